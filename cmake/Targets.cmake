@@ -1,0 +1,22 @@
+function(opscope_configure target)
+    target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+    target_compile_features(${target} PUBLIC cxx_std_20)
+    if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+        target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
+    endif()
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+        # GCC 12 reports an overlap in every "literal" + std::string (GCC bug 105329).
+        target_compile_options(${target} PRIVATE -Wno-restrict)
+    endif()
+    set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${OPSCOPE_WARNINGS_AS_ERRORS})
+endfunction()
+
+# The library opscope::NAME, made of the sources in the current folder.
+function(opscope_library name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE")
+    file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
+    add_library(opscope_${name} STATIC ${sources})
+    add_library(opscope::${name} ALIAS opscope_${name})
+    target_link_libraries(opscope_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+    opscope_configure(opscope_${name})
+endfunction()

@@ -1,0 +1,7 @@
+add_subdirectory(base)
+add_subdirectory(graph)
+add_subdirectory(io)
+add_subdirectory(query)
+add_subdirectory(match)
+add_subdirectory(report)
+#add_subdirectory(layout)

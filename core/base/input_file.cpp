@@ -1,0 +1,25 @@
+#include "core/base/input_file.h"
+
+#include <cerrno>
+#include <system_error>
+
+namespace opscope {
+
+Result<std::ifstream> openInputFile(const std::filesystem::path& path) {
+    std::error_code error;
+    const std::filesystem::file_status status = std::filesystem::status(path, error);
+    if (status.type() == std::filesystem::file_type::not_found)
+        return failure("no such file");
+    if (error)
+        return failure("cannot be read: " + error.message());
+    if (std::filesystem::is_directory(status))
+        return failure("is a directory, not a file");
+    if (!std::filesystem::is_regular_file(status))
+        return failure("is not a regular file");
+    std::ifstream stream(path, std::ios::binary);
+    if (!stream)
+        return failure("cannot be read: " + std::generic_category().message(errno));
+    return stream;
+}
+
+} // namespace opscope

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <tl/expected.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+
+namespace opscope {
+
+/// Byte offsets into a text; `end` is one past the last.
+struct TextRange {
+    std::size_t begin = 0;
+    std::size_t end = 0;
+
+    bool operator==(const TextRange&) const = default;
+};
+
+/// A sentence for the user and, where it is about a query, the place in its text.
+struct Diagnostic {
+    std::string message;
+    std::optional<TextRange> range;
+};
+
+struct Error : Diagnostic {
+    enum class Kind : std::uint8_t { Failed, Cancelled };
+    Kind kind = Kind::Failed;
+};
+
+template <typename T>
+using Result = tl::expected<T, Error>;
+
+inline tl::unexpected<Error> failure(std::string message, std::optional<TextRange> range = {}) {
+    return tl::unexpected(Error{{std::move(message), range}, Error::Kind::Failed});
+}
+
+inline tl::unexpected<Error> cancelled() {
+    return tl::unexpected(Error{{"cancelled", {}}, Error::Kind::Cancelled});
+}
+
+/// Passes on the error of a result of another type.
+template <typename T>
+tl::unexpected<Error> errorOf(const Result<T>& result) {
+    return tl::unexpected(result.error());
+}
+
+} // namespace opscope

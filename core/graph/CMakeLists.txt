@@ -1,0 +1,1 @@
+opscope_library(graph PUBLIC opscope::base)

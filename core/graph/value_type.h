@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/graph/element_type.h"
+
+#include <optional>
+#include <vector>
+
+namespace opscope {
+
+/// A size, a symbol such as "batch", or neither.
+struct Dimension {
+    std::int64_t size = -1;
+    std::string symbol;
+
+    bool known() const { return size >= 0 || !symbol.empty(); }
+    bool operator==(const Dimension&) const = default;
+};
+
+using Shape = std::vector<Dimension>;
+
+struct ValueType {
+    ElementType element = ElementType::Unknown;
+    /// Absent when even the rank is unknown.
+    std::optional<Shape> shape;
+    /// What is not a tensor, spelled out: "sequence<float32>".
+    std::string container;
+
+    /// Empty when unknown.
+    std::string_view dtype() const { return container.empty() ? elementTypeName(element) : container; }
+    bool operator==(const ValueType&) const = default;
+};
+
+} // namespace opscope

@@ -1,0 +1,1 @@
+opscope_library(io PUBLIC opscope::graph PRIVATE opscope::onnx)

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/graph/model.h"
+
+#include <onnx/onnx_pb.h>
+
+/// Fields that IR versions 9 and 10 added. An older ONNX library delivers them as unknown fields.
+namespace opscope {
+
+std::string overloadOf(const onnx::NodeProto& node);
+std::string overloadOf(const onnx::FunctionProto& function);
+Metadata metadataOf(const onnx::NodeProto& node);
+std::vector<onnx::ValueInfoProto> valueInfoOf(const onnx::FunctionProto& function);
+std::vector<onnx::AttributeProto> defaultsOf(const onnx::FunctionProto& function);
+
+/// The contents of each length-delimited field with this number that the linked ONNX does not know.
+std::vector<std::string> unknownFields(const google::protobuf::UnknownFieldSet& fields, int number);
+
+} // namespace opscope

@@ -1,0 +1,169 @@
+#include "core/io/skim.h"
+
+#include "core/base/input_file.h"
+#include "core/base/text.h"
+
+#include <fmt/format.h>
+#include <google/protobuf/io/coded_stream.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+namespace opscope {
+namespace {
+
+using google::protobuf::io::CodedInputStream;
+using google::protobuf::io::CodedOutputStream;
+
+/// Smaller fields are kept: shape inference reads them, and boxes show them.
+constexpr std::uint64_t largeField = 1024;
+constexpr std::uint64_t largestStructure = std::numeric_limits<int>::max();
+
+enum class Content : std::uint8_t { Model, Graph, Function, Node, Attribute, SparseTensor, Tensor, Data, Other };
+enum class WireType : std::uint8_t { Varint = 0, Fixed64 = 1, Delimited = 2, Fixed32 = 5 };
+
+struct Nesting {
+    Content parent;
+    std::uint32_t field;
+    Content child;
+};
+
+/// The fields of onnx.proto that lead to tensor data.
+constexpr auto nestings = [] {
+    using enum Content;
+    return std::to_array<Nesting>({
+        {Model, 7, Graph}, {Model, 25, Function}, {Graph, 1, Node}, {Graph, 5, Tensor}, {Graph, 15, SparseTensor},
+        {Function, 7, Node}, {Node, 5, Attribute}, {Attribute, 5, Tensor}, {Attribute, 6, Graph},
+        {Attribute, 10, Tensor}, {Attribute, 11, Graph}, {Attribute, 22, SparseTensor}, {SparseTensor, 1, Tensor},
+        {SparseTensor, 2, Tensor}, {Tensor, 4, Data}, {Tensor, 5, Data}, {Tensor, 7, Data}, {Tensor, 9, Data},
+        {Tensor, 10, Data}, {Tensor, 11, Data},
+    });
+}();
+
+Content contentOf(Content parent, std::uint32_t field) {
+    const auto* found = std::ranges::find_if(
+        nestings, [&](const Nesting& nesting) { return nesting.parent == parent && nesting.field == field; });
+    return found == nestings.end() ? Content::Other : found->child;
+}
+
+void appendDelimited(std::string& out, std::uint32_t field, std::string_view contents) {
+    std::array<std::uint8_t, 16> header{};
+    std::uint8_t* end = CodedOutputStream::WriteTagToArray(field << 3U | 2U, header.data());
+    end = CodedOutputStream::WriteVarint64ToArray(contents.size(), end);
+    out.append(header.data(), end).append(contents);
+}
+
+class Skimmer {
+public:
+    Skimmer(std::ifstream& file, std::uint64_t size, const Control& control)
+        : file_(file), size_(size), control_(control) {}
+
+    /// Up to `size` bytes, valid until the next call.
+    std::string_view peek(std::uint64_t offset, std::uint64_t size) {
+        size = std::min(size, size_ - offset);
+        if (offset < windowStart_ || offset + size > windowStart_ + window_.size()) {
+            constexpr std::uint64_t windowSize = 1U << 15U;
+            window_.resize(std::max(size, windowSize));
+            file_.clear();
+            file_.seekg(static_cast<std::streamoff>(offset));
+            file_.read(window_.data(), static_cast<std::streamsize>(window_.size()));
+            window_.resize(static_cast<std::size_t>(file_.gcount()));
+            windowStart_ = offset;
+            control_.report("Reading the file", static_cast<double>(offset) / static_cast<double>(size_));
+        }
+        return std::string_view(window_).substr(offset - windowStart_, size);
+    }
+
+    Result<std::string> skim(Content content, std::uint64_t offset, std::uint64_t end, int depth) {
+        if (depth > messageNestingLimit)
+            return failure(fmt::format("its bodies are nested more than {} deep", limits::bodyNesting));
+        std::string out;
+        bool skippedData = false;
+        while (offset < end) {
+            if (control_.stopped())
+                return cancelled();
+            const Result<SkippedData> field = readField(offset, end, depth == 0);
+            if (!field)
+                return errorOf(field);
+            const auto number = static_cast<std::uint32_t>(field->fieldNumber);
+            const Content child = field->end - field->offset > largeField ? contentOf(content, number) : Content::Other;
+            if (child == Content::Data) {
+                if (std::exchange(skippedData, true))
+                    return failure("the model is damaged: a tensor has two sets of data");
+                const auto record = std::bit_cast<std::array<char, sizeof(SkippedData)>>(*field);
+                appendDelimited(out, skippedDataField, {record.data(), record.size()});
+            } else if (child != Content::Other) {
+                Result<std::string> inner = skim(child, field->offset, field->end, depth + 1);
+                if (!inner)
+                    return inner;
+                appendDelimited(out, number, *inner);
+            } else if (out.size() + (field->end - offset) <= largestStructure) {
+                out += peek(offset, field->end - offset);
+            } else {
+                return failure("not an ONNX model, or one with over 2 GB that are not weights");
+            }
+            offset = field->end;
+        }
+        return out;
+    }
+
+private:
+    Result<SkippedData> readField(std::uint64_t offset, std::uint64_t end, bool topLevel) {
+        constexpr std::uint64_t longestHeader = 15;
+        const std::string_view header = peek(offset, std::min(longestHeader, end - offset));
+        CodedInputStream stream(reinterpret_cast<const std::uint8_t*>(header.data()), static_cast<int>(header.size()));
+        const std::uint32_t tag = stream.ReadTag();
+        const std::uint32_t number = tag >> 3U;
+        std::uint64_t length = 0;
+        bool valid = number != 0;
+        switch (static_cast<WireType>(tag & 7U)) {
+        case WireType::Varint:
+            valid = valid && stream.ReadVarint64(&length);
+            length = 0;
+            break;
+        case WireType::Delimited: valid = valid && stream.ReadVarint64(&length); break;
+        case WireType::Fixed64: length = 8; break;
+        case WireType::Fixed32: length = 4; break;
+        default: valid = false;
+        }
+        const std::uint64_t contents = offset + static_cast<std::uint64_t>(stream.CurrentPosition());
+        if (valid && length <= end - contents)
+            return SkippedData{number, offset, contents, contents + length};
+
+        // Writers put ir_version first.
+        if (!peek(0, 1).starts_with('\x08'))
+            return failure("not an ONNX model");
+        if (topLevel && valid) {
+            return failure(fmt::format("the file is truncated: it ends after {}, and {} more are announced",
+                                       counted(size_, "byte"), groupedDigits(std::to_string(length - (end - contents)))));
+        }
+        return failure(fmt::format("not an ONNX model, or a truncated or damaged one: byte {} makes no sense", offset));
+    }
+
+    std::ifstream& file_;
+    std::uint64_t size_;
+    const Control& control_;
+    std::string window_;
+    std::uint64_t windowStart_ = 0;
+};
+
+} // namespace
+
+Result<std::string> skimModelFile(const std::filesystem::path& path, const Control& control) {
+    Result<std::ifstream> file = openInputFile(path);
+    if (!file)
+        return errorOf(file);
+    const std::streamoff size = file->seekg(0, std::ios::end).tellg();
+    if (size <= 0)
+        return failure("the file is empty");
+
+    Skimmer skimmer(*file, static_cast<std::uint64_t>(size), control);
+    if (skimmer.peek(0, 64).starts_with("version https://git-lfs")) {
+        return failure("this is a Git LFS pointer, not the model itself; "
+                       "run 'git lfs install' and 'git lfs pull' in its repository to fetch the model");
+    }
+    return skimmer.skim(Content::Model, 0, static_cast<std::uint64_t>(size), 0);
+}
+
+} // namespace opscope

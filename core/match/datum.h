@@ -1,0 +1,74 @@
+#pragma once
+
+#include "core/graph/model.h"
+#include "core/query/syntax.h"
+
+#include <forward_list>
+
+namespace opscope {
+
+/// Kleene's three values. `and` is the minimum, `or` the maximum.
+enum class Truth : std::uint8_t { False, Unknown, True };
+
+constexpr Truth truthOf(bool flag) {
+    return flag ? Truth::True : Truth::False;
+}
+
+constexpr Truth operator!(Truth truth) {
+    return static_cast<Truth>(2 - static_cast<int>(truth));
+}
+
+/// What an expression yields. It owns nothing: it points into the model, the predicate or a Scratch.
+struct Datum {
+    struct Unknown {};
+    struct None {};
+    struct AttributesOf {
+        const Node* node;
+    };
+    struct Items {
+        const Datum* first;
+        std::size_t size;
+    };
+    /// The block of a tensor that fixing its axes before `axis` leaves.
+    struct Block {
+        const Tensor* tensor;
+        std::uint64_t offset;
+        std::size_t axis;
+    };
+
+    std::variant<Unknown, None, bool, std::int64_t, double, std::string_view, NodeId, ValueId, AttributesOf, Items,
+                 std::span<const ValueId>, std::span<const Dimension>, std::span<const Scalar>, Block>
+        held;
+
+    template <typename T>
+    const T* as() const {
+        return std::get_if<T>(&held);
+    }
+    bool isUnknown() const { return as<Unknown>() != nullptr; }
+};
+
+/// Owns the strings and lists that are made while one predicate is evaluated.
+class Scratch {
+public:
+    Datum keep(std::string text);
+    Datum keep(std::vector<Datum> items);
+    Datum keep(const Scalar& scalar);
+
+private:
+    std::forward_list<std::string> strings_;
+    std::forward_list<std::vector<Datum>> lists_;
+};
+
+Datum datumOf(Truth truth);
+Datum datumOf(const Scalar& scalar);
+Datum datumOf(const Tensor& tensor, Scratch& scratch);
+
+/// Python's operations on data. Where Python would raise, and wherever an operand is unknown, so is the result.
+Truth truthiness(const Datum& datum, Scratch& scratch);
+Truth compare(const Datum& left, Operation operation, const Datum& right, Scratch& scratch);
+Datum calculate(const Datum& left, Operation operation, const Datum& right, Scratch& scratch);
+Datum length(const Datum& datum);
+Datum element(const Datum& list, const Datum& index, Scratch& scratch);
+Datum slice(const Datum& list, const Datum& from, const Datum& to, Scratch& scratch);
+
+} // namespace opscope

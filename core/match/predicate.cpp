@@ -1,0 +1,341 @@
+#include "core/match/predicate.h"
+
+#include "core/base/text.h"
+#include "core/match/datum.h"
+
+#include <fmt/format.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+
+namespace opscope {
+namespace {
+
+using Kind = Expr::Kind;
+
+bool hasType(const Operator& op, const TypeName& name) {
+    return equalIgnoringCase(op.type, name.type) &&
+           (!name.domain || equalIgnoringCase(*name.domain, op.domain) || (*name.domain == "ai.onnx" && op.domain.empty()));
+}
+
+/// An expression with what can be worked out ahead.
+struct Term {
+    const Expr* expr = nullptr;
+    std::vector<Term> operands;
+    std::optional<Datum> constant;
+    /// For a condition on nothing but the operator of `subject`: its truth, by operator index.
+    std::vector<Truth> byOperator;
+    Subject subject = Subject::X;
+    /// For the right side of `=~`.
+    std::unique_ptr<RE2> pattern;
+};
+
+class Evaluation {
+public:
+    Evaluation(const Model& model, const Node& x, const Node& y, Scratch& scratch)
+        : model_(model), x_(x), y_(y), scratch_(scratch) {}
+
+    Truth test(const Term& term) const {
+        if (!term.byOperator.empty())
+            return term.byOperator[node(term.subject).op->index];
+        switch (term.expr->kind) {
+        case Kind::Types:
+            return truthOf(std::ranges::any_of(
+                term.expr->types, [&](const TypeName& name) { return hasType(*node(term.expr->subject).op, name); }));
+        case Kind::Not: return !test(term.operands[0]);
+        case Kind::And: return junction(term, Truth::False);
+        case Kind::Or: return junction(term, Truth::True);
+        case Kind::Compare: return chain(term);
+        default: return truthiness(evaluate(term), scratch_);
+        }
+    }
+
+    Datum evaluate(const Term& term) const {
+        if (term.constant)
+            return *term.constant;
+        const auto operand = [&](std::size_t place) { return evaluate(term.operands[place]); };
+        switch (term.expr->kind) {
+        case Kind::Literal: return literal(term.expr->literal);
+        case Kind::Subject: return {node(term.expr->subject).id};
+        case Kind::Field: return field(operand(0), term.expr->field);
+        case Kind::Index: return element(operand(0), operand(1), scratch_);
+        case Kind::Slice: return slice(operand(0), operand(1), operand(2), scratch_);
+        case Kind::Call: return call(term);
+        case Kind::List:
+        case Kind::Set: {
+            std::vector<Datum> items;
+            for (const Term& item : term.operands)
+                items.push_back(evaluate(item));
+            return scratch_.keep(std::move(items));
+        }
+        case Kind::Negate: return calculate({std::int64_t{0}}, Operation::Subtract, operand(0), scratch_);
+        case Kind::Arithmetic: return calculate(operand(0), term.expr->operations[0], operand(1), scratch_);
+        case Kind::And: return decidingOperand(term, Truth::False);
+        case Kind::Or: return decidingOperand(term, Truth::True);
+        default: return datumOf(test(term));
+        }
+    }
+
+private:
+    const Node& node(Subject subject) const { return subject == Subject::X ? x_ : y_; }
+
+    static Datum literal(const Literal& literal) {
+        return std::visit(
+            []<typename T>(const T& held) {
+                if constexpr (std::is_same_v<T, std::monostate>)
+                    return Datum{Datum::None()};
+                else if constexpr (std::is_same_v<T, std::string>)
+                    return Datum{std::string_view(held)};
+                else
+                    return Datum{held};
+            },
+            literal);
+    }
+
+    Truth junction(const Term& term, Truth deciding) const {
+        Truth result = !deciding;
+        for (const Term& operand : term.operands) {
+            const Truth truth = test(operand);
+            if (truth == deciding)
+                return deciding;
+            if (truth == Truth::Unknown)
+                result = truth;
+        }
+        return result;
+    }
+
+    /// As in Python, `and` and `or` yield one of their operands.
+    Datum decidingOperand(const Term& term, Truth deciding) const {
+        Datum last;
+        bool known = true;
+        for (const Term& operand : term.operands) {
+            last = evaluate(operand);
+            const Truth truth = truthiness(last, scratch_);
+            if (truth == deciding)
+                return last;
+            known = known && truth != Truth::Unknown;
+        }
+        return known ? last : Datum();
+    }
+
+    Truth chain(const Term& term) const {
+        Truth all = Truth::True;
+        Datum left = evaluate(term.operands[0]);
+        for (std::size_t place = 1; place < term.operands.size() && all != Truth::False; ++place) {
+            const Datum right = evaluate(term.operands[place]);
+            if (const RE2* pattern = term.operands[place].pattern.get()) {
+                const auto* text = left.as<std::string_view>();
+                all = std::min(all, text != nullptr ? truthOf(RE2::PartialMatch({text->data(), text->size()}, *pattern))
+                                                    : Truth::Unknown);
+            } else {
+                all = std::min(all, compare(left, term.expr->operations[place - 1], right, scratch_));
+            }
+            left = right;
+        }
+        return all;
+    }
+
+    Datum field(const Datum& owner, Field field) const {
+        if (const auto* id = owner.as<NodeId>())
+            return nodeField(*id == x_.id ? x_ : model_[*id], field);
+        if (const auto* id = owner.as<ValueId>())
+            return valueField(model_[*id], field);
+        return {};
+    }
+
+    Datum nodeField(const Node& node, Field field) const {
+        const auto fanIn = [&] { return std::int64_t{std::ssize(model_.producers[node.id.index])}; };
+        const auto fanOut = [&] { return std::int64_t{std::ssize(model_.consumers[node.id.index])}; };
+        switch (field) {
+        case Field::Type: return {std::string_view(node.type())};
+        case Field::Name: return {std::string_view(node.name)};
+        case Field::Domain: return {std::string_view(node.domain())};
+        case Field::Id: return scratch_.keep(model_.idText(node.id));
+        case Field::Scope: return {std::string_view(node.scope)};
+        case Field::Inputs: return {std::span<const ValueId>(node.inputs)};
+        case Field::Outputs: return {std::span<const ValueId>(node.outputs)};
+        case Field::Attributes: return {Datum::AttributesOf{&node}};
+        case Field::FanIn: return {fanIn()};
+        case Field::FanOut: return {fanOut()};
+        case Field::IsComputingOp: return {node.op->isComputing};
+        case Field::IsBoundary: return {fanIn() == 0 || fanOut() == 0};
+        default: return {};
+        }
+    }
+
+    Datum valueField(const Value& value, Field field) const {
+        const std::optional<Shape>& shape = value.type.shape;
+        switch (field) {
+        case Field::Name: return {std::string_view(value.name)};
+        case Field::Dtype: return value.type.dtype().empty() ? Datum() : Datum{value.type.dtype()};
+        case Field::Shape: return shape ? Datum{std::span<const Dimension>(*shape)} : Datum();
+        case Field::Rank: return shape ? Datum{std::int64_t{std::ssize(*shape)}} : Datum();
+        case Field::Index: return value.producer ? Datum{std::int64_t{value.outputIndex}} : Datum();
+        case Field::IsConstant: return {value.isConstant};
+        case Field::IsParameter: return {value.isInitializer};
+        case Field::IsGraphInput: return {value.isGraphInput};
+        case Field::IsGraphOutput: return {value.isGraphOutput};
+        case Field::Value: return value.tensor ? datumOf(*value.tensor, scratch_) : Datum();
+        case Field::SourceOp: return value.producer ? Datum{value.producer} : Datum{Datum::None()};
+        case Field::DestOps: {
+            std::vector<Datum> readers;
+            NodeId last;
+            for (const Use& use : model_.uses[value.id.index]) {
+                if (std::exchange(last, use.node) != use.node)
+                    readers.push_back({use.node});
+            }
+            return scratch_.keep(std::move(readers));
+        }
+        default: return {};
+        }
+    }
+
+    /// As in Python, `wanted` may be several strings.
+    Truth hasAffix(const Datum& subject, const Datum& wanted, bool atStart) const {
+        const auto* text = subject.as<std::string_view>();
+        if (const auto* several = wanted.as<Datum::Items>(); several != nullptr && text != nullptr) {
+            Truth some = Truth::False;
+            for (const Datum& one : std::span(several->first, several->size))
+                some = std::max(some, hasAffix(subject, one, atStart));
+            return some;
+        }
+        const auto* affix = wanted.as<std::string_view>();
+        if (text == nullptr || affix == nullptr)
+            return Truth::Unknown;
+        return truthOf(atStart ? text->starts_with(*affix) : text->ends_with(*affix));
+    }
+
+    Datum call(const Term& term) const {
+        const Datum first = evaluate(term.operands[0]);
+        const Datum second = term.operands.size() > 1 ? evaluate(term.operands[1]) : Datum();
+        const Datum zero{std::int64_t{0}};
+        switch (term.expr->function) {
+        case Function::Len: return length(first);
+        case Function::Known: return {!first.isUnknown()};
+        case Function::Abs:
+            return calculate(zero, compare(first, Operation::Less, zero, scratch_) == Truth::True ? Operation::Subtract : Operation::Add,
+                             first, scratch_);
+        case Function::StartsWith: return datumOf(hasAffix(first, second, true));
+        case Function::EndsWith: return datumOf(hasAffix(first, second, false));
+        case Function::Lower:
+            return first.as<std::string_view>() != nullptr ? scratch_.keep(asciiLower(*first.as<std::string_view>())) : Datum();
+        case Function::Get:
+            if (first.as<Datum::AttributesOf>() == nullptr)
+                return {};
+            if (compare(second, Operation::In, first, scratch_) != Truth::False)
+                return element(first, second, scratch_);
+            return term.operands.size() > 2 ? evaluate(term.operands[2]) : Datum{Datum::None()};
+        }
+        return {};
+    }
+
+    const Model& model_;
+    const Node& x_;
+    const Node& y_;
+    Scratch& scratch_;
+};
+
+/// Bit flags for what an expression looks at.
+constexpr unsigned readsOperatorOfX = 1;
+constexpr unsigned readsOperatorOfY = 2;
+constexpr unsigned readsMore = 4;
+
+unsigned readsOperatorOf(Subject subject) {
+    return subject == Subject::X ? readsOperatorOfX : readsOperatorOfY;
+}
+
+/// Fills `term` and returns what it looks at. What looks at nothing is evaluated here once, and a condition
+/// on the operator alone once for each operator.
+unsigned compile(const Model& model, const Expr& expr, Term& term, Scratch& constants) {
+    term.expr = &expr;
+    term.operands.resize(expr.operands.size());
+    unsigned reads = expr.kind == Kind::Subject ? readsMore : 0;
+    for (std::size_t place = 0; place < expr.operands.size(); ++place) {
+        reads |= compile(model, expr.operands[place], term.operands[place], constants);
+        if (expr.kind == Kind::Compare && place > 0 && expr.operations[place - 1] == Operation::Matches)
+            term.operands[place].pattern = std::make_unique<RE2>(std::get<std::string>(expr.operands[place].literal), RE2::Quiet);
+    }
+    if (expr.kind == Kind::Types)
+        reads = readsOperatorOf(expr.subject);
+    if (expr.kind == Kind::Field && expr.operands[0].kind == Kind::Subject &&
+        (expr.field == Field::Type || expr.field == Field::Domain || expr.field == Field::IsComputingOp))
+        reads = readsOperatorOf(expr.operands[0].subject);
+
+    Node probe;
+    const Evaluation evaluation(model, probe, probe, constants);
+    if (reads == 0)
+        term.constant = evaluation.evaluate(term);
+    if (reads == readsOperatorOfX || reads == readsOperatorOfY) {
+        std::vector<Truth> truths;
+        for (const auto& op : model.operators) {
+            probe.op = op.get();
+            truths.push_back(evaluation.test(term));
+        }
+        term.byOperator = std::move(truths);
+        term.subject = reads == readsOperatorOfX ? Subject::X : Subject::Y;
+    }
+    return reads;
+}
+
+void collectTypes(const Expr& expr, std::vector<const TypeName*>& names) {
+    for (const TypeName& name : expr.types)
+        names.push_back(&name);
+    for (const Expr& operand : expr.operands)
+        collectTypes(operand, names);
+}
+
+} // namespace
+
+struct Predicate::Program {
+    const Model* model = nullptr;
+    Expr expr;
+    Scratch constants;
+    Term root;
+};
+
+Predicate::Predicate(const Model& model, const Expr& expr) {
+    auto program = std::make_shared<Program>();
+    program->model = &model;
+    program->expr = expr;
+    compile(model, program->expr, program->root, program->constants);
+    program_ = std::move(program);
+}
+
+bool Predicate::operator()(const Node& x, const Node& y) const {
+    Scratch scratch;
+    return Evaluation(*program_->model, x, y, scratch).test(program_->root) == Truth::True;
+}
+
+std::vector<Diagnostic> unknownTypeWarnings(const Model& model, const Query& query) {
+    const WalkQuery& walk = query.walk();
+    std::vector<const TypeName*> names;
+    collectTypes(walk.start, names);
+    for (const std::optional<Expr>* clause : {&walk.relay, &walk.end, &walk.via}) {
+        if (clause->has_value())
+            collectTypes(**clause, names);
+    }
+    // The model's own types come first, and so win a tie for the nearest.
+    std::vector<std::string> known;
+    for (const auto& op : model.operators)
+        known.push_back(op->type);
+    known.insert(known.end(), model.standardTypes.begin(), model.standardTypes.end());
+
+    constexpr std::size_t mostWarnings = 20;
+    std::vector<Diagnostic> warnings;
+    for (const TypeName* name : names) {
+        if (warnings.size() == mostWarnings ||
+            std::ranges::any_of(known, [&](const std::string& type) { return equalIgnoringCase(type, name->type); }))
+            continue;
+        std::vector<std::string> candidates = known;
+        for (const FieldInfo& field : fieldTable()) {
+            if (field.owner == Sort::Node && field.sort == Sort::Boolean)
+                candidates.emplace_back(field.name);
+        }
+        warnings.push_back({printable(fmt::format("neither ONNX nor this model has an operator '{}'; did you mean '{}'?",
+                                                  name->type, nearestName(name->type, candidates))),
+                            name->origin});
+    }
+    return warnings;
+}
+
+} // namespace opscope

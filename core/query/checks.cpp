@@ -1,0 +1,99 @@
+#include "core/query/checks.h"
+
+#include "core/base/text.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <re2/re2.h>
+
+namespace opscope {
+namespace {
+
+std::string nearestField(Sort owner, std::string_view word) {
+    std::vector<std::string> names;
+    for (const FieldInfo& info : fieldTable()) {
+        if (owner == Sort::Any || info.owner == owner)
+            names.emplace_back(info.name);
+    }
+    return std::string(nearestName(word, names));
+}
+
+void checkPattern(const Expr& pattern) {
+    const auto* text = std::get_if<std::string>(&pattern.literal);
+    if (text == nullptr)
+        throw SyntaxError("'=~' takes a regular expression in quotes", pattern.origin);
+    if (const RE2 compiled(*text, RE2::Quiet); !compiled.ok())
+        throw SyntaxError("this is not a regular expression: " + printable(compiled.error()), pattern.origin);
+}
+
+} // namespace
+
+void checkNotAType(const Expr& expr) {
+    if (expr.kind != Expr::Kind::Types)
+        return;
+    const std::string word = printable(expr.types.front().type);
+    std::string advice;
+    if (word == "true" || word == "false")
+        advice = "write 'True' or 'False'";
+    else if (findField(Sort::Value, word) != nullptr)
+        advice = fmt::format("it is a field of a value, as in 'outputs[0].{}'", word);
+    else
+        advice = fmt::format("a string needs quotes, and the nearest field is '{}'", nearestField(Sort::Node, word));
+    throw SyntaxError(fmt::format("'{}' is read as a test for an operator type, which makes no sense here; {}", word, advice),
+                      expr.origin);
+}
+
+void checkIndexable(const Expr& expr) {
+    if (expr.sort == Sort::Node || expr.sort == Sort::Value || expr.sort == Sort::Number || expr.sort == Sort::Boolean)
+        throw SyntaxError("this is not a list, so it cannot be indexed", expr.origin);
+}
+
+void checkComparison(const Expr& left, Operation operation, const Expr& right) {
+    if (left.sort != Sort::Boolean || right.sort != Sort::Boolean || right.kind == Expr::Kind::Types) {
+        checkNotAType(left);
+        checkNotAType(right);
+    }
+    if (operation == Operation::Matches)
+        checkPattern(right);
+}
+
+void checkCall(const Expr& call) {
+    const FunctionInfo& info = functionInfo(call.function);
+    const std::size_t given = call.operands.size() - (info.isMethod ? 1 : 0);
+    if (given < info.fewestArguments || given > info.mostArguments) {
+        throw SyntaxError(fmt::format("'{}' takes {}", info.name,
+                                      counted(given < info.fewestArguments ? info.fewestArguments : info.mostArguments, "argument")),
+                          call.origin);
+    }
+    for (const Expr& operand : call.operands)
+        checkNotAType(operand);
+}
+
+const FieldInfo& checkedField(Sort owner, const Token& name) {
+    if (const FieldInfo* info = findField(owner, name.text))
+        return *info;
+    const std::string word = printable(name.text);
+    if (owner == Sort::Nodes || owner == Sort::Values)
+        throw SyntaxError(fmt::format("a list has no field '{}'; pick an element first, as in '[0].{}'", word, word), name.range);
+    if (owner != Sort::Node && owner != Sort::Value && owner != Sort::Any)
+        throw SyntaxError(fmt::format("only nodes and values have fields, so there is no '{}' here", word), name.range);
+    throw SyntaxError(fmt::format("{} has no field '{}'; did you mean '{}'?",
+                                  owner == Sort::Any ? "this" : (owner == Sort::Node ? "a node" : "a value"), word,
+                                  nearestField(owner, word)),
+                      name.range);
+}
+
+const FunctionInfo& checkedFunction(const Token& name, bool isMethod) {
+    if (const FunctionInfo* info = findFunction(name.text, isMethod))
+        return *info;
+    std::vector<std::string_view> names;
+    for (const FunctionInfo& info : functionTable()) {
+        if (info.isMethod == isMethod)
+            names.push_back(info.name);
+    }
+    throw SyntaxError(fmt::format("there is no {} '{}'; the language has {}", isMethod ? "method" : "function",
+                                  printable(name.text), fmt::join(names, ", ")),
+                      name.range);
+}
+
+} // namespace opscope

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/query/token_stream.h"
+
+/// What is well-formed but can only be a mistake. Each check throws a SyntaxError that says what to write.
+namespace opscope {
+
+/// A bare type is a condition. As an operand it is a misspelt field or a string without its quotes.
+void checkNotAType(const Expr& expr);
+void checkIndexable(const Expr& expr);
+void checkComparison(const Expr& left, Operation operation, const Expr& right);
+void checkCall(const Expr& call);
+const FieldInfo& checkedField(Sort owner, const Token& name);
+const FunctionInfo& checkedFunction(const Token& name, bool isMethod);
+
+} // namespace opscope

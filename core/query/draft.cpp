@@ -1,0 +1,275 @@
+#include "core/query/draft.h"
+
+#include "core/base/text.h"
+#include "core/query/lexer.h"
+#include "core/query/parser.h"
+#include "core/query/printer.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+
+namespace opscope {
+namespace {
+
+using Kind = Expr::Kind;
+
+// From rows to text.
+
+std::vector<std::string> split(std::string_view text) {
+    std::vector<std::string> parts;
+    while (!text.empty()) {
+        const std::string_view part = text.substr(0, text.find(','));
+        text.remove_prefix(std::min(part.size() + 1, text.size()));
+        if (!trimmed(part).empty())
+            parts.emplace_back(trimmed(part));
+    }
+    return parts;
+}
+
+std::string scalarText(const std::string& typed, Sort sort) {
+    const Result<Expr> read = sort == Sort::String ? failure({}) : parsePredicate(typed, Arity::Node);
+    const bool isLiteral = read && read->kind == Kind::Literal && read->sort != Sort::Boolean;
+    return printLiteral(isLiteral ? read->literal : typed);
+}
+
+std::string itemsText(const std::string& typed, Sort sort) {
+    std::vector<std::string> items = split(typed);
+    for (std::string& item : items)
+        item = scalarText(item, sort);
+    return fmt::format("{}", fmt::join(items, ", "));
+}
+
+std::string valueText(std::string typed, Sort sort) {
+    if (sort == Sort::String)
+        return printLiteral(typed);
+    // Shapes are shown as 1×64×56×56, and typed that way or with an x.
+    static const RE2 timesSign(R"((\d)\s*x\s*|×)");
+    static const RE2 brackets(R"(\s*[\[(](.*)[\])]\s*)");
+    if (sort == Sort::List || RE2::FullMatch(typed, R"([\d\sx×]+)"))
+        RE2::GlobalReplace(&typed, timesSign, "\\1,");
+    std::string inner;
+    if (RE2::FullMatch(typed, brackets, &inner))
+        return "[" + itemsText(inner, sort) + "]";
+    if (sort == Sort::List || typed.find(',') != std::string::npos)
+        return "[" + itemsText(typed, sort) + "]";
+    return scalarText(std::string(trimmed(typed)), sort);
+}
+
+std::string comparisonText(const std::string& field, const Condition& row) {
+    const Sort sort = fieldSort(row.field);
+    if (sort == Sort::Boolean)
+        return field;
+    if (row.comparison == Comparison::Known)
+        return fmt::format("known({})", field);
+    if (trimmed(row.value).empty())
+        return {};
+    switch (row.comparison) {
+    case Comparison::OneOf: return fmt::format("{} in {{{}}}", field, itemsText(row.value, sort));
+    case Comparison::Contains: return fmt::format("{} in {}", scalarText(row.value, sort), field);
+    case Comparison::StartsWith: return fmt::format("{}.startswith({})", field, printLiteral(row.value));
+    case Comparison::EndsWith: return fmt::format("{}.endswith({})", field, printLiteral(row.value));
+    case Comparison::Matches: return fmt::format("{} =~ {}", field, printLiteral(row.value));
+    default:
+        // The first six comparisons are the first six operations.
+        return fmt::format("{} {} {}", field, spelling(static_cast<Operation>(row.comparison)), valueText(row.value, sort));
+    }
+}
+
+std::string typesText(const std::string& subject, const Condition& row) {
+    if (!row.exactTypes && !row.aboutOrigin)
+        return fmt::format("{}", fmt::join(row.types, " | "));
+    std::vector<std::string> names;
+    for (const std::string& type : row.types)
+        names.push_back(printLiteral(tokenize(type).front().content));
+    if (names.size() <= 1)
+        return names.empty() ? "" : fmt::format("{}type == {}", subject, names.front());
+    return fmt::format("{}type in {{{}}}", subject, fmt::join(names, ", "));
+}
+
+/// Empty for an unfinished row.
+std::string rowText(const Condition& row) {
+    const std::string subject = row.aboutOrigin ? "x." : "";
+    std::string text;
+    switch (row.kind) {
+    case Condition::Kind::Types: text = typesText(subject, row); break;
+    case Condition::Kind::Field: text = comparisonText(subject + row.field, row); break;
+    case Condition::Kind::Anything: text = "any"; break;
+    case Condition::Kind::Nothing: text = "none"; break;
+    case Condition::Kind::Expression: text = trimmed(row.value); break;
+    }
+    return !text.empty() && row.negated ? "not (" + text + ")" : text;
+}
+
+std::string predicateText(const Conditions& rows, Arity arity) {
+    std::string text;
+    bool alternative = false;
+    for (const Condition& row : rows) {
+        alternative = alternative || row.isAlternative;
+        std::string part = rowText(row);
+        if (part.empty())
+            continue;
+        if (row.kind == Condition::Kind::Expression) {
+            // Printing turns a pasted lambda's parameters into x and y.
+            Condition normal = row;
+            const Result<Expr> read = parsePredicate(row.value, arity);
+            normal.value = "(" + (read ? printPredicate(*read, arity) : row.value) + ")";
+            part = rowText(normal);
+        }
+        if (!text.empty())
+            text += alternative ? " or " : " and ";
+        text += part;
+        alternative = false;
+    }
+    return text;
+}
+
+// From syntax to rows.
+
+/// The node at the root of a chain of fields and literal indices; null if `expr` is no such chain.
+const Expr* chainSubject(const Expr& expr) {
+    if (expr.kind != Kind::Field && (expr.kind != Kind::Index || expr.operands[1].kind != Kind::Literal))
+        return nullptr;
+    const Expr& owner = expr.operands[0];
+    return owner.kind == Kind::Subject ? &owner : chainSubject(owner);
+}
+
+std::string typedValue(const Expr& expr) {
+    if (const auto* text = std::get_if<std::string>(&expr.literal))
+        return *text;
+    if (expr.kind != Kind::List && expr.kind != Kind::Set)
+        return printLiteral(expr.literal);
+    std::vector<std::string> items;
+    std::ranges::transform(expr.operands, std::back_inserter(items), typedValue);
+    const std::string list = fmt::format("{}", fmt::join(items, ", "));
+    return expr.kind == Kind::List && items.size() < 2 ? "[" + list + "]" : list;
+}
+
+/// The row that `expr` looks like, which may not say quite the same.
+Condition likeliestRow(const Expr& expr, Arity arity) {
+    Condition row;
+    if (const auto* constant = std::get_if<bool>(&expr.literal)) {
+        row.kind = *constant ? Condition::Kind::Anything : Condition::Kind::Nothing;
+        return row;
+    }
+    std::ranges::transform(expr.types, std::back_inserter(row.types), printType);
+    const Expr* field = &expr;
+    const Expr* value = expr.operands.size() == 2 ? &expr.operands[1] : nullptr;
+    if (expr.kind == Kind::Call) {
+        field = expr.operands.data();
+        row.comparison = expr.function == Function::StartsWith ? Comparison::StartsWith : Comparison::EndsWith;
+        row.comparison = value == nullptr ? Comparison::Known : row.comparison;
+    } else if (expr.kind == Kind::Compare && value != nullptr) {
+        field = expr.operands.data();
+        const Operation operation = expr.operations.front();
+        row.comparison = operation <= Operation::GreaterEqual ? static_cast<Comparison>(operation) : Comparison::Matches;
+        if (operation == Operation::In && chainSubject(*value) != nullptr) {
+            std::swap(field, value);
+            row.comparison = Comparison::Contains;
+        } else if (operation == Operation::In) {
+            row.comparison = Comparison::OneOf;
+        }
+    }
+    const Expr* subject = chainSubject(*field);
+    if (subject == nullptr)
+        return row;
+
+    row.aboutOrigin = subject->subject != bareSubject(arity);
+    row.field = printPredicate(*field, Arity::Node);
+    if (row.field == "type" && value != nullptr && (row.comparison == Comparison::Equal || row.comparison == Comparison::OneOf)) {
+        row.exactTypes = true;
+        for (const std::string& type : split(typedValue(*value)))
+            row.types.push_back(printType({{}, type, {}}));
+        return row;
+    }
+    row.kind = Condition::Kind::Field;
+    row.value = value != nullptr ? typedValue(*value) : "";
+    return row;
+}
+
+Condition rowOf(const Expr& term, Arity arity) {
+    const bool negated = term.kind == Kind::Not;
+    const Expr& expr = negated ? term.operands.front() : term;
+    Condition row = likeliestRow(expr, arity);
+    const std::vector<Comparison> offered = comparisonsFor(fieldSort(row.field));
+    const bool showable = row.kind != Condition::Kind::Field || offered.empty() ||
+                          std::ranges::find(offered, row.comparison) != offered.end();
+    if (!showable || parsePredicate(rowText(row), arity).value_or(Expr{.kind = Kind::Or}) != expr)
+        row = {.kind = Condition::Kind::Expression, .value = printPredicate(expr, arity)};
+    row.negated = negated;
+    return row;
+}
+
+std::span<const Expr> partsOf(const Expr& expr, Kind junction) {
+    return expr.kind == junction ? std::span(expr.operands) : std::span(&expr, 1);
+}
+
+Conditions rowsOf(const std::optional<Expr>& predicate, Arity arity) {
+    Conditions rows;
+    if (!predicate)
+        return rows;
+    for (const Expr& alternative : partsOf(*predicate, Kind::Or)) {
+        const std::size_t first = rows.size();
+        for (const Expr& term : partsOf(alternative, Kind::And))
+            rows.push_back(rowOf(term, arity));
+        rows[first].isAlternative = first > 0;
+    }
+    return rows;
+}
+
+} // namespace
+
+WalkDraft draftOf(const Query& query) {
+    const WalkQuery& walk = query.walk();
+    return {rowsOf(walk.start, Arity::Node), rowsOf(walk.relay, Arity::Step), rowsOf(walk.end, Arity::Node),
+            rowsOf(walk.via, Arity::Node),   walk.direction,                  walk.greedy,
+            walk.minLength,                  walk.maxLength,                  query.comments};
+}
+
+std::string queryText(const WalkDraft& draft) {
+    std::string clauses;
+    const auto add = [&](std::string_view keyword, const std::string& rest) {
+        if (!rest.empty())
+            clauses += fmt::format(" {} {}", keyword, rest);
+    };
+    add("through", predicateText(draft.relay, Arity::Step));
+    add("to", predicateText(draft.end, Arity::Node));
+    clauses += draft.direction == Direction::Up ? " up" : "";
+    clauses += draft.greedy ? " greedy" : "";
+    add("via", predicateText(draft.via, Arity::Node));
+    add("length >=", draft.minLength ? std::to_string(*draft.minLength) : "");
+    add("length <=", draft.maxLength ? std::to_string(*draft.maxLength) : "");
+
+    std::string text;
+    for (const std::string& comment : draft.comments)
+        text += comment + '\n';
+    const std::string start = predicateText(draft.start, Arity::Node);
+    if (start.empty() && clauses.empty())
+        return text;
+    text += "from " + (start.empty() ? "any" : start) + clauses;
+    const Result<Query> query = parseQuery(text);
+    return query ? printQuery(*query) : text;
+}
+
+Sort fieldSort(std::string_view field) {
+    return parsePredicate(field, Arity::Node).value_or(Expr()).sort;
+}
+
+std::vector<Comparison> comparisonsFor(Sort sort) {
+    using enum Comparison;
+    switch (sort) {
+    case Sort::Boolean: return {};
+    case Sort::String: return {Contains, Equal, NotEqual, StartsWith, EndsWith, Matches, OneOf, Known};
+    case Sort::Number: return {Equal, NotEqual, Less, LessEqual, Greater, GreaterEqual, OneOf, Known};
+    case Sort::List: return {Equal, NotEqual, Contains, Known};
+    default: return {Equal, NotEqual, Less, LessEqual, Greater, GreaterEqual, OneOf, Contains, Known};
+    }
+}
+
+std::string attributeField(const std::string& name) {
+    return isWord(name) ? "attr." + name : "attr[" + printLiteral(name) + "]";
+}
+
+} // namespace opscope

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "core/query/syntax.h"
+
+/// A walk as the form shows it: rows of conditions, any of which may be unfinished.
+namespace opscope {
+
+enum class Comparison : std::uint8_t {
+    Equal, NotEqual, Less, LessEqual, Greater, GreaterEqual, OneOf, Contains, StartsWith, EndsWith, Matches, Known,
+};
+
+struct Condition {
+    enum class Kind : std::uint8_t {
+        Types,
+        /// `field`, compared with `value`. A field that is true or false stands alone.
+        Field,
+        Anything,
+        Nothing,
+        /// Whatever the other kinds cannot show, as query text in `value`.
+        Expression,
+    };
+
+    Kind kind = Kind::Types;
+    /// Joined to the row above by `or` instead of `and`, which binds tighter.
+    bool isAlternative = false;
+    bool negated = false;
+    /// In a relay: about the node that the step leaves, not the one that it reaches.
+    bool aboutOrigin = false;
+    /// As a query spells them.
+    std::vector<std::string> types;
+    /// The types are compared as strings, so letter case counts.
+    bool exactTypes = false;
+    /// Read from the node: "name", "attr.group", "inputs[0].shape".
+    std::string field;
+    Comparison comparison = Comparison::Equal;
+    /// As one would say it, with no quotes or brackets needed: "layer1", "3, 3".
+    std::string value;
+
+    bool operator==(const Condition&) const = default;
+};
+
+using Conditions = std::vector<Condition>;
+
+struct WalkDraft {
+    Conditions start;
+    Conditions relay;
+    Conditions end;
+    Conditions via;
+    Direction direction = Direction::Down;
+    bool greedy = false;
+    std::optional<std::uint32_t> minLength;
+    std::optional<std::uint32_t> maxLength;
+    std::vector<std::string> comments;
+};
+
+WalkDraft draftOf(const Query& query);
+
+/// Leaves out unfinished rows. Only an expression row can make the text invalid.
+std::string queryText(const WalkDraft& draft);
+
+/// The sort of a Condition::field.
+Sort fieldSort(std::string_view field);
+
+/// The comparisons that make sense for a sort, the likeliest first.
+std::vector<Comparison> comparisonsFor(Sort sort);
+
+/// The Condition::field for an attribute.
+std::string attributeField(const std::string& name);
+
+} // namespace opscope

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/query/syntax.h"
+
+namespace opscope {
+
+/// An error has the range of the fault in `text`; describe() in core/base/text.h shows it with a caret.
+Result<Query> parseQuery(std::string_view text);
+
+/// One predicate on its own, such as a PPQ lambda.
+Result<Expr> parsePredicate(std::string_view text, Arity arity);
+
+/// Whether `text` holds nothing but white space and comments.
+bool isBlankQuery(std::string_view text);
+
+} // namespace opscope

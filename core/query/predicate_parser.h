@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/query/token_stream.h"
+
+namespace opscope {
+
+/// Reads one predicate, with or without a `lambda` head, and stops at the first token that cannot go on with it.
+Expr readPredicate(TokenStream& tokens, Arity arity);
+
+} // namespace opscope

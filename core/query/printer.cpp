@@ -1,0 +1,207 @@
+#include "core/query/printer.h"
+
+#include "core/query/lexer.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace opscope {
+namespace {
+
+using Kind = Expr::Kind;
+
+enum class Binding : std::uint8_t { Or, And, Not, Compare, Alternatives, Sum, Product, Sign, Power, Atom };
+
+Binding tighter(Binding binding) {
+    return static_cast<Binding>(static_cast<int>(binding) + 1);
+}
+
+Binding bindingOf(const Expr& expr) {
+    switch (expr.kind) {
+    case Kind::Or: return Binding::Or;
+    case Kind::And: return Binding::And;
+    case Kind::Not: return Binding::Not;
+    case Kind::Compare: return Binding::Compare;
+    case Kind::Types: return expr.types.size() > 1 ? Binding::Alternatives : Binding::Atom;
+    case Kind::Negate: return Binding::Sign;
+    case Kind::Literal:
+        return expr.sort == Sort::Number && printLiteral(expr.literal).starts_with('-') ? Binding::Sign : Binding::Atom;
+    case Kind::Arithmetic:
+        if (expr.operations.front() == Operation::Power)
+            return Binding::Power;
+        return expr.operations.front() <= Operation::Subtract ? Binding::Sum : Binding::Product;
+    default: return Binding::Atom;
+    }
+}
+
+std::string quoted(std::string_view text, char quote) {
+    constexpr std::string_view escapedLetters = "\\'\"`ntr\n\t\r";
+    std::string result(1, quote);
+    for (std::size_t place = 0; place < text.size(); ++place) {
+        const char letter = text[place];
+        // A backslash that starts no escape stays single, as it is written in regular expressions.
+        const bool startsEscape =
+            letter == '\\' && (place + 1 == text.size() || escapedLetters.find(text[place + 1]) != std::string_view::npos);
+        if (letter == quote || startsEscape)
+            result += {'\\', letter};
+        else if (const std::size_t control = std::string_view("\n\t\r").find(letter); control != std::string_view::npos)
+            result += {'\\', "ntr"[control]};
+        else
+            result += letter;
+    }
+    return result + quote;
+}
+
+bool mentions(const Expr& expr, Subject subject) {
+    return (expr.kind == Kind::Subject && expr.subject == subject) ||
+           std::ranges::any_of(expr.operands, [&](const Expr& operand) { return mentions(operand, subject); });
+}
+
+class PredicatePrinter {
+public:
+    /// A relay that speaks of both ends names both.
+    PredicatePrinter(const Expr& predicate, Arity arity) : bareFields_(arity == Arity::Node || !mentions(predicate, Subject::X)) {}
+
+    std::string condition(const Expr& expr, Binding needed) const {
+        if (const auto* constant = std::get_if<bool>(&expr.literal))
+            return *constant ? "any" : "none";
+        return operand(expr, needed);
+    }
+
+private:
+    std::string operand(const Expr& expr, Binding needed) const {
+        return bindingOf(expr) < needed ? "(" + plain(expr) + ")" : plain(expr);
+    }
+
+    /// What stands before a dot or an index. A number there would swallow the dot.
+    std::string owner(const Expr& expr) const {
+        return expr.kind == Kind::Literal && expr.sort == Sort::Number ? "(" + plain(expr) + ")" : operand(expr, Binding::Atom);
+    }
+
+    std::string items(std::span<const Expr> exprs) const {
+        std::vector<std::string> texts;
+        for (const Expr& expr : exprs)
+            texts.push_back(plain(expr));
+        return fmt::format("{}", fmt::join(texts, ", "));
+    }
+
+    std::string bound(const Expr& expr) const {
+        return expr.kind == Kind::Literal && std::holds_alternative<std::monostate>(expr.literal) ? "" : plain(expr);
+    }
+
+    std::string plain(const Expr& expr) const {
+        const std::vector<Expr>& operands = expr.operands;
+        std::vector<std::string> parts;
+        switch (expr.kind) {
+        case Kind::Literal: return printLiteral(expr.literal);
+        case Kind::Subject: return expr.subject == Subject::X ? "x" : "y";
+        case Kind::Types:
+            std::ranges::transform(expr.types, std::back_inserter(parts), printType);
+            return fmt::format("{}", fmt::join(parts, " | "));
+        case Kind::Field:
+            if (bareFields_ && operands[0].kind == Kind::Subject)
+                return std::string(fieldName(expr.field));
+            return fmt::format("{}.{}", owner(operands[0]), fieldName(expr.field));
+        case Kind::Index:
+            if (const auto* name = std::get_if<std::string>(&operands[1].literal);
+                name != nullptr && operands[0].sort == Sort::Attributes && isWord(*name))
+                return owner(operands[0]) + "." + *name;
+            return fmt::format("{}[{}]", owner(operands[0]), plain(operands[1]));
+        case Kind::Slice: return fmt::format("{}[{}:{}]", owner(operands[0]), bound(operands[1]), bound(operands[2]));
+        case Kind::Call: return call(expr);
+        case Kind::List: return "[" + items(operands) + "]";
+        case Kind::Set: return "{" + items(operands) + "}";
+        case Kind::Not: return "not " + condition(operands[0], Binding::Not);
+        case Kind::Negate: return "-" + operand(operands[0], Binding::Sign);
+        case Kind::And:
+        case Kind::Or:
+            for (const Expr& part : operands)
+                parts.push_back(condition(part, tighter(bindingOf(expr))));
+            return fmt::format("{}", fmt::join(parts, expr.kind == Kind::And ? " and " : " or "));
+        case Kind::Compare:
+            parts.push_back(operand(operands[0], Binding::Alternatives));
+            for (std::size_t place = 0; place < expr.operations.size(); ++place) {
+                parts.emplace_back(spelling(expr.operations[place]));
+                parts.push_back(operand(operands[place + 1], Binding::Alternatives));
+            }
+            return fmt::format("{}", fmt::join(parts, " "));
+        case Kind::Arithmetic: {
+            const Binding own = bindingOf(expr);
+            const bool isPower = own == Binding::Power;
+            return fmt::format("{} {} {}", operand(operands[0], isPower ? Binding::Atom : own), spelling(expr.operations[0]),
+                               operand(operands[1], isPower ? Binding::Sign : tighter(own)));
+        }
+        }
+        return {};
+    }
+
+    std::string call(const Expr& expr) const {
+        const FunctionInfo& info = functionInfo(expr.function);
+        if (!info.isMethod)
+            return fmt::format("{}({})", info.name, items(expr.operands));
+        return fmt::format("{}.{}({})", owner(expr.operands[0]), info.name, items(std::span(expr.operands).subspan(1)));
+    }
+
+    bool bareFields_;
+};
+
+} // namespace
+
+std::string printLiteral(const Literal& literal) {
+    if (const auto* flag = std::get_if<bool>(&literal))
+        return *flag ? "True" : "False";
+    if (const auto* integer = std::get_if<std::int64_t>(&literal))
+        return std::to_string(*integer);
+    if (const auto* text = std::get_if<std::string>(&literal))
+        return quoted(*text, '\'');
+    if (const auto* real = std::get_if<double>(&literal)) {
+        const std::string digits = fmt::format("{}", *real);
+        return digits.find_first_of(".e") == std::string::npos ? digits + ".0" : digits;
+    }
+    return "None";
+}
+
+std::string printType(const TypeName& type) {
+    const std::string& name = type.type;
+    if (!type.domain) {
+        const bool taken = isKeyword(name) || findField(Sort::Node, name) != nullptr || name == "x" || name == "y";
+        return isWord(name) && !taken ? name : quoted(name, '`');
+    }
+    const std::string suffix = "::" + (isWord(name) ? name : quoted(name, '`'));
+    const std::string bare = *type.domain + suffix;
+    return tokenize(bare).front().domain == type.domain ? bare : quoted(*type.domain, '`') + suffix;
+}
+
+std::string printPredicate(const Expr& predicate, Arity arity) {
+    return PredicatePrinter(predicate, arity).condition(predicate, Binding::Or);
+}
+
+std::string printQuery(const Query& query) {
+    const WalkQuery& walk = query.walk();
+    std::vector<std::string> clauses{"from " + printPredicate(walk.start, Arity::Node)};
+    if (walk.relay)
+        clauses.push_back("through " + printPredicate(*walk.relay, Arity::Step));
+    if (walk.end)
+        clauses.push_back("to " + printPredicate(*walk.end, Arity::Node));
+    if (walk.direction == Direction::Up)
+        clauses.back() += " up";
+    if (walk.greedy)
+        clauses.back() += " greedy";
+    if (walk.via)
+        clauses.push_back("via " + printPredicate(*walk.via, Arity::Node));
+    if (walk.minLength)
+        clauses.back() += fmt::format(" length >= {}", *walk.minLength);
+    if (walk.maxLength)
+        clauses.back() += fmt::format(" length <= {}", *walk.maxLength);
+
+    constexpr std::size_t longestLine = 48;
+    std::string text;
+    for (const std::string& comment : query.comments)
+        text += comment + '\n';
+    const std::string line = fmt::format("{}", fmt::join(clauses, " "));
+    return text + (line.size() <= longestLine ? line : fmt::format("{}", fmt::join(clauses, "\n")));
+}
+
+} // namespace opscope

@@ -1,0 +1,1 @@
+opscope_library(report PUBLIC opscope::match PRIVATE nlohmann_json::nlohmann_json)

@@ -1,0 +1,22 @@
+name: opscope
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cxx-compiler
+  - cmake
+  - ninja
+  - ccache
+  - pkg-config
+  - qt6-main=6.12
+  - graphviz=14.1
+  - libonnx=1.22
+  - libgl-devel
+  - re2
+  - nlohmann_json
+  - cli11
+  - fmt
+  - cpp-expected
+  - libboost-headers
+  - rapidcheck
+  - benchmark
