@@ -23,8 +23,8 @@ include(cmake/Targets.cmake)
 
 add_subdirectory(core)
 #add_subdirectory(resources)
-#add_subdirectory(ui)
-#add_subdirectory(app)
+add_subdirectory(ui)
+add_subdirectory(app)
 
 if(OPSCOPE_BUILD_TESTS)
     enable_testing()

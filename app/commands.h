@@ -1,0 +1,48 @@
+#pragma once
+
+#include "app/query_options.h"
+
+namespace opscope {
+
+struct InfoOptions {
+    std::vector<std::string> models;
+    bool json = false;
+};
+
+struct MatchOptions {
+    enum class Format : std::uint8_t { Text, Json, Names, Python, Csv, Count };
+
+    std::vector<std::string> models;
+    QueryOptions query;
+    Format format = Format::Text;
+    std::optional<std::size_t> paths;
+};
+
+struct RenderOptions {
+    std::string model;
+    QueryOptions query;
+    std::string output;
+    bool onlyMatches = false;
+    std::optional<std::string> match;
+    std::uint32_t context = 0;
+    bool unfold = false;
+    bool hideShapeArithmetic = false;
+    bool hideNames = false;
+    bool leftRight = false;
+    bool dark = false;
+    std::optional<double> scale;
+};
+
+struct WindowOptions {
+    /// A model, an .opq file, or both.
+    std::vector<std::string> files;
+    QueryOptions query;
+};
+
+ExitStatus runInfo(const InfoOptions& options);
+ExitStatus runMatch(const MatchOptions& options);
+/// These two start Qt, which wants the program's own name.
+ExitStatus runRender(const RenderOptions& options, char* program);
+ExitStatus runWindow(const WindowOptions& options, char* program);
+
+} // namespace opscope

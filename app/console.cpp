@@ -1,0 +1,43 @@
+#include "app/console.h"
+
+#include "core/base/text.h"
+#include "core/io/load_model.h"
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
+
+namespace opscope {
+
+void Report::warn(std::string_view message) {
+    messages += fmt::format("opscope: warning: {}\n", message);
+}
+
+Report& Report::fail(std::string_view message) {
+    messages += fmt::format("opscope: error: {}\n", message);
+    status = ExitStatus::Error;
+    return *this;
+}
+
+ModelPtr Report::load(const std::string& path) {
+    const Result<ModelPtr> model = loadModel(path);
+    if (!model) {
+        fail(model.error().message);
+        return nullptr;
+    }
+    for (const ModelWarning& warning : (*model)->warnings)
+        warn(printable(path) + ": " + warning.message);
+    return *model;
+}
+
+ExitStatus Report::print() const {
+    std::fputs(messages.c_str(), stderr);
+    if (std::fwrite(output.data(), 1, output.size(), stdout) == output.size() && std::fflush(stdout) == 0)
+        return status;
+    std::fputs(Report().fail("cannot write the output: " + std::generic_category().message(errno)).messages.c_str(), stderr);
+    return ExitStatus::Error;
+}
+
+} // namespace opscope

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/graph/model.h"
+
+namespace opscope {
+
+/// As grep's.
+enum class ExitStatus : std::uint8_t { Done = 0, NothingFound = 1, Error = 2 };
+
+/// What a command has to say about one model, held back so that models can be worked on out of order.
+struct Report {
+    ExitStatus status = ExitStatus::Done;
+    std::string output;
+    std::string messages;
+
+    void warn(std::string_view message);
+    Report& fail(std::string_view message);
+    /// Loads a model, and notes its warnings or why it could not be loaded. Null on failure.
+    ModelPtr load(const std::string& path);
+
+    /// Prints it. The status is an error too if standard output cannot be written.
+    ExitStatus print() const;
+};
+
+} // namespace opscope

@@ -1,0 +1,87 @@
+// The only user of Graphviz. It answers each line of its input, a DotRequest, with a line of output.
+
+#include "core/layout/dot_request.h"
+
+#include <gvc.h>
+
+#include <array>
+#include <iostream>
+
+#ifdef __linux__
+#include <csignal>
+#include <sys/prctl.h>
+#endif
+
+extern "C" gvplugin_library_t gvplugin_dot_layout_LTX_library; // NOLINT(readability-identifier-naming)
+
+namespace {
+
+using opscope::DotReply;
+using opscope::DotRequest;
+
+// Older Graphviz takes char* where it means const char*.
+Agsym_t* declare(Agraph_t* graph, int kind, std::string name, std::string value) {
+    return agattr(graph, kind, name.data(), value.data());
+}
+
+void setEffort(Agraph_t* graph, DotRequest::Effort effort) {
+    if (effort == DotRequest::Effort::Full)
+        return;
+    const bool least = effort == DotRequest::Effort::Least;
+    declare(graph, AGRAPH, "nslimit", least ? "0.01" : "1");
+    declare(graph, AGRAPH, "nslimit1", "1");
+    declare(graph, AGRAPH, "mclimit", least ? "0.01" : "0.1");
+    declare(graph, AGRAPH, "searchsize", "10");
+}
+
+std::optional<DotReply> arrange(GVC_t* context, const DotRequest& request) {
+    constexpr double pointsPerInch = 72;
+    std::string name = "slice";
+    Agraph_t* graph = agopen(name.data(), Agdirected, nullptr);
+    declare(graph, AGRAPH, "splines", "none");
+    declare(graph, AGRAPH, "nodesep", "0.03");
+    setEffort(graph, request.effort);
+    declare(graph, AGNODE, "shape", "box");
+    declare(graph, AGNODE, "label", "");
+    declare(graph, AGNODE, "fixedsize", "true");
+    Agsym_t* width = declare(graph, AGNODE, "width", "1");
+    Agsym_t* weight = declare(graph, AGEDGE, "weight", "1");
+
+    std::vector<Agnode_t*> nodes;
+    for (const int points : request.widths) {
+        nodes.push_back(agnode(graph, nullptr, 1));
+        agxset(nodes.back(), width, std::to_string(points / pointsPerInch).data());
+    }
+    for (const DotRequest::Edge& edge : request.edges) {
+        Agedge_t* made = agedge(graph, nodes[static_cast<std::size_t>(edge.from)], nodes[static_cast<std::size_t>(edge.to)], nullptr, 1);
+        agxset(made, weight, std::to_string(edge.weight).data());
+    }
+    if (gvLayout(context, graph, "dot") != 0)
+        return std::nullopt;
+
+    DotReply reply;
+    for (Agnode_t* node : nodes)
+        reply.push_back(ND_coord(node).x);
+    gvFreeLayout(context, graph);
+    agclose(graph);
+    return reply;
+}
+
+} // namespace
+
+int main() {
+#ifdef __linux__
+    // dot may be busy for minutes, and would not notice that nobody waits for it.
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
+    std::ios::sync_with_stdio(false);
+    const std::array<lt_symlist_t, 2> plugins{{{"gvplugin_dot_layout_LTX_library", &gvplugin_dot_layout_LTX_library}, {nullptr, nullptr}}};
+    GVC_t* context = gvContextPlugins(plugins.data(), 0);
+    while (const std::optional<DotRequest> request = opscope::readRequest(std::cin)) {
+        const std::optional<DotReply> reply = arrange(context, *request);
+        if (!reply)
+            return 1;
+        std::cout << opscope::encode(*reply) << std::flush;
+    }
+    return 0;
+}

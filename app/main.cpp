@@ -1,0 +1,144 @@
+#include "app/commands.h"
+#include "core/base/text.h"
+#include "core/io/load_model.h"
+
+#include <CLI/CLI.hpp>
+
+namespace opscope {
+namespace {
+
+constexpr const char* examples = R"(Examples:
+  opscope model.onnx
+  opscope model.onnx -q "from Conv through Relu | Add to Conv"
+  opscope info model.onnx
+  opscope match model.onnx -q "from MatMul through not MatMul to Softmax" --names
+  opscope render model.onnx -f query.opq --only-matches -o figure.svg
+
+Exit status: 0 done or found, 1 nothing found, 2 an error.)";
+
+constexpr const char* infoExamples = R"(Examples:
+  opscope info model.onnx
+  opscope info model.onnx --json)";
+
+constexpr const char* matchExamples = R"(Examples:
+  opscope match model.onnx -q "from Conv through none to BatchNormalization"
+  opscope match *.onnx -q "from Conv and attr.group > 1 through none" --count
+  opscope match model.onnx -f query.opq --json --paths 5
+  opscope match model.onnx --sp "lambda x: x.is_computing_op" --ep Concat --direction down --python
+
+Exit status: 0 found, 1 nothing found, 2 an error.)";
+
+constexpr const char* renderExamples = R"(Examples:
+  opscope render model.onnx -o model.svg
+  opscope render model.onnx --unfold -o everything.pdf
+  opscope render model.onnx -q "from Conv through Relu to Conv" --only-matches --context 1 -o matches.png
+  opscope render model.onnx -q "from MatMul to Softmax" --match 7 --only-matches --left-right -o path.svg)";
+
+void addQueryOptions(CLI::App& command, QueryOptions& query) {
+    const std::string group = "Query";
+    CLI::Option* text = command.add_option("-q,--query", query.text, "The query as text")->group(group);
+    CLI::Option* file = command.add_option("-f,--file", query.file, "The query from an .opq file")->type_name("FILE")->group(group);
+    CLI::Option* start = command.add_option("--sp", query.start, "Where a path starts; a PPQ lambda will do")->group(group);
+    text->excludes(file, start);
+    file->excludes(start);
+    command.add_option("--rp", query.relay, "Which steps it may take (default: any)")->needs(start)->group(group);
+    command.add_option("--ep", query.end, "Where it ends (default: where it cannot go on)")->needs(start)->group(group);
+    command.add_option("--direction", query.direction, "down, toward the outputs (the default), or up")
+        ->transform(CLI::IsMember({"up", "down"}, CLI::ignore_case))
+        ->needs(start)
+        ->group(group);
+}
+
+CLI::App* addInfo(CLI::App& app, InfoOptions& options) {
+    CLI::App* command = app.add_subcommand("info", "Sum a model up")->footer(infoExamples);
+    command->add_option("MODEL", options.models, "An ONNX file")->required();
+    command->add_flag("--json", options.json, "One JSON object on one line");
+    return command;
+}
+
+CLI::App* addMatch(CLI::App& app, MatchOptions& options) {
+    using Format = MatchOptions::Format;
+    CLI::App* command = app.add_subcommand("match", "Answer a query about one or more models")->footer(matchExamples);
+    command->add_option("MODEL", options.models, "ONNX files")->required();
+    addQueryOptions(*command, options.query);
+    std::vector<CLI::Option*> formats;
+    const auto addFormat = [&](const char* flag, Format format, const char* help) {
+        CLI::Option* option = command->add_flag_callback(flag, [&options, format] { options.format = format; }, help)->group("Output");
+        for (CLI::Option* other : formats)
+            option->excludes(other);
+        formats.push_back(option);
+    };
+    addFormat("--json", Format::Json, "One JSON object on one line for each model");
+    addFormat("--names", Format::Names, "Node names, one on each line");
+    addFormat("--python", Format::Python, "Node names as a Python list");
+    addFormat("--csv", Format::Csv, "A table of id, name and type");
+    addFormat("--count", Format::Count, "The number of nodes");
+    command->add_option("--paths", options.paths, "How many paths to list (default: 10, in JSON 100)")
+        ->check(CLI::Range(0, std::numeric_limits<int>::max()).description(""))
+        ->type_name("N")
+        ->group("Output");
+    return command;
+}
+
+void addRender(CLI::App& app, RenderOptions& options) {
+    CLI::App* command = app.add_subcommand("render", "Draw a model, with a query's answer lit up")->footer(renderExamples);
+    command->add_option("MODEL", options.model, "An ONNX file")->required();
+    command->add_option("-o,--output", options.output, "The picture: .svg, .png, .pdf or .dot")->type_name("FILE")->required();
+    addQueryOptions(*command, options.query);
+    command->option_defaults()->group("Picture");
+    CLI::Option* only = command->add_flag("--only-matches", options.onlyMatches, "Draw the match alone, with its boundary values");
+    command->add_option("--context", options.context, "Add the nodes up to N steps away")->type_name("N")->needs(only);
+    command->add_option("--match", options.match, "Just the K-th path, counting from 1")->type_name("K");
+    command->add_flag("--unfold", options.unfold, "Draw every node, with no group folded");
+    command->add_flag("--hide-shape-arithmetic", options.hideShapeArithmetic, "Tuck away nodes that only compute shapes");
+    command->add_flag("--hide-names", options.hideNames, "Leave node names out");
+    command->add_flag("--left-right", options.leftRight, "Flow to the right instead of down");
+    command->add_flag("--dark", options.dark, "Use the dark theme");
+    command->add_option("--scale", options.scale, "Pixels per unit of a PNG (default: 2, or what fits)")->check(CLI::Range(0.001, 100.0));
+}
+
+ExitStatus run(int argc, char** argv) {
+    CLI::App app("Opscope explores ONNX graphs and answers questions about their structure.\n"
+                 "Without a subcommand it opens the window.",
+                 "opscope");
+    app.set_version_flag("--version", "opscope " OPSCOPE_VERSION " (ONNX " + onnxVersion() + ")");
+    app.require_subcommand(0, 1);
+    InfoOptions info;
+    MatchOptions match;
+    RenderOptions render;
+    WindowOptions window;
+    const CLI::App* infoCommand = addInfo(app, info);
+    const CLI::App* matchCommand = addMatch(app, match);
+    addRender(app, render);
+    app.add_option("FILE", window.files, "An ONNX model to open in the window, an .opq query, or both");
+    addQueryOptions(app, window.query);
+    app.footer(examples);
+
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        if (error.get_exit_code() != 0)
+            return Report().fail(printable(error.what()) + "\nRun with --help to see the options.").print();
+        app.exit(error);
+        return ExitStatus::Done;
+    }
+    if (app.get_subcommands().empty())
+        return runWindow(window, argv[0]);
+    if (!window.files.empty() || window.query.given())
+        return Report().fail("the subcommand comes first, then its files and options").print();
+    if (infoCommand->parsed())
+        return runInfo(info);
+    return matchCommand->parsed() ? runMatch(match) : runRender(render, argv[0]);
+}
+
+} // namespace
+} // namespace opscope
+
+int main(int argc, char** argv) {
+    try {
+        return static_cast<int>(opscope::run(argc, argv));
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "opscope: error: %s\n", error.what());
+        return static_cast<int>(opscope::ExitStatus::Error);
+    }
+}

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "app/console.h"
+#include "core/match/walk.h"
+
+namespace opscope {
+
+/// The ways to give a query on the command line.
+struct QueryOptions {
+    std::optional<std::string> text;
+    std::optional<std::string> file;
+    std::optional<std::string> start;
+    std::optional<std::string> relay;
+    std::optional<std::string> end;
+    std::optional<std::string> direction;
+
+    bool given() const { return text || file || start; }
+};
+
+struct GivenQuery {
+    Query query;
+    /// What the ranges in `query` point into.
+    std::string source;
+
+    /// Notes warnings, or an error and then gives nothing.
+    std::optional<Walk> run(const Model& model, Report& report) const;
+};
+
+/// An error's message is complete, with line, column and caret.
+Result<GivenQuery> resolveQuery(const QueryOptions& options);
+
+} // namespace opscope

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "core/layout/folding.h"
+
+namespace opscope {
+
+/// Which part of a model to draw, and how much of it to fold away.
+struct View {
+    GraphId graph = mainGraphId;
+    Folding folding;
+    bool hidesShapeArithmetic = false;
+    /// If set, just these nodes, of whichever graphs, unfolded and with the values at their boundary.
+    std::optional<std::vector<NodeId>> only;
+    /// Adds to `only` the nodes up to so many steps away.
+    std::uint32_t context = 0;
+
+    bool operator==(const View&) const = default;
+};
+
+/// What a View shows, before anything has a size or a place. Indices are into the Diagram's own arrays.
+struct Diagram {
+    /// An input that is drawn inside its consumer, or a way into a body or function.
+    struct Row {
+        ValueId value;
+        std::uint32_t slot = 0;
+        GraphId graph;
+    };
+
+    struct Box {
+        enum class Kind : std::uint8_t { Operator, Group, Input, Output };
+        Kind kind = Kind::Operator;
+        NodeId node;
+        ValueId value;
+        /// A stacked run goes from `group` to `lastGroup`.
+        GroupId group;
+        GroupId lastGroup;
+        std::uint32_t runLength = 1;
+        std::uint32_t operatorCount = 0;
+        std::uint32_t frame = noIndex;
+        std::vector<Row> rows;
+    };
+
+    /// An open group.
+    struct Frame {
+        GroupId group;
+        std::uint32_t parent = noIndex;
+    };
+
+    /// One arrow. The edges into a closed group from one box share it.
+    struct Link {
+        std::uint32_t from = 0;
+        std::uint32_t to = 0;
+    };
+
+    /// Without a consumer, it leads to an Output box.
+    struct Edge {
+        ValueId value;
+        NodeId consumer;
+        std::uint32_t link = 0;
+    };
+
+    /// Producers first, as far as groups allow.
+    std::vector<Box> boxes;
+    /// A parent comes before its children.
+    std::vector<Frame> frames;
+    std::vector<Link> links;
+    std::vector<Edge> edges;
+    /// By node index: the box that shows the node or has it tucked away, else noIndex.
+    std::vector<std::uint32_t> boxOf;
+};
+
+Diagram diagramOf(const Model& model, const Outline& outline, const View& view);
+
+} // namespace opscope

@@ -1,0 +1,90 @@
+#include "core/layout/folding.h"
+
+#include <algorithm>
+#include <map>
+
+namespace opscope {
+namespace {
+
+/// In operators, Constant nodes aside.
+constexpr std::uint32_t largestFlatGraph = 400;
+constexpr std::size_t overviewBoxes = 90;
+constexpr std::uint32_t longRun = 16;
+
+bool wrapsGraph(const Outline& outline, const Group& group) {
+    return !group.parent || group.operatorCount * 10 >= outline[Outline::rootOf(group.graph)].operatorCount * 9;
+}
+
+std::size_t boxesWhenOpen(const Outline& outline, const Group& group) {
+    std::size_t boxes = group.operatorCount + group.children.size();
+    for (const GroupId child : group.children)
+        boxes -= outline[child].operatorCount;
+    return boxes;
+}
+
+/// Opens level after level while the picture stays small. Twins open together or not at all.
+void openToOverview(const Outline& outline, GroupId root, Folding& folding) {
+    std::size_t boxes = 1;
+    for (std::vector<GroupId> level{root}; !level.empty();) {
+        std::map<GroupId, std::vector<GroupId>> twinSets;
+        for (const GroupId id : level)
+            twinSets[outline[id].firstTwin].push_back(id);
+        level.clear();
+        for (const auto& [first, twins] : twinSets) {
+            const Group& group = outline[twins.front()];
+            const std::size_t added = twins.size() * (boxesWhenOpen(outline, group) - 1);
+            const bool holdsLayers = twins.size() == 1 && added <= 4 * group.children.size();
+            if (!wrapsGraph(outline, group) && boxes + added > overviewBoxes && !(holdsLayers && group.depth <= 2))
+                continue;
+            boxes += added;
+            for (const GroupId id : twins) {
+                folding.set(id, wrapsGraph(outline, group) ? Fold::Flat : Fold::Open);
+                level.insert(level.end(), outline[id].children.begin(), outline[id].children.end());
+            }
+        }
+    }
+}
+
+} // namespace
+
+Folding Folding::initial(const Model& model, const Outline& outline) {
+    Folding folding;
+    const auto isLarge = [&](GraphId graph) { return outline[Outline::rootOf(graph)].operatorCount > largestFlatGraph; };
+    for (const Group& group : outline.groups) {
+        if (!isLarge(group.graph))
+            continue;
+        folding.set(group.id, Fold::Closed);
+        folding.stacksRuns = folding.stacksRuns || (group.continuesRun && group.twinCount > longRun);
+    }
+    for (const Graph& graph : model.graphs) {
+        if (isLarge(graph.id))
+            openToOverview(outline, Outline::rootOf(graph.id), folding);
+    }
+    return folding;
+}
+
+Folding Folding::toDepth(const Outline& outline, std::uint32_t depth) {
+    Folding folding;
+    std::vector<std::uint32_t> levels(outline.groups.size());
+    for (const Group& group : outline.groups) {
+        if (wrapsGraph(outline, group))
+            continue;
+        levels[group.id.index] = levels[group.parent.index] + 1;
+        folding.set(group.id, levels[group.id.index] <= depth ? Fold::Open : Fold::Closed);
+    }
+    return folding;
+}
+
+void Folding::set(GroupId group, Fold fold) {
+    folds_.resize(std::max<std::size_t>(folds_.size(), group.index + 1), Fold::Flat);
+    folds_[group.index] = fold;
+}
+
+void Folding::openWayTo(const Outline& outline, GroupId group) {
+    for (; group; group = outline[group].parent) {
+        if ((*this)[group] == Fold::Closed)
+            set(group, Fold::Open);
+    }
+}
+
+} // namespace opscope

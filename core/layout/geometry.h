@@ -1,0 +1,94 @@
+#pragma once
+
+#include "core/base/adjacency.h"
+#include "core/base/id.h"
+
+/// Layout takes boxes in and gives geometry out. It knows nothing of models, text or colour.
+namespace opscope {
+
+struct Point {
+    double x = 0;
+    double y = 0;
+};
+
+struct Size {
+    double width = 0;
+    double height = 0;
+};
+
+struct Rect {
+    double x = 0;
+    double y = 0;
+    double width = 0;
+    double height = 0;
+};
+
+enum class Flow : std::uint8_t { TopDown, LeftRight };
+
+struct Sketch {
+    struct Box {
+        Size size;
+        /// How much of the side that faces its producers arrows may land on, around the middle.
+        double inletRoom = 0;
+        /// Of the tags that stand for its far-flung links.
+        Size stubSize;
+        std::uint32_t frame = noIndex;
+        /// How much of the main flow it is. The heaviest way through the graph is drawn straight.
+        double weight = 1;
+    };
+
+    struct Frame {
+        Size titleSize;
+        /// Comes before its children.
+        std::uint32_t parent = noIndex;
+    };
+
+    struct Link {
+        std::uint32_t from = 0;
+        std::uint32_t to = 0;
+    };
+
+    Flow flow = Flow::TopDown;
+    /// Where links form a cycle, the earlier box goes on top.
+    std::vector<Box> boxes;
+    std::vector<Frame> frames;
+    std::vector<Link> links;
+    /// The box whose surroundings are wanted first; without one, the top.
+    std::uint32_t urgentBox = noIndex;
+};
+
+struct Geometry {
+    /// A smooth line through its knots, parallel to the flow at each. Links from one box share wires as far as
+    /// their ways agree, so wires form trees.
+    struct Wire {
+        std::uint32_t firstKnot = 0;
+        std::uint32_t knotCount = 0;
+        std::uint32_t upstream = noIndex;
+        bool hasArrow = false;
+    };
+
+    /// A tag at one end of links that are too long to draw, or that lead backwards.
+    struct Stub {
+        Rect rect;
+        /// One of the links that it stands for, and how many there are.
+        std::uint32_t link = 0;
+        std::uint32_t linkCount = 0;
+        std::uint32_t wire = noIndex;
+        bool isAtSource = false;
+    };
+
+    /// As in the Sketch. What is not placed yet has no width.
+    std::vector<Rect> boxes;
+    std::vector<Rect> frames;
+    /// By frame: where its spine crosses its leading edge.
+    std::vector<Point> frameAnchors;
+    std::vector<Stub> stubs;
+    std::vector<Wire> wires;
+    std::vector<Point> knots;
+    /// By link: the last wire of each of its stretches. Those and all upstream of them make up the link.
+    Adjacency<std::uint32_t> linkWires;
+    Rect bounds;
+    bool complete = true;
+};
+
+} // namespace opscope

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/layout/geometry.h"
+
+namespace opscope {
+
+/// What lies directly in one frame, or in none. Each level is laid out by itself, and is one item in its parent.
+struct Level {
+    struct Item {
+        enum class Kind : std::uint8_t {
+            Box,
+            Frame,
+            /// Where the links from one box cross the level's own frame.
+            Entry,
+            Exit,
+            SourceStub,
+            TargetStub,
+        };
+        Kind kind = Kind::Box;
+        /// A frame's index, a box's, or for the other kinds that of the box that the links leave.
+        std::uint32_t subject = 0;
+        double weight = 0;
+        std::uint32_t rank = 0;
+        bool onSpine = false;
+    };
+
+    struct Arc {
+        std::uint32_t from = 0;
+        std::uint32_t to = 0;
+        /// The box that its links leave.
+        std::uint32_t source = 0;
+        /// It is not drawn: stubs stand for it.
+        bool stubbed = false;
+        bool leadsBack = false;
+        bool onSpine = false;
+    };
+
+    std::vector<Item> items;
+    std::vector<Arc> arcs;
+    /// Each link with an arc that draws a stretch of it.
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> linkArcs;
+    bool isFramed = false;
+    /// In a frame, the first and the last rank hold just the entries and the exits.
+    std::uint32_t rankCount = 0;
+};
+
+/// Level 0 is the top, and level f + 1 the inside of frame f. Items have their ranks, and long arcs are stubbed.
+std::vector<Level> levelsOf(const Sketch& sketch);
+
+} // namespace opscope

@@ -1,0 +1,145 @@
+#include "core/layout/placed_level.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace opscope {
+namespace {
+
+using Kind = Level::Item::Kind;
+
+constexpr double boxMargin = 20;
+constexpr double wireMargin = 12;
+constexpr double framePadding = 8;
+constexpr double rankGap = 24;
+constexpr double portGap = 14;
+/// A gap grows with how far its wires swing sideways, so that they do not run flat.
+constexpr double gapPerSwing = 0.09;
+constexpr double widestGap = 260;
+
+Size inFlow(Size size, Flow flow) {
+    return flow == Flow::TopDown ? size : Size{size.height, size.width};
+}
+
+} // namespace
+
+void PlacedLevel::prepare(const Sketch& sketch, std::span<const PlacedLevel> all) {
+    sizes_.assign(level.items.size(), {});
+    offsets_.assign(level.items.size(), 0);
+    breadths_.assign(lattice.vertices.size(), wireMargin);
+    for (std::uint32_t index = 0; index < level.items.size(); ++index) {
+        const Level::Item& item = level.items[index];
+        if (item.kind == Kind::Entry || item.kind == Kind::Exit) {
+            ports_[{item.subject, item.kind == Kind::Entry}] = index;
+            continue;
+        }
+        if (item.kind == Kind::Frame) {
+            const Rect& inner = all[item.subject + 1].bounds;
+            sizes_[index] = {inner.width, inner.height};
+            // On the spine, a frame hangs by its own spine and not by its middle.
+            offsets_[index] = item.onSpine ? inner.x + inner.width / 2 : 0;
+        } else {
+            const Sketch::Box& box = sketch.boxes[item.subject];
+            sizes_[index] = inFlow(item.kind == Kind::Box ? box.size : box.stubSize, sketch.flow);
+        }
+        breadths_[index] = sizes_[index].width + 2 * std::abs(offsets_[index]) + boxMargin;
+    }
+    slices = sliceUp(lattice, breadths_);
+}
+
+void PlacedLevel::settle(Flow flow, Size titleSize, std::span<const PlacedLevel> all) {
+    centres = joinSlices(lattice, breadths_, slices);
+    stackRanks(flow == Flow::TopDown ? titleSize.height : 0, all);
+
+    double left = std::numeric_limits<double>::infinity();
+    double right = -left;
+    double firstEntry = left;
+    for (std::uint32_t vertex = 0; vertex < centres.size(); ++vertex) {
+        if (!isPlaced(vertex))
+            continue;
+        const Rect rect = lattice.isWaypoint(vertex) ? Rect{centres[vertex]} : rectOf(vertex);
+        left = std::min(left, rect.x);
+        right = std::max(right, rect.x + rect.width);
+        if (!lattice.isWaypoint(vertex) && level.items[vertex].kind == Kind::Entry)
+            firstEntry = std::min(firstEntry, rect.x);
+    }
+    if (left > right)
+        left = right = 0;
+    if (level.isFramed) {
+        left -= 2 * framePadding;
+        right += 2 * framePadding;
+        // The title stands in the top left corner, clear of the wires that come in.
+        if (flow == Flow::TopDown) {
+            left = std::min({left, firstEntry - titleSize.width, right - titleSize.width});
+        } else {
+            left -= titleSize.height - framePadding;
+            tops.back() = bottoms.back() = std::max(bottoms.back(), titleSize.width);
+        }
+    }
+    bounds = {left, 0, right - left, bottoms.back()};
+}
+
+void PlacedLevel::stackRanks(double firstGap, std::span<const PlacedLevel> all) {
+    std::vector<double> swings(level.rankCount);
+    for (std::uint32_t rank = 0; rank < level.rankCount; ++rank) {
+        for (const Lattice::Segment& segment : lattice.segmentsByRank[rank]) {
+            if (lattice.isWaypoint(segment.to) && isPlaced(segment.from) && isPlaced(segment.to))
+                swings[rank] = std::max(swings[rank], std::abs(centres[segment.to] - centres[segment.from]));
+        }
+    }
+    for (const Lattice::Bus& bus : lattice.buses) {
+        for (const std::uint32_t index : bus.arcs) {
+            const Level::Arc& arc = level.arcs[index];
+            const std::uint32_t branch = branchVertex(bus, arc);
+            if (!isPlaced(branch) || !isPlaced(arc.to))
+                continue;
+            const double from = branch == arc.from ? portOf(arc.from, arc.source, false, all) : centres[branch];
+            double& swing = swings[lattice.vertices[branch].rank];
+            swing = std::max(swing, std::abs(portOf(arc.to, arc.source, true, all) - from));
+        }
+    }
+
+    tops.assign(level.rankCount, 0);
+    bottoms.assign(level.rankCount, 0);
+    double y = 0;
+    for (std::uint32_t rank = 0; rank < level.rankCount; ++rank) {
+        tops[rank] = y;
+        double length = level.isFramed && rank == 0 ? std::max(firstGap - portGap, 0.0) : 0;
+        for (const std::uint32_t vertex : lattice.verticesByRank[rank])
+            length = std::max(length, lattice.isWaypoint(vertex) ? 0 : sizes_[vertex].height);
+        bottoms[rank] = y + length;
+        const bool atPorts = level.isFramed && (rank == 0 || rank + 2 == level.rankCount);
+        y = bottoms[rank] + std::round(std::min((atPorts ? portGap : rankGap) + swings[rank] * gapPerSwing, widestGap));
+    }
+}
+
+bool PlacedLevel::isPlaced(std::uint32_t vertex) const {
+    return !std::isnan(centres[vertex]);
+}
+
+Rect PlacedLevel::rectOf(std::uint32_t item) const {
+    const Size& size = sizes_[item];
+    const std::uint32_t rank = level.items[item].rank;
+    // A stub keeps close to the box that it leads into.
+    const double y = level.items[item].kind == Kind::TargetStub ? bottoms[rank] - size.height : tops[rank];
+    return {centres[item] + offsets_[item] - size.width / 2, y, size.width, size.height};
+}
+
+Point PlacedLevel::originOf(std::uint32_t item, std::span<const PlacedLevel> all) const {
+    return {centres[item] + offsets_[item] - sizes_[item].width / 2 - all[level.items[item].subject + 1].bounds.x,
+            tops.empty() ? 0 : tops[level.items[item].rank]};
+}
+
+double PlacedLevel::portOf(std::uint32_t item, std::uint32_t source, bool entering, std::span<const PlacedLevel> all) const {
+    if (level.items[item].kind != Kind::Frame)
+        return centres[item];
+    const PlacedLevel& inner = all[level.items[item].subject + 1];
+    return originOf(item, all).x + inner.centres[inner.ports_.at({source, entering})];
+}
+
+std::uint32_t PlacedLevel::branchVertex(const Lattice::Bus& bus, const Level::Arc& arc) const {
+    const std::uint32_t span = level.items[arc.to].rank - level.items[arc.from].rank;
+    return span == 1 ? arc.from : bus.firstWaypoint + span - 2;
+}
+
+} // namespace opscope

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/layout/slicing.h"
+
+#include <map>
+
+namespace opscope {
+
+/// A level on its way to coordinates. Here x runs across the flow and y along it, whichever way it is drawn.
+class PlacedLevel {
+public:
+    explicit PlacedLevel(Level planned) : level(std::move(planned)), lattice(level) {}
+
+    /// Sizes the items and makes the requests. The levels inside this one must be settled.
+    void prepare(const Sketch& sketch, std::span<const PlacedLevel> all);
+    /// Works out coordinates from the replies so far. `titleSize` is for a framed level.
+    void settle(Flow flow, Size titleSize, std::span<const PlacedLevel> all);
+
+    bool isPlaced(std::uint32_t vertex) const;
+    Rect rectOf(std::uint32_t item) const;
+    /// Where the inside of a Frame item has its origin.
+    Point originOf(std::uint32_t item, std::span<const PlacedLevel> all) const;
+    /// The x at which the links from `source` enter or leave an item.
+    double portOf(std::uint32_t item, std::uint32_t source, bool entering, std::span<const PlacedLevel> all) const;
+    /// The vertex from which an arc of a bus branches off.
+    std::uint32_t branchVertex(const Lattice::Bus& bus, const Level::Arc& arc) const;
+
+    Level level;
+    Lattice lattice;
+    std::vector<Slice> slices;
+    std::vector<double> centres;
+    /// By rank.
+    std::vector<double> tops;
+    std::vector<double> bottoms;
+    /// For a framed level, its frame.
+    Rect bounds;
+
+private:
+    void stackRanks(double firstGap, std::span<const PlacedLevel> all);
+
+    std::vector<Size> sizes_;
+    /// By item: how far its middle lies from its vertex.
+    std::vector<double> offsets_;
+    std::vector<double> breadths_;
+    /// The Entry (true) and Exit items for each source box.
+    std::map<std::pair<std::uint32_t, bool>, std::uint32_t> ports_;
+};
+
+} // namespace opscope

@@ -1,0 +1,179 @@
+#include "core/layout/ranking.h"
+
+#include <algorithm>
+#include <map>
+#include <ranges>
+
+namespace opscope {
+namespace {
+
+using Kind = Level::Item::Kind;
+
+constexpr std::uint32_t manyReaders = 8;
+constexpr std::uint32_t farSpan = 20;
+constexpr std::uint32_t nearSpan = 3;
+constexpr std::uint32_t longestSpan = 250;
+
+/// The indices of the arcs that leave each item and pass `keep`.
+template <typename Keep>
+Adjacency<std::uint32_t> arcsByOrigin(const Level& level, const Keep& keep) {
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> entries;
+    entries.reserve(level.arcs.size());
+    for (std::uint32_t arc = 0; arc < level.arcs.size(); ++arc) {
+        if (keep(level.arcs[arc]))
+            entries.emplace_back(level.arcs[arc].from, arc);
+    }
+    return {level.items.size(), entries};
+}
+
+/// Where a cycle blocks the way, the earliest item left goes next.
+std::vector<std::uint32_t> sortItems(Level& level, const Adjacency<std::uint32_t>& outgoing) {
+    std::vector<std::uint32_t> waiting(level.items.size());
+    for (const Level::Arc& arc : level.arcs)
+        waiting[arc.to] += arc.leadsBack ? 0 : 1;
+    std::vector<std::uint32_t> order;
+    std::vector<bool> taken(level.items.size());
+    const auto take = [&](std::uint32_t item) {
+        taken[item] = true;
+        order.push_back(item);
+    };
+    for (std::uint32_t item = 0; item < level.items.size(); ++item) {
+        if (waiting[item] == 0)
+            take(item);
+    }
+    std::uint32_t earliest = 0;
+    for (std::size_t next = 0; next < level.items.size(); ++next) {
+        if (next == order.size()) {
+            while (taken[earliest])
+                ++earliest;
+            take(earliest);
+        }
+        for (const std::uint32_t index : outgoing[order[next]]) {
+            Level::Arc& arc = level.arcs[index];
+            arc.leadsBack = taken[arc.to];
+            if (!arc.leadsBack && --waiting[arc.to] == 0)
+                take(arc.to);
+        }
+    }
+    return order;
+}
+
+/// The arcs that leave one item with links from one box.
+struct Bundle {
+    std::uint32_t readers = 0;
+    std::uint32_t lastReader = noIndex;
+    std::uint32_t longest = 0;
+};
+
+std::uint32_t spanOf(const Level& level, const Level::Arc& arc) {
+    return level.items[arc.to].rank - level.items[arc.from].rank;
+}
+
+} // namespace
+
+void assignRanks(Level& level) {
+    const Adjacency<std::uint32_t> outgoing = arcsByOrigin(level, [](const Level::Arc& arc) { return !arc.leadsBack; });
+    const std::vector<std::uint32_t> order = sortItems(level, outgoing);
+    std::vector<Level::Item>& items = level.items;
+    const auto forEachReader = [&](std::uint32_t item, const auto& visit) {
+        for (const std::uint32_t arc : outgoing[item]) {
+            if (!level.arcs[arc].leadsBack)
+                visit(level.arcs[arc].to);
+        }
+    };
+    const auto pushReadersDown = [&] {
+        for (const std::uint32_t item : order)
+            forEachReader(item, [&](std::uint32_t reader) { items[reader].rank = std::max(items[reader].rank, items[item].rank + 1); });
+    };
+
+    for (Level::Item& item : items)
+        item.rank = level.isFramed && item.kind != Kind::Entry ? 1 : 0;
+    pushReadersDown();
+    // A dead end does not hold its producer up; it follows it down afterwards.
+    for (const std::uint32_t item : std::views::reverse(order)) {
+        std::uint32_t firstReader = noIndex;
+        std::uint32_t firstDeadEnd = noIndex;
+        forEachReader(item, [&](std::uint32_t reader) {
+            std::uint32_t& first = outgoing[reader].empty() ? firstDeadEnd : firstReader;
+            first = std::min(first, items[reader].rank);
+        });
+        const std::uint32_t below = firstReader != noIndex ? firstReader : firstDeadEnd;
+        if (below != noIndex && items[item].kind != Kind::Entry)
+            items[item].rank = below - 1;
+    }
+    pushReadersDown();
+
+    std::uint32_t last = 0;
+    for (const Level::Item& item : items)
+        last = std::max(last, item.kind == Kind::Exit ? 0 : item.rank);
+    level.rankCount = last + (level.isFramed ? 2 : 1);
+    for (Level::Item& item : items) {
+        if (item.kind == Kind::Exit)
+            item.rank = level.rankCount - 1;
+    }
+}
+
+void stubLongArcs(Level& level) {
+    const Adjacency<std::uint32_t> outgoing = arcsByOrigin(level, [](const Level::Arc& arc) { return !arc.leadsBack; });
+    for (Level::Arc& arc : level.arcs)
+        arc.stubbed = arc.leadsBack || spanOf(level, arc) > longestSpan;
+    for (std::uint32_t item = 0; item < level.items.size(); ++item) {
+        if (outgoing[item].size() < manyReaders)
+            continue;
+        std::map<std::uint32_t, Bundle> bundles;
+        for (const std::uint32_t index : outgoing[item]) {
+            const Level::Arc& arc = level.arcs[index];
+            Bundle& bundle = bundles[arc.source];
+            bundle.readers += std::exchange(bundle.lastReader, arc.to) != arc.to ? 1 : 0;
+            bundle.longest = std::max(bundle.longest, spanOf(level, arc));
+        }
+        for (const std::uint32_t index : outgoing[item]) {
+            Level::Arc& arc = level.arcs[index];
+            const Bundle& bundle = bundles[arc.source];
+            if (bundle.readers >= manyReaders && bundle.longest > farSpan && spanOf(level, arc) > nearSpan)
+                arc.stubbed = true;
+        }
+    }
+}
+
+void markSpine(Level& level) {
+    if (level.items.empty())
+        return;
+    const Adjacency<std::uint32_t> outgoing = arcsByOrigin(level, [](const Level::Arc& arc) { return !arc.stubbed; });
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> entries;
+    for (std::uint32_t item = 0; item < level.items.size(); ++item)
+        entries.emplace_back(level.items[item].rank, item);
+    const Adjacency<std::uint32_t> byRank(level.rankCount, entries);
+
+    std::vector<double> weightFrom(level.items.size());
+    std::vector<std::uint32_t> next(level.items.size(), noIndex);
+    for (std::uint32_t rank = level.rankCount; rank-- > 0;) {
+        for (const std::uint32_t item : byRank[rank]) {
+            for (const std::uint32_t arc : outgoing[item]) {
+                const std::uint32_t reader = level.arcs[arc].to;
+                if (next[item] == noIndex || weightFrom[reader] > weightFrom[next[item]])
+                    next[item] = reader;
+            }
+            weightFrom[item] = level.items[item].weight + (next[item] == noIndex ? 0 : weightFrom[next[item]]);
+        }
+    }
+    auto item = static_cast<std::uint32_t>(std::ranges::max_element(weightFrom) - weightFrom.begin());
+    std::vector<bool> onHeaviest(level.items.size());
+    for (std::uint32_t step = item; step != noIndex; step = next[step])
+        onHeaviest[step] = true;
+
+    for (Level::Arc* farthest = nullptr;; item = std::exchange(farthest, nullptr)->to) {
+        level.items[item].onSpine = true;
+        for (const std::uint32_t index : outgoing[item]) {
+            Level::Arc& arc = level.arcs[index];
+            const bool isShortCut = onHeaviest[arc.to] && outgoing[item].size() < manyReaders;
+            if ((isShortCut || arc.to == next[item]) && (farthest == nullptr || spanOf(level, arc) > spanOf(level, *farthest)))
+                farthest = &arc;
+        }
+        if (farthest == nullptr)
+            return;
+        farthest->onSpine = true;
+    }
+}
+
+} // namespace opscope

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/layout/level.h"
+
+namespace opscope {
+
+/// Puts each item just above its first reader, so that what travels far is a value with many uses, drawn once.
+/// Arcs that close a cycle are marked as leading back.
+void assignRanks(Level& level);
+
+/// Stubs the arcs that would cost more to follow than they tell: those that lead back, very long ones, and those
+/// of a value such as a mask, which many far-flung items read.
+void stubLongArcs(Level& level);
+
+/// Marks the way to draw straight: the heaviest path, with its residual connections taken as short cuts.
+void markSpine(Level& level);
+
+} // namespace opscope

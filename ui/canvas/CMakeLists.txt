@@ -1,0 +1,1 @@
+opscope_library(canvas PUBLIC opscope::models Qt6::Widgets)

@@ -1,0 +1,1 @@
+opscope_library(jobs PUBLIC opscope::layout Qt6::Core)

@@ -1,0 +1,1 @@
+opscope_library(models PUBLIC opscope::session)

@@ -1,0 +1,1 @@
+opscope_library(panels PUBLIC opscope::models Qt6::Widgets)

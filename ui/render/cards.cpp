@@ -1,0 +1,211 @@
+#include "ui/render/cards.h"
+
+#include "core/graph/display.h"
+#include "ui/render/strings.h"
+#include "ui/render/typography.h"
+
+#include <QStringList>
+
+#include <algorithm>
+#include <cmath>
+
+namespace opscope {
+namespace {
+
+using Box = Diagram::Box;
+
+constexpr double nameRoom = 128;
+constexpr double titleRoom = 220;
+constexpr double detailRoom = 170;
+constexpr std::size_t mostRows = 8;
+constexpr std::size_t mostElementsShown = 4;
+
+/// Widths come in steps, so that layers whose names differ by a digit get the same layout from the cache.
+double rounded(double width) {
+    constexpr double step = 8;
+    return std::ceil(width / step) * step;
+}
+
+class Composer {
+public:
+    explicit Composer(Figure& figure) : figure_(figure), model_(*figure.document->model), outline_(figure.document->outline) {
+        for (const auto& op : model_.operators) {
+            families_.push_back(familyOf(*op));
+            types_.push_back(shown(op->type));
+        }
+    }
+
+    void compose() {
+        const Diagram& diagram = figure_.diagram;
+        figure_.sketch.flow = figure_.style.flow;
+        figure_.cards.reserve(diagram.boxes.size());
+        for (const Box& box : diagram.boxes) {
+            figure_.cards.push_back(box.node ? operatorCard(box) : (box.group ? groupCard(box) : valueCard(box)));
+            measure(figure_.cards.back(), box);
+        }
+        describeOutputs();
+        for (std::size_t box = 0; box < diagram.boxes.size(); ++box)
+            figure_.sketch.boxes.push_back(sketchOf(diagram.boxes[box], figure_.cards[box]));
+        for (const Diagram::Link& link : diagram.links)
+            figure_.sketch.links.push_back({link.from, link.to});
+        for (const Diagram::Frame& frame : diagram.frames) {
+            Card title = titleCard(outline_[frame.group]);
+            title.size = {rounded(titleWidth(title) + card::toggleWidth + 2 * card::padding), card::frameTitleHeight};
+            figure_.sketch.frames.push_back({{title.size.width(), title.size.height()}, frame.parent});
+            figure_.frameCards.push_back(std::move(title));
+        }
+    }
+
+private:
+    Card::Line rowLine(const Node& node, const Diagram::Row& row, std::uint32_t index) const {
+        if (row.graph) {
+            const Graph& graph = model_[row.graph];
+            const QString name = graph.isFunction ? "function" : fonts_.head(TextStyle::Detail, shown(graph.name), nameRoom);
+            return {name, toQt(counted(graph.nodes.size(), "node")) + " ›", index};
+        }
+        const Value& value = model_[row.value];
+        const std::optional<std::string> elements = value.tensor ? elementsText(*value.tensor, mostElementsShown) : std::nullopt;
+        QString text = "from shapes";
+        if (value.isConstant)
+            text = toQt(elements ? "= " + *elements : shapeText(value.type));
+        return {fonts_.head(TextStyle::Detail, toQt(inputLabel(node, row.slot)), nameRoom), fonts_.head(TextStyle::Detail, text, detailRoom), index};
+    }
+
+    Card operatorCard(const Box& box) const {
+        const Node& node = model_[box.node];
+        Card result{.title = types_[node.op->index], .family = families_[node.op->index]};
+        if (figure_.style.showsNames && !node.name.empty())
+            result.lines.push_back({{}, fonts_.tail(TextStyle::Detail, shown(node.name), nameRoom)});
+        // The ways into bodies come last, and are never left out.
+        const auto inputs = static_cast<std::size_t>(std::ranges::count_if(box.rows, [](const Diagram::Row& row) { return !row.graph; }));
+        for (std::uint32_t row = 0; row < box.rows.size(); ++row) {
+            if (inputs <= mostRows || row + 1 < mostRows || row >= inputs)
+                result.lines.push_back(rowLine(node, box.rows[row], row));
+            else if (row + 1 == mostRows)
+                result.lines.push_back({{}, QString("and %1 more").arg(inputs - row)});
+        }
+        return result;
+    }
+
+    Card titleCard(const Group& group) const {
+        Card result{.title = fonts_.tail(TextStyle::Title, shown(group.name), titleRoom)};
+        if (group.twinCount > 1)
+            result.tally = QString("×%1").arg(group.twinCount);
+        return result;
+    }
+
+    Card groupCard(const Box& box) const {
+        Card result = titleCard(outline_[box.group]);
+        QString size = toQt(counted(box.operatorCount / box.runLength, "operator"));
+        if (box.runLength > 1) {
+            result.title += " … " + titleCard(outline_[box.lastGroup]).title;
+            result.tally = QString("×%1").arg(box.runLength);
+            size += " each";
+        }
+        result.lines.push_back({{}, size});
+        return result;
+    }
+
+    Card valueCard(const Box& box) const {
+        return {.title = fonts_.tail(TextStyle::Detail, shown(model_[box.value].name), detailRoom)};
+    }
+
+    double titleWidth(const Card& card) const {
+        return fonts_.width(TextStyle::Title, card.title) +
+               (card.tally.isEmpty() ? 0 : card::padding + fonts_.width(TextStyle::Detail, card.tally));
+    }
+
+    void measure(Card& card, const Box& box) const {
+        if (box.value) {
+            card.size = {rounded(fonts_.width(TextStyle::Detail, card.title) + 3 * card::padding), card::headerHeight - 1};
+            return;
+        }
+        const double indent = box.group ? card::toggleWidth - card::padding : 0;
+        double width = titleWidth(card) + indent;
+        for (const Card::Line& line : card.lines) {
+            const double label = line.label.isEmpty() ? 0 : fonts_.width(TextStyle::Detail, line.label) + card::padding;
+            // An elided name gets all its room, whatever is left of it.
+            const bool isElidedName = line.row == noIndex && line.text.startsWith(u'…');
+            width = std::max(width, isElidedName ? nameRoom : indent + label + fonts_.width(TextStyle::Detail, line.text));
+        }
+        const double body = card.lines.empty() ? 0 : static_cast<double>(card.lines.size()) * card::lineHeight + 2 * card::bodyPadding;
+        constexpr double narrowest = 56;
+        card.size = {std::max(rounded(width + 2 * card::padding), narrowest), card::headerHeight + body};
+    }
+
+    /// One shape is written for all that leaves a box, so it has to be true of all.
+    void describeOutputs() {
+        const Diagram& diagram = figure_.diagram;
+        std::vector<std::pair<std::uint32_t, ValueId>> entries;
+        for (const Diagram::Edge& edge : diagram.edges)
+            entries.emplace_back(diagram.links[edge.link].from, edge.value);
+        const Adjacency<ValueId> leaving(diagram.boxes.size(), entries);
+        for (std::size_t box = 0; box < diagram.boxes.size(); ++box) {
+            if (leaving[box].empty())
+                continue;
+            Card& card = figure_.cards[box];
+            const Value& first = model_[leaving[box].front()];
+            QStringList shapes;
+            bool single = true;
+            const ValueType* before = nullptr;
+            for (const ValueId id : leaving[box]) {
+                single = single && id == first.id;
+                const ValueType& type = model_[id].type;
+                const bool tellsSomething = type.shape && (type.shape->empty() || std::ranges::any_of(*type.shape, &Dimension::known));
+                if (std::exchange(before, &type) != &type && shapes.size() < 3 && !shapes.contains(tellsSomething ? toQt(shapeText(type)) : "?"))
+                    shapes.push_back(tellsSomething ? toQt(shapeText(type)) : "?");
+            }
+            if (shapes.size() < 3 && shapes != QStringList{"?"})
+                card.shape = fonts_.head(TextStyle::Detail, shapes.join(",  "), titleRoom);
+            card.shapeWidth = fonts_.width(TextStyle::Detail, card.shape);
+            const Box& source = diagram.boxes[box];
+            card.stubText = source.group || (!single && source.node)
+                                ? card.title
+                                : (source.node && first.name.starts_with(model_[source.node].name) && !card.lines.empty() &&
+                                           card.lines.front().row == noIndex
+                                       ? card.lines.front().text
+                                       : fonts_.tail(TextStyle::Detail, shown(first.name), nameRoom));
+        }
+    }
+
+    Sketch::Box sketchOf(const Box& box, const Card& card) const {
+        const bool topDown = figure_.style.flow == Flow::TopDown;
+        Size size{card.size.width(), card.size.height()};
+        (topDown ? size.height : size.width) += box.runLength > 1 ? card::stackDepth : 0;
+        if (!card.shape.isEmpty() && topDown)
+            size = {std::max(size.width, rounded(card.shapeWidth)), size.height + card::stem + card::lineHeight};
+        else if (!card.shape.isEmpty())
+            size.width += card::stem + card.shapeWidth + card::padding;
+        const bool isAside = box.node && outline_.isShapeArithmetic[box.node.index];
+        constexpr double weightAside = 0.001;
+        return {.size = size,
+                .inletRoom = topDown ? card.size.width() : card.size.height() + card::padding,
+                .stubSize = {rounded(fonts_.width(TextStyle::Detail, card.stubText) + 2 * card::padding), card::stubHeight},
+                .frame = box.frame,
+                .weight = isAside ? weightAside : std::max(box.operatorCount, 1U)};
+    }
+
+    Figure& figure_;
+    const Model& model_;
+    const Outline& outline_;
+    Typography fonts_;
+    /// By operator index.
+    std::vector<Family> families_;
+    std::vector<QString> types_;
+};
+
+} // namespace
+
+std::shared_ptr<const Figure> composeFigure(DocumentPtr document, View view, Style style, NodeId urgent) {
+    auto figure = std::make_shared<Figure>();
+    figure->diagram = diagramOf(*document->model, document->outline, view);
+    figure->document = std::move(document);
+    figure->view = std::move(view);
+    figure->style = style;
+    Composer(*figure).compose();
+    if (urgent)
+        figure->sketch.urgentBox = figure->diagram.boxOf[urgent.index];
+    return figure;
+}
+
+} // namespace opscope

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "core/layout/diagram.h"
+#include "core/layout/geometry.h"
+#include "ui/render/document.h"
+#include "ui/render/operator_family.h"
+
+#include <QSizeF>
+#include <QString>
+
+namespace opscope {
+
+/// How a diagram is drawn, as far as that changes its layout.
+struct Style {
+    Flow flow = Flow::TopDown;
+    bool showsNames = true;
+
+    bool operator==(const Style&) const = default;
+};
+
+namespace card {
+constexpr double radius = 5;
+constexpr double padding = 8;
+constexpr double headerHeight = 23;
+constexpr double lineHeight = 14;
+constexpr double bodyPadding = 3;
+/// The wire between a card and the shape written after it.
+constexpr double stem = 7;
+constexpr double stubHeight = 16;
+constexpr double frameTitleHeight = 30;
+/// The room left of a group's title for the sign that opens or closes it.
+constexpr double toggleWidth = 24;
+/// How far the sheets behind a stacked run stick out.
+constexpr double stackDepth = 8;
+} // namespace card
+
+/// The text and size of one box.
+struct Card {
+    struct Line {
+        QString label;
+        QString text;
+        /// Into Diagram::Box::rows; noIndex for a line that is just text.
+        std::uint32_t row = noIndex;
+    };
+
+    QString title;
+    /// "×80", for a group with twins.
+    QString tally;
+    std::vector<Line> lines;
+    /// The shape of what leaves it, written on the wire.
+    QString shape;
+    /// What the stubs of its links say.
+    QString stubText;
+    QSizeF size;
+    double shapeWidth = 0;
+    Family family = Family::Math;
+};
+
+/// A diagram with its text measured: all of a picture that does not depend on layout.
+struct Figure {
+    DocumentPtr document;
+    View view;
+    Style style;
+    Diagram diagram;
+    /// By box, and by frame.
+    std::vector<Card> cards;
+    std::vector<Card> frameCards;
+    Sketch sketch;
+};
+
+/// Needs a QGuiApplication for its fonts, but not its thread.
+std::shared_ptr<const Figure> composeFigure(DocumentPtr document, View view, Style style, NodeId urgent = {});
+
+} // namespace opscope

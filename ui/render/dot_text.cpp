@@ -1,0 +1,112 @@
+#include "ui/render/dot_text.h"
+
+#include "core/graph/display.h"
+#include "core/report/text_report.h"
+#include "ui/render/strings.h"
+
+#include <QTextStream>
+
+namespace opscope {
+namespace {
+
+QString quoted(const QStringList& lines) {
+    QStringList escaped;
+    // dot reads entities and backslash sequences even in plain labels.
+    for (QString line : lines)
+        escaped.push_back(line.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;"));
+    return '"' + escaped.join("\\n") + '"';
+}
+
+class DotWriter {
+public:
+    explicit DotWriter(const Picture& picture)
+        : picture_(picture), scene_(*picture.scene), theme_(*picture.theme), included_(scene_.diagram().boxes.size()),
+          boxesByFrame_(scene_.diagram().frames.size() + 1), framesByParent_(boxesByFrame_.size()) {
+        for (const std::uint32_t box : scene_.boxesIn(picture.extent()))
+            included_[box] = true;
+        // noIndex, for no frame, wraps around to 0.
+        for (std::uint32_t box = 0; box < included_.size(); ++box) {
+            if (included_[box])
+                boxesByFrame_[scene_.diagram().boxes[box].frame + 1U].push_back(box);
+        }
+        for (const std::uint32_t frame : scene_.framesIn(picture.extent()))
+            framesByParent_[scene_.diagram().frames[frame].parent + 1U].push_back(frame);
+    }
+
+    QString write() {
+        out_ << "digraph model {\n"
+             << "  graph [rankdir=" << (scene_.isTopDown() ? "TB" : "LR") << ", fontname=\"Arial\", bgcolor=\""
+             << (theme_.isDark ? theme_.canvas : QColor(Qt::white)).name() << "\", fontcolor=\"" << theme_.text.name() << "\"];\n"
+             << "  node [shape=box, style=\"rounded,filled\", fontname=\"Arial\", fontsize=11];\n"
+             << "  edge [fontname=\"Arial\", fontsize=9, fontcolor=\"" << theme_.mutedText.name() << "\"];\n";
+        writeLevel(noIndex, "  ");
+        for (std::uint32_t link = 0; link < scene_.diagram().links.size(); ++link)
+            writeLink(link);
+        out_ << "}\n";
+        return text_;
+    }
+
+private:
+    void writeLevel(std::uint32_t frame, const QString& indent) {
+        for (const std::uint32_t box : boxesByFrame_[frame + 1U])
+            writeBox(box, indent);
+        for (const std::uint32_t inner : framesByParent_[frame + 1U]) {
+            out_ << indent << "subgraph cluster_" << inner << " {\n"
+                 << indent << "  graph [label=" << quoted({scene_.figure().frameCards[inner].title}) << ", labeljust=l, style=rounded, color=\""
+                 << theme_.groupBorder.name() << "\"];\n";
+            writeLevel(inner, indent + "  ");
+            out_ << indent << "}\n";
+        }
+    }
+
+    void writeBox(std::uint32_t index, const QString& indent) {
+        const Diagram::Box& box = scene_.diagram().boxes[index];
+        const Card& card = scene_.figure().cards[index];
+        const Overlay::BoxMark mark = picture_.overlay.box(index);
+        QStringList lines{box.value ? shown(scene_.model()[box.value].name) : (card.title + ' ' + card.tally).trimmed()};
+        if (box.node && scene_.figure().style.showsNames && !scene_.model()[box.node].name.empty())
+            lines.push_back(shown(scene_.model()[box.node].name));
+        for (const Card::Line& line : card.lines) {
+            if (line.row != noIndex || box.group)
+                lines.push_back((line.label + ' ' + line.text).trimmed());
+        }
+        const QColor own = box.node ? theme_.colorOf(card.family) : theme_.groupBorder;
+        const bool dimmed = mark.emphasis == Emphasis::Dimmed;
+        const bool matched = mark.roles.any() || mark.heldMatches > 0;
+        out_ << indent << 'n' << index << " [label=" << quoted(lines) << ", fillcolor=\"" << mixed(own, theme_.card, dimmed ? 0.06 : 0.2).name()
+             << "\", fontcolor=\"" << mixed(theme_.text, theme_.card, dimmed ? 0.45 : 1).name() << "\", color=\""
+             << (matched ? theme_.colorOf(mark.roles) : mixed(own, theme_.card, dimmed ? 0.35 : 1)).name() << '"'
+             << (matched ? ", penwidth=3" : "");
+        if (mark.roles.any())
+            out_ << ", xlabel=" << quoted({toQt(rolesText(mark.roles))});
+        out_ << "];\n";
+    }
+
+    void writeLink(std::uint32_t index) {
+        const Diagram::Link& link = scene_.diagram().links[index];
+        if (!included_[link.from] || !included_[link.to])
+            return;
+        const Emphasis emphasis = picture_.overlay.link(index);
+        const bool lit = emphasis == Emphasis::Lit;
+        out_ << "  n" << link.from << " -> n" << link.to << " [label=" << quoted({toQt(shapeText(scene_.model()[scene_.edgeOf(index).value].type))})
+             << ", color=\"" << (lit ? theme_.relay : mixed(theme_.wire, theme_.card, emphasis == Emphasis::Plain ? 1 : 0.35)).name() << '"'
+             << (lit ? ", penwidth=2.5" : "") << "];\n";
+    }
+
+    const Picture& picture_;
+    const Scene& scene_;
+    const Theme& theme_;
+    std::vector<bool> included_;
+    std::vector<std::vector<std::uint32_t>> boxesByFrame_;
+    std::vector<std::vector<std::uint32_t>> framesByParent_;
+    QString text_;
+    QTextStream out_{&text_};
+};
+
+} // namespace
+
+QString dotText(const Picture& picture) {
+    return DotWriter(picture).write();
+}
+
+} // namespace opscope

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "ui/render/picture.h"
+
+namespace opscope {
+
+/// The picture as Graphviz source, to edit or lay out anew: full names, open groups as clusters, and no stubs.
+QString dotText(const Picture& picture);
+
+} // namespace opscope

@@ -1,0 +1,194 @@
+#include "ui/render/scene.h"
+
+#include <QPainterPathStroker>
+
+#include <algorithm>
+
+namespace opscope {
+namespace {
+
+/// A wire ends this far before its target, straight, inside its arrowhead.
+constexpr double arrowRun = 5;
+
+QRectF toQt(const Rect& rect) {
+    return {rect.x, rect.y, rect.width, rect.height};
+}
+
+QPointF toQt(const Point& point) {
+    return {point.x, point.y};
+}
+
+} // namespace
+
+Scene::Scene(std::shared_ptr<const Figure> figure, Geometry geometry)
+    : figure_(std::move(figure)), geometry_(std::move(geometry)), linkOfWire_(geometry_.wires.size(), noIndex),
+      edgeOfLink_(diagram().links.size()) {
+    const Qt::Orientation longSide = isTopDown() ? Qt::Vertical : Qt::Horizontal;
+    std::vector<QRectF> rects;
+    for (std::size_t box = 0; box < geometry_.boxes.size(); ++box) {
+        const QRectF& room = rects.emplace_back(toQt(geometry_.boxes[box]));
+        const QSizeF& size = figure_->cards[box].size;
+        const QPointF inset = isTopDown() ? QPointF((room.width() - size.width()) / 2, 0) : QPointF();
+        cardRects_.push_back(room.isNull() ? QRectF() : QRectF(room.topLeft() + inset, size));
+    }
+    boxIndex_ = {rects, longSide};
+
+    rects.clear();
+    for (std::uint32_t wire = 0; wire < geometry_.wires.size(); ++wire) {
+        const auto [left, right] = std::ranges::minmax(knots(wire), {}, &Point::x);
+        const auto [top, bottom] = std::ranges::minmax(knots(wire), {}, &Point::y);
+        rects.emplace_back(QPointF(left.x, top.y), QPointF(right.x, bottom.y));
+    }
+    wireIndex_ = {rects, longSide};
+
+    rects.clear();
+    for (const Geometry::Stub& stub : geometry_.stubs)
+        rects.push_back(toQt(stub.rect));
+    stubIndex_ = {rects, longSide};
+
+    rects.clear();
+    for (const Rect& frame : geometry_.frames)
+        rects.push_back(toQt(frame));
+    frameIndex_ = {rects, longSide};
+
+    for (std::uint32_t edge = 0; edge < diagram().edges.size(); ++edge)
+        edgeOfLink_[diagram().edges[edge].link] = edge;
+    for (std::uint32_t link = 0; link < diagram().links.size(); ++link)
+        forEachWire(link, [&](std::uint32_t wire) { return std::exchange(linkOfWire_[wire], link) == noIndex; });
+}
+
+QRectF Scene::bounds() const {
+    return toQt(geometry_.bounds);
+}
+
+QRectF Scene::lineRect(const QRectF& card, std::size_t line) {
+    return {card.left(), card.top() + card::headerHeight + card::bodyPadding + static_cast<double>(line) * card::lineHeight,
+            card.width(), card::lineHeight};
+}
+
+QRectF Scene::frameRect(std::uint32_t frame) const {
+    return toQt(geometry_.frames[frame]);
+}
+
+QRectF Scene::stubRect(std::uint32_t stub) const {
+    return toQt(geometry_.stubs[stub].rect);
+}
+
+std::span<const Point> Scene::knots(std::uint32_t wire) const {
+    return std::span(geometry_.knots).subspan(geometry_.wires[wire].firstKnot, geometry_.wires[wire].knotCount);
+}
+
+void Scene::addWire(QPainterPath& path, std::uint32_t wire, const QRectF& area) const {
+    const std::span<const Point> points = knots(wire);
+    const QPointF along = isTopDown() ? QPointF(0, 1) : QPointF(1, 0);
+    bool joined = false;
+    for (std::size_t place = 1; place < points.size(); ++place) {
+        QPointF from = toQt(points[place - 1]);
+        QPointF to = toQt(points[place]);
+        if (place + 1 == points.size() && geometry_.wires[wire].hasArrow)
+            to -= along * arrowRun;
+        if (!QRectF(from, to).normalized().adjusted(-1, -1, 1, 1).intersects(area)) {
+            joined = false;
+            continue;
+        }
+        const QPointF run = along * QPointF::dotProduct(to - from, along);
+        const bool straight = to - from == run;
+        if (straight) {
+            // A rasterizer would walk all of a long line, in view or not.
+            const QRectF kept = QRectF(from, to).adjusted(-1, -1, 1, 1) & area.adjusted(-2, -2, 2, 2);
+            from += along * std::max(QPointF::dotProduct(kept.topLeft() - from, along), 0.0);
+            to += along * std::min(QPointF::dotProduct(kept.bottomRight() - to, along), 0.0);
+        }
+        if (!std::exchange(joined, true))
+            path.moveTo(from);
+        if (straight)
+            path.lineTo(to);
+        else
+            path.cubicTo(from + run * 0.6, to - run * 0.6, to);
+    }
+}
+
+std::vector<std::uint32_t> Scene::framesIn(const QRectF& area) const {
+    std::vector<std::uint32_t> frames = frameIndex_.within(area);
+    std::ranges::sort(frames);
+    return frames;
+}
+
+Item Scene::itemOf(std::uint32_t box) const {
+    const Diagram::Box& shown = diagram().boxes[box];
+    if (shown.node)
+        return shown.node;
+    return shown.group ? Item(shown.group) : Item(shown.value);
+}
+
+std::uint32_t Scene::boxOf(const Item& item) const {
+    const std::vector<Diagram::Box>& boxes = diagram().boxes;
+    if (const auto* node = std::get_if<NodeId>(&item))
+        return diagram().boxOf[node->index];
+    if (const auto* group = std::get_if<GroupId>(&item)) {
+        const Outline& outline = figure_->document->outline;
+        if (frameOf(*group) != noIndex || !outline[*group].parent)
+            return noIndex;
+        for (const NodeId node : outline.nodesIn(*group)) {
+            if (!model()[node].op->isConstant && diagram().boxOf[node.index] != noIndex)
+                return diagram().boxOf[node.index];
+        }
+    }
+    const auto* value = std::get_if<ValueId>(&item);
+    if (value == nullptr)
+        return noIndex;
+    if (const auto own = std::ranges::find(boxes, *value, &Diagram::Box::value); own != boxes.end())
+        return static_cast<std::uint32_t>(own - boxes.begin());
+    if (model()[*value].producer)
+        return boxOf(model()[*value].producer);
+    const std::span<const Use> uses = model().uses[value->index];
+    const auto shown = std::ranges::find_if(uses, [&](const Use& use) { return boxOf(use.node) != noIndex; });
+    return shown == uses.end() ? noIndex : boxOf(shown->node);
+}
+
+std::uint32_t Scene::frameOf(GroupId group) const {
+    const auto found = std::ranges::find(diagram().frames, group, &Diagram::Frame::group);
+    return found == diagram().frames.end() ? noIndex : static_cast<std::uint32_t>(found - diagram().frames.begin());
+}
+
+Hit Scene::hitInBox(std::uint32_t box, const QPointF& point) const {
+    const Diagram::Box& shown = diagram().boxes[box];
+    Hit hit{Hit::Part::Box, box, itemOf(box)};
+    hit.isToggle = shown.group && point.x() < cardRect(box).left() + card::toggleWidth;
+    const std::vector<Card::Line>& lines = figure_->cards[box].lines;
+    for (std::size_t line = 0; line < lines.size(); ++line) {
+        if (lines[line].row != noIndex && lineRect(cardRect(box), line).contains(point))
+            hit.graph = shown.rows[lines[line].row].graph;
+    }
+    return hit;
+}
+
+Hit Scene::hitAt(const QPointF& point, double reach) const {
+    const QRectF spot(point, QSizeF());
+    for (const std::uint32_t box : boxesIn(spot)) {
+        if (cardRect(box).contains(point))
+            return hitInBox(box, point);
+    }
+    if (const std::vector<std::uint32_t> stubs = stubsIn(spot); !stubs.empty())
+        return {Hit::Part::Stub, stubs.front(), edgeOf(geometry_.stubs[stubs.front()].link).value};
+
+    const QRectF around = spot.adjusted(-reach, -reach, reach, reach);
+    QPainterPathStroker stroker;
+    stroker.setWidth(2 * reach);
+    for (const std::uint32_t wire : wiresIn(around)) {
+        QPainterPath path;
+        addWire(path, wire, around);
+        if (linkOfWire_[wire] != noIndex && stroker.createStroke(path).contains(point))
+            return {Hit::Part::Wire, wire, edgeOf(linkOfWire_[wire]).value};
+    }
+
+    const std::vector<std::uint32_t> frames = framesIn(spot);
+    if (frames.empty())
+        return {};
+    const QPointF inside = point - frameRect(frames.back()).topLeft();
+    const bool inTitle = inside.y() < card::headerHeight + card::bodyPadding;
+    return {inTitle ? Hit::Part::FrameTitle : Hit::Part::Frame, frames.back(), diagram().frames[frames.back()].group,
+            inTitle && inside.x() < card::toggleWidth};
+}
+
+} // namespace opscope

@@ -1,0 +1,86 @@
+#pragma once
+
+#include "ui/render/cards.h"
+#include "ui/render/spatial_index.h"
+
+#include <QPainterPath>
+
+namespace opscope {
+
+/// What lies under a point.
+struct Hit {
+    enum class Part : std::uint8_t { Nothing, Box, Stub, Wire, FrameTitle, Frame };
+
+    Part part = Part::Nothing;
+    std::uint32_t index = noIndex;
+    Item item;
+    /// It is the sign that opens or closes the group.
+    bool isToggle = false;
+    /// The body or function that it leads into.
+    GraphId graph;
+
+    bool operator==(const Hit&) const = default;
+};
+
+/// A figure, laid out. It never changes, and highlighting never needs a new one.
+class Scene {
+public:
+    Scene(std::shared_ptr<const Figure> figure, Geometry geometry);
+
+    const Figure& figure() const { return *figure_; }
+    const Diagram& diagram() const { return figure_->diagram; }
+    const Model& model() const { return *figure_->document->model; }
+    const Geometry& geometry() const { return geometry_; }
+    bool isTopDown() const { return figure_->style.flow == Flow::TopDown; }
+    QRectF bounds() const;
+
+    /// Without the shape written after it. Null for a box that is not placed yet.
+    const QRectF& cardRect(std::uint32_t box) const { return cardRects_[box]; }
+    static QRectF lineRect(const QRectF& card, std::size_t line);
+    QRectF frameRect(std::uint32_t frame) const;
+    QRectF stubRect(std::uint32_t stub) const;
+    std::span<const Point> knots(std::uint32_t wire) const;
+    /// Adds the bends of a wire that meet `area`.
+    void addWire(QPainterPath& path, std::uint32_t wire, const QRectF& area) const;
+
+    std::vector<std::uint32_t> boxesIn(const QRectF& area) const { return boxIndex_.within(area); }
+    std::vector<std::uint32_t> wiresIn(const QRectF& area) const { return wireIndex_.within(area); }
+    std::vector<std::uint32_t> stubsIn(const QRectF& area) const { return stubIndex_.within(area); }
+    /// Outer ones first.
+    std::vector<std::uint32_t> framesIn(const QRectF& area) const;
+
+    /// `reach` is how far from a wire still counts as on it.
+    Hit hitAt(const QPointF& point, double reach) const;
+    Item itemOf(std::uint32_t box) const;
+    /// The box that shows or holds an item; noIndex if there is none, as for an open group.
+    std::uint32_t boxOf(const Item& item) const;
+    std::uint32_t frameOf(GroupId group) const;
+    /// One of the edges that a link draws.
+    const Diagram::Edge& edgeOf(std::uint32_t link) const { return diagram().edges[edgeOfLink_[link]]; }
+
+    /// Calls `visit` for each wire of a link, from the target upstream, for as long as it returns true.
+    template <typename Visit>
+    void forEachWire(std::uint32_t link, const Visit& visit) const {
+        for (std::uint32_t wire : geometry_.linkWires[link]) {
+            while (wire != noIndex && visit(wire))
+                wire = geometry_.wires[wire].upstream;
+        }
+    }
+
+private:
+    Hit hitInBox(std::uint32_t box, const QPointF& point) const;
+
+    std::shared_ptr<const Figure> figure_;
+    Geometry geometry_;
+    std::vector<QRectF> cardRects_;
+    std::vector<std::uint32_t> linkOfWire_;
+    std::vector<std::uint32_t> edgeOfLink_;
+    SpatialIndex boxIndex_;
+    SpatialIndex wireIndex_;
+    SpatialIndex stubIndex_;
+    SpatialIndex frameIndex_;
+};
+
+using ScenePtr = std::shared_ptr<const Scene>;
+
+} // namespace opscope

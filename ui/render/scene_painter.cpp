@@ -1,0 +1,389 @@
+#include "ui/render/scene_painter.h"
+
+#include "ui/render/strings.h"
+
+#include <QPainter>
+
+#include <algorithm>
+
+namespace opscope {
+namespace {
+
+/// Below these, text is too small to read.
+constexpr double cardZoom = 0.36;
+constexpr double detailZoom = 0.56;
+
+constexpr double wireWidth = 1.15;
+constexpr double litWireWidth = 2.4;
+constexpr double ringWidth = 2.5;
+constexpr double badgeHeight = 13;
+/// Badges and rings reach beyond the room that layout gave a box.
+constexpr double overhang = 100;
+
+QRectF grown(const QRectF& rect, double by) {
+    return rect.adjusted(-by, -by, by, by);
+}
+
+QRectF headerOf(const QRectF& card) {
+    return {card.left(), card.top(), card.width(), card::headerHeight};
+}
+
+} // namespace
+
+ScenePainter::ScenePainter(QPainter& painter, const Scene& scene, const Theme& theme, const Typography& fonts, std::optional<double> zoom)
+    : painter_(painter), scene_(scene), theme_(theme), fonts_(fonts), zoom_(zoom), showsCards_(zoom.value_or(1) >= cardZoom),
+      showsDetails_(zoom.value_or(1) >= detailZoom) {
+    painter_.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
+}
+
+QColor ScenePainter::faded(const QColor& color, Emphasis emphasis) const {
+    if (emphasis == Emphasis::Dimmed)
+        return mixed(color, theme_.canvas, 0.34);
+    return emphasis == Emphasis::Aside ? mixed(color, theme_.canvas, 0.55) : color;
+}
+
+QColor ScenePainter::wireColor(Emphasis emphasis) const {
+    return faded(emphasis == Emphasis::Lit || emphasis == Emphasis::Aside ? theme_.relay : theme_.wire, emphasis);
+}
+
+QPen ScenePainter::pen(const QColor& color, double width) const {
+    // A line of one pixel is drawn many times faster than any other.
+    const bool hairline = zoom_ && width * *zoom_ * painter_.device()->devicePixelRatioF() < 1.4;
+    return {color, hairline ? 0 : width, Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin};
+}
+
+void ScenePainter::roundRect(const QRectF& rect, double radius, const QColor& fill, const QColor& border) {
+    painter_.setPen(border.isValid() ? pen(border, 1) : QPen(Qt::NoPen));
+    painter_.setBrush(fill.isValid() ? QBrush(fill) : QBrush());
+    painter_.drawRoundedRect(rect, radius, radius);
+}
+
+void ScenePainter::addText(TextStyle style, const QColor& color, const QRectF& line, Qt::Alignment alignment, const QString& text) {
+    if (text.isEmpty() || !(style == TextStyle::Title ? showsCards_ : showsDetails_))
+        return;
+    double x = line.left();
+    if (alignment != Qt::AlignLeft)
+        x += (line.width() - fonts_.width(style, text)) / (alignment == Qt::AlignRight ? 1 : 2);
+    constexpr double halfCapHeight = 0.35;
+    texts_.push_back({style, color.rgb(), {x, line.center().y() + halfCapHeight * fonts_.font(style).pixelSize()}, text});
+}
+
+void ScenePainter::flushTexts() {
+    const auto lookOf = [](const Text& text) { return std::pair(text.style, text.color); };
+    std::ranges::stable_sort(texts_, {}, lookOf);
+    for (std::size_t place = 0; place < texts_.size(); ++place) {
+        const Text& text = texts_[place];
+        if (place == 0 || lookOf(texts_[place - 1]) != lookOf(text)) {
+            painter_.setFont(fonts_.font(text.style));
+            painter_.setPen(QColor(text.color));
+        }
+        painter_.drawText(text.baseline, text.text);
+    }
+    texts_.clear();
+}
+
+void ScenePainter::paint(const Overlay& overlay, const QRectF& area) {
+    for (const std::uint32_t frame : scene_.framesIn(area))
+        paintFrame(frame);
+
+    const QRectF reach = grown(area, card::padding);
+    std::array<std::vector<std::uint32_t>, 4> wires;
+    for (const std::uint32_t wire : scene_.wiresIn(reach))
+        wires[static_cast<std::size_t>(overlay.wire(wire))].push_back(wire);
+    for (const Emphasis emphasis : {Emphasis::Dimmed, Emphasis::Plain, Emphasis::Aside, Emphasis::Lit}) {
+        paintWires(wires[static_cast<std::size_t>(emphasis)], wireColor(emphasis), emphasis == Emphasis::Lit ? litWireWidth : wireWidth, reach);
+    }
+    for (const std::uint32_t stub : scene_.stubsIn(area)) {
+        const std::uint32_t wire = scene_.geometry().stubs[stub].wire;
+        paintStub(stub, wire == noIndex ? Emphasis::Dimmed : overlay.wire(wire));
+    }
+
+    const std::vector<std::uint32_t> boxes = scene_.boxesIn(area.adjusted(-overhang, -card::padding, overhang, badgeHeight));
+    if (!showsCards_) {
+        paintBlocks(boxes, overlay);
+        return;
+    }
+    for (const std::uint32_t box : boxes)
+        paintShape(box, overlay.outlet(box));
+    for (const std::uint32_t box : boxes) {
+        const Overlay::BoxMark mark = overlay.box(box);
+        const Diagram::Box& shown = scene_.diagram().boxes[box];
+        if (mark.roles.any() || (mark.heldMatches > 0 && shown.group)) {
+            const QColor ring = theme_.colorOf(shown.group ? Roles() : mark.roles);
+            roundRect(grown(scene_.cardRect(box), ringWidth), card::radius + ringWidth, faded(ring, mark.emphasis));
+        }
+        if (shown.node)
+            paintOperator(box, overlay);
+        else if (shown.group)
+            paintGroup(box, mark.emphasis);
+        else
+            paintValue(box, mark.emphasis);
+    }
+    for (const std::uint32_t box : boxes)
+        paintBadges(box, overlay.box(box));
+    flushTexts();
+}
+
+void ScenePainter::paintFrame(std::uint32_t frame) {
+    double share = 0.3;
+    for (std::uint32_t outer = scene_.diagram().frames[frame].parent; outer != noIndex; outer = scene_.diagram().frames[outer].parent)
+        share = share > 0.5 ? 0.3 : 0.62;
+    const QColor fill = mixed(theme_.groupFill, theme_.canvas, share);
+    const QColor border = mixed(theme_.groupBorder, theme_.canvas, 0.75);
+    const QRectF rect = scene_.frameRect(frame);
+    constexpr double radius = 8;
+    if (zoom_) {
+        // Filling a large rounded shape costs milliseconds, and its corners can hardly be told from these.
+        painter_.setRenderHint(QPainter::Antialiasing, false);
+        painter_.fillRect(rect.adjusted(0, radius / 2, 0, -radius / 2), fill);
+        painter_.fillRect(QRectF(rect.left() + radius / 2, rect.top(), rect.width() - radius, radius), fill);
+        painter_.fillRect(QRectF(rect.left() + radius / 2, rect.bottom() - radius, rect.width() - radius, radius), fill);
+        painter_.setRenderHint(QPainter::Antialiasing);
+    }
+    roundRect(rect, radius, zoom_ ? QColor() : fill, border);
+    if (showsCards_)
+        paintGroupTitle(rect.translated(0, 1), scene_.figure().frameCards[frame], true, Emphasis::Plain);
+}
+
+void ScenePainter::paintGroupTitle(const QRectF& rect, const Card& card, bool isOpen, Emphasis emphasis) {
+    const QRectF line = headerOf(rect).adjusted(card::toggleWidth, 3, 0, 1);
+    const QPointF sign(rect.left() + card::toggleWidth / 2 + 1, line.center().y());
+    constexpr double arm = 4;
+    painter_.setPen(pen(faded(theme_.mutedText, emphasis), 1.5));
+    painter_.drawLine(sign - QPointF(arm, 0), sign + QPointF(arm, 0));
+    if (!isOpen)
+        painter_.drawLine(sign - QPointF(0, arm), sign + QPointF(0, arm));
+    addText(TextStyle::Title, faded(theme_.text, emphasis), line, Qt::AlignLeft, card.title);
+    const double afterTitle = fonts_.width(TextStyle::Title, card.title) + card::padding;
+    addText(TextStyle::Detail, faded(theme_.accent, emphasis), line.translated(afterTitle, 0.7), Qt::AlignLeft, card.tally);
+}
+
+void ScenePainter::paintWires(std::span<const std::uint32_t> wires, const QColor& color, double width, const QRectF& area) {
+    const double shortest = zoom_ ? 1.5 / *zoom_ : 0;
+    painter_.setRenderHint(QPainter::Antialiasing, zoom_.value_or(1) > 0.1);
+    painter_.setPen(pen(color, width));
+    painter_.setBrush(Qt::NoBrush);
+    QPainterPath path;
+    for (const std::uint32_t wire : wires) {
+        const std::span<const Point> knots = scene_.knots(wire);
+        if (std::abs(knots.back().x - knots.front().x) + std::abs(knots.back().y - knots.front().y) < shortest)
+            continue;
+        path.clear();
+        scene_.addWire(path, wire, area);
+        painter_.drawPath(path);
+    }
+    painter_.setRenderHint(QPainter::Antialiasing);
+    if (!showsCards_)
+        return;
+
+    const QPointF along = scene_.isTopDown() ? QPointF(0, 1) : QPointF(1, 0);
+    const QPointF wing = along.transposed() * (2.4 + width * 0.7);
+    painter_.setPen(Qt::NoPen);
+    painter_.setBrush(color);
+    for (const std::uint32_t wire : wires) {
+        const QPointF tip(scene_.knots(wire).back().x, scene_.knots(wire).back().y);
+        const QPointF base = tip - along * (5 + width * 1.6);
+        if (scene_.geometry().wires[wire].hasArrow && area.contains(tip))
+            painter_.drawConvexPolygon(QPolygonF{tip, base - wing, base + wing});
+    }
+}
+
+void ScenePainter::paintStub(std::uint32_t stub, Emphasis emphasis) {
+    const QRectF rect = scene_.stubRect(stub);
+    if (!showsCards_) {
+        if (rect.height() * zoom_.value_or(1) >= 1)
+            painter_.fillRect(rect, mixed(wireColor(emphasis), theme_.canvas, 0.4));
+        return;
+    }
+    QPen dashed = pen(wireColor(emphasis), 1);
+    dashed.setDashPattern({3, 2});
+    painter_.setPen(dashed);
+    painter_.setBrush(theme_.canvas);
+    painter_.drawRoundedRect(rect, rect.height() / 2, rect.height() / 2);
+    const std::uint32_t source = scene_.diagram().links[scene_.geometry().stubs[stub].link].from;
+    addText(TextStyle::Detail, faded(theme_.mutedText, emphasis), rect, Qt::AlignHCenter, scene_.figure().cards[source].stubText);
+}
+
+/// From afar a box is a block of colour. Matches are drawn last, and never too small to see.
+void ScenePainter::paintBlocks(const std::vector<std::uint32_t>& boxes, const Overlay& overlay) {
+    const QTransform toDevice = painter_.transform();
+    painter_.resetTransform();
+    painter_.setRenderHint(QPainter::Antialiasing, false);
+    QRect lastBlock;
+    const auto fill = [&](std::uint32_t box, int smallest, const QColor& color) {
+        const QRectF exact = toDevice.mapRect(scene_.cardRect(box));
+        QRect block(0, 0, std::max(qRound(exact.width()), smallest), std::max(qRound(exact.height()), smallest));
+        block.moveTo(qRound(exact.center().x() - block.width() / 2.0), qRound(exact.center().y() - block.height() / 2.0));
+        if (std::exchange(lastBlock, block) != block)
+            painter_.fillRect(block, color);
+    };
+    std::vector<std::uint32_t> matched;
+    for (const std::uint32_t box : boxes) {
+        const Overlay::BoxMark mark = overlay.box(box);
+        const QColor own = scene_.diagram().boxes[box].node ? theme_.colorOf(scene_.figure().cards[box].family) : theme_.groupBorder;
+        if (mark.roles.any() || mark.heldMatches > 0)
+            matched.push_back(box);
+        else
+            fill(box, 1, faded(own, mark.emphasis));
+    }
+    for (const Emphasis emphasis : {Emphasis::Aside, Emphasis::Lit}) {
+        lastBlock = {};
+        for (const std::uint32_t box : matched) {
+            const Overlay::BoxMark mark = overlay.box(box);
+            if (mark.emphasis == emphasis)
+                fill(box, 4, faded(theme_.colorOf(mark.roles.any() ? mark.roles : mark.heldRoles), emphasis));
+        }
+    }
+    painter_.setTransform(toDevice);
+    painter_.setRenderHint(QPainter::Antialiasing);
+}
+
+void ScenePainter::paintOperator(std::uint32_t box, const Overlay& overlay) {
+    const Card& card = scene_.figure().cards[box];
+    const QRectF& rect = scene_.cardRect(box);
+    const Emphasis emphasis = overlay.box(box).emphasis;
+    const QColor color = faded(theme_.colorOf(card.family), emphasis);
+    const QColor body = faded(theme_.card, emphasis);
+    const QRectF header = headerOf(rect);
+    addText(TextStyle::Title, theme_.isDark ? faded(Qt::white, emphasis) : Qt::white, header.adjusted(card::padding, 0, -card::padding, 0),
+            card.lines.empty() ? Qt::AlignHCenter : Qt::AlignLeft, card.title);
+    if (!showsDetails_) {
+        painter_.setRenderHint(QPainter::Antialiasing, false);
+        painter_.fillRect(rect, mixed(color, body, 0.18));
+        painter_.fillRect(header, color);
+        painter_.setRenderHint(QPainter::Antialiasing);
+        return;
+    }
+    roundRect(rect, card::radius, color);
+    if (card.lines.empty())
+        return;
+
+    // The body is inset, which leaves a border in the header's colour.
+    const QRectF inner = rect.adjusted(1, card::headerHeight, -1, -1);
+    constexpr double corner = 2 * (card::radius - 1);
+    QPainterPath outline(inner.topLeft());
+    outline.arcTo(inner.left(), inner.bottom() - corner, corner, corner, 180, 90);
+    outline.arcTo(inner.right() - corner, inner.bottom() - corner, corner, corner, 270, 90);
+    outline.lineTo(inner.topRight());
+    painter_.setBrush(body);
+    painter_.drawPath(outline);
+
+    for (std::size_t place = 0; place < card.lines.size(); ++place) {
+        const Card::Line& line = card.lines[place];
+        const QRectF room = Scene::lineRect(rect, place).adjusted(card::padding, 0, -card::padding, 0);
+        if (line.row == noIndex) {
+            addText(TextStyle::Detail, faded(theme_.mutedText, emphasis), room, Qt::AlignLeft, line.text);
+            continue;
+        }
+        const Diagram::Row& row = scene_.diagram().boxes[box].rows[line.row];
+        const NodeId tucked = row.value ? scene_.model()[row.value].producer : NodeId();
+        if (tucked && overlay.roles(tucked).any())
+            roundRect(room.adjusted(-5, 0, 5, 0), 3, mixed(theme_.colorOf(overlay.roles(tucked)), body, 0.3));
+        const QColor ink = faded(row.graph ? theme_.accent : theme_.text, emphasis);
+        addText(TextStyle::Detail, ink, room, Qt::AlignLeft, line.label);
+        addText(TextStyle::Detail, ink, room, Qt::AlignRight, line.text);
+    }
+}
+
+void ScenePainter::paintGroup(std::uint32_t box, Emphasis emphasis) {
+    const Card& card = scene_.figure().cards[box];
+    const QRectF& rect = scene_.cardRect(box);
+    const QColor fill = faded(theme_.groupFill, emphasis);
+    const QColor border = faded(theme_.groupBorder, emphasis);
+    for (int sheet = scene_.diagram().boxes[box].runLength > 1 ? 2 : 0; sheet >= 0; --sheet) {
+        const double out = sheet * card::stackDepth / 2;
+        roundRect(scene_.isTopDown() ? rect.adjusted(out, out, -out, out) : rect.adjusted(out, out, out, -out), card::radius, fill, border);
+    }
+    paintGroupTitle(rect, card, false, emphasis);
+    addText(TextStyle::Detail, faded(theme_.mutedText, emphasis), Scene::lineRect(rect, 0).translated(card::toggleWidth, -2),
+            Qt::AlignLeft, card.lines.front().text);
+}
+
+void ScenePainter::paintValue(std::uint32_t box, Emphasis emphasis) {
+    const QRectF& rect = scene_.cardRect(box);
+    roundRect(rect, rect.height() / 2, faded(theme_.pill, emphasis), faded(theme_.wire, emphasis));
+    addText(TextStyle::Detail, faded(theme_.text, emphasis), rect, Qt::AlignHCenter, scene_.figure().cards[box].title);
+}
+
+/// The shape interrupts the wire, just after the card.
+void ScenePainter::paintShape(std::uint32_t box, Emphasis emphasis) {
+    const Card& card = scene_.figure().cards[box];
+    if (card.shape.isEmpty())
+        return;
+    const QRectF& rect = scene_.cardRect(box);
+    const double stem = card::stem + (scene_.diagram().boxes[box].runLength > 1 ? card::stackDepth : 0);
+    const Rect& room = scene_.geometry().boxes[box];
+    const QRectF label = scene_.isTopDown() ? QRectF(room.x, rect.bottom() + stem, room.width, card::lineHeight)
+                                            : QRectF(QPointF(rect.right() + stem, rect.top()), QPointF(room.x + room.width, rect.bottom()));
+    const QRectF& stop = showsDetails_ ? label : QRectF(label.bottomRight(), QSizeF());
+    painter_.setPen(pen(wireColor(emphasis), emphasis == Emphasis::Lit ? litWireWidth : wireWidth));
+    if (scene_.isTopDown())
+        painter_.drawLine(QLineF(rect.center().x(), rect.bottom(), rect.center().x(), stop.top()));
+    else
+        painter_.drawLine(QLineF(rect.right(), rect.center().y(), stop.left(), rect.center().y()));
+    addText(TextStyle::Detail, faded(theme_.mutedText, emphasis), label, Qt::AlignHCenter, card.shape);
+}
+
+void ScenePainter::paintBadges(std::uint32_t box, const Overlay::BoxMark& mark) {
+    if (mark.emphasis != Emphasis::Lit && mark.heldMatches == 0)
+        return;
+    const QRectF& rect = scene_.cardRect(box);
+    double right = rect.right() + card::padding;
+    const auto badge = [&](const QString& text, const QColor& color) {
+        const double width = fonts_.width(TextStyle::Badge, text) + card::padding + 1;
+        const QRectF pill(right - width, rect.top() - badgeHeight + 4, width, badgeHeight);
+        roundRect(pill, badgeHeight / 2, faded(color, mark.emphasis));
+        addText(TextStyle::Badge, theme_.badgeText, pill, Qt::AlignHCenter, text);
+        right -= width + 1;
+    };
+    const Diagram::Box& shown = scene_.diagram().boxes[box];
+    if (mark.heldMatches > 0)
+        badge(toQt(groupedDigits(std::to_string(mark.heldMatches))) + (shown.group ? " matched" : " inside"), theme_.relay);
+    if (!showsDetails_ || mark.emphasis != Emphasis::Lit)
+        return;
+    // Several roles, or a narrow card, leave room for initials only.
+    const int count = (mark.roles.start ? 1 : 0) + (mark.roles.relay ? 1 : 0) + (mark.roles.end ? 1 : 0);
+    const bool inWords = count * 30 <= rect.width() / 2 + 2;
+    if (mark.roles.start)
+        badge(inWords ? "start" : "S", theme_.start);
+    if (mark.roles.relay)
+        badge(inWords ? "relay" : "R", theme_.relay);
+    if (mark.roles.end)
+        badge(inWords ? "end" : "E", theme_.end);
+}
+
+void ScenePainter::paintMark(const Item& item, const QColor& color, const QRectF& area) {
+    const Diagram& diagram = scene_.diagram();
+    const auto* value = std::get_if<ValueId>(&item);
+    const auto* group = std::get_if<GroupId>(&item);
+    const std::uint32_t box = scene_.boxOf(item);
+    const std::uint32_t frame = group != nullptr ? scene_.frameOf(*group) : noIndex;
+
+    std::vector<bool> seen(scene_.geometry().wires.size());
+    std::vector<std::uint32_t> wires;
+    for (const Diagram::Edge& edge : diagram.edges) {
+        const Diagram::Link& link = diagram.links[edge.link];
+        if (value != nullptr ? edge.value != *value : link.from != box && link.to != box)
+            continue;
+        scene_.forEachWire(edge.link, [&](std::uint32_t wire) {
+            if (seen[wire])
+                return false;
+            wires.push_back(wire);
+            return static_cast<bool>(seen[wire] = true);
+        });
+    }
+    paintWires(wires, color, litWireWidth, grown(area, card::padding));
+
+    const bool isWire = value != nullptr && !wires.empty() && (box == noIndex || !diagram.boxes[box].value);
+    const QRectF rect = frame != noIndex ? scene_.frameRect(frame) : (box != noIndex && !isWire ? scene_.cardRect(box) : QRectF());
+    if (rect.isNull())
+        return;
+    const double pixel = 1 / std::min(zoom_.value_or(1), 1.0);
+    const double gap = frame != noIndex ? 0 : 3 + pixel;
+    const double radius = frame == noIndex && diagram.boxes[box].value ? rect.height() / 2 : card::radius;
+    painter_.setPen(QPen(color, 2 * pixel));
+    painter_.setBrush(Qt::NoBrush);
+    painter_.drawRoundedRect(grown(rect, gap), radius + gap, radius + gap);
+}
+
+} // namespace opscope

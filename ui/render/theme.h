@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/match/walk.h"
+#include "ui/render/operator_family.h"
+
+#include <QColor>
+
+#include <array>
+
+namespace opscope {
+
+struct Theme {
+    static const Theme& light();
+    static const Theme& dark();
+
+    bool isDark = false;
+    QColor canvas;
+    /// The window around the canvas.
+    QColor chrome;
+    QColor card;
+    QColor border;
+    QColor text;
+    QColor mutedText;
+    QColor wire;
+    QColor groupFill;
+    QColor groupBorder;
+    QColor pill;
+    QColor accent;
+    QColor error;
+    QColor warning;
+    /// Told apart with any kind of colour vision; the badges say the same in words.
+    QColor start;
+    QColor relay;
+    QColor end;
+    QColor badgeText;
+    std::array<QColor, familyCount> families;
+
+    QColor colorOf(Family family) const { return families[static_cast<std::size_t>(family)]; }
+    /// Start before end before relay.
+    QColor colorOf(Roles roles) const { return roles.start ? start : (roles.end ? end : relay); }
+};
+
+/// `share` of `color`, the rest `ground`. Unlike transparency, this prints the same everywhere.
+QColor mixed(const QColor& color, const QColor& ground, double share);
+
+} // namespace opscope

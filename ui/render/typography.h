@@ -1,0 +1,35 @@
+#pragma once
+
+#include <QFont>
+#include <QFontMetricsF>
+
+#include <array>
+
+namespace opscope {
+
+enum class TextStyle : std::uint8_t { Title, Detail, Badge };
+
+constexpr std::size_t textStyleCount = 3;
+
+/// The fonts of a picture. They are unhinted and unkerned, so that text is as wide at every zoom and in every
+/// format. Each thread makes its own.
+class Typography {
+public:
+    Typography();
+
+    const QFont& font(TextStyle style) const { return fonts_[static_cast<std::size_t>(style)]; }
+    double width(TextStyle style, const QString& text) const;
+    /// `text`, or its end behind an ellipsis; a path is cut at a "/" if it can be.
+    QString tail(TextStyle style, const QString& text, double room) const;
+    QString head(TextStyle style, const QString& text, double room) const;
+
+private:
+    static constexpr char16_t tabled = 256;
+
+    std::array<QFont, textStyleCount> fonts_;
+    std::vector<QFontMetricsF> metrics_;
+    /// Shaping each of 50,000 labels would take longer than their layout.
+    mutable std::array<std::array<double, tabled + 1>, textStyleCount> advances_{};
+};
+
+} // namespace opscope

@@ -1,0 +1,1 @@
+opscope_library(shell PUBLIC opscope::canvas opscope::panels PRIVATE opscope::io)
