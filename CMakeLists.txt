@@ -22,7 +22,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(core)
-#add_subdirectory(resources)
+add_subdirectory(resources)
 add_subdirectory(ui)
 add_subdirectory(app)
 

@@ -11,8 +11,6 @@
 namespace opscope {
 namespace {
 
-constexpr double usualScale = 2;
-
 Result<Path> pickPath(const Walk& walk, const std::string& numberText) {
     const std::optional<BigCount> number = BigCount::parse(numberText);
     if (!number || *number == 0)
@@ -59,7 +57,7 @@ Result<void> draw(const ModelPtr& model, const std::optional<Walk>& walk, Pictur
     Picture picture{std::make_shared<const Scene>(figure, std::move(layout->geometry)), {}, options.dark ? &Theme::dark() : &Theme::light(), {}};
     if (walk)
         picture.overlay = path->empty() ? Overlay(*picture.scene, *walk) : Overlay(*picture.scene, *path);
-    const double scale = options.scale.value_or(std::min(usualScale, picture.largestScale()));
+    const double scale = options.scale.value_or(picture.usualScale());
     if (format == PictureFormat::Png && !options.scale && scale < 1)
         report.warn(fmt::format("the picture is drawn at a scale of {:.2g} to fit in a PNG; SVG and PDF keep all detail", scale));
     return picture.encode(format, scale).and_then([&](const QByteArray& bytes) {

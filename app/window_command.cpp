@@ -1,2 +1,57 @@
 #include "app/commands.h"
-namespace opscope { ExitStatus runWindow(const WindowOptions&, char*) { return ExitStatus::Error; } }
+#include "core/io/load_model.h"
+#include "ui/render/strings.h"
+#include "ui/shell/appearance.h"
+#include "ui/shell/main_window.h"
+
+#include <QApplication>
+
+#include <thread>
+
+namespace opscope {
+namespace {
+
+/// Qt would abort, with advice about plugins.
+bool lacksDisplay() {
+#ifdef __linux__
+    return qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
+           qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM");
+#else
+    return false;
+#endif
+}
+
+Result<void> checkFiles(const QStringList& files) {
+    const auto queries = std::ranges::count_if(files, [](const QString& file) { return file.endsWith(".opq", Qt::CaseInsensitive); });
+    if (files.size() - queries > 1 || queries > 1) {
+        return failure("the window takes one model and one query; if '" + printable(files.front().toStdString()) +
+                       "' is meant as a subcommand, those are info, match and render");
+    }
+    return {};
+}
+
+} // namespace
+
+ExitStatus runWindow(const WindowOptions& options, char* program) {
+    QStringList files;
+    for (const std::string& file : options.files)
+        files.push_back(toQt(file));
+    const Result<GivenQuery> query = options.query.given() ? resolveQuery(options.query) : GivenQuery();
+    if (const Result<void> usable = query ? checkFiles(files) : errorOf(query); !usable)
+        return Report().fail(usable.error().message).print();
+    if (lacksDisplay())
+        return Report().fail("there is no display to open a window on; info, match and render need none (see --help)").print();
+
+    const std::jthread schemas(prepareSchemas);
+    int count = 1;
+    const QApplication application(count, &program);
+    prepareApplication();
+    MainWindow window;
+    window.open(files);
+    if (!options.query.file || !window.session().query.open(toQt(*options.query.file)))
+        window.session().query.edit(toQt(trimmed(query->source)));
+    window.show();
+    return QApplication::exec() == 0 ? ExitStatus::Done : ExitStatus::Error;
+}
+
+} // namespace opscope

@@ -106,12 +106,21 @@ std::string graphLabel(const Model& model, GraphId id) {
 }
 
 std::vector<std::pair<std::string, std::size_t>> typeCounts(const Model& model) {
+    std::vector<NodeId> all;
+    for (const Graph& graph : model.graphs)
+        all.insert(all.end(), graph.nodes.begin(), graph.nodes.end());
+    return typeCounts(model, all);
+}
+
+std::vector<std::pair<std::string, std::size_t>> typeCounts(const Model& model, std::span<const NodeId> among) {
     std::vector<std::size_t> byOperator(model.operators.size());
-    for (const Node& node : model.nodes)
-        ++byOperator[node.op->index];
+    for (const NodeId id : among)
+        ++byOperator[model[id].op->index];
     std::map<std::string, std::size_t> byType;
-    for (const auto& op : model.operators)
-        byType[op->type] += byOperator[op->index];
+    for (const auto& op : model.operators) {
+        if (byOperator[op->index] > 0)
+            byType[op->type] += byOperator[op->index];
+    }
     std::vector<std::pair<std::string, std::size_t>> counts(byType.begin(), byType.end());
     std::ranges::stable_sort(counts, std::greater<>(), &std::pair<std::string, std::size_t>::second);
     return counts;

@@ -11,10 +11,6 @@ constexpr std::uint32_t largestFlatGraph = 400;
 constexpr std::size_t overviewBoxes = 90;
 constexpr std::uint32_t longRun = 16;
 
-bool wrapsGraph(const Outline& outline, const Group& group) {
-    return !group.parent || group.operatorCount * 10 >= outline[Outline::rootOf(group.graph)].operatorCount * 9;
-}
-
 std::size_t boxesWhenOpen(const Outline& outline, const Group& group) {
     std::size_t boxes = group.operatorCount + group.children.size();
     for (const GroupId child : group.children)
@@ -34,11 +30,11 @@ void openToOverview(const Outline& outline, GroupId root, Folding& folding) {
             const Group& group = outline[twins.front()];
             const std::size_t added = twins.size() * (boxesWhenOpen(outline, group) - 1);
             const bool holdsLayers = twins.size() == 1 && added <= 4 * group.children.size();
-            if (!wrapsGraph(outline, group) && boxes + added > overviewBoxes && !(holdsLayers && group.depth <= 2))
+            if (!outline.wrapsGraph(group.id) && boxes + added > overviewBoxes && !(holdsLayers && group.depth <= 2))
                 continue;
             boxes += added;
             for (const GroupId id : twins) {
-                folding.set(id, wrapsGraph(outline, group) ? Fold::Flat : Fold::Open);
+                folding.set(id, outline.wrapsGraph(group.id) ? Fold::Flat : Fold::Open);
                 level.insert(level.end(), outline[id].children.begin(), outline[id].children.end());
             }
         }
@@ -67,7 +63,7 @@ Folding Folding::toDepth(const Outline& outline, std::uint32_t depth) {
     Folding folding;
     std::vector<std::uint32_t> levels(outline.groups.size());
     for (const Group& group : outline.groups) {
-        if (wrapsGraph(outline, group))
+        if (outline.wrapsGraph(group.id))
             continue;
         levels[group.id.index] = levels[group.parent.index] + 1;
         folding.set(group.id, levels[group.id.index] <= depth ? Fold::Open : Fold::Closed);

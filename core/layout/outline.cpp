@@ -101,6 +101,10 @@ std::vector<NodeId> Outline::nodesIn(GroupId id) const {
     return nodes;
 }
 
+bool Outline::wrapsGraph(GroupId id) const {
+    return (*this)[id].operatorCount >= 0.9 * (*this)[rootOf((*this)[id].graph)].operatorCount;
+}
+
 std::string Outline::pathOf(GroupId id) const {
     const Group& group = (*this)[id];
     return group.depth <= 1 ? group.name : pathOf(group.parent) + '/' + group.name;

@@ -40,6 +40,8 @@ struct Outline {
 
     /// With those of its children, in file order.
     std::vector<NodeId> nodesIn(GroupId id) const;
+    /// Whether it holds nearly all of its graph, so that a box or frame for it would tell nothing.
+    bool wrapsGraph(GroupId id) const;
     /// The names from its graph down, joined by "/".
     std::string pathOf(GroupId id) const;
 };

@@ -23,6 +23,8 @@ struct Picture {
     QRectF extent() const;
     /// The most pixels for each unit of the scene that the limits on a PNG allow.
     double largestScale() const;
+    /// 2, which is sharp in print, or as much of it as fits.
+    double usualScale() const { return std::min(2.0, largestScale()); }
 
     /// Past largestScale(), an error that names it.
     Result<QImage> toImage(double scale) const;

@@ -1,0 +1,247 @@
+#include "ui/canvas/canvas.h"
+
+#include "ui/canvas/item_help.h"
+#include "ui/canvas/minimap.h"
+#include "ui/render/scene_painter.h"
+
+#include <QApplication>
+#include <QGestureEvent>
+#include <QMenu>
+#include <QMouseEvent>
+#include <QPainter>
+#include <QToolTip>
+
+#include <cmath>
+
+namespace opscope {
+
+Canvas::Canvas(Session& session, GraphSelection& selection, QWidget* parent)
+    : QWidget(parent), session_(session), selection_(selection), minimap_(new Minimap(session.view, camera_, this)) {
+    setObjectName("canvas");
+    setAccessibleName("Graph");
+    setAttribute(Qt::WA_OpaquePaintEvent);
+    setMouseTracking(true);
+    setFocusPolicy(Qt::StrongFocus);
+    setMinimumSize(240, 200);
+    grabGesture(Qt::PinchGesture);
+
+    const auto repaintLater = [this] { update(); };
+    connect(&session.view, &ViewSession::sceneChanged, this, [this] {
+        setHover({});
+        cameraMoved();
+    });
+    connect(&session.view, &ViewSession::overlayChanged, this, repaintLater);
+    connect(&session.view, &ViewSession::themeChanged, this, repaintLater);
+    connect(&session.view.jobs(), &JobRunner::busyChanged, this, repaintLater);
+    connect(&selection, &GraphSelection::changed, this, repaintLater);
+    connect(&navigator_, &Navigator::moved, this, &Canvas::cameraMoved);
+    connect(minimap_, &Minimap::pointedAt, this, &Canvas::centreOn);
+}
+
+void Canvas::cameraMoved() {
+    minimap_->follow();
+    update();
+    emit zoomChanged(camera_.zoom());
+}
+
+void Canvas::pan(const QPointF& byPixels) {
+    navigator_.forgetPlans();
+    camera_.pan(byPixels);
+    cameraMoved();
+}
+
+void Canvas::zoomAt(const QPointF& onScreen, double factor) {
+    navigator_.forgetPlans();
+    camera_.zoomAt(onScreen, camera_.zoom() * factor);
+    cameraMoved();
+}
+
+void Canvas::zoomBy(double factor) {
+    zoomAt(underMouse() ? QPointF(mapFromGlobal(QCursor::pos())) : camera_.screenCentre(), factor);
+}
+
+void Canvas::centreOn(const QPointF& inScene) {
+    pan(camera_.screenCentre() - camera_.toScreen(inScene));
+}
+
+void Canvas::setMinimapWanted(bool wanted) {
+    minimap_->setWanted(wanted);
+}
+
+void Canvas::paintEvent(QPaintEvent* event) {
+    const Theme& theme = session_.view.theme();
+    const ScenePtr& scene = session_.view.scene();
+    QPainter painter(this);
+    painter.fillRect(event->rect(), theme.canvas);
+    if (!scene || scene->diagram().boxes.empty()) {
+        painter.setPen(theme.mutedText);
+        painter.drawText(rect(), Qt::AlignCenter, scene ? "This graph is empty." : (session_.view.jobs().busy() ? "Laying out…" : ""));
+        return;
+    }
+    painter.setTransform(camera_.transform());
+    const QRectF area = camera_.visibleArea();
+    ScenePainter scenePainter(painter, *scene, theme, fonts_, camera_.zoom());
+    scenePainter.paint(session_.view.overlay(), area);
+    if (hover_.part != Hit::Part::Nothing && hover_.part != Hit::Part::Frame)
+        scenePainter.paintMark(hover_.item, mixed(theme.accent, theme.canvas, 0.55), area);
+    constexpr std::size_t mostMarked = 200;
+    const std::vector<Item> selected = selection_.selectedItems();
+    for (const Item& item : std::span(selected).first(std::min(selected.size(), mostMarked)))
+        scenePainter.paintMark(item, theme.accent, area);
+    emit painted();
+}
+
+void Canvas::resizeEvent(QResizeEvent* /*event*/) {
+    camera_.setViewport(size());
+    cameraMoved();
+}
+
+Hit Canvas::hitAt(const QPointF& onScreen) const {
+    constexpr double reach = 4;
+    const ScenePtr& scene = session_.view.scene();
+    return scene ? scene->hitAt(camera_.toScene(onScreen), std::min(reach / camera_.zoom(), 4 * reach)) : Hit();
+}
+
+void Canvas::setHover(const Hit& hit) {
+    if (std::exchange(hover_, hit) == hit)
+        return;
+    setCursor(hit.isToggle || hit.graph || hit.part == Hit::Part::Stub ? Qt::PointingHandCursor : Qt::ArrowCursor);
+    update();
+}
+
+void Canvas::activate(const Hit& hit, const QPointF& onScreen) {
+    const Scene& scene = *session_.view.scene();
+    const auto* node = std::get_if<NodeId>(&hit.item);
+    if (const auto* group = std::get_if<GroupId>(&hit.item)) {
+        navigator_.toggle(*group, onScreen);
+    } else if (hit.part == Hit::Part::Stub) {
+        const Geometry::Stub& stub = scene.geometry().stubs[hit.index];
+        const Diagram::Link& link = scene.diagram().links[stub.link];
+        session_.view.reveal({scene.itemOf(stub.isAtSource ? link.to : link.from)});
+    } else if (node != nullptr && !scene.model().graphsBelow(*node).empty()) {
+        session_.view.enter(hit.graph ? hit.graph : scene.model().graphsBelow(*node).front());
+    }
+}
+
+void Canvas::mousePressEvent(QMouseEvent* event) {
+    if (event->button() == Qt::LeftButton || event->button() == Qt::MiddleButton)
+        grip_ = event->position();
+}
+
+void Canvas::mouseMoveEvent(QMouseEvent* event) {
+    if (!grip_) {
+        setHover(hitAt(event->position()));
+        return;
+    }
+    const QPointF moved = event->position() - *grip_;
+    isDragging_ = isDragging_ || moved.manhattanLength() >= QApplication::startDragDistance() / 2.0;
+    if (!isDragging_)
+        return;
+    grip_ = event->position();
+    setCursor(Qt::ClosedHandCursor);
+    pan(moved);
+}
+
+void Canvas::mouseReleaseEvent(QMouseEvent* event) {
+    const bool wasHeld = std::exchange(grip_, std::nullopt).has_value();
+    if (std::exchange(isDragging_, false)) {
+        unsetCursor();
+        return;
+    }
+    if (!wasHeld || event->button() != Qt::LeftButton)
+        return;
+    const Hit hit = hitAt(event->position());
+    const Item item = hit.part == Hit::Part::Frame ? Item() : hit.item;
+    lastClickActivated_ = hit.isToggle || hit.graph;
+    if (lastClickActivated_)
+        activate(hit, event->position());
+    else if (event->modifiers().testFlag(Qt::ControlModifier) && item != Item())
+        selection_.toggle(item);
+    else
+        selection_.choose(item);
+}
+
+void Canvas::mouseDoubleClickEvent(QMouseEvent* event) {
+    const Hit hit = hitAt(event->position());
+    if (event->button() == Qt::LeftButton && hit.part != Hit::Part::Nothing && !lastClickActivated_)
+        activate(hit, event->position());
+}
+
+void Canvas::leaveEvent(QEvent* /*event*/) {
+    setHover({});
+}
+
+void Canvas::wheelEvent(QWheelEvent* event) {
+    const bool isTouchpad = event->phase() != Qt::NoScrollPhase || event->deviceType() == QInputDevice::DeviceType::TouchPad;
+    const bool plainZooms = wheelZooms_ && !isTouchpad;
+    const bool shift = event->modifiers().testFlag(Qt::ShiftModifier);
+    if (event->angleDelta().y() != 0 && (event->modifiers().testFlag(Qt::ControlModifier) || (plainZooms && !shift))) {
+        constexpr double perNotch = 1.2;
+        zoomAt(event->position(), std::pow(perNotch, event->angleDelta().y() / 120.0));
+        return;
+    }
+    const QPointF delta = event->pixelDelta().isNull() ? event->angleDelta() : event->pixelDelta();
+    const bool flowsRight = session_.view.settings().style.flow == Flow::LeftRight;
+    // A wheel scrolls along the flow, and with Shift across it, unless Shift is what made it scroll.
+    const bool sideways = !isTouchpad && delta.x() == 0 && flowsRight != (shift && !plainZooms);
+    pan(sideways ? delta.transposed() : delta);
+}
+
+void Canvas::keyPressEvent(QKeyEvent* event) {
+    constexpr double step = 80;
+    constexpr double zoomStep = 1.25;
+    const QPointF page = session_.view.settings().style.flow == Flow::TopDown ? QPointF(0, height() * 0.85) : QPointF(width() * 0.85, 0);
+    switch (event->key()) {
+    case Qt::Key_Left: pan({step, 0}); break;
+    case Qt::Key_Right: pan({-step, 0}); break;
+    case Qt::Key_Up: pan({0, step}); break;
+    case Qt::Key_Down: pan({0, -step}); break;
+    case Qt::Key_PageUp: pan(page); break;
+    case Qt::Key_PageDown: pan(-page); break;
+    case Qt::Key_Home: navigator_.goHome(); break;
+    case Qt::Key_Plus:
+    case Qt::Key_Equal: zoomBy(zoomStep); break;
+    case Qt::Key_Minus: zoomBy(1 / zoomStep); break;
+    case Qt::Key_Escape:
+        selection_.clear();
+        session_.match.setCurrentPath(std::nullopt);
+        break;
+    default: QWidget::keyPressEvent(event);
+    }
+}
+
+void Canvas::contextMenuEvent(QContextMenuEvent* event) {
+    const Hit hit = hitAt(event->pos());
+    if (hit.part == Hit::Part::Nothing)
+        return;
+    selection_.choose(hit.item);
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    // Its entries are about this model.
+    connect(&session_.model, &ModelSession::documentChanged, menu, &QMenu::close);
+    fillItemMenu(*menu, session_, hit.item, [this, at = event->pos()](GroupId group) { navigator_.toggle(group, at); });
+    menu->popup(event->globalPos());
+}
+
+bool Canvas::event(QEvent* event) {
+    if (event->type() == QEvent::ToolTip) {
+        const auto* help = static_cast<QHelpEvent*>(event);
+        const Hit hit = hitAt(help->pos());
+        QToolTip::showText(help->globalPos(), hit.part == Hit::Part::Nothing ? QString() : toolTipOf(*session_.view.scene(), hit), this);
+        return true;
+    }
+    if (event->type() == QEvent::NativeGesture) {
+        const auto* gesture = static_cast<QNativeGestureEvent*>(event);
+        if (gesture->gestureType() == Qt::ZoomNativeGesture)
+            zoomAt(gesture->position(), 1 + gesture->value());
+        return true;
+    }
+    if (event->type() == QEvent::Gesture) {
+        if (const auto* pinch = qobject_cast<QPinchGesture*>(static_cast<QGestureEvent*>(event)->gesture(Qt::PinchGesture)))
+            zoomAt(mapFromGlobal(pinch->centerPoint()), pinch->scaleFactor());
+        return true;
+    }
+    return QWidget::event(event);
+}
+
+} // namespace opscope

@@ -1,0 +1,84 @@
+#include "ui/canvas/item_help.h"
+
+#include "core/graph/display.h"
+#include "ui/render/strings.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QMenu>
+
+namespace opscope {
+namespace {
+
+/// In a menu, an ampersand would mark a shortcut.
+QString inMenu(std::string_view name) {
+    constexpr qsizetype longest = 48;
+    const QString text = shown(name);
+    return QString(text.size() > longest ? "…" + text.right(longest) : text).replace('&', "&&");
+}
+
+void addCopyName(QMenu& menu, const std::string& name) {
+    menu.addSeparator();
+    menu.addAction("Copy Name", [text = toQt(validUtf8(name))] { QGuiApplication::clipboard()->setText(text); })->setEnabled(!name.empty());
+}
+
+void addNodeEntries(QMenu& menu, Session& session, const Node& node) {
+    const Model& model = *session.model.document()->model;
+    const NodeId id = node.id;
+    for (const bool wholeType : {true, false}) {
+        const QString what = wholeType ? "Any " + inMenu(node.type()) : "This Node";
+        for (const auto& [clause, text] : {std::pair(Clause::Start, "Start at "), {Clause::Relay, "Relay through "}, {Clause::End, "End at "}})
+            menu.addAction(text + what, [&session, id, use = clause, wholeType] { session.query.use(id, use, wholeType); });
+        menu.addSeparator();
+    }
+    menu.addAction("Focus on Its Neighbourhood", [&session, id] { session.view.change([&](ViewSettings& settings) { settings.focus = id; }); });
+    for (const GraphId graph : model.graphsBelow(id))
+        menu.addAction("Go into " + inMenu(model[graph].name), [&session, graph] { session.view.enter(graph); });
+}
+
+} // namespace
+
+QString toolTipOf(const Scene& scene, const Hit& hit) {
+    const Model& model = scene.model();
+    QStringList lines;
+    if (const auto* node = std::get_if<NodeId>(&hit.item)) {
+        lines << shown(model[*node].type()) << toQt(nodeLabel(model, *node));
+    } else if (const auto* value = std::get_if<ValueId>(&hit.item)) {
+        lines << shown(model[*value].name) << toQt(typeText(model[*value].type));
+        if (hit.part == Hit::Part::Stub) {
+            const Geometry::Stub& stub = scene.geometry().stubs[hit.index];
+            lines << (stub.isAtSource ? "Goes on to " + toQt(counted(stub.linkCount, "place")) + ". Double-click to go to the first."
+                                      : "Double-click to go to where it comes from.");
+        }
+    } else if (hit.part != Hit::Part::Frame) {
+        lines << shown(scene.figure().document->outline.pathOf(std::get<GroupId>(hit.item)))
+              << (hit.part == Hit::Part::Box ? "Double-click to open." : "Double-click to close.");
+    }
+    lines.removeAll("");
+    return lines.isEmpty() ? QString() : plainToolTip(lines.join('\n'));
+}
+
+void fillItemMenu(QMenu& menu, Session& session, const Item& item, const std::function<void(GroupId)>& toggle) {
+    const Model& model = *session.model.document()->model;
+    const Outline& outline = session.model.document()->outline;
+    const auto addFolds = [&](GroupId group) {
+        for (; outline[group].parent && !session.view.view().only; group = outline[group].parent) {
+            const bool isClosed = session.view.settings().folding[group] == Fold::Closed;
+            menu.addAction((isClosed ? "Open " : "Fold ") + inMenu(outline[group].name), [toggle, group] { toggle(group); });
+        }
+    };
+    if (const auto* node = std::get_if<NodeId>(&item)) {
+        addNodeEntries(menu, session, model[*node]);
+        addFolds(outline.groupOf[node->index]);
+        addCopyName(menu, model[*node].name);
+    } else if (const auto* group = std::get_if<GroupId>(&item)) {
+        addFolds(*group);
+        addCopyName(menu, outline.pathOf(*group));
+    } else if (const auto* value = std::get_if<ValueId>(&item)) {
+        if (const NodeId producer = model[*value].producer)
+            menu.addAction("Go to Its Producer", [&session, producer] { session.view.reveal({producer}); });
+        addCopyName(menu, model[*value].name);
+    }
+}
+
+} // namespace opscope

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "ui/session/model_session.h"
+
+#include <QAbstractItemModel>
+
+namespace opscope {
+
+/// Every model in the window gives the Item of a row under this role.
+constexpr int itemRole = Qt::UserRole + 1;
+
+/// The open model as a tree. The top level has a row for each graph, with its groups and nodes beneath, and a last
+/// row with all values beneath it.
+class GraphModel : public QAbstractItemModel {
+    Q_OBJECT
+
+public:
+    enum Column : std::uint8_t { NameColumn, DetailColumn, ColumnCount };
+
+    explicit GraphModel(const ModelSession& session);
+
+    /// Null until a model is open.
+    const DocumentPtr& document() const { return document_; }
+    Item itemAt(const QModelIndex& index) const;
+    QModelIndex indexOf(const Item& item) const;
+    int valuesRow() const;
+
+    QModelIndex index(int row, int column, const QModelIndex& parent = {}) const override;
+    QModelIndex parent(const QModelIndex& child) const override;
+    int rowCount(const QModelIndex& parent = {}) const override;
+    int columnCount(const QModelIndex& parent = {}) const override;
+    QVariant data(const QModelIndex& index, int role) const override;
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+
+private:
+    void reset(DocumentPtr document);
+    QModelIndex makeIndex(int row, int column, const Item& item) const;
+    QString textOf(const Item& item, int column) const;
+
+    DocumentPtr document_;
+    /// By group: its groups and nodes, in the order of the file.
+    Adjacency<Item> children_;
+    std::vector<int> rowOfGroup_;
+    std::vector<int> rowOfNode_;
+};
+
+} // namespace opscope

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "ui/models/graph_model.h"
+
+#include <QItemSelectionModel>
+
+namespace opscope {
+
+/// The one selection of a window, which the canvas, the outline, the results and the inspector share.
+class GraphSelection : public QItemSelectionModel {
+    Q_OBJECT
+
+public:
+    explicit GraphSelection(GraphModel& graph);
+
+    GraphModel& graph() const { return graph_; }
+    /// The selected item that the inspector shows; empty if there is none.
+    Item currentItem() const;
+    std::vector<Item> selectedItems() const;
+
+    /// The empty item clears the selection.
+    void choose(const Item& item);
+    void toggle(const Item& item);
+
+signals:
+    /// Also after a new model has emptied the selection, of which QItemSelectionModel says nothing.
+    void changed();
+
+private:
+    GraphModel& graph_;
+};
+
+} // namespace opscope

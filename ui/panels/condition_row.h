@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/query/draft.h"
+#include "ui/session/model_session.h"
+
+#include <QWidget>
+
+class QLineEdit;
+class QToolButton;
+
+namespace opscope {
+
+class FlowLayout;
+
+/// One condition of a clause, edited without syntax.
+class ConditionRow : public QWidget {
+    Q_OBJECT
+
+public:
+    ConditionRow(Condition condition, Arity arity, const ModelSession& model);
+
+    const Condition& condition() const { return condition_; }
+    /// The first row has no "and" or "or" before it. `hint` is shown while there is no type.
+    void setPlace(bool isFirst, bool isOnly, const QString& hint);
+    void focusInput();
+
+signals:
+    /// `typist` is the text field that was typed in, if one was.
+    void edited(const QObject* typist);
+    void removeRequested();
+
+private:
+    QToolButton* addSwitch(const char* name, const QString& purpose, bool Condition::* flag);
+    void buildTypes();
+    void addChip(const std::string& type);
+    void removeChip(std::size_t place);
+    void buildField();
+    void addValueInput(const QString& hint);
+    void refresh();
+
+    Condition condition_;
+    const ModelSession& model_;
+    FlowLayout* flow_;
+    QToolButton* junction_ = nullptr;
+    QToolButton* subject_ = nullptr;
+    QToolButton* negation_ = nullptr;
+    QToolButton* comparison_ = nullptr;
+    QToolButton* remove_ = nullptr;
+    QLineEdit* input_ = nullptr;
+    std::vector<QToolButton*> chips_;
+    bool isOnly_ = false;
+    QString hint_;
+};
+
+} // namespace opscope

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "ui/session/session.h"
+
+#include <QWidget>
+
+class QLabel;
+
+namespace opscope {
+
+/// The form, the text beneath it, and what is wrong with them.
+class PatternPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit PatternPanel(Session& session);
+
+    void focusText();
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    void showFault();
+
+    Session& session_;
+    QWidget* editor_;
+    QLabel* fault_;
+};
+
+} // namespace opscope

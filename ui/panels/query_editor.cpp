@@ -1,0 +1,112 @@
+#include "ui/panels/query_editor.h"
+
+#include "core/query/completion.h"
+#include "ui/panels/query_highlighter.h"
+#include "ui/panels/suggester.h"
+#include "ui/render/strings.h"
+
+#include <QFontDatabase>
+
+namespace opscope {
+namespace {
+
+int positionOf(std::string_view text, std::size_t byte) {
+    return static_cast<int>(toQt(text.substr(0, byte)).size());
+}
+
+} // namespace
+
+QueryEditor::QueryEditor(Session& session) : session_(session), suggester_(new Suggester(this)) {
+    setObjectName("queryEditor");
+    setAccessibleName("Query text");
+    setPlaceholderText("from Conv through Relu to Conv");
+    setTabChangesFocus(true);
+    // Undo is the session's, which covers the form too.
+    setUndoRedoEnabled(false);
+    QFont code = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+    code.setPointSizeF(font().pointSizeF());
+    setFont(code);
+    new QueryHighlighter(document(), session.view);
+
+    connect(this, &QPlainTextEdit::textChanged, this, [this] { session_.query.edit(toPlainText(), this); });
+    connect(&session.query, &QuerySession::textChanged, this, &QueryEditor::follow);
+    connect(&session.view, &ViewSession::themeChanged, this, &QueryEditor::underlineFaults);
+    connect(suggester_, &Suggester::picked, this, [this](int, const QString& text) { accept(text); });
+}
+
+void QueryEditor::follow() {
+    if (toPlainText() != session_.query.text()) {
+        const QSignalBlocker quiet(this);
+        setPlainText(session_.query.text());
+        moveCursor(QTextCursor::End);
+    }
+    underlineFaults();
+}
+
+void QueryEditor::underlineFaults() {
+    const std::string text = session_.query.text().toStdString();
+    const int last = document()->characterCount() - 1;
+    QList<QTextEdit::ExtraSelection> marks;
+    const auto underline = [&](const Diagnostic& fault, const QColor& color) {
+        if (!fault.range)
+            return;
+        QTextEdit::ExtraSelection mark{QTextCursor(document()), {}};
+        // What is missing at the end is shown under the last letter.
+        const int end = std::min(positionOf(text, fault.range->end), last);
+        mark.cursor.setPosition(std::clamp(positionOf(text, fault.range->begin), 0, std::max(end - 1, 0)));
+        mark.cursor.setPosition(end, QTextCursor::KeepAnchor);
+        mark.format.setUnderlineStyle(QTextCharFormat::WaveUnderline);
+        mark.format.setUnderlineColor(color);
+        mark.format.setBackground(mixed(color, session_.view.theme().card, 0.14));
+        marks.push_back(mark);
+    };
+    for (const Diagnostic& warning : session_.query.warnings())
+        underline(warning, session_.view.theme().warning);
+    if (const std::optional<Diagnostic>& error = session_.query.error())
+        underline(*error, session_.view.theme().error);
+    setExtraSelections(marks);
+}
+
+void QueryEditor::keyPressEvent(QKeyEvent* event) {
+    if (event->key() == Qt::Key_Space && event->modifiers().testFlag(Qt::ControlModifier)) {
+        suggest(true);
+        return;
+    }
+    const QString before = toPlainText();
+    QPlainTextEdit::keyPressEvent(event);
+    const bool typedLetter = !event->text().isEmpty() && event->text().front().isPrint();
+    if (before != toPlainText() && (typedLetter || suggester_->isOpen()))
+        suggest(false);
+    else if (!event->text().isEmpty() || event->key() == Qt::Key_Left || event->key() == Qt::Key_Right)
+        suggester_->dismiss();
+}
+
+void QueryEditor::suggest(bool asked) {
+    const std::string text = toPlainText().left(textCursor().position()).toStdString();
+    const DocumentPtr& document = session_.model.document();
+    const Vocabulary none;
+    const Completion completion = complete(text, text.size(), document ? document->vocabulary : none);
+    const std::string_view typed = std::string_view(text).substr(completion.replaced.begin);
+    // Once a word is whole, Enter has to make a new line again.
+    const bool isWhole = typed == "x" || typed == "y" || std::ranges::count(completion.suggestions, typed, &Suggestion::text) > 0;
+    std::vector<Suggester::Entry> entries;
+    if (asked || (!isWhole && (!typed.empty() || text.ends_with('.')))) {
+        for (const Suggestion& suggestion : completion.suggestions)
+            entries.push_back({toQt(suggestion.text), toQt(suggestion.help)});
+    }
+    wordStart_ = positionOf(text, completion.replaced.begin);
+    QTextCursor start = textCursor();
+    start.setPosition(wordStart_);
+    constexpr int listWidth = 360;
+    const QRect caret = cursorRect(start);
+    suggester_->offer(entries, {caret.x(), caret.y(), listWidth, caret.height() + 6}, true);
+}
+
+void QueryEditor::accept(const QString& suggestion) {
+    QTextCursor cursor = textCursor();
+    cursor.setPosition(wordStart_, QTextCursor::KeepAnchor);
+    cursor.insertText(suggestion);
+    setTextCursor(cursor);
+}
+
+} // namespace opscope

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "ui/session/view_session.h"
+
+#include <QSyntaxHighlighter>
+
+namespace opscope {
+
+/// Colours a query with the parser's own lexer. The clause keywords have the colours of their roles.
+class QueryHighlighter : public QSyntaxHighlighter {
+    Q_OBJECT
+
+public:
+    QueryHighlighter(QTextDocument* document, const ViewSession& view);
+
+protected:
+    void highlightBlock(const QString& text) override;
+
+private:
+    const ViewSession& view_;
+};
+
+} // namespace opscope

@@ -1,0 +1,148 @@
+#include "ui/panels/walk_form.h"
+
+#include "ui/panels/clause_card.h"
+#include "ui/panels/looks.h"
+#include "ui/render/strings.h"
+
+#include <QButtonGroup>
+#include <QCheckBox>
+#include <QScopedValueRollback>
+#include <QSpinBox>
+#include <QVBoxLayout>
+
+namespace opscope {
+namespace {
+
+/// Its lowest value, one below any that a query can have, stands for no bound.
+QSpinBox* makeBound(const char* name, const QString& purpose) {
+    auto* box = new QSpinBox;
+    box->setObjectName(name);
+    box->setToolTip(purpose);
+    box->setAccessibleName(purpose);
+    box->setRange(0, std::numeric_limits<int>::max());
+    box->setSpecialValueText("any");
+    box->setFixedWidth(68);
+    return box;
+}
+
+std::optional<std::uint32_t> boundOf(const QSpinBox* box) {
+    return box->value() == box->minimum() ? std::nullopt : std::optional<std::uint32_t>(box->value());
+}
+
+void setBound(QSpinBox* box, std::optional<std::uint32_t> bound) {
+    box->setMinimum(bound == 0U ? -1 : 0);
+    box->setValue(bound ? static_cast<int>(*bound) : 0);
+}
+
+} // namespace
+
+WalkForm::WalkForm(Session& session) : session_(session) {
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(10, 10, 10, 4);
+    layout->setSpacing(8);
+    for (const Clause clause : {Clause::Start, Clause::Relay, Clause::End, Clause::Via}) {
+        cards_[static_cast<std::size_t>(clause)] = new ClauseCard(clause, session.model);
+        layout->addWidget(card(clause));
+        connect(card(clause), &ClauseCard::edited, this, &WalkForm::commit);
+    }
+    card(Clause::Via)->hide();
+    layout->addLayout(buildOptions());
+    layout->addStretch();
+
+    connect(&session.query, &QuerySession::textChanged, this, [this] { follow(false); });
+    connect(&session.model, &ModelSession::documentChanged, this, [this] { follow(true); });
+    connect(&session.match, &MatchSession::detailsChanged, this, &WalkForm::showCounts);
+}
+
+QLayout* WalkForm::buildOptions() {
+    down_ = makeButton("segment", "down", "↓ Down", "Walk toward the outputs");
+    up_ = makeButton("segment", "up", "↑ Up", "Walk toward the inputs");
+    auto* directions = new QButtonGroup(this);
+    for (QToolButton* button : {down_, up_}) {
+        button->setCheckable(true);
+        directions->addButton(button);
+    }
+    down_->setChecked(true);
+    greedy_ = new QCheckBox("Greedy");
+    greedy_->setObjectName("greedy");
+    greedy_->setToolTip("Go on past an end that passes the relay, to the last one");
+    via_ = new QCheckBox("Via");
+    via_->setObjectName("via");
+    via_->setToolTip("Keep only paths that pass a certain node");
+    minLength_ = makeBound("minLength", "The fewest nodes on a path, its ends included");
+    maxLength_ = makeBound("maxLength", "The most nodes on a path, its ends included");
+
+    for (QAbstractButton* button : std::initializer_list<QAbstractButton*>{up_, greedy_, via_})
+        connect(button, &QAbstractButton::toggled, this, [this] { commit(nullptr); });
+    connect(via_, &QCheckBox::toggled, card(Clause::Via), &QWidget::setVisible);
+    for (QSpinBox* box : {minLength_, maxLength_})
+        connect(box, &QSpinBox::valueChanged, this, [this, box] { commit(box); });
+
+    auto* switches = new QHBoxLayout;
+    switches->setSpacing(2);
+    switches->addWidget(down_);
+    switches->addWidget(up_);
+    for (QCheckBox* box : {greedy_, via_}) {
+        switches->addSpacing(12);
+        switches->addWidget(box);
+    }
+    switches->addStretch();
+    auto* length = new QHBoxLayout;
+    length->setSpacing(6);
+    length->addWidget(makeLabel("muted", "Length from"));
+    length->addWidget(minLength_);
+    length->addWidget(makeLabel("muted", "to"));
+    length->addWidget(maxLength_);
+    length->addWidget(makeLabel("muted", "nodes"));
+    length->addStretch();
+    auto* options = new QVBoxLayout;
+    options->setContentsMargins(2, 2, 0, 0);
+    options->addLayout(switches);
+    options->addLayout(length);
+    return options;
+}
+
+void WalkForm::commit(const QObject* typist) {
+    if (isSyncing_)
+        return;
+    const QScopedValueRollback syncing(isSyncing_, true);
+    const WalkDraft draft{card(Clause::Start)->conditions(),
+                          card(Clause::Relay)->conditions(),
+                          card(Clause::End)->conditions(),
+                          via_->isChecked() ? card(Clause::Via)->conditions() : Conditions(),
+                          up_->isChecked() ? Direction::Up : Direction::Down,
+                          greedy_->isChecked(),
+                          boundOf(minLength_),
+                          boundOf(maxLength_),
+                          comments_};
+    session_.query.edit(toQt(queryText(draft)), typist);
+}
+
+void WalkForm::follow(bool rebuildAll) {
+    if (isSyncing_)
+        return;
+    const QScopedValueRollback syncing(isSyncing_, true);
+    const std::optional<Query>& query = session_.query.query();
+    const WalkDraft draft = query ? draftOf(*query) : WalkDraft();
+    const std::array clauses{&draft.start, &draft.relay, &draft.end, &draft.via};
+    for (std::size_t place = 0; place < clauses.size(); ++place) {
+        if (rebuildAll || cards_[place]->conditions() != (clauses[place]->empty() ? Conditions(1) : *clauses[place]))
+            cards_[place]->setConditions(*clauses[place]);
+    }
+    (draft.direction == Direction::Up ? up_ : down_)->setChecked(true);
+    greedy_->setChecked(draft.greedy);
+    via_->setChecked(!draft.via.empty());
+    setBound(minLength_, draft.minLength);
+    setBound(maxLength_, draft.maxLength);
+    comments_ = draft.comments;
+}
+
+void WalkForm::showCounts() {
+    const std::optional<Acceptance>& accepted = session_.match.acceptance();
+    card(Clause::Start)->setAcceptedCount(accepted ? std::optional(accepted->start) : std::nullopt);
+    card(Clause::Relay)->setAcceptedCount(accepted ? std::optional(accepted->relay) : std::nullopt);
+    card(Clause::End)->setAcceptedCount(accepted ? accepted->end : std::nullopt);
+    card(Clause::Via)->setAcceptedCount(accepted ? accepted->via : std::nullopt);
+}
+
+} // namespace opscope

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "ui/jobs/job_runner.h"
+#include "ui/render/document.h"
+
+namespace opscope {
+
+/// The open model. It is replaced only by one that has loaded whole.
+class ModelSession : public QObject {
+    Q_OBJECT
+
+public:
+    /// Null until a model is open.
+    const DocumentPtr& document() const { return document_; }
+    JobRunner& jobs() { return jobs_; }
+
+    /// `whenOpen` runs after documentChanged(), if the model opens.
+    void open(const QString& path, std::function<void()> whenOpen = {});
+
+signals:
+    void documentChanged();
+    void failed(const QString& message);
+
+private:
+    DocumentPtr document_;
+    JobRunner jobs_;
+};
+
+} // namespace opscope

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core/query/query_file.h"
+#include "core/query/syntax.h"
+#include "ui/session/model_session.h"
+
+#include <QUndoStack>
+
+namespace opscope {
+
+enum class Clause : std::uint8_t { Start, Relay, End, Via };
+
+/// The query being edited. Its text is the one truth: the form and the text editor both change it and follow it.
+class QuerySession : public QObject {
+    Q_OBJECT
+
+public:
+    explicit QuerySession(const ModelSession& model);
+
+    const QString& text() const { return text_; }
+    /// The last text that was a whole query; nothing for a blank one.
+    const std::optional<Query>& query() const { return query_; }
+    /// Why text() is not query(). Ranges are byte offsets into its UTF-8.
+    const std::optional<Diagnostic>& error() const { return error_; }
+    const std::vector<Diagnostic>& warnings() const { return warnings_; }
+    QUndoStack& undoStack() { return undoStack_; }
+
+    /// Edits that one `typist` makes in quick succession are undone together.
+    void edit(const QString& text, const QObject* typist = nullptr);
+    /// Makes a node, or all of its type, the start or the end, or adds it to the relay.
+    void use(NodeId node, Clause clause, bool wholeType);
+
+    /// The `.opq` file that it came from or went to, if any.
+    const QString& filePath() const { return filePath_; }
+    bool isModified() const { return !filePath_.isEmpty() && text_ != toText(file_); }
+    void adopt(const QueryFile& file, const QString& path);
+    Result<void> open(const QString& path);
+    Result<void> save(const QString& path);
+
+signals:
+    void textChanged();
+    /// It means something else now.
+    void queryChanged();
+
+private:
+    class Edit;
+
+    static QString toText(const QueryFile& file);
+    void setText(const QString& text, bool isBeingTyped);
+
+    const ModelSession& model_;
+    QString text_;
+    std::optional<Query> query_;
+    std::optional<Diagnostic> error_;
+    std::vector<Diagnostic> warnings_;
+    QueryFile file_;
+    QString filePath_;
+    QUndoStack undoStack_;
+};
+
+} // namespace opscope

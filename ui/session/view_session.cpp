@@ -1,0 +1,175 @@
+#include "ui/session/view_session.h"
+
+#include "ui/render/strings.h"
+
+#include <algorithm>
+
+namespace opscope {
+namespace {
+
+/// A function is reached straight from the main graph, since it may have many callers.
+std::vector<GraphId> trailTo(const Model& model, GraphId graph) {
+    std::vector<GraphId> trail{graph};
+    while (trail.back() != mainGraphId)
+        trail.push_back(model[trail.back()].owner ? model[model[trail.back()].owner].graph : mainGraphId);
+    std::ranges::reverse(trail);
+    return trail;
+}
+
+/// The node beside which an item is drawn. A value without one is an input that nothing reads.
+NodeId nodeNear(const Model& model, const Item& item) {
+    NodeId node = std::holds_alternative<NodeId>(item) ? std::get<NodeId>(item) : NodeId();
+    if (const auto* value = std::get_if<ValueId>(&item)) {
+        const std::span<const Use> uses = model.uses[value->index];
+        node = model[*value].producer || uses.empty() ? model[*value].producer : uses.front().node;
+    }
+    if (node && model[node].op->isConstant && !model.consumers[node.index].empty())
+        return model.consumers[node.index].front();
+    return node;
+}
+
+} // namespace
+
+ViewSession::ViewSession(const ModelSession& model, const MatchSession& match, const LayoutEngine::Settings& layout)
+    : model_(model), match_(match), engine_(std::make_shared<LayoutEngine>(layout)) {
+    connect(&model, &ModelSession::documentChanged, this, &ViewSession::resetForDocument);
+    connect(&match, &MatchSession::answerChanged, this, [this] {
+        updateOverlay();
+        layOutIfNeeded();
+    });
+    connect(&match, &MatchSession::currentPathChanged, this, [this] {
+        updateOverlay();
+        if (const std::optional<NumberedPath>& path = match_.currentPath())
+            reveal({path->nodes.begin(), path->nodes.end()});
+    });
+}
+
+void ViewSession::resetForDocument() {
+    document_ = model_.document();
+    const Document& document = *document_;
+    settings_.trail = {mainGraphId};
+    settings_.folding = Folding::initial(*document.model, document.outline);
+    settings_.focus = {};
+    setScene(nullptr);
+    emit settingsChanged();
+    layOutAgain();
+}
+
+void ViewSession::change(const std::function<void(ViewSettings&)>& edit) {
+    ViewSettings changed = settings_;
+    edit(changed);
+    if (changed == settings_)
+        return;
+    settings_ = std::move(changed);
+    layOutIfNeeded();
+    emit settingsChanged();
+}
+
+void ViewSession::toggle(GroupId group) {
+    change([&](ViewSettings& settings) { settings.folding.set(group, settings.folding[group] == Fold::Closed ? Fold::Open : Fold::Closed); });
+}
+
+void ViewSession::enter(GraphId graph) {
+    const Model& model = *model_.document()->model;
+    change([&](ViewSettings& settings) {
+        const auto leadsThere = [&](NodeId node) { return std::ranges::count(model.graphsBelow(node), graph) > 0; };
+        if (const auto known = std::ranges::find(settings.trail, graph); known != settings.trail.end())
+            settings.trail.erase(known + 1, settings.trail.end());
+        else if (std::ranges::any_of(model[settings.trail.back()].nodes, leadsThere))
+            settings.trail.push_back(graph);
+        else
+            settings.trail = trailTo(model, graph);
+        settings.focus = {};
+        settings.onlyMatches = false;
+    });
+}
+
+void ViewSession::reveal(const std::vector<Item>& items) {
+    if (items.empty() || std::holds_alternative<std::monostate>(items.front()))
+        return;
+    const Model& model = *model_.document()->model;
+    const Outline& outline = model_.document()->outline;
+    const bool isPartial = view().only.has_value();
+    const bool inPartialView = isPartial && scene_ && !std::holds_alternative<GroupId>(items.front()) &&
+                               std::ranges::all_of(items, [&](const Item& item) { return scene_->boxOf(item) != noIndex; });
+    change([&](ViewSettings& settings) {
+        if (inPartialView)
+            return;
+        settings.focus = {};
+        // A path lies within the matches, so stepping through paths keeps them alone.
+        settings.onlyMatches = settings.onlyMatches && (!isPartial || items.size() > 1);
+        for (const Item& item : items) {
+            const auto* group = std::get_if<GroupId>(&item);
+            const NodeId node = nodeNear(model, item);
+            GraphId graph = group != nullptr ? outline[*group].graph : GraphId();
+            if (group == nullptr)
+                graph = node ? model[node].graph : model[std::get<ValueId>(item)].graph;
+            if (graph != settings.trail.back())
+                settings.trail = trailTo(model, graph);
+            if (group != nullptr || node)
+                settings.folding.openWayTo(outline, group != nullptr ? outline[*group].parent : outline.groupOf[node.index]);
+        }
+    });
+    emit revealRequested(items);
+}
+
+View ViewSession::view() const {
+    if (settings_.focus)
+        return {.only = std::vector{settings_.focus}, .context = settings_.focusDistance};
+    if (settings_.onlyMatches && match_.hasMatches())
+        return {.only = match_.answer()->walk.opset(), .context = settings_.matchContext};
+    return {settings_.trail.back(), settings_.folding, settings_.hidesShapeArithmetic, std::nullopt, 0};
+}
+
+void ViewSession::setTheme(const Theme& theme) {
+    theme_ = &theme;
+    emit themeChanged();
+}
+
+void ViewSession::layOutIfNeeded() {
+    // A new model clears the answer before this session has heard of it.
+    if (document_ == model_.document() && requested_ != std::pair(view(), settings_.style))
+        layOutAgain();
+}
+
+void ViewSession::layOutAgain() {
+    if (!model_.document())
+        return;
+    urgent_ = {};
+    emit aboutToLayOut();
+    const std::pair request(view(), settings_.style);
+    requested_ = request;
+    sceneIsCurrent_ = false;
+    jobs_.start([this, document = model_.document(), request, urgent = urgent_, engine = engine_](const Job& job) {
+        const auto figure = composeFigure(document, request.first, request.second, urgent);
+        const auto show = [&](Geometry geometry) {
+            job.post([this, scene = std::make_shared<const Scene>(figure, std::move(geometry))] { setScene(scene); });
+        };
+        Result<LayoutEngine::Outcome> outcome = engine->layOut(figure->sketch, job.control, show);
+        if (!outcome) {
+            job.post([this, message = asSentence(outcome.error().message)] { emit layoutFailed(message); });
+            return;
+        }
+        show(std::move(outcome->geometry));
+        if (outcome->hurriedSlices > 0)
+            job.post([this, message = asSentence(hurriedNotice(outcome->hurriedSlices))] { emit layoutHurried(message); });
+    });
+}
+
+void ViewSession::setScene(ScenePtr scene) {
+    scene_ = std::move(scene);
+    sceneIsCurrent_ = scene_ != nullptr;
+    updateOverlay();
+    emit sceneChanged();
+}
+
+void ViewSession::updateOverlay() {
+    const std::shared_ptr<const Answer>& answer = match_.answer();
+    if (scene_ && answer && answer->document == scene_->figure().document)
+        overlay_ = Overlay(*scene_, answer->walk, match_.currentPath().value_or(NumberedPath()).nodes);
+    else
+        overlay_ = {};
+    emit overlayChanged();
+}
+
+} // namespace opscope

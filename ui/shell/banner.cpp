@@ -1,0 +1,51 @@
+#include "ui/shell/banner.h"
+
+#include "ui/panels/looks.h"
+
+#include <QHBoxLayout>
+
+namespace opscope {
+
+Banner::Banner() : text_(makeLabel("plain")), retryButton_(makeButton("link", "retry", "Try Again", "Try again")) {
+    setObjectName("banner");
+    text_->setObjectName("bannerText");
+    text_->setWordWrap(true);
+    text_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    text_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    QToolButton* dismiss = makeButton("quiet", "dismiss", "×", "Dismiss");
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(12, 6, 6, 6);
+    layout->addWidget(text_, 1);
+    layout->addWidget(retryButton_);
+    layout->addWidget(dismiss);
+
+    connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
+    connect(retryButton_, &QToolButton::clicked, this, [this] {
+        hide();
+        std::exchange(retry_, {})();
+    });
+    hide();
+}
+
+void Banner::showError(const QString& message, std::function<void()> retry) {
+    present("error", message, std::move(retry));
+}
+
+void Banner::showWarning(const QString& message, std::function<void()> retry) {
+    present("warning", message, std::move(retry));
+}
+
+void Banner::withdrawRetry() {
+    if (std::exchange(retry_, {}))
+        hide();
+}
+
+void Banner::present(const char* look, const QString& message, std::function<void()> retry) {
+    retry_ = std::move(retry);
+    retryButton_->setVisible(retry_ != nullptr);
+    text_->setText(message);
+    setLook(this, look);
+    show();
+}
+
+} // namespace opscope

@@ -1,0 +1,259 @@
+#include "ui/shell/main_window.h"
+
+#include "ui/canvas/canvas.h"
+#include "ui/canvas/view_bar.h"
+#include "ui/panels/find_field.h"
+#include "ui/panels/inspector_panel.h"
+#include "ui/panels/looks.h"
+#include "ui/panels/outline_panel.h"
+#include "ui/panels/pattern_panel.h"
+#include "ui/panels/results_panel.h"
+#include "ui/render/strings.h"
+#include "ui/shell/appearance.h"
+#include "ui/shell/banner.h"
+#include "ui/shell/file_commands.h"
+#include "ui/shell/menus.h"
+#include "ui/shell/progress_strip.h"
+#include "ui/shell/welcome_page.h"
+
+#include <QCloseEvent>
+#include <QDockWidget>
+#include <QFileInfo>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QScreen>
+#include <QStackedWidget>
+#include <QStatusBar>
+#include <QVBoxLayout>
+
+namespace opscope {
+namespace {
+
+constexpr int messageMilliseconds = 8000;
+
+const Theme& themeNamed(const QString& name) {
+    if (name == "light" || name == "dark")
+        return name == "dark" ? Theme::dark() : Theme::light();
+    return systemTheme();
+}
+
+QWidget* stacked(QWidget* top, QWidget* rest) {
+    auto* both = new QWidget;
+    auto* layout = new QVBoxLayout(both);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(top);
+    layout->addWidget(rest, 1);
+    return both;
+}
+
+QStringList localFiles(const QMimeData& data) {
+    QStringList paths;
+    for (const QUrl& url : data.urls()) {
+        if (url.isLocalFile())
+            paths.push_back(url.toLocalFile());
+    }
+    return paths;
+}
+
+} // namespace
+
+MainWindow::MainWindow(const LayoutEngine::Settings& layout) : session_(layout) {
+    // Styling widgets as they are made is quicker than restyling them.
+    session_.view.setTheme(themeNamed(preferences_.theme));
+    applyTheme(session_.view.theme());
+    setAcceptDrops(true);
+    buildCentre();
+    buildDocks();
+    buildStatusBar();
+    connectMessages();
+    menus_ = new Menus(*this);
+    applyPreferences();
+    updateTitle();
+    if (!restoreGeometry(preferences_.windowGeometry))
+        resize(QSize(1500, 940).boundedTo(screen()->availableSize()));
+
+    connect(&session_.model, &ModelSession::documentChanged, this, &MainWindow::showDocument);
+    connect(&session_.query, &QuerySession::textChanged, this, &MainWindow::updateTitle);
+}
+
+// The widgets refer to the session and the selection, which as members would go first.
+MainWindow::~MainWindow() {
+    hide();
+    delete menus_;
+    qDeleteAll(docks_);
+    delete find_;
+    delete centralWidget();
+}
+
+void MainWindow::open(const QStringList& paths) {
+    files_->open(paths);
+}
+
+void MainWindow::buildCentre() {
+    banner_ = new Banner;
+    files_ = new FileCommands(session_, *banner_, this);
+    canvas_ = new Canvas(session_, selection_);
+    auto* welcome = new WelcomePage(preferences_.recentModels);
+    pages_ = new QStackedWidget;
+    pages_->addWidget(welcome);
+    pages_->addWidget(stacked(new ViewBar(session_), canvas_));
+    setCentralWidget(stacked(banner_, pages_));
+
+    connect(welcome, &WelcomePage::browseRequested, files_, &FileCommands::browseForModel);
+    connect(welcome, &WelcomePage::modelChosen, this, [this](const QString& path) { open({path}); });
+    connect(welcome, &WelcomePage::sampleChosen, files_, &FileCommands::openSample);
+}
+
+QDockWidget* MainWindow::addDock(const char* name, const QString& title, QWidget* content, Qt::DockWidgetArea area) {
+    auto* dock = new QDockWidget(title);
+    dock->setObjectName(name);
+    dock->setWidget(content);
+    dock->setFeatures(QDockWidget::DockWidgetClosable | QDockWidget::DockWidgetMovable);
+    dock->setTitleBarWidget(makeLabel("dockTitle", title));
+    dock->hide();
+    addDockWidget(area, dock);
+    docks_.push_back(dock);
+    return dock;
+}
+
+void MainWindow::buildDocks() {
+    pattern_ = new PatternPanel(session_);
+    results_ = new ResultsPanel(session_, selection_);
+    find_ = new FindField(session_, selection_);
+    patternDock_ = addDock("patternDock", "Pattern", pattern_, Qt::LeftDockWidgetArea);
+    QDockWidget* outline = addDock("outlineDock", "Outline", new OutlinePanel(session_, selection_), Qt::LeftDockWidgetArea);
+    addDock("inspectorDock", "Inspector", new InspectorPanel(session_, selection_), Qt::RightDockWidgetArea);
+    addDock("resultsDock", "Results", results_, Qt::RightDockWidgetArea);
+    setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
+    tabifyDockWidget(patternDock_, outline);
+    for (QDockWidget* dock : docks_) {
+        // A tab says the title already.
+        connect(dock, &QDockWidget::visibilityChanged, this, [this, dock] {
+            const QList<QDockWidget*> others = tabifiedDockWidgets(dock);
+            const bool hasTab = std::ranges::any_of(others, [](const QDockWidget* other) { return !other->isHidden(); });
+            auto* title = static_cast<QLabel*>(dock->titleBarWidget());
+            title->setText(hasTab ? "" : dock->windowTitle());
+            title->setStyleSheet(hasTab ? "padding: 0; font-size: 1px" : "");
+        });
+    }
+}
+
+void MainWindow::buildStatusBar() {
+    auto* progress = new ProgressStrip;
+    progress->watch(session_.model.jobs(), "Opening");
+    progress->watch(session_.exporter.jobs(), "Exporting");
+    progress->watch(session_.view.jobs(), "Laying out", [this] {
+        banner_->showWarning("The layout was cancelled.", [this] { session_.view.layOutAgain(); });
+    });
+    progress->watch(session_.match.jobs(), "Matching", [this] {
+        banner_->showWarning("The query was cancelled.", [this] { session_.match.run(); });
+    });
+    QLabel* zoom = makeLabel("muted");
+    zoom->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    zoom->setMinimumSize(56, 22);
+    connect(canvas_, &Canvas::zoomChanged, zoom, [this, zoom](double factor) {
+        zoom->setText(session_.view.scene() ? QString::number(100 * factor, 'f', factor < 0.1 ? 1 : 0) + "%  " : "");
+    });
+    statusBar()->setSizeGripEnabled(false);
+    statusBar()->addPermanentWidget(progress);
+    statusBar()->addPermanentWidget(zoom);
+}
+
+void MainWindow::connectMessages() {
+    const auto showError = [this](const QString& message) { banner_->showError(message); };
+    const auto mention = [this](const QString& message) { statusBar()->showMessage(message, messageMilliseconds); };
+    connect(&session_.model, &ModelSession::failed, this, showError);
+    connect(&session_.exporter, &Exporter::failed, this, showError);
+    connect(&session_.exporter, &Exporter::finished, this, mention);
+    connect(find_, &FindField::reported, this, mention);
+    connect(&session_.view, &ViewSession::layoutFailed, this, [this](const QString& message) {
+        banner_->showError(message, [this] { session_.view.layOutAgain(); });
+    });
+    connect(&session_.view, &ViewSession::layoutHurried, this, [this](const QString& message) { banner_->showWarning(message); });
+    connect(&session_.view, &ViewSession::aboutToLayOut, banner_, &Banner::withdrawRetry);
+    for (JobRunner* runner : {&session_.model.jobs(), &session_.match.jobs(), &session_.view.jobs(), &session_.exporter.jobs()})
+        connect(runner, &JobRunner::aborted, this, [this](const QString& reason) { banner_->showError("The work was broken off: " + reason); });
+}
+
+void MainWindow::applyPreferences() {
+    if (const Theme& theme = themeNamed(preferences_.theme); &theme != &session_.view.theme()) {
+        applyTheme(theme);
+        session_.view.setTheme(theme);
+    }
+    session_.view.change([this](ViewSettings& settings) {
+        settings.style = {preferences_.leftRight ? Flow::LeftRight : Flow::TopDown, preferences_.showsNames};
+        settings.hidesShapeArithmetic = preferences_.hidesShapeArithmetic;
+    });
+    canvas_->setMinimapWanted(preferences_.showsMinimap);
+    canvas_->setWheelZooms(preferences_.wheelZooms);
+}
+
+void MainWindow::showDocument() {
+    const Model& model = *session_.model.document()->model;
+    if (pages_->currentIndex() == 0) {
+        pages_->setCurrentIndex(1);
+        for (QDockWidget* dock : docks_)
+            dock->show();
+        if (!restoreState(preferences_.windowState)) {
+            patternDock_->raise();
+            resizeDocks(docks_, {350, 350, 330, 330}, Qt::Horizontal);
+            resizeDocks(docks_.mid(2), {height() / 2, height() / 2}, Qt::Vertical);
+        }
+        // The first picture is placed for the room that the canvas has from now on.
+        layout()->activate();
+        canvas_->setFocus();
+    }
+    preferences_.noteOpened(toQt(model.path.string()));
+    preferences_.save();
+    updateTitle();
+
+    banner_->hide();
+    const auto matters = [](const ModelWarning& warning) { return warning.kind != ModelWarning::Kind::UnknownOperator; };
+    if (const auto first = std::ranges::find_if(model.warnings, matters); first != model.warnings.end())
+        banner_->showWarning(asSentence(first->message) + (model.warnings.size() > 1 ? " The Inspector lists all warnings." : ""));
+}
+
+void MainWindow::updateTitle() {
+    QStringList parts;
+    if (const DocumentPtr& document = session_.model.document())
+        parts << shown(document->model->path.filename().string());
+    if (!session_.query.filePath().isEmpty())
+        parts << QFileInfo(session_.query.filePath()).fileName() + (session_.query.isModified() ? "*" : "");
+    setWindowTitle((parts << "Opscope").join(" – "));
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    if (session_.query.isModified() && !mayClose_) {
+        event->ignore();
+        auto* question = new QMessageBox(QMessageBox::Question, "Opscope", "The query has changed since it was saved.",
+                                         QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, this);
+        question->setAttribute(Qt::WA_DeleteOnClose);
+        connect(question, &QDialog::finished, this, [this](int answer) {
+            mayClose_ = answer == QMessageBox::Discard;
+            if (answer == QMessageBox::Save)
+                files_->saveQuery(false, [this] { close(); });
+            else if (mayClose_)
+                close();
+        });
+        question->open();
+        return;
+    }
+    preferences_.windowGeometry = saveGeometry();
+    // On the welcome page the docks are hidden, which is not the user's arrangement.
+    if (session_.model.document())
+        preferences_.windowState = saveState();
+    preferences_.save();
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    if (!localFiles(*event->mimeData()).isEmpty())
+        event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    open(localFiles(*event->mimeData()));
+    event->acceptProposedAction();
+}
+
+} // namespace opscope

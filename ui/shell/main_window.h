@@ -1,0 +1,72 @@
+#pragma once
+
+#include "ui/models/graph_selection.h"
+#include "ui/session/session.h"
+#include "ui/shell/preferences.h"
+
+#include <QMainWindow>
+
+class QStackedWidget;
+
+namespace opscope {
+
+class Banner;
+class Canvas;
+class FileCommands;
+class FindField;
+class Menus;
+class PatternPanel;
+class ResultsPanel;
+
+/// Puts the canvas and the panels around one session and one selection.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    explicit MainWindow(const LayoutEngine::Settings& layout = {});
+    ~MainWindow() override;
+
+    /// Models and `.opq` files.
+    void open(const QStringList& paths);
+
+    Session& session() { return session_; }
+    GraphSelection& selection() { return selection_; }
+    Canvas& canvas() { return *canvas_; }
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    friend class Menus;
+
+    void buildCentre();
+    void buildDocks();
+    QDockWidget* addDock(const char* name, const QString& title, QWidget* content, Qt::DockWidgetArea area);
+    void buildStatusBar();
+    void connectMessages();
+    void applyPreferences();
+    void showDocument();
+    void updateTitle();
+
+    Preferences preferences_ = Preferences::load();
+    Session session_;
+    GraphModel graph_{session_.model};
+    GraphSelection selection_{graph_};
+
+    Banner* banner_ = nullptr;
+    FileCommands* files_ = nullptr;
+    QStackedWidget* pages_ = nullptr;
+    Canvas* canvas_ = nullptr;
+    PatternPanel* pattern_ = nullptr;
+    ResultsPanel* results_ = nullptr;
+    FindField* find_ = nullptr;
+    QDockWidget* patternDock_ = nullptr;
+    QList<QDockWidget*> docks_;
+    Menus* menus_ = nullptr;
+    /// The user has been asked about the unsaved query, and has answered.
+    bool mayClose_ = false;
+};
+
+} // namespace opscope
