@@ -8,7 +8,7 @@ namespace {
 
 /// In operators, Constant nodes aside.
 constexpr std::uint32_t largestFlatGraph = 400;
-constexpr std::size_t overviewBoxes = 90;
+constexpr std::size_t overviewBoxes = 24;
 constexpr std::uint32_t longRun = 16;
 
 std::size_t boxesWhenOpen(const Outline& outline, const Group& group) {
@@ -18,7 +18,17 @@ std::size_t boxesWhenOpen(const Outline& outline, const Group& group) {
     return boxes;
 }
 
-/// Opens level after level while the picture stays small. Twins open together or not at all.
+bool holdsRun(const Outline& outline, const Group& group) {
+    return std::ranges::any_of(group.children, [&](GroupId child) { return outline[child].continuesRun; });
+}
+
+/// A layer that differs a little from the run beside it looks best closed like them.
+bool isOddLayer(const Outline& outline, const Group& group) {
+    return group.operatorCount * 2 < outline[group.parent].operatorCount && holdsRun(outline, outline[group.parent]);
+}
+
+/// Opens the groups that mostly hold other groups, level after level, while the picture stays small. A stack of
+/// layers near the top always opens: it is what the model is about.
 void openToOverview(const Outline& outline, GroupId root, Folding& folding) {
     std::size_t boxes = 1;
     for (std::vector<GroupId> level{root}; !level.empty();) {
@@ -29,8 +39,9 @@ void openToOverview(const Outline& outline, GroupId root, Folding& folding) {
         for (const auto& [first, twins] : twinSets) {
             const Group& group = outline[twins.front()];
             const std::size_t added = twins.size() * (boxesWhenOpen(outline, group) - 1);
-            const bool holdsLayers = twins.size() == 1 && added <= 4 * group.children.size();
-            if (!outline.wrapsGraph(group.id) && boxes + added > overviewBoxes && !(holdsLayers && group.depth <= 2))
+            const bool holdsModules = twins.size() == 1 && added <= 2 * group.children.size();
+            const bool fits = boxes + added <= overviewBoxes || (holdsRun(outline, group) && group.depth <= 2);
+            if (!outline.wrapsGraph(group.id) && (!holdsModules || !fits || isOddLayer(outline, group)))
                 continue;
             boxes += added;
             for (const GroupId id : twins) {

@@ -46,6 +46,8 @@ struct Sketch {
     struct Link {
         std::uint32_t from = 0;
         std::uint32_t to = 0;
+        /// It carries a side remark, such as a size, and is never taken for a residual connection.
+        bool isAside = false;
     };
 
     Flow flow = Flow::TopDown;

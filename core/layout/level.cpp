@@ -95,6 +95,7 @@ private:
             arc = sharedArcs_.try_emplace({from, to, source}, arc).first->second;
         if (arc == level().arcs.size())
             level().arcs.push_back({from, to, source});
+        level().arcs[arc].isAside = level().arcs[arc].isAside && sketch_.links[link].isAside;
         return arc;
     }
 

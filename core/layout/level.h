@@ -29,6 +29,8 @@ struct Level {
         std::uint32_t to = 0;
         /// The box that its links leave.
         std::uint32_t source = 0;
+        /// All its links are.
+        bool isAside = true;
         /// It is not drawn: stubs stand for it.
         bool stubbed = false;
         bool leadsBack = false;

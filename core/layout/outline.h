@@ -14,7 +14,7 @@ struct Group {
     GraphId graph;
     std::uint32_t depth = 0;
     std::string name;
-    /// Both in file order; `nodes` are those in no child.
+    /// Both by id; `nodes` are those in no child.
     std::vector<GroupId> children;
     std::vector<NodeId> nodes;
     /// With those of its children, and without Constant nodes.

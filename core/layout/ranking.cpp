@@ -166,7 +166,7 @@ void markSpine(Level& level) {
         level.items[item].onSpine = true;
         for (const std::uint32_t index : outgoing[item]) {
             Level::Arc& arc = level.arcs[index];
-            const bool isShortCut = onHeaviest[arc.to] && outgoing[item].size() < manyReaders;
+            const bool isShortCut = onHeaviest[arc.to] && !arc.isAside && outgoing[item].size() < manyReaders;
             if ((isShortCut || arc.to == next[item]) && (farthest == nullptr || spanOf(level, arc) > spanOf(level, *farthest)))
                 farthest = &arc;
         }

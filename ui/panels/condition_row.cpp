@@ -24,6 +24,14 @@ QString valueHint(const Condition& condition) {
     return sort == Sort::String ? "text" : "value";
 }
 
+QString verbOf(const Condition& condition) {
+    if (condition.kind == Condition::Kind::Expression)
+        return condition.negated ? "not" : "true";
+    if (condition.kind == Condition::Kind::Field && !condition.field.starts_with("is_"))
+        return condition.negated ? "not" : "has";
+    return condition.negated ? "is not" : "is";
+}
+
 } // namespace
 
 ConditionRow::ConditionRow(Condition condition, Arity arity, const ModelSession& model)
@@ -79,7 +87,7 @@ void ConditionRow::focusInput() {
 void ConditionRow::refresh() {
     const bool isBlank = isOnly_ && condition_.kind == Condition::Kind::Types && condition_.types.empty();
     junction_->setText(condition_.isAlternative ? "or" : "and");
-    negation_->setText(condition_.negated ? "not" : "is");
+    negation_->setText(verbOf(condition_));
     negation_->setHidden(isBlank);
     setLook(negation_, condition_.negated ? "switchOn" : "switch");
     if (subject_ != nullptr) {
@@ -141,7 +149,8 @@ void ConditionRow::removeChip(std::size_t place) {
 }
 
 void ConditionRow::buildField() {
-    flow_->addWidget(makeLabel("term", shown(condition_.field)));
+    const QString field = shown(condition_.field);
+    flow_->addWidget(makeLabel("term", field.startsWith("is_") ? field.mid(3).replace('_', ' ') : field));
     const std::vector<Comparison> comparisons = comparisonsFor(fieldSort(condition_.field));
     if (comparisons.empty())
         return;

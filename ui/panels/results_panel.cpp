@@ -13,7 +13,7 @@
 namespace opscope {
 namespace {
 
-QTableView* makeTable(const char* name, QAbstractItemModel& model, std::initializer_list<int> widths) {
+QTableView* makeTable(const char* name, QAbstractItemModel& model) {
     auto* table = new QTableView;
     table->setObjectName(name);
     table->setModel(&model);
@@ -23,15 +23,18 @@ QTableView* makeTable(const char* name, QAbstractItemModel& model, std::initiali
     table->setTabKeyNavigation(false);
     table->setSelectionBehavior(QAbstractItemView::SelectRows);
     table->setSelectionMode(QAbstractItemView::SingleSelection);
-    table->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    table->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
     table->verticalHeader()->hide();
     table->verticalHeader()->setDefaultSectionSize(table->fontMetrics().height() + 7);
     QHeaderView& header = *table->horizontalHeader();
     header.setStretchLastSection(true);
     header.setHighlightSections(false);
     header.setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-    for (int column = 0; const int width : widths)
-        header.resizeSection(column++, width);
+    // Measuring every row would take longer than the query.
+    constexpr int rowsMeasured = 40;
+    header.setResizeContentsPrecision(rowsMeasured);
+    header.setSectionResizeMode(QHeaderView::ResizeToContents);
+    header.setMinimumSectionSize(32);
     return table;
 }
 
@@ -46,7 +49,7 @@ void selectRow(QTableView& table, int row) {
 
 ResultsPanel::ResultsPanel(Session& session, GraphSelection& selection)
     : session_(session), selection_(selection), summary_(makeLabel("summary")), note_(makeLabel("muted")), tabs_(new QTabWidget),
-      opsetView_(makeTable("opsetView", opset_, {50, 104, 72})), pathsView_(makeTable("pathsView", paths_, {56, 52})) {
+      opsetView_(makeTable("opsetView", opset_)), pathsView_(makeTable("pathsView", paths_)) {
     summary_->setObjectName("summary");
     note_->setObjectName("resultNote");
     for (QLabel* label : {summary_, note_}) {
@@ -80,7 +83,7 @@ ResultsPanel::ResultsPanel(Session& session, GraphSelection& selection)
 }
 
 void ResultsPanel::connectOperators() {
-    opsetView_->setTextElideMode(Qt::ElideMiddle);
+    
     opsetView_->sortByColumn(OpsetModel::IdColumn, Qt::AscendingOrder);
     opsetView_->setSortingEnabled(true);
     const auto choose = [this](const QModelIndex& index) {

@@ -47,7 +47,12 @@ public:
         for (std::size_t box = 0; box < diagram.boxes.size(); ++box)
             figure_.sketch.boxes.push_back(sketchOf(diagram.boxes[box], figure_.cards[box]));
         for (const Diagram::Link& link : diagram.links)
-            figure_.sketch.links.push_back({link.from, link.to});
+            figure_.sketch.links.push_back({link.from, link.to, true});
+        for (const Diagram::Edge& edge : diagram.edges) {
+            const NodeId producer = model_[edge.value].producer;
+            if (!producer || !outline_.isShapeArithmetic[producer.index])
+                figure_.sketch.links[edge.link].isAside = false;
+        }
         for (const Diagram::Frame& frame : diagram.frames) {
             Card title = titleCard(outline_[frame.group]);
             title.size = {rounded(titleWidth(title) + card::toggleWidth + 2 * card::padding), card::frameTitleHeight};

@@ -38,8 +38,8 @@ ScenePainter::ScenePainter(QPainter& painter, const Scene& scene, const Theme& t
 
 QColor ScenePainter::faded(const QColor& color, Emphasis emphasis) const {
     if (emphasis == Emphasis::Dimmed)
-        return mixed(color, theme_.canvas, 0.34);
-    return emphasis == Emphasis::Aside ? mixed(color, theme_.canvas, 0.55) : color;
+        return mixed(color, theme_.canvas, theme_.isDark ? 0.46 : 0.4);
+    return emphasis == Emphasis::Aside ? mixed(color, theme_.canvas, 0.62) : color;
 }
 
 QColor ScenePainter::wireColor(Emphasis emphasis) const {
@@ -344,12 +344,12 @@ void ScenePainter::paintBadges(std::uint32_t box, const Overlay::BoxMark& mark) 
     // Several roles, or a narrow card, leave room for initials only.
     const int count = (mark.roles.start ? 1 : 0) + (mark.roles.relay ? 1 : 0) + (mark.roles.end ? 1 : 0);
     const bool inWords = count * 30 <= rect.width() / 2 + 2;
-    if (mark.roles.start)
-        badge(inWords ? "start" : "S", theme_.start);
-    if (mark.roles.relay)
-        badge(inWords ? "relay" : "R", theme_.relay);
     if (mark.roles.end)
         badge(inWords ? "end" : "E", theme_.end);
+    if (mark.roles.relay)
+        badge(inWords ? "relay" : "R", theme_.relay);
+    if (mark.roles.start)
+        badge(inWords ? "start" : "S", theme_.start);
 }
 
 void ScenePainter::paintMark(const Item& item, const QColor& color, const QRectF& area) {

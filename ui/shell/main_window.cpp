@@ -110,7 +110,7 @@ QDockWidget* MainWindow::addDock(const char* name, const QString& title, QWidget
     dock->setObjectName(name);
     dock->setWidget(content);
     dock->setFeatures(QDockWidget::DockWidgetClosable | QDockWidget::DockWidgetMovable);
-    dock->setTitleBarWidget(makeLabel("dockTitle", title));
+    dock->setTitleBarWidget(stacked(makeLabel("dockTitle", title), new QWidget));
     dock->hide();
     addDockWidget(area, dock);
     docks_.push_back(dock);
@@ -127,15 +127,15 @@ void MainWindow::buildDocks() {
     addDock("resultsDock", "Results", results_, Qt::RightDockWidgetArea);
     setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     tabifyDockWidget(patternDock_, outline);
+    for (const QDockWidget* dock : docks_)
+        connect(dock, &QDockWidget::visibilityChanged, this, &MainWindow::updateDockTitles, Qt::QueuedConnection);
+}
+
+// Where a tab says the title already, the title bar is left empty.
+void MainWindow::updateDockTitles() {
     for (QDockWidget* dock : docks_) {
-        // A tab says the title already.
-        connect(dock, &QDockWidget::visibilityChanged, this, [this, dock] {
-            const QList<QDockWidget*> others = tabifiedDockWidgets(dock);
-            const bool hasTab = std::ranges::any_of(others, [](const QDockWidget* other) { return !other->isHidden(); });
-            auto* title = static_cast<QLabel*>(dock->titleBarWidget());
-            title->setText(hasTab ? "" : dock->windowTitle());
-            title->setStyleSheet(hasTab ? "padding: 0; font-size: 1px" : "");
-        });
+        const bool hasTab = !std::ranges::all_of(tabifiedDockWidgets(dock), &QWidget::isHidden);
+        dock->titleBarWidget()->findChild<QLabel*>()->setHidden(hasTab);
     }
 }
 
@@ -197,9 +197,10 @@ void MainWindow::showDocument() {
             dock->show();
         if (!restoreState(preferences_.windowState)) {
             patternDock_->raise();
-            resizeDocks(docks_, {350, 350, 330, 330}, Qt::Horizontal);
+            resizeDocks(docks_, {350, 350, 350, 350}, Qt::Horizontal);
             resizeDocks(docks_.mid(2), {height() / 2, height() / 2}, Qt::Vertical);
         }
+        updateDockTitles();
         // The first picture is placed for the room that the canvas has from now on.
         layout()->activate();
         canvas_->setFocus();

@@ -44,6 +44,7 @@ private:
     void buildCentre();
     void buildDocks();
     QDockWidget* addDock(const char* name, const QString& title, QWidget* content, Qt::DockWidgetArea area);
+    void updateDockTitles();
     void buildStatusBar();
     void connectMessages();
     void applyPreferences();
