@@ -28,5 +28,5 @@ add_subdirectory(app)
 
 if(OPSCOPE_BUILD_TESTS)
     enable_testing()
-    #add_subdirectory(tests)
+    add_subdirectory(tests)
 endif()

@@ -27,11 +27,11 @@ Agsym_t* declare(Agraph_t* graph, int kind, std::string name, std::string value)
 void setEffort(Agraph_t* graph, DotRequest::Effort effort) {
     if (effort == DotRequest::Effort::Full)
         return;
-    const bool least = effort == DotRequest::Effort::Least;
-    declare(graph, AGRAPH, "nslimit", least ? "0.01" : "1");
-    declare(graph, AGRAPH, "nslimit1", "1");
-    declare(graph, AGRAPH, "mclimit", least ? "0.01" : "0.1");
-    declare(graph, AGRAPH, "searchsize", "10");
+    // nslimit bounds the search for x-coordinates, which is most of the cost, and mclimit that for fewer crossings.
+    constexpr std::array<std::array<const char*, 2>, 3> limits{{{"2", "0.3"}, {"0.1", "0.1"}, {"0.001", "0.01"}}};
+    const auto& [coordinates, crossings] = limits.at(static_cast<std::size_t>(effort) - 1);
+    declare(graph, AGRAPH, "nslimit", coordinates);
+    declare(graph, AGRAPH, "mclimit", crossings);
 }
 
 std::optional<DotReply> arrange(GVC_t* context, const DotRequest& request) {

@@ -11,7 +11,8 @@ namespace opscope {
 /// A connected graph for dot to arrange, in which every edge leads from one rank to the next. It holds only
 /// numbers, so no text of a model ever reaches Graphviz. The answer is the centre of each vertex along its rank.
 struct DotRequest {
-    enum class Effort : std::uint8_t { Full, Quick, Least };
+    /// The first three follow from a request's size. Least is for one that hangs.
+    enum class Effort : std::uint8_t { Full, Quick, Rough, Least };
 
     struct Edge {
         int from = 0;

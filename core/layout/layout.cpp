@@ -12,6 +12,8 @@ using Clock = std::chrono::steady_clock;
 
 /// A layout that is done sooner than this is shown whole. Later previews come ever more rarely.
 constexpr std::chrono::milliseconds firstPreviewDelay{60};
+/// In vertices.
+constexpr std::size_t slowRequest = 1000;
 
 class Layout {
 public:
@@ -77,13 +79,15 @@ private:
             }
         }
 
-        std::size_t delivered = 0;
+        // Only a reply gives the chance of a preview, and after a large request has begun the next may be far off.
+        const bool willTakeLong = std::ranges::any_of(requests, [](const DotRequest* request) { return request->widths.size() > slowRequest; });
         const Clock::time_point started = Clock::now();
-        Clock::duration previewDelay = firstPreviewDelay;
+        Clock::duration previewDelay = willTakeLong ? Clock::duration() : firstPreviewDelay;
+        std::size_t delivered = 0;
         Result<void> solved = solve_(requests, [&](std::size_t request, const DotReply& reply) {
             pieces[request]->reply = reply;
             control_.report("Laying out", static_cast<double>(++delivered) / static_cast<double>(pieces.size()));
-            if (isTop && preview_ && delivered < pieces.size() && Clock::now() - started > previewDelay && slices.front()->isSolved()) {
+            if (isTop && preview_ && delivered < pieces.size() && Clock::now() - started >= previewDelay && slices.front()->isSolved()) {
                 settle(0);
                 preview_(assemble(sketch_, levels_));
                 previewDelay = 2 * (Clock::now() - started) + 4 * firstPreviewDelay;

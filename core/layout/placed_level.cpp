@@ -1,5 +1,7 @@
 #include "core/layout/placed_level.h"
 
+#include "core/layout/straightening.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -49,6 +51,7 @@ void PlacedLevel::prepare(const Sketch& sketch, std::span<const PlacedLevel> all
 
 void PlacedLevel::settle(Flow flow, Size titleSize, std::span<const PlacedLevel> all) {
     centres = joinSlices(lattice, breadths_, slices);
+    straightenBuses(lattice, breadths_, centres);
     stackRanks(flow == Flow::TopDown ? titleSize.height : 0, all);
 
     double left = std::numeric_limits<double>::infinity();

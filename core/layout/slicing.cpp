@@ -13,7 +13,9 @@ constexpr std::size_t patience = 250;
 constexpr std::size_t widestSeam = 4;
 /// A slice that finds no seam accepts one more crossing value for so many items.
 constexpr std::size_t itemsPerExtraCrossing = 400;
-constexpr std::size_t largestFullEffort = 400;
+/// In vertices, waypoints included.
+constexpr std::size_t largestFull = 2500;
+constexpr std::size_t largestQuick = 6000;
 /// Older Graphviz cannot keep vertices more than 65,535 points apart.
 constexpr double widestVertex = 20000;
 
@@ -103,7 +105,8 @@ public:
                 {numbers_[segment.from], numbers_[segment.to], weightOf(lattice_, segment, isOnlyWay)});
         }
         for (Piece& piece : slice.pieces) {
-            piece.request.effort = piece.vertices.size() <= largestFullEffort ? DotRequest::Effort::Full : DotRequest::Effort::Quick;
+            if (piece.vertices.size() > largestFull)
+                piece.request.effort = piece.vertices.size() > largestQuick ? DotRequest::Effort::Rough : DotRequest::Effort::Quick;
             for (const std::uint32_t vertex : piece.vertices)
                 piece.request.widths.push_back(2 * static_cast<int>(std::ceil(breadths_[vertex] / piece.unit / 2)));
         }

@@ -164,7 +164,7 @@ Hit Scene::hitInBox(std::uint32_t box, const QPointF& point) const {
 }
 
 Hit Scene::hitAt(const QPointF& point, double reach) const {
-    const QRectF spot(point, QSizeF());
+    const QRectF spot(point, QSizeF(0, 0));
     for (const std::uint32_t box : boxesIn(spot)) {
         if (cardRect(box).contains(point))
             return hitInBox(box, point);

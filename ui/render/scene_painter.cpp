@@ -315,7 +315,7 @@ void ScenePainter::paintShape(std::uint32_t box, Emphasis emphasis) {
     const Rect& room = scene_.geometry().boxes[box];
     const QRectF label = scene_.isTopDown() ? QRectF(room.x, rect.bottom() + stem, room.width, card::lineHeight)
                                             : QRectF(QPointF(rect.right() + stem, rect.top()), QPointF(room.x + room.width, rect.bottom()));
-    const QRectF& stop = showsDetails_ ? label : QRectF(label.bottomRight(), QSizeF());
+    const QRectF& stop = showsDetails_ ? label : QRectF(label.bottomRight(), QSizeF(0, 0));
     painter_.setPen(pen(wireColor(emphasis), emphasis == Emphasis::Lit ? litWireWidth : wireWidth));
     if (scene_.isTopDown())
         painter_.drawLine(QLineF(rect.center().x(), rect.bottom(), rect.center().x(), stop.top()));

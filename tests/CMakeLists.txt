@@ -1,0 +1,26 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+find_package(rapidcheck REQUIRED)
+find_package(benchmark REQUIRED)
+set(CMAKE_AUTOMOC ON)
+
+set(OPSCOPE_SHARED_DIR ${PROJECT_SOURCE_DIR}/../shared CACHE PATH "Further models and reference cases, used if present")
+
+# One test program for each *_test.cpp in the current folder.
+function(opscope_tests)
+    file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+    foreach(source IN LISTS sources)
+        cmake_path(GET source STEM name)
+        add_executable(${name} ${source})
+        target_link_libraries(${name} PRIVATE opscope::support Qt6::Test ${ARGN})
+        add_dependencies(${name} opscope)
+        opscope_configure(${name})
+        add_test(NAME ${name} COMMAND ${name})
+        set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT QT_QPA_PLATFORM=offscreen)
+    endforeach()
+endfunction()
+
+add_subdirectory(support)
+add_subdirectory(core)
+add_subdirectory(ui)
+add_subdirectory(cli)
+add_subdirectory(bench)

@@ -1,0 +1,60 @@
+#include "tests/bench/child_process.h"
+
+#include "tests/support/files.h"
+
+#include <QElapsedTimer>
+#include <QProcess>
+#include <QStandardPaths>
+
+#include <algorithm>
+
+namespace opscope::bench {
+
+// GNU time reports the peak size: a child forked straight from here would count this process's memory as its own.
+Run runOnce(const std::vector<std::string>& command, int mostSeconds) {
+    constexpr int timedOutStatus = 124;
+    const QString sizeFile = testing::scratchName("peak-size");
+    QStringList arguments{"--quiet", "--format=%M", "--output=" + sizeFile, "timeout", QString::number(mostSeconds)};
+    for (const std::string& argument : command)
+        arguments.push_back(QString::fromStdString(argument));
+
+    Run run;
+    QProcess process;
+    QElapsedTimer clock;
+    const auto now = [&] { return static_cast<double>(clock.nsecsElapsed()) / 1e9; };
+    clock.start();
+    process.start(QStandardPaths::findExecutable("time"), arguments);
+    while (process.waitForReadyRead(-1)) {
+        while (process.canReadLine()) {
+            const QList<QByteArray> words = process.readLine().trimmed().split(' ');
+            run.figures[words.front().toStdString()] = words.size() > 1 ? words[1].toDouble() : now();
+        }
+    }
+    process.waitForFinished(-1);
+    run.seconds = now();
+    run.timedOut = process.exitCode() == timedOutStatus;
+    if (process.error() == QProcess::FailedToStart)
+        throw std::runtime_error("the benchmark needs GNU time");
+    if (process.exitCode() != 0 && !run.timedOut)
+        throw std::runtime_error(command.front() + " failed: " + process.readAllStandardError().toStdString());
+    run.megabytes = std::stod(testing::readFile(sizeFile.toStdString())) / 1024;
+    return run;
+}
+
+Run runMedian(const std::vector<std::string>& command) {
+    std::vector<Run> runs(5);
+    for (Run& run : runs)
+        run = runOnce(command);
+    const auto median = [&](const auto& figureOf) {
+        std::ranges::sort(runs, {}, figureOf);
+        return std::invoke(figureOf, runs[runs.size() / 2]);
+    };
+    Run result = runs.front();
+    result.seconds = median(&Run::seconds);
+    result.megabytes = median(&Run::megabytes);
+    for (auto& figure : result.figures)
+        figure.second = median([&](const Run& run) { return run.figures.at(figure.first); });
+    return result;
+}
+
+} // namespace opscope::bench

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace opscope::bench {
+
+struct Run {
+    double seconds = 0;
+    /// The peak resident size of the process, or of its largest child if that is more.
+    double megabytes = 0;
+    /// From each line "NAME NUMBER" of its output. A line "NAME" gives the seconds from the start until it came.
+    std::map<std::string, double> figures;
+    bool timedOut = false;
+};
+
+/// Throws if the program fails.
+Run runOnce(const std::vector<std::string>& command, int mostSeconds = 300);
+
+/// The median of each figure over five runs.
+Run runMedian(const std::vector<std::string>& command);
+
+} // namespace opscope::bench

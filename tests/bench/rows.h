@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace opscope::bench {
+
+/// One line of the report.
+struct Row {
+    std::string work;
+    double measured = 0;
+    /// 0 for none.
+    double target = 0;
+    std::string unit;
+    std::string remark;
+};
+
+using Rows = std::vector<Row>;
+
+struct Inputs {
+    /// A model that is not there gets no rows.
+    std::filesystem::path models;
+    /// Reference cases, whose walks are timed.
+    std::filesystem::path walks;
+    /// Generated: transformers of 10,000 and 100,000 nodes, and a model with 1 GB of inline weights.
+    std::filesystem::path smaller;
+    std::filesystem::path larger;
+    std::filesystem::path heavy;
+    int dotSeconds = 0;
+
+    std::filesystem::path model(const std::string& name) const { return models / (name + ".onnx"); }
+};
+
+/// Measured within this process, by Google Benchmark.
+Rows coreRows(const Inputs& inputs);
+/// Measured from outside: the command line, and the window through its driver.
+Rows processRows(const Inputs& inputs);
+
+} // namespace opscope::bench

@@ -1,0 +1,140 @@
+// Starts the window as the program does, works it, and prints what the benchmark wants to know:
+//     opscope-bench-window launch|frames|keys MODEL folded|unfolded|framed
+
+#include "core/io/load_model.h"
+#include "ui/canvas/canvas.h"
+#include "ui/shell/appearance.h"
+#include "ui/shell/main_window.h"
+
+#include <QApplication>
+#include <QDockWidget>
+#include <QElapsedTimer>
+#include <QTest>
+#include <QThread>
+
+#include <iostream>
+#include <sys/resource.h>
+#include <thread>
+
+namespace {
+
+using namespace opscope;
+
+void say(const char* name, std::optional<double> figure = {}) {
+    std::cout << name << (figure ? " " + std::to_string(*figure) : "") << '\n' << std::flush;
+}
+
+template <typename Work>
+double millisecondsOf(const Work& work) {
+    QElapsedTimer clock;
+    clock.start();
+    work();
+    return static_cast<double>(clock.nsecsElapsed()) / 1e6;
+}
+
+/// Returns once a frame for which `isWanted` holds has been painted and handed to the window system.
+template <typename Condition>
+void awaitFrame(MainWindow& window, const Condition& isWanted) {
+    QEventLoop loop;
+    QObject::connect(&window.canvas(), &Canvas::painted, &loop, [&] {
+        if (isWanted())
+            loop.quit();
+    });
+    loop.exec();
+}
+
+void ask(MainWindow& window, const QString& query) {
+    window.session().query.edit(query);
+    awaitFrame(window, [&] { return window.session().match.hasMatches(); });
+    QTest::qWait(100);
+}
+
+/// Zooms from the whole picture to 200% on its most crowded part, and pans at every fourth step; then again with
+/// most of the graph lit.
+void measureFrames(MainWindow& window) {
+    Canvas& canvas = window.canvas();
+    for (QDockWidget* dock : window.findChildren<QDockWidget*>())
+        dock->hide();
+    canvas.setFixedSize(1600, 1000);
+    QTest::qWait(300);
+
+    const Scene& scene = *window.session().view.scene();
+    const auto crowdAround = [&](std::uint32_t box) { return scene.boxesIn(scene.cardRect(box).adjusted(-2000, -1200, 2000, 1200)).size(); };
+    const QPointF crowded = scene.cardRect(std::ranges::max(scene.boxesIn(scene.bounds()), {}, crowdAround)).center();
+    std::vector<std::pair<double, double>> frames;
+    const auto frame = [&] { frames.emplace_back(millisecondsOf([&] { canvas.repaint(); }), canvas.camera().zoom()); };
+    for (const bool lit : {false, true}) {
+        if (lit)
+            ask(window, "from is_computing_op");
+        canvas.fit();
+        frame();
+        for (int step = 0; canvas.camera().zoom() < 2; ++step) {
+            canvas.zoomBy(1.1);
+            for (int pan = 0; pan < (step % 4 == 0 ? 10 : 1); ++pan) {
+                canvas.centreOn(crowded + QPointF(7.3, 19.7) * pan / canvas.camera().zoom());
+                frame();
+            }
+        }
+    }
+    std::ranges::sort(frames);
+    say("median-ms", frames[frames.size() / 2].first);
+    say("high-ms", frames[frames.size() * 99 / 100].first);
+    say("slowest-ms", frames.back().first);
+    say("slowest-zoom", frames.back().second);
+}
+
+/// Each key changes a digit of the query, and so its answer.
+void measureKeys(MainWindow& window) {
+    ask(window, "from is_computing_op through not Softmax to fan_out > 1");
+    auto* editor = window.findChild<QWidget*>("queryEditor");
+    editor->setFocus();
+    double slowest = 0;
+    for (int press = 0; press < 20; ++press) {
+        QTest::keyClick(editor, Qt::Key_Left, Qt::ShiftModifier);
+        const auto before = window.session().match.answer();
+        const auto pressAndWait = [&] {
+            QTest::keyClick(editor, press % 2 == 0 ? '0' : '1');
+            awaitFrame(window, [&] { return window.session().match.answer() != before; });
+        };
+        slowest = std::max(slowest, millisecondsOf(pressAndWait));
+        QTest::qWait(60);
+    }
+    say("slowest-ms", slowest);
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    const std::jthread schemas(prepareSchemas);
+    const QApplication application(argc, argv);
+    const QStringList arguments = QApplication::arguments();
+    if (arguments.size() != 4)
+        return 2;
+    prepareApplication();
+    MainWindow window;
+    Session& session = window.session();
+    QObject::connect(&session.model, &ModelSession::documentChanged, &window, [&] {
+        if (arguments[3] != "folded")
+            session.view.change([&](ViewSettings& settings) {
+                settings.folding = arguments[3] == "framed" ? Folding::toDepth(session.model.document()->outline, 99) : Folding();
+            });
+    });
+    window.open({arguments[2]});
+    window.show();
+
+    awaitFrame(window, [&] { return session.view.sceneIsCurrent(); });
+    say("first-picture");
+    if (!session.view.scene()->geometry().complete)
+        awaitFrame(window, [&] { return session.view.scene()->geometry().complete; });
+    say("complete");
+    // As if every worker had been as large as the largest, and all at once.
+    rusage children{};
+    getrusage(RUSAGE_CHILDREN, &children);
+    say("workers-mb", static_cast<double>(children.ru_maxrss) / 1024 * QThread::idealThreadCount());
+
+    if (arguments[1] == "frames")
+        measureFrames(window);
+    if (arguments[1] == "keys")
+        measureKeys(window);
+    return 0;
+}

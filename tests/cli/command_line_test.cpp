@@ -1,0 +1,186 @@
+#include "tests/support/files.h"
+#include "tests/support/queries.h"
+
+#include <QImage>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QProcess>
+#include <QRegularExpression>
+#include <QTest>
+
+using namespace opscope::testing;
+
+namespace {
+
+constexpr const char* convToConv = "from Conv through BatchNormalization | Relu | Add to Conv";
+
+struct Outcome {
+    int status = -1;
+    QString output;
+    QString errors;
+
+    QJsonObject json(int line = 0) const { return QJsonDocument::fromJson(output.section('\n', line, line).toUtf8()).object(); }
+};
+
+/// With no display, and nothing else of the environment.
+Outcome run(const QStringList& arguments) {
+    QProcessEnvironment environment;
+    environment.insert("HOME", scratchName(""));
+    environment.insert("LANG", "C.UTF-8");
+    QProcess process;
+    process.setProcessEnvironment(environment);
+    process.setWorkingDirectory(scratchName(""));
+    process.start(QCoreApplication::applicationDirPath() + "/opscope", arguments);
+    const bool exited = process.waitForFinished(120'000) && process.exitStatus() == QProcess::NormalExit;
+    return {exited ? process.exitCode() : -1, process.readAllStandardOutput(), process.readAllStandardError()};
+}
+
+QString contents(const std::string& name) {
+    return QString::fromStdString(readFile(scratchFile(name)));
+}
+
+} // namespace
+
+class CommandLineTest : public QObject {
+    Q_OBJECT
+
+    const QString resnet_ = modelFile("resnet50");
+    const QString small_ = modelFile("resnet_small");
+
+private slots:
+    void versionAndHelpNeedNoDisplay() {
+        QVERIFY(run({"--version"}).output.startsWith("opscope 0."));
+        for (const QStringList& arguments : {QStringList{"--help"}, {"info", "--help"}, {"match", "--help"}, {"render", "--help"}}) {
+            const Outcome help = run(arguments);
+            QCOMPARE(help.status, 0);
+            QVERIFY(help.output.contains("Examples:\n  opscope "));
+        }
+    }
+
+    void infoSumsUp() {
+        const Outcome info = run({"info", resnet_, "--json"});
+        QCOMPARE(info.status, 0);
+        QCOMPARE(info.json()["node_count"].toInt(), 175);
+        QVERIFY(info.errors.contains("resnet50.onnx.data"));
+        QVERIFY(run({"info", resnet_}).output.contains("image  float32 1×3×224×224"));
+    }
+
+    void matchGivesEachFormat() {
+        const QJsonObject answer = run({"match", resnet_, "-q", convToConv, "--json"}).json();
+        QCOMPARE(answer["path_count"].toString(), "103");
+        QCOMPARE(answer["paths"].toArray().size(), 100);
+        QCOMPARE(answer["paths"][0].toArray(), (QJsonArray{"4", "5", "6", "7"}));
+        QCOMPARE(answer["nodes"].toArray().size(), 165);
+        QVERIFY(answer["complete"].toBool());
+        QCOMPARE(run({"match", resnet_, "-q", convToConv, "--json", "--paths", "2"}).json()["paths"].toArray().size(), 2);
+        QCOMPARE(run({"match", resnet_, "-q", convToConv, "--count"}).output, "165\n");
+        QVERIFY(run({"match", resnet_, "-q", convToConv}).output.contains("165 operators, 103 paths"));
+        QCOMPARE(run({"match", resnet_, "-q", "from Flatten", "--names"}).output, "/Flatten\n/fc/Gemm\n");
+        QCOMPARE(run({"match", resnet_, "-q", "from Flatten", "--python"}).output, "[\"/Flatten\", \"/fc/Gemm\"]\n");
+        QCOMPARE(run({"match", resnet_, "-q", "from Gemm", "--csv"}).output, "id,name,type\n174,/fc/Gemm,Gemm\n");
+    }
+
+    void takesAQueryInEachWay() {
+        writeFile(scratchFile("a query.opq"), "\ufeff# title: Up\r\nfrom conv\r\nthrough Relu to Add up\r\n");
+        const QString expected = run({"match", resnet_, "-q", "from Conv through Relu to Add up", "--names"}).output;
+        QVERIFY(!expected.isEmpty());
+        QCOMPARE(run({"match", resnet_, "-f", "a query.opq", "--names"}).output, expected);
+        QCOMPARE(run({"match", resnet_, "--sp", "lambda op: op.type == 'Conv'", "--rp", "lambda a, b: b.type == 'Relu'", "--ep", "Add", "--direction", "up", "--names"}).output,
+                 expected);
+    }
+
+    void severalModelsKeepTheirOrder() {
+        const QStringList models{modelFile("bert"), small_, resnet_, modelFile("awkward/unnamed_nodes"), modelFile("bert")};
+        const Outcome all = run(QStringList{"match"} + models + QStringList{"-q", "from Conv", "--json"});
+        QCOMPARE(all.status, 0);
+        for (int line = 0; line < models.size(); ++line)
+            QCOMPARE(all.json(line)["model"].toString(), models[line]);
+        QCOMPARE(run({"match", small_, resnet_, "-q", "from LSTM", "--count"}).status, 1);
+
+        const Outcome broken = run({"match", "absent.onnx", resnet_, "-q", "from Gemm", "--count"});
+        QCOMPARE(broken.status, 2);
+        QCOMPARE(broken.output, resnet_ + ":1\n");
+    }
+
+    void badInputNamesTheCause_data() {
+        QTest::addColumn<QStringList>("arguments");
+        writeFile(scratchFile("empty.onnx"), "");
+        writeFile(scratchFile("broken.opq"), "# opscope-query: 1\n\nfrom Conv\nto to");
+        std::filesystem::copy_file(modelPath("resnet_small"), scratchFile("model.svg"));
+        const auto row = [](const char* words, const QStringList& arguments) { QTest::newRow(words) << arguments; };
+        row("no such file", {"info", "absent.onnx"});
+        row("is empty", {"match", "empty.onnx", "-q", "from Conv"});
+        row("LFS", {"render", modelFile("awkward/lfs_pointer"), "-o", "a.svg"});
+        row("line 1, column 13: expected a condition or a value, but the query ends here\n    from Conv to\n                ^", {"match", small_, "-q", "from Conv to"});
+        row("broken.opq, line 4, column 4", {"match", small_, "-f", "broken.opq"});
+        row("in --rp, line 1", {"match", small_, "--sp", "Conv", "--rp", "y.nonsense"});
+        row("a query is needed", {"match", small_});
+        row("excludes", {"match", small_, "-q", "from Conv", "--json", "--csv"});
+        row("--paths", {"match", small_, "-q", "from Conv", "--paths", "-1"});
+        row("must end in .svg", {"render", small_, "-o", "a.gif"});
+        row("no such directory", {"render", small_, "-o", "absent/a.svg"});
+        row("the model itself", {"render", "model.svg", "-o", "model.svg"});
+        row("would fit", {"render", small_, "--scale", "50", "-o", "a.png"});
+        row("the last path, which is number 25", {"render", small_, "-q", convToConv, "--match", "26", "-o", "a.svg"});
+        row("from 1 up", {"render", small_, "-q", convToConv, "--match", "0", "-o", "a.svg"});
+        row("no display", {small_});
+    }
+
+    void badInputNamesTheCause() {
+        QFETCH(const QStringList, arguments);
+        const Outcome outcome = run(arguments);
+        QCOMPARE(outcome.status, 2);
+        QVERIFY2(outcome.errors.contains(QTest::currentDataTag()), qPrintable(outcome.errors));
+        QVERIFY(outcome.output.isEmpty());
+        QVERIFY(!std::filesystem::exists(scratchFile("a.svg")));
+    }
+
+    void rendersEachFormat() {
+        for (const char* name : {"all.svg", "all.PNG", "all.pdf", "all.dot"})
+            QCOMPARE(run({"render", small_, "-q", convToConv, "-o", name}).status, 0);
+        QCOMPARE(contents("all.svg").count(">Conv</text>"), 15);
+        QVERIFY(contents("all.pdf").startsWith("%PDF") && contents("all.pdf").contains("/ToUnicode"));
+        QCOMPARE(contents("all.dot").count("label=\"Conv\\n"), 15);
+        QCOMPARE(run({"render", small_, "--scale", "1", "-o", "half.png"}).status, 0);
+        QCOMPARE(QImage(scratchName("all.PNG")).size(), 2 * QImage(scratchName("half.png")).size());
+    }
+
+    void rendersOnePathOfManyDigits() {
+        const QString query = "from name == 'f0' to name == 's1099'";
+        const QString chain = modelFile("awkward/deep_residual_chain");
+        const QString last = run({"match", chain, "-q", query, "--json"}).json()["path_count"].toString();
+        QCOMPARE(run({"render", chain, "-q", query, "--match", last, "--only-matches", "-o", "last.dot"}).status, 0);
+        QCOMPARE(contents("last.dot").count("label=\"Tanh"), 1);
+    }
+
+    void foldsUnlessToldNotTo() {
+        QCOMPARE(run({"render", modelFile("bert"), "-o", "folded.svg"}).status, 0);
+        QCOMPARE(contents("folded.svg").count(">Softmax</text>"), 0);
+        for (const QStringList& more : {QStringList{"--unfold"}, {"-q", "from Softmax through none"}}) {
+            QCOMPARE(run(QStringList{"render", modelFile("bert"), "-o", "open.svg"} + more).status, 0);
+            QCOMPARE(contents("open.svg").count(">Softmax</text>"), 12);
+        }
+    }
+
+    void anEmptyMatchAloneWritesNothing() {
+        QCOMPARE(run({"render", small_, "-q", "from LSTM", "--only-matches", "-o", "nothing.svg"}).status, 1);
+        QVERIFY(!std::filesystem::exists(scratchFile("nothing.svg")));
+    }
+
+    void theManualsQueriesRun() {
+        const QString manual = QString::fromStdString(readFile(sourceFile("docs/queries.md")));
+        int count = 0;
+        for (const QRegularExpressionMatch& example : QRegularExpression("^    (from [^[\n].*)$", QRegularExpression::MultilineOption).globalMatch(manual)) {
+            if (example.captured(1).contains("START"))
+                continue;
+            const Outcome outcome = run({"match", small_, "-q", example.captured(1), "--count"});
+            QVERIFY2(outcome.status != 2 && outcome.errors.isEmpty(), qPrintable(outcome.errors));
+            ++count;
+        }
+        QVERIFY(count >= 5);
+    }
+};
+
+QTEST_GUILESS_MAIN(CommandLineTest)
+#include "command_line_test.moc"

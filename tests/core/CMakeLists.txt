@@ -1,0 +1,1 @@
+opscope_tests(opscope::report opscope::layout opscope::onnx rapidcheck)

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/match/walk.h"
+
+#include <QString>
+
+namespace opscope::testing {
+
+/// Each throws on an error, which fails the test.
+Query mustParse(std::string_view text);
+Walk mustWalk(const Model& model, std::string_view query);
+
+/// "0 1 4/then_branch/0"
+QString idsOf(const Model& model, std::span<const NodeId> nodes);
+
+inline bool mentions(std::string_view text, std::string_view part) {
+    return text.find(part) != std::string_view::npos;
+}
+
+/// Fixes RapidCheck's seed, unless RC_PARAMS is set already. Call it before the first property.
+void seedProperties(int casesEach);
+
+} // namespace opscope::testing

@@ -1,0 +1,1 @@
+opscope_tests(opscope::shell Qt6::Svg)

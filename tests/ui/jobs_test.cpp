@@ -1,0 +1,111 @@
+#include "tests/support/queries.h"
+#include "tests/ui/fake_worker.h"
+#include "ui/jobs/job_runner.h"
+#include "ui/jobs/layout_engine.h"
+#include "ui/jobs/output_file.h"
+
+#include <QSemaphore>
+#include <QSignalSpy>
+#include <QTest>
+#include <QThreadPool>
+
+#include <csignal>
+#include <future>
+
+using namespace opscope;
+using namespace opscope::testing;
+using namespace std::chrono_literals;
+
+namespace {
+
+Sketch twoBoxes() {
+    return {.boxes = {{{60, 30}}, {{60, 30}}}, .links = {{0, 1}}};
+}
+
+} // namespace
+
+class JobsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void theNewestRequestWins() {
+        JobRunner runner;
+        QSemaphore gate;
+        QStringList delivered;
+        std::atomic_bool firstWasStopped = false;
+        runner.start([&](const Job& job) {
+            gate.acquire();
+            firstWasStopped = job.control.stopped();
+            job.post([&] { delivered << "first"; });
+        });
+        runner.start([&](const Job& job) { job.post([&] { delivered << "second"; }); });
+        QVERIFY(runner.busy());
+        gate.release();
+        QThreadPool::globalInstance()->waitForDone();
+        QTRY_VERIFY(!runner.busy());
+        QCOMPARE(delivered, QStringList{"second"});
+        QVERIFY(firstWasStopped);
+    }
+
+    void workMayOutliveItsRunner() {
+        QSemaphore gate;
+        bool delivered = false;
+        JobRunner().start([&](const Job& job) {
+            gate.acquire();
+            job.post([&] { delivered = true; });
+        });
+        gate.release();
+        QThreadPool::globalInstance()->waitForDone();
+        QCoreApplication::processEvents();
+        QVERIFY(!delivered);
+    }
+
+    void anExceptionIsReported() {
+        JobRunner runner;
+        const QSignalSpy aborted(&runner, &JobRunner::aborted);
+        runner.start([](const Job&) { throw std::length_error("too much"); });
+        QTRY_VERIFY(!runner.busy());
+        QCOMPARE(aborted.value(0).value(0).toString(), "too much");
+    }
+
+    void aWorkerThatFailsIsAnError() {
+        const auto messageOf = [](const QString& worker) { return LayoutEngine({worker}).layOut(twoBoxes()).error().message; };
+        QVERIFY(mentions(messageOf(fakeWorker("dies", "echo 'out of memory' >&2; kill -9 $$")), "stopped unexpectedly: out of memory"));
+        QVERIFY(mentions(messageOf(fakeWorker("babbles", "echo hello; exec sleep 600")), "cannot be read"));
+        QVERIFY(mentions(messageOf(scratchName("absent")), "could not be started"));
+    }
+
+    void cancellingKillsTheWorker() {
+        LayoutEngine engine({fakeWorker("hangs", "echo $$ > \"$notes\"; exec sleep 600"), 600s});
+        std::stop_source source;
+        auto result = std::async(std::launch::async, [&] { return engine.layOut(twoBoxes(), {source.get_token(), {}}); });
+        const bool started = QTest::qWaitFor([] { return readFile(scratchFile("hangs.notes")).ends_with('\n'); }, 60'000);
+        source.request_stop();
+        QVERIFY(started);
+        QVERIFY(result.get().error().kind == Error::Kind::Cancelled);
+        QCOMPARE(::kill(std::stoi(readFile(scratchFile("hangs.notes"))), 0), -1);
+    }
+
+    void aSliceThatHangsGetsCheaperSettings() {
+        // A request starts with its effort, which is 0 for the full one.
+        const QString worker = fakeWorker("slow", "read -r line; case $line in 0*) exec sleep 600;; esac; { echo \"$line\"; cat; } | \"$real\"");
+        QCOMPARE(LayoutEngine({worker, 2s}).layOut(twoBoxes()).value().hurriedSlices, 1U);
+        QVERIFY(mentions(LayoutEngine({fakeWorker("stuck", "exec sleep 600"), 50ms}).layOut(twoBoxes()).error().message, "does not finish"));
+    }
+
+    void answersAreRemembered() {
+        LayoutEngine engine({fakeWorker("counts", "echo started >> \"$notes\"; exec \"$real\"")});
+        QVERIFY(engine.layOut(twoBoxes()) && engine.layOut(twoBoxes()));
+        QCOMPARE(readFile(scratchFile("counts.notes")), "started\n");
+    }
+
+    void theModelIsNeverWrittenOver() {
+        writeFile(scratchFile("source.onnx"), "the model");
+        std::filesystem::create_symlink(scratchFile("source.onnx"), scratchFile("link.svg"));
+        QVERIFY(!writeOutputFile(scratchName("link.svg"), "a picture", scratchFile("source.onnx")));
+        QCOMPARE(readFile(scratchFile("source.onnx")), "the model");
+    }
+};
+
+QTEST_GUILESS_MAIN(JobsTest)
+#include "jobs_test.moc"

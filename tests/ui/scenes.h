@@ -1,0 +1,18 @@
+#pragma once
+
+#include "ui/jobs/layout_engine.h"
+#include "ui/render/scene.h"
+
+namespace opscope::testing {
+
+/// Throws if the layout fails, which fails the test.
+inline ScenePtr layOutScene(const DocumentPtr& document, const View& view = {}, const Style& style = {}) {
+    static LayoutEngine engine;
+    const auto figure = composeFigure(document, view, style);
+    Result<LayoutEngine::Outcome> outcome = engine.layOut(figure->sketch);
+    if (!outcome)
+        throw std::runtime_error(outcome.error().message);
+    return std::make_shared<const Scene>(figure, std::move(outcome->geometry));
+}
+
+} // namespace opscope::testing

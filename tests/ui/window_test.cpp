@@ -1,0 +1,168 @@
+#include "tests/support/queries.h"
+#include "tests/ui/fake_worker.h"
+#include "tests/ui/window_driver.h"
+#include "ui/shell/welcome_page.h"
+
+#include <QAbstractButton>
+#include <QClipboard>
+#include <QDockWidget>
+#include <QMessageBox>
+#include <QMimeData>
+
+using namespace opscope;
+using namespace opscope::testing;
+
+namespace {
+
+void drop(WindowDriver& driver, const QStringList& paths) {
+    QMimeData data;
+    QList<QUrl> urls;
+    for (const QString& path : paths)
+        urls << QUrl::fromLocalFile(path);
+    data.setUrls(urls);
+    // Later versions of Qt take a QPointF here, and deprecate the QPoint.
+    constexpr bool isLater = std::is_constructible_v<QDragEnterEvent, QPointF, Qt::DropActions, QMimeData*, Qt::MouseButtons, Qt::KeyboardModifiers>;
+    QDragEnterEvent enter(std::conditional_t<isLater, QPointF, QPoint>(10, 10), Qt::CopyAction, &data, Qt::LeftButton, {});
+    QApplication::sendEvent(&driver.window, &enter);
+    QDropEvent release(QPointF(10, 10), Qt::CopyAction, &data, Qt::LeftButton, {});
+    QApplication::sendEvent(&driver.window, &release);
+    driver.settle();
+}
+
+void trigger(WindowDriver& driver, const char* action) {
+    driver.window.findChild<QAction*>(action)->trigger();
+    driver.settle();
+}
+
+void answerFileDialog(WindowDriver& driver, const QString& path) {
+    QWidget* name = driver.find("fileNameEdit");
+    QTest::keySequence(name, QKeySequence::SelectAll);
+    QTest::keyClicks(name, path);
+    QTest::keyClick(name, Qt::Key_Return);
+    driver.settle();
+    driver.activate();
+}
+
+} // namespace
+
+class WindowTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void init() { WindowDriver::resetSettings(); }
+
+    void everySampleHasMatches() {
+        const std::vector<Sample> samples = bundledSamples();
+        QCOMPARE(samples.size(), 4U);
+        for (const Sample& sample : samples) {
+            WindowDriver driver;
+            driver.click(driver.find("sample_" + QFileInfo(sample.modelPath).completeBaseName()));
+            QVERIFY2(driver.session.match.hasMatches(), sample.query.title.c_str());
+            QVERIFY(driver.canvas.isVisible());
+        }
+    }
+
+    void badFilesLeaveEverythingAsItWas() {
+        WindowDriver driver;
+        driver.open(modelFile("resnet_small"), "from Conv to Add");
+        const DocumentPtr document = driver.session.model.document();
+        writeFile(scratchFile("future.opq"), "# opscope-query: 99\nfrom Relu");
+        writeFile(scratchFile("other.opq"), "from Relu");
+        drop(driver, {modelFile("awkward/lfs_pointer"), scratchName("other.opq")});
+        QVERIFY(driver.label("bannerText").contains("Git LFS pointer"));
+        drop(driver, {scratchName("future.opq")});
+        QVERIFY(driver.label("bannerText").contains("version 99"));
+        driver.session.exporter.savePicture({}, PictureFormat::Svg, scratchName("absent/figure.svg"));
+        driver.settle();
+        QVERIFY(driver.label("bannerText").contains("no such directory"));
+        QCOMPARE(driver.session.model.document(), document);
+        QCOMPARE(driver.queryText(), "from Conv to Add");
+        QVERIFY(driver.session.match.hasMatches());
+    }
+
+    void aQueryIsSavedAndOpenedAgain() {
+        WindowDriver driver;
+        driver.open(modelFile("resnet_small"), "from Conv # the start\nto Add");
+        driver.press(QKeySequence::Save);
+        answerFileDialog(driver, scratchName("mine"));
+        QVERIFY(readFile(scratchFile("mine.opq")).starts_with("# opscope-query: 1\n"));
+        driver.press(QKeySequence::New);
+        QCOMPARE(driver.queryText(), "");
+        drop(driver, {scratchName("mine.opq"), modelFile("resnet50")});
+        QCOMPARE(driver.queryText(), "from Conv # the start\nto Add");
+        QCOMPARE(driver.window.windowTitle(), "resnet50.onnx – mine.opq – Opscope");
+
+        driver.session.query.edit("from Relu");
+        QVERIFY(!driver.window.close());
+        driver.click(driver.window.findChild<QMessageBox*>()->button(QMessageBox::Save));
+        QVERIFY(!driver.window.isVisible());
+        QVERIFY(readFile(scratchFile("mine.opq")).ends_with("\nfrom Relu\n"));
+    }
+
+    void exportsEachScope() {
+        using Scope = PictureRequest::Scope;
+        WindowDriver driver;
+        driver.open(modelFile("resnet50"), "from Conv through BatchNormalization to Add");
+        const auto convolutions = [&](Scope scope) {
+            driver.session.exporter.savePicture({scope, driver.canvas.camera().visibleArea()}, PictureFormat::Svg, scratchName("scope.svg"));
+            driver.settle();
+            return QString::fromStdString(readFile(scratchFile("scope.svg"))).count(">Conv<");
+        };
+        QCOMPARE(convolutions(Scope::WholeGraph), 53);
+        QCOMPARE(convolutions(Scope::AllMatches), 20);
+        QCOMPARE(convolutions(Scope::VisiblePart), 2);
+        QVERIFY(!driver.session.exporter.canExport(Scope::CurrentPath));
+    }
+
+    void takesPicturesAndNamesAway() {
+        WindowDriver driver;
+        driver.open(modelFile("resnet50"), "from Flatten");
+        driver.press(QKeySequence("Ctrl+Shift+C"));
+        QVERIFY(QApplication::clipboard()->image().width() >= 2 * driver.canvas.width());
+        trigger(driver, "copy-python");
+        QCOMPARE(QApplication::clipboard()->text(), "[\"/Flatten\", \"/fc/Gemm\"]\n");
+        trigger(driver, "export-names");
+        answerFileDialog(driver, scratchName("names.csv"));
+        QCOMPARE(readFile(scratchFile("names.csv")), "id,name,type\n173,/Flatten,Flatten\n174,/fc/Gemm,Gemm\n");
+    }
+
+    void aWorkerThatDiesCanBeTriedAgain() {
+        WindowDriver driver({fakeWorker("flaky", "[ -e \"$notes\" ] && exec \"$real\"; kill -9 $$")});
+        driver.open(modelFile("resnet_small"));
+        QVERIFY(driver.label("bannerText").contains("layout worker stopped"));
+        writeFile(scratchFile("flaky.notes"), "");
+        driver.click(driver.find("retry"));
+        QVERIFY(driver.session.view.scene());
+        QVERIFY(driver.all("banner").isEmpty());
+    }
+
+    void aLayoutCanBeCancelled() {
+        WindowDriver driver({fakeWorker("endless", "exec sleep 600"), std::chrono::minutes(10)});
+        driver.window.open({modelFile("resnet_small")});
+        WindowDriver::waitUntil([&] { return driver.session.view.jobs().busy() && !driver.all("cancel").isEmpty(); });
+        driver.click(driver.find("cancel"));
+        QVERIFY(driver.label("bannerText").contains("cancelled"));
+        driver.session.query.edit("from Conv to Add");
+        driver.settle();
+        QVERIFY(driver.session.match.hasMatches());
+    }
+
+    void remembersItsState() {
+        {
+            WindowDriver driver;
+            driver.open(modelFile("resnet_small"));
+            trigger(driver, "dark");
+            trigger(driver, "left-right");
+            driver.window.findChild<QDockWidget*>("inspectorDock")->close();
+            QVERIFY(driver.window.close());
+        }
+        WindowDriver driver;
+        driver.click(driver.find("recentModel"));
+        QVERIFY(!driver.scene().isTopDown());
+        QCOMPARE(driver.canvas.grab().toImage().pixelColor(2, 2), Theme::dark().canvas);
+        QVERIFY(driver.all("inspector").isEmpty() && !driver.all("queryEditor").isEmpty());
+    }
+};
+
+QTEST_MAIN(WindowTest)
+#include "window_test.moc"
