@@ -36,7 +36,9 @@ ExitStatus Report::print() const {
     std::fputs(messages.c_str(), stderr);
     if (std::fwrite(output.data(), 1, output.size(), stdout) == output.size() && std::fflush(stdout) == 0)
         return status;
-    std::fputs(Report().fail("cannot write the output: " + std::generic_category().message(errno)).messages.c_str(), stderr);
+    std::fputs(
+        Report().fail("cannot write the output: " + std::generic_category().message(errno)).messages.c_str(),
+        stderr);
     return ExitStatus::Error;
 }
 

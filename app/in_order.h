@@ -19,7 +19,8 @@ ExitStatus reportInOrder(const std::vector<std::string>& models, const Work& wor
         reports.push_back(tasks.emplace_back([&] { return work(path); }).get_future());
 
     std::atomic_size_t next = 0;
-    std::vector<std::jthread> threads(std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, models.size()));
+    std::vector<std::jthread> threads(
+        std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, models.size()));
     for (std::jthread& thread : threads) {
         thread = std::jthread([&](const std::stop_token& stop) {
             for (std::size_t index = next++; index < tasks.size() && !stop.stop_requested(); index = next++)
@@ -30,7 +31,8 @@ ExitStatus reportInOrder(const std::vector<std::string>& models, const Work& wor
     ExitStatus overall = ExitStatus::NothingFound;
     for (std::future<Report>& report : reports) {
         const ExitStatus status = report.get().print();
-        overall = status == ExitStatus::Error || overall == ExitStatus::Error ? ExitStatus::Error : std::min(overall, status);
+        overall = status == ExitStatus::Error || overall == ExitStatus::Error ? ExitStatus::Error
+                                                                              : std::min(overall, status);
     }
     return overall;
 }

@@ -27,8 +27,10 @@ Agsym_t* declare(Agraph_t* graph, int kind, std::string name, std::string value)
 void setEffort(Agraph_t* graph, DotRequest::Effort effort) {
     if (effort == DotRequest::Effort::Full)
         return;
-    // nslimit bounds the search for x-coordinates, which is most of the cost, and mclimit that for fewer crossings.
-    constexpr std::array<std::array<const char*, 2>, 3> limits{{{"2", "0.3"}, {"0.1", "0.1"}, {"0.001", "0.01"}}};
+    // nslimit bounds the search for x-coordinates, which is most of the cost, and mclimit that for fewer
+    // crossings.
+    constexpr std::array<std::array<const char*, 2>, 3> limits{
+        {{"2", "0.3"}, {"0.1", "0.1"}, {"0.001", "0.01"}}};
     const auto& [coordinates, crossings] = limits.at(static_cast<std::size_t>(effort) - 1);
     declare(graph, AGRAPH, "nslimit", coordinates);
     declare(graph, AGRAPH, "mclimit", crossings);
@@ -53,7 +55,8 @@ std::optional<DotReply> arrange(GVC_t* context, const DotRequest& request) {
         agxset(nodes.back(), width, std::to_string(points / pointsPerInch).data());
     }
     for (const DotRequest::Edge& edge : request.edges) {
-        Agedge_t* made = agedge(graph, nodes[static_cast<std::size_t>(edge.from)], nodes[static_cast<std::size_t>(edge.to)], nullptr, 1);
+        Agedge_t* made = agedge(graph, nodes[static_cast<std::size_t>(edge.from)],
+                                nodes[static_cast<std::size_t>(edge.to)], nullptr, 1);
         agxset(made, weight, std::to_string(edge.weight).data());
     }
     if (gvLayout(context, graph, "dot") != 0)
@@ -75,7 +78,8 @@ int main() {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 #endif
     std::ios::sync_with_stdio(false);
-    const std::array<lt_symlist_t, 2> plugins{{{"gvplugin_dot_layout_LTX_library", &gvplugin_dot_layout_LTX_library}, {nullptr, nullptr}}};
+    const std::array<lt_symlist_t, 2> plugins{
+        {{"gvplugin_dot_layout_LTX_library", &gvplugin_dot_layout_LTX_library}, {nullptr, nullptr}}};
     GVC_t* context = gvContextPlugins(plugins.data(), 0);
     while (const std::optional<DotRequest> request = opscope::readRequest(std::cin)) {
         const std::optional<DotReply> reply = arrange(context, *request);

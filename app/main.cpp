@@ -11,7 +11,7 @@ constexpr const char* examples = R"(Examples:
   opscope model.onnx
   opscope model.onnx -q "from Conv through Relu | Add to Conv"
   opscope info model.onnx
-  opscope match model.onnx -q "from MatMul through not MatMul to Softmax" --names
+  opscope match model.onnx -q "from MatMul to Softmax" --names
   opscope render model.onnx -f query.opq --only-matches -o figure.svg
 
 Exit status: 0 done or found, 1 nothing found, 2 an error.)";
@@ -24,27 +24,38 @@ constexpr const char* matchExamples = R"(Examples:
   opscope match model.onnx -q "from Conv through none to BatchNormalization"
   opscope match *.onnx -q "from Conv and attr.group > 1 through none" --count
   opscope match model.onnx -f query.opq --json --paths 5
-  opscope match model.onnx --sp "lambda x: x.is_computing_op" --ep Concat --direction down --python
+  opscope match model.onnx --sp "lambda x: x.fan_in > 1" --ep Conv --python
 
 Exit status: 0 found, 1 nothing found, 2 an error.)";
 
 constexpr const char* renderExamples = R"(Examples:
   opscope render model.onnx -o model.svg
   opscope render model.onnx --unfold -o everything.pdf
-  opscope render model.onnx -q "from Conv through Relu to Conv" --only-matches --context 1 -o matches.png
-  opscope render model.onnx -q "from MatMul to Softmax" --match 7 --only-matches --left-right -o path.svg)";
+  opscope render model.onnx -q "from Conv to Add" --only-matches -o sums.png
+  opscope render model.onnx -f query.opq --match 7 --only-matches -o path.svg)";
 
 void addQueryOptions(CLI::App& command, QueryOptions& query) {
     const std::string group = "Query";
     CLI::Option* text = command.add_option("-q,--query", query.text, "The query as text")->group(group);
-    CLI::Option* file = command.add_option("-f,--file", query.file, "The query from an .opq file")->type_name("FILE")->group(group);
-    CLI::Option* start = command.add_option("--sp", query.start, "Where a path starts; a PPQ lambda will do")->group(group);
-    text->excludes(file, start);
-    file->excludes(start);
-    command.add_option("--rp", query.relay, "Which steps it may take (default: any)")->needs(start)->group(group);
-    command.add_option("--ep", query.end, "Where it ends (default: where it cannot go on)")->needs(start)->group(group);
+    CLI::Option* file =
+        command.add_option("-f,--file", query.file, "The query from an .opq file")->group(group);
+    CLI::Option* start =
+        command.add_option("--sp", query.start, "Where a path starts; a PPQ lambda will do")->group(group);
+    // Without a text of its own, each option's help would list all that it excludes or needs.
+    text->excludes(file, start)->option_text("TEXT");
+    file->excludes(start)->option_text("FILE");
+    start->option_text("PREDICATE");
+    command.add_option("--rp", query.relay, "Which steps it may take (default: any)")
+        ->option_text("PREDICATE")
+        ->needs(start)
+        ->group(group);
+    command.add_option("--ep", query.end, "Where it ends (default: where it cannot go on)")
+        ->option_text("PREDICATE")
+        ->needs(start)
+        ->group(group);
     command.add_option("--direction", query.direction, "down, toward the outputs (the default), or up")
         ->transform(CLI::IsMember({"up", "down"}, CLI::ignore_case))
+        ->option_text("up|down")
         ->needs(start)
         ->group(group);
 }
@@ -58,12 +69,17 @@ CLI::App* addInfo(CLI::App& app, InfoOptions& options) {
 
 CLI::App* addMatch(CLI::App& app, MatchOptions& options) {
     using Format = MatchOptions::Format;
-    CLI::App* command = app.add_subcommand("match", "Answer a query about one or more models")->footer(matchExamples);
+    CLI::App* command =
+        app.add_subcommand("match", "Answer a query about one or more models")->footer(matchExamples);
     command->add_option("MODEL", options.models, "ONNX files")->required();
     addQueryOptions(*command, options.query);
     std::vector<CLI::Option*> formats;
     const auto addFormat = [&](const char* flag, Format format, const char* help) {
-        CLI::Option* option = command->add_flag_callback(flag, [&options, format] { options.format = format; }, help)->group("Output");
+        CLI::Option* option =
+            command->add_flag_callback(
+                       flag, [&options, format] { options.format = format; }, help)
+                ->option_text(" ")
+                ->group("Output");
         for (CLI::Option* other : formats)
             option->excludes(other);
         formats.push_back(option);
@@ -81,20 +97,28 @@ CLI::App* addMatch(CLI::App& app, MatchOptions& options) {
 }
 
 void addRender(CLI::App& app, RenderOptions& options) {
-    CLI::App* command = app.add_subcommand("render", "Draw a model, with a query's answer lit up")->footer(renderExamples);
+    CLI::App* command =
+        app.add_subcommand("render", "Draw a model, with a query's answer lit up")->footer(renderExamples);
     command->add_option("MODEL", options.model, "An ONNX file")->required();
-    command->add_option("-o,--output", options.output, "The picture: .svg, .png, .pdf or .dot")->type_name("FILE")->required();
+    command->add_option("-o,--output", options.output, "The picture: .svg, .png, .pdf or .dot")
+        ->type_name("FILE")
+        ->required();
     addQueryOptions(*command, options.query);
     command->option_defaults()->group("Picture");
-    CLI::Option* only = command->add_flag("--only-matches", options.onlyMatches, "Draw the match alone, with its boundary values");
-    command->add_option("--context", options.context, "Add the nodes up to N steps away")->type_name("N")->needs(only);
+    CLI::Option* only = command->add_flag("--only-matches", options.onlyMatches,
+                                          "Draw the match alone, with its boundary values");
+    command->add_option("--context", options.context, "Add the nodes up to N steps away")
+        ->type_name("N")
+        ->needs(only);
     command->add_option("--match", options.match, "Just the K-th path, counting from 1")->type_name("K");
     command->add_flag("--unfold", options.unfold, "Draw every node, with no group folded");
-    command->add_flag("--hide-shape-arithmetic", options.hideShapeArithmetic, "Tuck away nodes that only compute shapes");
+    command->add_flag("--hide-shape-arithmetic", options.hideShapeArithmetic,
+                      "Tuck away nodes that only compute shapes");
     command->add_flag("--hide-names", options.hideNames, "Leave node names out");
     command->add_flag("--left-right", options.leftRight, "Flow to the right instead of down");
     command->add_flag("--dark", options.dark, "Use the dark theme");
-    command->add_option("--scale", options.scale, "Pixels per unit of a PNG (default: 2, or what fits)")->check(CLI::Range(0.001, 100.0));
+    command->add_option("--scale", options.scale, "Pixels per unit of a PNG (default: 2, or what fits)")
+        ->check(CLI::Range(0.001, 100.0));
 }
 
 ExitStatus run(int argc, char** argv) {

@@ -31,9 +31,11 @@ Result<std::string> withPaths(const Walk& walk, const GivenQuery& query, const M
     constexpr std::size_t pathsInText = 10;
     const bool json = options.format == Format::Json;
     return PathIndex::build(walk).and_then([&](const PathIndex& index) {
-        return index.paths(0, options.paths.value_or(json ? pathsInJson : pathsInText)).map([&](const std::vector<Path>& paths) {
-            return json ? walkJson(walk, trimmed(query.source), index.count(), paths) + '\n' : walkText(walk, index.count(), paths);
-        });
+        return index.paths(0, options.paths.value_or(json ? pathsInJson : pathsInText))
+            .map([&](const std::vector<Path>& paths) {
+                return json ? walkJson(walk, trimmed(query.source), index.count(), paths) + '\n'
+                            : walkText(walk, index.count(), paths);
+            });
     });
 }
 
@@ -47,7 +49,9 @@ Result<std::string> outputOf(const Walk& walk, const GivenQuery& query, const Ma
         std::string list = nameList(model, walk.opset(), NameFormat::Python);
         return several ? list.insert(list.size() - 1, "  # " + printable(model.path.string())) : list;
     }
-    case Format::Csv: return several ? csvRowsWithModel(model, walk.opset()) : nameList(model, walk.opset(), NameFormat::Csv);
+    case Format::Csv:
+        return several ? csvRowsWithModel(model, walk.opset())
+                       : nameList(model, walk.opset(), NameFormat::Csv);
     default: return withPaths(walk, query, options);
     }
 }
@@ -78,7 +82,8 @@ ExitStatus runMatch(const MatchOptions& options) {
         return Report().fail(query.error().message).print();
     if (options.format == Format::Csv && options.models.size() > 1)
         Report{.output = csvHeaderWithModel()}.print();
-    return reportInOrder(options.models, [&](const std::string& path) { return matchOne(path, *query, options); });
+    return reportInOrder(options.models,
+                         [&](const std::string& path) { return matchOne(path, *query, options); });
 }
 
 } // namespace opscope

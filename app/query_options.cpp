@@ -18,7 +18,8 @@ Result<GivenQuery> parsed(std::string source, const std::string& origin) {
 
 Result<GivenQuery> fromPredicates(const QueryOptions& options) {
     std::string source;
-    const auto add = [&](const std::optional<std::string>& text, Arity arity, const std::string& flag, const std::string& keyword) {
+    const auto add = [&](const std::optional<std::string>& text, Arity arity, const std::string& flag,
+                         const std::string& keyword) {
         if (!text)
             return Result<void>();
         const Result<Expr> predicate = parsePredicate(*text, arity);

@@ -14,10 +14,12 @@ namespace {
 Result<Path> pickPath(const Walk& walk, const std::string& numberText) {
     const std::optional<BigCount> number = BigCount::parse(numberText);
     if (!number || *number == 0)
-        return failure(fmt::format("--match takes a whole number from 1 up, not '{}'", printable(numberText)));
+        return failure(
+            fmt::format("--match takes a whole number from 1 up, not '{}'", printable(numberText)));
     return PathIndex::build(walk).and_then([&](const PathIndex& index) -> Result<Path> {
         if (*number > index.count())
-            return failure(fmt::format("--match {} is past the last path, which is number {}", number->digits(), index.count().digits()));
+            return failure(fmt::format("--match {} is past the last path, which is number {}",
+                                       number->digits(), index.count().digits()));
         return index.paths(*number - 1, 1).map([](const std::vector<Path>& paths) { return paths.front(); });
     });
 }
@@ -32,7 +34,8 @@ View viewOf(const Document& document, const RenderOptions& options, const std::v
         return view;
     }
     // A match that lies wholly in a body or function would not be seen in the main graph.
-    if (!matched.empty() && std::ranges::none_of(matched, [&](NodeId id) { return model[id].graph == mainGraphId; }))
+    if (!matched.empty() &&
+        std::ranges::none_of(matched, [&](NodeId id) { return model[id].graph == mainGraphId; }))
         view.graph = model[matched.front()].graph;
     if (!options.unfold)
         view.folding = Folding::initial(model, document.outline);
@@ -41,25 +44,32 @@ View viewOf(const Document& document, const RenderOptions& options, const std::v
     return view;
 }
 
-Result<void> draw(const ModelPtr& model, const std::optional<Walk>& walk, PictureFormat format, const RenderOptions& options, Report& report) {
-    const Result<Path> path = walk && options.match && !walk->opset().empty() ? pickPath(*walk, *options.match) : Path();
+Result<void> draw(const ModelPtr& model, const std::optional<Walk>& walk, PictureFormat format,
+                  const RenderOptions& options, Report& report) {
+    const Result<Path> path =
+        walk && options.match && !walk->opset().empty() ? pickPath(*walk, *options.match) : Path();
     if (!path)
         return errorOf(path);
     const auto document = std::make_shared<const Document>(model);
     const View view = viewOf(*document, options, walk && path->empty() ? walk->opset() : *path);
-    const auto figure = composeFigure(document, view, {options.leftRight ? Flow::LeftRight : Flow::TopDown, !options.hideNames});
+    const auto figure = composeFigure(
+        document, view, {options.leftRight ? Flow::LeftRight : Flow::TopDown, !options.hideNames});
     Result<LayoutEngine::Outcome> layout = LayoutEngine().layOut(figure->sketch);
     if (!layout)
         return errorOf(layout);
     if (layout->hurriedSlices > 0)
         report.warn(hurriedNotice(layout->hurriedSlices));
 
-    Picture picture{std::make_shared<const Scene>(figure, std::move(layout->geometry)), {}, options.dark ? &Theme::dark() : &Theme::light(), {}};
+    Picture picture{std::make_shared<const Scene>(figure, std::move(layout->geometry)),
+                    {},
+                    options.dark ? &Theme::dark() : &Theme::light(),
+                    {}};
     if (walk)
         picture.overlay = path->empty() ? Overlay(*picture.scene, *walk) : Overlay(*picture.scene, *path);
     const double scale = options.scale.value_or(picture.usualScale());
     if (format == PictureFormat::Png && !options.scale && scale < 1)
-        report.warn(fmt::format("the picture is drawn at a scale of {:.2g} to fit in a PNG; SVG and PDF keep all detail", scale));
+        report.warn(fmt::format(
+            "the picture is drawn at a scale of {:.2g} to fit in a PNG; SVG and PDF keep all detail", scale));
     return picture.encode(format, scale).and_then([&](const QByteArray& bytes) {
         return writeOutputFile(toQt(options.output), bytes, model->path);
     });
@@ -69,7 +79,9 @@ Report render(const RenderOptions& options) {
     Report report;
     const std::optional<PictureFormat> format = pictureFormatOf(toQt(options.output));
     if (!format)
-        return report.fail(fmt::format("cannot tell the format of {}: its name must end in .svg, .png, .pdf or .dot", printable(options.output)));
+        return report.fail(
+            fmt::format("cannot tell the format of {}: its name must end in .svg, .png, .pdf or .dot",
+                        printable(options.output)));
     std::optional<GivenQuery> query;
     if (options.query.given() || options.onlyMatches || options.match) {
         Result<GivenQuery> resolved = resolveQuery(options.query);
@@ -83,7 +95,8 @@ Report render(const RenderOptions& options) {
         return report;
     if (report.status == ExitStatus::NothingFound) {
         const bool nothingToDraw = options.onlyMatches || options.match;
-        report.warn(nothingToDraw ? "nothing matches, so no picture is written" : "nothing matches, so nothing is highlighted");
+        report.warn(nothingToDraw ? "nothing matches, so no picture is written"
+                                  : "nothing matches, so nothing is highlighted");
         if (nothingToDraw)
             return report;
     }

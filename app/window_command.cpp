@@ -22,9 +22,11 @@ bool lacksDisplay() {
 }
 
 Result<void> checkFiles(const QStringList& files) {
-    const auto queries = std::ranges::count_if(files, [](const QString& file) { return file.endsWith(".opq", Qt::CaseInsensitive); });
+    const auto queries = std::ranges::count_if(
+        files, [](const QString& file) { return file.endsWith(".opq", Qt::CaseInsensitive); });
     if (files.size() - queries > 1 || queries > 1) {
-        return failure("the window takes one model and one query; if '" + printable(files.front().toStdString()) +
+        return failure("the window takes one model and one query; if '" +
+                       printable(files.front().toStdString()) +
                        "' is meant as a subcommand, those are info, match and render");
     }
     return {};
@@ -40,7 +42,9 @@ ExitStatus runWindow(const WindowOptions& options, char* program) {
     if (const Result<void> usable = query ? checkFiles(files) : errorOf(query); !usable)
         return Report().fail(usable.error().message).print();
     if (lacksDisplay())
-        return Report().fail("there is no display to open a window on; info, match and render need none (see --help)").print();
+        return Report()
+            .fail("there is no display to open a window on; info, match and render need none (see --help)")
+            .print();
 
     const std::jthread schemas(prepareSchemas);
     int count = 1;

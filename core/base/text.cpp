@@ -100,9 +100,11 @@ std::string_view nearestName(std::string_view word, std::span<const std::string>
     std::string_view nearest;
     std::size_t fewest = std::string_view::npos;
     for (const std::string_view candidate : candidates) {
-        const std::size_t edits = editDistance(word.substr(0, longestCompared), candidate.substr(0, longestCompared));
+        const std::size_t edits =
+            editDistance(word.substr(0, longestCompared), candidate.substr(0, longestCompared));
         // An abbreviation such as BatchNorm is nearer to what it abbreviates than its missing letters say.
-        const bool abbreviates = word.size() >= 4 && equalIgnoringCase(word, candidate.substr(0, word.size()));
+        const bool abbreviates =
+            word.size() >= 4 && equalIgnoringCase(word, candidate.substr(0, word.size()));
         const std::size_t cost = abbreviates ? longestCompared + edits : edits * longestCompared;
         if (cost < fewest) {
             fewest = cost;

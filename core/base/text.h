@@ -11,7 +11,8 @@ namespace opscope {
 /// `bytes` as valid UTF-8: a byte that is not part of a character becomes `\xNN`.
 std::string validUtf8(std::string_view bytes);
 
-/// As validUtf8, with control characters escaped too, so that it is safe on one line, in a terminal and in XML.
+/// As validUtf8, with control characters escaped too, so that it is safe on one line, in a terminal and in
+/// XML.
 std::string printable(std::string_view bytes);
 
 std::string asciiLower(std::string_view text);

@@ -66,8 +66,8 @@ std::string typeText(const ValueType& type) {
 }
 
 std::optional<std::string> elementsText(const Tensor& tensor, std::size_t mostElements) {
-    const bool inMemory =
-        std::holds_alternative<Tensor::Bytes>(tensor.storage) || std::holds_alternative<Tensor::Strings>(tensor.storage);
+    const bool inMemory = std::holds_alternative<Tensor::Bytes>(tensor.storage) ||
+                          std::holds_alternative<Tensor::Strings>(tensor.storage);
     if (!inMemory || tensor.elementCount() > mostElements)
         return std::nullopt;
     const auto elements = tensor.read(0, tensor.elementCount());
@@ -82,7 +82,8 @@ std::string attributeText(const Model& model, const Attribute& attribute) {
     if (const auto* tensors = std::get_if<Attribute::Tensors>(&attribute.data))
         return listText(*tensors, attribute.isList, tensorText);
     if (const auto* graphs = std::get_if<std::vector<GraphId>>(&attribute.data))
-        return listText(*graphs, attribute.isList, [&](GraphId id) { return counted(model[id].nodes.size(), "node"); });
+        return listText(*graphs, attribute.isList,
+                        [&](GraphId id) { return counted(model[id].nodes.size(), "node"); });
     return "@" + printable(std::get<Attribute::Reference>(attribute.data).name);
 }
 
@@ -112,7 +113,8 @@ std::vector<std::pair<std::string, std::size_t>> typeCounts(const Model& model) 
     return typeCounts(model, all);
 }
 
-std::vector<std::pair<std::string, std::size_t>> typeCounts(const Model& model, std::span<const NodeId> among) {
+std::vector<std::pair<std::string, std::size_t>> typeCounts(const Model& model,
+                                                            std::span<const NodeId> among) {
     std::vector<std::size_t> byOperator(model.operators.size());
     for (const NodeId id : among)
         ++byOperator[model[id].op->index];

@@ -27,6 +27,7 @@ std::string graphLabel(const Model& model, GraphId id);
 
 /// The operator types in a model with the number of nodes of each, most frequent first.
 std::vector<std::pair<std::string, std::size_t>> typeCounts(const Model& model);
-std::vector<std::pair<std::string, std::size_t>> typeCounts(const Model& model, std::span<const NodeId> among);
+std::vector<std::pair<std::string, std::size_t>> typeCounts(const Model& model,
+                                                            std::span<const NodeId> among);
 
 } // namespace opscope

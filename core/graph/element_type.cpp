@@ -14,11 +14,33 @@ struct Layout {
 };
 
 constexpr auto layouts = std::to_array<Layout>({
-    {"", 0}, {"float32", 32}, {"uint8", 8}, {"int8", 8}, {"uint16", 16}, {"int16", 16}, {"int32", 32},
-    {"int64", 64}, {"string", 0}, {"bool", 8}, {"float16", 16}, {"float64", 64}, {"uint32", 32}, {"uint64", 64},
-    {"complex64", 64}, {"complex128", 128}, {"bfloat16", 16}, {"float8_e4m3fn", 8}, {"float8_e4m3fnuz", 8},
-    {"float8_e5m2", 8}, {"float8_e5m2fnuz", 8}, {"uint4", 4}, {"int4", 4}, {"float4_e2m1fn", 4},
-    {"float8_e8m0fnu", 8}, {"uint2", 2}, {"int2", 2},
+    {"", 0},
+    {"float32", 32},
+    {"uint8", 8},
+    {"int8", 8},
+    {"uint16", 16},
+    {"int16", 16},
+    {"int32", 32},
+    {"int64", 64},
+    {"string", 0},
+    {"bool", 8},
+    {"float16", 16},
+    {"float64", 64},
+    {"uint32", 32},
+    {"uint64", 64},
+    {"complex64", 64},
+    {"complex128", 128},
+    {"bfloat16", 16},
+    {"float8_e4m3fn", 8},
+    {"float8_e4m3fnuz", 8},
+    {"float8_e5m2", 8},
+    {"float8_e5m2fnuz", 8},
+    {"uint4", 4},
+    {"int4", 4},
+    {"float4_e2m1fn", 4},
+    {"float8_e8m0fnu", 8},
+    {"uint2", 2},
+    {"int2", 2},
 });
 
 constexpr double notANumber = std::numeric_limits<double>::quiet_NaN();
@@ -42,14 +64,16 @@ double decodeSmallFloat(std::uint64_t bits, unsigned exponentBits, unsigned mant
 
     const int bias = static_cast<int>(exponentMask / 2) + (specials == Specials::NegativeZeroIsNan ? 1 : 0);
     const std::uint64_t significand = exponent == 0 ? mantissa : mantissa + mantissaMask + 1;
-    const int power = (exponent == 0 ? 1 : static_cast<int>(exponent)) - bias - static_cast<int>(mantissaBits);
+    const int power =
+        (exponent == 0 ? 1 : static_cast<int>(exponent)) - bias - static_cast<int>(mantissaBits);
     return sign * std::ldexp(static_cast<double>(significand), power);
 }
 
 } // namespace
 
 ElementType elementTypeFromOnnx(int number) {
-    return number > 0 && number < std::ssize(layouts) ? static_cast<ElementType>(number) : ElementType::Unknown;
+    return number > 0 && number < std::ssize(layouts) ? static_cast<ElementType>(number)
+                                                      : ElementType::Unknown;
 }
 
 std::string_view elementTypeName(ElementType type) {

@@ -24,8 +24,9 @@ std::string Model::idText(NodeId id) const {
 
 std::string Model::mention(NodeId id) const {
     const Node& node = (*this)[id];
-    return printable(node.name.empty() ? fmt::format("{} (node {})", node.type(), idText(id))
-                                       : fmt::format("{} '{}' (node {})", node.type(), node.name, idText(id)));
+    return printable(node.name.empty()
+                         ? fmt::format("{} (node {})", node.type(), idText(id))
+                         : fmt::format("{} '{}' (node {})", node.type(), node.name, idText(id)));
 }
 
 std::vector<GraphId> Model::graphsBelow(NodeId id) const {

@@ -9,7 +9,8 @@
 
 namespace opscope {
 
-/// Node ids rise in file order: the main graph's nodes, each followed by those of its bodies, then the functions'.
+/// Node ids rise in file order: the main graph's nodes, each followed by those of its bodies, then the
+/// functions'.
 using NodeId = Id<struct Node>;
 using ValueId = Id<struct Value>;
 using GraphId = Id<struct Graph>;

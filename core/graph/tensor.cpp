@@ -25,7 +25,8 @@ Result<std::vector<Scalar>> readNumbers(const Tensor& tensor, std::uint64_t firs
     if (first + count > tooMany / 128)
         return failure(tooShort);
     const std::uint64_t firstByte = first * bits / 8;
-    const Result<std::string> bytes = readBytes(tensor, firstByte, ((first + count) * bits + 7) / 8 - firstByte);
+    const Result<std::string> bytes =
+        readBytes(tensor, firstByte, ((first + count) * bits + 7) / 8 - firstByte);
     if (!bytes)
         return errorOf(bytes);
 
@@ -53,13 +54,15 @@ Result<std::vector<Scalar>> readSparse(const Tensor& tensor, std::uint64_t first
     if (sparse.indices->element != ElementType::Int64 || indices->size() != values->size() * coordinates)
         return failure("the indices of the sparse tensor do not fit its values");
 
-    std::vector<Scalar> elements(count, tensor.element == ElementType::String ? Scalar(std::string())
-                                                                               : decodeElement(tensor.element, 0));
+    std::vector<Scalar> elements(count, tensor.element == ElementType::String
+                                            ? Scalar(std::string())
+                                            : decodeElement(tensor.element, 0));
     for (std::size_t entry = 0; entry < values->size(); ++entry) {
         std::uint64_t place = 0;
         for (std::size_t axis = 0; axis < coordinates; ++axis) {
             place *= axis == 0 ? 1 : static_cast<std::uint64_t>(tensor.shape[axis]);
-            place += static_cast<std::uint64_t>(std::get<std::int64_t>((*indices)[entry * coordinates + axis]));
+            place +=
+                static_cast<std::uint64_t>(std::get<std::int64_t>((*indices)[entry * coordinates + axis]));
         }
         if (place >= first && place - first < count)
             elements[place - first] = (*values)[entry];

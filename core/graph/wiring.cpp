@@ -38,7 +38,8 @@ NodeId nodeOnCycle(const Model& model, NodeId from, const std::vector<std::size_
     std::vector<bool> seen(model.nodes.size());
     while (!seen[from.index]) {
         seen[from.index] = true;
-        from = *std::ranges::find_if(model.producers[from.index], [&](NodeId id) { return waiting[id.index] > 0; });
+        from = *std::ranges::find_if(model.producers[from.index],
+                                     [&](NodeId id) { return waiting[id.index] > 0; });
     }
     return from;
 }
@@ -64,8 +65,8 @@ void sortNodes(Model& model, Graph& graph, std::vector<std::size_t>& waiting) {
     std::ranges::copy_if(graph.nodes, std::back_inserter(graph.sorted),
                          [&](NodeId id) { return waiting[id.index] > 0; });
     const NodeId culprit = nodeOnCycle(model, graph.sorted.back(), waiting);
-    model.warnings.push_back(
-        {ModelWarning::Kind::InvalidGraph, "the graph has a cycle through " + model.mention(culprit), culprit});
+    model.warnings.push_back({ModelWarning::Kind::InvalidGraph,
+                              "the graph has a cycle through " + model.mention(culprit), culprit});
 }
 
 } // namespace

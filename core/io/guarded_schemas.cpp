@@ -39,11 +39,13 @@ void requireWellFormed(const onnx::InferenceContext& context, const onnx::OpSche
 
 } // namespace
 
-const onnx::OpSchema* GuardedSchemas::GetSchema(const std::string& type, int opset, const std::string& domain) const {
+const onnx::OpSchema* GuardedSchemas::GetSchema(const std::string& type, int opset,
+                                                const std::string& domain) const {
     if (control_.stopped())
         throw Stopped();
     if (nodesSeen_++ % 1024 == 0)
-        control_.report("Inferring shapes", std::min(1.0, static_cast<double>(nodesSeen_) / static_cast<double>(nodeCount_)));
+        control_.report("Inferring shapes",
+                        std::min(1.0, static_cast<double>(nodesSeen_) / static_cast<double>(nodeCount_)));
     const onnx::OpSchema* schema = onnx::OpSchemaRegistry::Schema(type, opset, domain);
     if (schema == nullptr || !schema->has_type_and_shape_inference_function())
         return schema;
@@ -73,16 +75,16 @@ onnx::OpSchema GuardedSchemas::guarded(const onnx::OpSchema& schema) const {
         });
     if (schema.has_data_propagation_function()) {
         const bool readsOnlyShape = schema.Name() == "Shape";
-        copy.PartialDataPropagationFunction(
-            [readsOnlyShape, propagate = schema.GetDataPropagationFunction()](onnx::DataPropagationContext& context) {
-                try {
-                    if (readsOnlyShape || !readsLongVector(context))
-                        propagate(context);
-                } catch (const std::exception&) {
-                    // The node's own type stands; ONNX would give up on the rest of the model.
-                    return;
-                }
-            });
+        copy.PartialDataPropagationFunction([readsOnlyShape, propagate = schema.GetDataPropagationFunction()](
+                                                onnx::DataPropagationContext& context) {
+            try {
+                if (readsOnlyShape || !readsLongVector(context))
+                    propagate(context);
+            } catch (const std::exception&) {
+                // The node's own type stands; ONNX would give up on the rest of the model.
+                return;
+            }
+        });
     }
     return copy;
 }

@@ -14,9 +14,11 @@ public:
     /// Thrown through ONNX's inference, which lets pass what is not a std::runtime_error.
     struct Stopped : std::exception {};
 
-    GuardedSchemas(const Control& control, std::size_t nodeCount) : control_(control), nodeCount_(nodeCount) {}
+    GuardedSchemas(const Control& control, std::size_t nodeCount)
+        : control_(control), nodeCount_(nodeCount) {}
 
-    const onnx::OpSchema* GetSchema(const std::string& type, int opset, const std::string& domain) const override;
+    const onnx::OpSchema* GetSchema(const std::string& type, int opset,
+                                    const std::string& domain) const override;
 
     /// The nodes whose inference function refused them, and what it said of the first.
     std::size_t failureCount() const { return failureCount_; }

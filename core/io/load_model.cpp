@@ -15,7 +15,8 @@
 namespace opscope {
 namespace {
 
-Result<void> parseStructure(const std::filesystem::path& path, onnx::ModelProto& proto, const Control& control) {
+Result<void> parseStructure(const std::filesystem::path& path, onnx::ModelProto& proto,
+                            const Control& control) {
     const Result<std::string> structure = skimModelFile(path, control);
     if (!structure)
         return errorOf(structure);

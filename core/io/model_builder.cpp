@@ -56,7 +56,8 @@ public:
         Namespace names(mainGraphId, nullptr, opsets);
         readGraph(*proto_.mutable_graph(), names);
         for (int place = 0; place < proto_.functions_size(); ++place)
-            readFunction(*proto_.mutable_functions(place), GraphId(static_cast<std::size_t>(place) + 1), opsets);
+            readFunction(*proto_.mutable_functions(place), GraphId(static_cast<std::size_t>(place) + 1),
+                         opsets);
         if (control_.stopped())
             return cancelled();
 
@@ -103,8 +104,8 @@ private:
 
     /// The value of that name, captured through each body on the way to its definition.
     ValueId find(Namespace& names, const std::string& name) {
-        if (const auto local = names.values.find(name); local != names.values.end())
-            return local->second;
+        if (const ValueId local = localValue(names, name))
+            return local;
         const ValueId outer = names.outer != nullptr ? find(*names.outer, name) : ValueId();
         if (!outer)
             return {};
@@ -121,17 +122,18 @@ private:
         return define(names, name);
     }
 
-    void defineInitializer(Namespace& names, const std::string& name, std::shared_ptr<const Tensor> tensor) {
-        Value& initializer = value(define(names, name));
+    void defineInitializer(Namespace& names, std::string* name, std::shared_ptr<const Tensor> tensor) {
+        Value& initializer = value(define(names, *name));
+        built_.declaredNames.emplace_back(name, initializer.id);
         initializer.isInitializer = initializer.isConstant = true;
         initializer.type = typeOf(*tensor);
         initializer.tensor = std::move(tensor);
     }
 
     ValueId defineInput(Namespace& names, const std::string& name) {
-        if (const auto known = names.values.find(name); known != names.values.end() && value(known->second).isInitializer) {
-            value(known->second).isOverridable = true;
-            return known->second;
+        if (const ValueId known = localValue(names, name); known && value(known).isInitializer) {
+            value(known).isOverridable = true;
+            return known;
         }
         const ValueId id = define(names, name);
         value(id).isGraphInput = true;
@@ -146,34 +148,39 @@ private:
         return id;
     }
 
-    void storeType(ValueId id, const onnx::TypeProto& proto) {
-        ValueType& type = value(id).type;
-        if (!type.shape && proto.value_case() != onnx::TypeProto::VALUE_NOT_SET)
-            type = convertType(proto);
+    static ValueId localValue(const Namespace& names, std::string_view name) {
+        const auto found = names.values.find(name);
+        return found == names.values.end() ? ValueId() : found->second;
     }
 
-    void storeType(Namespace& names, std::string_view name, const onnx::TypeProto& proto) {
-        if (const auto found = names.values.find(name); found != names.values.end())
-            storeType(found->second, proto);
+    void storeType(ValueId id, const onnx::TypeProto& proto) {
+        if (id && !value(id).type.shape && proto.value_case() != onnx::TypeProto::VALUE_NOT_SET)
+            value(id).type = convertType(proto);
+    }
+
+    void declare(ValueId id, onnx::ValueInfoProto& info) {
+        storeType(id, info.type());
+        built_.declaredNames.emplace_back(info.mutable_name(), id);
     }
 
     void readGraph(onnx::GraphProto& proto, Namespace& names) {
-        const auto expected = static_cast<std::size_t>(proto.node_size()) + static_cast<std::size_t>(proto.initializer_size()) +
+        const auto expected = static_cast<std::size_t>(proto.node_size()) +
+                              static_cast<std::size_t>(proto.initializer_size()) +
                               static_cast<std::size_t>(proto.input_size());
         names.values.reserve(expected);
         if (names.graph == mainGraphId)
             model_.values.reserve(expected + expected / 8);
-        for (const onnx::TensorProto& tensor : proto.initializer())
-            defineInitializer(names, tensor.name(), tensors_.read(tensor));
-        for (const onnx::SparseTensorProto& tensor : proto.sparse_initializer())
-            defineInitializer(names, tensor.values().name(), tensors_.read(tensor));
-        for (const onnx::ValueInfoProto& input : proto.input())
-            storeType(defineInput(names, input.name()), input.type());
+        for (onnx::TensorProto& tensor : *proto.mutable_initializer())
+            defineInitializer(names, tensor.mutable_name(), tensors_.read(tensor));
+        for (onnx::SparseTensorProto& tensor : *proto.mutable_sparse_initializer())
+            defineInitializer(names, tensor.mutable_values()->mutable_name(), tensors_.read(tensor));
+        for (onnx::ValueInfoProto& input : *proto.mutable_input())
+            declare(defineInput(names, input.name()), input);
         readNodes(*proto.mutable_node(), names);
-        for (const onnx::ValueInfoProto& output : proto.output())
-            storeType(markOutput(names, output.name()), output.type());
-        for (const onnx::ValueInfoProto& info : proto.value_info())
-            storeType(names, info.name(), info.type());
+        for (onnx::ValueInfoProto& output : *proto.mutable_output())
+            declare(markOutput(names, output.name()), output);
+        for (onnx::ValueInfoProto& info : *proto.mutable_value_info())
+            declare(localValue(names, info.name()), info);
     }
 
     void readFunction(onnx::FunctionProto& proto, GraphId id, const Opsets& modelOpsets) {
@@ -186,7 +193,7 @@ private:
         for (const std::string& output : proto.output())
             markOutput(names, output);
         for (const onnx::ValueInfoProto& info : valueInfoOf(proto))
-            storeType(names, info.name(), info.type());
+            storeType(localValue(names, info.name()), info.type());
     }
 
     void readNodes(NodeProtos& protos, Namespace& names) {
@@ -247,17 +254,20 @@ private:
         if (proto.has_g())
             bodies->push_back(readBody(*proto.mutable_g(), proto.name(), node, names));
         for (int place = 0; place < proto.graphs_size(); ++place)
-            bodies->push_back(readBody(*proto.mutable_graphs(place), fmt::format("{}[{}]", proto.name(), place), node, names));
+            bodies->push_back(readBody(*proto.mutable_graphs(place),
+                                       fmt::format("{}[{}]", proto.name(), place), node, names));
     }
 
     GraphId readBody(onnx::GraphProto& proto, const std::string& name, Node& owner, Namespace& outer) {
-        const GraphId id = addGraph(name, fmt::format("{}{}/{}/", graph(outer.graph).idPrefix, owner.position, name), &proto);
+        const GraphId id = addGraph(
+            name, fmt::format("{}{}/{}/", graph(outer.graph).idPrefix, owner.position, name), &proto);
         graph(id).owner = owner.id;
         owner.bodies.push_back(id);
         Namespace names(id, &outer, outer.opsets);
         readGraph(proto, names);
         for (const ValueId captured : names.captured) {
-            if (std::find(owner.inputs.begin() + owner.ownInputCount, owner.inputs.end(), captured) == owner.inputs.end())
+            if (std::find(owner.inputs.begin() + owner.ownInputCount, owner.inputs.end(), captured) ==
+                owner.inputs.end())
                 owner.inputs.push_back(captured);
         }
         return id;
@@ -285,7 +295,8 @@ private:
 
 } // namespace
 
-Result<BuiltModel> buildModel(onnx::ModelProto& proto, const std::filesystem::path& path, const Control& control) {
+Result<BuiltModel> buildModel(onnx::ModelProto& proto, const std::filesystem::path& path,
+                              const Control& control) {
     return Builder(proto, path, control).build();
 }
 

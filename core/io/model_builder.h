@@ -14,9 +14,13 @@ struct BuiltModel {
     std::vector<onnx::GraphProto*> graphProtos;
     /// By node index.
     std::vector<onnx::NodeProto*> nodeProtos;
+    /// Each name in a graph's lists of inputs, outputs, initializers and types, with the value that it means,
+    /// if any.
+    std::vector<std::pair<std::string*, ValueId>> declaredNames;
 };
 
 /// Leaves `proto` as it is; it is mutable for the sake of the pointers into it.
-Result<BuiltModel> buildModel(onnx::ModelProto& proto, const std::filesystem::path& path, const Control& control);
+Result<BuiltModel> buildModel(onnx::ModelProto& proto, const std::filesystem::path& path,
+                              const Control& control);
 
 } // namespace opscope

@@ -24,7 +24,8 @@ std::vector<std::string> formalNames(const std::vector<onnx::OpSchema::FormalPar
 }
 
 bool isComputingType(std::string_view type) {
-    return type == "Conv" || type == "ConvTranspose" || type == "Gemm" || type == "MatMul" || type == "Attention";
+    return type == "Conv" || type == "ConvTranspose" || type == "Gemm" || type == "MatMul" ||
+           type == "Attention";
 }
 
 } // namespace
@@ -55,8 +56,8 @@ std::vector<std::string> standardOperatorTypes() {
 }
 
 void OperatorTable::addFunction(const onnx::FunctionProto& function, GraphId graph) {
-    functions_.try_emplace(Name(canonicalDomain(function.domain()), function.name(), overloadOf(function)), &function,
-                           graph);
+    functions_.try_emplace(Name(canonicalDomain(function.domain()), function.name(), overloadOf(function)),
+                           &function, graph);
 }
 
 const Operator* OperatorTable::operatorOf(const onnx::NodeProto& node, const Opsets& opsets) {
@@ -82,7 +83,8 @@ const Operator* OperatorTable::operatorOf(const onnx::NodeProto& node, const Ops
 }
 
 void OperatorTable::describe(Operator& op, int opset) {
-    if (const auto local = functions_.find(Name(op.domain, op.type, op.overload)); local != functions_.end()) {
+    if (const auto local = functions_.find(Name(op.domain, op.type, op.overload));
+        local != functions_.end()) {
         const onnx::FunctionProto& function = *local->second.first;
         op.function = local->second.second;
         op.inputNames.assign(function.input().begin(), function.input().end());

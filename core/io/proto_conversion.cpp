@@ -13,7 +13,8 @@ using onnx::AttributeProto;
 
 bool isMadeUp(std::string_view symbol) {
     constexpr std::string_view prefix = "unk__";
-    return symbol.starts_with(prefix) && symbol.find_first_not_of("0123456789", prefix.size()) == std::string_view::npos;
+    return symbol.starts_with(prefix) &&
+           symbol.find_first_not_of("0123456789", prefix.size()) == std::string_view::npos;
 }
 
 template <typename TensorTypeProto>
@@ -102,8 +103,9 @@ ValueType convertType(const onnx::TypeProto& proto) {
     } else if (proto.has_optional_type()) {
         type.container = fmt::format("optional<{}>", spelled(proto.optional_type().elem_type()));
     } else if (proto.has_map_type()) {
-        type.container = fmt::format("map<{}, {}>", elementTypeName(elementTypeFromOnnx(proto.map_type().key_type())),
-                                     spelled(proto.map_type().value_type()));
+        type.container =
+            fmt::format("map<{}, {}>", elementTypeName(elementTypeFromOnnx(proto.map_type().key_type())),
+                        spelled(proto.map_type().value_type()));
     }
     return type;
 }
@@ -166,7 +168,9 @@ std::shared_ptr<const Tensor> constantOf(const Node& node) {
         tensor->shape = {std::ssize(*elements)};
     Tensor::Bytes bytes;
     Tensor::Strings strings;
-    const auto append = [&](auto number) { bytes.append(reinterpret_cast<const char*>(&number), sizeof number); };
+    const auto append = [&](auto number) {
+        bytes.append(reinterpret_cast<const char*>(&number), sizeof number);
+    };
     for (const Scalar& element : *elements) {
         if (const auto* integer = std::get_if<std::int64_t>(&element))
             append(*integer);
@@ -179,7 +183,8 @@ std::shared_ptr<const Tensor> constantOf(const Node& node) {
         tensor->element = ElementType::String;
         tensor->storage = std::move(strings);
     } else {
-        tensor->element = attribute.name.starts_with("value_float") ? ElementType::Float32 : ElementType::Int64;
+        tensor->element =
+            attribute.name.starts_with("value_float") ? ElementType::Float32 : ElementType::Int64;
         tensor->storage = std::move(bytes);
     }
     return tensor;

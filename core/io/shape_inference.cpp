@@ -10,13 +10,11 @@
 #include <fmt/format.h>
 #include <onnx/shape_inference/implementation.h>
 
-#include <memory_resource>
+#include <charconv>
 #include <set>
 
 namespace opscope {
 namespace {
-
-using NameTable = std::pmr::unordered_map<std::string_view, ValueId>;
 
 template <typename Field, typename Predicate>
 void removeIf(Field& field, const Predicate& unwanted) {
@@ -66,14 +64,10 @@ bool refine(ValueType& type, ValueType inferred) {
 class Inference {
 public:
     Inference(onnx::ModelProto& proto, BuiltModel& built, const Control& control)
-        : proto_(proto), built_(built), model_(built.model), control_(control) {
-        for (const Graph& graph : model_.graphs)
-            names_.emplace_back(&memory_).reserve(graph.nodes.size());
-        for (const Value& value : model_.values)
-            names_[value.graph.index].try_emplace(value.name, value.id);
-    }
+        : proto_(proto), built_(built), model_(built.model), control_(control) {}
 
     Result<void> run() {
+        numberValues();
         prepareFunctions();
         prepareOpsets();
         for (const Graph& graph : model_.graphs)
@@ -97,9 +91,38 @@ private:
         model_.warnings.push_back({ModelWarning::Kind::Inference, printable(trimmed(message)), {}});
     }
 
+    /// Names each value by its number. ONNX's tables are then far smaller, and its results need no look-up.
+    void numberValues() {
+        const auto rename = [&](std::string& name, ValueId id) {
+            while (id && model_[id].outer)
+                id = model_[id].outer;
+            name = id ? std::to_string(id.index) : "";
+        };
+        for (const auto& [name, id] : built_.declaredNames)
+            rename(*name, id);
+        for (const Node& node : model_.nodes) {
+            onnx::NodeProto& proto = *built_.nodeProtos[node.id.index];
+            for (int slot = 0; slot < proto.input_size(); ++slot)
+                rename(*proto.mutable_input(slot), node.inputs[static_cast<std::size_t>(slot)]);
+            for (int slot = 0; slot < proto.output_size(); ++slot)
+                rename(*proto.mutable_output(slot), node.outputs[static_cast<std::size_t>(slot)]);
+        }
+        for (int place = 0; place < proto_.functions_size(); ++place) {
+            onnx::FunctionProto& function = *proto_.mutable_functions(place);
+            const Graph& graph = model_.graphs[static_cast<std::size_t>(place) + 1];
+            for (int slot = 0; slot < function.input_size(); ++slot)
+                rename(*function.mutable_input(slot), graph.inputs[static_cast<std::size_t>(slot)]);
+            for (int slot = 0; slot < function.output_size(); ++slot)
+                rename(*function.mutable_output(slot), graph.outputs[static_cast<std::size_t>(slot)]);
+        }
+    }
+
+    /// Null unless `name` is the number of one of the graph's own values.
     const Value* valueNamed(GraphId graph, std::string_view name) const {
-        const auto found = names_[graph.index].find(name);
-        return found == names_[graph.index].end() ? nullptr : &model_[found->second];
+        std::size_t index = model_.values.size();
+        std::from_chars(name.data(), name.data() + name.size(), index);
+        return index < model_.values.size() && model_.values[index].graph == graph ? &model_.values[index]
+                                                                                   : nullptr;
     }
 
     /// Whether calls nest no deeper than ONNX, which follows them by recursion, can be trusted with.
@@ -124,7 +147,8 @@ private:
             return;
         const bool usable = callsAreShallow();
         if (!usable)
-            warn("local functions call themselves or nest too deeply, so no shapes are inferred through them");
+            warn(
+                "local functions call themselves or nest too deeply, so no shapes are inferred through them");
         for (int place = 0; place < proto_.functions_size(); ++place) {
             onnx::FunctionProto& function = *proto_.mutable_functions(place);
             function.set_name(fmt::format("function{}", place + 1));
@@ -132,7 +156,8 @@ private:
         }
         for (const Node& node : model_.nodes) {
             if (node.op->function)
-                built_.nodeProtos[node.id.index]->set_op_type(usable ? fmt::format("function{}", node.op->function.index) : "?");
+                built_.nodeProtos[node.id.index]->set_op_type(
+                    usable ? fmt::format("function{}", node.op->function.index) : "?");
         }
     }
 
@@ -142,9 +167,10 @@ private:
             const int newest = newestKnownOpset(op->domain);
             const int opset = opsets.try_emplace(op->domain, std::max(newest, 1)).first->second;
             if (op->schemaVersion > 0 && opset > newest && olderSchemas_.empty()) {
-                olderSchemas_ = fmt::format("the model uses opset {}, and ONNX {} knows {} at most: inferred shapes and "
-                                            "defaults come from the older schemas and may be wrong",
-                                            opset, onnxVersion(), newest);
+                olderSchemas_ =
+                    fmt::format("the model uses opset {}, and ONNX {} knows {} at most: inferred shapes and "
+                                "defaults come from the older schemas and may be wrong",
+                                opset, onnxVersion(), newest);
                 warn(olderSchemas_);
             }
         }
@@ -160,9 +186,11 @@ private:
 
     void prepareGraph(const Graph& graph) {
         onnx::GraphProto* proto = built_.graphProtos[graph.id.index];
-        auto& nodes = proto != nullptr ? *proto->mutable_node()
-                                       : *proto_.mutable_functions(static_cast<int>(graph.id.index) - 1)->mutable_node();
-        std::ranges::transform(graph.sorted, nodes.pointer_begin(), [&](NodeId id) { return built_.nodeProtos[id.index]; });
+        auto& nodes = proto != nullptr
+                          ? *proto->mutable_node()
+                          : *proto_.mutable_functions(static_cast<int>(graph.id.index) - 1)->mutable_node();
+        std::ranges::transform(graph.sorted, nodes.pointer_begin(),
+                               [&](NodeId id) { return built_.nodeProtos[id.index]; });
         for (onnx::NodeProto& node : nodes) {
             if (node.domain() != canonicalDomain(node.domain()))
                 node.clear_domain();
@@ -187,13 +215,15 @@ private:
             return true;
         };
         removeIf(*proto.mutable_initializer(), [&](const auto& tensor) { return declare(tensor.name()); });
-        removeIf(*proto.mutable_sparse_initializer(), [&](const auto& tensor) { return declare(tensor.values().name()); });
+        removeIf(*proto.mutable_sparse_initializer(),
+                 [&](const auto& tensor) { return declare(tensor.values().name()); });
         removeIf(*proto.mutable_node(), [&](const onnx::NodeProto& node) {
             return node.op_type() == "Constant" && node.output_size() == 1 && declare(node.output(0));
         });
     }
 
-    /// One stored shape that contradicts the inferred one makes ONNX give up. The model keeps the stored ones.
+    /// One stored shape that contradicts the inferred one makes ONNX give up. The model keeps the stored
+    /// ones.
     void forgetStoredShapes() {
         for (const Graph& graph : model_.graphs) {
             onnx::GraphProto* proto = built_.graphProtos[graph.id.index];
@@ -202,7 +232,8 @@ private:
             const auto inferable = [&](const onnx::ValueInfoProto& info) {
                 const Value* value = valueNamed(graph.id, info.name());
                 return value != nullptr && !isOutOfReach(*value) &&
-                       (value->isInitializer || (value->producer && model_[value->producer].op->schemaVersion > 0));
+                       (value->isInitializer ||
+                        (value->producer && model_[value->producer].op->schemaVersion > 0));
             };
             removeIf(*proto->mutable_value_info(), inferable);
             for (onnx::ValueInfoProto& output : *proto->mutable_output()) {
@@ -223,14 +254,15 @@ private:
             return error.what();
         }
         if (schemas.failureCount() > 0) {
-            warn(fmt::format("shape inference failed for {}, first for a {}", counted(schemas.failureCount(), "node"),
-                             schemas.firstFailure()));
+            warn(fmt::format("shape inference failed for {}, first for a {}",
+                             counted(schemas.failureCount(), "node"), schemas.firstFailure()));
         }
         return std::nullopt;
     }
 
     void collectTypes() {
-        const TypeSource source = olderSchemas_.empty() ? TypeSource::Inferred : TypeSource::InferredWithOlderSchema;
+        const TypeSource source =
+            olderSchemas_.empty() ? TypeSource::Inferred : TypeSource::InferredWithOlderSchema;
         for (const Graph& graph : model_.graphs) {
             const onnx::GraphProto* proto = built_.graphProtos[graph.id.index];
             if (proto == nullptr)
@@ -238,7 +270,8 @@ private:
             for (const auto* infos : {&proto->input(), &proto->value_info(), &proto->output()}) {
                 for (const onnx::ValueInfoProto& info : *infos) {
                     const Value* value = valueNamed(graph.id, info.name());
-                    if (value != nullptr && !value->tensor && refine(model_.values[value->id.index].type, convertType(info.type())))
+                    if (value != nullptr && !value->tensor &&
+                        refine(model_.values[value->id.index].type, convertType(info.type())))
                         model_.values[value->id.index].typeSource = source;
                 }
             }
@@ -253,9 +286,6 @@ private:
     BuiltModel& built_;
     Model& model_;
     const Control& control_;
-    std::pmr::monotonic_buffer_resource memory_;
-    /// By graph index.
-    std::vector<NameTable> names_;
     std::string olderSchemas_;
 };
 

@@ -20,7 +20,17 @@ using google::protobuf::io::CodedOutputStream;
 constexpr std::uint64_t largeField = 1024;
 constexpr std::uint64_t largestStructure = std::numeric_limits<int>::max();
 
-enum class Content : std::uint8_t { Model, Graph, Function, Node, Attribute, SparseTensor, Tensor, Data, Other };
+enum class Content : std::uint8_t {
+    Model,
+    Graph,
+    Function,
+    Node,
+    Attribute,
+    SparseTensor,
+    Tensor,
+    Data,
+    Other
+};
 enum class WireType : std::uint8_t { Varint = 0, Fixed64 = 1, Delimited = 2, Fixed32 = 5 };
 
 struct Nesting {
@@ -33,11 +43,13 @@ struct Nesting {
 constexpr auto nestings = [] {
     using enum Content;
     return std::to_array<Nesting>({
-        {Model, 7, Graph}, {Model, 25, Function}, {Graph, 1, Node}, {Graph, 5, Tensor}, {Graph, 15, SparseTensor},
-        {Function, 7, Node}, {Node, 5, Attribute}, {Attribute, 5, Tensor}, {Attribute, 6, Graph},
-        {Attribute, 10, Tensor}, {Attribute, 11, Graph}, {Attribute, 22, SparseTensor}, {SparseTensor, 1, Tensor},
-        {SparseTensor, 2, Tensor}, {Tensor, 4, Data}, {Tensor, 5, Data}, {Tensor, 7, Data}, {Tensor, 9, Data},
-        {Tensor, 10, Data}, {Tensor, 11, Data},
+        {Model, 7, Graph},         {Model, 25, Function},     {Graph, 1, Node},
+        {Graph, 5, Tensor},        {Graph, 15, SparseTensor}, {Function, 7, Node},
+        {Node, 5, Attribute},      {Attribute, 5, Tensor},    {Attribute, 6, Graph},
+        {Attribute, 10, Tensor},   {Attribute, 11, Graph},    {Attribute, 22, SparseTensor},
+        {SparseTensor, 1, Tensor}, {SparseTensor, 2, Tensor}, {Tensor, 4, Data},
+        {Tensor, 5, Data},         {Tensor, 7, Data},         {Tensor, 9, Data},
+        {Tensor, 10, Data},        {Tensor, 11, Data},
     });
 }();
 
@@ -87,7 +99,8 @@ public:
             if (!field)
                 return errorOf(field);
             const auto number = static_cast<std::uint32_t>(field->fieldNumber);
-            const Content child = field->end - field->offset > largeField ? contentOf(content, number) : Content::Other;
+            const Content child =
+                field->end - field->offset > largeField ? contentOf(content, number) : Content::Other;
             if (child == Content::Data) {
                 if (std::exchange(skippedData, true))
                     return failure("the model is damaged: a tensor has two sets of data");
@@ -112,7 +125,8 @@ private:
     Result<SkippedData> readField(std::uint64_t offset, std::uint64_t end, bool topLevel) {
         constexpr std::uint64_t longestHeader = 15;
         const std::string_view header = peek(offset, std::min(longestHeader, end - offset));
-        CodedInputStream stream(reinterpret_cast<const std::uint8_t*>(header.data()), static_cast<int>(header.size()));
+        CodedInputStream stream(reinterpret_cast<const std::uint8_t*>(header.data()),
+                                static_cast<int>(header.size()));
         const std::uint32_t tag = stream.ReadTag();
         const std::uint32_t number = tag >> 3U;
         std::uint64_t length = 0;
@@ -136,9 +150,11 @@ private:
             return failure("not an ONNX model");
         if (topLevel && valid) {
             return failure(fmt::format("the file is truncated: it ends after {}, and {} more are announced",
-                                       counted(size_, "byte"), groupedDigits(std::to_string(length - (end - contents)))));
+                                       counted(size_, "byte"),
+                                       groupedDigits(std::to_string(length - (end - contents)))));
         }
-        return failure(fmt::format("not an ONNX model, or a truncated or damaged one: byte {} makes no sense", offset));
+        return failure(
+            fmt::format("not an ONNX model, or a truncated or damaged one: byte {} makes no sense", offset));
     }
 
     std::ifstream& file_;

@@ -29,7 +29,8 @@ public:
         if (!file)
             return failure(name + ": " + file.error().message);
         std::string bytes(size, '\0');
-        file->seekg(static_cast<std::streamoff>(offset)).read(bytes.data(), static_cast<std::streamsize>(size));
+        file->seekg(static_cast<std::streamoff>(offset))
+            .read(bytes.data(), static_cast<std::streamsize>(size));
         if (!*file || stamp() != stamp_)
             return failure(name + " has changed since the model was opened");
         return bytes;
@@ -133,7 +134,8 @@ bool parseSize(const std::string& text, std::uint64_t& size) {
 } // namespace
 
 TensorReader::TensorReader(const fs::path& modelPath)
-    : folder_(fs::absolute(modelPath).parent_path()), modelFile_(std::make_shared<WeightFile>(fs::absolute(modelPath))) {}
+    : folder_(fs::absolute(modelPath).parent_path()),
+      modelFile_(std::make_shared<WeightFile>(fs::absolute(modelPath))) {}
 
 std::shared_ptr<const Tensor> TensorReader::read(const TensorProto& proto) {
     auto tensor = std::make_shared<Tensor>();
@@ -146,7 +148,8 @@ std::shared_ptr<const Tensor> TensorReader::read(const TensorProto& proto) {
                                data->fieldNumber == TensorProto::kFloatDataFieldNumber ||
                                data->fieldNumber == TensorProto::kDoubleDataFieldNumber;
         if (rawLayout)
-            tensor->storage = std::make_shared<const FileRange>(modelFile_, data->offset, data->end - data->offset);
+            tensor->storage =
+                std::make_shared<const FileRange>(modelFile_, data->offset, data->end - data->offset);
         else
             tensor->storage = std::make_shared<const VarintField>(modelFile_, *data, tensor->element);
     } else if (tensor->element == ElementType::String) {
@@ -175,7 +178,8 @@ void TensorReader::locateExternal(const TensorProto& proto, Tensor& tensor) {
         std::uint64_t offset = 0;
         bool inside = (!keys.contains("offset") || parseSize(keys["offset"], offset)) && offset <= fileSize;
         std::uint64_t size = fileSize - offset;
-        inside = inside && (!keys.contains("length") || parseSize(keys["length"], size)) && size <= fileSize - offset;
+        inside = inside && (!keys.contains("length") || parseSize(keys["length"], size)) &&
+                 size <= fileSize - offset;
         if (inside) {
             tensor.storage = std::make_shared<const FileRange>(external.file, offset, size);
             return;
@@ -183,7 +187,8 @@ void TensorReader::locateExternal(const TensorProto& proto, Tensor& tensor) {
         external.fault = "is shorter than the model says";
     }
     ++external.tensorsLost;
-    tensor.storage = Tensor::Absent{fmt::format("external data file '{}' {}", printable(keys["location"]), external.fault)};
+    tensor.storage = Tensor::Absent{
+        fmt::format("external data file '{}' {}", printable(keys["location"]), external.fault)};
 }
 
 TensorReader::ExternalFile& TensorReader::externalFile(const std::string& location) {
@@ -207,10 +212,11 @@ std::vector<ModelWarning> TensorReader::warnings() const {
     std::vector<ModelWarning> warnings;
     for (const auto& [location, external] : externalFiles_) {
         if (external.tensorsLost > 0) {
-            warnings.push_back({ModelWarning::Kind::MissingData,
-                                fmt::format("external data file '{}' {}, so the values of {} are unknown",
-                                            printable(location), external.fault, counted(external.tensorsLost, "tensor")),
-                                {}});
+            warnings.push_back(
+                {ModelWarning::Kind::MissingData,
+                 fmt::format("external data file '{}' {}, so the values of {} are unknown",
+                             printable(location), external.fault, counted(external.tensorsLost, "tensor")),
+                 {}});
         }
     }
     return warnings;

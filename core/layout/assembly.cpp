@@ -14,7 +14,8 @@ constexpr double cornerRoom = 10;
 
 class Assembler {
 public:
-    Assembler(const Sketch& sketch, std::span<const PlacedLevel> levels) : sketch_(sketch), levels_(levels), origins_(levels.size()) {
+    Assembler(const Sketch& sketch, std::span<const PlacedLevel> levels)
+        : sketch_(sketch), levels_(levels), origins_(levels.size()) {
         geometry_.boxes.resize(sketch.boxes.size());
         geometry_.frames.resize(sketch.frames.size());
         geometry_.frameAnchors.resize(sketch.frames.size());
@@ -66,10 +67,12 @@ private:
     }
 
     double centreOf(std::uint32_t vertex, const Level::Arc& arc) const {
-        return vertex == arc.from ? placed_->portOf(vertex, arc.source, false, levels_) : placed_->centres[vertex];
+        return vertex == arc.from ? placed_->portOf(vertex, arc.source, false, levels_)
+                                  : placed_->centres[vertex];
     }
 
-    /// By arc: where it meets its target. The arrows into a box stand side by side, in the order they come from.
+    /// By arc: where it meets its target. The arrows into a box stand side by side, in the order they come
+    /// from.
     std::vector<double> arrivals() const {
         const Level& level = placed_->level;
         std::vector<double> arrival(level.arcs.size());
@@ -79,7 +82,8 @@ private:
                 const Level::Arc& arc = level.arcs[index];
                 const std::uint32_t branch = placed_->branchVertex(bus, arc);
                 arrival[index] = placed_->portOf(arc.to, arc.source, true, levels_);
-                if (level.items[arc.to].kind == Kind::Box && placed_->isPlaced(branch) && placed_->isPlaced(arc.to))
+                if (level.items[arc.to].kind == Kind::Box && placed_->isPlaced(branch) &&
+                    placed_->isPlaced(arc.to))
                     entries.emplace_back(arc.to, std::pair(centreOf(branch, arc), index));
             }
         }
@@ -91,10 +95,13 @@ private:
             incoming.assign(byTarget[item].begin(), byTarget[item].end());
             std::ranges::sort(incoming);
             const double centre = placed_->centres[item];
-            const auto straight = std::ranges::find_if(incoming, [&](const auto& entry) { return std::abs(entry.first - centre) < 2; });
+            const auto straight = std::ranges::find_if(
+                incoming, [&](const auto& entry) { return std::abs(entry.first - centre) < 2; });
             const auto last = static_cast<double>(incoming.size() - 1);
-            const double middle = straight != incoming.end() ? static_cast<double>(straight - incoming.begin()) : last / 2;
-            const double room = std::max(sketch_.boxes[level.items[item].subject].inletRoom / 2 - cornerRoom, 4.0);
+            const double middle =
+                straight != incoming.end() ? static_cast<double>(straight - incoming.begin()) : last / 2;
+            const double room =
+                std::max(sketch_.boxes[level.items[item].subject].inletRoom / 2 - cornerRoom, 4.0);
             const double step = std::min(arrowSpacing, room / std::max(middle, last - middle));
             for (std::size_t place = 0; place < incoming.size(); ++place)
                 arrival[incoming[place].second] = centre + (static_cast<double>(place) - middle) * step;
@@ -123,12 +130,15 @@ private:
     }
 
     /// Wires run straight through each rank and swing only in the gaps, where no box is.
-    void addBus(const Lattice::Bus& bus, const std::vector<double>& arrival, std::vector<std::uint32_t>& wireOfArc) {
+    void addBus(const Lattice::Bus& bus, const std::vector<double>& arrival,
+                std::vector<std::uint32_t>& wireOfArc) {
         const Level& level = placed_->level;
         const Level::Arc& first = level.arcs[bus.arcs.front()];
         if (!placed_->isPlaced(first.from))
             return;
-        const auto footOf = [&](std::uint32_t vertex) { return Point{centreOf(vertex, first), placed_->bottoms[placed_->lattice.vertices[vertex].rank]}; };
+        const auto footOf = [&](std::uint32_t vertex) {
+            return Point{centreOf(vertex, first), placed_->bottoms[placed_->lattice.vertices[vertex].rank]};
+        };
         const Rect origin = placed_->rectOf(first.from);
         Point start{centreOf(first.from, first), origin.y + origin.height};
         std::uint32_t tip = first.from;
@@ -154,7 +164,8 @@ private:
                 beginWire(trunk, start);
             }
             extendWire({arrival[bus.arcs[place]], placed_->tops[level.items[arc.to].rank]});
-            geometry_.wires.back().hasArrow = level.items[arc.to].kind == Kind::Box || level.items[arc.to].kind == Kind::SourceStub;
+            geometry_.wires.back().hasArrow =
+                level.items[arc.to].kind == Kind::Box || level.items[arc.to].kind == Kind::SourceStub;
             wireOfArc[bus.arcs[place]] = nextIndex(geometry_.wires) - 1;
         }
     }

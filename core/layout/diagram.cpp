@@ -15,8 +15,12 @@ constexpr std::size_t fewBoundaryValues = 8;
 class DiagramBuilder {
 public:
     DiagramBuilder(const Model& model, const Outline& outline, const View& view)
-        : model_(model), outline_(outline), view_(view), isMember_(model.nodes.size()),
-          places_(outline.groups.size()), inputBoxes_(model.values.size(), noIndex) {
+        : model_(model),
+          outline_(outline),
+          view_(view),
+          isMember_(model.nodes.size()),
+          places_(outline.groups.size()),
+          inputBoxes_(model.values.size(), noIndex) {
         diagram_.boxOf.assign(model.nodes.size(), noIndex);
     }
 
@@ -53,10 +57,12 @@ private:
         std::vector<NodeId> ring = view_.only.value_or(model_[view_.graph].nodes);
         for (const NodeId id : ring)
             isMember_[id.index] = true;
-        for (std::uint32_t distance = 0; view_.only && distance < view_.context && !ring.empty(); ++distance) {
+        for (std::uint32_t distance = 0; view_.only && distance < view_.context && !ring.empty();
+             ++distance) {
             std::vector<NodeId> next;
             for (const NodeId id : ring) {
-                for (const std::span<const NodeId> neighbours : {model_.producers[id.index], model_.consumers[id.index]}) {
+                for (const std::span<const NodeId> neighbours :
+                     {model_.producers[id.index], model_.consumers[id.index]}) {
                     for (const NodeId neighbour : neighbours) {
                         if (!isMember_[neighbour.index] && !model_[neighbour].op->isConstant) {
                             isMember_[neighbour.index] = true;
@@ -68,7 +74,8 @@ private:
             ring = std::move(next);
         }
         for (const Graph& graph : model_.graphs)
-            std::ranges::copy_if(graph.sorted, std::back_inserter(members_), [&](NodeId id) { return isMember_[id.index]; });
+            std::ranges::copy_if(graph.sorted, std::back_inserter(members_),
+                                 [&](NodeId id) { return isMember_[id.index]; });
     }
 
     void placeGroups() {
@@ -89,15 +96,19 @@ private:
         }
     }
 
-    bool isHiddenShape(NodeId id) const { return view_.hidesShapeArithmetic && !view_.only && outline_.isShapeArithmetic[id.index]; }
+    bool isHiddenShape(NodeId id) const {
+        return view_.hidesShapeArithmetic && !view_.only && outline_.isShapeArithmetic[id.index];
+    }
 
     /// Whether a node is drawn inside its consumers, if at all.
     bool isTucked(NodeId id) const {
         const Node& node = model_[id];
         if (!node.op->isConstant)
             return isHiddenShape(id);
-        return std::ranges::any_of(model_.consumers[id.index], [&](NodeId consumer) { return isMember_[consumer.index]; }) &&
-               std::ranges::none_of(node.outputs, [&](ValueId output) { return output && model_[output].isGraphOutput; });
+        return std::ranges::any_of(model_.consumers[id.index],
+                                   [&](NodeId consumer) { return isMember_[consumer.index]; }) &&
+               std::ranges::none_of(node.outputs,
+                                    [&](ValueId output) { return output && model_[output].isGraphOutput; });
     }
 
     std::uint32_t frameFor(GroupId open) {
@@ -167,7 +178,8 @@ private:
     }
 
     bool isRow(const Value& value) const {
-        return value.producer && isMember_[value.producer.index] ? isTucked(value.producer) : value.isConstant;
+        return value.producer && isMember_[value.producer.index] ? isTucked(value.producer)
+                                                                 : value.isConstant;
     }
 
     void addInputs(const Node& node) {
@@ -190,7 +202,8 @@ private:
 
     void addOutput(const Value& value) {
         const std::uint32_t from = sourceBox(value, noIndex);
-        addEdge(from, addBox({.kind = Box::Kind::Output, .value = value.id, .frame = boundaryFrame(from)}), value.id, {});
+        addEdge(from, addBox({.kind = Box::Kind::Output, .value = value.id, .frame = boundaryFrame(from)}),
+                value.id, {});
     }
 
     void addBoundary() {
@@ -204,7 +217,9 @@ private:
         const auto isOutside = [&](const Use& use) { return !isMember_[use.node.index]; };
         for (const NodeId id : members_) {
             for (const ValueId output : model_[id].outputs) {
-                if (output && !isTucked(id) && (model_[output].isGraphOutput || std::ranges::any_of(model_.uses[output.index], isOutside)))
+                if (output && !isTucked(id) &&
+                    (model_[output].isGraphOutput ||
+                     std::ranges::any_of(model_.uses[output.index], isOutside)))
                     addOutput(model_[output]);
             }
         }

@@ -9,7 +9,8 @@
 namespace opscope {
 
 /// A connected graph for dot to arrange, in which every edge leads from one rank to the next. It holds only
-/// numbers, so no text of a model ever reaches Graphviz. The answer is the centre of each vertex along its rank.
+/// numbers, so no text of a model ever reaches Graphviz. The answer is the centre of each vertex along its
+/// rank.
 struct DotRequest {
     /// The first three follow from a request's size. Least is for one that hangs.
     enum class Effort : std::uint8_t { Full, Quick, Rough, Least };
@@ -28,7 +29,8 @@ struct DotRequest {
 
 using DotReply = std::vector<double>;
 
-/// Each is one line of text on the worker's standard input or output. A request's line is its key in the cache.
+/// Each is one line of text on the worker's standard input or output. A request's line is its key in the
+/// cache.
 std::string encode(const DotRequest& request);
 std::string encode(const DotReply& reply);
 std::optional<DotRequest> readRequest(std::istream& line);

@@ -24,11 +24,12 @@ bool holdsRun(const Outline& outline, const Group& group) {
 
 /// A layer that differs a little from the run beside it looks best closed like them.
 bool isOddLayer(const Outline& outline, const Group& group) {
-    return group.operatorCount * 2 < outline[group.parent].operatorCount && holdsRun(outline, outline[group.parent]);
+    return group.operatorCount * 2 < outline[group.parent].operatorCount &&
+           holdsRun(outline, outline[group.parent]);
 }
 
-/// Opens the groups that mostly hold other groups, level after level, while the picture stays small. A stack of
-/// layers near the top always opens: it is what the model is about.
+/// Opens the groups that mostly hold other groups, level after level, while the picture stays small. A stack
+/// of layers near the top always opens: it is what the model is about.
 void openToOverview(const Outline& outline, GroupId root, Folding& folding) {
     std::size_t boxes = 1;
     for (std::vector<GroupId> level{root}; !level.empty();) {
@@ -40,7 +41,8 @@ void openToOverview(const Outline& outline, GroupId root, Folding& folding) {
             const Group& group = outline[twins.front()];
             const std::size_t added = twins.size() * (boxesWhenOpen(outline, group) - 1);
             const bool holdsModules = twins.size() == 1 && added <= 2 * group.children.size();
-            const bool fits = boxes + added <= overviewBoxes || (holdsRun(outline, group) && group.depth <= 2);
+            const bool fits =
+                boxes + added <= overviewBoxes || (holdsRun(outline, group) && group.depth <= 2);
             if (!outline.wrapsGraph(group.id) && (!holdsModules || !fits || isOddLayer(outline, group)))
                 continue;
             boxes += added;
@@ -56,7 +58,9 @@ void openToOverview(const Outline& outline, GroupId root, Folding& folding) {
 
 Folding Folding::initial(const Model& model, const Outline& outline) {
     Folding folding;
-    const auto isLarge = [&](GraphId graph) { return outline[Outline::rootOf(graph)].operatorCount > largestFlatGraph; };
+    const auto isLarge = [&](GraphId graph) {
+        return outline[Outline::rootOf(graph)].operatorCount > largestFlatGraph;
+    };
     for (const Group& group : outline.groups) {
         if (!isLarge(group.graph))
             continue;

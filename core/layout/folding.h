@@ -21,10 +21,13 @@ public:
 
     /// A small graph flat, a large one folded to an overview.
     static Folding initial(const Model& model, const Outline& outline);
-    /// Groups open down to `depth` and closed below. One that wraps a whole graph is flat and counts for no level.
+    /// Groups open down to `depth` and closed below. One that wraps a whole graph is flat and counts for no
+    /// level.
     static Folding toDepth(const Outline& outline, std::uint32_t depth);
 
-    Fold operator[](GroupId group) const { return group.index < folds_.size() ? folds_[group.index] : Fold::Flat; }
+    Fold operator[](GroupId group) const {
+        return group.index < folds_.size() ? folds_[group.index] : Fold::Flat;
+    }
     void set(GroupId group, Fold fold);
     /// Opens the closed groups from `group` up.
     void openWayTo(const Outline& outline, GroupId group);

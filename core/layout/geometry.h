@@ -60,8 +60,8 @@ struct Sketch {
 };
 
 struct Geometry {
-    /// A smooth line through its knots, parallel to the flow at each. Links from one box share wires as far as
-    /// their ways agree, so wires form trees.
+    /// A smooth line through its knots, parallel to the flow at each. Links from one box share wires as far
+    /// as their ways agree, so wires form trees.
     struct Wire {
         std::uint32_t firstKnot = 0;
         std::uint32_t knotCount = 0;

@@ -37,7 +37,8 @@ Lattice::Lattice(const Level& level) : itemCount(nextIndex(level.items)) {
         }
         if (!sameBus || before->to != arc.to)
             segments.emplace_back(vertices[tip].rank, Segment{tip, arc.to});
-        for (std::uint32_t waypoint = buses.back().firstWaypoint; arc.onSpine && waypoint < vertices.size(); ++waypoint)
+        for (std::uint32_t waypoint = buses.back().firstWaypoint; arc.onSpine && waypoint < vertices.size();
+             ++waypoint)
             vertices[waypoint].onSpine = true;
         before = &arc;
     }

@@ -17,7 +17,8 @@ constexpr std::size_t slowRequest = 1000;
 
 class Layout {
 public:
-    Layout(const Sketch& sketch, const DotSolver& solve, const Control& control, const std::function<void(Geometry)>& preview)
+    Layout(const Sketch& sketch, const DotSolver& solve, const Control& control,
+           const std::function<void(Geometry)>& preview)
         : sketch_(sketch), solve_(solve), control_(control), preview_(preview) {}
 
     Result<Geometry> run() {
@@ -42,7 +43,8 @@ public:
 
 private:
     void settle(std::size_t level) {
-        levels_[level].settle(sketch_.flow, level > 0 ? sketch_.frames[level - 1].titleSize : Size(), levels_);
+        levels_[level].settle(sketch_.flow, level > 0 ? sketch_.frames[level - 1].titleSize : Size(),
+                              levels_);
     }
 
     /// The rank of the top level that holds the urgent box.
@@ -50,11 +52,14 @@ private:
         if (sketch_.urgentBox == noIndex)
             return 0;
         Level::Item wanted{Level::Item::Kind::Box, sketch_.urgentBox};
-        for (std::uint32_t frame = sketch_.boxes[sketch_.urgentBox].frame; frame != noIndex; frame = sketch_.frames[frame].parent)
+        for (std::uint32_t frame = sketch_.boxes[sketch_.urgentBox].frame; frame != noIndex;
+             frame = sketch_.frames[frame].parent)
             wanted = {Level::Item::Kind::Frame, frame};
-        return std::ranges::find_if(levels_.front().level.items, [&](const Level::Item& item) {
-                   return item.kind == wanted.kind && item.subject == wanted.subject;
-               })->rank;
+        return std::ranges::find_if(levels_.front().level.items,
+                                    [&](const Level::Item& item) {
+                                        return item.kind == wanted.kind && item.subject == wanted.subject;
+                                    })
+            ->rank;
     }
 
     Result<void> solveLevels(const std::vector<std::size_t>& indices) {
@@ -67,7 +72,8 @@ private:
         const bool isTop = indices.front() == 0;
         if (isTop) {
             std::ranges::stable_sort(slices, {}, [rank = urgentRank()](const Slice* slice) {
-                return rank < slice->firstRank ? slice->firstRank - rank : rank - std::min(rank, slice->endRank - 1);
+                return rank < slice->firstRank ? slice->firstRank - rank
+                                               : rank - std::min(rank, slice->endRank - 1);
             });
         }
         std::vector<Piece*> pieces;
@@ -79,15 +85,19 @@ private:
             }
         }
 
-        // Only a reply gives the chance of a preview, and after a large request has begun the next may be far off.
-        const bool willTakeLong = std::ranges::any_of(requests, [](const DotRequest* request) { return request->widths.size() > slowRequest; });
+        // Only a reply gives the chance of a preview, and after a large request has begun the next may be far
+        // off.
+        const bool willTakeLong = std::ranges::any_of(
+            requests, [](const DotRequest* request) { return request->widths.size() > slowRequest; });
         const Clock::time_point started = Clock::now();
         Clock::duration previewDelay = willTakeLong ? Clock::duration() : firstPreviewDelay;
         std::size_t delivered = 0;
         Result<void> solved = solve_(requests, [&](std::size_t request, const DotReply& reply) {
             pieces[request]->reply = reply;
-            control_.report("Laying out", static_cast<double>(++delivered) / static_cast<double>(pieces.size()));
-            if (isTop && preview_ && delivered < pieces.size() && Clock::now() - started >= previewDelay && slices.front()->isSolved()) {
+            control_.report("Laying out",
+                            static_cast<double>(++delivered) / static_cast<double>(pieces.size()));
+            if (isTop && preview_ && delivered < pieces.size() && Clock::now() - started >= previewDelay &&
+                slices.front()->isSolved()) {
                 settle(0);
                 preview_(assemble(sketch_, levels_));
                 previewDelay = 2 * (Clock::now() - started) + 4 * firstPreviewDelay;
@@ -107,7 +117,8 @@ private:
 
 } // namespace
 
-Result<Geometry> layOut(const Sketch& sketch, const DotSolver& solve, const Control& control, const std::function<void(Geometry)>& preview) {
+Result<Geometry> layOut(const Sketch& sketch, const DotSolver& solve, const Control& control,
+                        const std::function<void(Geometry)>& preview) {
     return Layout(sketch, solve, control, preview).run();
 }
 

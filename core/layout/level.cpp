@@ -24,8 +24,12 @@ struct Stretch {
 class LevelBuilder {
 public:
     explicit LevelBuilder(const Sketch& sketch)
-        : sketch_(sketch), levels_(sketch.frames.size() + 1), stretches_(levels_.size()), spineSources_(levels_.size()),
-          itemOfBox_(sketch.boxes.size()), itemOfFrame_(sketch.frames.size(), noIndex) {}
+        : sketch_(sketch),
+          levels_(sketch.frames.size() + 1),
+          stretches_(levels_.size()),
+          spineSources_(levels_.size()),
+          itemOfBox_(sketch.boxes.size()),
+          itemOfFrame_(sketch.frames.size(), noIndex) {}
 
     std::vector<Level> build() {
         for (std::uint32_t box = 0; box < sketch_.boxes.size(); ++box)
@@ -60,18 +64,21 @@ private:
     /// The item of this level that is the box or holds it.
     std::uint32_t itemWith(std::uint32_t box) const {
         std::uint32_t item = itemOfBox_[box];
-        for (std::uint32_t frame = sketch_.boxes[box].frame; levelOf(frame) != current_; frame = sketch_.frames[frame].parent)
+        for (std::uint32_t frame = sketch_.boxes[box].frame; levelOf(frame) != current_;
+             frame = sketch_.frames[frame].parent)
             item = itemOfFrame_[frame];
         return item;
     }
 
     std::uint32_t extraItem(Kind kind, std::uint32_t source, std::uint32_t neighbour = noIndex) {
-        const auto [found, isNew] = extraItems_.try_emplace({static_cast<std::uint32_t>(kind), source, neighbour}, nextIndex(level().items));
+        const auto [found, isNew] = extraItems_.try_emplace(
+            {static_cast<std::uint32_t>(kind), source, neighbour}, nextIndex(level().items));
         if (isNew) {
             // The spine of a frame has to meet the spine around it.
             constexpr double decisive = 1e9;
             const auto [entering, leaving] = spineSources_[current_];
-            const bool meetsSpine = (kind == Kind::Entry && source == entering) || (kind == Kind::Exit && source == leaving);
+            const bool meetsSpine =
+                (kind == Kind::Entry && source == entering) || (kind == Kind::Exit && source == leaving);
             level().items.push_back({kind, source, meetsSpine ? decisive : 0});
         }
         return found->second;
@@ -112,12 +119,14 @@ private:
         if (stretch.from != End::Stub) {
             const std::uint32_t origin = originOf(stretch);
             if (!handDown(origin, {link, End::Inside, End::Stub}))
-                level().linkArcs.emplace_back(link, arcFor(link, origin, extraItem(Kind::SourceStub, source)));
+                level().linkArcs.emplace_back(link,
+                                              arcFor(link, origin, extraItem(Kind::SourceStub, source)));
         }
         if (stretch.to != End::Stub) {
             const std::uint32_t target = targetOf(stretch);
             if (!handDown(target, {link, End::Stub, End::Inside}))
-                level().linkArcs.emplace_back(link, arcFor(link, extraItem(Kind::TargetStub, source, target), target));
+                level().linkArcs.emplace_back(
+                    link, arcFor(link, extraItem(Kind::TargetStub, source, target), target));
         }
     }
 

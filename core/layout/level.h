@@ -4,7 +4,8 @@
 
 namespace opscope {
 
-/// What lies directly in one frame, or in none. Each level is laid out by itself, and is one item in its parent.
+/// What lies directly in one frame, or in none. Each level is laid out by itself, and is one item in its
+/// parent.
 struct Level {
     struct Item {
         enum class Kind : std::uint8_t {
@@ -34,6 +35,8 @@ struct Level {
         /// It is not drawn: stubs stand for it.
         bool stubbed = false;
         bool leadsBack = false;
+        /// Many items all down the level read the same, as they do a mask.
+        bool isBroadcast = false;
         bool onSpine = false;
     };
 
@@ -46,7 +49,8 @@ struct Level {
     std::uint32_t rankCount = 0;
 };
 
-/// Level 0 is the top, and level f + 1 the inside of frame f. Items have their ranks, and long arcs are stubbed.
+/// Level 0 is the top, and level f + 1 the inside of frame f. Items have their ranks, and long arcs are
+/// stubbed.
 std::vector<Level> levelsOf(const Sketch& sketch);
 
 } // namespace opscope

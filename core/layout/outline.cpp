@@ -6,7 +6,6 @@
 
 #include <algorithm>
 
-
 namespace opscope {
 
 std::vector<NodeId> Outline::nodesIn(GroupId id) const {
@@ -37,7 +36,8 @@ Outline outlineOf(const Model& model) {
     for (const ScopeTrie::Entry& entry : trie.entries) {
         const GroupId id(outline.groups.size());
         if (entry.parent == noIndex) {
-            outline.groups.push_back({.id = id, .graph = GraphId(id.index), .operatorCount = entry.operatorCount});
+            outline.groups.push_back(
+                {.id = id, .graph = GraphId(id.index), .operatorCount = entry.operatorCount});
             groupOfEntry.push_back(id);
             continue;
         }
@@ -50,8 +50,12 @@ Outline outlineOf(const Model& model) {
             continue;
         }
         parent.children.push_back(id);
-        Group group{.id = id, .parent = parent.id, .graph = parent.graph, .depth = parent.depth + 1,
-                    .name = std::string(entry.name), .operatorCount = entry.operatorCount};
+        Group group{.id = id,
+                    .parent = parent.id,
+                    .graph = parent.graph,
+                    .depth = parent.depth + 1,
+                    .name = std::string(entry.name),
+                    .operatorCount = entry.operatorCount};
         outline.groups.push_back(std::move(group));
         groupOfEntry.push_back(id);
     }

@@ -96,7 +96,8 @@ void PlacedLevel::stackRanks(double firstGap, std::span<const PlacedLevel> all) 
             const std::uint32_t branch = branchVertex(bus, arc);
             if (!isPlaced(branch) || !isPlaced(arc.to))
                 continue;
-            const double from = branch == arc.from ? portOf(arc.from, arc.source, false, all) : centres[branch];
+            const double from =
+                branch == arc.from ? portOf(arc.from, arc.source, false, all) : centres[branch];
             double& swing = swings[lattice.vertices[branch].rank];
             swing = std::max(swing, std::abs(portOf(arc.to, arc.source, true, all) - from));
         }
@@ -112,7 +113,8 @@ void PlacedLevel::stackRanks(double firstGap, std::span<const PlacedLevel> all) 
             length = std::max(length, lattice.isWaypoint(vertex) ? 0 : sizes_[vertex].height);
         bottoms[rank] = y + length;
         const bool atPorts = level.isFramed && (rank == 0 || rank + 2 == level.rankCount);
-        y = bottoms[rank] + std::round(std::min((atPorts ? portGap : rankGap) + swings[rank] * gapPerSwing, widestGap));
+        y = bottoms[rank] +
+            std::round(std::min((atPorts ? portGap : rankGap) + swings[rank] * gapPerSwing, widestGap));
     }
 }
 
@@ -129,11 +131,13 @@ Rect PlacedLevel::rectOf(std::uint32_t item) const {
 }
 
 Point PlacedLevel::originOf(std::uint32_t item, std::span<const PlacedLevel> all) const {
-    return {centres[item] + offsets_[item] - sizes_[item].width / 2 - all[level.items[item].subject + 1].bounds.x,
+    return {centres[item] + offsets_[item] - sizes_[item].width / 2 -
+                all[level.items[item].subject + 1].bounds.x,
             tops.empty() ? 0 : tops[level.items[item].rank]};
 }
 
-double PlacedLevel::portOf(std::uint32_t item, std::uint32_t source, bool entering, std::span<const PlacedLevel> all) const {
+double PlacedLevel::portOf(std::uint32_t item, std::uint32_t source, bool entering,
+                           std::span<const PlacedLevel> all) const {
     if (level.items[item].kind != Kind::Frame)
         return centres[item];
     const PlacedLevel& inner = all[level.items[item].subject + 1];

@@ -21,7 +21,8 @@ public:
     /// Where the inside of a Frame item has its origin.
     Point originOf(std::uint32_t item, std::span<const PlacedLevel> all) const;
     /// The x at which the links from `source` enter or leave an item.
-    double portOf(std::uint32_t item, std::uint32_t source, bool entering, std::span<const PlacedLevel> all) const;
+    double portOf(std::uint32_t item, std::uint32_t source, bool entering,
+                  std::span<const PlacedLevel> all) const;
     /// The vertex from which an arc of a bus branches off.
     std::uint32_t branchVertex(const Lattice::Bus& bus, const Level::Arc& arc) const;
 

@@ -62,6 +62,7 @@ std::vector<std::uint32_t> sortItems(Level& level, const Adjacency<std::uint32_t
 struct Bundle {
     std::uint32_t readers = 0;
     std::uint32_t lastReader = noIndex;
+    std::uint32_t shortest = noIndex;
     std::uint32_t longest = 0;
 };
 
@@ -72,7 +73,8 @@ std::uint32_t spanOf(const Level& level, const Level::Arc& arc) {
 } // namespace
 
 void assignRanks(Level& level) {
-    const Adjacency<std::uint32_t> outgoing = arcsByOrigin(level, [](const Level::Arc& arc) { return !arc.leadsBack; });
+    const Adjacency<std::uint32_t> outgoing =
+        arcsByOrigin(level, [](const Level::Arc& arc) { return !arc.leadsBack; });
     const std::vector<std::uint32_t> order = sortItems(level, outgoing);
     std::vector<Level::Item>& items = level.items;
     const auto forEachReader = [&](std::uint32_t item, const auto& visit) {
@@ -83,7 +85,9 @@ void assignRanks(Level& level) {
     };
     const auto pushReadersDown = [&] {
         for (const std::uint32_t item : order)
-            forEachReader(item, [&](std::uint32_t reader) { items[reader].rank = std::max(items[reader].rank, items[item].rank + 1); });
+            forEachReader(item, [&](std::uint32_t reader) {
+                items[reader].rank = std::max(items[reader].rank, items[item].rank + 1);
+            });
     };
 
     for (Level::Item& item : items)
@@ -114,7 +118,8 @@ void assignRanks(Level& level) {
 }
 
 void stubLongArcs(Level& level) {
-    const Adjacency<std::uint32_t> outgoing = arcsByOrigin(level, [](const Level::Arc& arc) { return !arc.leadsBack; });
+    const Adjacency<std::uint32_t> outgoing =
+        arcsByOrigin(level, [](const Level::Arc& arc) { return !arc.leadsBack; });
     for (Level::Arc& arc : level.arcs)
         arc.stubbed = arc.leadsBack || spanOf(level, arc) > longestSpan;
     for (std::uint32_t item = 0; item < level.items.size(); ++item) {
@@ -125,11 +130,14 @@ void stubLongArcs(Level& level) {
             const Level::Arc& arc = level.arcs[index];
             Bundle& bundle = bundles[arc.source];
             bundle.readers += std::exchange(bundle.lastReader, arc.to) != arc.to ? 1 : 0;
+            bundle.shortest = std::min(bundle.shortest, spanOf(level, arc));
             bundle.longest = std::max(bundle.longest, spanOf(level, arc));
         }
         for (const std::uint32_t index : outgoing[item]) {
             Level::Arc& arc = level.arcs[index];
             const Bundle& bundle = bundles[arc.source];
+            arc.isBroadcast =
+                bundle.readers >= manyReaders && bundle.longest - bundle.shortest + 1 >= manyReaders;
             if (bundle.readers >= manyReaders && bundle.longest > farSpan && spanOf(level, arc) > nearSpan)
                 arc.stubbed = true;
         }
@@ -139,25 +147,37 @@ void stubLongArcs(Level& level) {
 void markSpine(Level& level) {
     if (level.items.empty())
         return;
-    const Adjacency<std::uint32_t> outgoing = arcsByOrigin(level, [](const Level::Arc& arc) { return !arc.stubbed; });
+    const Adjacency<std::uint32_t> outgoing =
+        arcsByOrigin(level, [](const Level::Arc& arc) { return !arc.stubbed; });
     std::vector<std::pair<std::uint32_t, std::uint32_t>> entries;
     for (std::uint32_t item = 0; item < level.items.size(); ++item)
         entries.emplace_back(level.items[item].rank, item);
     const Adjacency<std::uint32_t> byRank(level.rankCount, entries);
 
     std::vector<double> weightFrom(level.items.size());
+    std::vector<bool> isRead(level.items.size());
     std::vector<std::uint32_t> next(level.items.size(), noIndex);
     for (std::uint32_t rank = level.rankCount; rank-- > 0;) {
         for (const std::uint32_t item : byRank[rank]) {
-            for (const std::uint32_t arc : outgoing[item]) {
-                const std::uint32_t reader = level.arcs[arc].to;
-                if (next[item] == noIndex || weightFrom[reader] > weightFrom[next[item]])
-                    next[item] = reader;
+            double heaviest = -1;
+            for (const std::uint32_t index : outgoing[item]) {
+                const Level::Arc& arc = level.arcs[index];
+                isRead[arc.to] = true;
+                // The way from a mask into the first layer is no rival to the main flow.
+                if (const double weight = weightFrom[arc.to] * (arc.isBroadcast ? 0.5 : 1);
+                    weight > heaviest) {
+                    heaviest = weight;
+                    next[item] = arc.to;
+                }
             }
-            weightFrom[item] = level.items[item].weight + (next[item] == noIndex ? 0 : weightFrom[next[item]]);
+            weightFrom[item] = level.items[item].weight + std::max(heaviest, 0.0);
         }
     }
-    auto item = static_cast<std::uint32_t>(std::ranges::max_element(weightFrom) - weightFrom.begin());
+    std::uint32_t item = 0;
+    for (std::uint32_t other = 0; other < level.items.size(); ++other) {
+        if (!isRead[other] && (isRead[item] || weightFrom[other] > weightFrom[item]))
+            item = other;
+    }
     std::vector<bool> onHeaviest(level.items.size());
     for (std::uint32_t step = item; step != noIndex; step = next[step])
         onHeaviest[step] = true;
@@ -167,7 +187,8 @@ void markSpine(Level& level) {
         for (const std::uint32_t index : outgoing[item]) {
             Level::Arc& arc = level.arcs[index];
             const bool isShortCut = onHeaviest[arc.to] && !arc.isAside && outgoing[item].size() < manyReaders;
-            if ((isShortCut || arc.to == next[item]) && (farthest == nullptr || spanOf(level, arc) > spanOf(level, *farthest)))
+            if ((isShortCut || arc.to == next[item]) &&
+                (farthest == nullptr || spanOf(level, arc) > spanOf(level, *farthest)))
                 farthest = &arc;
         }
         if (farthest == nullptr)

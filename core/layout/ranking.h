@@ -4,12 +4,12 @@
 
 namespace opscope {
 
-/// Puts each item just above its first reader, so that what travels far is a value with many uses, drawn once.
-/// Arcs that close a cycle are marked as leading back.
+/// Puts each item just above its first reader, so that what travels far is a value with many uses, drawn
+/// once. Arcs that close a cycle are marked as leading back.
 void assignRanks(Level& level);
 
-/// Stubs the arcs that would cost more to follow than they tell: those that lead back, very long ones, and those
-/// of a value such as a mask, which many far-flung items read.
+/// Stubs the arcs that would cost more to follow than they tell: those that lead back, very long ones, and
+/// those of a value such as a mask, which many far-flung items read.
 void stubLongArcs(Level& level);
 
 /// Marks the way to draw straight: the heaviest path, with its residual connections taken as short cuts.

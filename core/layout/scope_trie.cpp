@@ -14,7 +14,8 @@ constexpr std::size_t fewestLoose = 10;
 
 } // namespace
 
-ScopeTrie::ScopeTrie(const Model& model) : entries(model.graphs.size()), entryOf(model.nodes.size()), model_(model) {
+ScopeTrie::ScopeTrie(const Model& model)
+    : entries(model.graphs.size()), entryOf(model.nodes.size()), model_(model) {
     for (const Graph& graph : model.graphs) {
         byScope_ = {{"", graph.id.index}};
         for (const NodeId id : graph.nodes)
@@ -62,7 +63,9 @@ std::uint32_t ScopeTrie::childToward(std::uint32_t ancestor, std::uint32_t entry
 
 /// Exporters and optimizers add nodes such as "Identity_12". Each joins the scope that its neighbours share.
 void ScopeTrie::adoptUnscoped(const Graph& graph) {
-    const auto isUnscoped = [&](NodeId id) { return model_[id].scope.empty() && !model_[id].name.starts_with('/'); };
+    const auto isUnscoped = [&](NodeId id) {
+        return model_[id].scope.empty() && !model_[id].name.starts_with('/');
+    };
     // By position: what the nearest scoped nodes upstream share.
     std::vector<std::uint32_t> upstream(graph.nodes.size(), noIndex);
     for (const NodeId id : graph.sorted) {
@@ -84,8 +87,8 @@ void ScopeTrie::adoptUnscoped(const Graph& graph) {
     }
 }
 
-/// What all layers compute alike from outer values, an exporter keeps once, under the first layer's name. That
-/// would make the first layer differ from its twins, and feed them all.
+/// What all layers compute alike from outer values, an exporter keeps once, under the first layer's name.
+/// That would make the first layer differ from its twins, and feed them all.
 void ScopeTrie::hoistShared(const Graph& graph) {
     for (const NodeId id : graph.sorted) {
         const std::span<const NodeId> consumers = model_.consumers[id.index];
@@ -98,8 +101,11 @@ void ScopeTrie::hoistShared(const Graph& graph) {
         for (const NodeId consumer : consumers)
             sharers.insert(childToward(around, entryOf[consumer.index]));
         const std::uint32_t home = childToward(around, entryOf[id.index]);
-        const auto isAtHome = [&](NodeId other) { return !model_[other].op->isConstant && childToward(around, entryOf[other.index]) == home; };
-        if (sharers.size() >= fewestSharers && sharers.contains(home) && std::ranges::none_of(model_.producers[id.index], isAtHome))
+        const auto isAtHome = [&](NodeId other) {
+            return !model_[other].op->isConstant && childToward(around, entryOf[other.index]) == home;
+        };
+        if (sharers.size() >= fewestSharers && sharers.contains(home) &&
+            std::ranges::none_of(model_.producers[id.index], isAtHome))
             entryOf[id.index] = around;
     }
 }
@@ -113,13 +119,13 @@ void ScopeTrie::countOperators() {
     }
 }
 
-/// What a model does between its modules, such as building a mask or filtering boxes, would crowd them out of an
-/// overview. Each long stretch of it gets a scope. A stretch of the sorted order can close no cycle.
+/// What a model does between its modules, such as building a mask or filtering boxes, would crowd them out of
+/// an overview. Each long stretch of it gets a scope. A stretch of the sorted order can close no cycle.
 void ScopeTrie::gatherLoose(const Graph& graph) {
     const std::uint32_t total = entries[graph.id.index].operatorCount;
     std::vector<NodeId> stretch;
     const auto finish = [&] {
- if (stretch.size() >= fewestLoose && !isNearlyAll(nextIndex(stretch), total)) {
+        if (stretch.size() >= fewestLoose && !isNearlyAll(nextIndex(stretch), total)) {
             const std::uint32_t parent = entryOf[stretch.front().index];
             for (const NodeId id : stretch)
                 entryOf[id.index] = nextIndex(entries);

@@ -8,9 +8,11 @@ namespace {
 
 bool canComputeShapes(const Operator& op) {
     static const std::set<std::string_view> types{
-        "Abs", "Add", "And", "Cast", "Ceil", "Clip", "Concat", "ConstantOfShape", "Div", "Equal", "Floor", "Gather",
-        "Greater", "Identity", "Less", "Max", "Min", "Mod", "Mul", "Neg", "Not", "Or", "Pow", "Reciprocal", "ReduceMax",
-        "ReduceMin", "ReduceProd", "Reshape", "Slice", "Split", "Sqrt", "Squeeze", "Sub", "Transpose", "Unsqueeze", "Where"};
+        "Abs",       "Add",       "And",        "Cast",    "Ceil",    "Clip",     "Concat", "ConstantOfShape",
+        "Div",       "Equal",     "Floor",      "Gather",  "Greater", "Identity", "Less",   "Max",
+        "Min",       "Mod",       "Mul",        "Neg",     "Not",     "Or",       "Pow",    "Reciprocal",
+        "ReduceMax", "ReduceMin", "ReduceProd", "Reshape", "Slice",   "Split",    "Sqrt",   "Squeeze",
+        "Sub",       "Transpose", "Unsqueeze",  "Where"};
     return op.domain.empty() && types.contains(op.type);
 }
 
@@ -57,9 +59,12 @@ std::vector<bool> findShapeArithmetic(const Model& model) {
     for (const Graph& graph : model.graphs) {
         for (const NodeId id : graph.sorted) {
             const Node& node = model[id];
-            if (node.outputs.empty() || std::ranges::any_of(node.outputs, [&](ValueId out) { return !out || model[out].isGraphOutput; }))
+            if (node.outputs.empty() || std::ranges::any_of(node.outputs, [&](ValueId out) {
+                    return !out || model[out].isGraphOutput;
+                }))
                 continue;
-            const bool readsShape = node.domain().empty() && (node.type() == "Shape" || node.type() == "Size");
+            const bool readsShape =
+                node.domain().empty() && (node.type() == "Shape" || node.type() == "Size");
             marked[id.index] = readsShape || (eligible[node.op->index] && isShapeStep(model, node, marked));
         }
     }
@@ -74,7 +79,8 @@ std::vector<bool> findConstantDerived(const Model& model) {
     for (const Graph& graph : model.graphs) {
         for (const NodeId id : graph.sorted) {
             const Node& node = model[id];
-            derived[id.index] = node.op->isConstant || (!node.inputs.empty() && std::ranges::all_of(node.inputs, isFixed));
+            derived[id.index] =
+                node.op->isConstant || (!node.inputs.empty() && std::ranges::all_of(node.inputs, isFixed));
         }
     }
     return derived;

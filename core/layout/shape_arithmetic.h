@@ -4,8 +4,8 @@
 
 namespace opscope {
 
-/// By node index: whether a node only computes shapes. These are Shape and Size, the small integer arithmetic on
-/// their results, and the same kind of arithmetic on constants alone.
+/// By node index: whether a node only computes shapes. These are Shape and Size, the small integer arithmetic
+/// on their results, and the same kind of arithmetic on constants alone.
 std::vector<bool> findShapeArithmetic(const Model& model);
 
 /// By node index: whether a node's outputs depend on constants alone.

@@ -34,8 +34,8 @@ std::uint32_t endOfSlice(const Lattice& lattice, std::uint32_t firstRank) {
     std::size_t narrowest = std::numeric_limits<std::size_t>::max();
     std::uint32_t best = rankCount;
     for (std::uint32_t rank = firstRank; rank + 1 < rankCount; ++rank) {
-        items += static_cast<std::size_t>(
-            std::ranges::count_if(lattice.verticesByRank[rank], [&](std::uint32_t vertex) { return !lattice.isWaypoint(vertex); }));
+        items += static_cast<std::size_t>(std::ranges::count_if(
+            lattice.verticesByRank[rank], [&](std::uint32_t vertex) { return !lattice.isWaypoint(vertex); }));
         if (items < smallestSlice)
             continue;
         const std::size_t crossing = seamBelow(lattice, rank).size();
@@ -43,7 +43,8 @@ std::uint32_t endOfSlice(const Lattice& lattice, std::uint32_t firstRank) {
             narrowest = crossing;
             best = rank + 1;
         }
-        if (narrowest <= 1 || (items > smallestSlice + patience && narrowest <= widestSeam + items / itemsPerExtraCrossing))
+        if (narrowest <= 1 ||
+            (items > smallestSlice + patience && narrowest <= widestSeam + items / itemsPerExtraCrossing))
             return best;
     }
     return rankCount;
@@ -61,8 +62,13 @@ int weightOf(const Lattice& lattice, const Lattice::Segment& segment, bool isOnl
 class Slicer {
 public:
     Slicer(const Lattice& lattice, std::span<const double> breadths)
-        : lattice_(lattice), breadths_(breadths), leaders_(lattice.vertices.size()), pieceOf_(lattice.vertices.size()),
-          numbers_(lattice.vertices.size()), outCounts_(lattice.vertices.size()), inCounts_(lattice.vertices.size()) {
+        : lattice_(lattice),
+          breadths_(breadths),
+          leaders_(lattice.vertices.size()),
+          pieceOf_(lattice.vertices.size()),
+          numbers_(lattice.vertices.size()),
+          outCounts_(lattice.vertices.size()),
+          inCounts_(lattice.vertices.size()) {
         for (std::size_t rank = 0; rank < lattice.segmentsByRank.size(); ++rank) {
             for (const Lattice::Segment& segment : lattice.segmentsByRank[rank]) {
                 ++outCounts_[segment.from];
@@ -72,7 +78,8 @@ public:
     }
 
     Slice cut(std::uint32_t firstRank, std::uint32_t endRank) {
-        std::vector<std::uint32_t> vertices = firstRank > 0 ? seamBelow(lattice_, firstRank - 1) : std::vector<std::uint32_t>();
+        std::vector<std::uint32_t> vertices =
+            firstRank > 0 ? seamBelow(lattice_, firstRank - 1) : std::vector<std::uint32_t>();
         std::vector<Lattice::Segment> segments;
         for (std::uint32_t rank = firstRank; rank < endRank; ++rank) {
             std::ranges::copy(lattice_.verticesByRank[rank], std::back_inserter(vertices));
@@ -106,9 +113,11 @@ public:
         }
         for (Piece& piece : slice.pieces) {
             if (piece.vertices.size() > largestFull)
-                piece.request.effort = piece.vertices.size() > largestQuick ? DotRequest::Effort::Rough : DotRequest::Effort::Quick;
+                piece.request.effort = piece.vertices.size() > largestQuick ? DotRequest::Effort::Rough
+                                                                            : DotRequest::Effort::Quick;
             for (const std::uint32_t vertex : piece.vertices)
-                piece.request.widths.push_back(2 * static_cast<int>(std::ceil(breadths_[vertex] / piece.unit / 2)));
+                piece.request.widths.push_back(
+                    2 * static_cast<int>(std::ceil(breadths_[vertex] / piece.unit / 2)));
         }
         return slice;
     }
@@ -133,12 +142,15 @@ private:
 class Joiner {
 public:
     Joiner(const Lattice& lattice, std::span<const double> breadths)
-        : centres(lattice.vertices.size(), std::numeric_limits<double>::quiet_NaN()), lattice_(lattice), breadths_(breadths),
+        : centres(lattice.vertices.size(), std::numeric_limits<double>::quiet_NaN()),
+          lattice_(lattice),
+          breadths_(breadths),
           extents_(lattice.verticesByRank.size(), {far, -far}) {}
 
     void add(const Slice& slice) {
         const auto hasSpine = [&](const Piece& piece) {
-            return std::ranges::any_of(piece.vertices, [&](std::uint32_t vertex) { return lattice_.vertices[vertex].onSpine; });
+            return std::ranges::any_of(
+                piece.vertices, [&](std::uint32_t vertex) { return lattice_.vertices[vertex].onSpine; });
         };
         const auto main = std::ranges::find_if(slice.pieces, hasSpine);
         if (main != slice.pieces.end())
@@ -228,7 +240,8 @@ std::vector<Slice> sliceUp(const Lattice& lattice, std::span<const double> bread
     return slices;
 }
 
-std::vector<double> joinSlices(const Lattice& lattice, std::span<const double> breadths, std::span<const Slice> slices) {
+std::vector<double> joinSlices(const Lattice& lattice, std::span<const double> breadths,
+                               std::span<const Slice> slices) {
     Joiner joiner(lattice, breadths);
     for (const Slice& slice : slices) {
         if (slice.isSolved())

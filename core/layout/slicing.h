@@ -25,11 +25,12 @@ struct Slice {
     bool isSolved() const;
 };
 
-/// Cuts only where few values cross. Requests number their vertices afresh, so repeated layers give equal ones.
-/// `breadths` holds the room across the flow that each vertex needs.
+/// Cuts only where few values cross. Requests number their vertices afresh, so repeated layers give equal
+/// ones. `breadths` holds the room across the flow that each vertex needs.
 std::vector<Slice> sliceUp(const Lattice& lattice, std::span<const double> breadths);
 
 /// The centre of each vertex across the flow, with the spine at 0. NaN in slices that are not solved yet.
-std::vector<double> joinSlices(const Lattice& lattice, std::span<const double> breadths, std::span<const Slice> slices);
+std::vector<double> joinSlices(const Lattice& lattice, std::span<const double> breadths,
+                               std::span<const Slice> slices);
 
 } // namespace opscope

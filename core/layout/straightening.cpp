@@ -38,8 +38,11 @@ void straightenBuses(const Lattice& lattice, std::span<const double> breadths, s
         if (lattice.vertices[vertex].onSpine)
             return std::pair(centre, centre);
         const auto [left, right] = neighbours[vertex];
-        return std::pair(left == noIndex ? -far : std::min(centre, centres[left] + (breadths[left] + breadths[vertex]) / 2),
-                         right == noIndex ? far : std::max(centre, centres[right] - (breadths[right] + breadths[vertex]) / 2));
+        return std::pair(
+            left == noIndex ? -far
+                            : std::min(centre, centres[left] + (breadths[left] + breadths[vertex]) / 2),
+            right == noIndex ? far
+                             : std::max(centre, centres[right] - (breadths[right] + breadths[vertex]) / 2));
     };
     // Each longest run of waypoints that has room in common moves onto one line.
     const auto straighten = [&](std::uint32_t first, std::uint32_t end) {
@@ -53,7 +56,8 @@ void straightenBuses(const Lattice& lattice, std::span<const double> breadths, s
                 low = std::max(low, left);
                 high = std::min(high, right);
             }
-            std::fill(centres.begin() + first, centres.begin() + next, std::clamp(centres[(first + next) / 2], low, high));
+            std::fill(centres.begin() + first, centres.begin() + next,
+                      std::clamp(centres[(first + next) / 2], low, high));
             first = next;
         }
     };
@@ -61,7 +65,9 @@ void straightenBuses(const Lattice& lattice, std::span<const double> breadths, s
     constexpr int passes = 3;
     for (int pass = 0; pass < passes; ++pass) {
         for (std::size_t bus = 0; bus < lattice.buses.size(); ++bus)
-            straighten(lattice.buses[bus].firstWaypoint, bus + 1 < lattice.buses.size() ? lattice.buses[bus + 1].firstWaypoint : nextIndex(centres));
+            straighten(lattice.buses[bus].firstWaypoint, bus + 1 < lattice.buses.size()
+                                                             ? lattice.buses[bus + 1].firstWaypoint
+                                                             : nextIndex(centres));
     }
 }
 

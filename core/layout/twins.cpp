@@ -9,13 +9,16 @@
 namespace opscope {
 namespace {
 
-/// A group's structure as numbers. Each list in it is preceded by its length, so equal numbers mean equal groups.
+/// A group's structure as numbers. Each list in it is preceded by its length, so equal numbers mean equal
+/// groups.
 using Signature = std::vector<std::int64_t>;
 
 class Signer {
 public:
     explicit Signer(const Model& model)
-        : model_(model), constantDerived_(findConstantDerived(model)), places_(model.nodes.size(), noIndex),
+        : model_(model),
+          constantDerived_(findConstantDerived(model)),
+          places_(model.nodes.size(), noIndex),
           labels_(model.nodes.size(), noIndex) {}
 
     /// Exporters share constants, and what is computed from them, between layers, so those count as weights.
@@ -27,8 +30,11 @@ public:
         for (const NodeId id : members) {
             signature.push_back(label(model_[id]));
             for (const ValueId input : model_[id].inputs) {
-                const bool inside = input && model_[input].producer && places_[model_[input].producer.index] != noIndex;
-                signature.push_back(inside ? std::int64_t{places_[model_[input].producer.index]} << 24U | model_[input].outputIndex : -1);
+                const bool inside =
+                    input && model_[input].producer && places_[model_[input].producer.index] != noIndex;
+                signature.push_back(inside ? std::int64_t{places_[model_[input].producer.index]} << 24U |
+                                                 model_[input].outputIndex
+                                           : -1);
             }
         }
         for (const NodeId id : members)
@@ -43,14 +49,17 @@ private:
             return labels_[node.id.index];
         Signature facts{node.op->index, std::ssize(node.inputs), std::ssize(node.outputs)};
         for (const ValueId id : node.inputs) {
-            const bool isWeight = id && (model_[id].isConstant || (model_[id].producer && constantDerived_[model_[id].producer.index]));
+            const bool isWeight =
+                id && (model_[id].isConstant ||
+                       (model_[id].producer && constantDerived_[model_[id].producer.index]));
             facts.push_back(isWeight ? static_cast<std::int64_t>(model_[id].type.element) : (id ? -1 : -2));
             if (isWeight)
                 addShape(facts, model_[id].type.shape.value_or(Shape()));
         }
         for (const Attribute& attribute : node.attributes)
             addAttribute(facts, attribute);
-        return labels_[node.id.index] = labelNumbers_.try_emplace(std::move(facts), nextIndex(labelNumbers_)).first->second;
+        return labels_[node.id.index] =
+                   labelNumbers_.try_emplace(std::move(facts), nextIndex(labelNumbers_)).first->second;
     }
 
     static void addShape(Signature& facts, const Shape& shape) {
@@ -59,7 +68,9 @@ private:
             facts.push_back(dimension.size);
     }
 
-    std::int64_t number(const std::string& text) { return textNumbers_.try_emplace(text, nextIndex(textNumbers_)).first->second; }
+    std::int64_t number(const std::string& text) {
+        return textNumbers_.try_emplace(text, nextIndex(textNumbers_)).first->second;
+    }
 
     void addAttribute(Signature& facts, const Attribute& attribute) {
         facts.push_back(number(attribute.name));
@@ -77,7 +88,8 @@ private:
         } else if (const auto* tensors = std::get_if<Attribute::Tensors>(&attribute.data)) {
             facts.push_back(std::ssize(*tensors));
             for (const auto& tensor : *tensors) {
-                facts.insert(facts.end(), {static_cast<std::int64_t>(tensor->element), std::ssize(tensor->shape)});
+                facts.insert(facts.end(),
+                             {static_cast<std::int64_t>(tensor->element), std::ssize(tensor->shape)});
                 facts.insert(facts.end(), tensor->shape.begin(), tensor->shape.end());
             }
         } else if (const auto* bodies = std::get_if<std::vector<GraphId>>(&attribute.data)) {
@@ -108,7 +120,9 @@ bool feeds(const Model& model, const Outline& outline, GroupId from, GroupId to)
             group = outline[group].parent;
         return group == from;
     };
-    return std::ranges::any_of(outline.nodesIn(to), [&](NodeId id) { return std::ranges::any_of(model.producers[id.index], isInFrom); });
+    return std::ranges::any_of(outline.nodesIn(to), [&](NodeId id) {
+        return std::ranges::any_of(model.producers[id.index], isInFrom);
+    });
 }
 
 } // namespace
@@ -119,7 +133,10 @@ void markTwins(const Model& model, Outline& outline) {
     std::vector<std::uint32_t> counts(outline.groups.size());
     for (Group& group : outline.groups) {
         Signature signature = group.parent ? signer.sign(outline.nodesIn(group.id)) : Signature();
-        group.firstTwin = signature.empty() ? group.id : firsts.try_emplace({group.graph, std::move(signature)}, group.id).first->second;
+        group.firstTwin =
+            signature.empty()
+                ? group.id
+                : firsts.try_emplace({group.graph, std::move(signature)}, group.id).first->second;
         ++counts[group.firstTwin.index];
     }
     for (Group& group : outline.groups) {
@@ -127,7 +144,8 @@ void markTwins(const Model& model, Outline& outline) {
         for (std::size_t place = 1; place < group.children.size(); ++place) {
             const GroupId before = group.children[place - 1];
             Group& child = outline.groups[group.children[place].index];
-            child.continuesRun = child.firstTwin == outline[before].firstTwin && feeds(model, outline, before, child.id);
+            child.continuesRun =
+                child.firstTwin == outline[before].firstTwin && feeds(model, outline, before, child.id);
         }
     }
 }

@@ -23,7 +23,8 @@ Result<Acceptance> countAccepted(const Model& model, const WalkRules& rules, con
     return accepted;
 }
 
-Result<std::string> whyEmpty(const Model& model, const WalkRules& rules, const Acceptance& accepted, const Control& control) {
+Result<std::string> whyEmpty(const Model& model, const WalkRules& rules, const Acceptance& accepted,
+                             const Control& control) {
     if (accepted.start == 0)
         return "Start accepts no node.";
     if (accepted.end == 0U)
@@ -41,7 +42,8 @@ Result<std::string> whyEmpty(const Model& model, const WalkRules& rules, const A
             return "There are paths, but none of that length.";
         looser.options.via = nullptr;
         if (rules.options.via && findsPaths())
-            return accepted.via == 0U ? "Via accepts no node." : "There are paths, but none passes a Via node.";
+            return accepted.via == 0U ? "Via accepts no node."
+                                      : "There are paths, but none passes a Via node.";
         looser.relay = nullptr;
         if (rules.relay && findsPaths()) {
             return accepted.relay == 0 ? "Relay accepts no node, and no Start is next to an End."

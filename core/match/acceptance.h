@@ -4,7 +4,8 @@
 
 namespace opscope {
 
-/// How many nodes each predicate of a walk accepts on its own. A relay accepts a node if some step to it passes.
+/// How many nodes each predicate of a walk accepts on its own. A relay accepts a node if some step to it
+/// passes.
 struct Acceptance {
     std::size_t start = 0;
     std::size_t relay = 0;
@@ -15,6 +16,7 @@ struct Acceptance {
 Result<Acceptance> countAccepted(const Model& model, const WalkRules& rules, const Control& control = {});
 
 /// For a walk without paths: a sentence that says which of its parts found nothing.
-Result<std::string> whyEmpty(const Model& model, const WalkRules& rules, const Acceptance& accepted, const Control& control = {});
+Result<std::string> whyEmpty(const Model& model, const WalkRules& rules, const Acceptance& accepted,
+                             const Control& control = {});
 
 } // namespace opscope

@@ -9,11 +9,12 @@
 
 namespace opscope {
 
-/// A count of paths or a path's number, which may have thousands of digits. It wraps Boost.Multiprecision, whose
-/// headers take seconds to compile.
+/// A count of paths or a path's number, which may have thousands of digits. It wraps Boost.Multiprecision,
+/// whose headers take seconds to compile.
 class BigCount {
 public:
-    BigCount(std::uint64_t value = 0); // NOLINT(google-explicit-constructor): small counts are written as numbers
+    BigCount(
+        std::uint64_t value = 0); // NOLINT(google-explicit-constructor): small counts are written as numbers
 
     /// Decimal digits, which commas, spaces or underscores may group.
     static std::optional<BigCount> parse(std::string_view text);

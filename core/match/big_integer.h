@@ -6,7 +6,8 @@
 
 namespace opscope {
 
-using BigInteger = boost::multiprecision::number<boost::multiprecision::cpp_int_backend<>, boost::multiprecision::et_off>;
+using BigInteger =
+    boost::multiprecision::number<boost::multiprecision::cpp_int_backend<>, boost::multiprecision::et_off>;
 
 struct BigCount::Integer {
     BigInteger value;

@@ -58,7 +58,8 @@ Datum itemAt(const Datum& list, std::size_t place, Scratch& scratch) {
         return dimension.known() ? Datum{std::string_view(dimension.symbol)} : Datum();
     }
     const auto& block = std::get<Datum::Block>(list.held);
-    const std::uint64_t offset = block.offset * static_cast<std::uint64_t>(block.tensor->shape[block.axis]) + place;
+    const std::uint64_t offset =
+        block.offset * static_cast<std::uint64_t>(block.tensor->shape[block.axis]) + place;
     if (block.axis + 1 == block.tensor->shape.size())
         return tensorElement(*block.tensor, offset, scratch);
     return {Datum::Block{block.tensor, offset, block.axis + 1}};
@@ -86,7 +87,8 @@ Datum loaded(const Datum& datum, Scratch& scratch) {
 /// As in NumPy, a tensor of one element also passes for that element.
 Datum unwrapped(const Datum& datum, Scratch& scratch) {
     const auto* block = datum.as<Datum::Block>();
-    return block != nullptr && block->tensor->elementCount() == 1 ? tensorElement(*block->tensor, 0, scratch) : datum;
+    return block != nullptr && block->tensor->elementCount() == 1 ? tensorElement(*block->tensor, 0, scratch)
+                                                                  : datum;
 }
 
 std::optional<std::partial_ordering> orderOfScalars(const Datum& left, const Datum& right) {
@@ -103,7 +105,8 @@ std::optional<std::partial_ordering> orderOfScalars(const Datum& left, const Dat
     if (!a || !b)
         return std::nullopt;
     // Attributes are float32, so 1e-5 in a query has to be rounded as they were.
-    const bool narrow = !leftInteger && !rightInteger && std::max(std::abs(*a), std::abs(*b)) < 3.4028235677e38;
+    const bool narrow =
+        !leftInteger && !rightInteger && std::max(std::abs(*a), std::abs(*b)) < 3.4028235677e38;
     return narrow ? static_cast<float>(*a) <=> static_cast<float>(*b) : *a <=> *b;
 }
 
@@ -200,7 +203,9 @@ Datum calculateIntegers(Integer a, Operation operation, Integer b) {
     case Operation::Multiply: return {a * b};
     case Operation::FloorDivide: return {a / b - (roundsUp() ? 1 : 0)};
     case Operation::Modulo: return {b == -1 ? Integer{0} : a % b + (roundsUp() ? b : 0)};
-    case Operation::Power: return b >= 0 ? Datum{static_cast<Integer>(std::llround(std::pow(static_cast<long double>(a), b)))} : estimate;
+    case Operation::Power:
+        return b >= 0 ? Datum{static_cast<Integer>(std::llround(std::pow(static_cast<long double>(a), b)))}
+                      : estimate;
     default: return estimate;
     }
 }
@@ -350,7 +355,8 @@ Datum element(const Datum& list, const Datum& index, Scratch& scratch) {
     if (!size || !wanted || *wanted >= *size || *wanted < -*size)
         return {};
     const auto place = static_cast<std::size_t>(*wanted < 0 ? *wanted + *size : *wanted);
-    return list.as<std::string_view>() != nullptr ? range(list, place, place + 1, scratch) : itemAt(list, place, scratch);
+    return list.as<std::string_view>() != nullptr ? range(list, place, place + 1, scratch)
+                                                  : itemAt(list, place, scratch);
 }
 
 Datum slice(const Datum& list, const Datum& from, const Datum& to, Scratch& scratch) {

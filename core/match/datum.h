@@ -36,8 +36,8 @@ struct Datum {
         std::size_t axis;
     };
 
-    std::variant<Unknown, None, bool, std::int64_t, double, std::string_view, NodeId, ValueId, AttributesOf, Items,
-                 std::span<const ValueId>, std::span<const Dimension>, std::span<const Scalar>, Block>
+    std::variant<Unknown, None, bool, std::int64_t, double, std::string_view, NodeId, ValueId, AttributesOf,
+                 Items, std::span<const ValueId>, std::span<const Dimension>, std::span<const Scalar>, Block>
         held;
 
     template <typename T>
@@ -63,7 +63,8 @@ Datum datumOf(Truth truth);
 Datum datumOf(const Scalar& scalar);
 Datum datumOf(const Tensor& tensor, Scratch& scratch);
 
-/// Python's operations on data. Where Python would raise, and wherever an operand is unknown, so is the result.
+/// Python's operations on data. Where Python would raise, and wherever an operand is unknown, so is the
+/// result.
 Truth truthiness(const Datum& datum, Scratch& scratch);
 Truth compare(const Datum& left, Operation operation, const Datum& right, Scratch& scratch);
 Datum calculate(const Datum& left, Operation operation, const Datum& right, Scratch& scratch);

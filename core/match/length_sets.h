@@ -8,8 +8,8 @@
 
 namespace opscope {
 
-/// An array of sets of path lengths from 1 to `longest`, as bits. With `saturating`, the longest stands for any
-/// length from there on, so a walk without bounds needs the one bit.
+/// An array of sets of path lengths from 1 to `longest`, as bits. With `saturating`, the longest stands for
+/// any length from there on, so a walk without bounds needs the one bit.
 class LengthSets {
 public:
     using Set = std::span<std::uint64_t>;
@@ -33,7 +33,9 @@ public:
         return length > 0 && ((set[(length - 1) / 64] >> ((length - 1) % 64)) & 1U) != 0;
     }
 
-    static void insert(Set set, std::uint32_t length) { set[(length - 1) / 64] |= std::uint64_t{1} << ((length - 1) % 64); }
+    static void insert(Set set, std::uint32_t length) {
+        set[(length - 1) / 64] |= std::uint64_t{1} << ((length - 1) % 64);
+    }
 
     static void unite(Set set, ConstSet other) {
         for (std::size_t word = 0; word < set.size(); ++word)
@@ -69,13 +71,15 @@ public:
             insert(set, longest_);
     }
 
-    /// Adds to `set` the next() of each length in `earlier`, if `allowed` has it. Returns whether there was one.
+    /// Adds to `set` the next() of each length in `earlier`, if `allowed` has it. Returns whether there was
+    /// one.
     bool uniteLater(Set set, ConstSet earlier, ConstSet allowed) const {
         bool any = saturating_ && contains(earlier, longest_) && contains(allowed, longest_);
         if (any)
             insert(set, longest_);
         for (std::size_t word = 0; word < words_; ++word) {
-            const std::uint64_t moved = (earlier[word] << 1U | (word > 0 ? earlier[word - 1] >> 63U : 0)) & allowed[word];
+            const std::uint64_t moved =
+                (earlier[word] << 1U | (word > 0 ? earlier[word - 1] >> 63U : 0)) & allowed[word];
             set[word] |= moved;
             any = any || moved != 0;
         }

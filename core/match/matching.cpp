@@ -4,16 +4,21 @@
 
 namespace opscope {
 
-Result<std::vector<NodeId>> opset_matching(const Model& model, NodePredicate start, StepPredicate relay, NodePredicate end,
-                                           Direction direction, WalkOptions options, const Control& control) {
-    return Walk::run(model, {std::move(start), std::move(relay), std::move(end), direction, std::move(options)}, control)
+Result<std::vector<NodeId>> opset_matching(const Model& model, NodePredicate start, StepPredicate relay,
+                                           NodePredicate end, Direction direction, WalkOptions options,
+                                           const Control& control) {
+    return Walk::run(model,
+                     {std::move(start), std::move(relay), std::move(end), direction, std::move(options)},
+                     control)
         .map([](const Walk& walk) { return walk.opset(); });
 }
 
-Result<PathList> path_matching(const Model& model, NodePredicate start, StepPredicate relay, NodePredicate end,
-                               Direction direction, const PathFilter& limitation, PathOptions options, const Control& control) {
-    const Result<Walk> walk =
-        Walk::run(model, {std::move(start), std::move(relay), std::move(end), direction, std::move(options.walk)}, control);
+Result<PathList> path_matching(const Model& model, NodePredicate start, StepPredicate relay,
+                               NodePredicate end, Direction direction, const PathFilter& limitation,
+                               PathOptions options, const Control& control) {
+    const Result<Walk> walk = Walk::run(
+        model, {std::move(start), std::move(relay), std::move(end), direction, std::move(options.walk)},
+        control);
     if (!walk)
         return errorOf(walk);
     const Result<PathIndex> index = PathIndex::build(*walk, control);

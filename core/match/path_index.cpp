@@ -4,9 +4,9 @@
 
 namespace opscope {
 
-/// For each live state of a walk, in how many ways a path can be finished from it. With long bounds on length,
-/// or counts of many thousand digits, these would not fit in memory. So the walk's order is cut into blocks,
-/// and only what another block reads is kept.
+/// For each live state of a walk, in how many ways a path can be finished from it. With long bounds on
+/// length, or counts of many thousand digits, these would not fit in memory. So the walk's order is cut into
+/// blocks, and only what another block reads is kept.
 class PathIndex::Counts {
 public:
     /// The counts of one node and layer, from the length `first` on.
@@ -23,7 +23,10 @@ public:
     };
 
     Counts(const Walk& walk, std::size_t cellsPerBlock)
-        : walk_(walk), blockOf_(walk.order_.size()), isKept_(walk.order_.size()), kept_(walk.order_.size() * walk.layers_) {
+        : walk_(walk),
+          blockOf_(walk.order_.size()),
+          isKept_(walk.order_.size()),
+          kept_(walk.order_.size() * walk.layers_) {
         // Each count is about as long as the way behind it, so deep cells weigh more.
         constexpr std::size_t nodesPerWeight = 4096;
         std::size_t weight = 0;
@@ -52,7 +55,8 @@ public:
         std::vector<BigInteger> bySlot(walk_.order_.size());
         Block block;
         for (std::size_t index = 0; index + 1 < blockStarts_.size(); ++index) {
-            control.report("Counting paths", static_cast<double>(index) / static_cast<double>(blockStarts_.size()));
+            control.report("Counting paths",
+                           static_cast<double>(index) / static_cast<double>(blockStarts_.size()));
             if (!fill(block, index, kept_.data(), control))
                 return false;
             for (std::uint32_t slot = blockStarts_[index]; slot < blockStarts_[index + 1]; ++slot) {
@@ -76,7 +80,8 @@ public:
 
     const BigInteger& at(const Walk::State& state, const Block& block) const {
         const std::size_t cell = walk_.cell(state.node, state.layer);
-        const Row& row = isKept_[walk_.slots_[state.node.index]] ? kept_[cell] : block.rows[cell - block.firstCell];
+        const Row& row =
+            isKept_[walk_.slots_[state.node.index]] ? kept_[cell] : block.rows[cell - block.firstCell];
         return row.counts[state.length - row.first];
     }
 
@@ -206,7 +211,8 @@ private:
         while (trail_.back().nextNeighbour < neighbours.size()) {
             const std::uint32_t place = trail_.back().nextNeighbour++;
             const Walk::Step step = walk_.steps_[walk_.neighbours().offset(state.node.index) + place];
-            if (const auto next = step == Walk::Step::Go ? walk_.advance(state, neighbours[place]) : std::nullopt)
+            if (const auto next =
+                    step == Walk::Step::Go ? walk_.advance(state, neighbours[place]) : std::nullopt)
                 trail_.push_back({*next});
             else if (step != Walk::Step::Stop || !walk_.mayStop(state))
                 continue;
@@ -249,7 +255,8 @@ Result<PathIndex> PathIndex::build(const Walk& walk, const Control& control, std
     return index;
 }
 
-Result<void> PathIndex::forEach(const BigCount& first, const std::function<bool(const Path&)>& visit, const Control& control) const {
+Result<void> PathIndex::forEach(const BigCount& first, const std::function<bool(const Path&)>& visit,
+                                const Control& control) const {
     if (first >= count_)
         return {};
     Cursor cursor(*walk_, *counts_);
@@ -262,7 +269,8 @@ Result<void> PathIndex::forEach(const BigCount& first, const std::function<bool(
     return {};
 }
 
-Result<std::vector<Path>> PathIndex::paths(const BigCount& first, std::size_t most, const Control& control) const {
+Result<std::vector<Path>> PathIndex::paths(const BigCount& first, std::size_t most,
+                                           const Control& control) const {
     std::vector<Path> found;
     if (most == 0)
         return found;

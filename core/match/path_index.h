@@ -10,15 +10,18 @@ namespace opscope {
 class PathIndex {
 public:
     /// Past `cellsPerBlock` partial counts, most are dropped, and worked out again when a path is looked up.
-    static Result<PathIndex> build(const Walk& walk, const Control& control = {}, std::size_t cellsPerBlock = 1U << 18U);
+    static Result<PathIndex> build(const Walk& walk, const Control& control = {},
+                                   std::size_t cellsPerBlock = 1U << 18U);
 
     const BigCount& count() const { return count_; }
 
     /// Calls `visit` with each path from number `first` on, until it returns false.
-    Result<void> forEach(const BigCount& first, const std::function<bool(const Path&)>& visit, const Control& control = {}) const;
+    Result<void> forEach(const BigCount& first, const std::function<bool(const Path&)>& visit,
+                         const Control& control = {}) const;
 
     /// At most `most` paths from number `first` on.
-    Result<std::vector<Path>> paths(const BigCount& first, std::size_t most, const Control& control = {}) const;
+    Result<std::vector<Path>> paths(const BigCount& first, std::size_t most,
+                                    const Control& control = {}) const;
 
 private:
     class Counts;

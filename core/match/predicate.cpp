@@ -15,7 +15,8 @@ using Kind = Expr::Kind;
 
 bool hasType(const Operator& op, const TypeName& name) {
     return equalIgnoringCase(op.type, name.type) &&
-           (!name.domain || equalIgnoringCase(*name.domain, op.domain) || (*name.domain == "ai.onnx" && op.domain.empty()));
+           (!name.domain || equalIgnoringCase(*name.domain, op.domain) ||
+            (*name.domain == "ai.onnx" && op.domain.empty()));
 }
 
 /// An expression with what can be worked out ahead.
@@ -40,8 +41,9 @@ public:
             return term.byOperator[node(term.subject).op->index];
         switch (term.expr->kind) {
         case Kind::Types:
-            return truthOf(std::ranges::any_of(
-                term.expr->types, [&](const TypeName& name) { return hasType(*node(term.expr->subject).op, name); }));
+            return truthOf(std::ranges::any_of(term.expr->types, [&](const TypeName& name) {
+                return hasType(*node(term.expr->subject).op, name);
+            }));
         case Kind::Not: return !test(term.operands[0]);
         case Kind::And: return junction(term, Truth::False);
         case Kind::Or: return junction(term, Truth::True);
@@ -125,8 +127,9 @@ private:
             const Datum right = evaluate(term.operands[place]);
             if (const RE2* pattern = term.operands[place].pattern.get()) {
                 const auto* text = left.as<std::string_view>();
-                all = std::min(all, text != nullptr ? truthOf(RE2::PartialMatch({text->data(), text->size()}, *pattern))
-                                                    : Truth::Unknown);
+                all = std::min(all, text != nullptr
+                                        ? truthOf(RE2::PartialMatch({text->data(), text->size()}, *pattern))
+                                        : Truth::Unknown);
             } else {
                 all = std::min(all, compare(left, term.expr->operations[place - 1], right, scratch_));
             }
@@ -213,12 +216,17 @@ private:
         case Function::Len: return length(first);
         case Function::Known: return {!first.isUnknown()};
         case Function::Abs:
-            return calculate(zero, compare(first, Operation::Less, zero, scratch_) == Truth::True ? Operation::Subtract : Operation::Add,
+            return calculate(zero,
+                             compare(first, Operation::Less, zero, scratch_) == Truth::True
+                                 ? Operation::Subtract
+                                 : Operation::Add,
                              first, scratch_);
         case Function::StartsWith: return datumOf(hasAffix(first, second, true));
         case Function::EndsWith: return datumOf(hasAffix(first, second, false));
         case Function::Lower:
-            return first.as<std::string_view>() != nullptr ? scratch_.keep(asciiLower(*first.as<std::string_view>())) : Datum();
+            return first.as<std::string_view>() != nullptr
+                       ? scratch_.keep(asciiLower(*first.as<std::string_view>()))
+                       : Datum();
         case Function::Get:
             if (first.as<Datum::AttributesOf>() == nullptr)
                 return {};
@@ -253,7 +261,8 @@ unsigned compile(const Model& model, const Expr& expr, Term& term, Scratch& cons
     for (std::size_t place = 0; place < expr.operands.size(); ++place) {
         reads |= compile(model, expr.operands[place], term.operands[place], constants);
         if (expr.kind == Kind::Compare && place > 0 && expr.operations[place - 1] == Operation::Matches)
-            term.operands[place].pattern = std::make_unique<RE2>(std::get<std::string>(expr.operands[place].literal), RE2::Quiet);
+            term.operands[place].pattern =
+                std::make_unique<RE2>(std::get<std::string>(expr.operands[place].literal), RE2::Quiet);
     }
     if (expr.kind == Kind::Types)
         reads = readsOperatorOf(expr.subject);
@@ -323,17 +332,19 @@ std::vector<Diagnostic> unknownTypeWarnings(const Model& model, const Query& que
     constexpr std::size_t mostWarnings = 20;
     std::vector<Diagnostic> warnings;
     for (const TypeName* name : names) {
-        if (warnings.size() == mostWarnings ||
-            std::ranges::any_of(known, [&](const std::string& type) { return equalIgnoringCase(type, name->type); }))
+        if (warnings.size() == mostWarnings || std::ranges::any_of(known, [&](const std::string& type) {
+                return equalIgnoringCase(type, name->type);
+            }))
             continue;
         std::vector<std::string> candidates = known;
         for (const FieldInfo& field : fieldTable()) {
             if (field.owner == Sort::Node && field.sort == Sort::Boolean)
                 candidates.emplace_back(field.name);
         }
-        warnings.push_back({printable(fmt::format("neither ONNX nor this model has an operator '{}'; did you mean '{}'?",
-                                                  name->type, nearestName(name->type, candidates))),
-                            name->origin});
+        warnings.push_back(
+            {printable(fmt::format("neither ONNX nor this model has an operator '{}'; did you mean '{}'?",
+                                   name->type, nearestName(name->type, candidates))),
+             name->origin});
     }
     return warnings;
 }

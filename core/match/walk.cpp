@@ -5,8 +5,8 @@
 
 namespace opscope {
 
-/// Three passes: which steps the predicates allow, from which states a path can be finished, and which of those a
-/// start reaches.
+/// Three passes: which steps the predicates allow, from which states a path can be finished, and which of
+/// those a start reaches.
 class WalkBuilder {
 public:
     WalkBuilder(const Model& model, const WalkRules& rules, const Control& control)
@@ -87,7 +87,8 @@ private:
             }
             const NodeId to = neighbours[from.index][place];
             const bool ends = isEnd(to);
-            const bool passes = (!ends || rules_.options.greedy) && (!rules_.relay || rules_.relay(model_[from], model_[to]));
+            const bool passes =
+                (!ends || rules_.options.greedy) && (!rules_.relay || rules_.relay(model_[from], model_[to]));
             if (!ends && !passes)
                 continue;
             if (marks_[to.index].onStack)
@@ -124,7 +125,8 @@ private:
         const std::uint32_t tracked = !possible ? 1 : (saturating ? shortest : longest);
         const std::size_t cells = walk_.order_.size() * walk_.layers_;
         if (cells * tracked > limits::walkStates)
-            return failure("the bounds on length are too large for a walk over this many nodes; narrow the walk or lower them");
+            return failure("the bounds on length are too large for a walk over this many nodes; narrow the "
+                           "walk or lower them");
 
         finishable_ = walk_.live_ = LengthSets(cells, tracked, saturating);
         walk_.stoppingLengths_ = LengthSets(1, tracked, saturating);
@@ -148,7 +150,8 @@ private:
                 if (step == Step::Stop)
                     LengthSets::unite(finishable_[walk_.cell(from, lastLayer)], walk_.stoppingLengths_[0]);
                 for (std::uint32_t layer = 0; step == Step::Go && layer <= lastLayer; ++layer)
-                    finishable_.uniteEarlier(finishable_[walk_.cell(from, layer)], finishable_[walk_.cell(to, walk_.layerAt(to, layer))]);
+                    finishable_.uniteEarlier(finishable_[walk_.cell(from, layer)],
+                                             finishable_[walk_.cell(to, walk_.layerAt(to, layer))]);
             });
         }
     }
@@ -160,15 +163,19 @@ private:
             const NodeId from = walk_.order_[slot];
             if (marks_[from.index].isStart && heights_[slot] == 1 && loneStartsCount_) {
                 walk_.roles_[from.index].start = true;
-            } else if (marks_[from.index].isStart && LengthSets::contains(finishable_[walk_.cell(from, 0)], 1)) {
+            } else if (marks_[from.index].isStart &&
+                       LengthSets::contains(finishable_[walk_.cell(from, 0)], 1)) {
                 walk_.roles_[from.index].start = true;
                 LengthSets::insert(live[walk_.cell(from, 0)], 1);
             }
             forEachStep(from, [&](NodeId to, Step& step) {
-                bool used = step == Step::Stop && LengthSets::intersect(live[walk_.cell(from, lastLayer)], walk_.stoppingLengths_[0]);
+                bool used = step == Step::Stop && LengthSets::intersect(live[walk_.cell(from, lastLayer)],
+                                                                        walk_.stoppingLengths_[0]);
                 for (std::uint32_t layer = 0; step == Step::Go && layer <= lastLayer; ++layer) {
                     const std::size_t target = walk_.cell(to, walk_.layerAt(to, layer));
-                    used = live.uniteLater(live[target], live[walk_.cell(from, layer)], finishable_[target]) || used;
+                    used =
+                        live.uniteLater(live[target], live[walk_.cell(from, layer)], finishable_[target]) ||
+                        used;
                 }
                 if (!used)
                     step = Step::None;
@@ -200,20 +207,27 @@ Result<Walk> Walk::run(const Model& model, const WalkRules& rules, const Control
 }
 
 bool Walk::joins(NodeId producer, NodeId consumer) const {
-    const auto [from, to] = direction_ == Direction::Down ? std::pair(producer, consumer) : std::pair(consumer, producer);
+    const auto [from, to] =
+        direction_ == Direction::Down ? std::pair(producer, consumer) : std::pair(consumer, producer);
     const std::span<const NodeId> next = neighbours()[from.index];
     const auto found = std::ranges::lower_bound(next, to);
     return found != next.end() && *found == to &&
-           steps_[neighbours().offset(from.index) + static_cast<std::size_t>(found - next.begin())] != Step::None;
+           steps_[neighbours().offset(from.index) + static_cast<std::size_t>(found - next.begin())] !=
+               Step::None;
 }
 
 std::optional<Walk::State> Walk::advance(const State& state, NodeId to) const {
     const State next{to, layerAt(to, state.layer), live_.next(state.length)};
-    return LengthSets::contains(live_[cell(to, next.layer)], next.length) ? std::optional(next) : std::nullopt;
+    return LengthSets::contains(live_[cell(to, next.layer)], next.length) ? std::optional(next)
+                                                                          : std::nullopt;
 }
 
 WalkRules rulesOf(const Model& model, const WalkQuery& query) {
-    WalkRules rules{Predicate(model, query.start), {}, {}, query.direction, {query.greedy, {}, query.minLength, query.maxLength}};
+    WalkRules rules{Predicate(model, query.start),
+                    {},
+                    {},
+                    query.direction,
+                    {query.greedy, {}, query.minLength, query.maxLength}};
     if (query.relay)
         rules.relay = Predicate(model, *query.relay);
     if (query.end)

@@ -42,8 +42,8 @@ struct Roles {
     bool operator==(const Roles&) const = default;
 };
 
-/// All paths of a walk, held as the steps that lie on them. Its cost grows with the graph, never with the number
-/// of paths. The model must outlive it.
+/// All paths of a walk, held as the steps that lie on them. Its cost grows with the graph, never with the
+/// number of paths. The model must outlive it.
 class Walk {
 public:
     static Result<Walk> run(const Model& model, const WalkRules& rules, const Control& control = {});
@@ -75,7 +75,9 @@ private:
     const Adjacency<NodeId>& neighbours() const {
         return direction_ == Direction::Down ? model_->consumers : model_->producers;
     }
-    std::size_t cell(NodeId node, std::uint32_t layer) const { return std::size_t{slots_[node.index]} * layers_ + layer; }
+    std::size_t cell(NodeId node, std::uint32_t layer) const {
+        return std::size_t{slots_[node.index]} * layers_ + layer;
+    }
     std::uint32_t layerAt(NodeId inner, std::uint32_t layerBefore) const {
         return layers_ > 1 && satisfiesVia_[inner.index] ? 1 : layerBefore;
     }

@@ -38,13 +38,17 @@ void checkNotAType(const Expr& expr) {
     else if (findField(Sort::Value, word) != nullptr)
         advice = fmt::format("it is a field of a value, as in 'outputs[0].{}'", word);
     else
-        advice = fmt::format("a string needs quotes, and the nearest field is '{}'", nearestField(Sort::Node, word));
-    throw SyntaxError(fmt::format("'{}' is read as a test for an operator type, which makes no sense here; {}", word, advice),
-                      expr.origin);
+        advice = fmt::format("a string needs quotes, and the nearest field is '{}'",
+                             nearestField(Sort::Node, word));
+    throw SyntaxError(
+        fmt::format("'{}' is read as a test for an operator type, which makes no sense here; {}", word,
+                    advice),
+        expr.origin);
 }
 
 void checkIndexable(const Expr& expr) {
-    if (expr.sort == Sort::Node || expr.sort == Sort::Value || expr.sort == Sort::Number || expr.sort == Sort::Boolean)
+    if (expr.sort == Sort::Node || expr.sort == Sort::Value || expr.sort == Sort::Number ||
+        expr.sort == Sort::Boolean)
         throw SyntaxError("this is not a list, so it cannot be indexed", expr.origin);
 }
 
@@ -61,9 +65,11 @@ void checkCall(const Expr& call) {
     const FunctionInfo& info = functionInfo(call.function);
     const std::size_t given = call.operands.size() - (info.isMethod ? 1 : 0);
     if (given < info.fewestArguments || given > info.mostArguments) {
-        throw SyntaxError(fmt::format("'{}' takes {}", info.name,
-                                      counted(given < info.fewestArguments ? info.fewestArguments : info.mostArguments, "argument")),
-                          call.origin);
+        throw SyntaxError(
+            fmt::format("'{}' takes {}", info.name,
+                        counted(given < info.fewestArguments ? info.fewestArguments : info.mostArguments,
+                                "argument")),
+            call.origin);
     }
     for (const Expr& operand : call.operands)
         checkNotAType(operand);
@@ -74,12 +80,15 @@ const FieldInfo& checkedField(Sort owner, const Token& name) {
         return *info;
     const std::string word = printable(name.text);
     if (owner == Sort::Nodes || owner == Sort::Values)
-        throw SyntaxError(fmt::format("a list has no field '{}'; pick an element first, as in '[0].{}'", word, word), name.range);
+        throw SyntaxError(
+            fmt::format("a list has no field '{}'; pick an element first, as in '[0].{}'", word, word),
+            name.range);
     if (owner != Sort::Node && owner != Sort::Value && owner != Sort::Any)
-        throw SyntaxError(fmt::format("only nodes and values have fields, so there is no '{}' here", word), name.range);
+        throw SyntaxError(fmt::format("only nodes and values have fields, so there is no '{}' here", word),
+                          name.range);
     throw SyntaxError(fmt::format("{} has no field '{}'; did you mean '{}'?",
-                                  owner == Sort::Any ? "this" : (owner == Sort::Node ? "a node" : "a value"), word,
-                                  nearestField(owner, word)),
+                                  owner == Sort::Any ? "this" : (owner == Sort::Node ? "a node" : "a value"),
+                                  word, nearestField(owner, word)),
                       name.range);
 }
 
@@ -91,8 +100,9 @@ const FunctionInfo& checkedFunction(const Token& name, bool isMethod) {
         if (info.isMethod == isMethod)
             names.push_back(info.name);
     }
-    throw SyntaxError(fmt::format("there is no {} '{}'; the language has {}", isMethod ? "method" : "function",
-                                  printable(name.text), fmt::join(names, ", ")),
+    throw SyntaxError(fmt::format("there is no {} '{}'; the language has {}",
+                                  isMethod ? "method" : "function", printable(name.text),
+                                  fmt::join(names, ", ")),
                       name.range);
 }
 

@@ -13,7 +13,8 @@ using Suggestions = std::vector<Suggestion>;
 /// The sort of the chain of fields and indices that `tokens` ends in.
 Sort trailingSort(std::span<const Token> tokens) {
     std::size_t indices = 0;
-    for (int depth = 0; !tokens.empty() && (depth > 0 || tokens.back().is("]")); tokens = tokens.first(tokens.size() - 1)) {
+    for (int depth = 0; !tokens.empty() && (depth > 0 || tokens.back().is("]"));
+         tokens = tokens.first(tokens.size() - 1)) {
         depth += tokens.back().is("]") ? 1 : 0;
         if (tokens.back().is("[") && --depth == 0)
             ++indices;
@@ -63,7 +64,8 @@ Suggestions operands(const Vocabulary& vocabulary) {
         suggestions.push_back({type.spelling, counted(type.nodeCount, "node")});
     addFields(suggestions, Sort::Node);
     addFunctions(suggestions, false);
-    suggestions.insert(suggestions.end(), {{"not", "the opposite"}, {"any", "every node"}, {"none", "no node"}});
+    suggestions.insert(suggestions.end(),
+                       {{"not", "the opposite"}, {"any", "every node"}, {"none", "no node"}});
     return suggestions;
 }
 
@@ -77,8 +79,10 @@ Suggestions continuations(std::span<const Token> before) {
     std::erase_if(suggestions, [&](const Suggestion& clause) {
         return std::ranges::any_of(before, [&](const Token& token) { return token.is(clause.text); });
     });
-    suggestions.insert(suggestions.end(),
-                       {{"length", "a bound on a path's nodes"}, {"and", "both"}, {"or", "either"}, {"in", "one of a list"}});
+    suggestions.insert(suggestions.end(), {{"length", "a bound on a path's nodes"},
+                                           {"and", "both"},
+                                           {"or", "either"},
+                                           {"in", "one of a list"}});
     return suggestions;
 }
 
@@ -111,7 +115,8 @@ Completion complete(std::string_view text, std::size_t cursor, const Vocabulary&
     if (tokens.empty())
         completion.suggestions = {{"from", "where a path starts"}};
     else if (tokens.back().is("."))
-        completion.suggestions = members(trailingSort(std::span(tokens).first(tokens.size() - 1)), vocabulary);
+        completion.suggestions =
+            members(trailingSort(std::span(tokens).first(tokens.size() - 1)), vocabulary);
     else
         completion.suggestions = endsOperand(tokens) ? continuations(tokens) : operands(vocabulary);
     std::erase_if(completion.suggestions, [&](const Suggestion& suggestion) {

@@ -74,7 +74,8 @@ std::string comparisonText(const std::string& field, const Condition& row) {
     case Comparison::Matches: return fmt::format("{} =~ {}", field, printLiteral(row.value));
     default:
         // The first six comparisons are the first six operations.
-        return fmt::format("{} {} {}", field, spelling(static_cast<Operation>(row.comparison)), valueText(row.value, sort));
+        return fmt::format("{} {} {}", field, spelling(static_cast<Operation>(row.comparison)),
+                           valueText(row.value, sort));
     }
 }
 
@@ -159,12 +160,14 @@ Condition likeliestRow(const Expr& expr, Arity arity) {
     const Expr* value = expr.operands.size() == 2 ? &expr.operands[1] : nullptr;
     if (expr.kind == Kind::Call) {
         field = expr.operands.data();
-        row.comparison = expr.function == Function::StartsWith ? Comparison::StartsWith : Comparison::EndsWith;
+        row.comparison =
+            expr.function == Function::StartsWith ? Comparison::StartsWith : Comparison::EndsWith;
         row.comparison = value == nullptr ? Comparison::Known : row.comparison;
     } else if (expr.kind == Kind::Compare && value != nullptr) {
         field = expr.operands.data();
         const Operation operation = expr.operations.front();
-        row.comparison = operation <= Operation::GreaterEqual ? static_cast<Comparison>(operation) : Comparison::Matches;
+        row.comparison =
+            operation <= Operation::GreaterEqual ? static_cast<Comparison>(operation) : Comparison::Matches;
         if (operation == Operation::In && chainSubject(*value) != nullptr) {
             std::swap(field, value);
             row.comparison = Comparison::Contains;
@@ -178,7 +181,8 @@ Condition likeliestRow(const Expr& expr, Arity arity) {
 
     row.aboutOrigin = subject->subject != bareSubject(arity);
     row.field = printPredicate(*field, Arity::Node);
-    if (row.field == "type" && value != nullptr && (row.comparison == Comparison::Equal || row.comparison == Comparison::OneOf)) {
+    if (row.field == "type" && value != nullptr &&
+        (row.comparison == Comparison::Equal || row.comparison == Comparison::OneOf)) {
         row.exactTypes = true;
         for (const std::string& type : split(typedValue(*value)))
             row.types.push_back(printType({{}, type, {}}));
@@ -223,9 +227,15 @@ Conditions rowsOf(const std::optional<Expr>& predicate, Arity arity) {
 
 WalkDraft draftOf(const Query& query) {
     const WalkQuery& walk = query.walk();
-    return {rowsOf(walk.start, Arity::Node), rowsOf(walk.relay, Arity::Step), rowsOf(walk.end, Arity::Node),
-            rowsOf(walk.via, Arity::Node),   walk.direction,                  walk.greedy,
-            walk.minLength,                  walk.maxLength,                  query.comments};
+    return {rowsOf(walk.start, Arity::Node),
+            rowsOf(walk.relay, Arity::Step),
+            rowsOf(walk.end, Arity::Node),
+            rowsOf(walk.via, Arity::Node),
+            walk.direction,
+            walk.greedy,
+            walk.minLength,
+            walk.maxLength,
+            query.comments};
 }
 
 std::string queryText(const WalkDraft& draft) {

@@ -6,7 +6,18 @@
 namespace opscope {
 
 enum class Comparison : std::uint8_t {
-    Equal, NotEqual, Less, LessEqual, Greater, GreaterEqual, OneOf, Contains, StartsWith, EndsWith, Matches, Known,
+    Equal,
+    NotEqual,
+    Less,
+    LessEqual,
+    Greater,
+    GreaterEqual,
+    OneOf,
+    Contains,
+    StartsWith,
+    EndsWith,
+    Matches,
+    Known,
 };
 
 struct Condition {

@@ -14,7 +14,8 @@ constexpr auto fields = std::to_array<FieldInfo>({
     {"id", Sort::Node, Field::Id, Sort::String, "the node's place in the file"},
     {"fan_in", Sort::Node, Field::FanIn, Sort::Number, "how many nodes feed it"},
     {"fan_out", Sort::Node, Field::FanOut, Sort::Number, "how many nodes read it"},
-    {"is_computing_op", Sort::Node, Field::IsComputingOp, Sort::Boolean, "Conv, ConvTranspose, Gemm, MatMul or Attention"},
+    {"is_computing_op", Sort::Node, Field::IsComputingOp, Sort::Boolean,
+     "Conv, ConvTranspose, Gemm, MatMul or Attention"},
     {"is_boundary", Sort::Node, Field::IsBoundary, Sort::Boolean, "no node feeds it, or none reads it"},
     {"inputs", Sort::Node, Field::Inputs, Sort::Values, "the values that it reads"},
     {"outputs", Sort::Node, Field::Outputs, Sort::Values, "the values that it writes"},
@@ -26,7 +27,8 @@ constexpr auto fields = std::to_array<FieldInfo>({
     {"rank", Sort::Value, Field::Rank, Sort::Number, "the number of dimensions"},
     {"value", Sort::Value, Field::Value, Sort::Any, "a constant's elements"},
     {"index", Sort::Value, Field::Index, Sort::Number, "its place among its producer's outputs"},
-    {"is_constant", Sort::Value, Field::IsConstant, Sort::Boolean, "an initializer or the output of a Constant"},
+    {"is_constant", Sort::Value, Field::IsConstant, Sort::Boolean,
+     "an initializer or the output of a Constant"},
     {"is_parameter", Sort::Value, Field::IsParameter, Sort::Boolean, "an initializer"},
     {"is_graph_input", Sort::Value, Field::IsGraphInput, Sort::Boolean, "an input of its graph"},
     {"is_graph_output", Sort::Value, Field::IsGraphOutput, Sort::Boolean, "an output of its graph"},
@@ -46,10 +48,11 @@ constexpr auto functions = std::to_array<FunctionInfo>({
 
 // The last two lines are set aside for the other forms of query, so that adding those breaks no stored walk.
 constexpr auto keywords = std::to_array<std::string_view>({
-    "from", "through", "to", "down", "up", "greedy", "via", "length",
-    "and", "or", "not", "in", "is", "lambda", "any", "none", "True", "False", "None",
-    "let", "find", "where", "contained", "const", "input", "op", "repeat", "next", "first", "same", "min",
-    "graph", "edges", "exclusive", "search", "linked", "used", "scoped", "users", "stop", "exclude", "hide", "replace",
+    "from", "through", "to",    "down",  "up",        "greedy", "via",       "length", "and",
+    "or",   "not",     "in",    "is",    "lambda",    "any",    "none",      "True",   "False",
+    "None", "let",     "find",  "where", "contained", "const",  "input",     "op",     "repeat",
+    "next", "first",   "same",  "min",   "graph",     "edges",  "exclusive", "search", "linked",
+    "used", "scoped",  "users", "stop",  "exclude",   "hide",   "replace",
 });
 
 } // namespace
@@ -63,8 +66,9 @@ std::span<const FunctionInfo> functionTable() {
 }
 
 const FieldInfo* findField(Sort owner, std::string_view name) {
-    const auto* found = std::ranges::find_if(
-        fields, [&](const FieldInfo& info) { return info.name == name && (owner == Sort::Any || info.owner == owner); });
+    const auto* found = std::ranges::find_if(fields, [&](const FieldInfo& info) {
+        return info.name == name && (owner == Sort::Any || info.owner == owner);
+    });
     return found == fields.end() ? nullptr : found;
 }
 

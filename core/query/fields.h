@@ -11,8 +11,29 @@ namespace opscope {
 enum class Sort : std::uint8_t { Any, Boolean, Number, String, List, Node, Nodes, Value, Values, Attributes };
 
 enum class Field : std::uint8_t {
-    Type, Name, Domain, Id, Scope, Inputs, Outputs, Attributes, FanIn, FanOut, IsComputingOp, IsBoundary,
-    Dtype, Shape, Rank, Index, IsConstant, IsParameter, IsGraphInput, IsGraphOutput, Value, SourceOp, DestOps,
+    Type,
+    Name,
+    Domain,
+    Id,
+    Scope,
+    Inputs,
+    Outputs,
+    Attributes,
+    FanIn,
+    FanOut,
+    IsComputingOp,
+    IsBoundary,
+    Dtype,
+    Shape,
+    Rank,
+    Index,
+    IsConstant,
+    IsParameter,
+    IsGraphInput,
+    IsGraphOutput,
+    Value,
+    SourceOp,
+    DestOps,
 };
 
 struct FieldInfo {

@@ -11,10 +11,11 @@ namespace {
 using Kind = Token::Kind;
 
 constexpr auto symbols = std::to_array<std::string_view>(
-    {"==", "!=", "<=", ">=", "=~", "//", "**", "&&", "||", "<", ">", "+", "-", "*", "/", "%", "|",
-     "(",  ")",  "[",  "]",  "{",  "}",  ",",  ".",  ":",  "=", "!", "&"});
+    {"==", "!=", "<=", ">=", "=~", "//", "**", "&&", "||", "<", ">", "+", "-", "*", "/",
+     "%",  "|",  "(",  ")",  "[",  "]",  "{",  "}",  ",",  ".", ":", "=", "!", "&"});
 // The last two are the byte order mark and the no-break space.
-constexpr auto spaces = std::to_array<std::string_view>({" ", "\t", "\r", "\n", "\f", "\\\n", "\\\r", "\ufeff", "\u00a0"});
+constexpr auto spaces =
+    std::to_array<std::string_view>({" ", "\t", "\r", "\n", "\f", "\\\n", "\\\r", "\ufeff", "\u00a0"});
 constexpr auto curlyQuotes = std::to_array<std::string_view>({"‘", "’", "“", "”"});
 
 bool isDigit(char letter) {
@@ -37,10 +38,13 @@ public:
     }
 
 private:
-    char peek(std::size_t ahead = 0) const { return at_ + ahead < source_.size() ? source_[at_ + ahead] : '\0'; }
+    char peek(std::size_t ahead = 0) const {
+        return at_ + ahead < source_.size() ? source_[at_ + ahead] : '\0';
+    }
 
     std::size_t matchAny(std::span<const std::string_view> choices) const {
-        const auto found = std::ranges::find_if(choices, [&](auto choice) { return source_.substr(at_).starts_with(choice); });
+        const auto found = std::ranges::find_if(
+            choices, [&](auto choice) { return source_.substr(at_).starts_with(choice); });
         return found == choices.end() ? 0 : found->size();
     }
 
@@ -48,7 +52,8 @@ private:
         const char letter = peek();
         if (static_cast<unsigned char>(letter) >= 0x80)
             return matchAny(spaces) == 0 && matchAny(curlyQuotes) == 0;
-        return letter == '_' || isDigit(letter) || (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z');
+        return letter == '_' || isDigit(letter) || (letter >= 'a' && letter <= 'z') ||
+               (letter >= 'A' && letter <= 'Z');
     }
 
     std::string_view readWord() {
@@ -73,7 +78,8 @@ private:
         const bool raw = peek() == 'r' && (peek(1) == '\'' || peek(1) == '"');
         if (raw || peek() == '\'' || peek() == '"') {
             at_ += raw ? 1 : 0;
-            return readQuoted(token.content, raw) ? Kind::String : invalid(token, "this string has no closing quote");
+            return readQuoted(token.content, raw) ? Kind::String
+                                                  : invalid(token, "this string has no closing quote");
         }
         if (isDigit(peek()) || (peek() == '.' && isDigit(peek(1))))
             return readNumber();
@@ -112,7 +118,8 @@ private:
 
     Kind readNumber() {
         while (atWordLetter() || peek() == '.') {
-            const bool signedExponent = (peek() == 'e' || peek() == 'E') && (peek(1) == '-' || peek(1) == '+');
+            const bool signedExponent =
+                (peek() == 'e' || peek() == 'E') && (peek(1) == '-' || peek(1) == '+');
             at_ += signedExponent ? 2 : 1;
         }
         return Kind::Number;

@@ -31,9 +31,11 @@ void readLength(TokenStream& tokens, WalkQuery& walk) {
     tokens.take();
 
     if (bindsBelow)
-        walk.minLength = std::max(walk.minLength.value_or(0), comparison.is(">") && nodes < longest ? nodes + 1 : nodes);
+        walk.minLength =
+            std::max(walk.minLength.value_or(0), comparison.is(">") && nodes < longest ? nodes + 1 : nodes);
     if (bindsAbove)
-        walk.maxLength = std::min(walk.maxLength.value_or(longest), comparison.is("<") && nodes > 0 ? nodes - 1 : nodes);
+        walk.maxLength =
+            std::min(walk.maxLength.value_or(longest), comparison.is("<") && nodes > 0 ? nodes - 1 : nodes);
 }
 
 WalkQuery readWalk(TokenStream& tokens) {
@@ -73,8 +75,9 @@ Result<Query> parseQuery(std::string_view text) {
         TokenStream tokens(text);
         for (const std::string_view form : {"find", "let", "repeat", "graph", "search"}) {
             if (tokens.peek().is(form))
-                return failure(fmt::format("this version has no '{}'; it answers walks, which start with 'from'", form),
-                               tokens.peek().range);
+                return failure(
+                    fmt::format("this version has no '{}'; it answers walks, which start with 'from'", form),
+                    tokens.peek().range);
         }
         tokens.expect("from");
         return Query{readWalk(tokens), tokens.comments()};

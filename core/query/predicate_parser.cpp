@@ -24,12 +24,14 @@ Expr numberOf(const Token& token) {
     std::erase(digits, '_');
     const char* const end = digits.data() + digits.size();
     std::int64_t integer = 0;
-    if (const auto read = std::from_chars(digits.data(), end, integer); read.ec == std::errc() && read.ptr == end)
+    if (const auto read = std::from_chars(digits.data(), end, integer);
+        read.ec == std::errc() && read.ptr == end)
         return literalOf(integer, token.range);
     double real = 0;
     const auto read = std::from_chars(digits.data(), end, real);
     if (read.ec != std::errc() || read.ptr != end)
-        throw SyntaxError(read.ptr == end ? "this number is out of range" : "this is not a number", token.range);
+        throw SyntaxError(read.ptr == end ? "this number is out of range" : "this is not a number",
+                          token.range);
     return literalOf(real, token.range);
 }
 
@@ -56,7 +58,8 @@ private:
     /// Counts one level of the tree until the enclosing Depth ends. Everything that walks the tree recurses.
     void descend() {
         if (++depth_ > limits::queryNesting)
-            throw SyntaxError(fmt::format("the query is nested more than {} deep", limits::queryNesting), tokens_.peek().range);
+            throw SyntaxError(fmt::format("the query is nested more than {} deep", limits::queryNesting),
+                              tokens_.peek().range);
     }
 
     class Depth {
@@ -72,7 +75,10 @@ private:
     };
 
     Expr make(Kind kind, Sort sort, std::size_t begin, std::vector<Expr> operands) const {
-        return {.kind = kind, .sort = sort, .operands = std::move(operands), .origin = {{begin, tokens_.takenEnd()}}};
+        return {.kind = kind,
+                .sort = sort,
+                .operands = std::move(operands),
+                .origin = {{begin, tokens_.takenEnd()}}};
     }
 
     void lambdaHead() {
@@ -84,8 +90,9 @@ private:
             names.push_back(tokens_.take().text);
         }
         if (names.size() != parameters_.size() || (names.size() == 2 && names[0] == names[1])) {
-            throw SyntaxError(arity_ == Arity::Step ? "a relay takes two parameters: the node left and the node reached"
-                                                    : "this predicate takes one parameter: the node",
+            throw SyntaxError(arity_ == Arity::Step
+                                  ? "a relay takes two parameters: the node left and the node reached"
+                                  : "this predicate takes one parameter: the node",
                               {begin, tokens_.takenEnd()});
         }
         tokens_.expect(":");
@@ -122,7 +129,8 @@ private:
     }
 
     std::optional<Operation> acceptOneOf(std::initializer_list<Operation> operations) {
-        const auto* found = std::ranges::find_if(operations, [&](Operation one) { return tokens_.accept(spelling(one)); });
+        const auto* found =
+            std::ranges::find_if(operations, [&](Operation one) { return tokens_.accept(spelling(one)); });
         return found == operations.end() ? std::nullopt : std::optional(*found);
     }
 
@@ -242,7 +250,8 @@ private:
         if (tokens_.peek().is("("))
             return call(name, true, begin, listOf(std::move(owner)));
         if (owner.sort == Sort::Attributes)
-            return make(Kind::Index, Sort::Any, begin, listOf(std::move(owner), literalOf(std::string(name.text), name.range)));
+            return make(Kind::Index, Sort::Any, begin,
+                        listOf(std::move(owner), literalOf(std::string(name.text), name.range)));
         const FieldInfo& info = checkedField(owner.sort, name);
         return fieldOf(info, begin, std::move(owner));
     }
@@ -266,7 +275,8 @@ private:
             operands.push_back(bound("]"));
         tokens_.expect("]");
         std::ranges::for_each(operands, checkNotAType);
-        return make(isSlice ? Kind::Slice : Kind::Index, isSlice ? sort : elementSort(sort), begin, std::move(operands));
+        return make(isSlice ? Kind::Slice : Kind::Index, isSlice ? sort : elementSort(sort), begin,
+                    std::move(operands));
     }
 
     /// The rest of a comma-separated list, appended to `items`.

@@ -4,7 +4,8 @@
 
 namespace opscope {
 
-/// Reads one predicate, with or without a `lambda` head, and stops at the first token that cannot go on with it.
+/// Reads one predicate, with or without a `lambda` head, and stops at the first token that cannot go on with
+/// it.
 Expr readPredicate(TokenStream& tokens, Arity arity);
 
 } // namespace opscope

@@ -27,7 +27,8 @@ Binding bindingOf(const Expr& expr) {
     case Kind::Types: return expr.types.size() > 1 ? Binding::Alternatives : Binding::Atom;
     case Kind::Negate: return Binding::Sign;
     case Kind::Literal:
-        return expr.sort == Sort::Number && printLiteral(expr.literal).starts_with('-') ? Binding::Sign : Binding::Atom;
+        return expr.sort == Sort::Number && printLiteral(expr.literal).starts_with('-') ? Binding::Sign
+                                                                                        : Binding::Atom;
     case Kind::Arithmetic:
         if (expr.operations.front() == Operation::Power)
             return Binding::Power;
@@ -43,10 +44,12 @@ std::string quoted(std::string_view text, char quote) {
         const char letter = text[place];
         // A backslash that starts no escape stays single, as it is written in regular expressions.
         const bool startsEscape =
-            letter == '\\' && (place + 1 == text.size() || escapedLetters.find(text[place + 1]) != std::string_view::npos);
+            letter == '\\' &&
+            (place + 1 == text.size() || escapedLetters.find(text[place + 1]) != std::string_view::npos);
         if (letter == quote || startsEscape)
             result += {'\\', letter};
-        else if (const std::size_t control = std::string_view("\n\t\r").find(letter); control != std::string_view::npos)
+        else if (const std::size_t control = std::string_view("\n\t\r").find(letter);
+                 control != std::string_view::npos)
             result += {'\\', "ntr"[control]};
         else
             result += letter;
@@ -56,13 +59,15 @@ std::string quoted(std::string_view text, char quote) {
 
 bool mentions(const Expr& expr, Subject subject) {
     return (expr.kind == Kind::Subject && expr.subject == subject) ||
-           std::ranges::any_of(expr.operands, [&](const Expr& operand) { return mentions(operand, subject); });
+           std::ranges::any_of(expr.operands,
+                               [&](const Expr& operand) { return mentions(operand, subject); });
 }
 
 class PredicatePrinter {
 public:
     /// A relay that speaks of both ends names both.
-    PredicatePrinter(const Expr& predicate, Arity arity) : bareFields_(arity == Arity::Node || !mentions(predicate, Subject::X)) {}
+    PredicatePrinter(const Expr& predicate, Arity arity)
+        : bareFields_(arity == Arity::Node || !mentions(predicate, Subject::X)) {}
 
     std::string condition(const Expr& expr, Binding needed) const {
         if (const auto* constant = std::get_if<bool>(&expr.literal))
@@ -77,7 +82,8 @@ private:
 
     /// What stands before a dot or an index. A number there would swallow the dot.
     std::string owner(const Expr& expr) const {
-        return expr.kind == Kind::Literal && expr.sort == Sort::Number ? "(" + plain(expr) + ")" : operand(expr, Binding::Atom);
+        return expr.kind == Kind::Literal && expr.sort == Sort::Number ? "(" + plain(expr) + ")"
+                                                                       : operand(expr, Binding::Atom);
     }
 
     std::string items(std::span<const Expr> exprs) const {
@@ -88,7 +94,9 @@ private:
     }
 
     std::string bound(const Expr& expr) const {
-        return expr.kind == Kind::Literal && std::holds_alternative<std::monostate>(expr.literal) ? "" : plain(expr);
+        return expr.kind == Kind::Literal && std::holds_alternative<std::monostate>(expr.literal)
+                   ? ""
+                   : plain(expr);
     }
 
     std::string plain(const Expr& expr) const {
@@ -109,7 +117,8 @@ private:
                 name != nullptr && operands[0].sort == Sort::Attributes && isWord(*name))
                 return owner(operands[0]) + "." + *name;
             return fmt::format("{}[{}]", owner(operands[0]), plain(operands[1]));
-        case Kind::Slice: return fmt::format("{}[{}:{}]", owner(operands[0]), bound(operands[1]), bound(operands[2]));
+        case Kind::Slice:
+            return fmt::format("{}[{}:{}]", owner(operands[0]), bound(operands[1]), bound(operands[2]));
         case Kind::Call: return call(expr);
         case Kind::List: return "[" + items(operands) + "]";
         case Kind::Set: return "{" + items(operands) + "}";
@@ -130,7 +139,8 @@ private:
         case Kind::Arithmetic: {
             const Binding own = bindingOf(expr);
             const bool isPower = own == Binding::Power;
-            return fmt::format("{} {} {}", operand(operands[0], isPower ? Binding::Atom : own), spelling(expr.operations[0]),
+            return fmt::format("{} {} {}", operand(operands[0], isPower ? Binding::Atom : own),
+                               spelling(expr.operations[0]),
                                operand(operands[1], isPower ? Binding::Sign : tighter(own)));
         }
         }
@@ -141,7 +151,8 @@ private:
         const FunctionInfo& info = functionInfo(expr.function);
         if (!info.isMethod)
             return fmt::format("{}({})", info.name, items(expr.operands));
-        return fmt::format("{}.{}({})", owner(expr.operands[0]), info.name, items(std::span(expr.operands).subspan(1)));
+        return fmt::format("{}.{}({})", owner(expr.operands[0]), info.name,
+                           items(std::span(expr.operands).subspan(1)));
     }
 
     bool bareFields_;
@@ -166,7 +177,8 @@ std::string printLiteral(const Literal& literal) {
 std::string printType(const TypeName& type) {
     const std::string& name = type.type;
     if (!type.domain) {
-        const bool taken = isKeyword(name) || findField(Sort::Node, name) != nullptr || name == "x" || name == "y";
+        const bool taken =
+            isKeyword(name) || findField(Sort::Node, name) != nullptr || name == "x" || name == "y";
         return isWord(name) && !taken ? name : quoted(name, '`');
     }
     const std::string suffix = "::" + (isWord(name) ? name : quoted(name, '`'));

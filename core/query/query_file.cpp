@@ -24,8 +24,9 @@ Result<void> checkVersion(const std::string& text) {
     if (read.ec != std::errc() || read.ptr != text.data() + text.size() || version < 1)
         return failure(fmt::format("'{}' is not a format version", printable(text)));
     if (version > queryFileVersion) {
-        return failure(fmt::format("the file has format version {}, and this Opscope reads up to {}; open it with a newer one",
-                                   version, queryFileVersion));
+        return failure(fmt::format(
+            "the file has format version {}, and this Opscope reads up to {}; open it with a newer one",
+            version, queryFileVersion));
     }
     return {};
 }
@@ -38,7 +39,8 @@ Result<QueryFile> read(const std::filesystem::path& path) {
     file->read(bytes.data(), std::ssize(bytes));
     bytes.resize(static_cast<std::size_t>(file->gcount()));
     if (bytes.size() > limits::queryBytes)
-        return failure("the file is longer than the limit for a query, " + counted(limits::queryBytes, "byte"));
+        return failure("the file is longer than the limit for a query, " +
+                       counted(limits::queryBytes, "byte"));
     return decodeQueryFile(bytes);
 }
 
@@ -46,7 +48,8 @@ Result<QueryFile> read(const std::filesystem::path& path) {
 
 Result<QueryFile> decodeQueryFile(std::string_view bytes) {
     if (bytes.find('\0') != std::string_view::npos)
-        return failure("this is not a query file in UTF-8: it holds zero bytes, as binary files and UTF-16 text do");
+        return failure(
+            "this is not a query file in UTF-8: it holds zero bytes, as binary files and UTF-16 text do");
     constexpr std::string_view byteOrderMark = "\ufeff";
     if (bytes.starts_with(byteOrderMark))
         bytes.remove_prefix(byteOrderMark.size());

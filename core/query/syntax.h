@@ -35,8 +35,24 @@ struct TypeName {
 };
 
 enum class Operation : std::uint8_t {
-    Equal, NotEqual, Less, LessEqual, Greater, GreaterEqual, In, NotIn, Is, IsNot, Matches,
-    Add, Subtract, Multiply, Divide, FloorDivide, Modulo, Power,
+    Equal,
+    NotEqual,
+    Less,
+    LessEqual,
+    Greater,
+    GreaterEqual,
+    In,
+    NotIn,
+    Is,
+    IsNot,
+    Matches,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    FloorDivide,
+    Modulo,
+    Power,
 };
 
 std::string_view spelling(Operation operation);

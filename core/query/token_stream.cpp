@@ -69,13 +69,17 @@ void TokenStream::unexpected(std::string_view wanted) const {
         throw SyntaxError(token.content, token.range);
     if (token.kind == Token::Kind::End)
         throw SyntaxError(fmt::format("expected {}, but the query ends here", wanted), token.range);
-    for (const Token* suspect : {&token, next_ > 0 && !isKeyword(token.text) ? &tokens_[next_ - 1] : &token}) {
+    for (const Token* suspect :
+         {&token, next_ > 0 && !isKeyword(token.text) ? &tokens_[next_ - 1] : &token}) {
         if (isMiscasedKeyword(*suspect))
-            throw SyntaxError(fmt::format("keywords are lower case: write '{}'", asciiLower(suspect->text)), suspect->range);
+            throw SyntaxError(fmt::format("keywords are lower case: write '{}'", asciiLower(suspect->text)),
+                              suspect->range);
     }
     constexpr std::size_t longestQuoted = 40;
-    std::string message = fmt::format("expected {}, found '{}'", wanted, printable(token.text.substr(0, longestQuoted)));
-    const auto* known = std::ranges::find_if(advice, [&](const auto& entry) { return token.is(entry.first); });
+    std::string message =
+        fmt::format("expected {}, found '{}'", wanted, printable(token.text.substr(0, longestQuoted)));
+    const auto* known =
+        std::ranges::find_if(advice, [&](const auto& entry) { return token.is(entry.first); });
     if (known != advice.end())
         message += fmt::format("; {}", known->second);
     throw SyntaxError(message, token.range);

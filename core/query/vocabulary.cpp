@@ -9,7 +9,8 @@
 namespace opscope {
 
 const Vocabulary::Type* Vocabulary::find(std::string_view spelling) const {
-    const auto found = std::ranges::find_if(types, [&](const Type& type) { return equalIgnoringCase(type.spelling, spelling); });
+    const auto found = std::ranges::find_if(
+        types, [&](const Type& type) { return equalIgnoringCase(type.spelling, spelling); });
     return found == types.end() ? nullptr : &*found;
 }
 

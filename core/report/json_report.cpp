@@ -37,7 +37,9 @@ Json valuesOf(const Model& model, std::span<const ValueId> ids) {
 Json nodesOf(const Model& model, std::span<const NodeId> ids) {
     Json nodes = Json::array();
     for (const NodeId id : ids)
-        nodes.push_back({{"id", validUtf8(model.idText(id))}, {"name", validUtf8(model[id].name)}, {"type", validUtf8(model[id].type())}});
+        nodes.push_back({{"id", validUtf8(model.idText(id))},
+                         {"name", validUtf8(model[id].name)},
+                         {"type", validUtf8(model[id].type())}});
     return nodes;
 }
 
@@ -66,7 +68,8 @@ std::string infoJson(const Model& model) {
         .dump();
 }
 
-std::string walkJson(const Walk& walk, std::string_view query, const BigCount& pathCount, std::span<const Path> paths) {
+std::string walkJson(const Walk& walk, std::string_view query, const BigCount& pathCount,
+                     std::span<const Path> paths) {
     const Model& model = walk.model();
     Json report{{"model", validUtf8(model.path.string())},
                 {"query", validUtf8(query)},

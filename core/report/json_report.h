@@ -7,7 +7,8 @@
 namespace opscope {
 
 std::string infoJson(const Model& model);
-std::string walkJson(const Walk& walk, std::string_view query, const BigCount& pathCount, std::span<const Path> paths);
+std::string walkJson(const Walk& walk, std::string_view query, const BigCount& pathCount,
+                     std::span<const Path> paths);
 std::string nodesJson(const Model& model, std::span<const NodeId> nodes);
 std::string jsonString(std::string_view bytes);
 

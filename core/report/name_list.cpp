@@ -26,7 +26,8 @@ std::string csvCell(std::string_view bytes) {
 std::string csvRows(const Model& model, std::span<const NodeId> nodes, std::string_view firstCell) {
     std::string text;
     for (const NodeId id : nodes)
-        text += fmt::format("{}{},{},{}\n", firstCell, csvCell(model.idText(id)), csvCell(model[id].name), csvCell(model[id].type()));
+        text += fmt::format("{}{},{},{}\n", firstCell, csvCell(model.idText(id)), csvCell(model[id].name),
+                            csvCell(model[id].type()));
     return text;
 }
 

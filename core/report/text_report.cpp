@@ -38,13 +38,14 @@ std::string infoText(const Model& model) {
     std::vector<std::string> opsets;
     for (const auto& [domain, version] : model.opsets)
         opsets.push_back(fmt::format("{} {}", domain.empty() ? "ai.onnx" : printable(domain), version));
-    std::string text = fmt::format("{}\n  IR version {}; opsets: {}\n", printable(model.path.string()), model.irVersion,
-                                   fmt::join(opsets, ", "));
+    std::string text = fmt::format("{}\n  IR version {}; opsets: {}\n", printable(model.path.string()),
+                                   model.irVersion, fmt::join(opsets, ", "));
     if (!model.producer.empty())
         text += fmt::format("  written by {}\n", printable(model.producer));
     text += "  " + counted(model.mainGraph().nodes.size(), "node");
     if (model.nodes.size() > model.mainGraph().nodes.size())
-        text += fmt::format(" in the main graph, {} with bodies and functions", groupedDigits(std::to_string(model.nodes.size())));
+        text += fmt::format(" in the main graph, {} with bodies and functions",
+                            groupedDigits(std::to_string(model.nodes.size())));
     text += '\n';
     text += valuesText(model, "Inputs", model.mainGraph().inputs);
     text += valuesText(model, "Outputs", model.mainGraph().outputs);
@@ -56,8 +57,9 @@ std::string infoText(const Model& model) {
 
 std::string walkText(const Walk& walk, const BigCount& pathCount, std::span<const Path> paths) {
     const Model& model = walk.model();
-    std::string text = fmt::format("{}: {}, {} path{}\n", printable(model.path.string()), counted(walk.opset().size(), "operator"),
-                                   pathCount.digits(), pathCount == 1 ? "" : "s");
+    std::string text =
+        fmt::format("{}: {}, {} path{}\n", printable(model.path.string()),
+                    counted(walk.opset().size(), "operator"), pathCount.digits(), pathCount == 1 ? "" : "s");
     std::size_t idWidth = 0;
     std::size_t typeWidth = 0;
     std::size_t rolesWidth = 0;
@@ -68,12 +70,17 @@ std::string walkText(const Walk& walk, const BigCount& pathCount, std::span<cons
     }
     text += walk.opset().empty() ? "" : "\n";
     for (const NodeId id : walk.opset()) {
-        text += fmt::format("  {:>{}}  {:{}}  {:{}}  {}\n", printable(model.idText(id)), idWidth, printable(model[id].type()), typeWidth,
-                            rolesText(walk.roles(id)), rolesWidth, printable(model[id].name));
+        text += fmt::format("  {:>{}}  {:{}}  {:{}}  {}\n", printable(model.idText(id)), idWidth,
+                            printable(model[id].type()), typeWidth, rolesText(walk.roles(id)), rolesWidth,
+                            printable(model[id].name));
     }
     if (!paths.empty())
-        text += pathCount == paths.size() ? "\nPaths\n" : fmt::format("\nThe first {} (--paths N for more)\n", counted(paths.size(), "path"));
-    const auto typeAndId = [&](NodeId id) { return fmt::format("{} {}", model[id].type(), model.idText(id)); };
+        text += pathCount == paths.size()
+                    ? "\nPaths\n"
+                    : fmt::format("\nThe first {} (--paths N for more)\n", counted(paths.size(), "path"));
+    const auto typeAndId = [&](NodeId id) {
+        return fmt::format("{} {}", model[id].type(), model.idText(id));
+    };
     for (std::size_t place = 0; place < paths.size(); ++place)
         text += fmt::format("  {:>3}. {}\n", place + 1, joinedPath(paths[place], typeAndId));
     return text;
@@ -81,7 +88,9 @@ std::string walkText(const Walk& walk, const BigCount& pathCount, std::span<cons
 
 std::string rolesText(Roles roles) {
     std::vector<std::string_view> words;
-    for (const auto& [held, word] : {std::pair<bool, std::string_view>(bool{roles.start}, "start"), {bool{roles.relay}, "relay"}, {bool{roles.end}, "end"}}) {
+    for (const auto& [held, word] : {std::pair<bool, std::string_view>(bool{roles.start}, "start"),
+                                     {bool{roles.relay}, "relay"},
+                                     {bool{roles.end}, "end"}}) {
         if (held)
             words.push_back(word);
     }

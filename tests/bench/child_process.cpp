@@ -10,11 +10,13 @@
 
 namespace opscope::bench {
 
-// GNU time reports the peak size: a child forked straight from here would count this process's memory as its own.
+// GNU time reports the peak size: a child forked straight from here would count this process's memory as its
+// own.
 Run runOnce(const std::vector<std::string>& command, int mostSeconds) {
     constexpr int timedOutStatus = 124;
     const QString sizeFile = testing::scratchName("peak-size");
-    QStringList arguments{"--quiet", "--format=%M", "--output=" + sizeFile, "timeout", QString::number(mostSeconds)};
+    QStringList arguments{"--quiet", "--format=%M", "--output=" + sizeFile, "timeout",
+                          QString::number(mostSeconds)};
     for (const std::string& argument : command)
         arguments.push_back(QString::fromStdString(argument));
 
@@ -36,7 +38,8 @@ Run runOnce(const std::vector<std::string>& command, int mostSeconds) {
     if (process.error() == QProcess::FailedToStart)
         throw std::runtime_error("the benchmark needs GNU time");
     if (process.exitCode() != 0 && !run.timedOut)
-        throw std::runtime_error(command.front() + " failed: " + process.readAllStandardError().toStdString());
+        throw std::runtime_error(command.front() +
+                                 " failed: " + process.readAllStandardError().toStdString());
     run.megabytes = std::stod(testing::readFile(sizeFile.toStdString())) / 1024;
     return run;
 }

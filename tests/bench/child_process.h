@@ -10,7 +10,8 @@ struct Run {
     double seconds = 0;
     /// The peak resident size of the process, or of its largest child if that is more.
     double megabytes = 0;
-    /// From each line "NAME NUMBER" of its output. A line "NAME" gives the seconds from the start until it came.
+    /// From each line "NAME NUMBER" of its output. A line "NAME" gives the seconds from the start until it
+    /// came.
     std::map<std::string, double> figures;
     bool timedOut = false;
 };

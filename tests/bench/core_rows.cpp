@@ -40,7 +40,11 @@ double timeOf(const std::function<void()>& work, double secondsEach = 0.2) {
         while (state.KeepRunning())
             work();
     };
-    benchmark::RegisterBenchmark("work", repeat)->Unit(benchmark::kMillisecond)->UseRealTime()->MinTime(secondsEach)->Repetitions(5);
+    benchmark::RegisterBenchmark("work", repeat)
+        ->Unit(benchmark::kMillisecond)
+        ->UseRealTime()
+        ->MinTime(secondsEach)
+        ->Repetitions(5);
     MedianCollector collector;
     benchmark::RunSpecifiedBenchmarks(&collector);
     return collector.milliseconds;
@@ -52,7 +56,8 @@ double opsetTime(const Model& model, const std::string& query, double secondsEac
 }
 
 std::string queryOf(const QJsonArray& arguments) {
-    const std::map<QString, std::string> keywords{{"-q", ""}, {"--sp", "from "}, {"--rp", " through "}, {"--ep", " to "}, {"--direction", " "}};
+    const std::map<QString, std::string> keywords{
+        {"-q", ""}, {"--sp", "from "}, {"--rp", " through "}, {"--ep", " to "}, {"--direction", " "}};
     std::string query;
     for (qsizetype place = 0; place + 1 < arguments.size(); place += 2)
         query += keywords.at(arguments[place].toString()) + arguments[place + 1].toString().toStdString();
@@ -66,7 +71,8 @@ void addSlowestWalk(const Inputs& inputs, Rows& rows) {
     int count = 0;
     for (std::string line; std::getline(cases, line); ++count) {
         const QJsonObject entry = QJsonDocument::fromJson(QByteArray::fromStdString(line)).object();
-        const std::filesystem::path path = inputs.walks.parent_path().parent_path() / entry["model"].toString().toStdString();
+        const std::filesystem::path path =
+            inputs.walks.parent_path().parent_path() / entry["model"].toString().toStdString();
         if (!model || model->path != path)
             model = mustLoad(path);
         const std::string query = queryOf(entry["args"].toArray());
@@ -83,18 +89,20 @@ void addSlowestWalk(const Inputs& inputs, Rows& rows) {
 void addScaling(const Inputs& inputs, Rows& rows) {
     std::map<std::string, std::vector<double>> times;
     for (const std::filesystem::path& path : {inputs.smaller, inputs.larger}) {
-        times["load"].push_back(timeOf([&] { benchmark::DoNotOptimize(Document(mustLoad(path)).outline.groups.size()); }));
+        times["load"].push_back(
+            timeOf([&] { benchmark::DoNotOptimize(Document(mustLoad(path)).outline.groups.size()); }));
         const auto document = std::make_shared<const Document>(mustLoad(path));
         times["opset"].push_back(opsetTime(*document->model, "from is_computing_op"));
         times["layout"].push_back(timeOf([&] {
             const auto figure = composeFigure(document, {}, {});
-            benchmark::DoNotOptimize(Scene(figure, LayoutEngine().layOut(figure->sketch).value().geometry).bounds().height());
+            benchmark::DoNotOptimize(
+                Scene(figure, LayoutEngine().layOut(figure->sketch).value().geometry).bounds().height());
         }));
     }
     for (const char* stage : {"load", "opset", "layout"}) {
         const std::vector<double>& both = times[stage];
-        rows.push_back({fmt::format("100,000 nodes against 10,000: time of {}", stage), both[1] / both[0], 12, "x",
-                        fmt::format("{:.3g} ms and {:.3g} ms", both[1], both[0])});
+        rows.push_back({fmt::format("100,000 nodes against 10,000: time of {}", stage), both[1] / both[0], 12,
+                        "x", fmt::format("{:.3g} ms and {:.3g} ms", both[1], both[0])});
     }
 }
 
@@ -104,9 +112,12 @@ Rows coreRows(const Inputs& inputs) {
     Rows rows;
     if (std::filesystem::exists(inputs.model("llama_80"))) {
         const ModelPtr model = mustLoad(inputs.model("llama_80"));
-        rows.push_back({"Opset of `from is_computing_op`, llama_80", opsetTime(*model, "from is_computing_op"), 2, "ms", ""});
+        rows.push_back({"Opset of `from is_computing_op`, llama_80",
+                        opsetTime(*model, "from is_computing_op"), 2, "ms", ""});
         const Walk walk = mustWalk(*model, "from is_computing_op");
-        rows.push_back({"Its exact path count", timeOf([&] { benchmark::DoNotOptimize(PathIndex::build(walk).has_value()); }), 0, "ms",
+        rows.push_back({"Its exact path count",
+                        timeOf([&] { benchmark::DoNotOptimize(PathIndex::build(walk).has_value()); }), 0,
+                        "ms",
                         fmt::format("{} digits", PathIndex::build(walk).value().count().digits().size())});
     }
     addSlowestWalk(inputs, rows);

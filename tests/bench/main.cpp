@@ -14,8 +14,9 @@ using namespace opscope;
 void print(const bench::Rows& rows) {
     for (const bench::Row& row : rows) {
         const bool missed = row.target > 0 && row.measured > row.target;
-        fmt::print("| {} | {:.{}f} {}{} | {} | {} |\n", row.work, row.measured, row.unit == "s" ? 2 : (row.unit == "MB" ? 0 : 1), row.unit,
-                   missed ? " (missed)" : "", row.target > 0 ? fmt::format("{} {}", row.target, row.unit) : "", row.remark);
+        fmt::print("| {} | {:.{}f} {}{} | {} | {} |\n", row.work, row.measured,
+                   row.unit == "s" ? 2 : (row.unit == "MB" ? 0 : 1), row.unit, missed ? " (missed)" : "",
+                   row.target > 0 ? fmt::format("{} {}", row.target, row.unit) : "", row.remark);
     }
     std::fflush(stdout);
 }
@@ -23,11 +24,15 @@ void print(const bench::Rows& rows) {
 int run(int argc, char** argv) {
     bench::Inputs inputs{.dotSeconds = 60};
     CLI::App options("Measures Opscope against its targets, and prints a Markdown table.");
-    options.add_option("MODELS", inputs.models, "A folder with bert, swin_t, maskrcnn, ssdlite and llama_80, or some of them")
+    options
+        .add_option("MODELS", inputs.models,
+                    "A folder with bert, swin_t, maskrcnn, ssdlite and llama_80, or some of them")
         ->required()
         ->check(CLI::ExistingDirectory);
-    options.add_option("--walks", inputs.walks, "Reference walks to time (default: MODELS/../cases/walks.jsonl)");
-    options.add_option("--dot-seconds", inputs.dotSeconds, "How long whole-graph dot may take on each model; 0 leaves it out");
+    options.add_option("--walks", inputs.walks,
+                       "Reference walks to time (default: MODELS/../cases/walks.jsonl)");
+    options.add_option("--dot-seconds", inputs.dotSeconds,
+                       "How long whole-graph dot may take on each model; 0 leaves it out");
     CLI11_PARSE(options, argc, argv);
     if (inputs.walks.empty())
         inputs.walks = inputs.models / ".." / "cases" / "walks.jsonl";
@@ -42,8 +47,8 @@ int run(int argc, char** argv) {
     testing::transformer(100'000 / testing::nodesPerLayer).save(inputs.larger);
     testing::saveHeavyModel(inputs.heavy, 64, 16U << 20U);
 
-    fmt::print("ONNX {}, Qt {} on {}\n\n| Work | Measured | Target | |\n|---|---|---|---|\n", onnxVersion(), qVersion(),
-               QGuiApplication::platformName().toStdString());
+    fmt::print("ONNX {}, Qt {} on {}\n\n| Work | Measured | Target | |\n|---|---|---|---|\n", onnxVersion(),
+               qVersion(), QGuiApplication::platformName().toStdString());
     print(bench::processRows(inputs));
     print(bench::coreRows(inputs));
     return 0;

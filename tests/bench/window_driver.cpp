@@ -1,5 +1,6 @@
 // Starts the window as the program does, works it, and prints what the benchmark wants to know:
 //     opscope-bench-window launch|frames|keys MODEL folded|unfolded|framed
+// OPSCOPE_BENCH_WORKER may name a program to run in place of the layout worker.
 
 #include "core/io/load_model.h"
 #include "ui/canvas/canvas.h"
@@ -10,10 +11,9 @@
 #include <QDockWidget>
 #include <QElapsedTimer>
 #include <QTest>
-#include <QThread>
 
 #include <iostream>
-#include <sys/resource.h>
+
 #include <thread>
 
 namespace {
@@ -49,8 +49,8 @@ void ask(MainWindow& window, const QString& query) {
     QTest::qWait(100);
 }
 
-/// Zooms from the whole picture to 200% on its most crowded part, and pans at every fourth step; then again with
-/// most of the graph lit.
+/// Zooms from the whole picture to 200% on its most crowded part, and pans at every fourth step; then again
+/// with most of the graph lit.
 void measureFrames(MainWindow& window) {
     Canvas& canvas = window.canvas();
     for (QDockWidget* dock : window.findChildren<QDockWidget*>())
@@ -59,10 +59,15 @@ void measureFrames(MainWindow& window) {
     QTest::qWait(300);
 
     const Scene& scene = *window.session().view.scene();
-    const auto crowdAround = [&](std::uint32_t box) { return scene.boxesIn(scene.cardRect(box).adjusted(-2000, -1200, 2000, 1200)).size(); };
-    const QPointF crowded = scene.cardRect(std::ranges::max(scene.boxesIn(scene.bounds()), {}, crowdAround)).center();
+    const auto crowdAround = [&](std::uint32_t box) {
+        return scene.boxesIn(scene.cardRect(box).adjusted(-2000, -1200, 2000, 1200)).size();
+    };
+    const QPointF crowded =
+        scene.cardRect(std::ranges::max(scene.boxesIn(scene.bounds()), {}, crowdAround)).center();
     std::vector<std::pair<double, double>> frames;
-    const auto frame = [&] { frames.emplace_back(millisecondsOf([&] { canvas.repaint(); }), canvas.camera().zoom()); };
+    const auto frame = [&] {
+        frames.emplace_back(millisecondsOf([&] { canvas.repaint(); }), canvas.camera().zoom());
+    };
     for (const bool lit : {false, true}) {
         if (lit)
             ask(window, "from is_computing_op");
@@ -111,12 +116,14 @@ int main(int argc, char** argv) {
     if (arguments.size() != 4)
         return 2;
     prepareApplication();
-    MainWindow window;
+    MainWindow window({qEnvironmentVariable("OPSCOPE_BENCH_WORKER")});
     Session& session = window.session();
     QObject::connect(&session.model, &ModelSession::documentChanged, &window, [&] {
         if (arguments[3] != "folded")
             session.view.change([&](ViewSettings& settings) {
-                settings.folding = arguments[3] == "framed" ? Folding::toDepth(session.model.document()->outline, 99) : Folding();
+                settings.folding = arguments[3] == "framed"
+                                       ? Folding::toDepth(session.model.document()->outline, 99)
+                                       : Folding();
             });
     });
     window.open({arguments[2]});
@@ -127,10 +134,6 @@ int main(int argc, char** argv) {
     if (!session.view.scene()->geometry().complete)
         awaitFrame(window, [&] { return session.view.scene()->geometry().complete; });
     say("complete");
-    // As if every worker had been as large as the largest, and all at once.
-    rusage children{};
-    getrusage(RUSAGE_CHILDREN, &children);
-    say("workers-mb", static_cast<double>(children.ru_maxrss) / 1024 * QThread::idealThreadCount());
 
     if (arguments[1] == "frames")
         measureFrames(window);

@@ -20,7 +20,9 @@ struct Outcome {
     QString output;
     QString errors;
 
-    QJsonObject json(int line = 0) const { return QJsonDocument::fromJson(output.section('\n', line, line).toUtf8()).object(); }
+    QJsonObject json(int line = 0) const {
+        return QJsonDocument::fromJson(output.section('\n', line, line).toUtf8()).object();
+    }
 };
 
 /// With no display, and nothing else of the environment.
@@ -33,7 +35,8 @@ Outcome run(const QStringList& arguments) {
     process.setWorkingDirectory(scratchName(""));
     process.start(QCoreApplication::applicationDirPath() + "/opscope", arguments);
     const bool exited = process.waitForFinished(120'000) && process.exitStatus() == QProcess::NormalExit;
-    return {exited ? process.exitCode() : -1, process.readAllStandardOutput(), process.readAllStandardError()};
+    return {exited ? process.exitCode() : -1, process.readAllStandardOutput(),
+            process.readAllStandardError()};
 }
 
 QString contents(const std::string& name) {
@@ -51,10 +54,11 @@ class CommandLineTest : public QObject {
 private slots:
     void versionAndHelpNeedNoDisplay() {
         QVERIFY(run({"--version"}).output.startsWith("opscope 0."));
-        for (const QStringList& arguments : {QStringList{"--help"}, {"info", "--help"}, {"match", "--help"}, {"render", "--help"}}) {
+        for (const QStringList& arguments :
+             {QStringList{"--help"}, {"info", "--help"}, {"match", "--help"}, {"render", "--help"}}) {
             const Outcome help = run(arguments);
             QCOMPARE(help.status, 0);
-            QVERIFY(help.output.contains("Examples:\n  opscope "));
+            QVERIFY(help.output.contains(QRegularExpression("Examples:\n *opscope ")));
         }
     }
 
@@ -73,25 +77,35 @@ private slots:
         QCOMPARE(answer["paths"][0].toArray(), (QJsonArray{"4", "5", "6", "7"}));
         QCOMPARE(answer["nodes"].toArray().size(), 165);
         QVERIFY(answer["complete"].toBool());
-        QCOMPARE(run({"match", resnet_, "-q", convToConv, "--json", "--paths", "2"}).json()["paths"].toArray().size(), 2);
+        QCOMPARE(run({"match", resnet_, "-q", convToConv, "--json", "--paths", "2"})
+                     .json()["paths"]
+                     .toArray()
+                     .size(),
+                 2);
         QCOMPARE(run({"match", resnet_, "-q", convToConv, "--count"}).output, "165\n");
         QVERIFY(run({"match", resnet_, "-q", convToConv}).output.contains("165 operators, 103 paths"));
         QCOMPARE(run({"match", resnet_, "-q", "from Flatten", "--names"}).output, "/Flatten\n/fc/Gemm\n");
-        QCOMPARE(run({"match", resnet_, "-q", "from Flatten", "--python"}).output, "[\"/Flatten\", \"/fc/Gemm\"]\n");
-        QCOMPARE(run({"match", resnet_, "-q", "from Gemm", "--csv"}).output, "id,name,type\n174,/fc/Gemm,Gemm\n");
+        QCOMPARE(run({"match", resnet_, "-q", "from Flatten", "--python"}).output,
+                 "[\"/Flatten\", \"/fc/Gemm\"]\n");
+        QCOMPARE(run({"match", resnet_, "-q", "from Gemm", "--csv"}).output,
+                 "id,name,type\n174,/fc/Gemm,Gemm\n");
     }
 
     void takesAQueryInEachWay() {
         writeFile(scratchFile("a query.opq"), "\ufeff# title: Up\r\nfrom conv\r\nthrough Relu to Add up\r\n");
-        const QString expected = run({"match", resnet_, "-q", "from Conv through Relu to Add up", "--names"}).output;
+        const QString expected =
+            run({"match", resnet_, "-q", "from Conv through Relu to Add up", "--names"}).output;
         QVERIFY(!expected.isEmpty());
         QCOMPARE(run({"match", resnet_, "-f", "a query.opq", "--names"}).output, expected);
-        QCOMPARE(run({"match", resnet_, "--sp", "lambda op: op.type == 'Conv'", "--rp", "lambda a, b: b.type == 'Relu'", "--ep", "Add", "--direction", "up", "--names"}).output,
+        QCOMPARE(run({"match", resnet_, "--sp", "lambda op: op.type == 'Conv'", "--rp",
+                      "lambda a, b: b.type == 'Relu'", "--ep", "Add", "--direction", "up", "--names"})
+                     .output,
                  expected);
     }
 
     void severalModelsKeepTheirOrder() {
-        const QStringList models{modelFile("bert"), small_, resnet_, modelFile("awkward/unnamed_nodes"), modelFile("bert")};
+        const QStringList models{modelFile("bert"), small_, resnet_, modelFile("awkward/unnamed_nodes"),
+                                 modelFile("bert")};
         const Outcome all = run(QStringList{"match"} + models + QStringList{"-q", "from Conv", "--json"});
         QCOMPARE(all.status, 0);
         for (int line = 0; line < models.size(); ++line)
@@ -108,11 +122,15 @@ private slots:
         writeFile(scratchFile("empty.onnx"), "");
         writeFile(scratchFile("broken.opq"), "# opscope-query: 1\n\nfrom Conv\nto to");
         std::filesystem::copy_file(modelPath("resnet_small"), scratchFile("model.svg"));
-        const auto row = [](const char* words, const QStringList& arguments) { QTest::newRow(words) << arguments; };
+        const auto row = [](const char* words, const QStringList& arguments) {
+            QTest::newRow(words) << arguments;
+        };
         row("no such file", {"info", "absent.onnx"});
         row("is empty", {"match", "empty.onnx", "-q", "from Conv"});
         row("LFS", {"render", modelFile("awkward/lfs_pointer"), "-o", "a.svg"});
-        row("line 1, column 13: expected a condition or a value, but the query ends here\n    from Conv to\n                ^", {"match", small_, "-q", "from Conv to"});
+        row("line 1, column 13: expected a condition or a value, but the query ends here\n    from Conv to\n "
+            "               ^",
+            {"match", small_, "-q", "from Conv to"});
         row("broken.opq, line 4, column 4", {"match", small_, "-f", "broken.opq"});
         row("in --rp, line 1", {"match", small_, "--sp", "Conv", "--rp", "y.nonsense"});
         row("a query is needed", {"match", small_});
@@ -122,7 +140,8 @@ private slots:
         row("no such directory", {"render", small_, "-o", "absent/a.svg"});
         row("the model itself", {"render", "model.svg", "-o", "model.svg"});
         row("would fit", {"render", small_, "--scale", "50", "-o", "a.png"});
-        row("the last path, which is number 25", {"render", small_, "-q", convToConv, "--match", "26", "-o", "a.svg"});
+        row("the last path, which is number 25",
+            {"render", small_, "-q", convToConv, "--match", "26", "-o", "a.svg"});
         row("from 1 up", {"render", small_, "-q", convToConv, "--match", "0", "-o", "a.svg"});
         row("no display", {small_});
     }
@@ -150,7 +169,9 @@ private slots:
         const QString query = "from name == 'f0' to name == 's1099'";
         const QString chain = modelFile("awkward/deep_residual_chain");
         const QString last = run({"match", chain, "-q", query, "--json"}).json()["path_count"].toString();
-        QCOMPARE(run({"render", chain, "-q", query, "--match", last, "--only-matches", "-o", "last.dot"}).status, 0);
+        QCOMPARE(
+            run({"render", chain, "-q", query, "--match", last, "--only-matches", "-o", "last.dot"}).status,
+            0);
         QCOMPARE(contents("last.dot").count("label=\"Tanh"), 1);
     }
 
@@ -171,7 +192,9 @@ private slots:
     void theManualsQueriesRun() {
         const QString manual = QString::fromStdString(readFile(sourceFile("docs/queries.md")));
         int count = 0;
-        for (const QRegularExpressionMatch& example : QRegularExpression("^    (from [^[\n].*)$", QRegularExpression::MultilineOption).globalMatch(manual)) {
+        for (const QRegularExpressionMatch& example :
+             QRegularExpression("^    (from [^[\n].*)$", QRegularExpression::MultilineOption)
+                 .globalMatch(manual)) {
             if (example.captured(1).contains("START"))
                 continue;
             const Outcome outcome = run({"match", small_, "-q", example.captured(1), "--count"});

@@ -26,16 +26,19 @@ std::string typeNamed(const Model& model, std::string_view name) {
 }
 
 bool warnsOf(const Model& model, std::string_view words) {
-    return std::ranges::any_of(model.warnings, [&](const ModelWarning& warning) { return mentions(warning.message, words); });
+    return std::ranges::any_of(model.warnings,
+                               [&](const ModelWarning& warning) { return mentions(warning.message, words); });
 }
 
-ModelWriter withExternalWeight(const std::string& location, const std::string& offset, const std::string& length) {
+ModelWriter withExternalWeight(const std::string& location, const std::string& offset,
+                               const std::string& length) {
     ModelWriter model;
     model.input("x", {2}).weight("w", {2}, {}).output("y").node("Add", {"x", "w"}, {"y"});
     onnx::TensorProto& tensor = *model.proto().mutable_graph()->mutable_initializer(0);
     tensor.clear_raw_data();
     tensor.set_data_location(onnx::TensorProto::EXTERNAL);
-    for (const auto& [key, value] : {std::pair("location", location), {"offset", offset}, {"length", length}}) {
+    for (const auto& [key, value] :
+         {std::pair("location", location), {"offset", offset}, {"length", length}}) {
         onnx::StringStringEntryProto& entry = *tensor.add_external_data();
         entry.set_key(key);
         entry.set_value(value);
@@ -65,7 +68,8 @@ private slots:
         QTest::newRow("zeros") << QByteArray(4096, '\0') << "not an ONNX model";
         QTest::newRow("half") << whole.left(whole.size() / 2) << "truncated";
         QTest::newRow("header only") << whole.left(2) << "truncated";
-        QTest::newRow("pointer") << QByteArray::fromStdString(readFile(modelPath("awkward/lfs_pointer"))) << "git lfs pull";
+        QTest::newRow("pointer") << QByteArray::fromStdString(readFile(modelPath("awkward/lfs_pointer")))
+                                 << "git lfs pull";
     }
 
     void refusesWhatIsNoModel() {
@@ -86,7 +90,9 @@ private slots:
     void canBeCancelledAtEachStage() {
         for (const std::string_view stage : {"Reading the file", "Building the graph", "Inferring shapes"}) {
             std::stop_source source;
-            const auto stopAtStage = [&](std::string_view now, double) { return now == stage && source.request_stop(); };
+            const auto stopAtStage = [&](std::string_view now, double) {
+                return now == stage && source.request_stop();
+            };
             const Result<ModelPtr> model = loadModel(modelPath("bert"), {source.get_token(), stopAtStage});
             QVERIFY(!model);
             QVERIFY(model.error().kind == Error::Kind::Cancelled);
@@ -203,7 +209,10 @@ private slots:
 
     void largeWeightsStayOnDiskUntilRead() {
         ModelWriter writer;
-        writer.input("x", {1000}).weight("raw", {1000}, ramp(1000)).output("y").node("Add", {"x", "raw"}, {"y"});
+        writer.input("x", {1000})
+            .weight("raw", {1000}, ramp(1000))
+            .output("y")
+            .node("Add", {"x", "raw"}, {"y"});
         onnx::TensorProto& varints = *writer.proto().mutable_graph()->add_initializer();
         varints.set_name("varints");
         varints.set_data_type(onnx::TensorProto::INT64);
@@ -215,7 +224,8 @@ private slots:
         QVERIFY(!std::holds_alternative<Tensor::Bytes>(raw.storage));
         QCOMPARE(typeNamed(*model, "y"), "float32 1000");
         QVERIFY(raw.read(998, 2) == (std::vector<Scalar>{998.0, 999.0}));
-        QVERIFY(valueNamed(*model, "varints").tensor->read(999, 1) == std::vector<Scalar>{std::int64_t{-999}});
+        QVERIFY(valueNamed(*model, "varints").tensor->read(999, 1) ==
+                std::vector<Scalar>{std::int64_t{-999}});
 
         writeFile(model->path, "replaced by an exporter");
         QVERIFY(mentions(raw.read(0, 1).error().message, "has changed"));
@@ -232,7 +242,10 @@ private slots:
 
     void aHugeClaimedSizeAllocatesNothing() {
         ModelWriter writer(14);
-        writer.input("x", {1LL << 40U}).weight("w", {1LL << 40U}, {1}).output("y").node("Add", {"x", "w"}, {"y"});
+        writer.input("x", {1LL << 40U})
+            .weight("w", {1LL << 40U}, {1})
+            .output("y")
+            .node("Add", {"x", "w"}, {"y"});
         const ModelPtr model = writer.load();
         QCOMPARE(typeNamed(*model, "y"), "float32 1099511627776");
         QVERIFY(!valueNamed(*model, "w").tensor->read(0, 1ULL << 39U));
@@ -246,8 +259,10 @@ private slots:
         QVERIFY(valueNamed(*model, "w").tensor->read(0, 2) == (std::vector<Scalar>{2.0, 3.0}));
 
         QVERIFY(warnsOf(*withExternalWeight("weights/data.bin", "12", "8").load(), "shorter"));
-        QVERIFY(warnsOf(*withExternalWeight("weights/../weights/data.bin", "0", "8").load(), "outside the model's folder"));
-        QVERIFY(warnsOf(*withExternalWeight(scratchFile("weights/data.bin").string(), "0", "8").load(), "outside the model's folder"));
+        QVERIFY(warnsOf(*withExternalWeight("weights/../weights/data.bin", "0", "8").load(),
+                        "outside the model's folder"));
+        QVERIFY(warnsOf(*withExternalWeight(scratchFile("weights/data.bin").string(), "0", "8").load(),
+                        "outside the model's folder"));
         const ModelPtr lacking = withExternalWeight("gone.bin", "0", "8").load();
         QVERIFY(warnsOf(*lacking, "'gone.bin' is missing"));
         QVERIFY(!valueNamed(*lacking, "w").tensor->read(0, 1));
@@ -281,7 +296,8 @@ private slots:
         QVERIFY(decodeElement(Float8E5M2, 0x7b) == Scalar(57344.0));
         QVERIFY(decodeElement(Float4E2M1, 0xf) == Scalar(-6.0));
         const Tensor packed{Int4, {3}, Tensor::Bytes("\x8f\x07")};
-        QVERIFY(packed.read(0, 3) == (std::vector<Scalar>{std::int64_t{-1}, std::int64_t{-8}, std::int64_t{7}}));
+        QVERIFY(packed.read(0, 3) ==
+                (std::vector<Scalar>{std::int64_t{-1}, std::int64_t{-8}, std::int64_t{7}}));
     }
 };
 

@@ -12,7 +12,8 @@ using namespace opscope::testing;
 namespace {
 
 const Group& groupAt(const Outline& outline, std::string_view path) {
-    const auto found = std::ranges::find_if(outline.groups, [&](const Group& group) { return outline.pathOf(group.id) == path; });
+    const auto found = std::ranges::find_if(
+        outline.groups, [&](const Group& group) { return outline.pathOf(group.id) == path; });
     if (found == outline.groups.end())
         throw std::runtime_error("no such group");
     return *found;
@@ -46,13 +47,24 @@ private slots:
             return groupAt(outlineOf(*model), "net/layers.2").twinCount;
         };
         const auto firstOf = [](onnx::GraphProto& graph, std::string_view type) {
-            return std::ranges::find(*graph.mutable_node(), type, [](const onnx::NodeProto& node) { return node.op_type(); });
+            return std::ranges::find(*graph.mutable_node(), type,
+                                     [](const onnx::NodeProto& node) { return node.op_type(); });
         };
-        QCOMPARE(twinsAfter([](onnx::GraphProto& graph) { graph.mutable_initializer(1)->mutable_raw_data()->back() = 1; }), 3U);
+        QCOMPARE(twinsAfter([](onnx::GraphProto& graph) {
+                     graph.mutable_initializer(1)->mutable_raw_data()->back() = 1;
+                 }),
+                 3U);
         QCOMPARE(twinsAfter([](onnx::GraphProto& graph) { graph.mutable_initializer(1)->add_dims(1); }), 2U);
-        QCOMPARE(twinsAfter([&](onnx::GraphProto& graph) { firstOf(graph, "Tanh")->set_op_type("Relu"); }), 2U);
-        QCOMPARE(twinsAfter([&](onnx::GraphProto& graph) { firstOf(graph, "Cast")->mutable_attribute(0)->set_i(6); }), 2U);
-        QCOMPARE(twinsAfter([&](onnx::GraphProto& graph) { firstOf(graph, "Div")->mutable_input()->SwapElements(0, 1); }), 2U);
+        QCOMPARE(twinsAfter([&](onnx::GraphProto& graph) { firstOf(graph, "Tanh")->set_op_type("Relu"); }),
+                 2U);
+        QCOMPARE(twinsAfter([&](onnx::GraphProto& graph) {
+                     firstOf(graph, "Cast")->mutable_attribute(0)->set_i(6);
+                 }),
+                 2U);
+        QCOMPARE(twinsAfter([&](onnx::GraphProto& graph) {
+                     firstOf(graph, "Div")->mutable_input()->SwapElements(0, 1);
+                 }),
+                 2U);
     }
 
     void whatAllLayersShareBelongsToNone() {
@@ -63,10 +75,12 @@ private slots:
     }
 
     void aSmallModelStartsFlatAndALargeOneFolded() {
-        for (const auto& [layers, operators, groups] : {std::array<std::size_t, 3>{4, 161, 0}, {12, 1, 12}, {40, 1, 1}}) {
+        for (const auto& [layers, operators, groups] :
+             {std::array<std::size_t, 3>{4, 161, 0}, {12, 1, 12}, {40, 1, 1}}) {
             const ModelPtr model = transformer(static_cast<int>(layers)).load();
             const Outline outline = outlineOf(*model);
-            const Diagram diagram = diagramOf(*model, outline, {.folding = Folding::initial(*model, outline)});
+            const Diagram diagram =
+                diagramOf(*model, outline, {.folding = Folding::initial(*model, outline)});
             QCOMPARE(countOf(diagram, Kind::Operator), operators);
             QCOMPARE(countOf(diagram, Kind::Group), groups);
         }
@@ -90,8 +104,10 @@ private slots:
     void opensToADepth() {
         const ModelPtr model = transformer(3).load();
         const Outline outline = outlineOf(*model);
-        QCOMPARE(countOf(diagramOf(*model, outline, {.folding = Folding::toDepth(outline, 0)}), Kind::Group), 3U);
-        QCOMPARE(countOf(diagramOf(*model, outline, {.folding = Folding::toDepth(outline, 1)}), Kind::Group), 12U);
+        QCOMPARE(countOf(diagramOf(*model, outline, {.folding = Folding::toDepth(outline, 0)}), Kind::Group),
+                 3U);
+        QCOMPARE(countOf(diagramOf(*model, outline, {.folding = Folding::toDepth(outline, 1)}), Kind::Group),
+                 12U);
         QCOMPARE(diagramOf(*model, outline, {.folding = Folding::toDepth(outline, 2)}).frames.size(), 15U);
     }
 
@@ -100,15 +116,24 @@ private slots:
         const Outline outline = outlineOf(*model);
         const auto hiddenAmong = [&](std::string_view predicate) {
             const Walk walk = mustWalk(*model, "from " + std::string(predicate) + " through none");
-            return std::pair(std::ranges::count_if(walk.opset(), [&](NodeId id) { return outline.isShapeArithmetic[id.index]; }), std::ssize(walk.opset()));
+            return std::pair(
+                std::ranges::count_if(walk.opset(),
+                                      [&](NodeId id) { return outline.isShapeArithmetic[id.index]; }),
+                std::ssize(walk.opset()));
         };
         const auto [hidden, all] = hiddenAmong("Shape | Gather | Unsqueeze | Concat and 'encoder' in name");
         QVERIFY(all > 100);
         QCOMPARE(hidden, all);
-        QCOMPARE(hiddenAmong("MatMul | Softmax | Transpose or 'word_embeddings' in name or Reshape and 'encoder' in name").first, 0);
+        QCOMPARE(
+            hiddenAmong(
+                "MatMul | Softmax | Transpose or 'word_embeddings' in name or Reshape and 'encoder' in name")
+                .first,
+            0);
 
         const Diagram diagram = diagramOf(*model, outline, {.hidesShapeArithmetic = true});
-        QVERIFY(std::ranges::none_of(diagram.boxes, [&](const Diagram::Box& box) { return box.node && outline.isShapeArithmetic[box.node.index]; }));
+        QVERIFY(std::ranges::none_of(diagram.boxes, [&](const Diagram::Box& box) {
+            return box.node && outline.isShapeArithmetic[box.node.index];
+        }));
         QCOMPARE(std::ranges::count(diagram.boxOf, noIndex), 0);
     }
 

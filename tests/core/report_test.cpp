@@ -36,14 +36,17 @@ private slots:
 
     void namesStayText() {
         QCOMPARE(list(NameFormat::Text), "=1+1\n激\"活\",\\nit\nbad_\\xfe\n#3\n");
-        QCOMPARE(list(NameFormat::Csv), "id,name,type\n0,'=1+1,Relu\n1,\"激\"\"活\"\",\nit\",Relu\n2,bad_\\xfe,Relu\n3,,Mystery\n");
+        QCOMPARE(list(NameFormat::Csv),
+                 "id,name,type\n0,'=1+1,Relu\n1,\"激\"\"活\"\",\nit\",Relu\n2,bad_\\xfe,Relu\n3,,Mystery\n");
         QCOMPARE(list(NameFormat::Python), "[\"=1+1\", \"激\\\"活\\\",\\nit\", \"bad_\\\\xfe\", \"\"]\n");
-        const QJsonArray nodes = QJsonDocument::fromJson(QByteArray::fromStdString(list(NameFormat::Json))).array();
+        const QJsonArray nodes =
+            QJsonDocument::fromJson(QByteArray::fromStdString(list(NameFormat::Json))).array();
         QCOMPARE(nodes[1].toObject()["name"].toString(), "激\"活\",\nit");
     }
 
     void infoSaysNullForWhatIsUnknown() {
-        const QJsonObject info = QJsonDocument::fromJson(QByteArray::fromStdString(infoJson(*model_))).object();
+        const QJsonObject info =
+            QJsonDocument::fromJson(QByteArray::fromStdString(infoJson(*model_))).object();
         QCOMPARE(info["inputs"][0]["shape"].toArray(), (QJsonArray{"n", 4}));
         QVERIFY(info["outputs"][0]["shape"].isNull());
         QVERIFY(info["outputs"][0]["dtype"].isNull());

@@ -22,20 +22,42 @@ std::string pick(std::vector<std::string> choices) {
 
 std::string randomOperand(int depth) {
     if (depth == 0 || *rc::gen::inRange(0, 3) == 0) {
-        return pick({"1", "-2", "0.5", "1e-5", "3.0", "None", "True", "'a'", "\"it's\"", "'\\d\\\\\\n'", "''", "name", "x.type", "attr.to",
-                     "attributes['a b']", "inputs[-1].shape[1:]", "len(outputs)", "inputs[0].source_op", "x", "fan_in", "()"});
+        return pick({"1",
+                     "-2",
+                     "0.5",
+                     "1e-5",
+                     "3.0",
+                     "None",
+                     "True",
+                     "'a'",
+                     "\"it's\"",
+                     "'\\d\\\\\\n'",
+                     "''",
+                     "name",
+                     "x.type",
+                     "attr.to",
+                     "attributes['a b']",
+                     "inputs[-1].shape[1:]",
+                     "len(outputs)",
+                     "inputs[0].source_op",
+                     "x",
+                     "fan_in",
+                     "()"});
     }
     const std::string left = randomOperand(depth - 1);
     const std::string right = randomOperand(depth - 1);
-    return pick({left + pick({" + ", " - ", " * ", " // ", " % ", " ** "}) + right, "-" + left, "(" + left + ")",
-                 "[" + left + ", " + right + "]", "{" + left + "}", "(" + left + " or " + right + ")"});
+    return pick({left + pick({" + ", " - ", " * ", " // ", " % ", " ** "}) + right, "-" + left,
+                 "(" + left + ")", "[" + left + ", " + right + "]", "{" + left + "}",
+                 "(" + left + " or " + right + ")"});
 }
 
 std::string randomPredicate(int depth) {
     if (depth == 0 || *rc::gen::inRange(0, 4) == 0) {
-        return pick({"Conv", "relu | com.microsoft::Gelu | `a.b`", "`name`", "any", "none", "is_boundary", "x.is_computing_op", "name =~ 'a.*'",
-                     "scope.startswith('a')", "known(attr.group)", "x.type in {'Add', 'Mul'}", "attr.pads == [1, 1]", "'a, b' in name", "attr.mode == '3'",
-                     randomOperand(2) + pick({" == ", " < ", " not in ", " is not ", " >= 1 > "}) + randomOperand(2)});
+        return pick({"Conv", "relu | com.microsoft::Gelu | `a.b`", "`name`", "any", "none", "is_boundary",
+                     "x.is_computing_op", "name =~ 'a.*'", "scope.startswith('a')", "known(attr.group)",
+                     "x.type in {'Add', 'Mul'}", "attr.pads == [1, 1]", "'a, b' in name", "attr.mode == '3'",
+                     randomOperand(2) + pick({" == ", " < ", " not in ", " is not ", " >= 1 > "}) +
+                         randomOperand(2)});
     }
     const std::string left = randomPredicate(depth - 1);
     const std::string right = randomPredicate(depth - 1);
@@ -43,8 +65,9 @@ std::string randomPredicate(int depth) {
 }
 
 std::string randomQuery() {
-    return "from " + randomPredicate(3) + pick({"", " up", " down"}) + pick({"", " to " + randomPredicate(2)}) +
-           pick({"", " length <= 7", " length > 2 length < 9"}) + pick({"", " through y.name != x.name or " + randomPredicate(2)}) +
+    return "from " + randomPredicate(3) + pick({"", " up", " down"}) +
+           pick({"", " to " + randomPredicate(2)}) + pick({"", " length <= 7", " length > 2 length < 9"}) +
+           pick({"", " through y.name != x.name or " + randomPredicate(2)}) +
            pick({"", " greedy # a remark\n"}) + pick({"", " via " + randomPredicate(1)});
 }
 
@@ -80,7 +103,9 @@ std::vector<std::string> suggested(std::string_view text) {
 }
 
 std::string textOfRow(const std::string& field, Comparison comparison, const std::string& value) {
-    return queryText({.start = {{.kind = Condition::Kind::Field, .field = field, .comparison = comparison, .value = value}}});
+    return queryText(
+        {.start = {
+             {.kind = Condition::Kind::Field, .field = field, .comparison = comparison, .value = value}}});
 }
 
 } // namespace
@@ -110,7 +135,8 @@ private slots:
 
     void lambdasAndSpacingChangeNothing() {
         const Query plain = mustParse("from x.type == 'Conv' through x.type != y.type to Add up");
-        QVERIFY(mustParse("\ufefffrom lambda op: op.type==\"Conv\"\r\n\tup to Add through lambda y, x: y.type != x.type") == plain);
+        QVERIFY(mustParse("\ufefffrom lambda op: op.type==\"Conv\"\r\n\tup to Add through lambda y, x: "
+                          "y.type != x.type") == plain);
         QVERIFY(mustParse("from type == 'Conv' through x.type != type to Add up") == plain);
         QVERIFY(mustParse("from type == 'Conv' through y.type != x.type to Add up") != plain);
     }
@@ -119,7 +145,9 @@ private slots:
         QTest::addColumn<QString>("query");
         QTest::addColumn<QString>("place");
         QTest::addColumn<QString>("words");
-        const auto row = [](const char* query, const char* place, const char* words) { QTest::newRow(query) << query << place << words; };
+        const auto row = [](const char* query, const char* place, const char* words) {
+            QTest::newRow(query) << query << place << words;
+        };
         row("from Conv and attr.group == to Relu", "to", "expected a condition or a value");
         row("from Conv to", "", "ends here");
         row("FROM Conv", "FROM", "lower case");
@@ -155,7 +183,8 @@ private slots:
     void caretsCountCharacters() {
         const std::string text = "from Conv\r\nto name == '激活' oops";
         QVERIFY(describe(parseQuery(text).error(), text).starts_with("line 2, column 17: "));
-        QVERIFY(describe(parseQuery(text).error(), text).ends_with("\n    to name == '激活' oops\n                    ^^^^"));
+        QVERIFY(describe(parseQuery(text).error(), text)
+                    .ends_with("\n    to name == '激活' oops\n                    ^^^^"));
     }
 
     void refusesInputPastItsLimits() {
@@ -173,17 +202,21 @@ private slots:
                                                   "through x.type == 'Add' and (fan_in > 1 or Relu)"));
         QCOMPARE(draft.start.size(), 3U);
         QCOMPARE(draft.start[0].types, (std::vector<std::string>{"Conv", "Gemm"}));
-        QVERIFY(draft.start[1].negated && draft.start[1].field == "attr.group" && draft.start[1].comparison == Comparison::Greater);
-        QVERIFY(draft.start[2].isAlternative && draft.start[2].comparison == Comparison::Contains && draft.start[2].value == "a");
+        QVERIFY(draft.start[1].negated && draft.start[1].field == "attr.group" &&
+                draft.start[1].comparison == Comparison::Greater);
+        QVERIFY(draft.start[2].isAlternative && draft.start[2].comparison == Comparison::Contains &&
+                draft.start[2].value == "a");
         QVERIFY(draft.relay[0].aboutOrigin && draft.relay[0].types.size() == 1);
         QVERIFY(draft.relay[1].kind == Condition::Kind::Expression);
     }
 
     void valuesNeedNoSyntax() {
         QCOMPARE(textOfRow("name", Comparison::Equal, "it's 3"), "from name == 'it\\'s 3'");
-        QCOMPARE(textOfRow("attr.kernel_shape", Comparison::Equal, "3x3"), "from attr.kernel_shape == [3, 3]");
+        QCOMPARE(textOfRow("attr.kernel_shape", Comparison::Equal, "3x3"),
+                 "from attr.kernel_shape == [3, 3]");
         QCOMPARE(textOfRow("attr.mode", Comparison::Equal, "max"), "from attr.mode == 'max'");
-        QCOMPARE(textOfRow("outputs[0].shape", Comparison::Equal, "batch×64"), "from outputs[0].shape == ['batch', 64]");
+        QCOMPARE(textOfRow("outputs[0].shape", Comparison::Equal, "batch×64"),
+                 "from outputs[0].shape == ['batch', 64]");
         QCOMPARE(textOfRow("fan_out", Comparison::OneOf, "1, 2"), "from fan_out in {1, 2}");
         QCOMPARE(textOfRow("fan_out", Comparison::Less, ""), "");
     }
@@ -205,7 +238,8 @@ private slots:
         const std::string bytes = encodeQueryFile(file);
         QVERIFY(bytes.starts_with("# opscope-query: 1\n"));
         QVERIFY(mustParse(bytes).form == mustParse(file.query).form);
-        const std::string asOnWindows = "\ufeff\r\n" + QByteArray::fromStdString(bytes).replace("\n", "  \r\n").toStdString();
+        const std::string asOnWindows =
+            "\ufeff\r\n" + QByteArray::fromStdString(bytes).replace("\n", "  \r\n").toStdString();
         for (const std::string& variant : {bytes, asOnWindows}) {
             const QueryFile read = decodeQueryFile(variant).value();
             QCOMPARE(read.title, file.title);

@@ -46,10 +46,15 @@ std::vector<bool> randomBits(std::size_t count, int percent) {
 }
 
 WalkRules randomRules(std::size_t nodes) {
-    const auto someNodes = [&](int percent) { return [bits = randomBits(nodes, percent)](const Node& node) { return bits[node.id.index]; }; };
-    WalkRules rules{someNodes(50), {}, {}, below(2) == 0 ? Direction::Down : Direction::Up, {.greedy = below(3) == 0}};
+    const auto someNodes = [&](int percent) {
+        return [bits = randomBits(nodes, percent)](const Node& node) { return bits[node.id.index]; };
+    };
+    WalkRules rules{
+        someNodes(50), {}, {}, below(2) == 0 ? Direction::Down : Direction::Up, {.greedy = below(3) == 0}};
     if (below(3) > 0)
-        rules.relay = [nodes, bits = randomBits(nodes * nodes, 80)](const Node& x, const Node& y) { return bits[x.id.index * nodes + y.id.index]; };
+        rules.relay = [nodes, bits = randomBits(nodes * nodes, 80)](const Node& x, const Node& y) {
+            return bits[x.id.index * nodes + y.id.index];
+        };
     if (below(4) > 0)
         rules.end = someNodes(35);
     if (below(3) == 0)
@@ -70,8 +75,11 @@ public:
                 extend({node.id});
         }
         std::erase_if(paths, [&](const Path& path) {
-            const auto isVia = [&](NodeId id) { return id != path.front() && id != path.back() && rules.options.via(model[id]); };
-            return path.size() < rules.options.minLength.value_or(0) || path.size() > rules.options.maxLength.value_or(99) ||
+            const auto isVia = [&](NodeId id) {
+                return id != path.front() && id != path.back() && rules.options.via(model[id]);
+            };
+            return path.size() < rules.options.minLength.value_or(0) ||
+                   path.size() > rules.options.maxLength.value_or(99) ||
                    (rules.options.via && std::ranges::none_of(path, isVia));
         });
         std::ranges::sort(paths);
@@ -80,7 +88,9 @@ public:
     std::vector<Path> paths;
 
 private:
-    bool reads(const Node& consumer, const Node& producer) const { return std::ranges::count(consumer.inputs, producer.outputs[0]) > 0; }
+    bool reads(const Node& consumer, const Node& producer) const {
+        return std::ranges::count(consumer.inputs, producer.outputs[0]) > 0;
+    }
 
     /// Returns whether it reported a path.
     bool extend(const Path& path) {
@@ -118,7 +128,8 @@ void compareWithBruteForce() {
         for (std::size_t place = 1; place < path.size(); ++place) {
             Roles& role = roles[path[place].index];
             role = {role.start, role.relay || place + 1 < path.size(), role.end || place + 1 == path.size()};
-            steps.insert(rules.direction == Direction::Down ? std::pair(path[place - 1], path[place]) : std::pair(path[place], path[place - 1]));
+            steps.insert(rules.direction == Direction::Down ? std::pair(path[place - 1], path[place])
+                                                            : std::pair(path[place], path[place - 1]));
         }
     }
 
@@ -203,23 +214,31 @@ private slots:
         std::stop_source source;
         source.request_stop();
         const Control stopped{source.get_token(), {}};
-        QVERIFY(Walk::run(*model, rulesOf(*model, mustParse("from Conv").walk()), stopped).error().kind == Error::Kind::Cancelled);
+        QVERIFY(Walk::run(*model, rulesOf(*model, mustParse("from Conv").walk()), stopped).error().kind ==
+                Error::Kind::Cancelled);
         QVERIFY(PathIndex::build(walk, stopped).error().kind == Error::Kind::Cancelled);
     }
 
     void takesPlainCallables() {
         const ModelPtr model = mustLoad(modelPath("resnet50"));
         const auto isConv = [](const Node& node) { return node.type() == "Conv"; };
-        const auto isPassive = [](const Node&, const Node& to) { return !to.op->isComputing && to.type() != "MaxPool"; };
+        const auto isPassive = [](const Node&, const Node& to) {
+            return !to.op->isComputing && to.type() != "MaxPool";
+        };
         QCOMPARE(opset_matching(*model, isConv, isPassive, isConv, Direction::Down).value().size(), 165U);
-        QCOMPARE(path_matching(*model, isConv, isPassive, isConv, Direction::Down).value().paths.size(), 103U);
+        QCOMPARE(path_matching(*model, isConv, isPassive, isConv, Direction::Down).value().paths.size(),
+                 103U);
 
-        const PathList direct = path_matching(*model, isConv, isPassive, isConv, Direction::Up, [](const Path& path) { return path.size() == 4; }).value();
+        const PathList direct =
+            path_matching(*model, isConv, isPassive, isConv, Direction::Up, [](const Path& path) {
+                return path.size() == 4;
+            }).value();
         QCOMPARE(direct.paths.size(), 32U);
         QVERIFY(direct.complete);
         QCOMPARE(idsOf(*model, direct.paths.front()), "7 6 5 4");
 
-        const PathList cut = path_matching(*model, isConv, {}, {}, Direction::Down, {}, {.mostPaths = 10}).value();
+        const PathList cut =
+            path_matching(*model, isConv, {}, {}, Direction::Down, {}, {.mostPaths = 10}).value();
         QCOMPARE(cut.paths.size(), 10U);
         QVERIFY(!cut.complete);
     }

@@ -27,7 +27,8 @@ QString modelFile(const std::string& name) {
 
 std::vector<fs::path> allModels() {
     std::map<fs::path, fs::path> byName;
-    for (const fs::path& folder : {sourceFile("resources/samples"), sourceFile("tests/data"), fs::path(OPSCOPE_SHARED_DIR)}) {
+    for (const fs::path& folder :
+         {sourceFile("resources/samples"), sourceFile("tests/data"), fs::path(OPSCOPE_SHARED_DIR)}) {
         if (!fs::exists(folder))
             continue;
         for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {

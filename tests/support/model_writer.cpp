@@ -15,24 +15,29 @@ namespace {
 std::string fieldHeader(std::uint32_t field, std::uint64_t length) {
     using google::protobuf::io::CodedOutputStream;
     std::array<std::uint8_t, 16> bytes{};
-    return {bytes.data(), CodedOutputStream::WriteVarint64ToArray(length, CodedOutputStream::WriteTagToArray(field << 3U | 2U, bytes.data()))};
+    return {bytes.data(), CodedOutputStream::WriteVarint64ToArray(
+                              length, CodedOutputStream::WriteTagToArray(field << 3U | 2U, bytes.data()))};
 }
 
 void addLayer(ModelWriter& model, const std::string& scope, const std::string& from, const std::string& to) {
     int count = 0;
-    const auto add = [&](const std::string& module, const std::string& type, const ModelWriter::Names& inputs) {
+    const auto add = [&](const std::string& module, const std::string& type,
+                         const ModelWriter::Names& inputs) {
         const std::string name = scope + module + type + "_" + std::to_string(count++);
         model.node(type, inputs, {count == nodesPerLayer ? to : name + "_out"}, name);
         return name + "_out";
     };
     const auto linear = [&](const std::string& module, const std::string& input) {
         const std::string name = scope + module + std::to_string(count);
-        model.weight(name + ".weight", {4, 4}, std::vector<float>(16)).weight(name + ".bias", {4}, std::vector<float>(4));
+        model.weight(name + ".weight", {4, 4}, std::vector<float>(16))
+            .weight(name + ".bias", {4}, std::vector<float>(4));
         return add(module, "Add", {add(module, "MatMul", {input, name + ".weight"}), name + ".bias"});
     };
     const auto norm = [&](const std::string& module, const std::string& input) {
         const std::string centred = add(module, "Sub", {input, add(module, "ReduceMean", {input})});
-        return add(module, "Div", {centred, add(module, "Sqrt", {add(module, "ReduceMean", {add(module, "Mul", {centred, centred})})})});
+        return add(module, "Div",
+                   {centred, add(module, "Sqrt",
+                                 {add(module, "ReduceMean", {add(module, "Mul", {centred, centred})})})});
     };
     const std::string normed = norm("norm1/", from);
     const std::string shape = add("attention/", "Cast", {add("attention/", "Shape", {normed})});
@@ -43,11 +48,14 @@ void addLayer(ModelWriter& model, const std::string& scope, const std::string& f
     const auto head = [&] { return add("attention/", "Reshape", {linear("attention/", normed), shape}); };
     const std::string query = head();
     const std::string key = add("attention/", "Transpose", {head()});
-    const std::string scores = add("attention/", "Softmax", {add("attention/", "Add", {add("attention/", "MatMul", {query, key}), "mask"})});
+    const std::string scores =
+        add("attention/", "Softmax",
+            {add("attention/", "Add", {add("attention/", "MatMul", {query, key}), "mask"})});
     const std::string mixed = linear("attention/", add("attention/", "MatMul", {scores, head()}));
     const std::string middle = add("", "Add", {from, mixed});
     const std::string wide = linear("mlp/", norm("norm2/", middle));
-    const std::string gated = add("mlp/", "Tanh", {add("mlp/", "Mul", {wide, add("mlp/", "Sigmoid", {wide})})});
+    const std::string gated =
+        add("mlp/", "Tanh", {add("mlp/", "Mul", {wide, add("mlp/", "Sigmoid", {wide})})});
     add("", "Add", {middle, add("mlp/", "Neg", {linear("mlp/", gated)})});
 }
 
@@ -81,16 +89,19 @@ ModelWriter& ModelWriter::output(const std::string& name) {
     return *this;
 }
 
-ModelWriter& ModelWriter::weight(const std::string& name, const std::vector<std::int64_t>& shape, const std::vector<float>& elements) {
+ModelWriter& ModelWriter::weight(const std::string& name, const std::vector<std::int64_t>& shape,
+                                 const std::vector<float>& elements) {
     onnx::TensorProto& tensor = *proto_->mutable_graph()->add_initializer();
     tensor.set_name(name);
     tensor.set_data_type(onnx::TensorProto::FLOAT);
     tensor.mutable_dims()->Add(shape.begin(), shape.end());
-    tensor.set_raw_data(std::string(reinterpret_cast<const char*>(elements.data()), elements.size() * sizeof(float)));
+    tensor.set_raw_data(
+        std::string(reinterpret_cast<const char*>(elements.data()), elements.size() * sizeof(float)));
     return *this;
 }
 
-onnx::NodeProto& ModelWriter::node(const std::string& type, const Names& inputs, const Names& outputs, const std::string& name) {
+onnx::NodeProto& ModelWriter::node(const std::string& type, const Names& inputs, const Names& outputs,
+                                   const std::string& name) {
     onnx::NodeProto& node = *proto_->mutable_graph()->add_node();
     node.set_op_type(type);
     node.set_name(name);
@@ -115,7 +126,8 @@ ModelWriter transformer(int layers) {
     model.input("h0", {-1, 4}).input("padding", {-1, -1});
     model.node("Neg", {"padding"}, {"mask"}, "/net/Neg");
     for (int layer = 0; layer < layers; ++layer)
-        addLayer(model, "/net/layers." + std::to_string(layer) + "/", "h" + std::to_string(layer), "h" + std::to_string(layer + 1));
+        addLayer(model, "/net/layers." + std::to_string(layer) + "/", "h" + std::to_string(layer),
+                 "h" + std::to_string(layer + 1));
     model.output("h" + std::to_string(layers));
     return model;
 }
@@ -136,14 +148,17 @@ void saveHeavyModel(const std::filesystem::path& path, int count, std::uint64_t 
         tensor.set_data_type(onnx::TensorProto::FLOAT);
         tensor.add_dims(4);
         tensor.add_dims(columns);
-        const std::string fields = tensor.SerializeAsString() + fieldHeader(onnx::TensorProto::kRawDataFieldNumber, bytesEach);
-        headers.push_back(fieldHeader(onnx::GraphProto::kInitializerFieldNumber, fields.size() + bytesEach) + fields);
+        const std::string fields =
+            tensor.SerializeAsString() + fieldHeader(onnx::TensorProto::kRawDataFieldNumber, bytesEach);
+        headers.push_back(fieldHeader(onnx::GraphProto::kInitializerFieldNumber, fields.size() + bytesEach) +
+                          fields);
         graphSize += headers.back().size() + bytesEach;
     }
     const std::string nodes = model.proto().graph().SerializeAsString();
     model.proto().clear_graph();
     std::ofstream file(path, std::ios::binary);
-    file << model.proto().SerializeAsString() << fieldHeader(onnx::ModelProto::kGraphFieldNumber, graphSize + nodes.size()) << nodes;
+    file << model.proto().SerializeAsString()
+         << fieldHeader(onnx::ModelProto::kGraphFieldNumber, graphSize + nodes.size()) << nodes;
     for (float number = 0; const std::string& header : headers) {
         (file << header).seekp(static_cast<std::streamoff>(bytesEach - sizeof number), std::ios::cur);
         file.write(reinterpret_cast<const char*>(&number), sizeof number);

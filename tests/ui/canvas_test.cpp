@@ -27,7 +27,8 @@ Hit hitAt(WindowDriver& driver, const QPoint& at) {
 }
 
 bool isInView(WindowDriver& driver, const Item& item) {
-    return driver.canvas.rect().contains(driver.pointAt(item)) && driver.scene().itemOf(driver.scene().boxOf(item)) == item;
+    return driver.canvas.rect().contains(driver.pointAt(item)) &&
+           driver.scene().itemOf(driver.scene().boxOf(item)) == item;
 }
 
 GroupId layer(WindowDriver& driver, int number) {
@@ -52,12 +53,14 @@ private slots:
 
         const QPoint at(300, 400);
         const QPointF held = camera.toScene(at);
-        QWheelEvent wheel(at, driver.canvas.mapToGlobal(at), {}, {0, 240}, Qt::NoButton, {}, Qt::NoScrollPhase, false);
+        QWheelEvent wheel(at, driver.canvas.mapToGlobal(at), {}, {0, 240}, Qt::NoButton, {},
+                          Qt::NoScrollPhase, false);
         QApplication::sendEvent(&driver.canvas, &wheel);
         QVERIFY(camera.zoom() > 1.3 && isNear(camera.toScreen(held), at));
 
         const double before = camera.zoom();
-        QNativeGestureEvent pinch(Qt::ZoomNativeGesture, QPointingDevice::primaryPointingDevice(), 2, at, at, driver.canvas.mapToGlobal(at), -0.5, {});
+        QNativeGestureEvent pinch(Qt::ZoomNativeGesture, QPointingDevice::primaryPointingDevice(), 2, at, at,
+                                  driver.canvas.mapToGlobal(at), -0.5, {});
         QApplication::sendEvent(&driver.canvas, &pinch);
         QCOMPARE(camera.zoom(), before / 2);
         QVERIFY(isNear(camera.toScreen(held), at));
@@ -82,7 +85,8 @@ private slots:
         auto* inspector = driver.find<QTextBrowser>("inspector");
         QTest::mouseClick(&driver.canvas, Qt::LeftButton, {}, driver.pointAt(NodeId(1)));
         QCOMPARE(table->currentIndex().row(), 1);
-        QVERIFY(inspector->toPlainText().contains("/bn1/BatchNormalization") && inspector->toPlainText().contains("epsilon"));
+        QVERIFY(inspector->toPlainText().contains("/bn1/BatchNormalization") &&
+                inspector->toPlainText().contains("epsilon"));
 
         const QTextCursor link = inspector->document()->find("/relu/Relu");
         QTextCursor inside = link;
@@ -92,7 +96,8 @@ private slots:
         QVERIFY(driver.window.selection().currentItem() == Item(NodeId(2)));
         QVERIFY(!table->selectionModel()->hasSelection());
 
-        QTest::mouseClick(table->viewport(), Qt::LeftButton, {}, table->visualRect(table->model()->index(8, 0)).center());
+        QTest::mouseClick(table->viewport(), Qt::LeftButton, {},
+                          table->visualRect(table->model()->index(8, 0)).center());
         QVERIFY(driver.window.selection().currentItem() == Item(NodeId(12)));
         QVERIFY(isInView(driver, NodeId(12)));
     }
@@ -118,7 +123,9 @@ private slots:
         const QPoint at = driver.pointAt(group);
         doubleClick(driver, at);
         QVERIFY(driver.scene().frameOf(group) != noIndex);
-        QVERIFY(driver.scene().frameRect(driver.scene().frameOf(group)).contains(driver.canvas.camera().toScene(at)));
+        QVERIFY(driver.scene()
+                    .frameRect(driver.scene().frameOf(group))
+                    .contains(driver.canvas.camera().toScene(at)));
         doubleClick(driver, at + QPoint(-25, 0));
         QVERIFY(hitAt(driver, at).part == Hit::Part::Box && hitAt(driver, at).item == Item(group));
     }
@@ -161,7 +168,8 @@ private slots:
         const std::vector<NodeId> all = mustWalk(driver.model(), "from Softmax through none").opset();
         for (const NodeId expected : std::span(all).first(2)) {
             driver.press(Qt::Key_Return);
-            WindowDriver::waitUntil([&] { return driver.window.selection().currentItem() == Item(expected); });
+            WindowDriver::waitUntil(
+                [&] { return driver.window.selection().currentItem() == Item(expected); });
             driver.settle();
             QVERIFY(isInView(driver, expected));
         }
@@ -183,7 +191,10 @@ private slots:
     void showsPartsOfTheGraph() {
         WindowDriver driver;
         driver.open(modelFile("bert"), "from Softmax through none");
-        const auto operators = [&] { return std::ranges::count(driver.scene().diagram().boxes, Diagram::Box::Kind::Operator, &Diagram::Box::kind); };
+        const auto operators = [&] {
+            return std::ranges::count(driver.scene().diagram().boxes, Diagram::Box::Kind::Operator,
+                                      &Diagram::Box::kind);
+        };
         driver.press(QKeySequence("Ctrl+M"));
         QCOMPARE(operators(), 12);
         QTest::keyClick(driver.find("reach"), Qt::Key_Up);
@@ -216,7 +227,9 @@ private slots:
         driver.press(QKeySequence("Ctrl+U"));
         driver.press(QKeySequence("Ctrl+0"));
         QVERIFY(driver.canvas.camera().zoom() < 0.01);
-        QCOMPARE(driver.canvas.grab().toImage().pixelColor(driver.pointAt(driver.session.match.answer()->walk.opset().front())), Theme::light().start);
+        QCOMPARE(driver.canvas.grab().toImage().pixelColor(
+                     driver.pointAt(driver.session.match.answer()->walk.opset().front())),
+                 Theme::light().start);
     }
 };
 

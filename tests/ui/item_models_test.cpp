@@ -80,7 +80,8 @@ private slots:
         Session session;
         PathsModel paths(session.match);
         const QAbstractItemModelTester tester(&paths);
-        QVERIFY(open(session, "awkward/deep_residual_chain") && ask(session, "from name == 'f0' to name == 's1099'"));
+        QVERIFY(open(session, "awkward/deep_residual_chain") &&
+                ask(session, "from name == 'f0' to name == 's1099'"));
         QTRY_COMPARE_WITH_TIMEOUT(paths.rowCount(), 100, patience);
         paths.turnPage(true);
         QTRY_COMPARE_WITH_TIMEOUT(cell(paths, 0, PathsModel::NumberColumn), "101", patience);

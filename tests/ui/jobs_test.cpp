@@ -69,8 +69,11 @@ private slots:
     }
 
     void aWorkerThatFailsIsAnError() {
-        const auto messageOf = [](const QString& worker) { return LayoutEngine({worker}).layOut(twoBoxes()).error().message; };
-        QVERIFY(mentions(messageOf(fakeWorker("dies", "echo 'out of memory' >&2; kill -9 $$")), "stopped unexpectedly: out of memory"));
+        const auto messageOf = [](const QString& worker) {
+            return LayoutEngine({worker}).layOut(twoBoxes()).error().message;
+        };
+        QVERIFY(mentions(messageOf(fakeWorker("dies", "echo 'out of memory' >&2; kill -9 $$")),
+                         "stopped unexpectedly: out of memory"));
         QVERIFY(mentions(messageOf(fakeWorker("babbles", "echo hello; exec sleep 600")), "cannot be read"));
         QVERIFY(mentions(messageOf(scratchName("absent")), "could not be started"));
     }
@@ -78,8 +81,10 @@ private slots:
     void cancellingKillsTheWorker() {
         LayoutEngine engine({fakeWorker("hangs", "echo $$ > \"$notes\"; exec sleep 600"), 600s});
         std::stop_source source;
-        auto result = std::async(std::launch::async, [&] { return engine.layOut(twoBoxes(), {source.get_token(), {}}); });
-        const bool started = QTest::qWaitFor([] { return readFile(scratchFile("hangs.notes")).ends_with('\n'); }, 60'000);
+        auto result = std::async(std::launch::async,
+                                 [&] { return engine.layOut(twoBoxes(), {source.get_token(), {}}); });
+        const bool started =
+            QTest::qWaitFor([] { return readFile(scratchFile("hangs.notes")).ends_with('\n'); }, 60'000);
         source.request_stop();
         QVERIFY(started);
         QVERIFY(result.get().error().kind == Error::Kind::Cancelled);
@@ -88,9 +93,13 @@ private slots:
 
     void aSliceThatHangsGetsCheaperSettings() {
         // A request starts with its effort, which is 0 for the full one.
-        const QString worker = fakeWorker("slow", "read -r line; case $line in 0*) exec sleep 600;; esac; { echo \"$line\"; cat; } | \"$real\"");
+        const QString worker = fakeWorker(
+            "slow",
+            "read -r line; case $line in 0*) exec sleep 600;; esac; { echo \"$line\"; cat; } | \"$real\"");
         QCOMPARE(LayoutEngine({worker, 2s}).layOut(twoBoxes()).value().hurriedSlices, 1U);
-        QVERIFY(mentions(LayoutEngine({fakeWorker("stuck", "exec sleep 600"), 50ms}).layOut(twoBoxes()).error().message, "does not finish"));
+        QVERIFY(mentions(
+            LayoutEngine({fakeWorker("stuck", "exec sleep 600"), 50ms}).layOut(twoBoxes()).error().message,
+            "does not finish"));
     }
 
     void answersAreRemembered() {

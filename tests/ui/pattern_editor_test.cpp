@@ -14,7 +14,8 @@ void pickType(WindowDriver& driver, const QString& card, const QString& type) {
     driver.click(driver.find("typeInput", driver.find(card)));
     auto* list = qobject_cast<QAbstractItemView*>(QApplication::activePopupWidget());
     WindowDriver::require(list != nullptr, "no types are offered");
-    const QModelIndex entry = list->model()->match(list->model()->index(0, 0), Qt::DisplayRole, type, 1, Qt::MatchExactly).value(0);
+    const QModelIndex entry =
+        list->model()->match(list->model()->index(0, 0), Qt::DisplayRole, type, 1, Qt::MatchExactly).value(0);
     QTest::mouseClick(list->viewport(), Qt::LeftButton, {}, list->visualRect(entry).center());
     driver.settle();
 }
@@ -31,7 +32,8 @@ QColor ringOf(WindowDriver& driver, NodeId node) {
     const QRectF card = driver.scene().cardRect(driver.scene().boxOf(node));
     driver.canvas.centreOn(card.center());
     const QPointF point = driver.canvas.camera().toScreen({card.left() - 1.25, card.center().y()});
-    return driver.canvas.grab().toImage().pixelColor(static_cast<int>(point.x()), static_cast<int>(point.y()));
+    return driver.canvas.grab().toImage().pixelColor(static_cast<int>(point.x()),
+                                                     static_cast<int>(point.y()));
 }
 
 } // namespace
@@ -69,7 +71,8 @@ private slots:
         QCOMPARE(ringOf(driver, NodeId(11)), theme.relay);
         QCOMPARE(ringOf(driver, NodeId(14)), theme.end);
         QCOMPARE(ringOf(driver, NodeId(9)), theme.canvas);
-        QVERIFY(driver.session.view.overlay().box(driver.scene().boxOf(NodeId(9))).emphasis == Emphasis::Dimmed);
+        QVERIFY(driver.session.view.overlay().box(driver.scene().boxOf(NodeId(9))).emphasis ==
+                Emphasis::Dimmed);
         QCOMPARE(driver.session.view.scene(), laidOut);
 
         driver.click(driver.find("nextPath"));
@@ -104,7 +107,8 @@ private slots:
         pickType(driver, "relayCard", "Conv");
         driver.click(driver.find("subject"));
         driver.click(driver.find("up"));
-        QTest::mouseClick(driver.find("greedy"), Qt::LeftButton, {}, {6, driver.find("greedy")->height() / 2});
+        QTest::mouseClick(driver.find("greedy"), Qt::LeftButton, {},
+                          {6, driver.find("greedy")->height() / 2});
         QTest::mouseClick(driver.find("via"), Qt::LeftButton, {}, {6, driver.find("via")->height() / 2});
         driver.settle();
         pickType(driver, "viaCard", "Relu");
@@ -166,7 +170,8 @@ private slots:
         driver.chooseFromContextMenu(driver.pointAt(NodeId(1)), "Relay through Any BatchNormalization");
         driver.chooseFromContextMenu(driver.pointAt(NodeId(2)), "Relay through Any Relu");
         driver.chooseFromContextMenu(driver.pointAt(NodeId(3)), "End at Any MaxPool");
-        QCOMPARE(driver.queryText(), "from name == '/conv1/Conv'\nthrough BatchNormalization | Relu\nto MaxPool");
+        QCOMPARE(driver.queryText(),
+                 "from name == '/conv1/Conv'\nthrough BatchNormalization | Relu\nto MaxPool");
         QCOMPARE(driver.label("summary"), "4 operators · 1 path");
 
         driver.open(modelFile("awkward/duplicate_node_names"));

@@ -41,7 +41,8 @@ private slots:
         const QStringList texts = textsOf(picture);
         for (const char* name : {"激活层/一", "a<b>&\"c\"@scale", "bad_\\xfe\\xff"})
             QVERIFY2(texts.contains(name), name);
-        QVERIFY(picture.encode(PictureFormat::Dot).value().contains("label=\"Neg\\na<b>&amp;\\\"c\\\"@scale\""));
+        QVERIFY(
+            picture.encode(PictureFormat::Dot).value().contains("label=\"Neg\\na<b>&amp;\\\"c\\\"@scale\""));
 
         ModelWriter writer;
         writer.input("x").node("Relu", {"x"}, {"y"}, "bell\a]]>");
@@ -51,12 +52,14 @@ private slots:
     void aNameIsElidedAndATypeNever() {
         const std::string type(120, 'T');
         ModelWriter writer;
-        writer.input("x").node(type, {"x"}, {"y"}, "/a/very/long/way/down/through/the/modules/of/a/model/leaf");
+        writer.input("x").node(type, {"x"}, {"y"},
+                               "/a/very/long/way/down/through/the/modules/of/a/model/leaf");
         const Picture picture = pictureOf(writer.load());
         const QStringList texts = textsOf(picture);
         QVERIFY(texts.contains(QString::fromStdString(type)));
         QCOMPARE(texts.filter(QRegularExpression("^…/.*model/leaf$")).size(), 1);
-        QVERIFY(picture.scene->cardRect(0).width() > Typography().width(TextStyle::Title, QString::fromStdString(type)));
+        QVERIFY(picture.scene->cardRect(0).width() >
+                Typography().width(TextStyle::Title, QString::fromStdString(type)));
     }
 
     void showsWeightsShapesAndRoles() {
@@ -64,7 +67,8 @@ private slots:
         Picture picture = pictureOf(model);
         QVERIFY(textsOf(picture).contains("64×3×7×7") && textsOf(picture).contains("1×64×112×112"));
         QCOMPARE(textsOf(picture).count("start"), 0);
-        picture.overlay = Overlay(*picture.scene, mustWalk(*model, "from Conv through BatchNormalization to Add"));
+        picture.overlay =
+            Overlay(*picture.scene, mustWalk(*model, "from Conv through BatchNormalization to Add"));
         QCOMPARE(textsOf(picture).count("start"), 20);
         QCOMPARE(textsOf(picture).count("relay"), 20);
         QCOMPARE(textsOf(picture).count("end"), 16);

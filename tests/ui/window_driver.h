@@ -53,7 +53,8 @@ public:
     void settle() {
         QCoreApplication::processEvents();
         waitUntil([&] {
-            return !session.model.jobs().busy() && !session.match.jobs().busy() && !session.view.jobs().busy() && !session.exporter.jobs().busy();
+            return !session.model.jobs().busy() && !session.match.jobs().busy() &&
+                   !session.view.jobs().busy() && !session.exporter.jobs().busy();
         });
         QCoreApplication::processEvents();
     }
@@ -79,7 +80,9 @@ public:
         return found.back();
     }
 
-    QString label(const QString& name, QWidget* within = nullptr) { return find<QLabel>(name, within)->text(); }
+    QString label(const QString& name, QWidget* within = nullptr) {
+        return find<QLabel>(name, within)->text();
+    }
     QString queryText() { return find<QPlainTextEdit>("queryEditor")->toPlainText(); }
 
     void click(QWidget* widget) {
@@ -114,8 +117,10 @@ public:
 
     /// A button's menu runs an event loop of its own, from which the entries are chosen.
     void chooseFromButton(QWidget* button, const QStringList& entries) {
-        QMetaObject::invokeMethod(button, [entries] { std::ranges::for_each(entries, chooseFromMenu); }, Qt::QueuedConnection);
+        QMetaObject::invokeMethod(
+            button, [entries] { std::ranges::for_each(entries, chooseFromMenu); }, Qt::QueuedConnection);
         click(button);
+        activate();
     }
 
     const Scene& scene() const { return *session.view.scene(); }

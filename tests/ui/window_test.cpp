@@ -21,8 +21,10 @@ void drop(WindowDriver& driver, const QStringList& paths) {
         urls << QUrl::fromLocalFile(path);
     data.setUrls(urls);
     // Later versions of Qt take a QPointF here, and deprecate the QPoint.
-    constexpr bool isLater = std::is_constructible_v<QDragEnterEvent, QPointF, Qt::DropActions, QMimeData*, Qt::MouseButtons, Qt::KeyboardModifiers>;
-    QDragEnterEvent enter(std::conditional_t<isLater, QPointF, QPoint>(10, 10), Qt::CopyAction, &data, Qt::LeftButton, {});
+    constexpr bool isLater = std::is_constructible_v<QDragEnterEvent, QPointF, Qt::DropActions, QMimeData*,
+                                                     Qt::MouseButtons, Qt::KeyboardModifiers>;
+    QDragEnterEvent enter(std::conditional_t<isLater, QPointF, QPoint>(10, 10), Qt::CopyAction, &data,
+                          Qt::LeftButton, {});
     QApplication::sendEvent(&driver.window, &enter);
     QDropEvent release(QPointF(10, 10), Qt::CopyAction, &data, Qt::LeftButton, {});
     QApplication::sendEvent(&driver.window, &release);
@@ -104,7 +106,8 @@ private slots:
         WindowDriver driver;
         driver.open(modelFile("resnet50"), "from Conv through BatchNormalization to Add");
         const auto convolutions = [&](Scope scope) {
-            driver.session.exporter.savePicture({scope, driver.canvas.camera().visibleArea()}, PictureFormat::Svg, scratchName("scope.svg"));
+            driver.session.exporter.savePicture({scope, driver.canvas.camera().visibleArea()},
+                                                PictureFormat::Svg, scratchName("scope.svg"));
             driver.settle();
             return QString::fromStdString(readFile(scratchFile("scope.svg"))).count(">Conv<");
         };
@@ -123,7 +126,8 @@ private slots:
         QCOMPARE(QApplication::clipboard()->text(), "[\"/Flatten\", \"/fc/Gemm\"]\n");
         trigger(driver, "export-names");
         answerFileDialog(driver, scratchName("names.csv"));
-        QCOMPARE(readFile(scratchFile("names.csv")), "id,name,type\n173,/Flatten,Flatten\n174,/fc/Gemm,Gemm\n");
+        QCOMPARE(readFile(scratchFile("names.csv")),
+                 "id,name,type\n173,/Flatten,Flatten\n174,/fc/Gemm,Gemm\n");
     }
 
     void aWorkerThatDiesCanBeTriedAgain() {
@@ -139,7 +143,8 @@ private slots:
     void aLayoutCanBeCancelled() {
         WindowDriver driver({fakeWorker("endless", "exec sleep 600"), std::chrono::minutes(10)});
         driver.window.open({modelFile("resnet_small")});
-        WindowDriver::waitUntil([&] { return driver.session.view.jobs().busy() && !driver.all("cancel").isEmpty(); });
+        WindowDriver::waitUntil(
+            [&] { return driver.session.view.jobs().busy() && !driver.all("cancel").isEmpty(); });
         driver.click(driver.find("cancel"));
         QVERIFY(driver.label("bannerText").contains("cancelled"));
         driver.session.query.edit("from Conv to Add");

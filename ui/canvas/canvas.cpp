@@ -16,7 +16,10 @@
 namespace opscope {
 
 Canvas::Canvas(Session& session, GraphSelection& selection, QWidget* parent)
-    : QWidget(parent), session_(session), selection_(selection), minimap_(new Minimap(session.view, camera_, this)) {
+    : QWidget(parent),
+      session_(session),
+      selection_(selection),
+      minimap_(new Minimap(session.view, camera_, this)) {
     setObjectName("canvas");
     setAccessibleName("Graph");
     setAttribute(Qt::WA_OpaquePaintEvent);
@@ -75,7 +78,8 @@ void Canvas::paintEvent(QPaintEvent* event) {
     painter.fillRect(event->rect(), theme.canvas);
     if (!scene || scene->diagram().boxes.empty()) {
         painter.setPen(theme.mutedText);
-        painter.drawText(rect(), Qt::AlignCenter, scene ? "This graph is empty." : (session_.view.jobs().busy() ? "Laying out…" : ""));
+        painter.drawText(rect(), Qt::AlignCenter,
+                         scene ? "This graph is empty." : (session_.view.jobs().busy() ? "Laying out…" : ""));
         return;
     }
     painter.setTransform(camera_.transform());
@@ -99,13 +103,15 @@ void Canvas::resizeEvent(QResizeEvent* /*event*/) {
 Hit Canvas::hitAt(const QPointF& onScreen) const {
     constexpr double reach = 4;
     const ScenePtr& scene = session_.view.scene();
-    return scene ? scene->hitAt(camera_.toScene(onScreen), std::min(reach / camera_.zoom(), 4 * reach)) : Hit();
+    return scene ? scene->hitAt(camera_.toScene(onScreen), std::min(reach / camera_.zoom(), 4 * reach))
+                 : Hit();
 }
 
 void Canvas::setHover(const Hit& hit) {
     if (std::exchange(hover_, hit) == hit)
         return;
-    setCursor(hit.isToggle || hit.graph || hit.part == Hit::Part::Stub ? Qt::PointingHandCursor : Qt::ArrowCursor);
+    setCursor(hit.isToggle || hit.graph || hit.part == Hit::Part::Stub ? Qt::PointingHandCursor
+                                                                       : Qt::ArrowCursor);
     update();
 }
 
@@ -172,10 +178,12 @@ void Canvas::leaveEvent(QEvent* /*event*/) {
 }
 
 void Canvas::wheelEvent(QWheelEvent* event) {
-    const bool isTouchpad = event->phase() != Qt::NoScrollPhase || event->deviceType() == QInputDevice::DeviceType::TouchPad;
+    const bool isTouchpad =
+        event->phase() != Qt::NoScrollPhase || event->deviceType() == QInputDevice::DeviceType::TouchPad;
     const bool plainZooms = wheelZooms_ && !isTouchpad;
     const bool shift = event->modifiers().testFlag(Qt::ShiftModifier);
-    if (event->angleDelta().y() != 0 && (event->modifiers().testFlag(Qt::ControlModifier) || (plainZooms && !shift))) {
+    if (event->angleDelta().y() != 0 &&
+        (event->modifiers().testFlag(Qt::ControlModifier) || (plainZooms && !shift))) {
         constexpr double perNotch = 1.2;
         zoomAt(event->position(), std::pow(perNotch, event->angleDelta().y() / 120.0));
         return;
@@ -190,7 +198,8 @@ void Canvas::wheelEvent(QWheelEvent* event) {
 void Canvas::keyPressEvent(QKeyEvent* event) {
     constexpr double step = 80;
     constexpr double zoomStep = 1.25;
-    const QPointF page = session_.view.settings().style.flow == Flow::TopDown ? QPointF(0, height() * 0.85) : QPointF(width() * 0.85, 0);
+    const QPointF page = session_.view.settings().style.flow == Flow::TopDown ? QPointF(0, height() * 0.85)
+                                                                              : QPointF(width() * 0.85, 0);
     switch (event->key()) {
     case Qt::Key_Left: pan({step, 0}); break;
     case Qt::Key_Right: pan({-step, 0}); break;
@@ -219,7 +228,8 @@ void Canvas::contextMenuEvent(QContextMenuEvent* event) {
     menu->setAttribute(Qt::WA_DeleteOnClose);
     // Its entries are about this model.
     connect(&session_.model, &ModelSession::documentChanged, menu, &QMenu::close);
-    fillItemMenu(*menu, session_, hit.item, [this, at = event->pos()](GroupId group) { navigator_.toggle(group, at); });
+    fillItemMenu(*menu, session_, hit.item,
+                 [this, at = event->pos()](GroupId group) { navigator_.toggle(group, at); });
     menu->popup(event->globalPos());
 }
 
@@ -227,7 +237,9 @@ bool Canvas::event(QEvent* event) {
     if (event->type() == QEvent::ToolTip) {
         const auto* help = static_cast<QHelpEvent*>(event);
         const Hit hit = hitAt(help->pos());
-        QToolTip::showText(help->globalPos(), hit.part == Hit::Part::Nothing ? QString() : toolTipOf(*session_.view.scene(), hit), this);
+        QToolTip::showText(
+            help->globalPos(),
+            hit.part == Hit::Part::Nothing ? QString() : toolTipOf(*session_.view.scene(), hit), this);
         return true;
     }
     if (event->type() == QEvent::NativeGesture) {
@@ -237,7 +249,8 @@ bool Canvas::event(QEvent* event) {
         return true;
     }
     if (event->type() == QEvent::Gesture) {
-        if (const auto* pinch = qobject_cast<QPinchGesture*>(static_cast<QGestureEvent*>(event)->gesture(Qt::PinchGesture)))
+        if (const auto* pinch =
+                qobject_cast<QPinchGesture*>(static_cast<QGestureEvent*>(event)->gesture(Qt::PinchGesture)))
             zoomAt(mapFromGlobal(pinch->centerPoint()), pinch->scaleFactor());
         return true;
     }

@@ -19,7 +19,9 @@ QString inMenu(std::string_view name) {
 
 void addCopyName(QMenu& menu, const std::string& name) {
     menu.addSeparator();
-    menu.addAction("Copy Name", [text = toQt(validUtf8(name))] { QGuiApplication::clipboard()->setText(text); })->setEnabled(!name.empty());
+    menu.addAction("Copy Name",
+                   [text = toQt(validUtf8(name))] { QGuiApplication::clipboard()->setText(text); })
+        ->setEnabled(!name.empty());
 }
 
 void addNodeEntries(QMenu& menu, Session& session, const Node& node) {
@@ -27,13 +29,20 @@ void addNodeEntries(QMenu& menu, Session& session, const Node& node) {
     const NodeId id = node.id;
     for (const bool wholeType : {true, false}) {
         const QString what = wholeType ? "Any " + inMenu(node.type()) : "This Node";
-        for (const auto& [clause, text] : {std::pair(Clause::Start, "Start at "), {Clause::Relay, "Relay through "}, {Clause::End, "End at "}})
-            menu.addAction(text + what, [&session, id, use = clause, wholeType] { session.query.use(id, use, wholeType); });
+        for (const auto& [clause, text] : {std::pair(Clause::Start, "Start at "),
+                                           {Clause::Relay, "Relay through "},
+                                           {Clause::End, "End at "}})
+            menu.addAction(text + what, [&session, id, use = clause, wholeType] {
+                session.query.use(id, use, wholeType);
+            });
         menu.addSeparator();
     }
-    menu.addAction("Focus on Its Neighbourhood", [&session, id] { session.view.change([&](ViewSettings& settings) { settings.focus = id; }); });
+    menu.addAction("Focus on Its Neighbourhood", [&session, id] {
+        session.view.change([&](ViewSettings& settings) { settings.focus = id; });
+    });
     for (const GraphId graph : model.graphsBelow(id))
-        menu.addAction("Go into " + inMenu(model[graph].name), [&session, graph] { session.view.enter(graph); });
+        menu.addAction("Go into " + inMenu(model[graph].name),
+                       [&session, graph] { session.view.enter(graph); });
 }
 
 } // namespace
@@ -47,7 +56,8 @@ QString toolTipOf(const Scene& scene, const Hit& hit) {
         lines << shown(model[*value].name) << toQt(typeText(model[*value].type));
         if (hit.part == Hit::Part::Stub) {
             const Geometry::Stub& stub = scene.geometry().stubs[hit.index];
-            lines << (stub.isAtSource ? "Goes on to " + toQt(counted(stub.linkCount, "place")) + ". Double-click to go to the first."
+            lines << (stub.isAtSource ? "Goes on to " + toQt(counted(stub.linkCount, "place")) +
+                                            ". Double-click to go to the first."
                                       : "Double-click to go to where it comes from.");
         }
     } else if (hit.part != Hit::Part::Frame) {
@@ -58,13 +68,15 @@ QString toolTipOf(const Scene& scene, const Hit& hit) {
     return lines.isEmpty() ? QString() : plainToolTip(lines.join('\n'));
 }
 
-void fillItemMenu(QMenu& menu, Session& session, const Item& item, const std::function<void(GroupId)>& toggle) {
+void fillItemMenu(QMenu& menu, Session& session, const Item& item,
+                  const std::function<void(GroupId)>& toggle) {
     const Model& model = *session.model.document()->model;
     const Outline& outline = session.model.document()->outline;
     const auto addFolds = [&](GroupId group) {
         for (; outline[group].parent && !session.view.view().only; group = outline[group].parent) {
             const bool isClosed = session.view.settings().folding[group] == Fold::Closed;
-            menu.addAction((isClosed ? "Open " : "Fold ") + inMenu(outline[group].name), [toggle, group] { toggle(group); });
+            menu.addAction((isClosed ? "Open " : "Fold ") + inMenu(outline[group].name),
+                           [toggle, group] { toggle(group); });
         }
     };
     if (const auto* node = std::get_if<NodeId>(&item)) {

@@ -13,7 +13,8 @@ constexpr double padding = 7;
 
 } // namespace
 
-Minimap::Minimap(const ViewSession& view, const Camera& camera, QWidget* parent) : QWidget(parent), view_(view), camera_(camera) {
+Minimap::Minimap(const ViewSession& view, const Camera& camera, QWidget* parent)
+    : QWidget(parent), view_(view), camera_(camera) {
     setObjectName("minimap");
     setAccessibleName("Minimap");
     setCursor(Qt::PointingHandCursor);
@@ -33,11 +34,16 @@ void Minimap::setWanted(bool wanted) {
 
 void Minimap::follow() {
     const ScenePtr& scene = view_.scene();
-    setVisible(isWanted_ && scene && !scene->bounds().isEmpty() && !camera_.visibleArea().contains(scene->bounds()));
+    setVisible(isWanted_ && scene && !scene->bounds().isEmpty() &&
+               !camera_.visibleArea().contains(scene->bounds()));
     if (isHidden())
         return;
     const QSize room = parentWidget()->size();
-    const QSize fitted = scene->bounds().size().scaled(std::min(longestSide, room.width() / 3), std::min(longestSide, room.height() / 2), Qt::KeepAspectRatio).toSize();
+    const QSize fitted = scene->bounds()
+                             .size()
+                             .scaled(std::min(longestSide, room.width() / 3),
+                                     std::min(longestSide, room.height() / 2), Qt::KeepAspectRatio)
+                             .toSize();
     resize(fitted.expandedTo({shortSide, shortSide}));
     move(room.width() - width() - margin, room.height() - height() - margin);
     update();
@@ -49,7 +55,8 @@ QTransform Minimap::fromScene() const {
     // A single column of boxes must not swell into bars.
     constexpr double largestScale = 0.11;
     return QTransform::fromTranslate(room.center().x(), room.center().y())
-        .scale(std::min(room.width() / bounds.width(), largestScale), std::min(room.height() / bounds.height(), largestScale))
+        .scale(std::min(room.width() / bounds.width(), largestScale),
+               std::min(room.height() / bounds.height(), largestScale))
         .translate(-bounds.center().x(), -bounds.center().y());
 }
 
@@ -70,7 +77,8 @@ void Minimap::redraw() {
     const QColor plain = mixed(theme.wire, theme.chrome, 0.45);
     const auto block = [&](std::uint32_t box, double smallest) {
         const QRectF exact = toPicture.mapRect(scene.cardRect(box));
-        return QRect(exact.topLeft().toPoint(), exact.size().expandedTo(QSizeF(smallest, 1) * ratio).toSize());
+        return QRect(exact.topLeft().toPoint(),
+                     exact.size().expandedTo(QSizeF(smallest, 1) * ratio).toSize());
     };
     std::vector<std::uint32_t> matched;
     for (std::uint32_t box = 0; box < scene.diagram().boxes.size(); ++box) {
@@ -82,12 +90,14 @@ void Minimap::redraw() {
         else
             painter.fillRect(block(box, 1), plain);
     }
-    std::ranges::stable_partition(matched, [&](std::uint32_t box) { return view_.overlay().box(box).emphasis != Emphasis::Lit; });
+    std::ranges::stable_partition(
+        matched, [&](std::uint32_t box) { return view_.overlay().box(box).emphasis != Emphasis::Lit; });
     for (const std::uint32_t box : matched) {
         const Overlay::BoxMark mark = view_.overlay().box(box);
         const QColor color = theme.colorOf(mark.roles.any() ? mark.roles : mark.heldRoles);
         const bool isLit = mark.emphasis == Emphasis::Lit;
-        painter.fillRect(block(box, 4).adjusted(0, 0, 0, isLit ? 1 : 0), isLit ? color : mixed(color, theme.chrome, 0.4));
+        painter.fillRect(block(box, 4).adjusted(0, 0, 0, isLit ? 1 : 0),
+                         isLit ? color : mixed(color, theme.chrome, 0.4));
     }
     painter.end();
     picture_.setDevicePixelRatio(ratio);

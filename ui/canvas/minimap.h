@@ -7,8 +7,8 @@
 
 namespace opscope {
 
-/// The whole scene in a corner, with its matches and the part in view. Each axis has a scale of its own, since a
-/// model is often a hundred times longer than wide.
+/// The whole scene in a corner, with its matches and the part in view. Each axis has a scale of its own,
+/// since a model is often a hundred times longer than wide.
 class Minimap : public QWidget {
     Q_OBJECT
 

@@ -23,13 +23,15 @@ QPointF inletOf(const Scene& scene, const Item& item, const QRectF& rect) {
     const auto* group = std::get_if<GroupId>(&item);
     if (const std::uint32_t frame = group != nullptr ? scene.frameOf(*group) : noIndex; frame != noIndex)
         return {scene.geometry().frameAnchors[frame].x, scene.geometry().frameAnchors[frame].y};
-    return scene.isTopDown() ? QPointF(rect.center().x(), rect.top()) : QPointF(rect.left(), rect.center().y());
+    return scene.isTopDown() ? QPointF(rect.center().x(), rect.top())
+                             : QPointF(rect.left(), rect.center().y());
 }
 
 NodeId someNodeOf(const Scene& scene, const Item& item) {
     if (const auto* group = std::get_if<GroupId>(&item)) {
         const std::vector<NodeId> nodes = scene.figure().document->outline.nodesIn(*group);
-        const auto found = std::ranges::find_if(nodes, [&](NodeId id) { return !scene.model()[id].op->isConstant; });
+        const auto found =
+            std::ranges::find_if(nodes, [&](NodeId id) { return !scene.model()[id].op->isConstant; });
         return found == nodes.end() ? NodeId() : *found;
     }
     return std::holds_alternative<NodeId>(item) ? std::get<NodeId>(item) : NodeId();
@@ -66,7 +68,8 @@ void Navigator::fit() {
         return;
     constexpr double largestFit = 1.5;
     forgetPlans();
-    camera_.pin(shown_->bounds().center(), camera_.screenCentre(), std::min(camera_.zoomToFit(shown_->bounds()), largestFit));
+    camera_.pin(shown_->bounds().center(), camera_.screenCentre(),
+                std::min(camera_.zoomToFit(shown_->bounds()), largestFit));
     emit moved();
 }
 
@@ -79,7 +82,8 @@ void Navigator::goHome() {
     const QPointF along = scene.isTopDown() ? QPointF(0, 1) : QPointF(1, 0);
     // An input counts for more than a chain of constants that happens to start higher.
     const auto lateness = [&](std::uint32_t box) {
-        return std::pair(scene.diagram().boxes[box].kind != Diagram::Box::Kind::Input, QPointF::dotProduct(scene.cardRect(box).topLeft(), along));
+        return std::pair(scene.diagram().boxes[box].kind != Diagram::Box::Kind::Input,
+                         QPointF::dotProduct(scene.cardRect(box).topLeft(), along));
     };
     const std::vector<std::uint32_t> boxes = scene.boxesIn(bounds);
     if ((fitting >= readableZoom && scene.geometry().complete) || boxes.empty()) {
@@ -91,12 +95,15 @@ void Navigator::goHome() {
         // What the first screen will hold is centred, as far as the input stays in view.
         const QSizeF screen = camera_.visibleArea().size() * camera_.zoom();
         QRectF top;
-        for (const std::uint32_t box : scene.boxesIn(scene.isTopDown() ? QRectF(bounds.left(), first.top(), bounds.width(), screen.height())
-                                                                       : QRectF(first.left(), bounds.top(), screen.width(), bounds.height())))
+        for (const std::uint32_t box : scene.boxesIn(
+                 scene.isTopDown() ? QRectF(bounds.left(), first.top(), bounds.width(), screen.height())
+                                   : QRectF(first.left(), bounds.top(), screen.width(), bounds.height())))
             top |= scene.cardRect(box);
         const double slack = std::max(QPointF::dotProduct(camera_.screenCentre(), across) - 4 * margin, 0.0);
-        const double shift = std::clamp(QPointF::dotProduct(top.center() - first.center(), across), -slack, slack);
-        camera_.pin(inletOf(scene, {}, first) + across * shift, across * QPointF::dotProduct(camera_.screenCentre(), across) + along * margin, 1);
+        const double shift =
+            std::clamp(QPointF::dotProduct(top.center() - first.center(), across), -slack, slack);
+        camera_.pin(inletOf(scene, {}, first) + across * shift,
+                    across * QPointF::dotProduct(camera_.screenCentre(), across) + along * margin, 1);
     }
     emit moved();
 }
@@ -108,7 +115,9 @@ std::optional<Navigator::Anchor> Navigator::anchorInView(const Scene& scene) con
     if (boxes.empty())
         return std::nullopt;
     const QPointF centre = camera_.visibleArea().center();
-    const std::uint32_t box = std::ranges::min(boxes, {}, [&](std::uint32_t index) { return QLineF(scene.cardRect(index).center(), centre).length(); });
+    const std::uint32_t box = std::ranges::min(boxes, {}, [&](std::uint32_t index) {
+        return QLineF(scene.cardRect(index).center(), centre).length();
+    });
     const Item item = scene.itemOf(box);
     return Anchor{item, {}, camera_.toScreen(inletOf(scene, item, scene.cardRect(box)))};
 }
@@ -151,7 +160,8 @@ void Navigator::followScene() {
     }
     camera_.setBounds(shown_->bounds());
 
-    const bool isSmall = shown_->geometry().complete && camera_.zoomToFit(shown_->bounds()) >= std::max(readableZoom, camera_.zoom());
+    const bool isSmall = shown_->geometry().complete &&
+                         camera_.zoomToFit(shown_->bounds()) >= std::max(readableZoom, camera_.zoom());
     const bool wasRearranged = before && before->geometry().complete && !clicked_;
     if (wantsHome_ || (isSmall && wasRearranged) || !anchor || !applyAnchor(*shown_, *anchor)) {
         goHome();
@@ -179,7 +189,8 @@ void Navigator::revealWhenPlaced() {
 
     constexpr double margin = 24;
     constexpr double smallestForPath = 0.6;
-    if (camera_.zoom() >= smallestForPath && camera_.visibleArea().contains(all.adjusted(-margin, -margin, margin, margin)))
+    if (camera_.zoom() >= smallestForPath &&
+        camera_.visibleArea().contains(all.adjusted(-margin, -margin, margin, margin)))
         return;
     const double preferred = camera_.zoom() < readableZoom ? 1 : camera_.zoom();
     if (const double zoom = std::min(preferred, camera_.zoomToFit(all)); zoom >= smallestForPath) {
@@ -187,8 +198,10 @@ void Navigator::revealWhenPlaced() {
     } else {
         // Too long to see whole: its beginning goes near the side that it leads away from.
         const QPointF along = shown_->isTopDown() ? QPointF(0, 1) : QPointF(1, 0);
-        const double sign = wanted_.size() > 1 && QPointF::dotProduct(all.center() - first.center(), along) < 0 ? 1 : -1;
-        const QPointF place = camera_.screenCentre() + along * (sign * 0.65 * QPointF::dotProduct(camera_.screenCentre(), along));
+        const double sign =
+            wanted_.size() > 1 && QPointF::dotProduct(all.center() - first.center(), along) < 0 ? 1 : -1;
+        const QPointF place = camera_.screenCentre() +
+                              along * (sign * 0.65 * QPointF::dotProduct(camera_.screenCentre(), along));
         camera_.pin(inletOf(*shown_, wanted_.front(), first), place, preferred);
     }
     emit moved();

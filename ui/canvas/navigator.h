@@ -7,7 +7,8 @@
 
 namespace opscope {
 
-/// Moves the camera when the scene changes, so that the user keeps their place or gets where they asked to go.
+/// Moves the camera when the scene changes, so that the user keeps their place or gets where they asked to
+/// go.
 class Navigator : public QObject {
     Q_OBJECT
 

@@ -11,7 +11,12 @@
 namespace opscope {
 
 ViewBar::ViewBar(Session& session, QWidget* parent)
-    : QFrame(parent), session_(session), crumbs_(new QHBoxLayout), partControls_(new QWidget), partLabel_(new QLabel), reach_(new QSpinBox) {
+    : QFrame(parent),
+      session_(session),
+      crumbs_(new QHBoxLayout),
+      partControls_(new QWidget),
+      partLabel_(new QLabel),
+      reach_(new QSpinBox) {
     setObjectName("viewBar");
     setFixedHeight(34);
     // However long the names, the bar must not widen the window.
@@ -37,7 +42,9 @@ ViewBar::ViewBar(Session& session, QWidget* parent)
     layout->addWidget(partControls_);
 
     connect(reach_, &QSpinBox::valueChanged, this, [this](int steps) {
-        session_.view.change([&](ViewSettings& settings) { (settings.focus ? settings.focusDistance : settings.matchContext) = steps; });
+        session_.view.change([&](ViewSettings& settings) {
+            (settings.focus ? settings.focusDistance : settings.matchContext) = steps;
+        });
     });
     connect(leave, &QToolButton::clicked, this, [this] {
         session_.view.change([](ViewSettings& settings) {

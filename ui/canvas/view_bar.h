@@ -11,7 +11,8 @@ class QToolButton;
 
 namespace opscope {
 
-/// Says what the canvas shows: the way down to a body or function, or which part, with its reach and a way out.
+/// Says what the canvas shows: the way down to a body or function, or which part, with its reach and a way
+/// out.
 class ViewBar : public QFrame {
     Q_OBJECT
 

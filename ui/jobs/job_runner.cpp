@@ -42,12 +42,15 @@ void JobRunner::start(std::function<void(const Job&)> work) {
         if (mailbox->runner != nullptr)
             QMetaObject::invokeMethod(mailbox->runner, unlessStale, Qt::QueuedConnection);
     };
-    job.control.progress = [this, post = job.post, sinceLast = QElapsedTimer()](std::string_view stage, double fraction) mutable {
+    job.control.progress = [this, post = job.post, sinceLast = QElapsedTimer()](std::string_view stage,
+                                                                                double fraction) mutable {
         constexpr int millisecondsBetween = 40;
         if (sinceLast.isValid() && !sinceLast.hasExpired(millisecondsBetween))
             return;
         sinceLast.start();
-        post([this, text = QString::fromUtf8(stage.data(), std::ssize(stage)), fraction] { emit progressed(text, fraction); });
+        post([this, text = QString::fromUtf8(stage.data(), std::ssize(stage)), fraction] {
+            emit progressed(text, fraction);
+        });
     };
     QThreadPool::globalInstance()->start([this, job = std::move(job), work = std::move(work)] {
         try {

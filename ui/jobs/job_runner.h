@@ -11,12 +11,13 @@ namespace opscope {
 /// What a piece of work sees of its runner.
 struct Job {
     Control control;
-    /// Runs a function on the runner's thread, unless by then the job is cancelled or replaced, or the runner gone.
+    /// Runs a function on the runner's thread, unless by then the job is cancelled or replaced, or the runner
+    /// gone.
     std::function<void(std::function<void()>)> post;
 };
 
-/// Keeps one kind of work off the UI thread. The newest request wins: it stops the one before, whose results are
-/// dropped. Nothing here waits, so work must own, or share, all that it reads.
+/// Keeps one kind of work off the UI thread. The newest request wins: it stops the one before, whose results
+/// are dropped. Nothing here waits, so work must own, or share, all that it reads.
 class JobRunner : public QObject {
     Q_OBJECT
 

@@ -31,7 +31,8 @@ public:
             std::string line = encode(*requests[index]);
             if (const auto twin = taskByLine.find(line); twin != taskByLine.end()) {
                 twin->second->indices.push_back(index);
-            } else if (const auto known = requests[index]->edges.empty() ? DotReply{0} : engine_.remembered(line)) {
+            } else if (const auto known =
+                           requests[index]->edges.empty() ? DotReply{0} : engine_.remembered(line)) {
                 deliver(index, *known);
             } else {
                 queue_.push_back(&tasks.emplace_back(Task{*requests[index], std::move(line), {index}}));
@@ -45,7 +46,8 @@ public:
         const std::stop_callback onStop(control_.stop, [this] {
             QMetaObject::invokeMethod(&loop_, [this] { loop_.quit(); }, Qt::QueuedConnection);
         });
-        while (workers_.size() < std::min<std::size_t>(tasks.size(), std::max(QThread::idealThreadCount(), 1)))
+        while (workers_.size() <
+               std::min<std::size_t>(tasks.size(), std::max(QThread::idealThreadCount(), 1)))
             hire();
         for (Worker& worker : workers_)
             giveNextTask(worker);
@@ -89,15 +91,19 @@ private:
         Worker& worker = workers_.emplace_back();
         worker.deadline.setSingleShot(true);
         QObject::connect(&worker.deadline, &QTimer::timeout, &loop_, [this, &worker] { hurry(worker); });
-        QObject::connect(&worker.process, &QProcess::readyReadStandardOutput, &loop_, [this, &worker] { takeReply(worker); });
+        QObject::connect(&worker.process, &QProcess::readyReadStandardOutput, &loop_,
+                         [this, &worker] { takeReply(worker); });
         QObject::connect(&worker.process, &QProcess::finished, &loop_, [this, &worker] {
             const std::string said = worker.process.readAllStandardError().right(300).toStdString();
-            fail("the layout worker stopped unexpectedly" + (said.empty() ? "" : ": " + printable(trimmed(said))));
+            fail("the layout worker stopped unexpectedly" +
+                 (said.empty() ? "" : ": " + printable(trimmed(said))));
         });
-        QObject::connect(&worker.process, &QProcess::errorOccurred, &loop_, [this](QProcess::ProcessError error) {
-            if (error == QProcess::FailedToStart)
-                fail("the layout worker " + printable(engine_.settings_.worker.toStdString()) + " could not be started");
-        });
+        QObject::connect(
+            &worker.process, &QProcess::errorOccurred, &loop_, [this](QProcess::ProcessError error) {
+                if (error == QProcess::FailedToStart)
+                    fail("the layout worker " + printable(engine_.settings_.worker.toStdString()) +
+                         " could not be started");
+            });
         worker.process.start(engine_.settings_.worker, {});
     }
 

@@ -10,8 +10,8 @@
 
 namespace opscope {
 
-/// Lays sketches out with Graphviz in worker processes, one for each core, and remembers their answers. Graphviz
-/// is not thread-safe, cannot be interrupted and may call exit(); a process can be killed.
+/// Lays sketches out with Graphviz in worker processes, one for each core, and remembers their answers.
+/// Graphviz is not thread-safe, cannot be interrupted and may call exit(); a process can be killed.
 class LayoutEngine {
 public:
     struct Settings {
@@ -31,7 +31,8 @@ public:
     explicit LayoutEngine(Settings settings);
 
     /// Blocks; several threads may call it at once. No worker outlives the call.
-    Result<Outcome> layOut(const Sketch& sketch, const Control& control = {}, const std::function<void(Geometry)>& preview = {});
+    Result<Outcome> layOut(const Sketch& sketch, const Control& control = {},
+                           const std::function<void(Geometry)>& preview = {});
 
 private:
     class Crew;

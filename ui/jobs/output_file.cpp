@@ -8,8 +8,11 @@
 
 namespace opscope {
 
-Result<void> writeOutputFile(const QString& path, const QByteArray& bytes, const std::filesystem::path& sourceModel) {
-    const auto refusal = [&](const QString& cause) { return failure(printable(("cannot write " + path + ": " + cause).toStdString())); };
+Result<void> writeOutputFile(const QString& path, const QByteArray& bytes,
+                             const std::filesystem::path& sourceModel) {
+    const auto refusal = [&](const QString& cause) {
+        return failure(printable(("cannot write " + path + ": " + cause).toStdString()));
+    };
     const QFileInfo target(path);
     if (std::error_code absent; std::filesystem::equivalent(target.filesystemFilePath(), sourceModel, absent))
         return refusal("it is the model itself");

@@ -15,10 +15,13 @@ Findings findItems(const Model& model, const QString& typed, std::size_t most) {
     std::vector<Item> exact;
     std::vector<Item> partial;
     const auto consider = [&](const Item& item, const QString& name, const QString& type) {
-        const auto holds = [&](const QString& word) { return name.contains(word, Qt::CaseInsensitive) || type.contains(word, Qt::CaseInsensitive); };
+        const auto holds = [&](const QString& word) {
+            return name.contains(word, Qt::CaseInsensitive) || type.contains(word, Qt::CaseInsensitive);
+        };
         if (words.isEmpty() || !std::ranges::all_of(words, holds))
             return;
-        const bool isExact = name.compare(whole, Qt::CaseInsensitive) == 0 || type.compare(whole, Qt::CaseInsensitive) == 0;
+        const bool isExact =
+            name.compare(whole, Qt::CaseInsensitive) == 0 || type.compare(whole, Qt::CaseInsensitive) == 0;
         (isExact ? exact : partial).push_back(item);
     };
     for (const Node& node : model.nodes)

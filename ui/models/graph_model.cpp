@@ -14,7 +14,8 @@ QString withinGroup(const Model& model, NodeId id) {
     const std::size_t slash = name.rfind('/');
     // The module's own name is kept, since a module of one node has no group.
     const std::size_t module = slash == std::string::npos || slash == 0 ? slash : name.rfind('/', slash - 1);
-    return module == std::string::npos ? toQt(nodeLabel(model, id)) : shown(std::string_view(name).substr(module + 1));
+    return module == std::string::npos ? toQt(nodeLabel(model, id))
+                                       : shown(std::string_view(name).substr(module + 1));
 }
 
 } // namespace
@@ -92,7 +93,8 @@ QModelIndex GraphModel::parent(const QModelIndex& child) const {
     const Item item = itemAt(child);
     if (const auto* node = std::get_if<NodeId>(&item))
         return indexOf(document_->outline.groupOf[node->index]);
-    if (const auto* group = std::get_if<GroupId>(&item); group != nullptr && document_->outline[*group].parent)
+    if (const auto* group = std::get_if<GroupId>(&item);
+        group != nullptr && document_->outline[*group].parent)
         return indexOf(document_->outline[*group].parent);
     return std::holds_alternative<ValueId>(item) ? makeIndex(valuesRow(), 0, {}) : QModelIndex();
 }
@@ -104,7 +106,8 @@ int GraphModel::rowCount(const QModelIndex& parent) const {
     if (parent.column() > 0 || std::holds_alternative<NodeId>(item) || std::holds_alternative<ValueId>(item))
         return 0;
     const auto* group = std::get_if<GroupId>(&item);
-    return static_cast<int>(group != nullptr ? children_[group->index].size() : document_->model->values.size());
+    return static_cast<int>(group != nullptr ? children_[group->index].size()
+                                             : document_->model->values.size());
 }
 
 int GraphModel::columnCount(const QModelIndex& /*parent*/) const {
@@ -122,7 +125,8 @@ QString GraphModel::textOf(const Item& item, int column) const {
         const Group& group = document_->outline[*id];
         if (isName)
             return group.parent ? shown(group.name) : toQt(graphLabel(model, group.graph));
-        return toQt(counted(group.operatorCount, "op")) + (group.twinCount > 1 ? QString("  ×%1").arg(group.twinCount) : "");
+        return toQt(counted(group.operatorCount, "op")) +
+               (group.twinCount > 1 ? QString("  ×%1").arg(group.twinCount) : "");
     }
     return isName ? "Values" : QString::number(model.values.size());
 }
@@ -133,7 +137,8 @@ QVariant GraphModel::data(const QModelIndex& index, int role) const {
     const Item item = itemAt(index);
     if (role == Qt::ToolTipRole) {
         const auto* node = std::get_if<NodeId>(&item);
-        return plainToolTip(node != nullptr ? toQt(nodeLabel(*document_->model, *node)) : textOf(item, NameColumn));
+        return plainToolTip(node != nullptr ? toQt(nodeLabel(*document_->model, *node))
+                                            : textOf(item, NameColumn));
     }
     if (role == Qt::DisplayRole)
         return textOf(item, index.column());

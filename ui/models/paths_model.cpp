@@ -20,7 +20,8 @@ PathsModel::PathsModel(MatchSession& match) : match_(match) {
 
 void PathsModel::loadPage(const BigCount& first, const std::optional<BigCount>& thenGoTo) {
     jobs_.start([this, index = index_, first, thenGoTo](const Job& job) {
-        job.post([this, first, thenGoTo, paths = index->paths(first, pageSize, job.control).value_or(std::vector<Path>())] {
+        job.post([this, first, thenGoTo,
+                  paths = index->paths(first, pageSize, job.control).value_or(std::vector<Path>())] {
             setPage(first, paths);
             if (thenGoTo)
                 goTo(*thenGoTo);
@@ -92,7 +93,8 @@ QVariant PathsModel::data(const QModelIndex& index, int role) const {
     if (role == Qt::ToolTipRole)
         return plainToolTip(text);
     constexpr qsizetype mostDigits = 6;
-    return index.column() == NumberColumn && text.size() > mostDigits ? "…" + text.right(mostDigits - 1) : text;
+    return index.column() == NumberColumn && text.size() > mostDigits ? "…" + text.right(mostDigits - 1)
+                                                                      : text;
 }
 
 QVariant PathsModel::headerData(int section, Qt::Orientation orientation, int role) const {

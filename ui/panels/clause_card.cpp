@@ -113,7 +113,8 @@ void ClauseCard::settleRows() {
     if (rows_.empty())
         addRow({});
     for (ConditionRow* row : rows_)
-        row->setPlace(row == rows_.front(), rows_.size() == 1, wordings[static_cast<std::size_t>(clause_)].hint);
+        row->setPlace(row == rows_.front(), rows_.size() == 1,
+                      wordings[static_cast<std::size_t>(clause_)].hint);
 }
 
 } // namespace opscope

@@ -10,27 +10,33 @@ namespace {
 
 using Chosen = std::function<void(const Condition&)>;
 
-void addEntry(QMenu& menu, const QString& text, const QString& help, const Condition& condition, const Chosen& chosen) {
+void addEntry(QMenu& menu, const QString& text, const QString& help, const Condition& condition,
+              const Chosen& chosen) {
     menu.setToolTipsVisible(true);
-    menu.addAction(withoutMnemonic(text), [condition, chosen] { chosen(condition); })->setToolTip(plainToolTip(help));
+    menu.addAction(withoutMnemonic(text), [condition, chosen] { chosen(condition); })
+        ->setToolTip(plainToolTip(help));
 }
 
-void addField(QMenu& menu, const QString& text, const QString& help, const std::string& field, const Chosen& chosen) {
+void addField(QMenu& menu, const QString& text, const QString& help, const std::string& field,
+              const Chosen& chosen) {
     const std::vector<Comparison> comparisons = comparisonsFor(fieldSort(field));
     const bool isWholeWord = field.ends_with("dtype") || field == "id" || field == "domain";
     const Comparison likeliest = comparisons.empty() || isWholeWord ? Comparison::Equal : comparisons.front();
-    addEntry(menu, text, help, {.kind = Condition::Kind::Field, .field = field, .comparison = likeliest}, chosen);
+    addEntry(menu, text, help, {.kind = Condition::Kind::Field, .field = field, .comparison = likeliest},
+             chosen);
 }
 
 void addFields(QMenu& menu, Sort owner, const std::string& prefix, const Chosen& chosen) {
     for (const FieldInfo& info : fieldTable()) {
         if (info.owner != owner || info.field == Field::Type || info.sort > Sort::List)
             continue;
-        addField(menu, asSentence(info.name).chopped(1).replace('_', ' '), asSentence(info.help), prefix + std::string(info.name), chosen);
+        addField(menu, asSentence(info.name).chopped(1).replace('_', ' '), asSentence(info.help),
+                 prefix + std::string(info.name), chosen);
     }
 }
 
-void addAttributes(QMenu& menu, const Vocabulary& vocabulary, const std::vector<std::string>& types, const Chosen& chosen) {
+void addAttributes(QMenu& menu, const Vocabulary& vocabulary, const std::vector<std::string>& types,
+                   const Chosen& chosen) {
     std::set<std::string> own;
     for (const std::string& spelling : types) {
         if (const Vocabulary::Type* type = vocabulary.find(spelling))
@@ -57,7 +63,8 @@ void addValues(QMenu& menu, const std::string& list, int count, const Chosen& ch
 
 } // namespace
 
-void fillConditionMenu(QMenu& menu, const Vocabulary* vocabulary, const std::vector<std::string>& types, const Chosen& chosen) {
+void fillConditionMenu(QMenu& menu, const Vocabulary* vocabulary, const std::vector<std::string>& types,
+                       const Chosen& chosen) {
     qDeleteAll(menu.findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
     menu.clear();
     addEntry(menu, "Operator type", "One of several operator types.", {}, chosen);
@@ -71,12 +78,15 @@ void fillConditionMenu(QMenu& menu, const Vocabulary* vocabulary, const std::vec
     addValues(*menu.addMenu("Output"), "outputs", 2, chosen);
     menu.addSeparator();
     addEntry(menu, "Any node", "Always true.", {.kind = Condition::Kind::Anything}, chosen);
-    addEntry(menu, "No node", "As a relay: the end must be next to the start.", {.kind = Condition::Kind::Nothing}, chosen);
-    addEntry(menu, "Expression", "Any predicate, in Python's syntax.", {.kind = Condition::Kind::Expression}, chosen);
+    addEntry(menu, "No node", "As a relay: the end must be next to the start.",
+             {.kind = Condition::Kind::Nothing}, chosen);
+    addEntry(menu, "Expression", "Any predicate, in Python's syntax.", {.kind = Condition::Kind::Expression},
+             chosen);
 }
 
 QString comparisonLabel(Comparison comparison) {
-    const QStringList labels{"=", "≠", "<", "≤", ">", "≥", "one of", "contains", "starts with", "ends with", "matches", "is known"};
+    const QStringList labels{"=",      "≠",        "<",           "≤",         ">",       "≥",
+                             "one of", "contains", "starts with", "ends with", "matches", "is known"};
     return labels[static_cast<int>(comparison)];
 }
 

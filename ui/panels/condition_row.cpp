@@ -45,9 +45,12 @@ ConditionRow::ConditionRow(Condition condition, Arity arity, const ModelSession&
     connect(remove_, &QToolButton::clicked, this, &ConditionRow::removeRequested);
 
     using Kind = Condition::Kind;
-    junction_ = addSwitch("junction", "Switch between and and or; and binds tighter", &Condition::isAlternative);
+    junction_ =
+        addSwitch("junction", "Switch between and and or; and binds tighter", &Condition::isAlternative);
     if (arity == Arity::Step && (condition_.kind == Kind::Types || condition_.kind == Kind::Field))
-        subject_ = addSwitch("subject", "Which end of the step: the node it reaches (y) or the one it leaves (x)", &Condition::aboutOrigin);
+        subject_ =
+            addSwitch("subject", "Which end of the step: the node it reaches (y) or the one it leaves (x)",
+                      &Condition::aboutOrigin);
     negation_ = addSwitch("negation", "Negate this condition", &Condition::negated);
 
     if (condition_.kind == Kind::Types)
@@ -127,8 +130,10 @@ void ConditionRow::buildTypes() {
 void ConditionRow::addChip(const std::string& type) {
     const Vocabulary::Type* known = model_.document() ? model_.document()->vocabulary.find(type) : nullptr;
     const bool isAbsent = model_.document() && known == nullptr && type.find("::") == std::string::npos;
-    QToolButton* chip = makeButton(isAbsent ? "absentChip" : "chip", "chip", withoutMnemonic(shown(type)) + "  ×", "Remove " + shown(type));
-    const QString presence = known != nullptr ? toQt(counted(known->nodeCount, "node")) + " in this model. " : (isAbsent ? "Not in this model. " : "");
+    QToolButton* chip = makeButton(isAbsent ? "absentChip" : "chip", "chip",
+                                   withoutMnemonic(shown(type)) + "  ×", "Remove " + shown(type));
+    const QString presence = known != nullptr ? toQt(counted(known->nodeCount, "node")) + " in this model. "
+                                              : (isAbsent ? "Not in this model. " : "");
     chip->setToolTip(plainToolTip(presence + "Click to remove."));
     flow_->insertWidget(flow_->indexOf(input_), chip);
     chips_.push_back(chip);

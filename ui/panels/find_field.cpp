@@ -7,7 +7,8 @@
 
 namespace opscope {
 
-FindField::FindField(Session& session, GraphSelection& selection) : session_(session), selection_(selection), suggester_(new Suggester(this)) {
+FindField::FindField(Session& session, GraphSelection& selection)
+    : session_(session), selection_(selection), suggester_(new Suggester(this)) {
     setObjectName("findField");
     setAccessibleName("Find a node or value");
     setPlaceholderText("Find a node or value   Ctrl+F");
@@ -33,7 +34,8 @@ void FindField::search(bool thenGo) {
         constexpr std::size_t mostListed = 500;
         job.post([this, thenGo, found = findItems(*model, typed, mostListed)] {
             findings_ = found;
-            emit reported(found.total == 0 ? "No node or value has that in its name or type" : toQt(counted(found.total, "result")));
+            emit reported(found.total == 0 ? "No node or value has that in its name or type"
+                                           : toQt(counted(found.total, "result")));
             if (thenGo)
                 goTo(0);
             else

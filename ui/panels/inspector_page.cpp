@@ -19,7 +19,8 @@ QString escaped(std::string_view bytes) {
 
 class PageWriter {
 public:
-    PageWriter(const Document& document, const Theme& theme) : model_(*document.model), outline_(document.outline), theme_(theme) {}
+    PageWriter(const Document& document, const Theme& theme)
+        : model_(*document.model), outline_(document.outline), theme_(theme) {}
 
     QString write(const Item& item) {
         const auto* group = std::get_if<GroupId>(&item);
@@ -35,27 +36,33 @@ public:
     }
 
 private:
-    static QString tinted(const QString& html, const QColor& color) { return "<span style='color:" + color.name() + "'>" + html + "</span>"; }
+    static QString tinted(const QString& html, const QColor& color) {
+        return "<span style='color:" + color.name() + "'>" + html + "</span>";
+    }
     QString muted(const QString& html) const { return tinted(html, theme_.mutedText); }
 
     QString link(const char* scheme, std::uint32_t index, const QString& html) const {
-        return QString("<a style='text-decoration:none' href='%1:%2'>").arg(scheme).arg(index) + tinted(html, theme_.accent) + "</a>";
+        return QString("<a style='text-decoration:none' href='%1:%2'>").arg(scheme).arg(index) +
+               tinted(html, theme_.accent) + "</a>";
     }
     QString link(NodeId id) const {
         const std::string label = nodeLabel(model_, id);
         const std::string& type = model_[id].type();
-        return link("node", id.index, escaped(label.find(type) != std::string::npos ? label : type + " " + label));
+        return link("node", id.index,
+                    escaped(label.find(type) != std::string::npos ? label : type + " " + label));
     }
     QString link(ValueId id) const { return link("value", id.index, escaped(model_[id].name)); }
     QString link(GraphId id) const { return link("group", id.index, escaped(graphLabel(model_, id))); }
 
     void title(const QString& html, const QString& subtitle) {
-        html_ += "<p style='font-size:large; font-weight:600; margin:0'>" + html + "</p><p style='margin:2px 0 6px 0'>" + muted(subtitle) +
+        html_ += "<p style='font-size:large; font-weight:600; margin:0'>" + html +
+                 "</p><p style='margin:2px 0 6px 0'>" + muted(subtitle) +
                  "</p><table width='100%' cellspacing='0' cellpadding='2'>";
     }
 
     void heading(const QString& text) {
-        html_ += "<tr><td colspan='2' style='padding-top:12px; font-size:small; font-weight:600'>" + muted(text.toUpper()) + "</td></tr>";
+        html_ += "<tr><td colspan='2' style='padding-top:12px; font-size:small; font-weight:600'>" +
+                 muted(text.toUpper()) + "</td></tr>";
     }
 
     void row(const QString& label, const QString& html) {
@@ -109,7 +116,8 @@ private:
         QString html = link("value", value.id.index, tinted(typeOf(value), theme_.text));
         if (const auto elements = value.tensor ? elementsText(*value.tensor, mostElements) : std::nullopt)
             html += " = " + escaped(*elements);
-        row(escaped(inputLabel(node, slot)), html + "<br>" + (value.producer ? muted("from ") + link(value.producer) : link(value.id)));
+        row(escaped(inputLabel(node, slot)),
+            html + "<br>" + (value.producer ? muted("from ") + link(value.producer) : link(value.id)));
     }
 
     void outputRow(const Node& node, std::size_t slot) {
@@ -124,7 +132,8 @@ private:
         for (const NodeId reader : std::span(readers).first(std::min(readers.size(), mostReaders)))
             html += "<br>" + muted("to ") + link(reader);
         if (readers.size() > mostReaders)
-            html += "<br>" + link("value", value.id.index, QString("and %1 more").arg(readers.size() - mostReaders));
+            html += "<br>" +
+                    link("value", value.id.index, QString("and %1 more").arg(readers.size() - mostReaders));
         if (value.isGraphOutput)
             html += "<br>" + muted("graph output ") + link(value.id);
         row(escaped(outputLabel(node, slot)), html);
@@ -148,7 +157,8 @@ private:
         section("Attributes", attributes.size(), [&](std::size_t place) {
             const Attribute& attribute = *attributes[place];
             QString html = escaped(attributeText(model_, attribute));
-            if (const auto* bodies = std::get_if<std::vector<GraphId>>(&attribute.data); bodies != nullptr && !bodies->empty())
+            if (const auto* bodies = std::get_if<std::vector<GraphId>>(&attribute.data);
+                bodies != nullptr && !bodies->empty())
                 html = link("group", bodies->front().index, html);
             row(escaped(attribute.name), html + (place >= node.attributes.size() ? muted(" (default)") : ""));
         });
@@ -184,8 +194,9 @@ private:
 
     void boundarySections(const Graph& graph) {
         for (const std::vector<ValueId>* values : {&graph.inputs, &graph.outputs}) {
-            section(values == &graph.inputs ? "Inputs" : "Outputs", values->size(),
-                    [&](std::size_t place) { wideRow(link((*values)[place]) + "&nbsp; " + typeOf(model_[(*values)[place]])); });
+            section(values == &graph.inputs ? "Inputs" : "Outputs", values->size(), [&](std::size_t place) {
+                wideRow(link((*values)[place]) + "&nbsp; " + typeOf(model_[(*values)[place]]));
+            });
         }
     }
 
@@ -196,7 +207,8 @@ private:
         else
             title(escaped(graph.name), graph.isFunction ? "Local function" : "Body of " + link(graph.owner));
         row("Size", toQt(counted(group.operatorCount, "operator")));
-        row("Identical", group.twinCount > 1 ? toQt(counted(group.twinCount, "group")) + " have this structure" : "");
+        row("Identical",
+            group.twinCount > 1 ? toQt(counted(group.twinCount, "group")) + " have this structure" : "");
         if (!group.parent)
             boundarySections(graph);
         typeSection(typeCounts(model_, outline_.nodesIn(group.id)));
@@ -210,12 +222,16 @@ private:
             row("Opset", escaped(domain.empty() ? "ai.onnx" : domain) + " " + QString::number(version));
         section("Warnings", model_.warnings.size(), [&](std::size_t place) {
             const ModelWarning& warning = model_.warnings[place];
-            wideRow(tinted(asSentence(warning.message).toHtmlEscaped(), theme_.warning) + (warning.node ? " " + link("node", warning.node.index, "Show") : ""));
+            wideRow(tinted(asSentence(warning.message).toHtmlEscaped(), theme_.warning) +
+                    (warning.node ? " " + link("node", warning.node.index, "Show") : ""));
         });
         boundarySections(model_.mainGraph());
-        const auto functions = static_cast<std::size_t>(std::ranges::count(model_.graphs, true, &Graph::isFunction));
+        const auto functions =
+            static_cast<std::size_t>(std::ranges::count(model_.graphs, true, &Graph::isFunction));
         section("Functions", functions, [&](std::size_t place) { wideRow(link(GraphId(place + 1))); });
-        section("Metadata", model_.metadata.size(), [&](std::size_t place) { row(escaped(model_.metadata[place].first), escaped(model_.metadata[place].second)); });
+        section("Metadata", model_.metadata.size(), [&](std::size_t place) {
+            row(escaped(model_.metadata[place].first), escaped(model_.metadata[place].second));
+        });
         typeSection(typeCounts(model_));
     }
 

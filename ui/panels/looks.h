@@ -24,7 +24,8 @@ inline QLabel* makeLabel(const char* look, const QString& text = {}) {
 }
 
 /// `name` is for tests and `purpose` for the tooltip and screen readers.
-inline QToolButton* makeButton(const char* look, const char* name, const QString& text, const QString& purpose) {
+inline QToolButton* makeButton(const char* look, const char* name, const QString& text,
+                               const QString& purpose) {
     auto* button = new QToolButton;
     button->setProperty("look", look);
     button->setObjectName(name);

@@ -5,7 +5,8 @@
 
 namespace opscope {
 
-OutlinePanel::OutlinePanel(Session& session, GraphSelection& selection) : session_(session), selection_(selection) {
+OutlinePanel::OutlinePanel(Session& session, GraphSelection& selection)
+    : session_(session), selection_(selection) {
     setObjectName("outline");
     setAccessibleName("Outline");
     setFrameShape(QFrame::NoFrame);
@@ -67,7 +68,8 @@ void OutlinePanel::followFolding() {
         const bool wrapsGraph = document->outline.wrapsGraph(group.id);
         if (folding[group.id] != Fold::Flat && folding[group.id] != folding_[group.id])
             setExpanded(selection_.graph().indexOf(group.id), folding[group.id] == Fold::Open);
-        else if (folding[group.id] == Fold::Flat && wrapsGraph && group.graph == session_.view.settings().trail.back())
+        else if (folding[group.id] == Fold::Flat && wrapsGraph &&
+                 group.graph == session_.view.settings().trail.back())
             expand(selection_.graph().indexOf(group.id));
     }
     folding_ = folding;

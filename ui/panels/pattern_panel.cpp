@@ -5,15 +5,14 @@
 #include "ui/panels/walk_form.h"
 #include "ui/render/strings.h"
 
-#include <QApplication>
-#include <QKeyEvent>
 #include <QScrollArea>
 #include <QSplitter>
 #include <QVBoxLayout>
 
 namespace opscope {
 
-PatternPanel::PatternPanel(Session& session) : session_(session), editor_(new QueryEditor(session)), fault_(makeLabel("error")) {
+PatternPanel::PatternPanel(Session& session)
+    : session_(session), editor_(new QueryEditor(session)), fault_(makeLabel("error")) {
     auto* form = new QScrollArea;
     form->setWidget(new WalkForm(session));
     form->setWidgetResizable(true);
@@ -41,23 +40,11 @@ PatternPanel::PatternPanel(Session& session) : session_(session), editor_(new Qu
     layout->addWidget(splitter);
 
     connect(&session.query, &QuerySession::textChanged, this, &PatternPanel::showFault);
-    connect(qApp, &QApplication::focusChanged, this, [this](QWidget*, QWidget* now) {
-        if (isAncestorOf(now))
-            now->installEventFilter(this);
-    });
     showFault();
 }
 
 void PatternPanel::focusText() {
     editor_->setFocus();
-}
-
-// Each text field would claim these keys for an undo of its own.
-bool PatternPanel::eventFilter(QObject* /*watched*/, QEvent* event) {
-    if (event->type() != QEvent::ShortcutOverride)
-        return false;
-    const auto* key = static_cast<QKeyEvent*>(event);
-    return key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo);
 }
 
 void PatternPanel::showFault() {

@@ -17,9 +17,6 @@ public:
 
     void focusText();
 
-protected:
-    bool eventFilter(QObject* watched, QEvent* event) override;
-
 private:
     void showFault();
 

@@ -88,7 +88,8 @@ void QueryEditor::suggest(bool asked) {
     const Completion completion = complete(text, text.size(), document ? document->vocabulary : none);
     const std::string_view typed = std::string_view(text).substr(completion.replaced.begin);
     // Once a word is whole, Enter has to make a new line again.
-    const bool isWhole = typed == "x" || typed == "y" || std::ranges::count(completion.suggestions, typed, &Suggestion::text) > 0;
+    const bool isWhole = typed == "x" || typed == "y" ||
+                         std::ranges::count(completion.suggestions, typed, &Suggestion::text) > 0;
     std::vector<Suggester::Entry> entries;
     if (asked || (!isWhole && (!typed.empty() || text.ends_with('.')))) {
         for (const Suggestion& suggestion : completion.suggestions)

@@ -8,17 +8,24 @@ namespace {
 
 QTextCharFormat formatOf(const Token& token, bool afterDot, const Theme& theme) {
     QTextCharFormat format;
-    const auto shade = [&](Family family) { return mixed(theme.colorOf(family), theme.text, theme.isDark ? 0.55 : 1); };
-    const bool isName = afterDot || token.is("x") || token.is("y") || findField(Sort::Node, token.text) != nullptr ||
+    const auto shade = [&](Family family) {
+        return mixed(theme.colorOf(family), theme.text, theme.isDark ? 0.55 : 1);
+    };
+    const bool isName = afterDot || token.is("x") || token.is("y") ||
+                        findField(Sort::Node, token.text) != nullptr ||
                         findFunction(token.text, false) != nullptr;
     if (token.kind == Token::Kind::Comment) {
         format.setForeground(theme.mutedText);
         format.setFontItalic(true);
     } else if (token.kind == Token::Kind::String || token.kind == Token::Kind::Number) {
-        format.setForeground(shade(token.kind == Token::Kind::String ? Family::Activation : Family::Quantization));
+        format.setForeground(
+            shade(token.kind == Token::Kind::String ? Family::Activation : Family::Quantization));
     } else if (token.kind == Token::Kind::Word && !afterDot && isKeyword(token.text)) {
         format.setFontWeight(QFont::Bold);
-        format.setForeground(token.is("from") ? theme.start : (token.is("through") ? theme.relay : (token.is("to") ? theme.end : theme.mutedText)));
+        format.setForeground(
+            token.is("from")
+                ? theme.start
+                : (token.is("through") ? theme.relay : (token.is("to") ? theme.end : theme.mutedText)));
     } else if (token.kind == Token::Kind::Type || (token.kind == Token::Kind::Word && !isName)) {
         format.setForeground(theme.accent);
     }
@@ -27,7 +34,8 @@ QTextCharFormat formatOf(const Token& token, bool afterDot, const Theme& theme) 
 
 } // namespace
 
-QueryHighlighter::QueryHighlighter(QTextDocument* document, const ViewSession& view) : QSyntaxHighlighter(document), view_(view) {
+QueryHighlighter::QueryHighlighter(QTextDocument* document, const ViewSession& view)
+    : QSyntaxHighlighter(document), view_(view) {
     connect(&view, &ViewSession::themeChanged, this, &QSyntaxHighlighter::rehighlight);
 }
 

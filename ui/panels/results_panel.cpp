@@ -48,8 +48,13 @@ void selectRow(QTableView& table, int row) {
 } // namespace
 
 ResultsPanel::ResultsPanel(Session& session, GraphSelection& selection)
-    : session_(session), selection_(selection), summary_(makeLabel("summary")), note_(makeLabel("muted")), tabs_(new QTabWidget),
-      opsetView_(makeTable("opsetView", opset_)), pathsView_(makeTable("pathsView", paths_)) {
+    : session_(session),
+      selection_(selection),
+      summary_(makeLabel("summary")),
+      note_(makeLabel("muted")),
+      tabs_(new QTabWidget),
+      opsetView_(makeTable("opsetView", opset_)),
+      pathsView_(makeTable("pathsView", paths_)) {
     summary_->setObjectName("summary");
     note_->setObjectName("resultNote");
     for (QLabel* label : {summary_, note_}) {
@@ -83,7 +88,7 @@ ResultsPanel::ResultsPanel(Session& session, GraphSelection& selection)
 }
 
 void ResultsPanel::connectOperators() {
-    
+
     opsetView_->sortByColumn(OpsetModel::IdColumn, Qt::AscendingOrder);
     opsetView_->setSortingEnabled(true);
     const auto choose = [this](const QModelIndex& index) {
@@ -142,10 +147,11 @@ QWidget* ResultsPanel::buildPathsPage() {
     pageLabel_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     connect(earlier, &QToolButton::clicked, this, [this] { paths_.turnPage(false); });
     connect(later, &QToolButton::clicked, this, [this] { paths_.turnPage(true); });
-    connect(pathsView_->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this](const QItemSelection& selected) {
-        if (!isMirroring_ && !selected.isEmpty())
-            paths_.goTo(paths_.firstNumber() + static_cast<std::uint64_t>(selected.front().top()));
-    });
+    connect(pathsView_->selectionModel(), &QItemSelectionModel::selectionChanged, this,
+            [this](const QItemSelection& selected) {
+                if (!isMirroring_ && !selected.isEmpty())
+                    paths_.goTo(paths_.firstNumber() + static_cast<std::uint64_t>(selected.front().top()));
+            });
 
     pager_ = new QWidget;
     auto* row = new QHBoxLayout(pager_);
@@ -166,7 +172,9 @@ void ResultsPanel::showSummary() {
     MatchSession& match = session_.match;
     const std::shared_ptr<const PathIndex>& index = match.pathIndex();
     QString summary = match.answer() || !match.whyNothing().isEmpty() ? "No match" : "";
-    QString note = summary.isEmpty() ? "Pick a Start on the left, or right-click a node. Matches light up as you go." : match.whyNothing();
+    QString note = summary.isEmpty()
+                       ? "Pick a Start on the left, or right-click a node. Matches light up as you go."
+                       : match.whyNothing();
     if (match.hasMatches()) {
         summary = toQt(counted(match.answer()->walk.opset().size(), "operator"));
         if (index)
@@ -175,9 +183,11 @@ void ResultsPanel::showSummary() {
             summary += " · counting paths…";
     }
     if (match.isStale() && match.answer())
-        note = session_.query.error() ? "The query is unfinished; this is the last result." : "The query was cancelled; this is the last result.";
+        note = session_.query.error() ? "The query is unfinished; this is the last result."
+                                      : "The query was cancelled; this is the last result.";
     summary_->setText(summary);
-    summary_->setToolTip(index ? "Exactly " + toQt(groupedDigits(index->count().digits())).replace(',', ",\u200b") : "");
+    summary_->setToolTip(
+        index ? "Exactly " + toQt(groupedDigits(index->count().digits())).replace(',', ",\u200b") : "");
     summary_->setHidden(summary.isEmpty());
     note_->setText(note);
     note_->setHidden(note.isEmpty());
@@ -194,7 +204,9 @@ void ResultsPanel::showCurrentPath() {
     allPaths_->setEnabled(path.has_value());
     selectRow(*pathsView_, paths_.currentRow());
     pager_->setVisible(index && index->count() > PathsModel::pageSize);
-    const auto numberAt = [&](int row) { return paths_.index(row, PathsModel::NumberColumn).data().toString(); };
+    const auto numberAt = [&](int row) {
+        return paths_.index(row, PathsModel::NumberColumn).data().toString();
+    };
     pageLabel_->setText(numberAt(0) + " – " + numberAt(paths_.rowCount() - 1));
 }
 

@@ -17,22 +17,30 @@ class EntryDelegate : public QStyledItemDelegate {
 public:
     using QStyledItemDelegate::QStyledItemDelegate;
 
-    QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& /*index*/) const override { return {0, rowHeight}; }
+    QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& /*index*/) const override {
+        return {0, rowHeight};
+    }
 
-    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+    void paint(QPainter* painter, const QStyleOptionViewItem& option,
+               const QModelIndex& index) const override {
         const bool current = option.state.testFlag(QStyle::State_Selected);
         if (current || option.state.testFlag(QStyle::State_MouseOver))
-            painter->fillRect(option.rect, option.palette.color(QPalette::Active, current ? QPalette::Highlight : QPalette::AlternateBase));
+            painter->fillRect(option.rect,
+                              option.palette.color(QPalette::Active,
+                                                   current ? QPalette::Highlight : QPalette::AlternateBase));
         const QRect room = option.rect.adjusted(inset, 0, -inset, 0);
         const QFontMetrics& metrics = option.fontMetrics;
         const QString note = index.data(noteRole).toString();
-        const QString text = metrics.elidedText(index.data().toString(), Qt::ElideLeft,
-                                                room.width() - std::min(metrics.horizontalAdvance(note), room.width() / 3) - inset);
-        painter->setPen(option.palette.color(QPalette::Active, current ? QPalette::HighlightedText : QPalette::Text));
+        const QString text = metrics.elidedText(
+            index.data().toString(), Qt::ElideLeft,
+            room.width() - std::min(metrics.horizontalAdvance(note), room.width() / 3) - inset);
+        painter->setPen(
+            option.palette.color(QPalette::Active, current ? QPalette::HighlightedText : QPalette::Text));
         painter->drawText(room, Qt::AlignVCenter | Qt::AlignLeft, text);
         painter->setPen(option.palette.color(QPalette::Active, QPalette::PlaceholderText));
-        painter->drawText(room, Qt::AlignVCenter | Qt::AlignRight,
-                          metrics.elidedText(note, Qt::ElideRight, room.width() - metrics.horizontalAdvance(text) - inset));
+        painter->drawText(
+            room, Qt::AlignVCenter | Qt::AlignRight,
+            metrics.elidedText(note, Qt::ElideRight, room.width() - metrics.horizontalAdvance(text) - inset));
     }
 };
 
@@ -45,10 +53,11 @@ Suggester::Suggester(QWidget* field) : QCompleter(field), entries_(new QStandard
     setMaxVisibleItems(12);
     popup()->setItemDelegate(new EntryDelegate(popup()));
     popup()->setMouseTracking(true);
-    connect(this, qOverload<const QModelIndex&>(&QCompleter::activated), this, [this](const QModelIndex& index) {
-        if (index.isValid())
-            emit picked(index.row(), index.data().toString());
-    });
+    connect(this, qOverload<const QModelIndex&>(&QCompleter::activated), this,
+            [this](const QModelIndex& index) {
+                if (index.isValid())
+                    emit picked(index.row(), index.data().toString());
+            });
 }
 
 void Suggester::offer(const std::vector<Entry>& entries, const QRect& rect, bool preselect) {

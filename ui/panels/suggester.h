@@ -18,7 +18,8 @@ public:
 
     explicit Suggester(QWidget* field);
 
-    /// Opens under `rect` of the field, or closes if there are no entries. With `preselect`, Enter takes the first.
+    /// Opens under `rect` of the field, or closes if there are no entries. With `preselect`, Enter takes the
+    /// first.
     void offer(const std::vector<Entry>& entries, const QRect& rect, bool preselect);
     void dismiss();
     bool isOpen() const;

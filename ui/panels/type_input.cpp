@@ -28,11 +28,13 @@ void TypeInput::suggest() {
     const QString typed = text().trimmed();
     std::vector<Suggester::Entry> entries;
     for (const Vocabulary::Type& type : document->vocabulary.types) {
-        if (toQt(type.spelling).contains(typed, Qt::CaseInsensitive) && std::ranges::count(chosen_, type.spelling) == 0)
+        if (toQt(type.spelling).contains(typed, Qt::CaseInsensitive) &&
+            std::ranges::count(chosen_, type.spelling) == 0)
             entries.push_back({toQt(type.spelling), toQt(groupedDigits(std::to_string(type.nodeCount)))});
     }
     std::ranges::stable_sort(entries, {}, [&](const Suggester::Entry& entry) {
-        return std::pair(entry.text.compare(typed, Qt::CaseInsensitive) != 0, !entry.text.startsWith(typed, Qt::CaseInsensitive));
+        return std::pair(entry.text.compare(typed, Qt::CaseInsensitive) != 0,
+                         !entry.text.startsWith(typed, Qt::CaseInsensitive));
     });
     constexpr int listWidth = 240;
     suggester_->offer(entries, {0, 0, listWidth, height() + 2}, !typed.isEmpty());
@@ -47,7 +49,8 @@ void TypeInput::enter(const QString& typed) {
     const Token token = tokenize(word).front();
     const bool isSpelled = token.kind == Token::Kind::Type && token.text == word;
     const std::string spelling = isSpelled ? word : printType({{}, word, {}});
-    const Vocabulary::Type* known = model_.document() ? model_.document()->vocabulary.find(spelling) : nullptr;
+    const Vocabulary::Type* known =
+        model_.document() ? model_.document()->vocabulary.find(spelling) : nullptr;
     emit typeEntered(known != nullptr ? known->spelling : spelling);
 }
 
@@ -59,7 +62,8 @@ void TypeInput::mousePressEvent(QMouseEvent* event) {
 
 void TypeInput::keyPressEvent(QKeyEvent* event) {
     const int key = event->key();
-    if (key == Qt::Key_Return || key == Qt::Key_Enter || key == Qt::Key_Comma || key == Qt::Key_Bar || key == Qt::Key_Space)
+    if (key == Qt::Key_Return || key == Qt::Key_Enter || key == Qt::Key_Comma || key == Qt::Key_Bar ||
+        key == Qt::Key_Space)
         enter(text());
     else if (key == Qt::Key_Backspace && text().isEmpty())
         emit backedOut();

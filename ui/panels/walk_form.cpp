@@ -126,7 +126,8 @@ void WalkForm::follow(bool rebuildAll) {
     const WalkDraft draft = query ? draftOf(*query) : WalkDraft();
     const std::array clauses{&draft.start, &draft.relay, &draft.end, &draft.via};
     for (std::size_t place = 0; place < clauses.size(); ++place) {
-        if (rebuildAll || cards_[place]->conditions() != (clauses[place]->empty() ? Conditions(1) : *clauses[place]))
+        if (rebuildAll ||
+            cards_[place]->conditions() != (clauses[place]->empty() ? Conditions(1) : *clauses[place]))
             cards_[place]->setConditions(*clauses[place]);
     }
     (draft.direction == Direction::Up ? up_ : down_)->setChecked(true);

@@ -28,7 +28,8 @@ double rounded(double width) {
 
 class Composer {
 public:
-    explicit Composer(Figure& figure) : figure_(figure), model_(*figure.document->model), outline_(figure.document->outline) {
+    explicit Composer(Figure& figure)
+        : figure_(figure), model_(*figure.document->model), outline_(figure.document->outline) {
         for (const auto& op : model_.operators) {
             families_.push_back(familyOf(*op));
             types_.push_back(shown(op->type));
@@ -40,7 +41,8 @@ public:
         figure_.sketch.flow = figure_.style.flow;
         figure_.cards.reserve(diagram.boxes.size());
         for (const Box& box : diagram.boxes) {
-            figure_.cards.push_back(box.node ? operatorCard(box) : (box.group ? groupCard(box) : valueCard(box)));
+            figure_.cards.push_back(box.node ? operatorCard(box)
+                                             : (box.group ? groupCard(box) : valueCard(box)));
             measure(figure_.cards.back(), box);
         }
         describeOutputs();
@@ -55,7 +57,8 @@ public:
         }
         for (const Diagram::Frame& frame : diagram.frames) {
             Card title = titleCard(outline_[frame.group]);
-            title.size = {rounded(titleWidth(title) + card::toggleWidth + 2 * card::padding), card::frameTitleHeight};
+            title.size = {rounded(titleWidth(title) + card::toggleWidth + 2 * card::padding),
+                          card::frameTitleHeight};
             figure_.sketch.frames.push_back({{title.size.width(), title.size.height()}, frame.parent});
             figure_.frameCards.push_back(std::move(title));
         }
@@ -65,15 +68,18 @@ private:
     Card::Line rowLine(const Node& node, const Diagram::Row& row, std::uint32_t index) const {
         if (row.graph) {
             const Graph& graph = model_[row.graph];
-            const QString name = graph.isFunction ? "function" : fonts_.head(TextStyle::Detail, shown(graph.name), nameRoom);
+            const QString name =
+                graph.isFunction ? "function" : fonts_.head(TextStyle::Detail, shown(graph.name), nameRoom);
             return {name, toQt(counted(graph.nodes.size(), "node")) + " ›", index};
         }
         const Value& value = model_[row.value];
-        const std::optional<std::string> elements = value.tensor ? elementsText(*value.tensor, mostElementsShown) : std::nullopt;
+        const std::optional<std::string> elements =
+            value.tensor ? elementsText(*value.tensor, mostElementsShown) : std::nullopt;
         QString text = "from shapes";
         if (value.isConstant)
             text = toQt(elements ? "= " + *elements : shapeText(value.type));
-        return {fonts_.head(TextStyle::Detail, toQt(inputLabel(node, row.slot)), nameRoom), fonts_.head(TextStyle::Detail, text, detailRoom), index};
+        return {fonts_.head(TextStyle::Detail, toQt(inputLabel(node, row.slot)), nameRoom),
+                fonts_.head(TextStyle::Detail, text, detailRoom), index};
     }
 
     Card operatorCard(const Box& box) const {
@@ -82,7 +88,8 @@ private:
         if (figure_.style.showsNames && !node.name.empty())
             result.lines.push_back({{}, fonts_.tail(TextStyle::Detail, shown(node.name), nameRoom)});
         // The ways into bodies come last, and are never left out.
-        const auto inputs = static_cast<std::size_t>(std::ranges::count_if(box.rows, [](const Diagram::Row& row) { return !row.graph; }));
+        const auto inputs = static_cast<std::size_t>(
+            std::ranges::count_if(box.rows, [](const Diagram::Row& row) { return !row.graph; }));
         for (std::uint32_t row = 0; row < box.rows.size(); ++row) {
             if (inputs <= mostRows || row + 1 < mostRows || row >= inputs)
                 result.lines.push_back(rowLine(node, box.rows[row], row));
@@ -122,18 +129,23 @@ private:
 
     void measure(Card& card, const Box& box) const {
         if (box.value) {
-            card.size = {rounded(fonts_.width(TextStyle::Detail, card.title) + 3 * card::padding), card::headerHeight - 1};
+            card.size = {rounded(fonts_.width(TextStyle::Detail, card.title) + 3 * card::padding),
+                         card::headerHeight - 1};
             return;
         }
         const double indent = box.group ? card::toggleWidth - card::padding : 0;
         double width = titleWidth(card) + indent;
         for (const Card::Line& line : card.lines) {
-            const double label = line.label.isEmpty() ? 0 : fonts_.width(TextStyle::Detail, line.label) + card::padding;
+            const double label =
+                line.label.isEmpty() ? 0 : fonts_.width(TextStyle::Detail, line.label) + card::padding;
             // An elided name gets all its room, whatever is left of it.
             const bool isElidedName = line.row == noIndex && line.text.startsWith(u'…');
-            width = std::max(width, isElidedName ? nameRoom : indent + label + fonts_.width(TextStyle::Detail, line.text));
+            width = std::max(
+                width, isElidedName ? nameRoom : indent + label + fonts_.width(TextStyle::Detail, line.text));
         }
-        const double body = card.lines.empty() ? 0 : static_cast<double>(card.lines.size()) * card::lineHeight + 2 * card::bodyPadding;
+        const double body = card.lines.empty() ? 0
+                                               : static_cast<double>(card.lines.size()) * card::lineHeight +
+                                                     2 * card::bodyPadding;
         constexpr double narrowest = 56;
         card.size = {std::max(rounded(width + 2 * card::padding), narrowest), card::headerHeight + body};
     }
@@ -156,8 +168,11 @@ private:
             for (const ValueId id : leaving[box]) {
                 single = single && id == first.id;
                 const ValueType& type = model_[id].type;
-                const bool tellsSomething = type.shape && (type.shape->empty() || std::ranges::any_of(*type.shape, &Dimension::known));
-                if (std::exchange(before, &type) != &type && shapes.size() < 3 && !shapes.contains(tellsSomething ? toQt(shapeText(type)) : "?"))
+                const bool tellsSomething =
+                    type.shape &&
+                    (type.shape->empty() || std::ranges::any_of(*type.shape, &Dimension::known));
+                if (std::exchange(before, &type) != &type && shapes.size() < 3 &&
+                    !shapes.contains(tellsSomething ? toQt(shapeText(type)) : "?"))
                     shapes.push_back(tellsSomething ? toQt(shapeText(type)) : "?");
             }
             if (shapes.size() < 3 && shapes != QStringList{"?"})
@@ -166,8 +181,8 @@ private:
             const Box& source = diagram.boxes[box];
             card.stubText = source.group || (!single && source.node)
                                 ? card.title
-                                : (source.node && first.name.starts_with(model_[source.node].name) && !card.lines.empty() &&
-                                           card.lines.front().row == noIndex
+                                : (source.node && first.name.starts_with(model_[source.node].name) &&
+                                           !card.lines.empty() && card.lines.front().row == noIndex
                                        ? card.lines.front().text
                                        : fonts_.tail(TextStyle::Detail, shown(first.name), nameRoom));
         }
@@ -178,14 +193,16 @@ private:
         Size size{card.size.width(), card.size.height()};
         (topDown ? size.height : size.width) += box.runLength > 1 ? card::stackDepth : 0;
         if (!card.shape.isEmpty() && topDown)
-            size = {std::max(size.width, rounded(card.shapeWidth)), size.height + card::stem + card::lineHeight};
+            size = {std::max(size.width, rounded(card.shapeWidth)),
+                    size.height + card::stem + card::lineHeight};
         else if (!card.shape.isEmpty())
             size.width += card::stem + card.shapeWidth + card::padding;
         const bool isAside = box.node && outline_.isShapeArithmetic[box.node.index];
         constexpr double weightAside = 0.001;
         return {.size = size,
                 .inletRoom = topDown ? card.size.width() : card.size.height() + card::padding,
-                .stubSize = {rounded(fonts_.width(TextStyle::Detail, card.stubText) + 2 * card::padding), card::stubHeight},
+                .stubSize = {rounded(fonts_.width(TextStyle::Detail, card.stubText) + 2 * card::padding),
+                             card::stubHeight},
                 .frame = box.frame,
                 .weight = isAside ? weightAside : std::max(box.operatorCount, 1U)};
     }

@@ -7,7 +7,8 @@ namespace opscope {
 
 /// A model with what the window works out about it once.
 struct Document {
-    explicit Document(ModelPtr loaded) : model(std::move(loaded)), outline(outlineOf(*model)), vocabulary(vocabularyOf(*model)) {}
+    explicit Document(ModelPtr loaded)
+        : model(std::move(loaded)), outline(outlineOf(*model)), vocabulary(vocabularyOf(*model)) {}
 
     ModelPtr model;
     Outline outline;

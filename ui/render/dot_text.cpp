@@ -20,8 +20,12 @@ QString quoted(const QStringList& lines) {
 class DotWriter {
 public:
     explicit DotWriter(const Picture& picture)
-        : picture_(picture), scene_(*picture.scene), theme_(*picture.theme), included_(scene_.diagram().boxes.size()),
-          boxesByFrame_(scene_.diagram().frames.size() + 1), framesByParent_(boxesByFrame_.size()) {
+        : picture_(picture),
+          scene_(*picture.scene),
+          theme_(*picture.theme),
+          included_(scene_.diagram().boxes.size()),
+          boxesByFrame_(scene_.diagram().frames.size() + 1),
+          framesByParent_(boxesByFrame_.size()) {
         for (const std::uint32_t box : scene_.boxesIn(picture.extent()))
             included_[box] = true;
         // noIndex, for no frame, wraps around to 0.
@@ -35,8 +39,10 @@ public:
 
     QString write() {
         out_ << "digraph model {\n"
-             << "  graph [rankdir=" << (scene_.isTopDown() ? "TB" : "LR") << ", fontname=\"Arial\", bgcolor=\""
-             << (theme_.isDark ? theme_.canvas : QColor(Qt::white)).name() << "\", fontcolor=\"" << theme_.text.name() << "\"];\n"
+             << "  graph [rankdir=" << (scene_.isTopDown() ? "TB" : "LR")
+             << ", fontname=\"Arial\", bgcolor=\""
+             << (theme_.isDark ? theme_.canvas : QColor(Qt::white)).name() << "\", fontcolor=\""
+             << theme_.text.name() << "\"];\n"
              << "  node [shape=box, style=\"rounded,filled\", fontname=\"Arial\", fontsize=11];\n"
              << "  edge [fontname=\"Arial\", fontsize=9, fontcolor=\"" << theme_.mutedText.name() << "\"];\n";
         writeLevel(noIndex, "  ");
@@ -52,8 +58,8 @@ private:
             writeBox(box, indent);
         for (const std::uint32_t inner : framesByParent_[frame + 1U]) {
             out_ << indent << "subgraph cluster_" << inner << " {\n"
-                 << indent << "  graph [label=" << quoted({scene_.figure().frameCards[inner].title}) << ", labeljust=l, style=rounded, color=\""
-                 << theme_.groupBorder.name() << "\"];\n";
+                 << indent << "  graph [label=" << quoted({scene_.figure().frameCards[inner].title})
+                 << ", labeljust=l, style=rounded, color=\"" << theme_.groupBorder.name() << "\"];\n";
             writeLevel(inner, indent + "  ");
             out_ << indent << "}\n";
         }
@@ -63,7 +69,8 @@ private:
         const Diagram::Box& box = scene_.diagram().boxes[index];
         const Card& card = scene_.figure().cards[index];
         const Overlay::BoxMark mark = picture_.overlay.box(index);
-        QStringList lines{box.value ? shown(scene_.model()[box.value].name) : (card.title + ' ' + card.tally).trimmed()};
+        QStringList lines{box.value ? shown(scene_.model()[box.value].name)
+                                    : (card.title + ' ' + card.tally).trimmed()};
         if (box.node && scene_.figure().style.showsNames && !scene_.model()[box.node].name.empty())
             lines.push_back(shown(scene_.model()[box.node].name));
         for (const Card::Line& line : card.lines) {
@@ -73,10 +80,11 @@ private:
         const QColor own = box.node ? theme_.colorOf(card.family) : theme_.groupBorder;
         const bool dimmed = mark.emphasis == Emphasis::Dimmed;
         const bool matched = mark.roles.any() || mark.heldMatches > 0;
-        out_ << indent << 'n' << index << " [label=" << quoted(lines) << ", fillcolor=\"" << mixed(own, theme_.card, dimmed ? 0.06 : 0.2).name()
-             << "\", fontcolor=\"" << mixed(theme_.text, theme_.card, dimmed ? 0.45 : 1).name() << "\", color=\""
-             << (matched ? theme_.colorOf(mark.roles) : mixed(own, theme_.card, dimmed ? 0.35 : 1)).name() << '"'
-             << (matched ? ", penwidth=3" : "");
+        out_ << indent << 'n' << index << " [label=" << quoted(lines) << ", fillcolor=\""
+             << mixed(own, theme_.card, dimmed ? 0.06 : 0.2).name() << "\", fontcolor=\""
+             << mixed(theme_.text, theme_.card, dimmed ? 0.45 : 1).name() << "\", color=\""
+             << (matched ? theme_.colorOf(mark.roles) : mixed(own, theme_.card, dimmed ? 0.35 : 1)).name()
+             << '"' << (matched ? ", penwidth=3" : "");
         if (mark.roles.any())
             out_ << ", xlabel=" << quoted({toQt(rolesText(mark.roles))});
         out_ << "];\n";
@@ -88,9 +96,12 @@ private:
             return;
         const Emphasis emphasis = picture_.overlay.link(index);
         const bool lit = emphasis == Emphasis::Lit;
-        out_ << "  n" << link.from << " -> n" << link.to << " [label=" << quoted({toQt(shapeText(scene_.model()[scene_.edgeOf(index).value].type))})
-             << ", color=\"" << (lit ? theme_.relay : mixed(theme_.wire, theme_.card, emphasis == Emphasis::Plain ? 1 : 0.35)).name() << '"'
-             << (lit ? ", penwidth=2.5" : "") << "];\n";
+        out_ << "  n" << link.from << " -> n" << link.to
+             << " [label=" << quoted({toQt(shapeText(scene_.model()[scene_.edgeOf(index).value].type))})
+             << ", color=\""
+             << (lit ? theme_.relay : mixed(theme_.wire, theme_.card, emphasis == Emphasis::Plain ? 1 : 0.35))
+                    .name()
+             << '"' << (lit ? ", penwidth=2.5" : "") << "];\n";
     }
 
     const Picture& picture_;

@@ -4,7 +4,8 @@
 
 namespace opscope {
 
-/// The picture as Graphviz source, to edit or lay out anew: full names, open groups as clusters, and no stubs.
+/// The picture as Graphviz source, to edit or lay out anew: full names, open groups as clusters, and no
+/// stubs.
 QString dotText(const Picture& picture);
 
 } // namespace opscope

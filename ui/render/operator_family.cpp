@@ -9,12 +9,17 @@ Family familyOf(const Operator& op) {
         {Family::Control, QRegularExpression("^(If|Loop|Scan|SequenceMap)$")},
         {Family::Quantization, QRegularExpression("uantizeLinear|^Cast|^FakeQuant")},
         {Family::Normalization, QRegularExpression("Norm|^LRN$")},
-        {Family::Layer, QRegularExpression("Conv(?!ert)|Gemm|MatMul|Attention|LSTM|GRU|RNN|Einsum|Classifier|Regressor")},
-        {Family::Activation, QRegularExpression("Relu|[SGC]elu|Elu|Sigmoid|Swish|Tanh|Soft(max|plus|sign)|Hardmax|Mish|^(Clip|Erf)$")},
+        {Family::Layer,
+         QRegularExpression("Conv(?!ert)|Gemm|MatMul|Attention|LSTM|GRU|RNN|Einsum|Classifier|Regressor")},
+        {Family::Activation,
+         QRegularExpression(
+             "Relu|[SGC]elu|Elu|Sigmoid|Swish|Tanh|Soft(max|plus|sign)|Hardmax|Mish|^(Clip|Erf)$")},
         {Family::Pooling, QRegularExpression("Pool|Unpool|RoiAlign|^Reduce")},
         {Family::Shape, QRegularExpression("^(Shape|Size|Constant|ConstantOfShape|Range|Identity|Dropout)$")},
-        {Family::Movement, QRegularExpression("Reshape|Transpose|[Ss]queeze|Flatten|Concat|Split|Slice|Gather|Scatter|Pad$|Tile|"
-                                              "Expand|Resize|Upsample|ToSpace|ToDepth|Compress|Sequence|Trilu")},
+        {Family::Movement,
+         QRegularExpression(
+             "Reshape|Transpose|[Ss]queeze|Flatten|Concat|Split|Slice|Gather|Scatter|Pad$|Tile|"
+             "Expand|Resize|Upsample|ToSpace|ToDepth|Compress|Sequence|Trilu")},
     };
     if (op.function)
         return Family::Control;

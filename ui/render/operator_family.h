@@ -5,7 +5,18 @@
 namespace opscope {
 
 /// What a box's header is coloured by.
-enum class Family : std::uint8_t { Layer, Activation, Normalization, Pooling, Math, Movement, Shape, Quantization, Control, Custom };
+enum class Family : std::uint8_t {
+    Layer,
+    Activation,
+    Normalization,
+    Pooling,
+    Math,
+    Movement,
+    Shape,
+    Quantization,
+    Control,
+    Custom
+};
 
 constexpr std::size_t familyCount = 10;
 

@@ -13,7 +13,8 @@ Overlay::Overlay(const Scene& scene, const Walk& walk, const Path& path) {
         roles_[node.index] = walk.roles(node);
         markNode(scene, node, emphasis);
     }
-    markLinks(scene, emphasis, [&](NodeId producer, NodeId consumer) { return walk.joins(producer, consumer); });
+    markLinks(scene, emphasis,
+              [&](NodeId producer, NodeId consumer) { return walk.joins(producer, consumer); });
     if (!path.empty())
         markPath(scene, path);
     countHeld(scene, walk.opset());
@@ -43,7 +44,9 @@ void Overlay::dimAll(const Scene& scene) {
         if (!diagram.boxes[diagram.links[link].from].value && !diagram.boxes[diagram.links[link].to].value)
             continue;
         links_[link] = Emphasis::Plain;
-        scene.forEachWire(link, [&](std::uint32_t wire) { return std::exchange(wires_[wire], Emphasis::Plain) != Emphasis::Plain; });
+        scene.forEachWire(link, [&](std::uint32_t wire) {
+            return std::exchange(wires_[wire], Emphasis::Plain) != Emphasis::Plain;
+        });
         outlets_[diagram.links[link].from] = Emphasis::Plain;
     }
 }
@@ -72,13 +75,15 @@ void Overlay::markNode(const Scene& scene, NodeId node, Emphasis emphasis) {
         boxes_[box].roles = roles_[node.index];
 }
 
-void Overlay::markLinks(const Scene& scene, Emphasis emphasis, const std::function<bool(NodeId, NodeId)>& joins) {
+void Overlay::markLinks(const Scene& scene, Emphasis emphasis,
+                        const std::function<bool(NodeId, NodeId)>& joins) {
     for (const Diagram::Edge& edge : scene.diagram().edges) {
         const NodeId producer = scene.model()[edge.value].producer;
         if (!producer || !edge.consumer || !joins(producer, edge.consumer))
             continue;
         links_[edge.link] = outlets_[scene.diagram().links[edge.link].from] = emphasis;
-        scene.forEachWire(edge.link, [&](std::uint32_t wire) { return std::exchange(wires_[wire], emphasis) != emphasis; });
+        scene.forEachWire(
+            edge.link, [&](std::uint32_t wire) { return std::exchange(wires_[wire], emphasis) != emphasis; });
     }
 }
 
@@ -90,7 +95,8 @@ void Overlay::countHeld(const Scene& scene, std::span<const NodeId> nodes) {
         BoxMark& mark = boxes_[box];
         const Roles roles = roles_[node.index];
         ++mark.heldMatches;
-        mark.heldRoles = {mark.heldRoles.start || roles.start, mark.heldRoles.relay || roles.relay, mark.heldRoles.end || roles.end};
+        mark.heldRoles = {mark.heldRoles.start || roles.start, mark.heldRoles.relay || roles.relay,
+                          mark.heldRoles.end || roles.end};
     }
 }
 

@@ -36,7 +36,9 @@ public:
     Emphasis wire(std::uint32_t index) const { return wires_.empty() ? Emphasis::Plain : wires_[index]; }
     Emphasis link(std::uint32_t index) const { return links_.empty() ? Emphasis::Plain : links_[index]; }
     /// The most emphatic of the links that leave a box.
-    Emphasis outlet(std::uint32_t index) const { return outlets_.empty() ? Emphasis::Plain : outlets_[index]; }
+    Emphasis outlet(std::uint32_t index) const {
+        return outlets_.empty() ? Emphasis::Plain : outlets_[index];
+    }
     /// For a node that is drawn as a row.
     Roles roles(NodeId node) const { return roles_.empty() ? Roles() : roles_[node.index]; }
 
@@ -44,7 +46,8 @@ private:
     void dimAll(const Scene& scene);
     void markPath(const Scene& scene, const Path& path);
     void markNode(const Scene& scene, NodeId node, Emphasis emphasis);
-    void markLinks(const Scene& scene, Emphasis emphasis, const std::function<bool(NodeId producer, NodeId consumer)>& joins);
+    void markLinks(const Scene& scene, Emphasis emphasis,
+                   const std::function<bool(NodeId producer, NodeId consumer)>& joins);
     void countHeld(const Scene& scene, std::span<const NodeId> nodes);
 
     std::vector<BoxMark> boxes_;

@@ -56,7 +56,8 @@ void writePdf(const Picture& picture, QIODevice& out) {
     pdf.setResolution(72);
     pdf.setTitle(titleOf(picture));
     pdf.setCreator("Opscope");
-    pdf.setPageSize(QPageSize((size * scale).expandedTo({3, 3}), QPageSize::Point, {}, QPageSize::ExactMatch));
+    pdf.setPageSize(
+        QPageSize((size * scale).expandedTo({3, 3}), QPageSize::Point, {}, QPageSize::ExactMatch));
     pdf.setPageMargins({});
     paint(picture, pdf, scale);
 }
@@ -64,7 +65,8 @@ void writePdf(const Picture& picture, QIODevice& out) {
 } // namespace
 
 std::optional<PictureFormat> pictureFormatOf(const QString& fileName) {
-    const qsizetype place = QStringList{"svg", "png", "pdf", "dot"}.indexOf(QFileInfo(fileName).suffix().toLower());
+    const qsizetype place =
+        QStringList{"svg", "png", "pdf", "dot"}.indexOf(QFileInfo(fileName).suffix().toLower());
     return place < 0 ? std::nullopt : std::optional(static_cast<PictureFormat>(place));
 }
 
@@ -83,8 +85,9 @@ Result<QImage> Picture::toImage(double scale) const {
     const QSizeF size = extent().size() * scale;
     if (scale > largestScale()) {
         const double step = std::pow(10, std::floor(std::log10(largestScale())) - 1);
-        return failure(fmt::format("a PNG of {:.0f} × {:.0f} pixels is too large; a scale of {:.2g} would fit, as would SVG or PDF",
-                                   size.width(), size.height(), std::floor(largestScale() / step) * step));
+        return failure(fmt::format(
+            "a PNG of {:.0f} × {:.0f} pixels is too large; a scale of {:.2g} would fit, as would SVG or PDF",
+            size.width(), size.height(), std::floor(largestScale() / step) * step));
     }
     QImage image(size.toSize().expandedTo({1, 1}), QImage::Format_RGB32);
     if (image.isNull())

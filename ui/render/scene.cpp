@@ -21,7 +21,9 @@ QPointF toQt(const Point& point) {
 } // namespace
 
 Scene::Scene(std::shared_ptr<const Figure> figure, Geometry geometry)
-    : figure_(std::move(figure)), geometry_(std::move(geometry)), linkOfWire_(geometry_.wires.size(), noIndex),
+    : figure_(std::move(figure)),
+      geometry_(std::move(geometry)),
+      linkOfWire_(geometry_.wires.size(), noIndex),
       edgeOfLink_(diagram().links.size()) {
     const Qt::Orientation longSide = isTopDown() ? Qt::Vertical : Qt::Horizontal;
     std::vector<QRectF> rects;
@@ -54,7 +56,8 @@ Scene::Scene(std::shared_ptr<const Figure> figure, Geometry geometry)
     for (std::uint32_t edge = 0; edge < diagram().edges.size(); ++edge)
         edgeOfLink_[diagram().edges[edge].link] = edge;
     for (std::uint32_t link = 0; link < diagram().links.size(); ++link)
-        forEachWire(link, [&](std::uint32_t wire) { return std::exchange(linkOfWire_[wire], link) == noIndex; });
+        forEachWire(link,
+                    [&](std::uint32_t wire) { return std::exchange(linkOfWire_[wire], link) == noIndex; });
 }
 
 QRectF Scene::bounds() const {
@@ -62,7 +65,9 @@ QRectF Scene::bounds() const {
 }
 
 QRectF Scene::lineRect(const QRectF& card, std::size_t line) {
-    return {card.left(), card.top() + card::headerHeight + card::bodyPadding + static_cast<double>(line) * card::lineHeight,
+    return {card.left(),
+            card.top() + card::headerHeight + card::bodyPadding +
+                static_cast<double>(line) * card::lineHeight,
             card.width(), card::lineHeight};
 }
 
@@ -75,7 +80,8 @@ QRectF Scene::stubRect(std::uint32_t stub) const {
 }
 
 std::span<const Point> Scene::knots(std::uint32_t wire) const {
-    return std::span(geometry_.knots).subspan(geometry_.wires[wire].firstKnot, geometry_.wires[wire].knotCount);
+    return std::span(geometry_.knots)
+        .subspan(geometry_.wires[wire].firstKnot, geometry_.wires[wire].knotCount);
 }
 
 void Scene::addWire(QPainterPath& path, std::uint32_t wire, const QRectF& area) const {
@@ -148,7 +154,8 @@ std::uint32_t Scene::boxOf(const Item& item) const {
 
 std::uint32_t Scene::frameOf(GroupId group) const {
     const auto found = std::ranges::find(diagram().frames, group, &Diagram::Frame::group);
-    return found == diagram().frames.end() ? noIndex : static_cast<std::uint32_t>(found - diagram().frames.begin());
+    return found == diagram().frames.end() ? noIndex
+                                           : static_cast<std::uint32_t>(found - diagram().frames.begin());
 }
 
 Hit Scene::hitInBox(std::uint32_t box, const QPointF& point) const {
@@ -187,8 +194,8 @@ Hit Scene::hitAt(const QPointF& point, double reach) const {
         return {};
     const QPointF inside = point - frameRect(frames.back()).topLeft();
     const bool inTitle = inside.y() < card::headerHeight + card::bodyPadding;
-    return {inTitle ? Hit::Part::FrameTitle : Hit::Part::Frame, frames.back(), diagram().frames[frames.back()].group,
-            inTitle && inside.x() < card::toggleWidth};
+    return {inTitle ? Hit::Part::FrameTitle : Hit::Part::Frame, frames.back(),
+            diagram().frames[frames.back()].group, inTitle && inside.x() < card::toggleWidth};
 }
 
 } // namespace opscope

@@ -13,6 +13,11 @@ namespace {
 constexpr double cardZoom = 0.36;
 constexpr double detailZoom = 0.56;
 
+/// Wires are not smoothed below this, nor where so many sweep so far sideways that they merge into a band.
+constexpr double smoothZoom = 0.1;
+constexpr std::size_t crowdedFan = 30;
+constexpr double sweepingPixels = 400;
+
 constexpr double wireWidth = 1.15;
 constexpr double litWireWidth = 2.4;
 constexpr double ringWidth = 2.5;
@@ -30,8 +35,14 @@ QRectF headerOf(const QRectF& card) {
 
 } // namespace
 
-ScenePainter::ScenePainter(QPainter& painter, const Scene& scene, const Theme& theme, const Typography& fonts, std::optional<double> zoom)
-    : painter_(painter), scene_(scene), theme_(theme), fonts_(fonts), zoom_(zoom), showsCards_(zoom.value_or(1) >= cardZoom),
+ScenePainter::ScenePainter(QPainter& painter, const Scene& scene, const Theme& theme, const Typography& fonts,
+                           std::optional<double> zoom)
+    : painter_(painter),
+      scene_(scene),
+      theme_(theme),
+      fonts_(fonts),
+      zoom_(zoom),
+      showsCards_(zoom.value_or(1) >= cardZoom),
       showsDetails_(zoom.value_or(1) >= detailZoom) {
     painter_.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
 }
@@ -43,7 +54,8 @@ QColor ScenePainter::faded(const QColor& color, Emphasis emphasis) const {
 }
 
 QColor ScenePainter::wireColor(Emphasis emphasis) const {
-    return faded(emphasis == Emphasis::Lit || emphasis == Emphasis::Aside ? theme_.relay : theme_.wire, emphasis);
+    return faded(emphasis == Emphasis::Lit || emphasis == Emphasis::Aside ? theme_.relay : theme_.wire,
+                 emphasis);
 }
 
 QPen ScenePainter::pen(const QColor& color, double width) const {
@@ -58,14 +70,16 @@ void ScenePainter::roundRect(const QRectF& rect, double radius, const QColor& fi
     painter_.drawRoundedRect(rect, radius, radius);
 }
 
-void ScenePainter::addText(TextStyle style, const QColor& color, const QRectF& line, Qt::Alignment alignment, const QString& text) {
+void ScenePainter::addText(TextStyle style, const QColor& color, const QRectF& line, Qt::Alignment alignment,
+                           const QString& text) {
     if (text.isEmpty() || !(style == TextStyle::Title ? showsCards_ : showsDetails_))
         return;
     double x = line.left();
     if (alignment != Qt::AlignLeft)
         x += (line.width() - fonts_.width(style, text)) / (alignment == Qt::AlignRight ? 1 : 2);
     constexpr double halfCapHeight = 0.35;
-    texts_.push_back({style, color.rgb(), {x, line.center().y() + halfCapHeight * fonts_.font(style).pixelSize()}, text});
+    texts_.push_back(
+        {style, color.rgb(), {x, line.center().y() + halfCapHeight * fonts_.font(style).pixelSize()}, text});
 }
 
 void ScenePainter::flushTexts() {
@@ -91,14 +105,16 @@ void ScenePainter::paint(const Overlay& overlay, const QRectF& area) {
     for (const std::uint32_t wire : scene_.wiresIn(reach))
         wires[static_cast<std::size_t>(overlay.wire(wire))].push_back(wire);
     for (const Emphasis emphasis : {Emphasis::Dimmed, Emphasis::Plain, Emphasis::Aside, Emphasis::Lit}) {
-        paintWires(wires[static_cast<std::size_t>(emphasis)], wireColor(emphasis), emphasis == Emphasis::Lit ? litWireWidth : wireWidth, reach);
+        paintWires(wires[static_cast<std::size_t>(emphasis)], wireColor(emphasis),
+                   emphasis == Emphasis::Lit ? litWireWidth : wireWidth, reach);
     }
     for (const std::uint32_t stub : scene_.stubsIn(area)) {
         const std::uint32_t wire = scene_.geometry().stubs[stub].wire;
         paintStub(stub, wire == noIndex ? Emphasis::Dimmed : overlay.wire(wire));
     }
 
-    const std::vector<std::uint32_t> boxes = scene_.boxesIn(area.adjusted(-overhang, -card::padding, overhang, badgeHeight));
+    const std::vector<std::uint32_t> boxes =
+        scene_.boxesIn(area.adjusted(-overhang, -card::padding, overhang, badgeHeight));
     if (!showsCards_) {
         paintBlocks(boxes, overlay);
         return;
@@ -110,7 +126,8 @@ void ScenePainter::paint(const Overlay& overlay, const QRectF& area) {
         const Diagram::Box& shown = scene_.diagram().boxes[box];
         if (mark.roles.any() || (mark.heldMatches > 0 && shown.group)) {
             const QColor ring = theme_.colorOf(shown.group ? Roles() : mark.roles);
-            roundRect(grown(scene_.cardRect(box), ringWidth), card::radius + ringWidth, faded(ring, mark.emphasis));
+            roundRect(grown(scene_.cardRect(box), ringWidth), card::radius + ringWidth,
+                      faded(ring, mark.emphasis));
         }
         if (shown.node)
             paintOperator(box, overlay);
@@ -126,7 +143,8 @@ void ScenePainter::paint(const Overlay& overlay, const QRectF& area) {
 
 void ScenePainter::paintFrame(std::uint32_t frame) {
     double share = 0.3;
-    for (std::uint32_t outer = scene_.diagram().frames[frame].parent; outer != noIndex; outer = scene_.diagram().frames[outer].parent)
+    for (std::uint32_t outer = scene_.diagram().frames[frame].parent; outer != noIndex;
+         outer = scene_.diagram().frames[outer].parent)
         share = share > 0.5 ? 0.3 : 0.62;
     const QColor fill = mixed(theme_.groupFill, theme_.canvas, share);
     const QColor border = mixed(theme_.groupBorder, theme_.canvas, 0.75);
@@ -137,7 +155,8 @@ void ScenePainter::paintFrame(std::uint32_t frame) {
         painter_.setRenderHint(QPainter::Antialiasing, false);
         painter_.fillRect(rect.adjusted(0, radius / 2, 0, -radius / 2), fill);
         painter_.fillRect(QRectF(rect.left() + radius / 2, rect.top(), rect.width() - radius, radius), fill);
-        painter_.fillRect(QRectF(rect.left() + radius / 2, rect.bottom() - radius, rect.width() - radius, radius), fill);
+        painter_.fillRect(
+            QRectF(rect.left() + radius / 2, rect.bottom() - radius, rect.width() - radius, radius), fill);
         painter_.setRenderHint(QPainter::Antialiasing);
     }
     roundRect(rect, radius, zoom_ ? QColor() : fill, border);
@@ -155,23 +174,36 @@ void ScenePainter::paintGroupTitle(const QRectF& rect, const Card& card, bool is
         painter_.drawLine(sign - QPointF(0, arm), sign + QPointF(0, arm));
     addText(TextStyle::Title, faded(theme_.text, emphasis), line, Qt::AlignLeft, card.title);
     const double afterTitle = fonts_.width(TextStyle::Title, card.title) + card::padding;
-    addText(TextStyle::Detail, faded(theme_.accent, emphasis), line.translated(afterTitle, 0.7), Qt::AlignLeft, card.tally);
+    addText(TextStyle::Detail, faded(theme_.accent, emphasis), line.translated(afterTitle, 0.7),
+            Qt::AlignLeft, card.tally);
 }
 
-void ScenePainter::paintWires(std::span<const std::uint32_t> wires, const QColor& color, double width, const QRectF& area) {
-    const double shortest = zoom_ ? 1.5 / *zoom_ : 0;
-    painter_.setRenderHint(QPainter::Antialiasing, zoom_.value_or(1) > 0.1);
-    painter_.setPen(pen(color, width));
-    painter_.setBrush(Qt::NoBrush);
-    QPainterPath path;
+void ScenePainter::paintWires(std::span<const std::uint32_t> wires, const QColor& color, double width,
+                              const QRectF& area) {
+    const double zoom = zoom_.value_or(1);
+    std::vector<std::uint32_t> ordinary;
+    std::vector<std::uint32_t> sweeping;
     for (const std::uint32_t wire : wires) {
         const std::span<const Point> knots = scene_.knots(wire);
-        if (std::abs(knots.back().x - knots.front().x) + std::abs(knots.back().y - knots.front().y) < shortest)
-            continue;
-        path.clear();
-        scene_.addWire(path, wire, area);
-        painter_.drawPath(path);
+        const QPointF pixels = zoom * QPointF(std::abs(knots.back().x - knots.front().x),
+                                              std::abs(knots.back().y - knots.front().y));
+        if (!zoom_ || pixels.manhattanLength() > 1.5)
+            (zoom_ && (scene_.isTopDown() ? pixels.x() : pixels.y()) > sweepingPixels ? sweeping : ordinary)
+                .push_back(wire);
     }
+    const auto stroke = [&](const std::vector<std::uint32_t>& some, bool cheaply) {
+        painter_.setRenderHint(QPainter::Antialiasing, !cheaply);
+        painter_.setPen(pen(color, cheaply ? 0 : width));
+        painter_.setBrush(Qt::NoBrush);
+        QPainterPath path;
+        for (const std::uint32_t wire : some) {
+            path.clear();
+            scene_.addWire(path, wire, area);
+            painter_.drawPath(path);
+        }
+    };
+    stroke(sweeping, sweeping.size() > crowdedFan || zoom < smoothZoom);
+    stroke(ordinary, zoom < smoothZoom);
     painter_.setRenderHint(QPainter::Antialiasing);
     if (!showsCards_)
         return;
@@ -201,7 +233,8 @@ void ScenePainter::paintStub(std::uint32_t stub, Emphasis emphasis) {
     painter_.setBrush(theme_.canvas);
     painter_.drawRoundedRect(rect, rect.height() / 2, rect.height() / 2);
     const std::uint32_t source = scene_.diagram().links[scene_.geometry().stubs[stub].link].from;
-    addText(TextStyle::Detail, faded(theme_.mutedText, emphasis), rect, Qt::AlignHCenter, scene_.figure().cards[source].stubText);
+    addText(TextStyle::Detail, faded(theme_.mutedText, emphasis), rect, Qt::AlignHCenter,
+            scene_.figure().cards[source].stubText);
 }
 
 /// From afar a box is a block of colour. Matches are drawn last, and never too small to see.
@@ -212,15 +245,19 @@ void ScenePainter::paintBlocks(const std::vector<std::uint32_t>& boxes, const Ov
     QRect lastBlock;
     const auto fill = [&](std::uint32_t box, int smallest, const QColor& color) {
         const QRectF exact = toDevice.mapRect(scene_.cardRect(box));
-        QRect block(0, 0, std::max(qRound(exact.width()), smallest), std::max(qRound(exact.height()), smallest));
-        block.moveTo(qRound(exact.center().x() - block.width() / 2.0), qRound(exact.center().y() - block.height() / 2.0));
+        QRect block(0, 0, std::max(qRound(exact.width()), smallest),
+                    std::max(qRound(exact.height()), smallest));
+        block.moveTo(qRound(exact.center().x() - block.width() / 2.0),
+                     qRound(exact.center().y() - block.height() / 2.0));
         if (std::exchange(lastBlock, block) != block)
             painter_.fillRect(block, color);
     };
     std::vector<std::uint32_t> matched;
     for (const std::uint32_t box : boxes) {
         const Overlay::BoxMark mark = overlay.box(box);
-        const QColor own = scene_.diagram().boxes[box].node ? theme_.colorOf(scene_.figure().cards[box].family) : theme_.groupBorder;
+        const QColor own = scene_.diagram().boxes[box].node
+                               ? theme_.colorOf(scene_.figure().cards[box].family)
+                               : theme_.groupBorder;
         if (mark.roles.any() || mark.heldMatches > 0)
             matched.push_back(box);
         else
@@ -245,7 +282,8 @@ void ScenePainter::paintOperator(std::uint32_t box, const Overlay& overlay) {
     const QColor color = faded(theme_.colorOf(card.family), emphasis);
     const QColor body = faded(theme_.card, emphasis);
     const QRectF header = headerOf(rect);
-    addText(TextStyle::Title, theme_.isDark ? faded(Qt::white, emphasis) : Qt::white, header.adjusted(card::padding, 0, -card::padding, 0),
+    addText(TextStyle::Title, theme_.isDark ? faded(Qt::white, emphasis) : Qt::white,
+            header.adjusted(card::padding, 0, -card::padding, 0),
             card.lines.empty() ? Qt::AlignHCenter : Qt::AlignLeft, card.title);
     if (!showsDetails_) {
         painter_.setRenderHint(QPainter::Antialiasing, false);
@@ -292,17 +330,21 @@ void ScenePainter::paintGroup(std::uint32_t box, Emphasis emphasis) {
     const QColor border = faded(theme_.groupBorder, emphasis);
     for (int sheet = scene_.diagram().boxes[box].runLength > 1 ? 2 : 0; sheet >= 0; --sheet) {
         const double out = sheet * card::stackDepth / 2;
-        roundRect(scene_.isTopDown() ? rect.adjusted(out, out, -out, out) : rect.adjusted(out, out, out, -out), card::radius, fill, border);
+        roundRect(scene_.isTopDown() ? rect.adjusted(out, out, -out, out)
+                                     : rect.adjusted(out, out, out, -out),
+                  card::radius, fill, border);
     }
     paintGroupTitle(rect, card, false, emphasis);
-    addText(TextStyle::Detail, faded(theme_.mutedText, emphasis), Scene::lineRect(rect, 0).translated(card::toggleWidth, -2),
-            Qt::AlignLeft, card.lines.front().text);
+    addText(TextStyle::Detail, faded(theme_.mutedText, emphasis),
+            Scene::lineRect(rect, 0).translated(card::toggleWidth, -2), Qt::AlignLeft,
+            card.lines.front().text);
 }
 
 void ScenePainter::paintValue(std::uint32_t box, Emphasis emphasis) {
     const QRectF& rect = scene_.cardRect(box);
     roundRect(rect, rect.height() / 2, faded(theme_.pill, emphasis), faded(theme_.wire, emphasis));
-    addText(TextStyle::Detail, faded(theme_.text, emphasis), rect, Qt::AlignHCenter, scene_.figure().cards[box].title);
+    addText(TextStyle::Detail, faded(theme_.text, emphasis), rect, Qt::AlignHCenter,
+            scene_.figure().cards[box].title);
 }
 
 /// The shape interrupts the wire, just after the card.
@@ -313,8 +355,10 @@ void ScenePainter::paintShape(std::uint32_t box, Emphasis emphasis) {
     const QRectF& rect = scene_.cardRect(box);
     const double stem = card::stem + (scene_.diagram().boxes[box].runLength > 1 ? card::stackDepth : 0);
     const Rect& room = scene_.geometry().boxes[box];
-    const QRectF label = scene_.isTopDown() ? QRectF(room.x, rect.bottom() + stem, room.width, card::lineHeight)
-                                            : QRectF(QPointF(rect.right() + stem, rect.top()), QPointF(room.x + room.width, rect.bottom()));
+    const QRectF label =
+        scene_.isTopDown()
+            ? QRectF(room.x, rect.bottom() + stem, room.width, card::lineHeight)
+            : QRectF(QPointF(rect.right() + stem, rect.top()), QPointF(room.x + room.width, rect.bottom()));
     const QRectF& stop = showsDetails_ ? label : QRectF(label.bottomRight(), QSizeF(0, 0));
     painter_.setPen(pen(wireColor(emphasis), emphasis == Emphasis::Lit ? litWireWidth : wireWidth));
     if (scene_.isTopDown())
@@ -338,7 +382,8 @@ void ScenePainter::paintBadges(std::uint32_t box, const Overlay::BoxMark& mark) 
     };
     const Diagram::Box& shown = scene_.diagram().boxes[box];
     if (mark.heldMatches > 0)
-        badge(toQt(groupedDigits(std::to_string(mark.heldMatches))) + (shown.group ? " matched" : " inside"), theme_.relay);
+        badge(toQt(groupedDigits(std::to_string(mark.heldMatches))) + (shown.group ? " matched" : " inside"),
+              theme_.relay);
     if (!showsDetails_ || mark.emphasis != Emphasis::Lit)
         return;
     // Several roles, or a narrow card, leave room for initials only.
@@ -375,7 +420,8 @@ void ScenePainter::paintMark(const Item& item, const QColor& color, const QRectF
     paintWires(wires, color, litWireWidth, grown(area, card::padding));
 
     const bool isWire = value != nullptr && !wires.empty() && (box == noIndex || !diagram.boxes[box].value);
-    const QRectF rect = frame != noIndex ? scene_.frameRect(frame) : (box != noIndex && !isWire ? scene_.cardRect(box) : QRectF());
+    const QRectF rect = frame != noIndex ? scene_.frameRect(frame)
+                                         : (box != noIndex && !isWire ? scene_.cardRect(box) : QRectF());
     if (rect.isNull())
         return;
     const double pixel = 1 / std::min(zoom_.value_or(1), 1.0);

@@ -13,7 +13,8 @@ namespace opscope {
 class ScenePainter {
 public:
     /// `zoom` chooses the level of detail on a screen. Without it everything is drawn, as for a file.
-    ScenePainter(QPainter& painter, const Scene& scene, const Theme& theme, const Typography& fonts, std::optional<double> zoom = {});
+    ScenePainter(QPainter& painter, const Scene& scene, const Theme& theme, const Typography& fonts,
+                 std::optional<double> zoom = {});
 
     void paint(const Overlay& overlay, const QRectF& area);
     /// Marks an item as selected or hovered over: a ring around it, and its wires.
@@ -31,12 +32,14 @@ private:
     QColor wireColor(Emphasis emphasis) const;
     QPen pen(const QColor& color, double width) const;
     void roundRect(const QRectF& rect, double radius, const QColor& fill, const QColor& border = {});
-    void addText(TextStyle style, const QColor& color, const QRectF& line, Qt::Alignment alignment, const QString& text);
+    void addText(TextStyle style, const QColor& color, const QRectF& line, Qt::Alignment alignment,
+                 const QString& text);
     void flushTexts();
 
     void paintFrame(std::uint32_t frame);
     void paintGroupTitle(const QRectF& rect, const Card& card, bool isOpen, Emphasis emphasis);
-    void paintWires(std::span<const std::uint32_t> wires, const QColor& color, double width, const QRectF& area);
+    void paintWires(std::span<const std::uint32_t> wires, const QColor& color, double width,
+                    const QRectF& area);
     void paintStub(std::uint32_t stub, Emphasis emphasis);
     void paintBlocks(const std::vector<std::uint32_t>& boxes, const Overlay& overlay);
     void paintOperator(std::uint32_t box, const Overlay& overlay);
@@ -52,7 +55,8 @@ private:
     std::optional<double> zoom_;
     bool showsCards_;
     bool showsDetails_;
-    /// Drawn last and grouped by font and colour: each change of those is slow, and a further element in an SVG.
+    /// Drawn last and grouped by font and colour: each change of those is slow, and a further element in an
+    /// SVG.
     std::vector<Text> texts_;
 };
 

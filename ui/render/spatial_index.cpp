@@ -19,7 +19,9 @@ SpatialIndex::SpatialIndex(const std::vector<QRectF>& rects, Qt::Orientation lon
         if (!rects[index].isNull())
             indices_.push_back(index);
     }
-    std::ranges::stable_sort(indices_, {}, [&](std::uint32_t index) { return longSide == Qt::Vertical ? rects[index].y() : rects[index].x(); });
+    std::ranges::stable_sort(indices_, {}, [&](std::uint32_t index) {
+        return longSide == Qt::Vertical ? rects[index].y() : rects[index].x();
+    });
     std::vector<QRectF>& leaves = levels_.emplace_back();
     for (const std::uint32_t index : indices_)
         leaves.push_back(rects[index]);
@@ -36,7 +38,8 @@ std::vector<std::uint32_t> SpatialIndex::within(const QRectF& area) const {
     for (auto level = levels_.rbegin(); level != levels_.rend(); ++level) {
         std::vector<std::uint32_t> below;
         for (const std::size_t parent : found) {
-            for (std::size_t place = parent * fanOut; place < std::min((parent + 1) * fanOut, level->size()); ++place) {
+            for (std::size_t place = parent * fanOut; place < std::min((parent + 1) * fanOut, level->size());
+                 ++place) {
                 if (meet((*level)[place], area))
                     below.push_back(static_cast<std::uint32_t>(place));
             }

@@ -5,11 +5,23 @@ namespace opscope {
 const Theme& Theme::light() {
     static const Theme theme{
         .isDark = false,
-        .canvas = QRgb{0xfafbfc}, .chrome = QRgb{0xf1f3f6}, .card = QRgb{0xffffff}, .border = QRgb{0xcdd2da},
-        .text = QRgb{0x1d232b}, .mutedText = QRgb{0x646e7c}, .wire = QRgb{0x6f7987},
-        .groupFill = QRgb{0xe6ecf5}, .groupBorder = QRgb{0x93a3bb}, .pill = QRgb{0xe8eaee},
-        .accent = QRgb{0x2670e0}, .error = QRgb{0xc62f2f}, .warning = QRgb{0x9a6400},
-        .start = QRgb{0x00906a}, .relay = QRgb{0xd97a00}, .end = QRgb{0xbf3a8e}, .badgeText = QRgb{0xffffff},
+        .canvas = QRgb{0xfafbfc},
+        .chrome = QRgb{0xf1f3f6},
+        .card = QRgb{0xffffff},
+        .border = QRgb{0xcdd2da},
+        .text = QRgb{0x1d232b},
+        .mutedText = QRgb{0x646e7c},
+        .wire = QRgb{0x6f7987},
+        .groupFill = QRgb{0xe6ecf5},
+        .groupBorder = QRgb{0x93a3bb},
+        .pill = QRgb{0xe8eaee},
+        .accent = QRgb{0x2670e0},
+        .error = QRgb{0xc62f2f},
+        .warning = QRgb{0x9a6400},
+        .start = QRgb{0x00906a},
+        .relay = QRgb{0xd97a00},
+        .end = QRgb{0xbf3a8e},
+        .badgeText = QRgb{0xffffff},
         .families = {QRgb{0x3461a8}, QRgb{0xa8453a}, QRgb{0x23767a}, QRgb{0x4c7a35}, QRgb{0x424b5a},
                      QRgb{0x86683f}, QRgb{0x737c89}, QRgb{0x744da3}, QRgb{0x4d4fb0}, QRgb{0x2b3038}},
     };
@@ -19,11 +31,23 @@ const Theme& Theme::light() {
 const Theme& Theme::dark() {
     static const Theme theme{
         .isDark = true,
-        .canvas = QRgb{0x16191e}, .chrome = QRgb{0x1f232a}, .card = QRgb{0x292e37}, .border = QRgb{0x414855},
-        .text = QRgb{0xe3e7ed}, .mutedText = QRgb{0x9ba5b3}, .wire = QRgb{0x8791a0},
-        .groupFill = QRgb{0x273142}, .groupBorder = QRgb{0x586b88}, .pill = QRgb{0x333944},
-        .accent = QRgb{0x5b9cff}, .error = QRgb{0xff7b72}, .warning = QRgb{0xe3b341},
-        .start = QRgb{0x2fcf9e}, .relay = QRgb{0xf5a831}, .end = QRgb{0xf075c3}, .badgeText = QRgb{0x14171b},
+        .canvas = QRgb{0x16191e},
+        .chrome = QRgb{0x1f232a},
+        .card = QRgb{0x292e37},
+        .border = QRgb{0x414855},
+        .text = QRgb{0xe3e7ed},
+        .mutedText = QRgb{0x9ba5b3},
+        .wire = QRgb{0x8791a0},
+        .groupFill = QRgb{0x273142},
+        .groupBorder = QRgb{0x586b88},
+        .pill = QRgb{0x333944},
+        .accent = QRgb{0x5b9cff},
+        .error = QRgb{0xff7b72},
+        .warning = QRgb{0xe3b341},
+        .start = QRgb{0x2fcf9e},
+        .relay = QRgb{0xf5a831},
+        .end = QRgb{0xf075c3},
+        .badgeText = QRgb{0x14171b},
         .families = {QRgb{0x3c6cb8}, QRgb{0xb04e43}, QRgb{0x278085}, QRgb{0x53833b}, QRgb{0x556074},
                      QRgb{0x8e7046}, QRgb{0x646c79}, QRgb{0x7f58b0}, QRgb{0x5a5cc0}, QRgb{0x474d58}},
     };
@@ -32,7 +56,8 @@ const Theme& Theme::dark() {
 
 QColor mixed(const QColor& color, const QColor& ground, double share) {
     const auto channel = [share](int of, int under) { return qRound(of * share + under * (1 - share)); };
-    return {channel(color.red(), ground.red()), channel(color.green(), ground.green()), channel(color.blue(), ground.blue())};
+    return {channel(color.red(), ground.red()), channel(color.green(), ground.green()),
+            channel(color.blue(), ground.blue())};
 }
 
 } // namespace opscope

@@ -44,7 +44,8 @@ QString Typography::tail(TextStyle style, const QString& text, double room) cons
         return text;
     // Nothing is narrower than two pixels, so what lies further back cannot fit.
     const qsizetype farthest = std::max<qsizetype>(text.size() - static_cast<qsizetype>(room / 2), 0);
-    for (qsizetype slash = text.indexOf('/', farthest + 1); slash >= 0; slash = text.indexOf('/', slash + 1)) {
+    for (qsizetype slash = text.indexOf('/', farthest + 1); slash >= 0;
+         slash = text.indexOf('/', slash + 1)) {
         if (QString rest = ellipsis + text.mid(slash); width(style, rest) <= room)
             return rest;
     }
@@ -52,7 +53,9 @@ QString Typography::tail(TextStyle style, const QString& text, double room) cons
 }
 
 QString Typography::head(TextStyle style, const QString& text, double room) const {
-    return width(style, text) <= room ? text : metrics_[static_cast<std::size_t>(style)].elidedText(text, Qt::ElideRight, room);
+    return width(style, text) <= room
+               ? text
+               : metrics_[static_cast<std::size_t>(style)].elidedText(text, Qt::ElideRight, room);
 }
 
 } // namespace opscope

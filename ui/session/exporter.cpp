@@ -17,38 +17,50 @@ bool Exporter::canExport(Scope scope) const {
     return view_.scene() && (scope != Scope::AllMatches || match_.hasMatches());
 }
 
-void Exporter::withPicture(const PictureRequest& request, std::function<Result<void>(const Picture&, double, const Job&)> deliver,
+void Exporter::withPicture(const PictureRequest& request,
+                           std::function<Result<void>(const Picture&, double, const Job&)> deliver,
                            const QString& doneMessage) {
     const ViewSettings& settings = view_.settings();
     const Path path = match_.currentPath().value_or(NumberedPath()).nodes;
-    View view{settings.trail.back(), settings.folding, settings.hidesShapeArithmetic, std::nullopt, settings.onlyMatches ? settings.matchContext : 0};
+    View view{settings.trail.back(), settings.folding, settings.hidesShapeArithmetic, std::nullopt,
+              settings.onlyMatches ? settings.matchContext : 0};
     if (request.scope == Scope::AllMatches || request.scope == Scope::CurrentPath)
         view.only = request.scope == Scope::CurrentPath ? path : match_.answer()->walk.opset();
-    const Picture onScreen{view_.scene(), view_.overlay(), request.dark ? &Theme::dark() : &Theme::light(), request.visibleArea};
+    const Picture onScreen{view_.scene(), view_.overlay(), request.dark ? &Theme::dark() : &Theme::light(),
+                           request.visibleArea};
 
-    jobs_.start([=, this, style = settings.style, answer = match_.answer(), engine = view_.engine(), deliver = std::move(deliver)](const Job& job) {
+    jobs_.start([=, this, style = settings.style, answer = match_.answer(), engine = view_.engine(),
+                 deliver = std::move(deliver)](const Job& job) {
         const auto layOut = [&]() -> Result<Picture> {
             const auto figure = composeFigure(onScreen.scene->figure().document, view, style);
             return engine->layOut(figure->sketch, job.control).map([&](LayoutEngine::Outcome outcome) {
-                Picture picture{std::make_shared<const Scene>(figure, std::move(outcome.geometry)), {}, onScreen.theme, {}};
+                Picture picture{std::make_shared<const Scene>(figure, std::move(outcome.geometry)),
+                                {},
+                                onScreen.theme,
+                                {}};
                 if (request.scope == Scope::CurrentPath)
                     picture.overlay = Overlay(*picture.scene, path);
                 else if (answer)
-                    picture.overlay = Overlay(*picture.scene, answer->walk, request.scope == Scope::AllMatches ? Path() : path);
+                    picture.overlay = Overlay(*picture.scene, answer->walk,
+                                              request.scope == Scope::AllMatches ? Path() : path);
                 return picture;
             });
         };
-        const Result<void> done = (request.scope == Scope::VisiblePart ? onScreen : layOut()).and_then([&](const Picture& picture) {
-            return deliver(picture, request.scale.value_or(picture.usualScale()), job);
+        const Result<void> done =
+            (request.scope == Scope::VisiblePart ? onScreen : layOut()).and_then([&](const Picture& picture) {
+                return deliver(picture, request.scale.value_or(picture.usualScale()), job);
+            });
+        job.post([this, done, doneMessage] {
+            emit done ? finished(doneMessage) : failed(asSentence(done.error().message));
         });
-        job.post([this, done, doneMessage] { emit done ? finished(doneMessage) : failed(asSentence(done.error().message)); });
     });
 }
 
 void Exporter::savePicture(const PictureRequest& request, PictureFormat format, const QString& path) {
     const auto save = [format, path](const Picture& picture, double scale, const Job& job) {
         return picture.encode(format, scale).and_then([&](const QByteArray& bytes) {
-            return job.control.stopped() ? cancelled() : writeOutputFile(path, bytes, picture.scene->model().path);
+            return job.control.stopped() ? cancelled()
+                                         : writeOutputFile(path, bytes, picture.scene->model().path);
         });
     };
     withPicture(request, save, "Saved " + path);
@@ -75,14 +87,19 @@ std::span<const NodeId> Exporter::namedNodes() const {
 
 void Exporter::saveNames(NameFormat format, const QString& path) {
     const std::span<const NodeId> named = namedNodes();
-    jobs_.start([=, this, nodes = std::vector(named.begin(), named.end()), model = match_.answer()->document->model](const Job& job) {
-        const Result<void> done = writeOutputFile(path, QByteArray::fromStdString(nameList(*model, nodes, format)), model->path);
-        job.post([this, done, path] { emit done ? finished("Saved " + path) : failed(asSentence(done.error().message)); });
+    jobs_.start([=, this, nodes = std::vector(named.begin(), named.end()),
+                 model = match_.answer()->document->model](const Job& job) {
+        const Result<void> done =
+            writeOutputFile(path, QByteArray::fromStdString(nameList(*model, nodes, format)), model->path);
+        job.post([this, done, path] {
+            emit done ? finished("Saved " + path) : failed(asSentence(done.error().message));
+        });
     });
 }
 
 void Exporter::copyNames(NameFormat format) {
-    QGuiApplication::clipboard()->setText(toQt(nameList(match_.answer()->walk.model(), namedNodes(), format)));
+    QGuiApplication::clipboard()->setText(
+        toQt(nameList(match_.answer()->walk.model(), namedNodes(), format)));
     emit finished("Copied " + toQt(counted(namedNodes().size(), "name")));
 }
 

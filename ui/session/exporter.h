@@ -39,7 +39,8 @@ signals:
 
 private:
     /// Hands the picture to `deliver` on a worker thread.
-    void withPicture(const PictureRequest& request, std::function<Result<void>(const Picture&, double scale, const Job&)> deliver,
+    void withPicture(const PictureRequest& request,
+                     std::function<Result<void>(const Picture&, double scale, const Job&)> deliver,
                      const QString& doneMessage);
     std::span<const NodeId> namedNodes() const;
 

@@ -4,7 +4,8 @@
 
 namespace opscope {
 
-MatchSession::MatchSession(const ModelSession& model, const QuerySession& query) : model_(model), query_(query) {
+MatchSession::MatchSession(const ModelSession& model, const QuerySession& query)
+    : model_(model), query_(query) {
     connect(&model, &ModelSession::documentChanged, this, [this] {
         setAnswer(nullptr);
         run();
@@ -20,7 +21,8 @@ void MatchSession::run() {
         return;
     }
     isOutdated_ = true;
-    jobs_.start([this, document = model_.document(), asked = *query](const Job& job) { work(job, document, asked); });
+    jobs_.start(
+        [this, document = model_.document(), asked = *query](const Job& job) { work(job, document, asked); });
 }
 
 // Runs on a worker thread, where `this` may only be passed on to what is posted.
@@ -38,7 +40,8 @@ void MatchSession::work(const Job& job, const DocumentPtr& document, const Query
     const Result<Acceptance> accepted = countAccepted(model, rules, job.control);
     if (!accepted)
         return;
-    const std::string why = answer->walk.opset().empty() ? whyEmpty(model, rules, *accepted, job.control).value_or("") : "";
+    const std::string why =
+        answer->walk.opset().empty() ? whyEmpty(model, rules, *accepted, job.control).value_or("") : "";
     job.post([this, counts = *accepted, why] {
         acceptance_ = counts;
         whyNothing_ = toQt(why);
@@ -48,7 +51,8 @@ void MatchSession::work(const Job& job, const DocumentPtr& document, const Query
     Result<PathIndex> index = PathIndex::build(answer->walk, job.control);
     if (!index)
         return;
-    const auto both = std::make_shared<std::pair<std::shared_ptr<const Answer>, PathIndex>>(answer, std::move(*index));
+    const auto both =
+        std::make_shared<std::pair<std::shared_ptr<const Answer>, PathIndex>>(answer, std::move(*index));
     job.post([this, both] {
         pathIndex_ = {both, &both->second};
         emit detailsChanged();

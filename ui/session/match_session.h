@@ -18,8 +18,8 @@ struct NumberedPath {
     Path nodes;
 };
 
-/// Answers the query whenever it or the model changes: first the opset, for the highlights, then what each clause
-/// accepts, and last the count of paths.
+/// Answers the query whenever it or the model changes: first the opset, for the highlights, then what each
+/// clause accepts, and last the count of paths.
 class MatchSession : public QObject {
     Q_OBJECT
 

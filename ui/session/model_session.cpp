@@ -6,10 +6,13 @@
 namespace opscope {
 
 void ModelSession::open(const QString& path, std::function<void()> whenOpen) {
-    jobs_.start([this, file = std::filesystem::absolute(toPath(path)), whenOpen = std::move(whenOpen)](const Job& job) {
+    jobs_.start([this, file = std::filesystem::absolute(toPath(path)),
+                 whenOpen = std::move(whenOpen)](const Job& job) {
         const Result<ModelPtr> model = loadModel(file, job.control);
         if (!model) {
-            job.post([this, message = asSentence("could not open " + model.error().message)] { emit failed(message); });
+            job.post([this, message = asSentence("could not open " + model.error().message)] {
+                emit failed(message);
+            });
             return;
         }
         job.post([this, document = std::make_shared<const Document>(*model), whenOpen] {

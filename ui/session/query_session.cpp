@@ -15,12 +15,16 @@ namespace opscope {
 namespace {
 
 /// A type that is still being typed, such as the "Con" of Conv, would blank the picture with each letter.
-const Diagnostic* unfinishedType(const std::vector<Diagnostic>& warnings, std::string_view text, const Vocabulary& vocabulary) {
+const Diagnostic* unfinishedType(const std::vector<Diagnostic>& warnings, std::string_view text,
+                                 const Vocabulary& vocabulary) {
     const auto found = std::ranges::find_if(warnings, [&](const Diagnostic& warning) {
         const TextRange range = warning.range.value_or(TextRange());
         const std::string typed = asciiLower(text.substr(range.begin, range.end - range.begin));
-        return std::ranges::any_of(vocabulary.types, [&](const auto& type) { return asciiLower(type.spelling).starts_with(typed); }) ||
-               std::ranges::any_of(fieldTable(), [&](const FieldInfo& field) { return field.name.starts_with(typed); });
+        return std::ranges::any_of(
+                   vocabulary.types,
+                   [&](const auto& type) { return asciiLower(type.spelling).starts_with(typed); }) ||
+               std::ranges::any_of(fieldTable(),
+                                   [&](const FieldInfo& field) { return field.name.starts_with(typed); });
     });
     return found == warnings.end() ? nullptr : &*found;
 }
@@ -30,7 +34,9 @@ Condition conditionFor(const Model& model, const Node& node, bool wholeType) {
         return {.types = {printType({{}, node.type(), {}})}};
     const bool nameServes = !trimmed(node.name).empty() && printable(node.name) == node.name &&
                             std::ranges::count(model.nodes, node.name, &Node::name) == 1;
-    return {.kind = Condition::Kind::Field, .field = nameServes ? "name" : "id", .value = nameServes ? node.name : model.idText(node.id)};
+    return {.kind = Condition::Kind::Field,
+            .field = nameServes ? "name" : "id",
+            .value = nameServes ? node.name : model.idText(node.id)};
 }
 
 } // namespace
@@ -38,7 +44,11 @@ Condition conditionFor(const Model& model, const Node& node, bool wholeType) {
 class QuerySession::Edit : public QUndoCommand {
 public:
     Edit(QuerySession& session, QString after, const QObject* typist)
-        : QUndoCommand("query edit"), session_(session), before_(session.text_), after_(std::move(after)), typist_(typist) {}
+        : QUndoCommand("query edit"),
+          session_(session),
+          before_(session.text_),
+          after_(std::move(after)),
+          typist_(typist) {}
 
     void undo() override { session_.setText(before_, false); }
     void redo() override { session_.setText(after_, typist_ != nullptr && !std::exchange(done_, true)); }
@@ -84,10 +94,12 @@ void QuerySession::setText(const QString& text, bool isBeingTyped) {
 
     if (const DocumentPtr& document = model_.document(); next && document) {
         warnings_ = unknownTypeWarnings(*document->model, *next);
-        if (const Diagnostic* unfinished = isBeingTyped ? unfinishedType(warnings_, source, document->vocabulary) : nullptr)
+        if (const Diagnostic* unfinished =
+                isBeingTyped ? unfinishedType(warnings_, source, document->vocabulary) : nullptr)
             error_ = *unfinished;
     }
-    const bool meansOther = !error_ && (next.has_value() != query_.has_value() || (next && query_ && next->form != query_->form));
+    const bool meansOther =
+        !error_ && (next.has_value() != query_.has_value() || (next && query_ && next->form != query_->form));
     if (!error_)
         query_ = std::move(next);
     if (meansOther)
@@ -100,12 +112,15 @@ void QuerySession::use(NodeId node, Clause clause, bool wholeType) {
     Condition condition = conditionFor(model, model[node], wholeType);
     WalkDraft draft = query_ ? draftOf(*query_) : WalkDraft();
     if (clause != Clause::Relay) {
-        (clause == Clause::Start ? draft.start : (clause == Clause::End ? draft.end : draft.via)) = {condition};
-    } else if (draft.relay.size() == 1 && wholeType && !draft.relay[0].types.empty() && !draft.relay[0].negated && !draft.relay[0].aboutOrigin) {
+        (clause == Clause::Start ? draft.start
+                                 : (clause == Clause::End ? draft.end : draft.via)) = {condition};
+    } else if (draft.relay.size() == 1 && wholeType && !draft.relay[0].types.empty() &&
+               !draft.relay[0].negated && !draft.relay[0].aboutOrigin) {
         if (std::ranges::count(draft.relay[0].types, condition.types[0]) == 0)
             draft.relay[0].types.push_back(condition.types[0]);
     } else {
-        if (draft.relay.size() == 1 && (draft.relay[0].kind == Condition::Kind::Anything || draft.relay[0].kind == Condition::Kind::Nothing))
+        if (draft.relay.size() == 1 && (draft.relay[0].kind == Condition::Kind::Anything ||
+                                        draft.relay[0].kind == Condition::Kind::Nothing))
             draft.relay.clear();
         condition.isAlternative = true;
         draft.relay.push_back(condition);
@@ -131,8 +146,11 @@ Result<void> QuerySession::open(const QString& path) {
 Result<void> QuerySession::save(const QString& path) {
     QueryFile file = file_;
     file.query = text_.toStdString();
-    const std::filesystem::path source = model_.document() ? model_.document()->model->path : std::filesystem::path();
-    return writeOutputFile(path, QByteArray::fromStdString(encodeQueryFile(file)), source).map([&] { adopt(file, path); });
+    const std::filesystem::path source =
+        model_.document() ? model_.document()->model->path : std::filesystem::path();
+    return writeOutputFile(path, QByteArray::fromStdString(encodeQueryFile(file)), source).map([&] {
+        adopt(file, path);
+    });
 }
 
 } // namespace opscope

@@ -10,7 +10,8 @@ namespace opscope {
 
 enum class Clause : std::uint8_t { Start, Relay, End, Via };
 
-/// The query being edited. Its text is the one truth: the form and the text editor both change it and follow it.
+/// The query being edited. Its text is the one truth: the form and the text editor both change it and follow
+/// it.
 class QuerySession : public QObject {
     Q_OBJECT
 

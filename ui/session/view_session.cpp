@@ -30,7 +30,8 @@ NodeId nodeNear(const Model& model, const Item& item) {
 
 } // namespace
 
-ViewSession::ViewSession(const ModelSession& model, const MatchSession& match, const LayoutEngine::Settings& layout)
+ViewSession::ViewSession(const ModelSession& model, const MatchSession& match,
+                         const LayoutEngine::Settings& layout)
     : model_(model), match_(match), engine_(std::make_shared<LayoutEngine>(layout)) {
     connect(&model, &ModelSession::documentChanged, this, &ViewSession::resetForDocument);
     connect(&match, &MatchSession::answerChanged, this, [this] {
@@ -66,13 +67,17 @@ void ViewSession::change(const std::function<void(ViewSettings&)>& edit) {
 }
 
 void ViewSession::toggle(GroupId group) {
-    change([&](ViewSettings& settings) { settings.folding.set(group, settings.folding[group] == Fold::Closed ? Fold::Open : Fold::Closed); });
+    change([&](ViewSettings& settings) {
+        settings.folding.set(group, settings.folding[group] == Fold::Closed ? Fold::Open : Fold::Closed);
+    });
 }
 
 void ViewSession::enter(GraphId graph) {
     const Model& model = *model_.document()->model;
     change([&](ViewSettings& settings) {
-        const auto leadsThere = [&](NodeId node) { return std::ranges::count(model.graphsBelow(node), graph) > 0; };
+        const auto leadsThere = [&](NodeId node) {
+            return std::ranges::count(model.graphsBelow(node), graph) > 0;
+        };
         if (const auto known = std::ranges::find(settings.trail, graph); known != settings.trail.end())
             settings.trail.erase(known + 1, settings.trail.end());
         else if (std::ranges::any_of(model[settings.trail.back()].nodes, leadsThere))
@@ -90,8 +95,9 @@ void ViewSession::reveal(const std::vector<Item>& items) {
     const Model& model = *model_.document()->model;
     const Outline& outline = model_.document()->outline;
     const bool isPartial = view().only.has_value();
-    const bool inPartialView = isPartial && scene_ && !std::holds_alternative<GroupId>(items.front()) &&
-                               std::ranges::all_of(items, [&](const Item& item) { return scene_->boxOf(item) != noIndex; });
+    const bool inPartialView =
+        isPartial && scene_ && !std::holds_alternative<GroupId>(items.front()) &&
+        std::ranges::all_of(items, [&](const Item& item) { return scene_->boxOf(item) != noIndex; });
     change([&](ViewSettings& settings) {
         if (inPartialView)
             return;
@@ -107,7 +113,8 @@ void ViewSession::reveal(const std::vector<Item>& items) {
             if (graph != settings.trail.back())
                 settings.trail = trailTo(model, graph);
             if (group != nullptr || node)
-                settings.folding.openWayTo(outline, group != nullptr ? outline[*group].parent : outline.groupOf[node.index]);
+                settings.folding.openWayTo(outline, group != nullptr ? outline[*group].parent
+                                                                     : outline.groupOf[node.index]);
         }
     });
     emit revealRequested(items);
@@ -140,10 +147,13 @@ void ViewSession::layOutAgain() {
     const std::pair request(view(), settings_.style);
     requested_ = request;
     sceneIsCurrent_ = false;
-    jobs_.start([this, document = model_.document(), request, urgent = urgent_, engine = engine_](const Job& job) {
+    jobs_.start([this, document = model_.document(), request, urgent = urgent_,
+                 engine = engine_](const Job& job) {
         const auto figure = composeFigure(document, request.first, request.second, urgent);
         const auto show = [&](Geometry geometry) {
-            job.post([this, scene = std::make_shared<const Scene>(figure, std::move(geometry))] { setScene(scene); });
+            job.post([this, scene = std::make_shared<const Scene>(figure, std::move(geometry))] {
+                setScene(scene);
+            });
         };
         Result<LayoutEngine::Outcome> outcome = engine->layOut(figure->sketch, job.control, show);
         if (!outcome) {
@@ -152,7 +162,9 @@ void ViewSession::layOutAgain() {
         }
         show(std::move(outcome->geometry));
         if (outcome->hurriedSlices > 0)
-            job.post([this, message = asSentence(hurriedNotice(outcome->hurriedSlices))] { emit layoutHurried(message); });
+            job.post([this, message = asSentence(hurriedNotice(outcome->hurriedSlices))] {
+                emit layoutHurried(message);
+            });
     });
 }
 

@@ -17,7 +17,8 @@ QByteArray resource(const QString& path) {
 QPalette paletteOf(const Theme& theme) {
     QPalette palette(theme.isDark ? theme.pill : theme.card, theme.chrome);
     const QColor faint = mixed(theme.mutedText, theme.chrome, 0.55);
-    for (const QPalette::ColorRole role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
+    for (const QPalette::ColorRole role :
+         {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
         palette.setColor(role, theme.text);
         palette.setColor(QPalette::Disabled, role, faint);
     }
@@ -38,9 +39,18 @@ QString styleSheetOf(const Theme& theme) {
         {"errorTint", mixed(theme.error, theme.card, 0.14)},
         {"warningTint", mixed(theme.relay, theme.card, 0.15)},
         {"hover", mixed(theme.text, theme.chrome, 0.09)},
-        {"canvas", theme.canvas}, {"chrome", theme.chrome}, {"card", theme.card}, {"border", theme.border},
-        {"text", theme.text}, {"mutedText", theme.mutedText}, {"accent", theme.accent}, {"error", theme.error},
-        {"warning", theme.warning}, {"start", theme.start}, {"relay", theme.relay}, {"end", theme.end},
+        {"canvas", theme.canvas},
+        {"chrome", theme.chrome},
+        {"card", theme.card},
+        {"border", theme.border},
+        {"text", theme.text},
+        {"mutedText", theme.mutedText},
+        {"accent", theme.accent},
+        {"error", theme.error},
+        {"warning", theme.warning},
+        {"start", theme.start},
+        {"relay", theme.relay},
+        {"end", theme.end},
         {"badgeText", theme.badgeText},
     };
     QString sheet = QString::fromUtf8(resource("style.qss"));
@@ -83,7 +93,8 @@ QIcon themedIcon(const QString& name, const Theme& theme) {
     const QByteArray svg = resource("icons/" + name + ".svg");
     QIcon icon;
     for (const auto& [mode, share] : {std::pair(QIcon::Normal, 0.82), {QIcon::Disabled, 0.28}}) {
-        const QByteArray inked = QByteArray(svg).replace("currentColor", mixed(theme.text, theme.chrome, share).name().toLatin1());
+        const QByteArray inked =
+            QByteArray(svg).replace("currentColor", mixed(theme.text, theme.chrome, share).name().toLatin1());
         for (const int side : {18, 36, 54})
             icon.addPixmap(rendered(inked, side), mode);
     }

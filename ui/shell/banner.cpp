@@ -6,7 +6,8 @@
 
 namespace opscope {
 
-Banner::Banner() : text_(makeLabel("plain")), retryButton_(makeButton("link", "retry", "Try Again", "Try again")) {
+Banner::Banner()
+    : text_(makeLabel("plain")), retryButton_(makeButton("link", "retry", "Try Again", "Try again")) {
     setObjectName("banner");
     text_->setObjectName("bannerText");
     text_->setWordWrap(true);

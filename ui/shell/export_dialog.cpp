@@ -25,13 +25,20 @@ QString withSuffix(const QString& path, const QString& suffix) {
 } // namespace
 
 ExportDialog::ExportDialog(Session& session, const Canvas& canvas, QWidget* parent)
-    : QDialog(parent), session_(session), canvas_(canvas), scopes_(new QButtonGroup(this)), format_(new QComboBox),
-      scale_(new QDoubleSpinBox), dark_(new QCheckBox("Dark background")), path_(new QLineEdit) {
+    : QDialog(parent),
+      session_(session),
+      canvas_(canvas),
+      scopes_(new QButtonGroup(this)),
+      format_(new QComboBox),
+      scale_(new QDoubleSpinBox),
+      dark_(new QCheckBox("Dark background")),
+      path_(new QLineEdit) {
     setObjectName("exportDialog");
     setWindowTitle("Export Picture");
     setMinimumWidth(500);
     auto* choices = new QVBoxLayout;
-    for (const char* text : {"The whole graph, folded as it is", "The visible part", "All matches, alone", "The current path, alone"}) {
+    for (const char* text : {"The whole graph, folded as it is", "The visible part", "All matches, alone",
+                             "The current path, alone"}) {
         auto* choice = new QRadioButton(text);
         scopes_->addButton(choice, choices->count());
         choices->addWidget(choice);
@@ -62,14 +69,16 @@ ExportDialog::ExportDialog(Session& session, const Canvas& canvas, QWidget* pare
 
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(buttons, &QDialogButtonBox::accepted, this, [this] {
-        session_.exporter.savePicture(request(), static_cast<PictureFormat>(format_->currentIndex()), target());
+        session_.exporter.savePicture(request(), static_cast<PictureFormat>(format_->currentIndex()),
+                                      target());
         accept();
     });
     connect(copy_, &QPushButton::clicked, this, [this] {
         session_.exporter.copyPicture(request());
         accept();
     });
-    connect(format_, &QComboBox::activated, this, [this] { path_->setText(withSuffix(path_->text(), format_->currentData().toString())); });
+    connect(format_, &QComboBox::activated, this,
+            [this] { path_->setText(withSuffix(path_->text(), format_->currentData().toString())); });
     connect(path_, &QLineEdit::textChanged, this, [this](const QString& path) {
         if (const std::optional<PictureFormat> format = pictureFormatOf(path))
             format_->setCurrentIndex(static_cast<int>(*format));
@@ -117,7 +126,8 @@ QString ExportDialog::target() const {
     QString path = path_->text().trimmed();
     if (path.startsWith("~/"))
         path.replace(0, 1, QDir::homePath());
-    return QFileInfo(pictureFormatOf(path) ? path : withSuffix(path, format_->currentData().toString())).absoluteFilePath();
+    return QFileInfo(pictureFormatOf(path) ? path : withSuffix(path, format_->currentData().toString()))
+        .absoluteFilePath();
 }
 
 void ExportDialog::browse() {

@@ -17,7 +17,8 @@ QString suffixOf(const QString& filter) {
 
 } // namespace
 
-FileCommands::FileCommands(Session& session, Banner& banner, QWidget* window) : QObject(window), session_(session), banner_(banner), window_(window) {}
+FileCommands::FileCommands(Session& session, Banner& banner, QWidget* window)
+    : QObject(window), session_(session), banner_(banner), window_(window) {}
 
 void FileCommands::open(const QStringList& paths) {
     QString model;
@@ -46,7 +47,9 @@ void FileCommands::openQuery(const QString& path) {
 void FileCommands::ask(const QString& title, const QStringList& filters, const QString& suggestedName,
                        const std::function<void(const QString&)>& chosen) {
     const DocumentPtr& document = session_.model.document();
-    const QString folder = document && suggestedName.isEmpty() ? toQt(document->model->path.parent_path().string()) : QDir::currentPath();
+    const QString folder = document && suggestedName.isEmpty()
+                               ? toQt(document->model->path.parent_path().string())
+                               : QDir::currentPath();
     auto* dialog = new QFileDialog(window_, title, folder);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setNameFilters(filters);
@@ -56,14 +59,16 @@ void FileCommands::ask(const QString& title, const QStringList& filters, const Q
         dialog->setAcceptMode(QFileDialog::AcceptSave);
         dialog->setDefaultSuffix(suffixOf(filters.front()));
         dialog->selectFile(suggestedName);
-        connect(dialog, &QFileDialog::filterSelected, dialog, [dialog](const QString& filter) { dialog->setDefaultSuffix(suffixOf(filter)); });
+        connect(dialog, &QFileDialog::filterSelected, dialog,
+                [dialog](const QString& filter) { dialog->setDefaultSuffix(suffixOf(filter)); });
     }
     connect(dialog, &QFileDialog::fileSelected, this, chosen);
     dialog->open();
 }
 
 void FileCommands::browseForModel() {
-    ask("Open Model", {"ONNX models (*.onnx)", "All files (*)"}, {}, [this](const QString& path) { open({path}); });
+    ask("Open Model", {"ONNX models (*.onnx)", "All files (*)"}, {},
+        [this](const QString& path) { open({path}); });
 }
 
 void FileCommands::browseForQuery() {
@@ -86,11 +91,14 @@ void FileCommands::saveQuery(bool askForName, const std::function<void()>& whenS
 
 void FileCommands::saveNames() {
     // In the order of NameFormat.
-    const QStringList filters{"One name on each line (*.txt)", "JSON (*.json)", "CSV (*.csv)", "Python list (*.py)"};
+    const QStringList filters{"One name on each line (*.txt)", "JSON (*.json)", "CSV (*.csv)",
+                              "Python list (*.py)"};
     ask("Export Node Names", filters, "names", [this, filters](const QString& path) {
         const auto named = std::ranges::find(filters, QFileInfo(path).suffix().toLower(), suffixOf);
         if (session_.match.hasMatches())
-            session_.exporter.saveNames(named == filters.end() ? NameFormat::Text : static_cast<NameFormat>(named - filters.begin()), path);
+            session_.exporter.saveNames(
+                named == filters.end() ? NameFormat::Text : static_cast<NameFormat>(named - filters.begin()),
+                path);
     });
 }
 

@@ -105,7 +105,8 @@ void MainWindow::buildCentre() {
     connect(welcome, &WelcomePage::sampleChosen, files_, &FileCommands::openSample);
 }
 
-QDockWidget* MainWindow::addDock(const char* name, const QString& title, QWidget* content, Qt::DockWidgetArea area) {
+QDockWidget* MainWindow::addDock(const char* name, const QString& title, QWidget* content,
+                                 Qt::DockWidgetArea area) {
     auto* dock = new QDockWidget(title);
     dock->setObjectName(name);
     dock->setWidget(content);
@@ -122,13 +123,15 @@ void MainWindow::buildDocks() {
     results_ = new ResultsPanel(session_, selection_);
     find_ = new FindField(session_, selection_);
     patternDock_ = addDock("patternDock", "Pattern", pattern_, Qt::LeftDockWidgetArea);
-    QDockWidget* outline = addDock("outlineDock", "Outline", new OutlinePanel(session_, selection_), Qt::LeftDockWidgetArea);
+    QDockWidget* outline =
+        addDock("outlineDock", "Outline", new OutlinePanel(session_, selection_), Qt::LeftDockWidgetArea);
     addDock("inspectorDock", "Inspector", new InspectorPanel(session_, selection_), Qt::RightDockWidgetArea);
     addDock("resultsDock", "Results", results_, Qt::RightDockWidgetArea);
     setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     tabifyDockWidget(patternDock_, outline);
     for (const QDockWidget* dock : docks_)
-        connect(dock, &QDockWidget::visibilityChanged, this, &MainWindow::updateDockTitles, Qt::QueuedConnection);
+        connect(dock, &QDockWidget::visibilityChanged, this, &MainWindow::updateDockTitles,
+                Qt::QueuedConnection);
 }
 
 // Where a tab says the title already, the title bar is left empty.
@@ -153,7 +156,8 @@ void MainWindow::buildStatusBar() {
     zoom->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     zoom->setMinimumSize(56, 22);
     connect(canvas_, &Canvas::zoomChanged, zoom, [this, zoom](double factor) {
-        zoom->setText(session_.view.scene() ? QString::number(100 * factor, 'f', factor < 0.1 ? 1 : 0) + "%  " : "");
+        zoom->setText(session_.view.scene() ? QString::number(100 * factor, 'f', factor < 0.1 ? 1 : 0) + "%  "
+                                            : "");
     });
     statusBar()->setSizeGripEnabled(false);
     statusBar()->addPermanentWidget(progress);
@@ -162,7 +166,9 @@ void MainWindow::buildStatusBar() {
 
 void MainWindow::connectMessages() {
     const auto showError = [this](const QString& message) { banner_->showError(message); };
-    const auto mention = [this](const QString& message) { statusBar()->showMessage(message, messageMilliseconds); };
+    const auto mention = [this](const QString& message) {
+        statusBar()->showMessage(message, messageMilliseconds);
+    };
     connect(&session_.model, &ModelSession::failed, this, showError);
     connect(&session_.exporter, &Exporter::failed, this, showError);
     connect(&session_.exporter, &Exporter::finished, this, mention);
@@ -170,10 +176,13 @@ void MainWindow::connectMessages() {
     connect(&session_.view, &ViewSession::layoutFailed, this, [this](const QString& message) {
         banner_->showError(message, [this] { session_.view.layOutAgain(); });
     });
-    connect(&session_.view, &ViewSession::layoutHurried, this, [this](const QString& message) { banner_->showWarning(message); });
+    connect(&session_.view, &ViewSession::layoutHurried, this,
+            [this](const QString& message) { banner_->showWarning(message); });
     connect(&session_.view, &ViewSession::aboutToLayOut, banner_, &Banner::withdrawRetry);
-    for (JobRunner* runner : {&session_.model.jobs(), &session_.match.jobs(), &session_.view.jobs(), &session_.exporter.jobs()})
-        connect(runner, &JobRunner::aborted, this, [this](const QString& reason) { banner_->showError("The work was broken off: " + reason); });
+    for (JobRunner* runner :
+         {&session_.model.jobs(), &session_.match.jobs(), &session_.view.jobs(), &session_.exporter.jobs()})
+        connect(runner, &JobRunner::aborted, this,
+                [this](const QString& reason) { banner_->showError("The work was broken off: " + reason); });
 }
 
 void MainWindow::applyPreferences() {
@@ -210,9 +219,12 @@ void MainWindow::showDocument() {
     updateTitle();
 
     banner_->hide();
-    const auto matters = [](const ModelWarning& warning) { return warning.kind != ModelWarning::Kind::UnknownOperator; };
+    const auto matters = [](const ModelWarning& warning) {
+        return warning.kind != ModelWarning::Kind::UnknownOperator;
+    };
     if (const auto first = std::ranges::find_if(model.warnings, matters); first != model.warnings.end())
-        banner_->showWarning(asSentence(first->message) + (model.warnings.size() > 1 ? " The Inspector lists all warnings." : ""));
+        banner_->showWarning(asSentence(first->message) +
+                             (model.warnings.size() > 1 ? " The Inspector lists all warnings." : ""));
 }
 
 void MainWindow::updateTitle() {
@@ -227,8 +239,9 @@ void MainWindow::updateTitle() {
 void MainWindow::closeEvent(QCloseEvent* event) {
     if (session_.query.isModified() && !mayClose_) {
         event->ignore();
-        auto* question = new QMessageBox(QMessageBox::Question, "Opscope", "The query has changed since it was saved.",
-                                         QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, this);
+        auto* question =
+            new QMessageBox(QMessageBox::Question, "Opscope", "The query has changed since it was saved.",
+                            QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, this);
         question->setAttribute(Qt::WA_DeleteOnClose);
         connect(question, &QDialog::finished, this, [this](int answer) {
             mayClose_ = answer == QMessageBox::Discard;

@@ -17,6 +17,7 @@
 #include <QApplication>
 #include <QDockWidget>
 #include <QFile>
+#include <QKeyEvent>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QToolBar>
@@ -46,8 +47,22 @@ Menus::Menus(MainWindow& window) : window_(window), session_(window.session_) {
     connect(&session_.query.undoStack(), &QUndoStack::indexChanged, this, &Menus::refresh);
     connect(&window.selection_, &GraphSelection::changed, this, &Menus::refresh);
     connect(&session_.view, &ViewSession::themeChanged, this, &Menus::paintIcons);
+    connect(qApp, &QApplication::focusChanged, this, [this](QWidget*, QWidget* now) {
+        if (window_.isAncestorOf(now))
+            now->installEventFilter(this);
+    });
     refresh();
     paintIcons();
+}
+
+// A text field would claim Ctrl+Z for an undo of its own, and on X11 Ctrl+E, H, K and U for Emacs's editing
+// keys.
+bool Menus::eventFilter(QObject* /*watched*/, QEvent* event) {
+    if (event->type() != QEvent::ShortcutOverride)
+        return false;
+    const QKeySequence pressed(static_cast<QKeyEvent*>(event)->keyCombination());
+    return std::ranges::any_of(
+        actions_, [&](const auto& entry) { return entry.second.first->shortcuts().contains(pressed); });
 }
 
 Menus::~Menus() {
@@ -59,7 +74,9 @@ QAction* Menus::add(QMenu& menu, const Command& command, const std::function<voi
     action->setObjectName(command.name);
     action->setShortcut(command.shortcut);
     action->setStatusTip(command.help);
-    action->setToolTip(command.help + (command.shortcut.isEmpty() ? "" : " (" + command.shortcut.toString(QKeySequence::NativeText) + ")"));
+    action->setToolTip(
+        command.help +
+        (command.shortcut.isEmpty() ? "" : " (" + command.shortcut.toString(QKeySequence::NativeText) + ")"));
     action->setIconVisibleInMenu(false);
     actions_[command.name] = {action, command.need};
     return action;
@@ -76,7 +93,8 @@ void Menus::addPreference(QMenu& menu, const Command& command, bool Preferences:
 
 void Menus::buildFileMenu(QMenu& menu) {
     FileCommands* files = window_.files_;
-    add(menu, {"open", "&Open Model…", QKeySequence::Open, "Open an ONNX model"}, [files] { files->browseForModel(); });
+    add(menu, {"open", "&Open Model…", QKeySequence::Open, "Open an ONNX model"},
+        [files] { files->browseForModel(); });
     QMenu* recent = menu.addMenu("Open &Recent");
     recent->setObjectName("recent");
     connect(&menu, &QMenu::aboutToShow, this, [this, recent] {
@@ -87,19 +105,30 @@ void Menus::buildFileMenu(QMenu& menu) {
     });
     QMenu* samples = menu.addMenu("Open Sa&mple");
     for (const Sample& sample : bundledSamples())
-        samples->addAction(withoutMnemonic(toQt(sample.query.title)), this, [files, sample] { files->openSample(sample); });
+        samples->addAction(withoutMnemonic(toQt(sample.query.title)), this,
+                           [files, sample] { files->openSample(sample); });
     menu.addSeparator();
-    add(menu, {"open-query", "Open Q&uery…", keys("Ctrl+Shift+O"), "Open an .opq file"}, [files] { files->browseForQuery(); });
-    add(menu, {"save-query", "&Save Query", QKeySequence::Save, "Save the query as an .opq file", Need::Query}, [files] { files->saveQuery(false); });
-    add(menu, {"save-query-as", "Save Query &As…", keys("Ctrl+Shift+S"), "Save the query under another name", Need::Query},
+    add(menu, {"open-query", "Open Q&uery…", keys("Ctrl+Shift+O"), "Open an .opq file"},
+        [files] { files->browseForQuery(); });
+    add(menu,
+        {"save-query", "&Save Query", QKeySequence::Save, "Save the query as an .opq file", Need::Query},
+        [files] { files->saveQuery(false); });
+    add(menu,
+        {"save-query-as", "Save Query &As…", keys("Ctrl+Shift+S"), "Save the query under another name",
+         Need::Query},
         [files] { files->saveQuery(true); });
     menu.addSeparator();
-    add(menu, {"export", "&Export Picture…", keys("Ctrl+E"), "Export a picture as SVG, PNG, PDF or DOT", Need::Picture}, [this] {
-        if (exportDialog_ == nullptr)
-            exportDialog_ = new ExportDialog(session_, *window_.canvas_, &window_);
-        exportDialog_->present();
-    });
-    add(menu, {"export-names", "Export Node &Names…", keys("Ctrl+Shift+E"), "Save the names of the current path or of all matches", Need::Matches},
+    add(menu,
+        {"export", "&Export Picture…", keys("Ctrl+E"), "Export a picture as SVG, PNG, PDF or DOT",
+         Need::Picture},
+        [this] {
+            if (exportDialog_ == nullptr)
+                exportDialog_ = new ExportDialog(session_, *window_.canvas_, &window_);
+            exportDialog_->present();
+        });
+    add(menu,
+        {"export-names", "Export Node &Names…", keys("Ctrl+Shift+E"),
+         "Save the names of the current path or of all matches", Need::Matches},
         [files] { files->saveNames(); });
     menu.addSeparator();
     add(menu, {"quit", "&Quit", keys("Ctrl+Q"), "Close the window"}, [this] { window_.close(); });
@@ -107,13 +136,21 @@ void Menus::buildFileMenu(QMenu& menu) {
 
 void Menus::buildEditMenu(QMenu& menu) {
     QUndoStack* stack = &session_.query.undoStack();
-    add(menu, {"undo", "&Undo", QKeySequence::Undo, "Undo the last edit of the query"}, [stack] { stack->undo(); });
-    add(menu, {"redo", "&Redo", keys("Ctrl+Shift+Z"), "Redo the edit of the query"}, [stack] { stack->redo(); })
-        ->setShortcuts({keys("Ctrl+Shift+Z"), keys("Ctrl+Y")});
+    add(menu, {"undo", "&Undo", QKeySequence::Undo, "Undo the last edit of the query"},
+        [stack] { stack->undo(); });
+    add(menu, {"redo", "&Redo", keys("Ctrl+Shift+Z"), "Redo the edit of the query"}, [stack] {
+        stack->redo();
+    })->setShortcuts({keys("Ctrl+Shift+Z"), keys("Ctrl+Y")});
     menu.addSeparator();
-    add(menu, {"copy-picture", "Copy &Picture", keys("Ctrl+Shift+C"), "Copy the visible part to the clipboard", Need::Picture}, [this] {
-        session_.exporter.copyPicture({PictureRequest::Scope::VisiblePart, window_.canvas_->camera().visibleArea(), {}, session_.view.theme().isDark});
-    });
+    add(menu,
+        {"copy-picture", "Copy &Picture", keys("Ctrl+Shift+C"), "Copy the visible part to the clipboard",
+         Need::Picture},
+        [this] {
+            session_.exporter.copyPicture({PictureRequest::Scope::VisiblePart,
+                                           window_.canvas_->camera().visibleArea(),
+                                           {},
+                                           session_.view.theme().isDark});
+        });
     QMenu& names = *menu.addMenu("Copy Node &Names");
     const auto addNames = [&](const char* name, const QString& text, NameFormat format) {
         add(names, {name, text, {}, "Copy the names of the current path or of all matches", Need::Matches},
@@ -124,47 +161,72 @@ void Menus::buildEditMenu(QMenu& menu) {
     addNames("copy-csv", "As &CSV", NameFormat::Csv);
     addNames("copy-python", "As a &Python List", NameFormat::Python);
     menu.addSeparator();
-    add(menu, {"find", "&Find…", QKeySequence::Find, "Find a node or value by name or type", Need::Model}, [this] {
-        window_.find_->setFocus();
-        window_.find_->selectAll();
-    });
+    add(menu, {"find", "&Find…", QKeySequence::Find, "Find a node or value by name or type", Need::Model},
+        [this] {
+            window_.find_->setFocus();
+            window_.find_->selectAll();
+        });
 }
 
 void Menus::buildViewMenu(QMenu& menu) {
     Canvas* canvas = window_.canvas_;
     ViewSession* view = &session_.view;
-    add(menu, {"zoom-in", "Zoom &In", keys("Ctrl++"), "Zoom in", Need::Picture}, [canvas] { canvas->zoomBy(zoomStep); })
-        ->setShortcuts({keys("Ctrl++"), keys("Ctrl+=")});
-    add(menu, {"zoom-out", "Zoom &Out", QKeySequence::ZoomOut, "Zoom out", Need::Picture}, [canvas] { canvas->zoomBy(1 / zoomStep); });
-    add(menu, {"actual-size", "&Actual Size", keys("Ctrl+1"), "Zoom to 100%", Need::Picture}, [canvas] { canvas->zoomBy(1 / canvas->camera().zoom()); });
-    add(menu, {"fit", "&Fit", keys("Ctrl+0"), "Show the whole picture", Need::Picture}, [canvas] { canvas->fit(); });
+    add(menu, {"zoom-in", "Zoom &In", keys("Ctrl++"), "Zoom in", Need::Picture}, [canvas] {
+        canvas->zoomBy(zoomStep);
+    })->setShortcuts({keys("Ctrl++"), keys("Ctrl+=")});
+    add(menu, {"zoom-out", "Zoom &Out", QKeySequence::ZoomOut, "Zoom out", Need::Picture},
+        [canvas] { canvas->zoomBy(1 / zoomStep); });
+    add(menu, {"actual-size", "&Actual Size", keys("Ctrl+1"), "Zoom to 100%", Need::Picture},
+        [canvas] { canvas->zoomBy(1 / canvas->camera().zoom()); });
+    add(menu, {"fit", "&Fit", keys("Ctrl+0"), "Show the whole picture", Need::Picture},
+        [canvas] { canvas->fit(); });
     menu.addSeparator();
-    add(menu, {"only-matches", "Only &Matches", keys("Ctrl+M"), "Lay out the match alone", Need::Model}, [view] {
-        view->change([](ViewSettings& settings) {
-            settings.onlyMatches = !settings.onlyMatches;
-            settings.focus = {};
-        });
-    })->setCheckable(true);
-    add(menu, {"focus", "Foc&us on Selected Node", keys("Ctrl+K"), "Show just the neighbourhood of the selected node", Need::Node}, [this, view] {
-        const Item item = window_.selection_.currentItem();
-        view->change([&](ViewSettings& settings) { settings.focus = settings.focus ? NodeId() : std::get<NodeId>(item); });
-    })->setCheckable(true);
-    addPreference(menu, {"hide-shapes", "&Hide Shape Arithmetic", keys("Ctrl+H"), "Tuck away the nodes that only compute shapes", Need::Model},
+    add(menu, {"only-matches", "Only &Matches", keys("Ctrl+M"), "Lay out the match alone", Need::Model},
+        [view] {
+            view->change([](ViewSettings& settings) {
+                settings.onlyMatches = !settings.onlyMatches;
+                settings.focus = {};
+            });
+        })
+        ->setCheckable(true);
+    add(menu,
+        {"focus", "Foc&us on Selected Node", keys("Ctrl+K"),
+         "Show just the neighbourhood of the selected node", Need::Node},
+        [this, view] {
+            const Item item = window_.selection_.currentItem();
+            view->change([&](ViewSettings& settings) {
+                settings.focus = settings.focus ? NodeId() : std::get<NodeId>(item);
+            });
+        })
+        ->setCheckable(true);
+    addPreference(menu,
+                  {"hide-shapes", "&Hide Shape Arithmetic", keys("Ctrl+H"),
+                   "Tuck away the nodes that only compute shapes", Need::Model},
                   &Preferences::hidesShapeArithmetic);
     QMenu* folds = menu.addMenu("&Groups");
     folds->menuAction()->setToolTip("Fold and unfold groups");
     actions_["fold"] = {folds->menuAction(), Need::Model};
     folds->menuAction()->setIconVisibleInMenu(false);
     buildFoldMenu(*folds);
-    add(menu, {"back", "&Back to the Outer Graph", keys("Alt+Left"), "Leave this body or function", Need::Model}, [view] {
-        const std::vector<GraphId> trail = view->settings().trail;
-        view->enter(trail[std::max<std::size_t>(trail.size(), 2) - 2]);
-    });
+    add(menu,
+        {"back", "&Back to the Outer Graph", keys("Alt+Left"), "Leave this body or function", Need::Model},
+        [view] {
+            const std::vector<GraphId> trail = view->settings().trail;
+            view->enter(trail[std::max<std::size_t>(trail.size(), 2) - 2]);
+        });
     menu.addSeparator();
-    addPreference(menu, {"left-right", "&Left to Right", keys("Ctrl+L"), "Let the graph flow to the right"}, &Preferences::leftRight);
-    addPreference(menu, {"names", "Node &Names", {}, "Write each node's name under its type"}, &Preferences::showsNames);
-    addPreference(menu, {"show-minimap", "Minima&p", {}, "Show the whole graph in a corner"}, &Preferences::showsMinimap);
-    addPreference(menu, {"wheel", "&Wheel Zooms", {}, "Zoom with the wheel and scroll with Shift, instead of zooming with Ctrl"}, &Preferences::wheelZooms);
+    addPreference(menu, {"left-right", "&Left to Right", keys("Ctrl+L"), "Let the graph flow to the right"},
+                  &Preferences::leftRight);
+    addPreference(menu, {"names", "Node &Names", {}, "Write each node's name under its type"},
+                  &Preferences::showsNames);
+    addPreference(menu, {"show-minimap", "Minima&p", {}, "Show the whole graph in a corner"},
+                  &Preferences::showsMinimap);
+    addPreference(menu,
+                  {"wheel",
+                   "&Wheel Zooms",
+                   {},
+                   "Zoom with the wheel and scroll with Shift, instead of zooming with Ctrl"},
+                  &Preferences::wheelZooms);
     buildThemeMenu(*menu.addMenu("&Theme"));
     QMenu* panels = menu.addMenu("Panel&s");
     actions_["panels"] = {panels->menuAction(), Need::Model};
@@ -173,15 +235,25 @@ void Menus::buildViewMenu(QMenu& menu) {
 }
 
 void Menus::buildFoldMenu(QMenu& menu) {
-    const auto addFolding = [&](const Command& command, const std::function<Folding(const Document&, Folding)>& fold) {
+    const auto addFolding = [&](const Command& command,
+                                const std::function<Folding(const Document&, Folding)>& fold) {
         return add(menu, command, [this, fold] {
-            session_.view.change([&](ViewSettings& settings) { settings.folding = fold(*session_.model.document(), settings.folding); });
+            session_.view.change([&](ViewSettings& settings) {
+                settings.folding = fold(*session_.model.document(), settings.folding);
+            });
         });
     };
-    addFolding({"unfold", "&Unfold All", keys("Ctrl+U"), "Draw every node, with no groups", Need::Model}, [](const Document&, const Folding&) { return Folding(); });
+    addFolding({"unfold", "&Unfold All", keys("Ctrl+U"), "Draw every node, with no groups", Need::Model},
+               [](const Document&, const Folding&) { return Folding(); });
     addFolding({"overview", "As When &Opened", {}, "Fold a large graph to its overview", Need::Model},
-               [](const Document& document, const Folding&) { return Folding::initial(*document.model, document.outline); });
-    addFolding({"open-matches", "Open Groups with &Matches", {}, "Open every group that holds a match", Need::Matches},
+               [](const Document& document, const Folding&) {
+                   return Folding::initial(*document.model, document.outline);
+               });
+    addFolding({"open-matches",
+                "Open Groups with &Matches",
+                {},
+                "Open every group that holds a match",
+                Need::Matches},
                [this](const Document& document, Folding folding) {
                    for (const NodeId node : session_.match.answer()->walk.opset())
                        folding.openWayTo(document.outline, document.outline.groupOf[node.index]);
@@ -190,7 +262,8 @@ void Menus::buildFoldMenu(QMenu& menu) {
     menu.addSeparator();
     constexpr std::array depthNames{"depth-0", "depth-1", "depth-2", "depth-3", "depth-4"};
     for (std::uint32_t depth = 0; depth < depthNames.size(); ++depth) {
-        addFolding({depthNames[depth], depth == 0 ? "&Close All" : QString("Open to Depth &%1").arg(depth), QKeySequence(QString("Alt+%1").arg(depth)),
+        addFolding({depthNames[depth], depth == 0 ? "&Close All" : QString("Open to Depth &%1").arg(depth),
+                    QKeySequence(QString("Alt+%1").arg(depth)),
                     "Open the groups down to this depth, and close the rest", Need::Model},
                    [depth](const Document& document, const Folding& before) {
                        Folding folding = Folding::toDepth(document.outline, depth);
@@ -199,7 +272,11 @@ void Menus::buildFoldMenu(QMenu& menu) {
                    });
     }
     menu.addSeparator();
-    addFolding({"stack", "&Stack Identical Layers", {}, "Show a run of closed, identical layers as one box", Need::Model},
+    addFolding({"stack",
+                "&Stack Identical Layers",
+                {},
+                "Show a run of closed, identical layers as one box",
+                Need::Model},
                [](const Document&, Folding folding) {
                    folding.stacksRuns = !folding.stacksRuns;
                    return folding;
@@ -209,7 +286,8 @@ void Menus::buildFoldMenu(QMenu& menu) {
 
 void Menus::buildThemeMenu(QMenu& menu) {
     auto* themes = new QActionGroup(this);
-    for (const auto& [name, text] : {std::pair("system", "As the &System"), {"light", "&Light"}, {"dark", "&Dark"}}) {
+    for (const auto& [name, text] :
+         {std::pair("system", "As the &System"), {"light", "&Light"}, {"dark", "&Dark"}}) {
         QAction* action = add(menu, {name, text, {}, "Choose the colours"}, [this, theme = QString(name)] {
             window_.preferences_.theme = theme;
             window_.applyPreferences();
@@ -220,24 +298,31 @@ void Menus::buildThemeMenu(QMenu& menu) {
 }
 
 void Menus::buildPatternMenu(QMenu& menu) {
-    add(menu, {"new-query", "&New Query", QKeySequence::New, "Start again with an empty query", Need::Query}, [this] { session_.query.adopt({}, {}); });
-    add(menu, {"edit-text", "Edit as &Text", keys("Ctrl+T"), "Put the cursor in the query text", Need::Model}, [this] {
-        window_.patternDock_->show();
-        window_.patternDock_->raise();
-        window_.pattern_->focusText();
-    });
+    add(menu, {"new-query", "&New Query", QKeySequence::New, "Start again with an empty query", Need::Query},
+        [this] { session_.query.adopt({}, {}); });
+    add(menu, {"edit-text", "Edit as &Text", keys("Ctrl+T"), "Put the cursor in the query text", Need::Model},
+        [this] {
+            window_.patternDock_->show();
+            window_.patternDock_->raise();
+            window_.pattern_->focusText();
+        });
     menu.addSeparator();
-    add(menu, {"next-path", "Ne&xt Path", keys("F3"), "Go to the next path", Need::Matches}, [this] { window_.results_->stepPath(true); });
-    add(menu, {"previous-path", "&Previous Path", keys("Shift+F3"), "Go to the previous path", Need::Matches}, [this] { window_.results_->stepPath(false); });
-    add(menu, {"all-paths", "&All Paths", {}, "Light all paths again", Need::Matches}, [this] { session_.match.setCurrentPath(std::nullopt); });
+    add(menu, {"next-path", "Ne&xt Path", keys("F3"), "Go to the next path", Need::Matches},
+        [this] { window_.results_->stepPath(true); });
+    add(menu, {"previous-path", "&Previous Path", keys("Shift+F3"), "Go to the previous path", Need::Matches},
+        [this] { window_.results_->stepPath(false); });
+    add(menu, {"all-paths", "&All Paths", {}, "Light all paths again", Need::Matches},
+        [this] { session_.match.setCurrentPath(std::nullopt); });
 }
 
 void Menus::buildHelpMenu(QMenu& menu) {
     add(menu, {"about", "&About Opscope", {}, "Show the versions of Opscope and its libraries"}, [this] {
-        auto* about = new QMessageBox(QMessageBox::NoIcon, "About Opscope", "<h3>Opscope " + QApplication::applicationVersion() + "</h3>",
+        auto* about = new QMessageBox(QMessageBox::NoIcon, "About Opscope",
+                                      "<h3>Opscope " + QApplication::applicationVersion() + "</h3>",
                                       QMessageBox::Close, &window_);
         about->setIconPixmap(QApplication::windowIcon().pixmap(QSize(64, 64)));
-        about->setInformativeText(QString("An explorer for ONNX graphs, under the Apache License 2.0.\n\nBuilt with ONNX %1, Qt %2 and Graphviz.")
+        about->setInformativeText(QString("An explorer for ONNX graphs, under the Apache License "
+                                          "2.0.\n\nBuilt with ONNX %1, Qt %2 and Graphviz.")
                                       .arg(toQt(onnxVersion()), qVersion()));
         about->setAttribute(Qt::WA_DeleteOnClose);
         about->open();
@@ -286,7 +371,9 @@ bool Menus::isMet(Need need) const {
     case Need::Picture: return session_.view.scene() != nullptr;
     case Need::Matches: return session_.match.hasMatches();
     case Need::Query: return !session_.query.text().isEmpty();
-    case Need::Node: return session_.view.settings().focus || std::holds_alternative<NodeId>(window_.selection_.currentItem());
+    case Need::Node:
+        return session_.view.settings().focus ||
+               std::holds_alternative<NodeId>(window_.selection_.currentItem());
     default: return true;
     }
 }

@@ -25,6 +25,9 @@ public:
     explicit Menus(MainWindow& window);
     ~Menus() override;
 
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
 private:
     /// What an action needs in order to be enabled.
     enum class Need : std::uint8_t { Nothing, Model, Picture, Matches, Query, Node };

@@ -25,7 +25,9 @@ void forEachKey(Stored& preferences, const Visit& visit) {
 Preferences Preferences::load() {
     const QSettings settings;
     Preferences preferences;
-    forEachKey(preferences, [&]<typename T>(const char* key, T& field) { field = settings.value(key, field).template value<T>(); });
+    forEachKey(preferences, [&]<typename T>(const char* key, T& field) {
+        field = settings.value(key, field).template value<T>();
+    });
     return preferences;
 }
 

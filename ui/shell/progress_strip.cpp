@@ -46,7 +46,8 @@ void ProgressStrip::watch(JobRunner& runner, const QString& activity, std::funct
 }
 
 const ProgressStrip::Watched* ProgressStrip::foremost() const {
-    const auto found = std::ranges::find_if(watched_, [](const Watched& watched) { return watched.runner->busy(); });
+    const auto found =
+        std::ranges::find_if(watched_, [](const Watched& watched) { return watched.runner->busy(); });
     return found == watched_.end() ? nullptr : &*found;
 }
 

@@ -37,7 +37,8 @@ std::vector<Sample> bundledSamples() {
     std::vector<Sample> samples;
     for (const QFileInfo& file : folder.entryInfoList({"*.opq"})) {
         if (Result<QueryFile> query = readQueryFile(file.filesystemFilePath()))
-            samples.push_back({QDir::cleanPath(folder.filePath(file.completeBaseName() + ".onnx")), std::move(*query)});
+            samples.push_back(
+                {QDir::cleanPath(folder.filePath(file.completeBaseName() + ".onnx")), std::move(*query)});
     }
     std::ranges::sort(samples, {}, [](const Sample& sample) { return sample.query.title; });
     return samples;
@@ -72,7 +73,8 @@ WelcomePage::WelcomePage(const QStringList& recentModels) {
     }
     constexpr qsizetype mostShown = 4;
     for (const QString& path : recentModels.mid(0, mostShown)) {
-        const QString text = fontMetrics().elidedText(QDir::toNativeSeparators(path), Qt::ElideLeft, 2 * cardWidth - cardGap);
+        const QString text =
+            fontMetrics().elidedText(QDir::toNativeSeparators(path), Qt::ElideLeft, 2 * cardWidth - cardGap);
         QToolButton* link = makeButton("link", "recentModel", withoutMnemonic(text), {});
         connect(link, &QToolButton::clicked, this, [this, path] { emit modelChosen(path); });
         column->addWidget(link);

@@ -1,0 +1,7 @@
+name: opscope-lint
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - clang-tools=22.1
+  - shellcheck
