@@ -4,8 +4,7 @@ namespace opscope {
 namespace {
 
 /// Data propagation makes a message for each element of a vector, which is meant for shapes, not for weights.
-template <typename Context>
-bool readsLongVector(const Context& context) {
+bool readsLongVector(const onnx::DataPropagationContext& context) {
     constexpr std::int64_t longestShape = 1024;
     for (std::size_t slot = 0; slot < context.getNumInputs(); ++slot) {
         const onnx::TypeProto* type = context.getInputType(slot);
@@ -24,6 +23,11 @@ bool hasAllInputTypes(const onnx::InferenceContext& context, const onnx::OpSchem
             return false;
     }
     return true;
+}
+
+/// Most inference functions do what they can with an input of unknown type. These follow its null pointer.
+bool needsInputTypes(const onnx::OpSchema& schema) {
+    return !schema.domain().empty() || schema.Name() == "RegexFullMatch";
 }
 
 /// Inference functions index inputs and read required attributes without looking whether they exist.
@@ -64,7 +68,8 @@ onnx::OpSchema GuardedSchemas::guarded(const onnx::OpSchema& schema) const {
                 requireWellFormed(context, schema);
                 // Behind an unknown operator or an earlier failure, failing is to be expected.
                 atFault = hasAllInputTypes(context, schema);
-                infer(context);
+                if (atFault || !needsInputTypes(schema))
+                    infer(context);
             } catch (const Stopped&) {
                 throw;
             } catch (const std::exception& error) {
@@ -78,7 +83,7 @@ onnx::OpSchema GuardedSchemas::guarded(const onnx::OpSchema& schema) const {
         copy.PartialDataPropagationFunction([readsOnlyShape, propagate = schema.GetDataPropagationFunction()](
                                                 onnx::DataPropagationContext& context) {
             try {
-                if (readsOnlyShape || !readsLongVector(context))
+                if (readsOnlyShape ? context.getInputType(0) != nullptr : !readsLongVector(context))
                     propagate(context);
             } catch (const std::exception&) {
                 // The node's own type stands; ONNX would give up on the rest of the model.

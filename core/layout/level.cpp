@@ -161,6 +161,8 @@ private:
         }
         if (level().items.size() > itemsRanked)
             assignRanks(level());
+        if (!level().isFramed)
+            wrapIntoRows(level());
         markSpine(level());
         handDownSpine();
     }

@@ -1,6 +1,9 @@
 #include "core/layout/ranking.h"
 
+#include "core/base/disjoint_sets.h"
+
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <ranges>
 
@@ -142,6 +145,35 @@ void stubLongArcs(Level& level) {
                 arc.stubbed = true;
         }
     }
+}
+
+void wrapIntoRows(Level& level) {
+    DisjointSets sets(level.items.size());
+    for (const Level::Arc& arc : level.arcs)
+        sets.join(arc.from, arc.to);
+    std::vector<std::uint32_t> partOf(level.items.size(), noIndex);
+    std::vector<std::uint32_t> heights;
+    for (std::uint32_t item = 0; item < level.items.size(); ++item) {
+        std::uint32_t& part = partOf[sets.leader(item)];
+        if (part == noIndex) {
+            part = nextIndex(heights);
+            heights.push_back(0);
+        }
+        heights[part] = std::max(heights[part], level.items[item].rank + 1);
+    }
+    // A box is about twice as wide as its rank is high, and a page somewhat wider than high.
+    const auto perRow = static_cast<std::size_t>(
+        std::ceil(std::sqrt(0.7 * static_cast<double>(heights.size()) * level.rankCount)));
+    if (heights.size() <= perRow)
+        return;
+    std::vector<std::uint32_t> rowTops{0};
+    for (std::size_t part = 0; part < heights.size(); ++part) {
+        rowTops.resize(part / perRow + 2);
+        rowTops.back() = std::max(rowTops.back(), rowTops[part / perRow] + heights[part] + 1);
+    }
+    for (std::uint32_t item = 0; item < level.items.size(); ++item)
+        level.items[item].rank += rowTops[partOf[sets.leader(item)] / perRow];
+    level.rankCount = rowTops.back() - 1;
 }
 
 void markSpine(Level& level) {

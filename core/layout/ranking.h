@@ -12,6 +12,9 @@ void assignRanks(Level& level);
 /// those of a value such as a mask, which many far-flung items read.
 void stubLongArcs(Level& level);
 
+/// Sets many unconnected parts, such as matches shown alone, in rows instead of all side by side.
+void wrapIntoRows(Level& level);
+
 /// Marks the way to draw straight: the heaviest path, with its residual connections taken as short cuts.
 void markSpine(Level& level);
 

@@ -26,6 +26,11 @@ ScopeTrie::ScopeTrie(const Model& model)
     countOperators();
     for (const Graph& graph : model.graphs)
         gatherLoose(graph);
+    // A constant is drawn in its consumer, so it is listed there too.
+    for (const Node& node : model.nodes) {
+        if (node.op->isConstant && !model.consumers[node.id.index].empty())
+            entryOf[node.id.index] = entryOf[model.consumers[node.id.index].front().index];
+    }
 }
 
 std::uint32_t ScopeTrie::entryFor(std::string_view scope) {

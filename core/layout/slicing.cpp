@@ -1,5 +1,7 @@
 #include "core/layout/slicing.h"
 
+#include "core/base/disjoint_sets.h"
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -64,7 +66,7 @@ public:
     Slicer(const Lattice& lattice, std::span<const double> breadths)
         : lattice_(lattice),
           breadths_(breadths),
-          leaders_(lattice.vertices.size()),
+          parts_(lattice.vertices.size()),
           pieceOf_(lattice.vertices.size()),
           numbers_(lattice.vertices.size()),
           outCounts_(lattice.vertices.size()),
@@ -87,15 +89,15 @@ public:
                 std::ranges::copy(lattice_.segmentsByRank[rank - 1], std::back_inserter(segments));
         }
         for (const std::uint32_t vertex : vertices) {
-            leaders_[vertex] = vertex;
+            parts_.isolate(vertex);
             pieceOf_[vertex] = noIndex;
         }
         for (const Lattice::Segment& segment : segments)
-            leaders_[leader(segment.to)] = leader(segment.from);
+            parts_.join(segment.from, segment.to);
 
         Slice slice{firstRank, endRank, {}};
         for (const std::uint32_t vertex : vertices) {
-            std::uint32_t& index = pieceOf_[leader(vertex)];
+            std::uint32_t& index = pieceOf_[parts_.leader(vertex)];
             if (index == noIndex) {
                 index = nextIndex(slice.pieces);
                 slice.pieces.emplace_back();
@@ -108,7 +110,7 @@ public:
         }
         for (const Lattice::Segment& segment : segments) {
             const bool isOnlyWay = outCounts_[segment.from] == 1 && inCounts_[segment.to] == 1;
-            slice.pieces[pieceOf_[leader(segment.to)]].request.edges.push_back(
+            slice.pieces[pieceOf_[parts_.leader(segment.to)]].request.edges.push_back(
                 {numbers_[segment.from], numbers_[segment.to], weightOf(lattice_, segment, isOnlyWay)});
         }
         for (Piece& piece : slice.pieces) {
@@ -123,15 +125,9 @@ public:
     }
 
 private:
-    std::uint32_t leader(std::uint32_t vertex) {
-        while (leaders_[vertex] != vertex)
-            vertex = leaders_[vertex] = leaders_[leaders_[vertex]];
-        return vertex;
-    }
-
     const Lattice& lattice_;
     std::span<const double> breadths_;
-    std::vector<std::uint32_t> leaders_;
+    DisjointSets parts_;
     std::vector<std::uint32_t> pieceOf_;
     std::vector<int> numbers_;
     std::vector<std::uint32_t> outCounts_;
@@ -201,7 +197,8 @@ private:
             if (seamMismatch(piece, mirrored) < seamMismatch(piece, placed))
                 placed = std::move(mirrored);
         }
-        // It moves aside, the shorter way, until it is clear of the pieces placed before.
+        // It moves aside until it is clear of the pieces placed before: the shorter way if it has a seam to
+        // stay near, else in reading order.
         double toRight = 0;
         double toLeft = 0;
         for (std::size_t place = piece.seamCount; place < placed.size(); ++place) {
@@ -210,7 +207,7 @@ private:
             toRight = std::max(toRight, right - (placed[place] - breadths_[vertex] / 2));
             toLeft = std::min(toLeft, left - (placed[place] + breadths_[vertex] / 2));
         }
-        const double shift = toRight <= -toLeft ? toRight : toLeft;
+        const double shift = piece.seamCount == 0 || toRight <= -toLeft ? toRight : toLeft;
         for (std::size_t place = piece.seamCount; place < placed.size(); ++place) {
             const std::uint32_t vertex = piece.vertices[place];
             auto& [left, right] = extents_[lattice_.vertices[vertex].rank];

@@ -12,6 +12,7 @@
 #include <fmt/format.h>
 
 #include <fstream>
+#include <malloc.h>
 #include <map>
 
 namespace opscope::bench {
@@ -37,8 +38,14 @@ public:
 double timeOf(const std::function<void()>& work, double secondsEach = 0.2) {
     benchmark::ClearRegisteredBenchmarks();
     const auto repeat = [&](benchmark::State& state) {
-        while (state.KeepRunning())
+        while (state.KeepRunning()) {
+            state.PauseTiming();
+            // Or else only large inputs would pay for fresh pages: the allocator keeps what a small one
+            // frees.
+            malloc_trim(0);
+            state.ResumeTiming();
             work();
+        }
     };
     benchmark::RegisterBenchmark("work", repeat)
         ->Unit(benchmark::kMillisecond)

@@ -5,6 +5,7 @@
 #include "tests/support/queries.h"
 
 #include <QTest>
+#include <onnx/defs/schema.h>
 #include <onnx/onnx_pb.h>
 
 #include <numeric>
@@ -176,6 +177,18 @@ private slots:
         QVERIFY(!valueNamed(*model, "unknown").type.shape);
         QVERIFY(warnsOf(*model, "Mystery"));
         QVERIFY(warnsOf(*model, "shape inference failed for 2 nodes"));
+    }
+
+    void everyOperatorMayFollowAnUnknownOne() {
+        for (const onnx::OpSchema& schema : onnx::OpSchemaRegistry::get_all_schemas_with_history()) {
+            ModelWriter writer(schema.SinceVersion());
+            writer.proto().mutable_opset_import(0)->set_domain(schema.domain());
+            writer.input("x").node("Mystery", {"x"}, {"untyped"}).set_domain("vendor");
+            onnx::NodeProto& node =
+                writer.node(schema.Name(), ModelWriter::Names(schema.inputs().size(), "untyped"), {"y"});
+            node.set_domain(schema.domain());
+            QCOMPARE(writer.load()->nodes.size(), 2U);
+        }
     }
 
     void saysWhenSchemasAreOlderThanTheModel() {

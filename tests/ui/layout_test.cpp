@@ -167,9 +167,8 @@ private slots:
         const auto document = std::make_shared<const Document>(mustLoad(path.toStdString()));
         const Model& model = *document->model;
         const Outline& outline = document->outline;
-        const Walk walk = mustWalk(model, "from any through not is_computing_op to is_computing_op");
-        const auto outsideFunctions = static_cast<std::size_t>(std::ranges::count_if(
-            walk.opset(), [&](NodeId id) { return !model[model[id].graph].idPrefix.starts_with("fn"); }));
+        const Walk walk =
+            mustWalk(model, "from not id.startswith('fn') through not is_computing_op to is_computing_op");
 
         const std::vector<std::pair<Folding, Flow>> views{{Folding(), Flow::TopDown},
                                                           {Folding::initial(model, outline), Flow::TopDown},
@@ -179,7 +178,7 @@ private slots:
             const ScenePtr scene = layOutScene(document, {.folding = folding}, {.flow = flow});
             check(*scene);
             // Folding changes no query's answer.
-            QCOMPARE(matchesShown(*scene, walk), outsideFunctions);
+            QCOMPARE(matchesShown(*scene, walk), walk.opset().size());
         }
         for (const Graph& graph : std::span(model.graphs).subspan(1))
             check(*layOutScene(document, {.graph = graph.id}));
@@ -199,6 +198,26 @@ private slots:
             check(*scene);
             QCOMPARE(scene->geometry().stubs.size(), depth == 0 ? 2U : 4U);
         }
+    }
+
+    void manyMatchesAloneStandInRows() {
+        const auto document = std::make_shared<const Document>(transformer(60).load());
+        const Walk walk = mustWalk(*document->model, "from Sigmoid to Tanh");
+        const ScenePtr scene = layOutScene(document, {.only = walk.opset()});
+        QCOMPARE(overlaps(*scene), "");
+        QVERIFY(scene->bounds().width() < 3 * scene->bounds().height());
+        const QRectF first = scene->cardRect(scene->boxOf(walk.opset().front()));
+        const QRectF second = scene->cardRect(scene->boxOf(walk.opset()[3]));
+        QVERIFY(first.top() == second.top() && first.right() < second.left());
+    }
+
+    void aCallShowsTheMatchesInItsFunction() {
+        const auto document =
+            std::make_shared<const Document>(mustLoad(modelPath("awkward/function_overloads")));
+        const ScenePtr scene = layOutScene(document);
+        const Overlay overlay(*scene, mustWalk(*document->model, "from Sigmoid to Mul"));
+        QCOMPARE(overlay.box(scene->boxOf(NodeId(0))).heldMatches, 2U);
+        QVERIFY(overlay.box(scene->boxOf(NodeId(1))).emphasis == Emphasis::Dimmed);
     }
 
     void anEmptyGraphHasAnEmptyScene() {

@@ -102,17 +102,16 @@ public:
         settle();
     }
 
-    /// Clicks an entry of the open menu.
     static void chooseFromMenu(const QString& text) {
         auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
         require(menu != nullptr, "no menu is open");
         const QList<QAction*> actions = menu->actions();
         const auto found = std::ranges::find(actions, text, &QAction::text);
         require(found != actions.end(), "the menu has no " + text.toStdString());
-        if ((*found)->menu() != nullptr)
-            menu->setActiveAction(*found);
-        else
-            QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(*found).center());
+        // That opens a submenu by itself.
+        menu->setActiveAction(*found);
+        if ((*found)->menu() == nullptr)
+            QTest::keyClick(menu, Qt::Key_Return);
     }
 
     /// A button's menu runs an event loop of its own, from which the entries are chosen.

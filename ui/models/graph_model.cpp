@@ -9,13 +9,13 @@ namespace {
 /// An index's id is its item's number, then two bits for the kind. The row of values has the empty item.
 constexpr unsigned kindBits = 2;
 
-QString withinGroup(const Model& model, NodeId id) {
-    const std::string& name = model[id].name;
-    const std::size_t slash = name.rfind('/');
-    // The module's own name is kept, since a module of one node has no group.
-    const std::size_t module = slash == std::string::npos || slash == 0 ? slash : name.rfind('/', slash - 1);
-    return module == std::string::npos ? toQt(nodeLabel(model, id))
-                                       : shown(std::string_view(name).substr(module + 1));
+/// A module of one node has no group, so its name stays in front of the node's.
+QString withinGroup(const Document& document, NodeId id) {
+    const Node& node = (*document.model)[id];
+    const QStringList parts = toQt(nodeLabel(*document.model, id)).split('/', Qt::SkipEmptyParts);
+    const QString group = shown(document.outline[document.outline.groupOf[id.index]].name).section('/', -1);
+    const bool hasOwnModule = parts.size() > 1 && parts[parts.size() - 2] != group && !node.op->isConstant;
+    return parts.mid(parts.size() - (hasOwnModule ? 2 : 1)).join('/');
 }
 
 } // namespace
@@ -35,10 +35,13 @@ void GraphModel::reset(DocumentPtr document) {
 
     std::vector<int> sizes(outline.groups.size());
     std::vector<std::pair<std::uint32_t, Item>> entries;
-    for (const Node& node : document_->model->nodes) {
-        GroupId group = outline.groupOf[node.id.index];
-        rowOfNode_[node.id.index] = sizes[group.index]++;
-        entries.emplace_back(group.index, node.id);
+    std::vector<NodeId> nodes;
+    std::ranges::transform(document_->model->nodes, std::back_inserter(nodes), &Node::id);
+    std::ranges::stable_partition(nodes, [&](NodeId id) { return !(*document_->model)[id].op->isConstant; });
+    for (const NodeId node : nodes) {
+        GroupId group = outline.groupOf[node.index];
+        rowOfNode_[node.index] = sizes[group.index]++;
+        entries.emplace_back(group.index, node);
         for (; rowOfGroup_[group.index] < 0; group = outline[group].parent) {
             rowOfGroup_[group.index] = sizes[outline[group].parent.index]++;
             entries.emplace_back(outline[group].parent.index, group);
@@ -118,7 +121,7 @@ QString GraphModel::textOf(const Item& item, int column) const {
     const Model& model = *document_->model;
     const bool isName = column == NameColumn;
     if (const auto* node = std::get_if<NodeId>(&item))
-        return isName ? withinGroup(model, *node) : shown(model[*node].type());
+        return isName ? withinGroup(*document_, *node) : shown(model[*node].type());
     if (const auto* value = std::get_if<ValueId>(&item))
         return isName ? shown(model[*value].name) : toQt(typeText(model[*value].type));
     if (const auto* id = std::get_if<GroupId>(&item)) {

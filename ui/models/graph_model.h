@@ -38,7 +38,7 @@ private:
     QString textOf(const Item& item, int column) const;
 
     DocumentPtr document_;
-    /// By group: its groups and nodes, in the order of the file.
+    /// By group: its groups and nodes, in the order of the file, but constants last.
     Adjacency<Item> children_;
     std::vector<int> rowOfGroup_;
     std::vector<int> rowOfNode_;

@@ -88,15 +88,29 @@ void Overlay::markLinks(const Scene& scene, Emphasis emphasis,
 }
 
 void Overlay::countHeld(const Scene& scene, std::span<const NodeId> nodes) {
+    const auto add = [](BoxMark& mark, std::uint32_t count, Roles roles) {
+        const Roles held = mark.heldRoles;
+        mark.heldMatches += count;
+        mark.heldRoles = {held.start || roles.start, held.relay || roles.relay, held.end || roles.end};
+    };
+    const Model& model = scene.model();
+    const Diagram& diagram = scene.diagram();
+    std::vector<BoxMark> outOfView(model.graphs.size());
     for (const NodeId node : nodes) {
-        const std::uint32_t box = scene.diagram().boxOf[node.index];
-        if (box == noIndex || scene.diagram().boxes[box].node == node)
+        const std::uint32_t box = diagram.boxOf[node.index];
+        if (box == noIndex || diagram.boxes[box].node != node)
+            add(box == noIndex ? outOfView[model[node].graph.index] : boxes_[box], 1, roles_[node.index]);
+    }
+    // Each call holds the matches in its function.
+    if (model.graphs.size() == 1)
+        return;
+    for (const Node& call : model.nodes) {
+        const std::uint32_t box = diagram.boxOf[call.id.index];
+        if (!call.op->function || box == noIndex || outOfView[call.op->function.index].heldMatches == 0)
             continue;
-        BoxMark& mark = boxes_[box];
-        const Roles roles = roles_[node.index];
-        ++mark.heldMatches;
-        mark.heldRoles = {mark.heldRoles.start || roles.start, mark.heldRoles.relay || roles.relay,
-                          mark.heldRoles.end || roles.end};
+        const BoxMark& inside = outOfView[call.op->function.index];
+        add(boxes_[box], inside.heldMatches, inside.heldRoles);
+        boxes_[box].emphasis = Emphasis::Lit;
     }
 }
 

@@ -115,12 +115,14 @@ void ScenePainter::paint(const Overlay& overlay, const QRectF& area) {
 
     const std::vector<std::uint32_t> boxes =
         scene_.boxesIn(area.adjusted(-overhang, -card::padding, overhang, badgeHeight));
+    if (zoom_.value_or(1) >= smoothZoom) {
+        for (const std::uint32_t box : boxes)
+            paintShape(box, overlay.outlet(box));
+    }
     if (!showsCards_) {
         paintBlocks(boxes, overlay);
         return;
     }
-    for (const std::uint32_t box : boxes)
-        paintShape(box, overlay.outlet(box));
     for (const std::uint32_t box : boxes) {
         const Overlay::BoxMark mark = overlay.box(box);
         const Diagram::Box& shown = scene_.diagram().boxes[box];
@@ -191,9 +193,9 @@ void ScenePainter::paintWires(std::span<const std::uint32_t> wires, const QColor
             (zoom_ && (scene_.isTopDown() ? pixels.x() : pixels.y()) > sweepingPixels ? sweeping : ordinary)
                 .push_back(wire);
     }
-    const auto stroke = [&](const std::vector<std::uint32_t>& some, bool cheaply) {
+    const auto stroke = [&](const std::vector<std::uint32_t>& some, const QColor& ink, bool cheaply) {
         painter_.setRenderHint(QPainter::Antialiasing, !cheaply);
-        painter_.setPen(pen(color, cheaply ? 0 : width));
+        painter_.setPen(pen(ink, cheaply ? 0 : width));
         painter_.setBrush(Qt::NoBrush);
         QPainterPath path;
         for (const std::uint32_t wire : some) {
@@ -202,8 +204,9 @@ void ScenePainter::paintWires(std::span<const std::uint32_t> wires, const QColor
             painter_.drawPath(path);
         }
     };
-    stroke(sweeping, sweeping.size() > crowdedFan || zoom < smoothZoom);
-    stroke(ordinary, zoom < smoothZoom);
+    const bool isBand = sweeping.size() > crowdedFan;
+    stroke(sweeping, isBand ? mixed(color, theme_.canvas, 0.5) : color, isBand || zoom < smoothZoom);
+    stroke(ordinary, color, zoom < smoothZoom);
     painter_.setRenderHint(QPainter::Antialiasing);
     if (!showsCards_)
         return;
