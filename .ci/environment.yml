@@ -4,4 +4,5 @@ channels:
   - nodefaults
 dependencies:
   - clang-tools=22.1
+  - clang=22.1
   - shellcheck

@@ -6,6 +6,7 @@
 #include "ui/render/strings.h"
 
 #include <QGuiApplication>
+#include <QLoggingCategory>
 #include <fmt/format.h>
 
 namespace opscope {
@@ -108,6 +109,8 @@ Report render(const RenderOptions& options) {
 
 ExitStatus runRender(const RenderOptions& options, char* program) {
     qputenv("QT_QPA_PLATFORM", "offscreen");
+    // Qt's remarks about the locale and the desktop session mean nothing to a script.
+    QLoggingCategory::setFilterRules("*.warning=false");
     int count = 1;
     const QGuiApplication application(count, &program);
     return render(options).print();

@@ -10,7 +10,7 @@
 #include <onnx/common/version.h>
 #include <onnx/defs/schema.h>
 
-#include <future>
+#include <thread>
 
 namespace opscope {
 namespace {
@@ -32,7 +32,7 @@ Result<void> parseStructure(const std::filesystem::path& path, onnx::ModelProto&
 
 Result<ModelPtr> load(const std::filesystem::path& path, const Control& control) {
     // The registry takes as long to build as a large file takes to parse.
-    const std::future<void> schemas = std::async(std::launch::async, prepareSchemas);
+    const std::jthread schemas(prepareSchemas);
 
     google::protobuf::Arena arena;
     auto& proto = *static_cast<onnx::ModelProto*>(onnx::ModelProto::default_instance().New(&arena));

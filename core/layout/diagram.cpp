@@ -11,6 +11,7 @@ using Box = Diagram::Box;
 
 /// With more inputs and outputs than this, as with a key-value cache, each stays in the frame of its node.
 constexpr std::size_t fewBoundaryValues = 8;
+constexpr std::size_t manyReaders = 8;
 
 class DiagramBuilder {
 public:
@@ -172,7 +173,8 @@ private:
         if (value.producer && isMember_[value.producer.index])
             return diagram_.boxOf[value.producer.index];
         std::uint32_t& box = inputBoxes_[value.id.index];
-        if (box == noIndex)
+        // A mask that every match reads would tie them all into one wide row, so each gets a box for it.
+        if (box == noIndex || (view_.only && model_.uses[value.id.index].size() >= manyReaders))
             box = addBox({.kind = Box::Kind::Input, .value = value.id, .frame = boundaryFrame(firstReader)});
         return box;
     }

@@ -136,7 +136,7 @@ void markTwins(const Model& model, Outline& outline) {
         group.firstTwin =
             signature.empty()
                 ? group.id
-                : firsts.try_emplace({group.graph, std::move(signature)}, group.id).first->second;
+                : firsts.try_emplace(std::pair(group.graph, std::move(signature)), group.id).first->second;
         ++counts[group.firstTwin.index];
     }
     for (Group& group : outline.groups) {

@@ -36,7 +36,7 @@ Result<std::string> whyEmpty(const Model& model, const WalkRules& rules, const A
         const Result<Walk> walk = Walk::run(model, looser, control);
         return walk && !walk->opset().empty();
     };
-    const auto reason = [&]() -> std::string {
+    std::string reason = [&]() -> std::string {
         looser.options.minLength = looser.options.maxLength = std::nullopt;
         if ((rules.options.minLength || rules.options.maxLength) && findsPaths())
             return "There are paths, but none of that length.";

@@ -13,8 +13,8 @@ namespace opscope {
 /// whose headers take seconds to compile.
 class BigCount {
 public:
-    BigCount(
-        std::uint64_t value = 0); // NOLINT(google-explicit-constructor): small counts are written as numbers
+    // NOLINTNEXTLINE(google-explicit-constructor): small counts are written as numbers
+    BigCount(std::uint64_t value = 0);
 
     /// Decimal digits, which commas, spaces or underscores may group.
     static std::optional<BigCount> parse(std::string_view text);

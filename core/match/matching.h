@@ -8,9 +8,9 @@ namespace opscope {
 using PathFilter = std::function<bool(const Path& path)>;
 
 /// Every node on some path, in file order. No path is listed, however many there are.
-Result<std::vector<NodeId>> opset_matching( // NOLINT(readability-identifier-naming)
-    const Model& model, NodePredicate start, StepPredicate relay, NodePredicate end, Direction direction,
-    WalkOptions options = {}, const Control& control = {});
+Result<std::vector<NodeId>> opset_matching(const Model& model, NodePredicate start, StepPredicate relay,
+                                           NodePredicate end, Direction direction, WalkOptions options = {},
+                                           const Control& control = {});
 
 struct PathOptions {
     WalkOptions walk;
@@ -25,8 +25,8 @@ struct PathList {
 };
 
 /// The paths, in file order, that `limitation` keeps; without one, all.
-Result<PathList> path_matching( // NOLINT(readability-identifier-naming)
-    const Model& model, NodePredicate start, StepPredicate relay, NodePredicate end, Direction direction,
-    const PathFilter& limitation = {}, PathOptions options = {}, const Control& control = {});
+Result<PathList> path_matching(const Model& model, NodePredicate start, StepPredicate relay,
+                               NodePredicate end, Direction direction, const PathFilter& limitation = {},
+                               PathOptions options = {}, const Control& control = {});
 
 } // namespace opscope

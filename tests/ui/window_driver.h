@@ -146,7 +146,7 @@ private:
     QWidget* keyTarget() {
         if (QWidget* popup = QApplication::activePopupWidget())
             return popup;
-        return QApplication::focusWidget() != nullptr ? QApplication::focusWidget() : &window;
+        return window.focusWidget() != nullptr ? window.focusWidget() : &window;
     }
 };
 

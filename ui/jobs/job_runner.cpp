@@ -48,7 +48,7 @@ void JobRunner::start(std::function<void(const Job&)> work) {
         if (sinceLast.isValid() && !sinceLast.hasExpired(millisecondsBetween))
             return;
         sinceLast.start();
-        post([this, text = QString::fromUtf8(stage.data(), std::ssize(stage)), fraction] {
+        post([this, text = QString::fromUtf8(QByteArrayView(stage)), fraction] {
             emit progressed(text, fraction);
         });
     };

@@ -88,7 +88,7 @@ bool Suggester::isOpen() const {
 
 bool Suggester::eventFilter(QObject* watched, QEvent* event) {
     // QCompleter would give these keys to the field first, and take the suggestion only if that ignores them.
-    if (watched == popup() && event->type() == QEvent::KeyPress) {
+    if (event->type() == QEvent::KeyPress && watched == popup()) {
         const int key = static_cast<QKeyEvent*>(event)->key();
         const QModelIndex current = popup()->currentIndex();
         if (current.isValid() && (key == Qt::Key_Return || key == Qt::Key_Enter || key == Qt::Key_Tab)) {

@@ -1,6 +1,7 @@
 #include "ui/render/spatial_index.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace opscope {
 namespace {
@@ -35,12 +36,12 @@ SpatialIndex::SpatialIndex(const std::vector<QRectF>& rects, Qt::Orientation lon
 
 std::vector<std::uint32_t> SpatialIndex::within(const QRectF& area) const {
     std::vector<std::uint32_t> found{0};
-    for (auto level = levels_.rbegin(); level != levels_.rend(); ++level) {
+    for (const std::vector<QRectF>& level : std::views::reverse(levels_)) {
         std::vector<std::uint32_t> below;
         for (const std::size_t parent : found) {
-            for (std::size_t place = parent * fanOut; place < std::min((parent + 1) * fanOut, level->size());
+            for (std::size_t place = parent * fanOut; place < std::min((parent + 1) * fanOut, level.size());
                  ++place) {
-                if (meet((*level)[place], area))
+                if (meet(level[place], area))
                     below.push_back(static_cast<std::uint32_t>(place));
             }
         }

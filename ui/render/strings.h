@@ -9,7 +9,7 @@
 namespace opscope {
 
 inline QString toQt(std::string_view utf8) {
-    return QString::fromUtf8(utf8.data(), std::ssize(utf8));
+    return QString::fromUtf8(QByteArrayView(utf8));
 }
 
 /// For names from a model, which may hold any bytes.
