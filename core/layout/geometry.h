@@ -46,7 +46,8 @@ struct Sketch {
     struct Link {
         std::uint32_t from = 0;
         std::uint32_t to = 0;
-        /// It carries a side remark, such as a size, and is never taken for a residual connection.
+        /// It carries something beside the main flow, such as a size or a mask, and is no residual
+        /// connection.
         bool isAside = false;
     };
 

@@ -30,13 +30,11 @@ struct Level {
         std::uint32_t to = 0;
         /// The box that its links leave.
         std::uint32_t source = 0;
-        /// All its links are.
+        /// As all its links are.
         bool isAside = true;
         /// It is not drawn: stubs stand for it.
         bool stubbed = false;
         bool leadsBack = false;
-        /// Many items all down the level read the same, as they do a mask.
-        bool isBroadcast = false;
         bool onSpine = false;
     };
 

@@ -65,7 +65,6 @@ std::vector<std::uint32_t> sortItems(Level& level, const Adjacency<std::uint32_t
 struct Bundle {
     std::uint32_t readers = 0;
     std::uint32_t lastReader = noIndex;
-    std::uint32_t shortest = noIndex;
     std::uint32_t longest = 0;
 };
 
@@ -133,14 +132,11 @@ void stubLongArcs(Level& level) {
             const Level::Arc& arc = level.arcs[index];
             Bundle& bundle = bundles[arc.source];
             bundle.readers += std::exchange(bundle.lastReader, arc.to) != arc.to ? 1 : 0;
-            bundle.shortest = std::min(bundle.shortest, spanOf(level, arc));
             bundle.longest = std::max(bundle.longest, spanOf(level, arc));
         }
         for (const std::uint32_t index : outgoing[item]) {
             Level::Arc& arc = level.arcs[index];
             const Bundle& bundle = bundles[arc.source];
-            arc.isBroadcast =
-                bundle.readers >= manyReaders && bundle.longest - bundle.shortest + 1 >= manyReaders;
             if (bundle.readers >= manyReaders && bundle.longest > farSpan && spanOf(level, arc) > nearSpan)
                 arc.stubbed = true;
         }
@@ -196,8 +192,7 @@ void markSpine(Level& level) {
                 const Level::Arc& arc = level.arcs[index];
                 isRead[arc.to] = true;
                 // The way from a mask into the first layer is no rival to the main flow.
-                if (const double weight = weightFrom[arc.to] * (arc.isBroadcast ? 0.5 : 1);
-                    weight > heaviest) {
+                if (const double weight = weightFrom[arc.to] * (arc.isAside ? 0.5 : 1); weight > heaviest) {
                     heaviest = weight;
                     next[item] = arc.to;
                 }

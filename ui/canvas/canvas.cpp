@@ -85,13 +85,14 @@ void Canvas::paintEvent(QPaintEvent* event) {
     painter.setTransform(camera_.transform());
     const QRectF area = camera_.visibleArea();
     ScenePainter scenePainter(painter, *scene, theme, fonts_, camera_.zoom());
-    scenePainter.paint(session_.view.overlay(), area);
+    const Overlay& overlay = session_.view.overlay();
+    scenePainter.paint(overlay, area);
     if (hover_.part != Hit::Part::Nothing && hover_.part != Hit::Part::Frame)
-        scenePainter.paintMark(hover_.item, mixed(theme.accent, theme.canvas, 0.55), area);
+        scenePainter.paintMark(hover_.item, mixed(theme.accent, theme.canvas, 0.55), overlay, area);
     constexpr std::size_t mostMarked = 200;
     const std::vector<Item> selected = selection_.selectedItems();
     for (const Item& item : std::span(selected).first(std::min(selected.size(), mostMarked)))
-        scenePainter.paintMark(item, theme.accent, area);
+        scenePainter.paintMark(item, theme.accent, overlay, area);
     emit painted();
 }
 

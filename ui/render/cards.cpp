@@ -51,8 +51,7 @@ public:
         for (const Diagram::Link& link : diagram.links)
             figure_.sketch.links.push_back({link.from, link.to, true});
         for (const Diagram::Edge& edge : diagram.edges) {
-            const NodeId producer = model_[edge.value].producer;
-            if (!producer || !outline_.isShapeArithmetic[producer.index])
+            if (!isAside(model_[edge.value]))
                 figure_.sketch.links[edge.link].isAside = false;
         }
         for (const Diagram::Frame& frame : diagram.frames) {
@@ -65,6 +64,16 @@ public:
     }
 
 private:
+    /// A shape, or what nodes all over the model read, as they do a mask.
+    bool isAside(const Value& value) const {
+        constexpr std::size_t manyUses = 8;
+        constexpr std::size_t nodesApart = 20;
+        const std::span<const Use> uses = model_.uses[value.id.index];
+        return (value.producer && outline_.isShapeArithmetic[value.producer.index]) ||
+               (uses.size() >= manyUses &&
+                uses.back().node.index - uses.front().node.index > nodesApart * uses.size());
+    }
+
     Card::Line rowLine(const Node& node, const Diagram::Row& row, std::uint32_t index) const {
         if (row.graph) {
             const Graph& graph = model_[row.graph];
@@ -197,14 +206,14 @@ private:
                     size.height + card::stem + card::lineHeight};
         else if (!card.shape.isEmpty())
             size.width += card::stem + card.shapeWidth + card::padding;
-        const bool isAside = box.node && outline_.isShapeArithmetic[box.node.index];
+        const bool onlyShapes = box.node && outline_.isShapeArithmetic[box.node.index];
         constexpr double weightAside = 0.001;
         return {.size = size,
                 .inletRoom = topDown ? card.size.width() : card.size.height() + card::padding,
                 .stubSize = {rounded(fonts_.width(TextStyle::Detail, card.stubText) + 2 * card::padding),
                              card::stubHeight},
                 .frame = box.frame,
-                .weight = isAside ? weightAside : std::max(box.operatorCount, 1U)};
+                .weight = onlyShapes ? weightAside : std::max(box.operatorCount, 1U)};
     }
 
     Figure& figure_;

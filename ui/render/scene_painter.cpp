@@ -400,7 +400,8 @@ void ScenePainter::paintBadges(std::uint32_t box, const Overlay::BoxMark& mark) 
         badge(inWords ? "start" : "S", theme_.start);
 }
 
-void ScenePainter::paintMark(const Item& item, const QColor& color, const QRectF& area) {
+void ScenePainter::paintMark(const Item& item, const QColor& color, const Overlay& overlay,
+                             const QRectF& area) {
     const Diagram& diagram = scene_.diagram();
     const auto* value = std::get_if<ValueId>(&item);
     const auto* group = std::get_if<GroupId>(&item);
@@ -433,6 +434,11 @@ void ScenePainter::paintMark(const Item& item, const QColor& color, const QRectF
     painter_.setPen(QPen(color, 2 * pixel));
     painter_.setBrush(Qt::NoBrush);
     painter_.drawRoundedRect(grown(rect, gap), radius + gap, radius + gap);
+    // The ring would strike them through.
+    if (frame == noIndex && showsCards_) {
+        paintBadges(box, overlay.box(box));
+        flushTexts();
+    }
 }
 
 } // namespace opscope

@@ -18,7 +18,7 @@ public:
 
     void paint(const Overlay& overlay, const QRectF& area);
     /// Marks an item as selected or hovered over: a ring around it, and its wires.
-    void paintMark(const Item& item, const QColor& color, const QRectF& area);
+    void paintMark(const Item& item, const QColor& color, const Overlay& overlay, const QRectF& area);
 
 private:
     struct Text {
