@@ -16,6 +16,10 @@ using ValueId = Id<struct Value>;
 using GraphId = Id<struct Graph>;
 
 using Metadata = std::vector<std::pair<std::string, std::string>>;
+/// Each domain with its version.
+using OpsetImports = std::vector<std::pair<std::string, std::int64_t>>;
+
+struct ModelSource;
 
 struct Attribute {
     /// In a function's body: whatever the call gives for this attribute.
@@ -110,6 +114,8 @@ struct Graph {
     /// The node whose body this is.
     NodeId owner;
     bool isFunction = false;
+    /// A function's own.
+    OpsetImports opsets;
     /// In file order.
     std::vector<NodeId> nodes;
     /// Producers before consumers, and otherwise in file order. Nodes on or behind a cycle come last.
@@ -130,11 +136,13 @@ struct Model {
     std::filesystem::path path;
     std::string producer;
     std::int64_t irVersion = 0;
-    std::vector<std::pair<std::string, std::int64_t>> opsets;
+    OpsetImports opsets;
     Metadata metadata;
     std::vector<ModelWarning> warnings;
     /// Every operator type that the linked ONNX has a schema for.
     std::vector<std::string> standardTypes;
+    /// All that the file says, understood or not, for making other files from it.
+    std::shared_ptr<const ModelSource> source;
 
     std::vector<std::shared_ptr<const Operator>> operators;
     std::vector<Graph> graphs;
