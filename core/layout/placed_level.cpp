@@ -52,6 +52,9 @@ void PlacedLevel::prepare(const Sketch& sketch, std::span<const PlacedLevel> all
 void PlacedLevel::settle(Flow flow, Size titleSize, std::span<const PlacedLevel> all) {
     centres = joinSlices(lattice, breadths_, slices);
     straightenBuses(lattice, breadths_, centres);
+    // Several slices may be previewed one by one, and must not flip while they are looked at.
+    if (slices.size() == 1)
+        faceInnerPorts(all);
     stackRanks(flow == Flow::TopDown ? titleSize.height : 0, all);
 
     double left = std::numeric_limits<double>::infinity();
@@ -82,6 +85,32 @@ void PlacedLevel::settle(Flow flow, Size titleSize, std::span<const PlacedLevel>
     bounds = {left, 0, right - left, bottoms.back()};
 }
 
+double PlacedLevel::swingOf(const Lattice::Bus& bus, const Level::Arc& arc, std::span<const PlacedLevel> all) const {
+    const std::uint32_t branch = branchVertex(bus, arc);
+    if (!isPlaced(branch) || !isPlaced(arc.to))
+        return 0;
+    const double from = branch == arc.from ? portOf(arc.from, arc.source, false, all) : centres[branch];
+    return std::abs(portOf(arc.to, arc.source, true, all) - from);
+}
+
+/// dot sees a frame as a plain box, so the wires may come in the opposite order to its ports. Then the level's
+/// mirror image suits them better.
+void PlacedLevel::faceInnerPorts(std::span<const PlacedLevel> all) {
+    const auto totalSwing = [&] {
+        double total = 0;
+        for (const Lattice::Bus& bus : lattice.buses) {
+            for (const std::uint32_t arc : bus.arcs)
+                total += std::pow(swingOf(bus, level.arcs[arc], all), 2);
+        }
+        return total;
+    };
+    const auto mirror = [&] { std::ranges::transform(centres, centres.begin(), std::negate<>()); };
+    const double asPlaced = totalSwing();
+    mirror();
+    if (totalSwing() >= asPlaced)
+        mirror();
+}
+
 void PlacedLevel::stackRanks(double firstGap, std::span<const PlacedLevel> all) {
     std::vector<double> swings(level.rankCount);
     for (std::uint32_t rank = 0; rank < level.rankCount; ++rank) {
@@ -92,14 +121,8 @@ void PlacedLevel::stackRanks(double firstGap, std::span<const PlacedLevel> all) 
     }
     for (const Lattice::Bus& bus : lattice.buses) {
         for (const std::uint32_t index : bus.arcs) {
-            const Level::Arc& arc = level.arcs[index];
-            const std::uint32_t branch = branchVertex(bus, arc);
-            if (!isPlaced(branch) || !isPlaced(arc.to))
-                continue;
-            const double from =
-                branch == arc.from ? portOf(arc.from, arc.source, false, all) : centres[branch];
-            double& swing = swings[lattice.vertices[branch].rank];
-            swing = std::max(swing, std::abs(portOf(arc.to, arc.source, true, all) - from));
+            double& swing = swings[level.items[level.arcs[index].to].rank - 1];
+            swing = std::max(swing, swingOf(bus, level.arcs[index], all));
         }
     }
 

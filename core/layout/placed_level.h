@@ -37,6 +37,9 @@ public:
     Rect bounds;
 
 private:
+    /// How far sideways the arc has to swing in the gap above its target; 0 while that is not placed.
+    double swingOf(const Lattice::Bus& bus, const Level::Arc& arc, std::span<const PlacedLevel> all) const;
+    void faceInnerPorts(std::span<const PlacedLevel> all);
     void stackRanks(double firstGap, std::span<const PlacedLevel> all);
 
     std::vector<Size> sizes_;
