@@ -1,7 +1,7 @@
 #include "app/query_options.h"
 
 #include "core/base/text.h"
-#include "core/match/predicate.h"
+#include "core/match/type_warnings.h"
 #include "core/query/parser.h"
 #include "core/query/printer.h"
 #include "core/query/query_file.h"

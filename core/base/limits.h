@@ -11,6 +11,13 @@ constexpr int queryNesting = 200;
 constexpr int bodyNesting = 64;
 /// Nodes that a walk reaches, times the path lengths that it has to tell apart.
 constexpr std::uint64_t walkStates = std::uint64_t{1} << 32U;
+/// Steps of `find`, `repeat` and `graph`: at one root, and in all. Past these, or the next two, the answer is
+/// marked incomplete.
+constexpr std::uint64_t stepsAtRoot = 5'000'000;
+constexpr std::uint64_t matchSteps = 100'000'000;
+constexpr std::size_t matches = 250'000;
+/// The nodes of all matches, added up.
+constexpr std::size_t matchedNodes = 5'000'000;
 /// Elements of a constant that a predicate compares or searches at once.
 constexpr std::uint64_t comparedElements = 1U << 20U;
 constexpr int pictureSide = 32000;

@@ -3,7 +3,6 @@
 #include "core/base/text.h"
 #include "core/match/datum.h"
 
-#include <fmt/format.h>
 #include <re2/re2.h>
 
 #include <algorithm>
@@ -13,12 +12,6 @@ namespace {
 
 using Kind = Expr::Kind;
 
-bool hasType(const Operator& op, const TypeName& name) {
-    return equalIgnoringCase(op.type, name.type) &&
-           (!name.domain || equalIgnoringCase(*name.domain, op.domain) ||
-            (*name.domain == "ai.onnx" && op.domain.empty()));
-}
-
 /// An expression with what can be worked out ahead.
 struct Term {
     const Expr* expr = nullptr;
@@ -27,23 +20,25 @@ struct Term {
     /// For a condition on nothing but the operator of `subject`: its truth, by operator index.
     std::vector<Truth> byOperator;
     Subject subject = Subject::X;
+    /// For a label: its place among the bindings.
+    std::size_t label = 0;
     /// For the right side of `=~`.
     std::unique_ptr<RE2> pattern;
 };
 
 class Evaluation {
 public:
-    Evaluation(const Model& model, const Node& x, const Node& y, Scratch& scratch)
-        : model_(model), x_(x), y_(y), scratch_(scratch) {}
+    Evaluation(const Model& model, const Subjects& subjects, Scratch& scratch)
+        : model_(model), subjects_(subjects), scratch_(scratch) {}
 
     Truth test(const Term& term) const {
-        if (!term.byOperator.empty())
-            return term.byOperator[node(term.subject).op->index];
+        if (!term.byOperator.empty() && node(term.subject) != nullptr)
+            return term.byOperator[node(term.subject)->op->index];
         switch (term.expr->kind) {
         case Kind::Types:
-            return truthOf(std::ranges::any_of(term.expr->types, [&](const TypeName& name) {
-                return hasType(*node(term.expr->subject).op, name);
-            }));
+            if (const Node* subject = node(term.expr->subject))
+                return truthOf(hasType(*subject->op, term.expr->types));
+            return Truth::Unknown;
         case Kind::Not: return !test(term.operands[0]);
         case Kind::And: return junction(term, Truth::False);
         case Kind::Or: return junction(term, Truth::True);
@@ -58,7 +53,10 @@ public:
         const auto operand = [&](std::size_t place) { return evaluate(term.operands[place]); };
         switch (term.expr->kind) {
         case Kind::Literal: return literal(term.expr->literal);
-        case Kind::Subject: return {node(term.expr->subject).id};
+        case Kind::Subject: return subject(term.expr->subject);
+        case Kind::Label:
+            return term.label < subjects_.bindings.size() && subjects_.bindings[term.label]
+                       ? Datum{subjects_.bindings[term.label]} : Datum();
         case Kind::Field: return field(operand(0), term.expr->field);
         case Kind::Index: return element(operand(0), operand(1), scratch_);
         case Kind::Slice: return slice(operand(0), operand(1), operand(2), scratch_);
@@ -79,7 +77,13 @@ public:
     }
 
 private:
-    const Node& node(Subject subject) const { return subject == Subject::X ? x_ : y_; }
+    const Node* node(Subject subject) const { return subject == Subject::X ? subjects_.x : subjects_.y; }
+
+    Datum subject(Subject which) const {
+        if (which == Subject::V)
+            return {subjects_.v};
+        return node(which) != nullptr ? Datum{node(which)->id} : Datum{Datum::None()};
+    }
 
     static Datum literal(const Literal& literal) {
         return std::visit(
@@ -140,7 +144,7 @@ private:
 
     Datum field(const Datum& owner, Field field) const {
         if (const auto* id = owner.as<NodeId>())
-            return nodeField(*id == x_.id ? x_ : model_[*id], field);
+            return nodeField(subjects_.x != nullptr && *id == subjects_.x->id ? *subjects_.x : model_[*id], field);
         if (const auto* id = owner.as<ValueId>())
             return valueField(model_[*id], field);
         return {};
@@ -238,8 +242,7 @@ private:
     }
 
     const Model& model_;
-    const Node& x_;
-    const Node& y_;
+    const Subjects& subjects_;
     Scratch& scratch_;
 };
 
@@ -254,12 +257,14 @@ unsigned readsOperatorOf(Subject subject) {
 
 /// Fills `term` and returns what it looks at. What looks at nothing is evaluated here once, and a condition
 /// on the operator alone once for each operator.
-unsigned compile(const Model& model, const Expr& expr, Term& term, Scratch& constants) {
+unsigned compile(const Model& model, const Expr& expr, std::span<const std::string> labels, Term& term, Scratch& constants) {
     term.expr = &expr;
     term.operands.resize(expr.operands.size());
-    unsigned reads = expr.kind == Kind::Subject ? readsMore : 0;
+    if (expr.kind == Kind::Label)
+        term.label = static_cast<std::size_t>(std::ranges::find(labels, expr.label) - labels.begin());
+    unsigned reads = expr.kind == Kind::Subject || expr.kind == Kind::Label ? readsMore : 0;
     for (std::size_t place = 0; place < expr.operands.size(); ++place) {
-        reads |= compile(model, expr.operands[place], term.operands[place], constants);
+        reads |= compile(model, expr.operands[place], labels, term.operands[place], constants);
         if (expr.kind == Kind::Compare && place > 0 && expr.operations[place - 1] == Operation::Matches)
             term.operands[place].pattern =
                 std::make_unique<RE2>(std::get<std::string>(expr.operands[place].literal), RE2::Quiet);
@@ -271,7 +276,8 @@ unsigned compile(const Model& model, const Expr& expr, Term& term, Scratch& cons
         reads = readsOperatorOf(expr.operands[0].subject);
 
     Node probe;
-    const Evaluation evaluation(model, probe, probe, constants);
+    const Subjects subjects{&probe, &probe};
+    const Evaluation evaluation(model, subjects, constants);
     if (reads == 0)
         term.constant = evaluation.evaluate(term);
     if (reads == readsOperatorOfX || reads == readsOperatorOfY) {
@@ -286,13 +292,6 @@ unsigned compile(const Model& model, const Expr& expr, Term& term, Scratch& cons
     return reads;
 }
 
-void collectTypes(const Expr& expr, std::vector<const TypeName*>& names) {
-    for (const TypeName& name : expr.types)
-        names.push_back(&name);
-    for (const Expr& operand : expr.operands)
-        collectTypes(operand, names);
-}
-
 } // namespace
 
 struct Predicate::Program {
@@ -302,51 +301,29 @@ struct Predicate::Program {
     Term root;
 };
 
-Predicate::Predicate(const Model& model, const Expr& expr) {
+Predicate::Predicate(const Model& model, const Expr& expr, std::span<const std::string> labels) {
     auto program = std::make_shared<Program>();
     program->model = &model;
     program->expr = expr;
-    compile(model, program->expr, program->root, program->constants);
+    compile(model, program->expr, labels, program->root, program->constants);
     program_ = std::move(program);
 }
 
-bool Predicate::operator()(const Node& x, const Node& y) const {
+bool Predicate::operator()(const Subjects& subjects) const {
     Scratch scratch;
-    return Evaluation(*program_->model, x, y, scratch).test(program_->root) == Truth::True;
+    return Evaluation(*program_->model, subjects, scratch).test(program_->root) == Truth::True;
 }
 
-std::vector<Diagnostic> unknownTypeWarnings(const Model& model, const Query& query) {
-    const WalkQuery& walk = query.walk();
-    std::vector<const TypeName*> names;
-    collectTypes(walk.start, names);
-    for (const std::optional<Expr>* clause : {&walk.relay, &walk.end, &walk.via}) {
-        if (clause->has_value())
-            collectTypes(**clause, names);
-    }
-    // The model's own types come first, and so win a tie for the nearest.
-    std::vector<std::string> known;
-    for (const auto& op : model.operators)
-        known.push_back(op->type);
-    known.insert(known.end(), model.standardTypes.begin(), model.standardTypes.end());
+Datum Predicate::evaluate(const Subjects& subjects, Scratch& scratch) const {
+    return Evaluation(*program_->model, subjects, scratch).evaluate(program_->root);
+}
 
-    constexpr std::size_t mostWarnings = 20;
-    std::vector<Diagnostic> warnings;
-    for (const TypeName* name : names) {
-        if (warnings.size() == mostWarnings || std::ranges::any_of(known, [&](const std::string& type) {
-                return equalIgnoringCase(type, name->type);
-            }))
-            continue;
-        std::vector<std::string> candidates = known;
-        for (const FieldInfo& field : fieldTable()) {
-            if (field.owner == Sort::Node && field.sort == Sort::Boolean)
-                candidates.emplace_back(field.name);
-        }
-        warnings.push_back(
-            {printable(fmt::format("neither ONNX nor this model has an operator '{}'; did you mean '{}'?",
-                                   name->type, nearestName(name->type, candidates))),
-             name->origin});
-    }
-    return warnings;
+bool hasType(const Operator& op, std::span<const TypeName> names) {
+    return std::ranges::any_of(names, [&](const TypeName& name) {
+        return equalIgnoringCase(op.type, name.type) &&
+               (!name.domain || equalIgnoringCase(*name.domain, op.domain) ||
+                (*name.domain == "ai.onnx" && op.domain.empty()));
+    });
 }
 
 } // namespace opscope

@@ -1,18 +1,38 @@
 #pragma once
 
 #include "core/graph/model.h"
-#include "core/query/syntax.h"
+#include "core/query/expression.h"
+
+#include <functional>
 
 namespace opscope {
 
-/// A predicate made ready for one model, which must outlive it. Copies are cheap, and any thread may call it.
+struct Datum;
+class Scratch;
+
+/// What the names in an expression stand for.
+struct Subjects {
+    /// In a guard, null for a value without a producer.
+    const Node* x = nullptr;
+    const Node* y = nullptr;
+    ValueId v;
+    /// By label. One that is not bound is unknown.
+    std::span<const ValueId> bindings;
+};
+
+/// An expression made ready for one model, which must outlive it. Copies are cheap, and any thread may call it.
 class Predicate {
 public:
-    Predicate(const Model& model, const Expr& expr);
+    /// `labels` names the bindings that it will be given.
+    Predicate(const Model& model, const Expr& expr, std::span<const std::string> labels = {});
 
     /// Whether it is true. Unknown never matches.
-    bool operator()(const Node& x) const { return (*this)(x, x); }
-    bool operator()(const Node& x, const Node& y) const;
+    bool operator()(const Subjects& subjects) const;
+    bool operator()(const Node& x) const { return (*this)(Subjects{&x, &x}); }
+    bool operator()(const Node& x, const Node& y) const { return (*this)(Subjects{&x, &y}); }
+
+    /// What it yields. That may point into `scratch` and into this object.
+    Datum evaluate(const Subjects& subjects, Scratch& scratch) const;
 
     struct Program;
 
@@ -20,7 +40,9 @@ private:
     std::shared_ptr<const Program> program_;
 };
 
-/// A warning for each bare type in `query` that neither ONNX nor the model knows.
-std::vector<Diagnostic> unknownTypeWarnings(const Model& model, const Query& query);
+using NodePredicate = std::function<bool(const Node& node)>;
+
+/// Whether one of `names`, read as bare types are, means this operator.
+bool hasType(const Operator& op, std::span<const TypeName> names);
 
 } // namespace opscope

@@ -1,7 +1,6 @@
 #include "core/match/walk.h"
 
 #include "core/base/limits.h"
-#include "core/match/predicate.h"
 
 namespace opscope {
 

@@ -3,11 +3,11 @@
 #include "core/base/control.h"
 #include "core/graph/model.h"
 #include "core/match/length_sets.h"
+#include "core/match/predicate.h"
 #include "core/query/syntax.h"
 
 namespace opscope {
 
-using NodePredicate = std::function<bool(const Node& node)>;
 using StepPredicate = std::function<bool(const Node& from, const Node& to)>;
 using Path = std::vector<NodeId>;
 

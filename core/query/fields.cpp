@@ -46,7 +46,6 @@ constexpr auto functions = std::to_array<FunctionInfo>({
     {"get", Function::Get, true, 1, 2, Sort::Any, "an attribute, or a fallback"},
 });
 
-// The last two lines are set aside for the other forms of query, so that adding those breaks no stored walk.
 constexpr auto keywords = std::to_array<std::string_view>({
     "from", "through", "to",    "down",  "up",        "greedy", "via",       "length", "and",
     "or",   "not",     "in",    "is",    "lambda",    "any",    "none",      "True",   "False",

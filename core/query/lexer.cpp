@@ -11,7 +11,7 @@ namespace {
 using Kind = Token::Kind;
 
 constexpr auto symbols = std::to_array<std::string_view>(
-    {"==", "!=", "<=", ">=", "=~", "//", "**", "&&", "||", "<", ">", "+", "-", "*", "/",
+    {"...", "->", "?", "==", "!=", "<=", ">=", "=~", "//", "**", "&&", "||", "<", ">", "+", "-", "*", "/",
      "%",  "|",  "(",  ")",  "[",  "]",  "{",  "}",  ",",  ".", ":", "=", "!", "&"});
 // The last two are the byte order mark and the no-break space.
 constexpr auto spaces =
@@ -83,6 +83,13 @@ private:
         }
         if (isDigit(peek()) || (peek() == '.' && isDigit(peek(1))))
             return readNumber();
+        if (peek() == '$' || peek() == '@') {
+            const bool isLabel = source_[at_++] == '$';
+            token.content = readWord();
+            if (token.content.empty())
+                return invalid(token, isLabel ? "a name must follow '$', as in $a" : "a name must follow '@', as in @sum");
+            return isLabel ? Kind::Label : Kind::Reference;
+        }
         if (peek() == '`' || atWordLetter())
             return readName(token);
         if (const std::size_t size = matchAny(symbols)) {

@@ -9,6 +9,9 @@ struct Token {
         Word,
         /// An operator type with a domain or in backquotes.
         Type,
+        /// `$a` and `@name`; the content is what follows the sign.
+        Label,
+        Reference,
         Number,
         String,
         Symbol,

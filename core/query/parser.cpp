@@ -8,9 +8,52 @@
 #include <charconv>
 #include <limits>
 #include <set>
+#include "core/query/pattern_parser.h"
+#include "core/query/name_checks.h"
+#include "core/base/text.h"
+#include <map>
 
 namespace opscope {
 namespace {
+
+// No graph has that many nodes, so any larger bound means the same.
+constexpr std::uint32_t longest = std::numeric_limits<std::int32_t>::max();
+
+std::uint32_t readCount(TokenStream& tokens, std::string_view wanted) {
+    const std::string_view digits = tokens.peek().text;
+    if (digits.empty() || digits.find_first_not_of("0123456789") != std::string_view::npos)
+        tokens.unexpected(wanted);
+    std::uint32_t count = longest;
+    std::from_chars(digits.data(), digits.data() + digits.size(), count);
+    tokens.take();
+    return std::min(count, longest);
+}
+
+/// Goes through the optional clauses that end a query, which may come in any order, each once.
+class Clauses {
+public:
+    explicit Clauses(TokenStream& tokens) : tokens_(tokens) {}
+
+    bool more() {
+        const Token& clause = tokens_.peek();
+        begin_ = clause.range.begin;
+        const bool isDirection = clause.is("down") || clause.is("up");
+        if (!seen_.insert(isDirection ? "down" : clause.text).second && !clause.is("length")) {
+            throw SyntaxError(isDirection ? "the query has a direction already"
+                                          : fmt::format("the query has a '{}' already", clause.text),
+                              clause.range);
+        }
+        return clause.kind != Token::Kind::End;
+    }
+
+    /// Of the clause just read.
+    Origin origin() const { return {{begin_, tokens_.takenEnd()}}; }
+
+private:
+    TokenStream& tokens_;
+    std::set<std::string_view> seen_;
+    std::size_t begin_ = 0;
+};
 
 void readLength(TokenStream& tokens, WalkQuery& walk) {
     const Token& comparison = tokens.peek();
@@ -20,15 +63,7 @@ void readLength(TokenStream& tokens, WalkQuery& walk) {
         tokens.unexpected("'<=' or '>=' after 'length'");
     tokens.take();
 
-    const std::string_view digits = tokens.peek().text;
-    if (digits.empty() || digits.find_first_not_of("0123456789") != std::string_view::npos)
-        tokens.unexpected("a whole number of nodes");
-    // No graph has that many nodes, so any larger bound means the same.
-    constexpr std::uint32_t longest = std::numeric_limits<std::int32_t>::max();
-    std::uint32_t nodes = longest;
-    std::from_chars(digits.data(), digits.data() + digits.size(), nodes);
-    nodes = std::min(nodes, longest);
-    tokens.take();
+    const std::uint32_t nodes = readCount(tokens, "a whole number of nodes");
 
     if (bindsBelow)
         walk.minLength =
@@ -41,31 +76,169 @@ void readLength(TokenStream& tokens, WalkQuery& walk) {
 WalkQuery readWalk(TokenStream& tokens) {
     WalkQuery walk;
     walk.start = readPredicate(tokens, Arity::Node);
-    std::set<std::string_view> seen;
-    while (tokens.peek().kind != Token::Kind::End) {
-        const Token& clause = tokens.peek();
-        const bool isDirection = clause.is("down") || clause.is("up");
-        if (!seen.insert(isDirection ? "down" : clause.text).second && !clause.is("length")) {
-            throw SyntaxError(isDirection ? "the query has a direction already"
-                                          : fmt::format("the query has a '{}' already", clause.text),
-                              clause.range);
-        }
-        if (tokens.accept("through"))
+    for (Clauses clauses(tokens); clauses.more();) {
+        if (tokens.accept("through")) {
             walk.relay = readPredicate(tokens, Arity::Step);
-        else if (tokens.accept("to"))
+        } else if (tokens.accept("to")) {
             walk.end = readPredicate(tokens, Arity::Node);
-        else if (tokens.accept("via"))
+        } else if (tokens.accept("via")) {
             walk.via = readPredicate(tokens, Arity::Node);
-        else if (tokens.accept("length"))
+        } else if (tokens.accept("length")) {
             readLength(tokens, walk);
-        else if (tokens.accept("greedy"))
+            walk.lengthClause = clauses.origin();
+        } else if (tokens.accept("greedy")) {
             walk.greedy = true;
-        else if (isDirection)
+        } else if (tokens.peek().is("down") || tokens.peek().is("up")) {
             walk.direction = tokens.take().is("up") ? Direction::Up : Direction::Down;
-        else
+        } else {
             tokens.unexpected("'and', 'or' or a clause (through, to, down, up, greedy, via, length)");
+        }
     }
     return walk;
+}
+
+FindQuery readFind(TokenStream& tokens, std::vector<Definition> definitions) {
+    FindQuery find{std::move(definitions), readPattern(tokens)};
+    for (Clauses clauses(tokens); clauses.more();) {
+        if (tokens.accept("where")) {
+            find.where = readPredicate(tokens, Arity::Match);
+            find.whereClause = clauses.origin();
+        } else if (tokens.accept("contained")) {
+            find.contained = true;
+            find.containedClause = clauses.origin();
+        } else if (tokens.accept("replace")) {
+            find.replacement = readTarget(tokens);
+        } else {
+            tokens.unexpected("'|' or a clause (where, contained, replace)");
+        }
+    }
+    return find;
+}
+
+RepeatQuery readRepeat(TokenStream& tokens, std::vector<Definition> definitions) {
+    RepeatQuery repeat{std::move(definitions), readPattern(tokens)};
+    std::vector<Token> mentions;
+    const auto readLabel = [&] {
+        if (tokens.peek().kind != Token::Kind::Label)
+            tokens.unexpected("a label, such as $r");
+        return mentions.emplace_back(tokens.take()).content;
+    };
+    for (Clauses clauses(tokens); clauses.more();) {
+        if (tokens.accept("next")) {
+            repeat.next = readLabel();
+        } else if (tokens.accept("first")) {
+            repeat.first = readPattern(tokens);
+        } else if (tokens.accept("same")) {
+            while (repeat.same.empty() || tokens.accept(","))
+                repeat.same.push_back(readLabel());
+            repeat.sameClause = clauses.origin();
+        } else if (tokens.accept("min")) {
+            repeat.fewestCells = readCount(tokens, "a whole number of cells");
+            repeat.minClause = clauses.origin();
+        } else {
+            tokens.unexpected("'|' or a clause (next, first, same, min)");
+        }
+    }
+    if (repeat.next.empty())
+        tokens.unexpected("'next' and the label at which the chain goes on");
+    const std::vector<std::string> labels = labelsOf(Query{repeat});
+    for (const Token& mention : mentions)
+        checkBound(labels, mention.content, mention.range);
+    return repeat;
+}
+
+void readEdges(TokenStream& tokens, GraphQuery& graph, const std::map<std::string_view, std::uint32_t>& places) {
+    const auto readName = [&] {
+        const Token& name = tokens.peek();
+        const auto found = places.find(name.text);
+        if (found == places.end() && (name.kind != Token::Kind::Word || isKeyword(name.text)))
+            tokens.unexpected("the name of a node");
+        if (found == places.end())
+            throw SyntaxError(fmt::format("no node is declared as '{}'", printable(name.text)), name.range);
+        tokens.take();
+        return found->second;
+    };
+    while (graph.edges.empty() || tokens.accept(",")) {
+        std::size_t begin = tokens.peek().range.begin;
+        std::uint32_t from = readName();
+        tokens.expect("->");
+        for (bool goesOn = true; goesOn; goesOn = tokens.accept("->")) {
+            const TextRange target = tokens.peek().range;
+            const std::uint32_t to = readName();
+            graph.edges.push_back({std::exchange(from, to), to, {{std::exchange(begin, target.begin), target.end}}});
+        }
+    }
+}
+
+GraphQuery readGraph(TokenStream& tokens) {
+    GraphQuery graph;
+    std::map<std::string_view, std::uint32_t> places;
+    while (places.empty() || tokens.accept(",")) {
+        const Token& name = tokens.peek();
+        if (name.kind != Token::Kind::Word || !tokens.peek(1).is(":"))
+            tokens.unexpected("a name and its condition, as in 'a: Conv'");
+        if (!places.emplace(name.text, places.size()).second)
+            throw SyntaxError(fmt::format("'{}' is declared already", printable(name.text)), name.range);
+        tokens.take();
+        tokens.take();
+        graph.vertices.push_back({std::string(name.text), readPredicate(tokens, Arity::Node)});
+    }
+    for (Clauses clauses(tokens); clauses.more();) {
+        if (tokens.accept("edges")) {
+            readEdges(tokens, graph, places);
+        } else if (tokens.accept("exclusive")) {
+            graph.exclusive = true;
+            graph.exclusiveClause = clauses.origin();
+        } else {
+            tokens.unexpected("',' or a clause (edges, exclusive)");
+        }
+    }
+    return graph;
+}
+
+SearchQuery readSearch(TokenStream& tokens) {
+    using enum SearchKind;
+    const auto kinds = {Linked, Used, Scoped, Users};
+    const auto* kind = std::ranges::find_if(kinds, [&](SearchKind one) { return tokens.accept(spelling(one)); });
+    if (kind == kinds.end())
+        tokens.unexpected("'linked', 'used', 'scoped' or 'users'");
+    tokens.expect("from");
+    SearchQuery search{*kind, readPredicate(tokens, Arity::Node)};
+    for (Clauses clauses(tokens); clauses.more();) {
+        if (tokens.accept("stop"))
+            search.stop = readPredicate(tokens, Arity::Node);
+        else if (tokens.accept("exclude"))
+            search.exclude = readPredicate(tokens, Arity::Node);
+        else if (tokens.accept("hide"))
+            search.hide = readPredicate(tokens, Arity::Node);
+        else
+            tokens.unexpected("'and', 'or' or a clause (stop, exclude, hide)");
+    }
+    return search;
+}
+
+Query readQuery(TokenStream& tokens) {
+    std::vector<Definition> definitions;
+    while (tokens.accept("let")) {
+        if (tokens.peek().kind != Token::Kind::Reference)
+            tokens.unexpected("a name for the pattern, such as @sum");
+        const Token& name = tokens.take();
+        tokens.expect("=");
+        definitions.push_back({name.content, readPattern(tokens), {name.range}});
+    }
+    if (tokens.accept("find"))
+        return {readFind(tokens, std::move(definitions))};
+    if (tokens.accept("repeat"))
+        return {readRepeat(tokens, std::move(definitions))};
+    if (!definitions.empty())
+        tokens.unexpected("'let', 'find' or 'repeat'");
+    if (tokens.accept("graph"))
+        return {readGraph(tokens)};
+    if (tokens.accept("search"))
+        return {readSearch(tokens)};
+    if (!tokens.accept("from"))
+        tokens.unexpected("'from', 'find', 'let', 'repeat', 'graph' or 'search'");
+    return {readWalk(tokens)};
 }
 
 } // namespace
@@ -73,14 +246,10 @@ WalkQuery readWalk(TokenStream& tokens) {
 Result<Query> parseQuery(std::string_view text) {
     try {
         TokenStream tokens(text);
-        for (const std::string_view form : {"find", "let", "repeat", "graph", "search"}) {
-            if (tokens.peek().is(form))
-                return failure(
-                    fmt::format("this version has no '{}'; it answers walks, which start with 'from'", form),
-                    tokens.peek().range);
-        }
-        tokens.expect("from");
-        return Query{readWalk(tokens), tokens.comments()};
+        Query query = readQuery(tokens);
+        checkNames(query);
+        query.comments = tokens.comments();
+        return query;
     } catch (const SyntaxError& error) {
         return failure(error.what(), error.range);
     }

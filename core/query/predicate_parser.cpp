@@ -1,6 +1,5 @@
 #include "core/query/predicate_parser.h"
 
-#include "core/base/limits.h"
 #include "core/base/text.h"
 #include "core/query/checks.h"
 
@@ -55,25 +54,6 @@ public:
     }
 
 private:
-    /// Counts one level of the tree until the enclosing Depth ends. Everything that walks the tree recurses.
-    void descend() {
-        if (++depth_ > limits::queryNesting)
-            throw SyntaxError(fmt::format("the query is nested more than {} deep", limits::queryNesting),
-                              tokens_.peek().range);
-    }
-
-    class Depth {
-    public:
-        explicit Depth(int& depth) : depth_(depth), before_(depth) {}
-        Depth(const Depth&) = delete;
-        Depth& operator=(const Depth&) = delete;
-        ~Depth() { depth_ = before_; }
-
-    private:
-        int& depth_;
-        int before_;
-    };
-
     Expr make(Kind kind, Sort sort, std::size_t begin, std::vector<Expr> operands) const {
         return {.kind = kind,
                 .sort = sort,
@@ -111,8 +91,8 @@ private:
     }
 
     Expr disjunction() {
-        const Depth depth(depth_);
-        descend();
+        const TokenStream::Nesting nesting(tokens_);
+        nesting.descend();
         return junction(Kind::Or, "or", &PredicateParser::conjunction);
     }
 
@@ -121,8 +101,8 @@ private:
     Expr negation() {
         if (!tokens_.peek().is("not"))
             return comparison();
-        const Depth depth(depth_);
-        descend();
+        const TokenStream::Nesting nesting(tokens_);
+        nesting.descend();
         const std::size_t begin = tokens_.take().range.begin;
         std::vector<Expr> operands = listOf(negation());
         return make(Kind::Not, Sort::Boolean, begin, std::move(operands));
@@ -186,10 +166,10 @@ private:
     }
 
     Expr leftToRight(std::initializer_list<Operation> operations, Expr (PredicateParser::*operand)()) {
-        const Depth depth(depth_);
+        const TokenStream::Nesting nesting(tokens_);
         Expr left = (this->*operand)();
         while (const std::optional<Operation> operation = acceptOneOf(operations)) {
-            descend();
+            nesting.descend();
             Expr right = (this->*operand)();
             left = arithmetic(std::move(left), *operation, std::move(right));
         }
@@ -206,8 +186,8 @@ private:
     Expr signedTerm() {
         if (!tokens_.peek().is("-") && !tokens_.peek().is("+"))
             return power();
-        const Depth depth(depth_);
-        descend();
+        const TokenStream::Nesting nesting(tokens_);
+        nesting.descend();
         const Token& sign = tokens_.take();
         Expr operand = signedTerm();
         checkNotAType(operand);
@@ -225,17 +205,17 @@ private:
         Expr base = postfix();
         if (!tokens_.accept("**"))
             return base;
-        const Depth depth(depth_);
-        descend();
+        const TokenStream::Nesting nesting(tokens_);
+        nesting.descend();
         Expr exponent = signedTerm();
         return arithmetic(std::move(base), Operation::Power, std::move(exponent));
     }
 
     Expr postfix() {
-        const Depth depth(depth_);
+        const TokenStream::Nesting nesting(tokens_);
         Expr result = atom();
         while (tokens_.peek().is(".") || tokens_.peek().is("[")) {
-            descend();
+            nesting.descend();
             checkNotAType(result);
             result = tokens_.take().is(".") ? member(std::move(result)) : subscript(std::move(result));
         }
@@ -320,6 +300,8 @@ private:
             return word();
         if (token.kind == Token::Kind::Type)
             return typeTest();
+        if (token.kind == Token::Kind::Label)
+            return label();
         if (token.kind == Token::Kind::Number)
             return numberOf(tokens_.take());
         if (token.kind == Token::Kind::String)
@@ -334,7 +316,14 @@ private:
     }
 
     static Expr subjectOf(Subject subject, TextRange range) {
-        return {.kind = Kind::Subject, .sort = Sort::Node, .subject = subject, .origin = {range}};
+        return {.kind = Kind::Subject, .sort = subject == Subject::V ? Sort::Value : Sort::Node, .subject = subject, .origin = {range}};
+    }
+
+    Expr label() {
+        const Token& token = tokens_.take();
+        if (arity_ != Arity::Guard && arity_ != Arity::Match)
+            throw SyntaxError("labels belong to 'find' and 'repeat'", token.range);
+        return {.kind = Kind::Label, .sort = Sort::Value, .label = token.content, .origin = {token.range}};
     }
 
     Expr word() {
@@ -343,10 +332,14 @@ private:
             return subjectOf(named == parameters_.begin() ? Subject::X : Subject::Y, tokens_.take().range);
         if (tokens_.peek(1).is("(") && (!isKeyword(token.text) || token.is("any") || token.is("min")))
             return call(tokens_.take(), false, token.range.begin, {});
+        if (token.is("v") && arity_ == Arity::Guard)
+            return subjectOf(Subject::V, tokens_.take().range);
+        if (token.is("v") && arity_ == Arity::Match)
+            throw SyntaxError("only a guard has a 'v'; here a value is named by its label", token.range);
         if (token.is("x") || token.is("y")) {
             if (!parameters_.front().empty())
                 throw SyntaxError(fmt::format("the lambda has no parameter '{}'", token.text), token.range);
-            if (token.is("y") && arity_ == Arity::Node)
+            if (token.is("y") && arity_ != Arity::Step)
                 throw SyntaxError("only a relay has a 'y'; the node is 'x' here", token.range);
             return subjectOf(token.is("x") ? Subject::X : Subject::Y, tokens_.take().range);
         }
@@ -375,10 +368,21 @@ private:
     Arity arity_;
     /// The lambda's names for x and y; empty without a lambda.
     std::vector<std::string_view> parameters_;
-    int depth_ = 0;
 };
 
 } // namespace
+
+Literal readNumber(TokenStream& tokens) {
+    const bool negative = tokens.accept("-");
+    if (!negative)
+        tokens.accept("+");
+    if (tokens.peek().kind != Token::Kind::Number)
+        tokens.unexpected("a number");
+    const Literal number = numberOf(tokens.take()).literal;
+    if (const auto* integer = std::get_if<std::int64_t>(&number))
+        return negative ? -*integer : *integer;
+    return negative ? -std::get<double>(number) : std::get<double>(number);
+}
 
 Expr readPredicate(TokenStream& tokens, Arity arity) {
     return PredicateParser(tokens, arity).predicate();

@@ -8,4 +8,7 @@ namespace opscope {
 /// it.
 Expr readPredicate(TokenStream& tokens, Arity arity);
 
+/// With its sign, if it has one.
+Literal readNumber(TokenStream& tokens);
+
 } // namespace opscope

@@ -67,7 +67,7 @@ class PredicatePrinter {
 public:
     /// A relay that speaks of both ends names both.
     PredicatePrinter(const Expr& predicate, Arity arity)
-        : bareFields_(arity == Arity::Node || !mentions(predicate, Subject::X)) {}
+        : bareFields_(arity != Arity::Step || !mentions(predicate, Subject::X)) {}
 
     std::string condition(const Expr& expr, Binding needed) const {
         if (const auto* constant = std::get_if<bool>(&expr.literal))
@@ -104,12 +104,13 @@ private:
         std::vector<std::string> parts;
         switch (expr.kind) {
         case Kind::Literal: return printLiteral(expr.literal);
-        case Kind::Subject: return expr.subject == Subject::X ? "x" : "y";
+        case Kind::Subject: return {"xyv"[static_cast<std::size_t>(expr.subject)]};
+        case Kind::Label: return "$" + expr.label;
         case Kind::Types:
             std::ranges::transform(expr.types, std::back_inserter(parts), printType);
             return fmt::format("{}", fmt::join(parts, " | "));
         case Kind::Field:
-            if (bareFields_ && operands[0].kind == Kind::Subject)
+            if (bareFields_ && operands[0].kind == Kind::Subject && operands[0].subject != Subject::V)
                 return std::string(fieldName(expr.field));
             return fmt::format("{}.{}", owner(operands[0]), fieldName(expr.field));
         case Kind::Index:
@@ -178,7 +179,7 @@ std::string printType(const TypeName& type) {
     const std::string& name = type.type;
     if (!type.domain) {
         const bool taken =
-            isKeyword(name) || findField(Sort::Node, name) != nullptr || name == "x" || name == "y";
+            isKeyword(name) || findField(Sort::Node, name) != nullptr || name == "x" || name == "y" || name == "v" || name == "_" || name == "tensor" || name == "parameter";
         return isWord(name) && !taken ? name : quoted(name, '`');
     }
     const std::string suffix = "::" + (isWord(name) ? name : quoted(name, '`'));
@@ -186,34 +187,12 @@ std::string printType(const TypeName& type) {
     return tokenize(bare).front().domain == type.domain ? bare : quoted(*type.domain, '`') + suffix;
 }
 
-std::string printPredicate(const Expr& predicate, Arity arity) {
-    return PredicatePrinter(predicate, arity).condition(predicate, Binding::Or);
+std::string printValue(const Expr& expr) {
+    return expr.kind == Kind::Literal ? printLiteral(expr.literal) : printPredicate(expr, Arity::Match);
 }
 
-std::string printQuery(const Query& query) {
-    const WalkQuery& walk = query.walk();
-    std::vector<std::string> clauses{"from " + printPredicate(walk.start, Arity::Node)};
-    if (walk.relay)
-        clauses.push_back("through " + printPredicate(*walk.relay, Arity::Step));
-    if (walk.end)
-        clauses.push_back("to " + printPredicate(*walk.end, Arity::Node));
-    if (walk.direction == Direction::Up)
-        clauses.back() += " up";
-    if (walk.greedy)
-        clauses.back() += " greedy";
-    if (walk.via)
-        clauses.push_back("via " + printPredicate(*walk.via, Arity::Node));
-    if (walk.minLength)
-        clauses.back() += fmt::format(" length >= {}", *walk.minLength);
-    if (walk.maxLength)
-        clauses.back() += fmt::format(" length <= {}", *walk.maxLength);
-
-    constexpr std::size_t longestLine = 48;
-    std::string text;
-    for (const std::string& comment : query.comments)
-        text += comment + '\n';
-    const std::string line = fmt::format("{}", fmt::join(clauses, " "));
-    return text + (line.size() <= longestLine ? line : fmt::format("{}", fmt::join(clauses, "\n")));
+std::string printPredicate(const Expr& predicate, Arity arity) {
+    return PredicatePrinter(predicate, arity).condition(predicate, Binding::Or);
 }
 
 } // namespace opscope

@@ -1,100 +1,10 @@
 #pragma once
 
-#include "core/base/result.h"
-#include "core/query/fields.h"
-
-#include <variant>
-#include <vector>
+#include "core/query/pattern.h"
 
 namespace opscope {
 
 enum class Direction : std::uint8_t { Down, Up };
-
-/// Whether a predicate speaks of one node, `x`, or of a step from `x` to `y`.
-enum class Arity : std::uint8_t { Node, Step };
-
-enum class Subject : std::uint8_t { X, Y };
-
-/// The node that a bare field or type speaks of.
-constexpr Subject bareSubject(Arity arity) {
-    return arity == Arity::Step ? Subject::Y : Subject::X;
-}
-
-/// Where a piece of syntax stood. Trees that differ only in this are equal.
-struct Origin : TextRange {
-    bool operator==(const Origin& /*other*/) const { return true; }
-};
-
-struct TypeName {
-    /// Without one, any domain will do.
-    std::optional<std::string> domain;
-    std::string type;
-    Origin origin;
-
-    bool operator==(const TypeName&) const = default;
-};
-
-enum class Operation : std::uint8_t {
-    Equal,
-    NotEqual,
-    Less,
-    LessEqual,
-    Greater,
-    GreaterEqual,
-    In,
-    NotIn,
-    Is,
-    IsNot,
-    Matches,
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    FloorDivide,
-    Modulo,
-    Power,
-};
-
-std::string_view spelling(Operation operation);
-
-/// The first alternative is Python's None.
-using Literal = std::variant<std::monostate, bool, std::int64_t, double, std::string>;
-
-struct Expr {
-    enum class Kind : std::uint8_t {
-        Literal,
-        Subject,
-        /// Whether `subject` has one of `types`.
-        Types,
-        Field,
-        Index,
-        /// Three operands: the list and its bounds, None where left out.
-        Slice,
-        Call,
-        List,
-        Set,
-        Not,
-        Negate,
-        And,
-        Or,
-        /// A chain such as `a < b <= c`, with one operation between each two operands.
-        Compare,
-        Arithmetic,
-    };
-
-    Kind kind = Kind::Literal;
-    Sort sort = Sort::Any;
-    Subject subject = Subject::X;
-    Field field = Field::Type;
-    Function function = Function::Len;
-    Literal literal;
-    std::vector<TypeName> types;
-    std::vector<Operation> operations;
-    std::vector<Expr> operands;
-    Origin origin;
-
-    bool operator==(const Expr& other) const;
-};
 
 /// `from … through … to …`
 struct WalkQuery {
@@ -106,17 +16,104 @@ struct WalkQuery {
     bool greedy = false;
     std::optional<std::uint32_t> minLength;
     std::optional<std::uint32_t> maxLength;
+    Origin lengthClause;
 
     bool operator==(const WalkQuery&) const = default;
 };
 
+/// `find … where … contained`, and with `replace` a rewrite.
+struct FindQuery {
+    std::vector<Definition> definitions;
+    Pattern pattern;
+    std::optional<Expr> where;
+    bool contained = false;
+    std::optional<Target> replacement;
+    Origin whereClause;
+    Origin containedClause;
+
+    bool operator==(const FindQuery&) const = default;
+};
+
+/// `repeat … next … first … same … min …`
+struct RepeatQuery {
+    std::vector<Definition> definitions;
+    Pattern cell;
+    std::string next;
+    std::optional<Pattern> first;
+    std::vector<std::string> same;
+    std::uint32_t fewestCells = 1;
+    Origin sameClause;
+    Origin minClause;
+
+    bool operator==(const RepeatQuery&) const = default;
+};
+
+/// `graph a: …, b: … edges a -> b`
+struct GraphQuery {
+    struct Vertex {
+        std::string name;
+        Expr predicate;
+
+        bool operator==(const Vertex&) const = default;
+    };
+    /// By place in `vertices`.
+    struct Edge {
+        std::uint32_t from = 0;
+        std::uint32_t to = 0;
+        Origin origin;
+
+        bool operator==(const Edge&) const = default;
+    };
+
+    std::vector<Vertex> vertices;
+    std::vector<Edge> edges;
+    bool exclusive = false;
+    Origin exclusiveClause;
+
+    bool operator==(const GraphQuery&) const = default;
+};
+
+enum class SearchKind : std::uint8_t { Linked, Used, Scoped, Users };
+
+std::string_view spelling(SearchKind kind);
+
+/// `search … from … stop … exclude … hide …`
+struct SearchQuery {
+    SearchKind kind = SearchKind::Linked;
+    Expr from;
+    std::optional<Expr> stop;
+    std::optional<Expr> exclude;
+    std::optional<Expr> hide;
+
+    bool operator==(const SearchQuery&) const = default;
+};
+
+/// In the order of the alternatives of Query::form.
+enum class QueryKind : std::uint8_t { Walk, Find, Repeat, Graph, Search };
+
 struct Query {
-    std::variant<WalkQuery> form;
+    std::variant<WalkQuery, FindQuery, RepeatQuery, GraphQuery, SearchQuery> form;
     /// Each with its "#". They are kept so that editing in the form loses none.
     std::vector<std::string> comments;
 
+    QueryKind kind() const { return static_cast<QueryKind>(form.index()); }
+    /// Null if it is of another kind.
+    template <typename Form>
+    const Form* as() const {
+        return std::get_if<Form>(&form);
+    }
+    /// It must be one.
     const WalkQuery& walk() const { return std::get<WalkQuery>(form); }
     bool operator==(const Query&) const = default;
 };
+
+/// The labels that a query's patterns bind, in the order of its text; for `graph`, the names of its nodes.
+std::vector<std::string> labelsOf(const Query& query);
+
+/// Calls `visit` with each pattern and each part of one, in the order of the text.
+void forEachPattern(const Query& query, const std::function<void(const Pattern&)>& visit);
+
+/// Calls `visit` with each predicate and each part of one, guards included.
+void forEachExpr(const Query& query, const std::function<void(const Expr&)>& visit);
 
 } // namespace opscope

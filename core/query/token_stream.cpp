@@ -41,6 +41,12 @@ TokenStream::TokenStream(std::string_view source) {
     tokens_.back().range = {end, end};
 }
 
+void TokenStream::Nesting::descend() const {
+    if (++tokens_.depth_ > limits::queryNesting)
+        throw SyntaxError(fmt::format("the query is nested more than {} deep", limits::queryNesting),
+                          tokens_.peek().range);
+}
+
 const Token& TokenStream::peek(std::size_t ahead) const {
     return tokens_[std::min(next_ + ahead, tokens_.size() - 1)];
 }

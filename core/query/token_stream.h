@@ -25,6 +25,21 @@ public:
     std::size_t takenEnd() const { return next_ == 0 ? 0 : tokens_[next_ - 1].range.end; }
     const std::vector<std::string>& comments() const { return comments_; }
 
+    /// Counts levels of the tree until it ends, since everything that walks the tree recurses.
+    class Nesting {
+    public:
+        explicit Nesting(TokenStream& tokens) : tokens_(tokens), before_(tokens.depth_) {}
+        Nesting(const Nesting&) = delete;
+        Nesting& operator=(const Nesting&) = delete;
+        ~Nesting() { tokens_.depth_ = before_; }
+
+        void descend() const;
+
+    private:
+        TokenStream& tokens_;
+        int before_;
+    };
+
     /// Complains of the next token, with advice where the mistake is a common one.
     [[noreturn]] void unexpected(std::string_view wanted) const;
 
@@ -32,6 +47,7 @@ private:
     std::vector<Token> tokens_;
     std::vector<std::string> comments_;
     std::size_t next_ = 0;
+    int depth_ = 0;
 };
 
 } // namespace opscope

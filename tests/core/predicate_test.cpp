@@ -1,4 +1,5 @@
 #include "core/match/predicate.h"
+#include "core/match/type_warnings.h"
 #include "tests/support/files.h"
 #include "tests/support/model_writer.h"
 #include "tests/support/queries.h"

@@ -1,6 +1,6 @@
 #include "ui/session/query_session.h"
 
-#include "core/match/predicate.h"
+#include "core/match/type_warnings.h"
 #include "core/query/draft.h"
 #include "core/query/parser.h"
 #include "core/query/printer.h"

@@ -1,0 +1,73 @@
+#include "core/match/answer.h"
+
+#include "core/base/text.h"
+#include "core/match/find.h"
+#include "core/match/path_index.h"
+#include "core/match/subgraphs.h"
+
+#include <fmt/format.h>
+
+namespace opscope {
+
+Answer::Answer(const Model& model, QueryKind kind, Found found)
+    : model_(&model), kind_(kind), found_(std::move(found)) {
+    if (matches() == nullptr)
+        return;
+    std::vector<bool> isMatched(model.nodes.size());
+    for (const Match& match : matches()->list) {
+        for (const NodeId node : match.nodes)
+            isMatched[node.index] = true;
+    }
+    for (std::size_t index = 0; index < isMatched.size(); ++index) {
+        if (isMatched[index])
+            matchedNodes_.emplace_back(index);
+    }
+}
+
+Result<Answer> Answer::run(const Model& model, const Query& query, const Control& control) {
+    const auto wrap = [&](auto found) { return Answer(model, query.kind(), std::move(found)); };
+    if (const auto* find = query.as<FindQuery>())
+        return findMatches(model, *find, {}, control).map(wrap);
+    if (const auto* repeat = query.as<RepeatQuery>())
+        return findChains(model, *repeat, {}, control).map(wrap);
+    if (const auto* graph = query.as<GraphQuery>())
+        return findSubgraphs(model, rulesOf(model, *graph), {}, control).map(wrap);
+    if (const auto* search = query.as<SearchQuery>())
+        return searchCone(model, rulesOf(model, *search), control).map(wrap);
+    return Walk::run(model, rulesOf(model, query.walk()), control).map(wrap);
+}
+
+const std::vector<NodeId>& Answer::nodes() const {
+    if (walk() != nullptr)
+        return walk()->opset();
+    return cone() != nullptr ? cone()->nodes : matchedNodes_;
+}
+
+Result<std::vector<NodeId>> Answer::pick(const BigCount& number, const Control& control) const {
+    const auto outOfRange = [&](std::string_view noun, const BigCount& last) {
+        return failure(number == 0 ? "numbers start at 1"
+                                   : fmt::format("{} is past the last {}, which is number {}", number.digits(),
+                                                 noun, last.digits()));
+    };
+    if (walk() != nullptr) {
+        return PathIndex::build(*walk(), control).and_then([&](const PathIndex& index) -> Result<Path> {
+            if (number == 0 || number > index.count())
+                return outOfRange("path", index.count());
+            return index.paths(number - 1, 1, control).map([](const auto& paths) { return paths.front(); });
+        });
+    }
+    const std::size_t last = matches() != nullptr ? count() : 1;
+    if (number == 0 || number > last)
+        return outOfRange("match", last);
+    return matches() != nullptr ? matches()->list[number.atMost(last) - 1].nodes : nodes();
+}
+
+std::string incompleteNotice() {
+    const auto grouped = [](std::uint64_t number) { return groupedDigits(std::to_string(number)); };
+    return fmt::format("the result is incomplete: the search stopped at a limit ({} steps at one root, {} in all, "
+                       "{} matches or {} nodes in them)",
+                       grouped(limits::stepsAtRoot), grouped(limits::matchSteps), grouped(limits::matches),
+                       grouped(limits::matchedNodes));
+}
+
+} // namespace opscope

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/match/big_count.h"
+#include "core/match/cone.h"
+#include "core/match/matches.h"
+#include "core/match/walk.h"
+
+namespace opscope {
+
+/// What a query of any kind finds in a model, which must outlive it.
+class Answer {
+public:
+    static Result<Answer> run(const Model& model, const Query& query, const Control& control = {});
+
+    const Model& model() const { return *model_; }
+    QueryKind kind() const { return kind_; }
+    /// A walk's opset or all the matches' nodes, in file order; for a search, in visiting order.
+    const std::vector<NodeId>& nodes() const;
+    /// Each is null for the other kinds.
+    const Walk* walk() const { return std::get_if<Walk>(&found_); }
+    const Matches* matches() const { return std::get_if<Matches>(&found_); }
+    const Cone* cone() const { return std::get_if<Cone>(&found_); }
+
+    /// The number of matches, or of nodes for a walk or a search.
+    std::size_t count() const { return matches() != nullptr ? matches()->list.size() : nodes().size(); }
+    bool complete() const { return matches() == nullptr || matches()->complete; }
+
+    /// The nodes of a match, or of a walk's path, counting from 1. A search is one match.
+    Result<std::vector<NodeId>> pick(const BigCount& number, const Control& control = {}) const;
+
+private:
+    using Found = std::variant<Walk, Matches, Cone>;
+
+    Answer(const Model& model, QueryKind kind, Found found);
+
+    const Model* model_;
+    QueryKind kind_;
+    Found found_;
+    std::vector<NodeId> matchedNodes_;
+};
+
+/// What to tell the user of an answer that is not complete.
+std::string incompleteNotice();
+
+} // namespace opscope

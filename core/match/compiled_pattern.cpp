@@ -1,0 +1,172 @@
+#include "core/match/compiled_pattern.h"
+
+#include "core/query/name_checks.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace opscope {
+namespace {
+
+using Kind = Pattern::Kind;
+
+bool isCommutative(const Operator& op) {
+    constexpr auto types = std::to_array<std::string_view>({"Add", "Mul", "And", "Or", "Xor", "Equal", "Max", "Min",
+                                                            "Sum", "Mean", "BitwiseAnd", "BitwiseOr", "BitwiseXor"});
+    return op.domain.empty() && std::ranges::find(types, op.type) != types.end();
+}
+
+bool isPlainOperator(const Pattern& pattern) {
+    return pattern.kind == Kind::Operator && pattern.count == Pattern::Count::Once;
+}
+
+/// From the weights that its operands have so far.
+std::uint32_t weightOf(const Part& part) {
+    constexpr std::uint32_t heaviest = 1U << 20U;
+    const Kind kind = part.syntax->kind;
+    if (kind == Kind::Any || kind == Kind::Rest)
+        return 0;
+    if (isPlainOperator(*part.syntax)) {
+        std::uint32_t sum = Part::operatorWeight;
+        for (const Part* operand : part.operands)
+            sum = std::min(heaviest, sum + operand->weight);
+        return sum;
+    }
+    if (kind == Kind::Not || part.operands.empty())
+        return Part::leafWeight;
+    return (*std::ranges::min_element(part.operands, {}, &Part::weight))->weight;
+}
+
+} // namespace
+
+Result<std::unique_ptr<const CompiledPattern>> CompiledPattern::compile(const Model& model, Query query) {
+    try {
+        checkDefinitions(query);
+    } catch (const SyntaxError& error) {
+        return failure(error.what(), error.range);
+    }
+    auto compiled = std::make_unique<CompiledPattern>();
+    compiled->model_ = &model;
+    compiled->query_ = std::move(query);
+    compiled->labels_ = labelsOf(compiled->query_);
+    for (const auto& op : model.operators)
+        compiled->commutes_.push_back(isCommutative(*op));
+
+    const auto* find = compiled->query_.as<FindQuery>();
+    const auto* repeat = compiled->query_.as<RepeatQuery>();
+    const std::span<const Definition> definitions = find != nullptr ? find->definitions : repeat->definitions;
+    compiled->parts_.resize(definitions.size());
+    for (std::size_t place = 0; place < definitions.size(); ++place)
+        compiled->fill(compiled->parts_[place], definitions[place].pattern, definitions);
+    compiled->root_ = compiled->cell_ = compiled->add(find != nullptr ? find->pattern : repeat->cell, definitions);
+    if (repeat != nullptr && repeat->first)
+        compiled->root_ = compiled->add(*repeat->first, definitions);
+    for (Part& part : compiled->parts_)
+        compiled->findStarts(part);
+    compiled->findOpenPartsAndWeights();
+    return compiled;
+}
+
+std::uint32_t CompiledPattern::labelIndex(std::string_view label) const {
+    const auto found = label.empty() ? labels_.end() : std::ranges::find(labels_, label);
+    return found == labels_.end() ? noIndex : static_cast<std::uint32_t>(found - labels_.begin());
+}
+
+const Part* CompiledPattern::add(const Pattern& pattern, std::span<const Definition> definitions) {
+    Part& part = parts_.emplace_back();
+    fill(part, pattern, definitions);
+    return &part;
+}
+
+void CompiledPattern::fill(Part& part, const Pattern& pattern, std::span<const Definition> definitions) {
+    part.syntax = &pattern;
+    part.label = labelIndex(pattern.label);
+    if (pattern.guard) {
+        part.guard.emplace(*model_, *pattern.guard, labels_);
+        part.guardReadsLabels = readsLabels(*pattern.guard);
+    }
+    if (pattern.kind == Kind::Operator) {
+        for (const auto& op : model_->operators)
+            part.takes.push_back(pattern.types.empty() || hasType(*op, pattern.types));
+    }
+    if (pattern.kind == Kind::Named) {
+        const auto found = std::ranges::find(definitions, pattern.name, &Definition::name);
+        part.operands.push_back(&parts_[static_cast<std::size_t>(found - definitions.begin())]);
+    }
+    for (const Pattern& operand : pattern.operands) {
+        if (operand.kind == Kind::Rest)
+            part.lastRest = nextIndex(part.operands);
+        else
+            ++part.fixedInputs;
+        part.operands.push_back(add(operand, definitions));
+    }
+}
+
+// checkDefinitions has bounded how deep this goes.
+void CompiledPattern::findStarts(Part& part) {
+    if (!part.mayStart.empty())
+        return;
+    const Pattern& pattern = *part.syntax;
+    const std::size_t operatorCount = model_->operators.size();
+    std::vector<bool> starts = part.takes;
+    starts.resize(operatorCount + 1, pattern.kind == Kind::Any || pattern.kind == Kind::Not);
+    bool takesEmpty = pattern.kind == Kind::Any;
+    if (pattern.kind == Kind::Constant || pattern.kind == Kind::Number || pattern.kind == Kind::Input) {
+        for (const auto& op : model_->operators)
+            starts[op->index] = op->isConstant;
+        starts.back() = true;
+    } else if (pattern.kind != Kind::Not && !isPlainOperator(pattern)) {
+        for (const Part* operand : part.operands) {
+            findStarts(const_cast<Part&>(*operand));
+            takesEmpty = takesEmpty || operand->takesEmptySlot;
+            for (std::size_t index = 0; index <= operatorCount; ++index)
+                starts[index] = starts[index] || operand->mayStart[index];
+        }
+    }
+    part.takesEmptySlot = takesEmpty && part.label == noIndex && !pattern.guard && !pattern.test;
+    part.mayStart = std::move(starts);
+}
+
+// Operands follow their part, so one pass from the back settles all but what goes through a name.
+void CompiledPattern::findOpenPartsAndWeights() {
+    constexpr int weighedPasses = 4;
+    const auto isOpen = [](const Part* operand) { return !operand->isClosed || operand->label != noIndex; };
+    bool changed = true;
+    for (int pass = 0; changed || pass < weighedPasses; ++pass) {
+        changed = false;
+        for (auto part = parts_.rbegin(); part != parts_.rend(); ++part) {
+            if (pass < weighedPasses)
+                part->weight = weightOf(*part);
+            if (part->isClosed && (part->guardReadsLabels || std::ranges::any_of(part->operands, isOpen))) {
+                part->isClosed = false;
+                changed = true;
+            }
+        }
+    }
+}
+
+std::span<const ValueId> countedInputs(const Node& node) {
+    std::span<const ValueId> inputs = node.inputs;
+    while (!inputs.empty() && !inputs.back())
+        inputs = inputs.first(inputs.size() - 1);
+    return inputs;
+}
+
+bool equalsNumber(const Value& value, const Literal& number) {
+    if (!value.tensor || value.tensor->elementCount() != 1)
+        return false;
+    const Result<std::vector<Scalar>> elements = value.tensor->read(0, 1);
+    if (!elements || elements->empty())
+        return false;
+    const auto* whole = std::get_if<std::int64_t>(&number);
+    const double wanted = whole != nullptr ? static_cast<double>(*whole) : std::get<double>(number);
+    if (const auto* integer = std::get_if<std::int64_t>(&elements->front()))
+        return whole != nullptr ? *integer == *whole : static_cast<double>(*integer) == wanted;
+    constexpr double tolerance = 1e-3;
+    const auto* real = std::get_if<double>(&elements->front());
+    return real != nullptr && std::isfinite(*real) &&
+           std::abs(*real - wanted) <= tolerance * std::max(std::abs(*real), std::abs(wanted));
+}
+
+} // namespace opscope

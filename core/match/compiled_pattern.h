@@ -1,0 +1,82 @@
+#pragma once
+
+#include "core/match/predicate.h"
+#include "core/query/syntax.h"
+
+#include <deque>
+
+namespace opscope {
+
+/// A piece of a pattern with what can be worked out ahead for one model.
+struct Part {
+    /// What counts toward how close a near miss is.
+    static constexpr std::uint32_t operatorWeight = 4;
+    static constexpr std::uint32_t leafWeight = 2;
+
+    const Pattern* syntax = nullptr;
+    /// For a named pattern, its definition.
+    std::vector<const Part*> operands;
+    std::uint32_t label = noIndex;
+    std::optional<Predicate> guard;
+    bool guardReadsLabels = false;
+    /// By operator index: whether an operator pattern takes that type.
+    std::vector<bool> takes;
+    /// By operator index, and last for no producer: false where it cannot match.
+    std::vector<bool> mayStart;
+    bool takesEmptySlot = false;
+    /// Its own label aside, it binds and reads none. Whether it matches depends on the value alone.
+    bool isClosed = true;
+    /// How many of `operands` are not `...`, and the place of the last that is.
+    std::uint32_t fixedInputs = 0;
+    std::uint32_t lastRest = noIndex;
+    /// Of the least that it can match.
+    std::uint32_t weight = 0;
+};
+
+/// The patterns of a `find` or `repeat` query made ready for one model, which must outlive them.
+class CompiledPattern {
+public:
+    /// An error if a named pattern is missing or leads straight back to itself.
+    static Result<std::unique_ptr<const CompiledPattern>> compile(const Model& model, Query query);
+
+    const Model& model() const { return *model_; }
+    const Query& query() const { return query_; }
+    const std::vector<std::string>& labels() const { return labels_; }
+    /// noIndex if there is no such label.
+    std::uint32_t labelIndex(std::string_view label) const;
+    /// What is laid over a root: the pattern of `find`, or `first` of `repeat`.
+    const Part& root() const { return *root_; }
+    /// The cell of `repeat`.
+    const Part& cell() const { return *cell_; }
+    bool commutes(const Node& node) const { return commutes_[node.op->index]; }
+
+    bool mayStartAt(const Part& part, ValueId value) const {
+        if (!value)
+            return part.takesEmptySlot;
+        const NodeId producer = (*model_)[value].producer;
+        return producer ? part.mayStart[(*model_)[producer].op->index] : part.mayStart.back();
+    }
+
+private:
+    void fill(Part& part, const Pattern& pattern, std::span<const Definition> definitions);
+    const Part* add(const Pattern& pattern, std::span<const Definition> definitions);
+    void findStarts(Part& part);
+    void findOpenPartsAndWeights();
+
+    const Model* model_ = nullptr;
+    Query query_;
+    std::vector<std::string> labels_;
+    /// The definitions come first.
+    std::deque<Part> parts_;
+    std::vector<bool> commutes_;
+    const Part* root_ = nullptr;
+    const Part* cell_ = nullptr;
+};
+
+/// A node's inputs without the empty slots at the end.
+std::span<const ValueId> countedInputs(const Node& node);
+
+/// Whether `value` is a one-element constant that a pattern's number stands for.
+bool equalsNumber(const Value& value, const Literal& number);
+
+} // namespace opscope

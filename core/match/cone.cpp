@@ -1,0 +1,131 @@
+#include "core/match/cone.h"
+
+#include <algorithm>
+
+namespace opscope {
+namespace {
+
+class ConeSearch {
+public:
+    ConeSearch(const Model& model, const SearchRules& rules)
+        : model_(model), rules_(rules), outputsTried_(model.graphs.size()) {
+        cone_.cameFrom.resize(model.nodes.size());
+        if (rules.kind != SearchKind::Users)
+            return;
+        std::vector<std::pair<std::uint32_t, ValueId>> captures;
+        for (const Value& value : model.values) {
+            if (value.outer)
+                captures.emplace_back(value.outer.index, value.id);
+        }
+        captures_ = {model.values.size(), captures};
+    }
+
+    Result<Cone> run(const Control& control) {
+        for (const Node& root : model_.nodes) {
+            if (rules_.from && rules_.from(root))
+                visit(root.id, root.id);
+            while (!stack_.empty()) {
+                if (control.stopped())
+                    return cancelled();
+                const NodeId from = stack_.back().node;
+                if (const std::optional<NodeId> next = advance(stack_.back()); !next)
+                    stack_.pop_back();
+                else if (*next)
+                    visit(*next, from);
+            }
+        }
+        return std::move(cone_);
+    }
+
+private:
+    struct Frame {
+        NodeId node;
+        std::vector<NodeId> successors;
+        std::size_t tried = 0;
+    };
+
+    void visit(NodeId id, NodeId from) {
+        if (cone_.cameFrom[id.index])
+            return;
+        cone_.cameFrom[id.index] = from;
+        const Node& node = model_[id];
+        const auto holds = [&](const NodePredicate& predicate) { return predicate && predicate(node); };
+        if (holds(rules_.exclude))
+            return;
+        if (!holds(rules_.hide))
+            cone_.nodes.push_back(id);
+        if (!holds(rules_.stop))
+            stack_.push_back({id, rules_.kind == SearchKind::Users ? usersOf(node) : sourcesOf(node)});
+    }
+
+    /// Nothing once a node is done with. Every node of a graph would go to the same outputs first, so they
+    /// share one place in that list.
+    std::optional<NodeId> advance(Frame& frame) {
+        const Graph& graph = model_[model_[frame.node].graph];
+        std::size_t& outputsTried = outputsTried_[graph.id.index];
+        if (rules_.kind == SearchKind::Scoped && outputsTried < graph.outputs.size())
+            return producerOf(graph.outputs[outputsTried++]);
+        if (frame.tried == frame.successors.size())
+            return std::nullopt;
+        return frame.successors[frame.tried++];
+    }
+
+    NodeId producerOf(ValueId value) const {
+        while (value && model_[value].outer)
+            value = model_[value].outer;
+        return value ? model_[value].producer : NodeId();
+    }
+
+    std::vector<NodeId> sourcesOf(const Node& node) const {
+        std::vector<NodeId> sources;
+        for (auto input = node.inputs.rbegin(); input != node.inputs.rend(); ++input)
+            sources.push_back(producerOf(*input));
+        if (rules_.kind == SearchKind::Linked)
+            return sources;
+        for (const GraphId graph : model_.graphsBelow(node.id)) {
+            for (const ValueId output : model_[graph].outputs)
+                sources.push_back(producerOf(output));
+        }
+        return sources;
+    }
+
+    std::vector<NodeId> usersOf(const Node& node) const {
+        std::vector<NodeId> users;
+        std::vector<ValueId> values;
+        std::ranges::copy_if(node.outputs, std::back_inserter(values), [](ValueId id) { return bool(id); });
+        const bool leavesBody = std::ranges::any_of(values, [&](ValueId id) { return model_[id].isGraphOutput; });
+        while (!values.empty()) {
+            const ValueId value = values.back();
+            values.pop_back();
+            std::ranges::transform(model_.uses[value.index], std::back_inserter(users), &Use::node);
+            std::ranges::copy(captures_[value.index], std::back_inserter(values));
+        }
+        std::ranges::sort(users);
+        if (leavesBody)
+            users.push_back(model_[node.graph].owner);
+        return users;
+    }
+
+    const Model& model_;
+    const SearchRules& rules_;
+    /// By value index: what stands for it in the bodies that use it.
+    Adjacency<ValueId> captures_;
+    std::vector<std::size_t> outputsTried_;
+    std::vector<Frame> stack_;
+    Cone cone_;
+};
+
+} // namespace
+
+SearchRules rulesOf(const Model& model, const SearchQuery& query) {
+    const auto given = [&](const std::optional<Expr>& clause) {
+        return clause ? NodePredicate(Predicate(model, *clause)) : NodePredicate();
+    };
+    return {query.kind, Predicate(model, query.from), given(query.stop), given(query.exclude), given(query.hide)};
+}
+
+Result<Cone> searchCone(const Model& model, const SearchRules& rules, const Control& control) {
+    return ConeSearch(model, rules).run(control);
+}
+
+} // namespace opscope

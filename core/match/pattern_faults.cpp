@@ -1,0 +1,110 @@
+// The lenient half of the pattern machine: the same search, with one fault forgiven.
+
+#include "core/match/pattern_machine.h"
+
+#include <algorithm>
+
+namespace opscope {
+namespace {
+
+using Kind = Pattern::Kind;
+
+bool isPlainOperator(const Part& part) {
+    return part.syntax->kind == Kind::Operator && part.syntax->count == Pattern::Count::Once;
+}
+
+} // namespace
+
+std::optional<Attempt> PatternMachine::nearest(const Part& part, ValueId value, std::span<const ValueId> bound,
+                                               const std::function<bool()>& accepts) {
+    isLenient_ = true;
+    best_.reset();
+    match(part, value, bound, [&] {
+        const bool accepted = !accepts || accepts();
+        if (forgiven_ != noIndex)
+            noteAttempt(goals_[forgiven_], accepted ? 0 : 1, done);
+        else if (!accepted)
+            noteAttempt({.fault = Fault::Clause, .part = &part, .entry = &part, .value = value}, 0, done);
+        return false;
+    });
+    isLenient_ = false;
+    return std::move(best_);
+}
+
+std::uint32_t PatternMachine::mismatch(const Goal& goal, Fault fault) {
+    if (!isLenient_ || goal.isNegated)
+        return failed;
+    const Part& part = *goal.part;
+    if (part.syntax->kind == Kind::Not && fault == Fault::Other && goal.task == Task::Refute)
+        points_ -= Part::leafWeight;
+    if (forgiven_ != noIndex) {
+        noteAttempt(goals_[forgiven_], std::max(part.weight, Part::leafWeight), goal.next);
+        return failed;
+    }
+    offerFault(goal, fault);
+    if (fault != Fault::Other || !goal.value || !isPlainOperator(part))
+        return failed;
+    for (std::uint32_t place = 0; goal.reader.node && place < part.operands.size(); ++place) {
+        const Kind kind = part.operands[place]->syntax->kind;
+        if (kind != Kind::Rest && kind != Kind::Number && kind != Kind::Constant &&
+            !part.operands[place]->takesEmptySlot)
+            offerFault(goal, Fault::Missing, place);
+    }
+    if (const Node* node = producerOf(goal.value); node != nullptr && !node->inputs.empty())
+        offerFault(goal, Fault::Substituted);
+    return failed;
+}
+
+void PatternMachine::offerFault(Goal goal, Fault fault, std::uint32_t operand) {
+    goal.fault = fault;
+    goal.place = operand;
+    offer(push(goal, Task::Forgive, goal.next));
+}
+
+std::uint32_t PatternMachine::forgive(std::uint32_t index) {
+    Goal goal = goals_[index];
+    forgiven_ = index;
+    const Node* node = producerOf(goal.value);
+    switch (goal.fault) {
+    case Fault::Interposed:
+        if (node == nullptr || node->inputs.empty() || goal.part->takesEmptySlot)
+            return failed;
+        return pushInput(goal, goal.part, {node->id, 0}, goal.next);
+    case Fault::Missing: goal.part = goal.part->operands[goal.place]; return push(goal, Task::Enter, goal.next);
+    case Fault::Guard: return isPlainOperator(*goal.part) ? layInputs(goal, *node) : goal.next;
+    case Fault::Substituted:
+    case Fault::InputCount: return layInputs(goal, *node);
+    default: return goal.next;
+    }
+}
+
+/// `pending` is the first of the goals that a second fault kept from being tried.
+void PatternMachine::noteAttempt(const Goal& fault, std::uint32_t alsoLost, std::uint32_t pending) {
+    std::uint32_t lost = alsoLost;
+    switch (fault.fault) {
+    case Fault::Clause: lost += 1; break;
+    case Fault::Substituted: lost += Part::operatorWeight + (fault.reader.node ? 0 : 1); break;
+    case Fault::Missing: lost += Part::operatorWeight + Part::leafWeight * (fault.part->fixedInputs - 1); break;
+    case Fault::Other:
+    case Fault::LabelClash: lost += std::max(fault.part->weight, Part::leafWeight); break;
+    default: lost += Part::leafWeight;
+    }
+    const auto closeness = [&] { return static_cast<double>(points_) / (points_ + lost); };
+    const auto isNoBetter = [&] { return points_ == 0 || (best_ && closeness() <= best_->closeness); };
+    if (isNoBetter())
+        return;
+    for (; pending != done; pending = goals_[pending].next) {
+        const Goal& goal = goals_[pending];
+        if (goal.task == Task::Enter)
+            lost += goal.part->weight;
+        if (goal.task == Task::InputsInOrder || goal.task == Task::InputsInAnyOrder) {
+            for (const Part* operand : std::span(goal.part->operands).subspan(goal.place))
+                lost += operand->weight;
+        }
+    }
+    if (!isNoBetter())
+        best_ = {fault.fault, fault.part, fault.entry, fault.value, fault.reader,
+                 fault.place, nodes(),    bindings_,   closeness(), alsoLost == 0};
+}
+
+} // namespace opscope

@@ -1,0 +1,168 @@
+#pragma once
+
+#include "core/match/compiled_pattern.h"
+#include "core/match/step_budget.h"
+
+#include <map>
+
+namespace opscope {
+
+/// Why a piece of a pattern does not hold at a value.
+enum class Fault : std::uint8_t {
+    /// Something else is there, and that is all that can be said.
+    Other,
+    /// What is wanted lies behind a node that the pattern does not have.
+    Interposed,
+    /// The node has another type, and its inputs are tried all the same.
+    Substituted,
+    /// The operator is not there, but one of its inputs is.
+    Missing,
+    Guard,
+    InputCount,
+    LabelClash,
+    /// The whole pattern holds, but one of the query's clauses does not.
+    Clause,
+};
+
+/// How far a pattern gets if one fault is forgiven.
+struct Attempt {
+    Fault fault = Fault::Other;
+    const Part* part = nullptr;
+    /// The whole pattern for that input, of which `part` may be one alternative.
+    const Part* entry = nullptr;
+    ValueId value;
+    /// The node that reads `value`; none at the root.
+    Use reader;
+    /// For Missing: the operand that is there.
+    std::uint32_t operand = 0;
+    std::vector<NodeId> nodes;
+    std::vector<ValueId> bindings;
+    /// The weight of what matched, as a share of the whole.
+    double closeness = 0;
+    /// False if there is a second fault.
+    bool finished = false;
+};
+
+/// Lays patterns over values, with complete backtracking. What is left to do is a list of goals and each
+/// alternative a saved place in it, so neither the depth of the graph nor that of the search uses the stack.
+class PatternMachine {
+public:
+    PatternMachine(const CompiledPattern& pattern, StepBudget& budget) : pattern_(pattern), budget_(budget) {}
+
+    /// Says that the outcome depends on which nodes match, not only on the labels, and which nodes may.
+    void restrictNodes(std::function<bool(const Node&)> admits) { admits_ = std::move(admits); }
+
+    /// Finds the first way to match that `accepts`, which may be empty, agrees to. `bound` is empty or has an
+    /// entry for each label.
+    bool match(const Part& part, ValueId value, std::span<const ValueId> bound,
+               const std::function<bool()>& accepts = {});
+
+    /// The closest attempt with one fault; nothing if no part of the pattern holds.
+    std::optional<Attempt> nearest(const Part& part, ValueId value, std::span<const ValueId> bound,
+                                   const std::function<bool()>& accepts = {});
+
+    /// Of the match so far.
+    const std::vector<ValueId>& bindings() const { return bindings_; }
+    std::vector<NodeId> nodes() const;
+
+private:
+    enum class Task : std::uint8_t {
+        Enter,
+        Alternative,
+        Run,
+        InputsInOrder,
+        InputsInAnyOrder,
+        Guard,
+        Commit,
+        Refute,
+        RememberMatch,
+        RememberFailure,
+        Forgive,
+    };
+
+    struct Goal {
+        Task task = Task::Enter;
+        /// Under `!`, where nothing counts as matched.
+        bool isNegated = false;
+        Fault fault = Fault::Other;
+        const Part* part = nullptr;
+        const Part* entry = nullptr;
+        ValueId value;
+        /// Who reads `value`; while inputs are matched, their node and the next slot to try.
+        Use reader;
+        /// The operand to go on with, the length of a run, or how many choices to keep.
+        std::uint32_t place = 0;
+        /// For inputs in any order: the goal that holds the last slot taken.
+        std::uint32_t taken = noIndex;
+        std::uint32_t next = noIndex;
+    };
+
+    struct Choice {
+        std::uint32_t goal;
+        std::uint32_t goalCount;
+        std::uint32_t boundCount;
+        std::uint32_t nodeCount;
+        std::uint32_t rememberedCount;
+        std::uint32_t points;
+        std::uint32_t forgiven;
+    };
+
+    using Memory = std::map<std::pair<const Part*, ValueId>, bool>;
+
+    /// What a step returns in place of the next goal.
+    static constexpr std::uint32_t done = noIndex;
+    static constexpr std::uint32_t failed = noIndex - 1;
+
+    std::uint32_t push(const Goal& goal);
+    /// Like `goal`, with another task and continuation.
+    std::uint32_t push(Goal goal, Task task, std::uint32_t next);
+    std::uint32_t pushInput(const Goal& parent, const Part* operand, Use input, std::uint32_t next);
+    /// Saves `goal` as the place to go on from if what follows fails.
+    void offer(std::uint32_t goal);
+    std::uint32_t backtrack();
+
+    std::uint32_t execute(std::uint32_t index);
+    std::uint32_t enter(const Goal& goal);
+    std::uint32_t lay(const Goal& goal);
+    std::uint32_t layNamed(const Goal& goal);
+    std::uint32_t layOperator(const Goal& goal);
+    std::uint32_t layInputs(const Goal& goal, const Node& node);
+    std::uint32_t alternative(Goal goal);
+    std::uint32_t run(Goal goal);
+    std::uint32_t inputsInOrder(Goal goal);
+    std::uint32_t inputsInAnyOrder(Goal goal);
+    std::uint32_t leaf(const Goal& goal, bool holds);
+    bool passesGuard(const Part& part, ValueId value) const;
+    bool take(const Goal& goal, const Node& node);
+    const Node* producerOf(ValueId value) const;
+
+    // In pattern_faults.cpp.
+    bool mayForgive(const Goal& goal) const { return isLenient_ && !goal.isNegated && forgiven_ == noIndex; }
+    /// Fails, and where a fault may be forgiven offers the ways to do so.
+    std::uint32_t mismatch(const Goal& goal, Fault fault);
+    void offerFault(Goal goal, Fault fault, std::uint32_t operand = 0);
+    std::uint32_t forgive(std::uint32_t index);
+    void noteAttempt(const Goal& fault, std::uint32_t alsoLost, std::uint32_t pending);
+
+    const CompiledPattern& pattern_;
+    StepBudget& budget_;
+    std::function<bool(const Node&)> admits_;
+    std::vector<Goal> goals_;
+    std::vector<Choice> choices_;
+    std::vector<ValueId> bindings_;
+    /// Labels in the order of binding.
+    std::vector<std::uint32_t> bound_;
+    std::vector<NodeId> nodes_;
+    /// Whether a closed definition matches at a value. A failure holds for good, a match while its nodes are
+    /// among `nodes_`.
+    Memory memory_;
+    std::vector<Memory::key_type> remembered_;
+
+    bool isLenient_ = false;
+    std::uint32_t points_ = 0;
+    /// The goal that forgave a fault.
+    std::uint32_t forgiven_ = noIndex;
+    std::optional<Attempt> best_;
+};
+
+} // namespace opscope
