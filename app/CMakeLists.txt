@@ -3,7 +3,8 @@ target_link_libraries(opscope-layout PRIVATE opscope::layout PkgConfig::GRAPHVIZ
 opscope_configure(opscope-layout)
 
 add_executable(opscope
-    main.cpp console.cpp query_options.cpp info_command.cpp match_command.cpp render_command.cpp window_command.cpp)
+    main.cpp console.cpp query_options.cpp explain_command.cpp info_command.cpp match_command.cpp
+    patterns_command.cpp render_command.cpp window_command.cpp)
 target_link_libraries(opscope PRIVATE opscope::shell opscope::io CLI11::CLI11)
 target_compile_definitions(opscope PRIVATE OPSCOPE_VERSION="${PROJECT_VERSION}")
 add_dependencies(opscope opscope-layout)

@@ -18,6 +18,20 @@ struct MatchOptions {
     std::optional<std::size_t> paths;
 };
 
+struct ExplainCommandOptions {
+    std::string model;
+    QueryOptions query;
+    bool json = false;
+    std::optional<std::string> node;
+    std::size_t most = 100;
+};
+
+struct PatternsOptions {
+    /// With none, the library is listed.
+    std::vector<std::string> models;
+    bool json = false;
+};
+
 struct RenderOptions {
     std::string model;
     QueryOptions query;
@@ -41,6 +55,8 @@ struct WindowOptions {
 
 ExitStatus runInfo(const InfoOptions& options);
 ExitStatus runMatch(const MatchOptions& options);
+ExitStatus runExplain(const ExplainCommandOptions& options);
+ExitStatus runPatterns(const PatternsOptions& options);
 /// These two start Qt, which wants the program's own name.
 ExitStatus runRender(const RenderOptions& options, char* program);
 ExitStatus runWindow(const WindowOptions& options, char* program);

@@ -12,6 +12,8 @@ constexpr const char* examples = R"(Examples:
   opscope model.onnx -q "from Conv through Relu | Add to Conv"
   opscope info model.onnx
   opscope match model.onnx -q "from MatMul to Softmax" --names
+  opscope explain model.onnx -p gelu
+  opscope patterns model.onnx
   opscope render model.onnx -f query.opq --only-matches -o figure.svg
 
 Exit status: 0 done or found, 1 nothing found, 2 an error.)";
@@ -23,10 +25,23 @@ constexpr const char* infoExamples = R"(Examples:
 constexpr const char* matchExamples = R"(Examples:
   opscope match model.onnx -q "from Conv through none to BatchNormalization"
   opscope match *.onnx -q "from Conv and attr.group > 1 through none" --count
+  opscope match model.onnx -q 'find Mul($a, Sigmoid($a))' --json
+  opscope match model.onnx -p attention --count
   opscope match model.onnx -f query.opq --json --paths 5
   opscope match model.onnx --sp "lambda x: x.fan_in > 1" --ep Conv --python
 
 Exit status: 0 found, 1 nothing found, 2 an error.)";
+
+constexpr const char* explainExamples = R"(Examples:
+  opscope explain model.onnx -p gelu
+  opscope explain model.onnx -q 'find Relu(Conv) contained' --json
+  opscope explain model.onnx -q "from Conv through Relu to Conv" --node /layer1/conv1/Conv
+
+Exit status: 0 there is a near miss or the node matches, 1 there is none, 2 an error.)";
+
+constexpr const char* patternsExamples = R"(Examples:
+  opscope patterns
+  opscope patterns model.onnx --json)";
 
 constexpr const char* renderExamples = R"(Examples:
   opscope render model.onnx -o model.svg
@@ -39,11 +54,14 @@ void addQueryOptions(CLI::App& command, QueryOptions& query) {
     CLI::Option* text = command.add_option("-q,--query", query.text, "The query as text")->group(group);
     CLI::Option* file =
         command.add_option("-f,--file", query.file, "The query from an .opq file")->group(group);
+    CLI::Option* pattern =
+        command.add_option("-p,--pattern", query.pattern, "A pattern from the library")->group(group);
     CLI::Option* start =
         command.add_option("--sp", query.start, "Where a path starts; a PPQ lambda will do")->group(group);
     // Without a text of its own, each option's help would list all that it excludes or needs.
-    text->excludes(file, start)->option_text("TEXT");
-    file->excludes(start)->option_text("FILE");
+    text->excludes(file, pattern, start)->option_text("TEXT");
+    file->excludes(pattern, start)->option_text("FILE");
+    pattern->excludes(start)->option_text("NAME");
     start->option_text("PREDICATE");
     command.add_option("--rp", query.relay, "Which steps it may take (default: any)")
         ->option_text("PREDICATE")
@@ -88,11 +106,33 @@ CLI::App* addMatch(CLI::App& app, MatchOptions& options) {
     addFormat("--names", Format::Names, "Node names, one on each line");
     addFormat("--python", Format::Python, "Node names as a Python list");
     addFormat("--csv", Format::Csv, "A table of id, name and type");
-    addFormat("--count", Format::Count, "The number of nodes");
+    addFormat("--count", Format::Count, "The number of matches, or of nodes for a walk or a search");
     command->add_option("--paths", options.paths, "How many paths to list (default: 10, in JSON 100)")
         ->check(CLI::Range(0, std::numeric_limits<int>::max()).description(""))
         ->type_name("N")
         ->group("Output");
+    return command;
+}
+
+CLI::App* addExplain(CLI::App& app, ExplainCommandOptions& options) {
+    CLI::App* command = app.add_subcommand("explain", "Show what almost matches a query, and why it does not")
+                            ->footer(explainExamples);
+    command->add_option("MODEL", options.model, "An ONNX file")->required();
+    addQueryOptions(*command, options.query);
+    command->add_flag("--json", options.json, "One JSON object on one line");
+    command->add_option("--node", options.node, "Why not this one? A node's name or id")->type_name("NAME");
+    command->add_option("--limit", options.most, "How many near misses to list (default: 100)")
+        ->check(CLI::Range(1, std::numeric_limits<int>::max()).description(""))
+        ->type_name("N");
+    return command;
+}
+
+CLI::App* addPatterns(CLI::App& app, PatternsOptions& options) {
+    CLI::App* command =
+        app.add_subcommand("patterns", "List the pattern library, or count each pattern in a model")
+            ->footer(patternsExamples);
+    command->add_option("MODEL", options.models, "ONNX files to take a census of");
+    command->add_flag("--json", options.json, "One JSON object on one line");
     return command;
 }
 
@@ -110,7 +150,8 @@ void addRender(CLI::App& app, RenderOptions& options) {
     command->add_option("--context", options.context, "Add the nodes up to N steps away")
         ->type_name("N")
         ->needs(only);
-    command->add_option("--match", options.match, "Just the K-th path, counting from 1")->type_name("K");
+    command->add_option("--match", options.match, "Just the K-th match or path, counting from 1")
+        ->type_name("K");
     command->add_flag("--unfold", options.unfold, "Draw every node, with no group folded");
     command->add_flag("--hide-shape-arithmetic", options.hideShapeArithmetic,
                       "Tuck away nodes that only compute shapes");
@@ -129,10 +170,14 @@ ExitStatus run(int argc, char** argv) {
     app.require_subcommand(0, 1);
     InfoOptions info;
     MatchOptions match;
+    ExplainCommandOptions explain;
+    PatternsOptions patterns;
     RenderOptions render;
     WindowOptions window;
     const CLI::App* infoCommand = addInfo(app, info);
     const CLI::App* matchCommand = addMatch(app, match);
+    const CLI::App* explainCommand = addExplain(app, explain);
+    const CLI::App* patternsCommand = addPatterns(app, patterns);
     addRender(app, render);
     app.add_option("FILE", window.files, "An ONNX model to open in the window, an .opq query, or both");
     addQueryOptions(app, window.query);
@@ -152,6 +197,10 @@ ExitStatus run(int argc, char** argv) {
         return Report().fail("the subcommand comes first, then its files and options").print();
     if (infoCommand->parsed())
         return runInfo(info);
+    if (explainCommand->parsed())
+        return runExplain(explain);
+    if (patternsCommand->parsed())
+        return runPatterns(patterns);
     return matchCommand->parsed() ? runMatch(match) : runRender(render, argv[0]);
 }
 

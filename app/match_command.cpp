@@ -26,50 +26,56 @@ std::string labelled(const Model& model, std::string_view lines, bool several) {
     return text;
 }
 
-Result<std::string> withPaths(const Walk& walk, const GivenQuery& query, const MatchOptions& options) {
+Result<std::string> inFull(const Answer& answer, const GivenQuery& query, const MatchOptions& options) {
     constexpr std::size_t pathsInJson = 100;
     constexpr std::size_t pathsInText = 10;
     const bool json = options.format == Format::Json;
-    return PathIndex::build(walk).and_then([&](const PathIndex& index) {
+    if (answer.walk() == nullptr)
+        return json ? answerJson(answer, trimmed(query.source)) + '\n' : answerText(answer);
+    return PathIndex::build(*answer.walk()).and_then([&](const PathIndex& index) {
         return index.paths(0, options.paths.value_or(json ? pathsInJson : pathsInText))
             .map([&](const std::vector<Path>& paths) {
-                return json ? walkJson(walk, trimmed(query.source), index.count(), paths) + '\n'
-                            : walkText(walk, index.count(), paths);
+                return json ? answerJson(answer, trimmed(query.source), index.count(), paths) + '\n'
+                            : walkText(*answer.walk(), index.count(), paths);
             });
     });
 }
 
-Result<std::string> outputOf(const Walk& walk, const GivenQuery& query, const MatchOptions& options) {
-    const Model& model = walk.model();
+Result<std::string> outputOf(const Answer& answer, const GivenQuery& query, const MatchOptions& options) {
+    const Model& model = answer.model();
     const bool several = options.models.size() > 1;
     switch (options.format) {
-    case Format::Count: return labelled(model, fmt::format("{}\n", walk.opset().size()), several);
-    case Format::Names: return labelled(model, nameList(model, walk.opset(), NameFormat::Text), several);
+    case Format::Count: return labelled(model, fmt::format("{}\n", answer.count()), several);
+    case Format::Names: return labelled(model, nameList(model, answer.nodes(), NameFormat::Text), several);
     case Format::Python: {
-        std::string list = nameList(model, walk.opset(), NameFormat::Python);
+        std::string list = nameList(model, answer.nodes(), NameFormat::Python);
         return several ? list.insert(list.size() - 1, "  # " + printable(model.path.string())) : list;
     }
     case Format::Csv:
-        return several ? csvRowsWithModel(model, walk.opset())
-                       : nameList(model, walk.opset(), NameFormat::Csv);
-    default: return withPaths(walk, query, options);
+        return several ? csvRowsWithModel(model, answer.nodes())
+                       : nameList(model, answer.nodes(), NameFormat::Csv);
+    default: return inFull(answer, query, options);
     }
 }
 
 Report matchOne(const std::string& path, const GivenQuery& query, const MatchOptions& options) {
     Report report;
     const ModelPtr model = report.load(path);
-    const std::optional<Walk> walk = model ? query.run(*model, report) : std::nullopt;
-    if (!walk)
+    const std::optional<Answer> answer = model ? query.run(*model, report) : std::nullopt;
+    if (!answer)
         return report;
-    const Result<std::string> output = outputOf(*walk, query, options);
+    const Result<std::string> output = outputOf(*answer, query, options);
     if (!output)
         return report.fail(output.error().message);
     report.output = *output;
-    if (walk->opset().empty() && options.format == Format::Text) {
-        const WalkRules rules = rulesOf(*model, query.query.walk());
+    if (answer->count() > 0 || options.format != Format::Text)
+        return report;
+    if (const auto* walk = query.query.as<WalkQuery>()) {
+        const WalkRules rules = rulesOf(*model, *walk);
         const auto why = [&](const Acceptance& accepted) { return whyEmpty(*model, rules, accepted); };
         report.output += "  " + countAccepted(*model, rules).and_then(why).value_or("") + '\n';
+    } else {
+        report.output += "  'opscope explain' shows what comes closest.\n";
     }
     return report;
 }

@@ -2,9 +2,11 @@
 
 #include "core/base/text.h"
 #include "core/match/type_warnings.h"
+#include "core/query/library.h"
 #include "core/query/parser.h"
 #include "core/query/printer.h"
 #include "core/query/query_file.h"
+#include "ui/jobs/folders.h"
 
 namespace opscope {
 namespace {
@@ -41,25 +43,42 @@ Result<GivenQuery> resolveQuery(const QueryOptions& options) {
         return parsed(*options.text, "in the query");
     if (options.start)
         return fromPredicates(options);
-    if (!options.file)
-        return failure("a query is needed: -q TEXT, -f FILE.opq, or --sp PREDICATE");
-    return readQueryFile(*options.file).and_then([&](const QueryFile& file) {
-        // Blank lines in place of the header keep the line numbers those of the file.
-        return parsed(std::string(file.headerLines, '\n') + file.query, printable(*options.file));
-    });
+    const auto fromFile = [](const Result<QueryFile>& file, const std::filesystem::path& path) {
+        return file ? parsed(file->source(), printable(path.string())) : errorOf(file);
+    };
+    if (options.file)
+        return fromFile(readQueryFile(*options.file), *options.file);
+    if (!options.pattern)
+        return failure("a query is needed: -q TEXT, -f FILE.opq, -p LIBRARY-NAME or --sp PREDICATE");
+    const Result<LibraryPattern> pattern = findPattern(readLibrary(patternFolders()), *options.pattern);
+    if (!pattern)
+        return failure(pattern.error().message + " 'opscope patterns' lists them.");
+    return fromFile(pattern->file, pattern->path);
 }
 
-std::optional<Walk> GivenQuery::run(const Model& model, Report& report) const {
+std::optional<Answer> GivenQuery::run(const Model& model, Report& report) const {
     for (const Diagnostic& warning : unknownTypeWarnings(model, query))
         report.warn(describe(warning, source));
-    Result<Walk> walk = Walk::run(model, rulesOf(model, query.walk()));
-    if (!walk) {
-        report.fail(printable(model.path.string()) + ": " + walk.error().message);
+    Result<Answer> answer = Answer::run(model, query);
+    if (!answer) {
+        report.fail(printable(model.path.string()) + ": " + answer.error().message);
         return std::nullopt;
     }
-    if (walk->opset().empty())
+    if (!answer->complete())
+        report.warn(printable(model.path.string()) + ": " + incompleteNotice());
+    if (answer->count() == 0)
         report.status = ExitStatus::NothingFound;
-    return std::move(*walk);
+    return std::move(*answer);
+}
+
+Result<std::vector<NodeId>> pickMatch(const Answer& answer, const std::string& number) {
+    const std::optional<BigCount> parsedNumber = BigCount::parse(number);
+    if (!parsedNumber || *parsedNumber == 0)
+        return failure("--match takes a whole number from 1 up, not '" + printable(number) + "'");
+    return answer.pick(*parsedNumber).map_error([](Error error) {
+        error.message.insert(0, "--match ");
+        return error;
+    });
 }
 
 } // namespace opscope

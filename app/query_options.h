@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/console.h"
-#include "core/match/walk.h"
+#include "core/match/answer.h"
 
 namespace opscope {
 
@@ -9,12 +9,13 @@ namespace opscope {
 struct QueryOptions {
     std::optional<std::string> text;
     std::optional<std::string> file;
+    std::optional<std::string> pattern;
     std::optional<std::string> start;
     std::optional<std::string> relay;
     std::optional<std::string> end;
     std::optional<std::string> direction;
 
-    bool given() const { return text || file || start; }
+    bool given() const { return text || file || pattern || start; }
 };
 
 struct GivenQuery {
@@ -23,10 +24,13 @@ struct GivenQuery {
     std::string source;
 
     /// Notes warnings, or an error and then gives nothing.
-    std::optional<Walk> run(const Model& model, Report& report) const;
+    std::optional<Answer> run(const Model& model, Report& report) const;
 };
 
 /// An error's message is complete, with line, column and caret.
 Result<GivenQuery> resolveQuery(const QueryOptions& options);
+
+/// The nodes that `--match` picks with this text.
+Result<std::vector<NodeId>> pickMatch(const Answer& answer, const std::string& number);
 
 } // namespace opscope

@@ -1,5 +1,4 @@
 #include "app/commands.h"
-#include "core/match/path_index.h"
 #include "ui/jobs/layout_engine.h"
 #include "ui/jobs/output_file.h"
 #include "ui/render/picture.h"
@@ -11,19 +10,6 @@
 
 namespace opscope {
 namespace {
-
-Result<Path> pickPath(const Walk& walk, const std::string& numberText) {
-    const std::optional<BigCount> number = BigCount::parse(numberText);
-    if (!number || *number == 0)
-        return failure(
-            fmt::format("--match takes a whole number from 1 up, not '{}'", printable(numberText)));
-    return PathIndex::build(walk).and_then([&](const PathIndex& index) -> Result<Path> {
-        if (*number > index.count())
-            return failure(fmt::format("--match {} is past the last path, which is number {}",
-                                       number->digits(), index.count().digits()));
-        return index.paths(*number - 1, 1).map([](const std::vector<Path>& paths) { return paths.front(); });
-    });
-}
 
 View viewOf(const Document& document, const RenderOptions& options, const std::vector<NodeId>& matched) {
     const Model& model = *document.model;
@@ -45,14 +31,13 @@ View viewOf(const Document& document, const RenderOptions& options, const std::v
     return view;
 }
 
-Result<void> draw(const ModelPtr& model, const std::optional<Walk>& walk, PictureFormat format,
+Result<void> draw(const ModelPtr& model, const std::optional<Answer>& answer, PictureFormat format,
                   const RenderOptions& options, Report& report) {
-    const Result<Path> path =
-        walk && options.match && !walk->opset().empty() ? pickPath(*walk, *options.match) : Path();
+    const Result<Path> path = answer && options.match ? pickMatch(*answer, *options.match) : Path();
     if (!path)
         return errorOf(path);
     const auto document = std::make_shared<const Document>(model);
-    const View view = viewOf(*document, options, walk && path->empty() ? walk->opset() : *path);
+    const View view = viewOf(*document, options, answer && !options.match ? answer->nodes() : *path);
     const auto figure = composeFigure(
         document, view, {options.leftRight ? Flow::LeftRight : Flow::TopDown, !options.hideNames});
     Result<LayoutEngine::Outcome> layout = LayoutEngine().layOut(figure->sketch);
@@ -65,8 +50,12 @@ Result<void> draw(const ModelPtr& model, const std::optional<Walk>& walk, Pictur
                     {},
                     options.dark ? &Theme::dark() : &Theme::light(),
                     {}};
-    if (walk)
-        picture.overlay = path->empty() ? Overlay(*picture.scene, *walk) : Overlay(*picture.scene, *path);
+    Highlight highlight(*model);
+    if (answer && options.match)
+        highlight.addPick(*answer, *BigCount::parse(*options.match) - 1, *path);
+    else if (answer)
+        highlight.add(*answer);
+    picture.overlay = Overlay(*picture.scene, highlight);
     const double scale = options.scale.value_or(picture.usualScale());
     if (format == PictureFormat::Png && !options.scale && scale < 1)
         report.warn(fmt::format(
@@ -91,7 +80,7 @@ Report render(const RenderOptions& options) {
         query = std::move(*resolved);
     }
     const ModelPtr model = report.load(options.model);
-    const std::optional<Walk> walk = model && query ? query->run(*model, report) : std::nullopt;
+    const std::optional<Answer> answer = model && query ? query->run(*model, report) : std::nullopt;
     if (report.status == ExitStatus::Error)
         return report;
     if (report.status == ExitStatus::NothingFound) {
@@ -101,7 +90,7 @@ Report render(const RenderOptions& options) {
         if (nothingToDraw)
             return report;
     }
-    const Result<void> drawn = draw(model, walk, *format, options, report);
+    const Result<void> drawn = draw(model, answer, *format, options, report);
     return drawn ? report : report.fail(drawn.error().message);
 }
 

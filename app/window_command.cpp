@@ -27,7 +27,7 @@ Result<void> checkFiles(const QStringList& files) {
     if (files.size() - queries > 1 || queries > 1) {
         return failure("the window takes one model and one query; if '" +
                        printable(files.front().toStdString()) +
-                       "' is meant as a subcommand, those are info, match and render");
+                       "' is meant as a subcommand, --help lists those");
     }
     return {};
 }
@@ -43,7 +43,7 @@ ExitStatus runWindow(const WindowOptions& options, char* program) {
         return Report().fail(usable.error().message).print();
     if (lacksDisplay())
         return Report()
-            .fail("there is no display to open a window on; info, match and render need none (see --help)")
+            .fail("there is no display to open a window on; the subcommands need none (see --help)")
             .print();
 
     const std::jthread schemas(prepareSchemas);

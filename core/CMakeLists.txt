@@ -1,4 +1,5 @@
 add_subdirectory(base)
+add_subdirectory(explain)
 add_subdirectory(graph)
 add_subdirectory(io)
 add_subdirectory(query)

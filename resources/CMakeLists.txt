@@ -1,5 +1,5 @@
-# The program finds its samples at ../share/opscope from itself.
-file(GLOB samples CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} samples/*)
-foreach(sample IN LISTS samples)
-    configure_file(${sample} ${PROJECT_BINARY_DIR}/share/opscope/${sample} COPYONLY)
+# The program finds these at ../share/opscope from itself.
+file(GLOB bundled CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} samples/* patterns/*)
+foreach(file IN LISTS bundled)
+    configure_file(${file} ${PROJECT_BINARY_DIR}/share/opscope/${file} COPYONLY)
 endforeach()

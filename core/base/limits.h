@@ -18,6 +18,8 @@ constexpr std::uint64_t matchSteps = 100'000'000;
 constexpr std::size_t matches = 250'000;
 /// The nodes of all matches, added up.
 constexpr std::size_t matchedNodes = 5'000'000;
+/// Selected for Find similar.
+constexpr std::size_t similarNodes = 2000;
 /// Elements of a constant that a predicate compares or searches at once.
 constexpr std::uint64_t comparedElements = 1U << 20U;
 constexpr int pictureSide = 32000;

@@ -15,12 +15,13 @@ bool isPlainOperator(const Part& part) {
 
 } // namespace
 
-std::optional<Attempt> PatternMachine::nearest(const Part& part, ValueId value, std::span<const ValueId> bound,
-                                               const std::function<bool()>& accepts) {
+std::optional<Attempt> PatternMachine::nearest(const Part& part, ValueId value,
+                                               std::span<const ValueId> bound,
+                                               const std::function<bool(bool)>& accepts) {
     isLenient_ = true;
     best_.reset();
     match(part, value, bound, [&] {
-        const bool accepted = !accepts || accepts();
+        const bool accepted = accepts(forgiven_ == noIndex);
         if (forgiven_ != noIndex)
             noteAttempt(goals_[forgiven_], accepted ? 0 : 1, done);
         else if (!accepted)
@@ -70,7 +71,9 @@ std::uint32_t PatternMachine::forgive(std::uint32_t index) {
         if (node == nullptr || node->inputs.empty() || goal.part->takesEmptySlot)
             return failed;
         return pushInput(goal, goal.part, {node->id, 0}, goal.next);
-    case Fault::Missing: goal.part = goal.part->operands[goal.place]; return push(goal, Task::Enter, goal.next);
+    case Fault::Missing:
+        goal.part = goal.part->operands[goal.place];
+        return push(goal, Task::Enter, goal.next);
     case Fault::Guard: return isPlainOperator(*goal.part) ? layInputs(goal, *node) : goal.next;
     case Fault::Substituted:
     case Fault::InputCount: return layInputs(goal, *node);
@@ -84,7 +87,9 @@ void PatternMachine::noteAttempt(const Goal& fault, std::uint32_t alsoLost, std:
     switch (fault.fault) {
     case Fault::Clause: lost += 1; break;
     case Fault::Substituted: lost += Part::operatorWeight + (fault.reader.node ? 0 : 1); break;
-    case Fault::Missing: lost += Part::operatorWeight + Part::leafWeight * (fault.part->fixedInputs - 1); break;
+    case Fault::Missing:
+        lost += Part::operatorWeight + Part::leafWeight * (fault.part->fixedInputs - 1);
+        break;
     case Fault::Other:
     case Fault::LabelClash: lost += std::max(fault.part->weight, Part::leafWeight); break;
     default: lost += Part::leafWeight;
@@ -104,7 +109,7 @@ void PatternMachine::noteAttempt(const Goal& fault, std::uint32_t alsoLost, std:
     }
     if (!isNoBetter())
         best_ = {fault.fault, fault.part, fault.entry, fault.value, fault.reader,
-                 fault.place, nodes(),    bindings_,   closeness(), alsoLost == 0};
+                 fault.place, nodes(),    bindings_,   closeness()};
 }
 
 } // namespace opscope

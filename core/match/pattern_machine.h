@@ -39,8 +39,6 @@ struct Attempt {
     std::vector<ValueId> bindings;
     /// The weight of what matched, as a share of the whole.
     double closeness = 0;
-    /// False if there is a second fault.
-    bool finished = false;
 };
 
 /// Lays patterns over values, with complete backtracking. What is left to do is a list of goals and each
@@ -57,9 +55,10 @@ public:
     bool match(const Part& part, ValueId value, std::span<const ValueId> bound,
                const std::function<bool()>& accepts = {});
 
-    /// The closest attempt with one fault; nothing if no part of the pattern holds.
+    /// The closest attempt with one fault; nothing if no part of the pattern holds. `accepts` is told whether
+    /// all of the pattern has matched.
     std::optional<Attempt> nearest(const Part& part, ValueId value, std::span<const ValueId> bound,
-                                   const std::function<bool()>& accepts = {});
+                                   const std::function<bool(bool isWhole)>& accepts);
 
     /// Of the match so far.
     const std::vector<ValueId>& bindings() const { return bindings_; }

@@ -104,29 +104,6 @@ std::string rowText(const Condition& row) {
     return !text.empty() && row.negated ? "not (" + text + ")" : text;
 }
 
-std::string predicateText(const Conditions& rows, Arity arity) {
-    std::string text;
-    bool alternative = false;
-    for (const Condition& row : rows) {
-        alternative = alternative || row.isAlternative;
-        std::string part = rowText(row);
-        if (part.empty())
-            continue;
-        if (row.kind == Condition::Kind::Expression) {
-            // Printing turns a pasted lambda's parameters into x and y.
-            Condition normal = row;
-            const Result<Expr> read = parsePredicate(row.value, arity);
-            normal.value = "(" + (read ? printPredicate(*read, arity) : row.value) + ")";
-            part = rowText(normal);
-        }
-        if (!text.empty())
-            text += alternative ? " or " : " and ";
-        text += part;
-        alternative = false;
-    }
-    return text;
-}
-
 // From syntax to rows.
 
 /// The node at the root of a chain of fields and literal indices; null if `expr` is no such chain.
@@ -210,6 +187,31 @@ std::span<const Expr> partsOf(const Expr& expr, Kind junction) {
     return expr.kind == junction ? std::span(expr.operands) : std::span(&expr, 1);
 }
 
+} // namespace
+
+std::string predicateText(const Conditions& rows, Arity arity) {
+    std::string text;
+    bool alternative = false;
+    for (const Condition& row : rows) {
+        alternative = alternative || row.isAlternative;
+        std::string part = rowText(row);
+        if (part.empty())
+            continue;
+        if (row.kind == Condition::Kind::Expression) {
+            // Printing turns a pasted lambda's parameters into x and y.
+            Condition normal = row;
+            const Result<Expr> read = parsePredicate(row.value, arity);
+            normal.value = "(" + (read ? printPredicate(*read, arity) : row.value) + ")";
+            part = rowText(normal);
+        }
+        if (!text.empty())
+            text += alternative ? " or " : " and ";
+        text += part;
+        alternative = false;
+    }
+    return text;
+}
+
 Conditions rowsOf(const std::optional<Expr>& predicate, Arity arity) {
     Conditions rows;
     if (!predicate)
@@ -222,8 +224,6 @@ Conditions rowsOf(const std::optional<Expr>& predicate, Arity arity) {
     }
     return rows;
 }
-
-} // namespace
 
 WalkDraft draftOf(const Query& query) {
     const WalkQuery& walk = query.walk();
@@ -252,13 +252,17 @@ std::string queryText(const WalkDraft& draft) {
     add("length >=", draft.minLength ? std::to_string(*draft.minLength) : "");
     add("length <=", draft.maxLength ? std::to_string(*draft.maxLength) : "");
 
-    std::string text;
-    for (const std::string& comment : draft.comments)
-        text += comment + '\n';
     const std::string start = predicateText(draft.start, Arity::Node);
-    if (start.empty() && clauses.empty())
-        return text;
-    text += "from " + (start.empty() ? "any" : start) + clauses;
+    return tidyQuery(draft.comments, start.empty() && clauses.empty()
+                                         ? ""
+                                         : "from " + (start.empty() ? "any" : start) + clauses);
+}
+
+std::string tidyQuery(std::span<const std::string> comments, const std::string& clauses) {
+    std::string text;
+    for (const std::string& comment : comments)
+        text += comment + '\n';
+    text += clauses;
     const Result<Query> query = parseQuery(text);
     return query ? printQuery(*query) : text;
 }

@@ -2,7 +2,7 @@
 
 #include "core/query/syntax.h"
 
-/// A walk as the form shows it: rows of conditions, any of which may be unfinished.
+/// Predicates and walks as the forms show them: rows of conditions, any of which may be unfinished.
 namespace opscope {
 
 enum class Comparison : std::uint8_t {
@@ -51,6 +51,14 @@ struct Condition {
 };
 
 using Conditions = std::vector<Condition>;
+
+Conditions rowsOf(const std::optional<Expr>& predicate, Arity arity);
+
+/// Leaves out unfinished rows; empty if none is left.
+std::string predicateText(const Conditions& rows, Arity arity);
+
+/// A query's text as the printer would write it, or as it is if it has an error.
+std::string tidyQuery(std::span<const std::string> comments, const std::string& clauses);
 
 struct WalkDraft {
     Conditions start;

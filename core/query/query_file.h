@@ -16,6 +16,10 @@ struct QueryFile {
     std::string query;
     /// How many lines of the file stand above `query`.
     std::size_t headerLines = 0;
+
+    /// The query behind blank lines in place of the header, which keep an error's line number that of the
+    /// file.
+    std::string source() const { return std::string(headerLines, '\n') + query; }
 };
 
 Result<QueryFile> decodeQueryFile(std::string_view bytes);

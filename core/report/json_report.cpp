@@ -43,6 +43,44 @@ Json nodesOf(const Model& model, std::span<const NodeId> ids) {
     return nodes;
 }
 
+Json idsOf(const Model& model, std::span<const NodeId> nodes) {
+    Json ids = Json::array();
+    for (const NodeId id : nodes)
+        ids.push_back(validUtf8(model.idText(id)));
+    return ids;
+}
+
+Json matchOf(const Answer& answer, const Match& match) {
+    const Model& model = answer.model();
+    if (answer.kind() == QueryKind::Graph)
+        return {{"nodes", idsOf(model, match.nodes)}};
+    const bool isChain = answer.kind() == QueryKind::Repeat;
+    const std::vector<std::string>& labels = answer.matches()->labels;
+    Json bindings = Json::object();
+    for (std::size_t place = 0; place < match.bindings.size(); ++place) {
+        const std::string label = validUtf8(labels[place % labels.size()]);
+        if (isChain && place < labels.size())
+            bindings[label] = Json::array();
+        if (const ValueId value = match.bindings[place])
+            (isChain ? bindings[label].emplace_back() : bindings[label]) = validUtf8(model[value].name);
+    }
+    Json entry{{"root", validUtf8(model.idText(match.root))},
+               {"nodes", idsOf(model, match.nodes)},
+               {"bindings", bindings}};
+    if (isChain)
+        entry["cells"] = match.cells.size();
+    return entry;
+}
+
+Json headOf(const Model& model, std::string_view query, bool complete) {
+    return {{"model", validUtf8(model.path.string())}, {"query", validUtf8(query)}, {"complete", complete}};
+}
+
+Json patternOf(const LibraryPattern& pattern) {
+    return {{"name", validUtf8(pattern.name)},
+            {"title", validUtf8(pattern.file.value_or(QueryFile()).title)}};
+}
+
 } // namespace
 
 std::string infoJson(const Model& model) {
@@ -68,21 +106,61 @@ std::string infoJson(const Model& model) {
         .dump();
 }
 
-std::string walkJson(const Walk& walk, std::string_view query, const BigCount& pathCount,
-                     std::span<const Path> paths) {
-    const Model& model = walk.model();
-    Json report{{"model", validUtf8(model.path.string())},
-                {"query", validUtf8(query)},
-                {"complete", true},
-                {"nodes", nodesOf(model, walk.opset())},
-                {"path_count", pathCount.digits()},
-                {"paths", Json::array()}};
-    for (const Path& path : paths) {
-        Json& ids = report["paths"].emplace_back(Json::array());
-        for (const NodeId id : path)
-            ids.push_back(validUtf8(model.idText(id)));
+std::string answerJson(const Answer& answer, std::string_view query, const BigCount& pathCount,
+                       std::span<const Path> paths) {
+    const Model& model = answer.model();
+    Json report = headOf(model, query, answer.complete());
+    report["nodes"] = nodesOf(model, answer.nodes());
+    if (answer.walk() != nullptr) {
+        report["path_count"] = pathCount.digits();
+        Json& list = report["paths"] = Json::array();
+        for (const Path& path : paths)
+            list.push_back(idsOf(model, path));
+    } else if (answer.matches() != nullptr) {
+        Json& list = report["matches"] = Json::array();
+        for (const Match& match : answer.matches()->list)
+            list.push_back(matchOf(answer, match));
     }
     return report.dump();
+}
+
+std::string explanationJson(const Answer& answer, std::string_view query, const Explanation& explanation) {
+    const Model& model = answer.model();
+    Json report = headOf(model, query, explanation.complete);
+    report["node_matches"] = explanation.nodeMatches;
+    report["near_miss_count"] = explanation.total;
+    Json& list = report["near_misses"] = Json::array();
+    for (const NearMiss& miss : explanation.misses) {
+        list.push_back({{"root", validUtf8(model.idText(miss.root))},
+                        {"blocked_at", validUtf8(model.idText(miss.blockedAt))},
+                        {"reason", miss.reason},
+                        {"matched", idsOf(model, miss.matched)},
+                        {"fixed_query", miss.fix ? Json(validUtf8(miss.fix->query)) : Json()}});
+    }
+    return report.dump();
+}
+
+std::string libraryJson(std::span<const LibraryPattern> library) {
+    Json list = Json::array();
+    for (const LibraryPattern& pattern : library) {
+        const QueryFile file = pattern.file.value_or(QueryFile());
+        list.emplace_back(patternOf(pattern))
+            .update({{"description", validUtf8(file.description)},
+                     {"file", validUtf8(pattern.path.string())},
+                     {"query", validUtf8(file.query)}});
+    }
+    return Json{{"patterns", list}}.dump();
+}
+
+std::string censusJson(const Model& model, std::span<const LibraryPattern> library,
+                       std::span<const Result<Tally>> tallies) {
+    Json list = Json::array();
+    for (std::size_t place = 0; place < library.size(); ++place) {
+        const Result<Tally>& tally = tallies[place];
+        list.emplace_back(patternOf(library[place]))
+            .update({{"count", tally ? Json(tally->count) : Json()}, {"complete", tally && tally->complete}});
+    }
+    return Json{{"model", validUtf8(model.path.string())}, {"patterns", list}}.dump();
 }
 
 std::string nodesJson(const Model& model, std::span<const NodeId> nodes) {

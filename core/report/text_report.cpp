@@ -32,6 +32,32 @@ std::string joinedPath(const Path& path, const Word& wordFor) {
     return fmt::format("{}", fmt::join(words, " → "));
 }
 
+std::string matchText(const Answer& answer, const Match& match) {
+    const Model& model = answer.model();
+    const std::vector<std::string>& labels = answer.matches()->labels;
+    std::vector<std::string> lines;
+    if (answer.kind() == QueryKind::Graph) {
+        for (std::size_t place = 0; place < labels.size(); ++place)
+            lines.push_back(printable(labels[place]) + ": " + model.mention(match.nodes[place]));
+        return fmt::format("{}", fmt::join(lines, "\n       "));
+    }
+    lines.push_back(model.mention(match.root) + ", " + counted(match.nodes.size(), "node") +
+                    (match.cells.empty() ? "" : " in " + counted(match.cells.size(), "cell")));
+    constexpr std::size_t mostValues = 6;
+    for (std::size_t label = 0; label < labels.size(); ++label) {
+        std::vector<std::string> names;
+        for (std::size_t place = label; place < match.bindings.size() && names.size() <= mostValues;
+             place += labels.size()) {
+            if (match.bindings[place])
+                names.push_back(names.size() < mostValues ? printable(model[match.bindings[place]].name)
+                                                          : "…");
+        }
+        if (!names.empty())
+            lines.push_back(fmt::format("${} = {}", printable(labels[label]), fmt::join(names, ", ")));
+    }
+    return fmt::format("{}", fmt::join(lines, "\n       "));
+}
+
 } // namespace
 
 std::string infoText(const Model& model) {
@@ -83,6 +109,51 @@ std::string walkText(const Walk& walk, const BigCount& pathCount, std::span<cons
     };
     for (std::size_t place = 0; place < paths.size(); ++place)
         text += fmt::format("  {:>3}. {}\n", place + 1, joinedPath(paths[place], typeAndId));
+    return text;
+}
+
+std::string countText(const Answer& answer) {
+    const std::size_t count = answer.count();
+    std::string text = counted(count, answer.kind() == QueryKind::Repeat ? "chain" : "operator");
+    if (answer.kind() == QueryKind::Find || answer.kind() == QueryKind::Graph)
+        text = groupedDigits(std::to_string(count)) + (count == 1 ? " match" : " matches");
+    return answer.complete() ? text : "at least " + text;
+}
+
+std::string answerText(const Answer& answer) {
+    const Model& model = answer.model();
+    std::string text = fmt::format("{}: {}\n{}", printable(model.path.string()), countText(answer),
+                                   answer.count() > 0 ? "\n" : "");
+    for (std::size_t place = 0; place < answer.count(); ++place) {
+        text += fmt::format("  {:>3}. {}\n", place + 1,
+                            answer.matches() != nullptr ? matchText(answer, answer.matches()->list[place])
+                                                        : model.mention(answer.nodes()[place]));
+    }
+    return text;
+}
+
+std::string explanationText(const Answer& answer, std::string_view source, const Explanation& explanation) {
+    const Model& model = answer.model();
+    std::string text = fmt::format("{}: {}", printable(model.path.string()), countText(answer));
+    if (explanation.nodeMatches)
+        return text + ", and that node is part of the answer\n";
+    text += fmt::format(", {} near miss{}", groupedDigits(std::to_string(explanation.total)),
+                        explanation.total == 1 ? "" : "es");
+    if (explanation.misses.size() < explanation.total)
+        text += fmt::format(" (the closest {} follow)", explanation.misses.size());
+    text += '\n';
+    for (std::size_t place = 0; place < explanation.misses.size(); ++place) {
+        const NearMiss& miss = explanation.misses[place];
+        text += fmt::format("\n  {:>3}. {}.\n       root:       {}\n       blocked at: {}\n", place + 1,
+                            miss.reason, model.mention(miss.root), model.mention(miss.blockedAt));
+        if (miss.piece) {
+            const std::string_view piece =
+                source.substr(miss.piece->begin, miss.piece->end - miss.piece->begin);
+            text += fmt::format("       query:      {}\n", printable(piece.substr(0, piece.find('\n'))));
+        }
+        if (miss.fix)
+            text += fmt::format("       to admit:   {}\n", miss.fix->summary);
+    }
     return text;
 }
 

@@ -1,13 +1,19 @@
 #pragma once
 
-#include "core/match/big_count.h"
-#include "core/match/walk.h"
+#include "core/explain/explain.h"
 
 /// What the command line prints for people.
 namespace opscope {
 
 std::string infoText(const Model& model);
 std::string walkText(const Walk& walk, const BigCount& pathCount, std::span<const Path> paths);
+/// For the other kinds of query.
+std::string answerText(const Answer& answer);
+/// `source` is the text that was explained.
+std::string explanationText(const Answer& answer, std::string_view source, const Explanation& explanation);
+
+/// "12 matches", "1 chain", "40 operators".
+std::string countText(const Answer& answer);
 
 /// "start", "start, end" and so on.
 std::string rolesText(Roles roles);

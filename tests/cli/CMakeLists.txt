@@ -2,7 +2,7 @@ opscope_tests(Qt6::Gui)
 
 find_program(OPSCOPE_PYTHON python3)
 if(EXISTS ${OPSCOPE_SHARED_DIR}/check AND OPSCOPE_PYTHON)
-    foreach(cases walks files public)
+    foreach(cases walks expressions graphs searches library files public)
         add_test(NAME reference_${cases}
             COMMAND ${OPSCOPE_PYTHON} ${OPSCOPE_SHARED_DIR}/check $<TARGET_FILE:opscope> ${OPSCOPE_SHARED_DIR}/cases/${cases}.jsonl)
     endforeach()

@@ -1,0 +1,35 @@
+#include "app/commands.h"
+#include "app/in_order.h"
+#include "core/report/json_report.h"
+#include "core/report/library_report.h"
+#include "ui/jobs/folders.h"
+
+namespace opscope {
+
+ExitStatus runPatterns(const PatternsOptions& options) {
+    const std::vector<LibraryPattern> library = readLibrary(patternFolders());
+    if (options.models.empty()) {
+        Report report{.output = options.json ? libraryJson(library) + '\n' : libraryText(library)};
+        for (const LibraryPattern& pattern : library) {
+            if (!pattern.file)
+                report.warn(pattern.file.error().message);
+        }
+        return report.print();
+    }
+    return reportInOrder(options.models, [&](const std::string& path) {
+        Report report;
+        const ModelPtr model = report.load(path);
+        if (!model)
+            return report;
+        std::vector<Result<Tally>> tallies;
+        for (const LibraryPattern& pattern : library) {
+            if (const Result<Tally>& tally = tallies.emplace_back(tallyOf(*model, pattern)); !tally)
+                report.warn(tally.error().message);
+        }
+        report.output =
+            options.json ? censusJson(*model, library, tallies) + '\n' : censusText(*model, library, tallies);
+        return report;
+    });
+}
+
+} // namespace opscope

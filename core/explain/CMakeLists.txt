@@ -1,0 +1,1 @@
+opscope_library(explain PUBLIC opscope::match)

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/match/answer.h"
+
+namespace opscope {
+
+/// A small change to a query that has been seen to admit a near miss.
+struct Fix {
+    /// "Allow a Cast there"
+    std::string summary;
+    /// The whole new text.
+    std::string query;
+};
+
+/// A place that almost matches.
+struct NearMiss {
+    NodeId root;
+    /// The node found where another was wanted.
+    NodeId blockedAt;
+    /// The part that did match.
+    std::vector<NodeId> matched;
+    /// From 0 to 1.
+    double closeness = 0;
+    /// One plain sentence.
+    std::string reason;
+    /// The piece of the query's text that failed.
+    std::optional<TextRange> piece;
+    std::optional<Fix> fix;
+};
+
+struct Explanation {
+    /// Closest first.
+    std::vector<NearMiss> misses;
+    /// How many there are, listed or not.
+    std::size_t total = 0;
+    /// False if a limit cut the search short.
+    bool complete = true;
+    /// The node that was asked about is part of the answer.
+    bool nodeMatches = false;
+};
+
+struct ExplainOptions {
+    /// If set, says why this node is not in the answer.
+    NodeId node;
+    std::size_t most = 200;
+};
+
+/// `answer` is what `query` found, and `text` what `query` was parsed from; without it no fix is offered.
+Result<Explanation> explain(const Answer& answer, const Query& query, std::string_view text,
+                            const ExplainOptions& options = {}, const Control& control = {});
+
+} // namespace opscope

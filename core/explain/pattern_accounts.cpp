@@ -1,0 +1,176 @@
+#include "core/explain/pattern_accounts.h"
+
+#include "core/base/text.h"
+#include "core/explain/phrases.h"
+#include "core/graph/display.h"
+#include "core/query/printer.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace opscope {
+namespace {
+
+using Kind = Pattern::Kind;
+
+void collectWanted(const Part& part, std::vector<std::string>& wanted) {
+    constexpr std::size_t most = 5;
+    const auto add = [&](std::string text) {
+        if (wanted.size() < most && std::ranges::count(wanted, text) == 0)
+            wanted.push_back(std::move(text));
+    };
+    const Pattern& syntax = *part.syntax;
+    if (syntax.kind == Kind::Operator && syntax.count == Pattern::Count::Once) {
+        for (const TypeName& type : syntax.types)
+            add(type.type);
+        if (syntax.types.empty())
+            add("an operator");
+    } else if (syntax.kind == Kind::Not) {
+        add("anything but " + printPattern(syntax.operands.front()));
+    } else if (syntax.kind == Kind::Number) {
+        add(printLiteral(syntax.number));
+    } else if (part.operands.empty()) {
+        add(syntax.kind == Kind::Constant ? "a constant"
+                                          : (syntax.kind == Kind::Input ? "a graph input" : "a value"));
+    } else {
+        // Definitions may share others so often that going through all of them would not end.
+        for (const Part* operand : part.operands) {
+            const std::size_t before = wanted.size();
+            collectWanted(*operand, wanted);
+            if (wanted.size() == before)
+                break;
+        }
+    }
+}
+
+std::string wantedAt(const Part& part) {
+    std::vector<std::string> wanted;
+    collectWanted(part, wanted);
+    return fmt::format("{}", fmt::join(wanted, " or "));
+}
+
+class Narrator {
+public:
+    Narrator(const Inquiry& inquiry, const CompiledPattern& pattern, const Attempt& attempt, NodeId root)
+        : inquiry_(inquiry),
+          model_(inquiry.model),
+          pattern_(pattern),
+          attempt_(attempt),
+          syntax_(*attempt.part->syntax),
+          root_(root),
+          found_(attempt.value && model_[attempt.value].producer ? &model_[model_[attempt.value].producer]
+                                                                 : nullptr) {}
+
+    Account account() const {
+        switch (attempt_.fault) {
+        case Fault::Guard: return guard();
+        case Fault::InputCount: return inputCount();
+        case Fault::LabelClash:
+            return {fmt::format("{} is '{}', but ${} is already '{}'", place(), model_[attempt_.value].name,
+                                syntax_.label, model_[attempt_.bindings[attempt_.part->label]].name),
+                    syntax_.origin};
+        default:
+            return {fmt::format("{} is {}, where the pattern wants {}", place(),
+                                valuePhrase(model_, attempt_.value),
+                                wantedAt(attempt_.fault == Fault::Other ? *attempt_.entry : *attempt_.part)),
+                    headOf(syntax_), edit()};
+        }
+    }
+
+    Account clause(const std::optional<Leak>& leak) const {
+        const FindQuery& query = *pattern_.query().as<FindQuery>();
+        const Node& root = model_[root_];
+        if (!leak) {
+            const Failure failure = whyFalse(model_, *query.where, Arity::Match,
+                                             {&root, &root, {}, attempt_.bindings}, pattern_.labels());
+            return {"The pattern matches, but fails " + failure.phrase, failure.condition->origin,
+                    Edit{"Drop “where”", query.whereClause, ""}};
+        }
+        return {fmt::format("{}'s output is also {}, so this match is not contained",
+                            model_[model_[leak->value].producer].type(),
+                            leak->reader ? "read by " + model_[leak->reader].type() : "a graph output"),
+                query.containedClause, Edit{"Drop “contained”", query.containedClause, ""}};
+    }
+
+private:
+    static TextRange headOf(const Pattern& pattern) {
+        return pattern.kind == Kind::Operator && pattern.count == Pattern::Count::Once ? pattern.head
+                                                                                       : pattern.origin;
+    }
+
+    std::string place() const {
+        const Use& reader = attempt_.reader;
+        return reader.node ? fmt::format("{}'s input {}", model_[reader.node].type(), reader.slot)
+                           : "The root";
+    }
+
+    std::optional<Edit> edit() const {
+        const std::string_view whole = inquiry_.textOf(syntax_.origin);
+        if (attempt_.fault == Fault::Interposed) {
+            return Edit{fmt::format("Allow {} there: {}?(…)", withArticle(found_->type()), found_->type()),
+                        syntax_.origin, fmt::format("{}?({})", spelledType(*found_), whole)};
+        }
+        if (attempt_.fault == Fault::Missing) {
+            const std::string summary = fmt::format("Make {} optional", printTypes(syntax_.types));
+            if (syntax_.operands.size() == 1)
+                return Edit{summary, syntax_.head, fmt::format("{}?", inquiry_.textOf(syntax_.head))};
+            return Edit{
+                summary, syntax_.origin,
+                fmt::format("({} | {})", whole, inquiry_.textOf(syntax_.operands[attempt_.operand].origin))};
+        }
+        if (syntax_.kind == Kind::Number && attempt_.value && model_[attempt_.value].isConstant)
+            return Edit{"Allow any constant there", syntax_.origin,
+                        syntax_.label.empty() ? "const" : "$" + syntax_.label + ":const"};
+        if (syntax_.kind != Kind::Operator || found_ == nullptr || syntax_.types.empty())
+            return std::nullopt;
+        std::vector<TypeName> types = syntax_.types;
+        types.push_back({{}, found_->type(), {}});
+        return Edit{"Allow " + printTypes(types),
+                    {syntax_.head.begin, syntax_.guard ? syntax_.guardClause.begin : syntax_.head.end},
+                    printTypes(types)};
+    }
+
+    Account guard() const {
+        const std::string subject = syntax_.kind == Kind::Operator ? found_->type() : place();
+        if (!syntax_.guard)
+            return {subject + " fails its guard"};
+        const Failure failure =
+            whyFalse(model_, *syntax_.guard, Arity::Guard,
+                     {found_, nullptr, attempt_.value, attempt_.bindings}, pattern_.labels());
+        return {fmt::format("{} fails {}", subject, failure.phrase), failure.condition->origin,
+                Edit{"Drop the guard", syntax_.guardClause, ""}};
+    }
+
+    Account inputCount() const {
+        const std::size_t count = countedInputs(*found_).size();
+        Account account{
+            fmt::format("{} has {}, where the pattern wants {}{}", found_->type(), counted(count, "input"),
+                        attempt_.part->lastRest == noIndex ? "" : "at least ", attempt_.part->fixedInputs),
+            syntax_.head};
+        if (count > attempt_.part->fixedInputs && !syntax_.operands.empty()) {
+            const TextRange last = syntax_.operands.back().origin;
+            account.edit = {"Allow further inputs: …", last, fmt::format("{}, ...", inquiry_.textOf(last))};
+        }
+        return account;
+    }
+
+    const Inquiry& inquiry_;
+    const Model& model_;
+    const CompiledPattern& pattern_;
+    const Attempt& attempt_;
+    const Pattern& syntax_;
+    NodeId root_;
+    const Node* found_;
+};
+
+} // namespace
+
+Account accountOf(const Inquiry& inquiry, const CompiledPattern& pattern, const Attempt& attempt, NodeId root,
+                  std::optional<Leak> leak) {
+    const Narrator narrator(inquiry, pattern, attempt, root);
+    return attempt.fault == Fault::Clause ? narrator.clause(leak) : narrator.account();
+}
+
+} // namespace opscope

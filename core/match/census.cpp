@@ -1,0 +1,21 @@
+#include "core/match/census.h"
+
+#include "core/base/text.h"
+#include "core/match/answer.h"
+#include "core/query/parser.h"
+
+namespace opscope {
+
+Result<Tally> tallyOf(const Model& model, const LibraryPattern& pattern, const Control& control) {
+    if (!pattern.file)
+        return errorOf(pattern.file);
+    const std::string source = pattern.file->source();
+    const Result<Query> query = parseQuery(source);
+    if (!query)
+        return failure(printable(pattern.path.string()) + ", " + describe(query.error(), source));
+    return Answer::run(model, *query, control).map([](const Answer& answer) {
+        return Tally{answer.count(), answer.complete()};
+    });
+}
+
+} // namespace opscope
