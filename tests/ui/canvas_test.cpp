@@ -136,9 +136,9 @@ private slots:
         QCOMPARE(driver.session.view.overlay().box(driver.scene().boxOf(layer(driver, 6))).heldMatches, 4U);
         QTest::keyClicks(driver.find("pathNumber"), "7");
         QTest::keyClick(driver.find("pathNumber"), Qt::Key_Return);
-        WindowDriver::waitUntil([&] { return driver.session.match.currentPath().has_value(); });
+        WindowDriver::waitUntil([&] { return driver.session.match.pick().has_value(); });
         driver.settle();
-        const Path path = driver.session.match.currentPath().value_or(NumberedPath()).nodes;
+        const Path path = driver.session.match.pick().value_or(Pick()).nodes;
         QVERIFY(mentions(driver.model()[path.front()].name, "layer.6"));
         QVERIFY(isInView(driver, path.front()) && isInView(driver, path.back()));
         QCOMPARE(driver.scene().frameOf(layer(driver, 5)), noIndex);
@@ -201,7 +201,7 @@ private slots:
         driver.settle();
         QCOMPARE(operators(), 36);
 
-        const NodeId softmax = driver.session.match.answer()->walk.opset().front();
+        const NodeId softmax = driver.session.match.answer()->nodes().front();
         driver.session.view.reveal({softmax});
         driver.chooseFromContextMenu(driver.pointAt(softmax), "Focus on Its Neighbourhood");
         QTest::keyClick(driver.find("reach"), Qt::Key_Down);
@@ -228,7 +228,7 @@ private slots:
         driver.press(QKeySequence("Ctrl+0"));
         QVERIFY(driver.canvas.camera().zoom() < 0.01);
         QCOMPARE(driver.canvas.grab().toImage().pixelColor(
-                     driver.pointAt(driver.session.match.answer()->walk.opset().front())),
+                     driver.pointAt(driver.session.match.answer()->nodes().front())),
                  Theme::light().start);
     }
 };

@@ -86,9 +86,9 @@ private slots:
         paths.turnPage(true);
         QTRY_COMPARE_WITH_TIMEOUT(cell(paths, 0, PathsModel::NumberColumn), "101", patience);
 
-        const auto current = [&] { return session.match.currentPath().value_or(NumberedPath()); };
+        const auto current = [&] { return session.match.pick().value_or(Pick()); };
         paths.step(false);
-        QTRY_VERIFY_WITH_TIMEOUT(session.match.currentPath(), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(session.match.pick(), patience);
         QVERIFY(current().number + 1 == session.match.pathIndex()->count());
         QCOMPARE(paths.currentRow(), paths.rowCount() - 1);
         QCOMPARE(cell(paths, paths.currentRow(), PathsModel::LengthColumn), "1101");

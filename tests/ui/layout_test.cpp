@@ -137,7 +137,7 @@ QString missingEdges(const Scene& scene) {
 
 /// How many matched nodes the picture accounts for, as boxes or within them.
 std::size_t matchesShown(const Scene& scene, const Walk& walk) {
-    const Overlay overlay(scene, walk);
+    const Overlay overlay = overlayOf(scene, walk);
     std::size_t count = 0;
     for (std::uint32_t box = 0; box < scene.diagram().boxes.size(); ++box)
         count += overlay.box(box).heldMatches + (overlay.box(box).roles.any() ? 1 : 0);
@@ -215,7 +215,7 @@ private slots:
         const auto document =
             std::make_shared<const Document>(mustLoad(modelPath("awkward/function_overloads")));
         const ScenePtr scene = layOutScene(document);
-        const Overlay overlay(*scene, mustWalk(*document->model, "from Sigmoid to Mul"));
+        const Overlay overlay = overlayOf(*scene, mustWalk(*document->model, "from Sigmoid to Mul"));
         QCOMPARE(overlay.box(scene->boxOf(NodeId(0))).heldMatches, 2U);
         QVERIFY(overlay.box(scene->boxOf(NodeId(1))).emphasis == Emphasis::Dimmed);
     }

@@ -76,7 +76,7 @@ private slots:
         QCOMPARE(driver.session.view.scene(), laidOut);
 
         driver.click(driver.find("nextPath"));
-        WindowDriver::waitUntil([&] { return driver.session.match.currentPath().has_value(); });
+        WindowDriver::waitUntil([&] { return driver.session.match.pick().has_value(); });
         driver.press(QKeySequence("Ctrl+E"));
         QWidget* path = driver.find("exportPath");
         QTest::keySequence(path, QKeySequence::SelectAll);

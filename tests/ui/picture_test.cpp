@@ -68,7 +68,7 @@ private slots:
         QVERIFY(textsOf(picture).contains("64×3×7×7") && textsOf(picture).contains("1×64×112×112"));
         QCOMPARE(textsOf(picture).count("start"), 0);
         picture.overlay =
-            Overlay(*picture.scene, mustWalk(*model, "from Conv through BatchNormalization to Add"));
+            overlayOf(*picture.scene, mustWalk(*model, "from Conv through BatchNormalization to Add"));
         QCOMPARE(textsOf(picture).count("start"), 20);
         QCOMPARE(textsOf(picture).count("relay"), 20);
         QCOMPARE(textsOf(picture).count("end"), 16);
@@ -84,7 +84,7 @@ private slots:
     void svgAndPngShowTheSame() {
         const ModelPtr model = mustLoad(modelPath("awkward/if_outer_scope"));
         Picture picture = pictureOf(model);
-        picture.overlay = Overlay(*picture.scene, mustWalk(*model, "from Sigmoid to If"));
+        picture.overlay = overlayOf(*picture.scene, mustWalk(*model, "from Sigmoid to If"));
         const QImage png = picture.toImage(1).value();
         QImage svg(png.size(), png.format());
         svg.fill(Qt::black);

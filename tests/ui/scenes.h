@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/jobs/layout_engine.h"
+#include "ui/render/overlay.h"
 #include "ui/render/scene.h"
 
 namespace opscope::testing {
@@ -13,6 +14,12 @@ inline ScenePtr layOutScene(const DocumentPtr& document, const View& view = {}, 
     if (!outcome)
         throw std::runtime_error(outcome.error().message);
     return std::make_shared<const Scene>(figure, std::move(outcome->geometry));
+}
+
+inline Overlay overlayOf(const Scene& scene, const Walk& walk) {
+    Highlight highlight(scene.model());
+    highlight.add(walk);
+    return {scene, highlight};
 }
 
 } // namespace opscope::testing

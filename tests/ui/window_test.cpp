@@ -114,7 +114,7 @@ private slots:
         QCOMPARE(convolutions(Scope::WholeGraph), 53);
         QCOMPARE(convolutions(Scope::AllMatches), 20);
         QCOMPARE(convolutions(Scope::VisiblePart), 2);
-        QVERIFY(!driver.session.exporter.canExport(Scope::CurrentPath));
+        QVERIFY(!driver.session.exporter.canExport(Scope::Picked));
     }
 
     void takesPicturesAndNamesAway() {

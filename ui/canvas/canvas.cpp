@@ -214,7 +214,7 @@ void Canvas::keyPressEvent(QKeyEvent* event) {
     case Qt::Key_Minus: zoomBy(1 / zoomStep); break;
     case Qt::Key_Escape:
         selection_.clear();
-        session_.match.setCurrentPath(std::nullopt);
+        session_.match.setPick(std::nullopt);
         break;
     default: QWidget::keyPressEvent(event);
     }

@@ -85,7 +85,7 @@ void Minimap::redraw() {
         const Overlay::BoxMark mark = view_.overlay().box(box);
         if (scene.cardRect(box).isNull())
             continue;
-        if (mark.roles.any() || mark.heldMatches > 0)
+        if (mark.isMatched())
             matched.push_back(box);
         else
             painter.fillRect(block(box, 1), plain);
@@ -94,7 +94,7 @@ void Minimap::redraw() {
         matched, [&](std::uint32_t box) { return view_.overlay().box(box).emphasis != Emphasis::Lit; });
     for (const std::uint32_t box : matched) {
         const Overlay::BoxMark mark = view_.overlay().box(box);
-        const QColor color = theme.colorOf(mark.roles.any() ? mark.roles : mark.heldRoles);
+        const QColor color = theme.colorOf(mark.shownInk());
         const bool isLit = mark.emphasis == Emphasis::Lit;
         painter.fillRect(block(box, 4).adjusted(0, 0, 0, isLit ? 1 : 0),
                          isLit ? color : mixed(color, theme.chrome, 0.4));

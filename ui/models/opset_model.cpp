@@ -15,7 +15,7 @@ OpsetModel::OpsetModel(const MatchSession& match, const ViewSession& view) : vie
 void OpsetModel::refill(std::shared_ptr<const Answer> answer) {
     beginResetModel();
     answer_ = std::move(answer);
-    rows_ = answer_ ? answer_->walk.opset() : std::vector<NodeId>();
+    rows_ = answer_ ? answer_->nodes() : std::vector<NodeId>();
     const auto sortBy = [&](const auto& key) {
         if (sortOrder_ == Qt::AscendingOrder)
             std::ranges::stable_sort(rows_, std::less<>(), key);
@@ -23,16 +23,22 @@ void OpsetModel::refill(std::shared_ptr<const Answer> answer) {
             std::ranges::stable_sort(rows_, std::greater<>(), key);
     };
     if (sortColumn_ == TypeColumn) {
-        sortBy([&](NodeId id) { return std::string_view(answer_->walk.model()[id].type()); });
+        sortBy([&](NodeId id) { return std::string_view(answer_->model()[id].type()); });
     } else if (sortColumn_ == NameColumn) {
-        sortBy([&](NodeId id) { return std::string_view(answer_->walk.model()[id].name); });
-    } else if (sortColumn_ == RoleColumn) {
+        sortBy([&](NodeId id) { return std::string_view(answer_->model()[id].name); });
+    } else if (sortColumn_ == RoleColumn && answer_ && answer_->walk() != nullptr) {
         sortBy([&](NodeId id) {
-            const Roles roles = answer_->walk.roles(id);
+            const Roles roles = answer_->walk()->roles(id);
             return std::array<bool, 3>{!roles.start, roles.end, !roles.relay};
         });
     } else if (sortOrder_ == Qt::DescendingOrder) {
         std::ranges::reverse(rows_);
+    }
+    visitNumbers_.clear();
+    if (answer_ && answer_->cone() != nullptr) {
+        visitNumbers_.resize(answer_->model().nodes.size());
+        for (std::size_t place = 0; place < answer_->count(); ++place)
+            visitNumbers_[answer_->nodes()[place].index] = static_cast<int>(place + 1);
     }
     endResetModel();
 }
@@ -59,15 +65,15 @@ int OpsetModel::columnCount(const QModelIndex& parent) const {
 QVariant OpsetModel::data(const QModelIndex& index, int role) const {
     if (!index.isValid())
         return {};
-    const Model& model = answer_->walk.model();
+    const Model& model = answer_->model();
     const Node& node = model[nodeAt(index.row())];
-    const Roles roles = answer_->walk.roles(node.id);
+    const Roles roles = answer_->walk() != nullptr ? answer_->walk()->roles(node.id) : Roles();
     if (role == itemRole)
         return QVariant::fromValue(Item(node.id));
     if (role == Qt::ToolTipRole)
         return plainToolTip(toQt(model.mention(node.id)));
     if (role == Qt::ForegroundRole && index.column() == RoleColumn)
-        return view_.theme().colorOf(roles);
+        return view_.theme().colorOf(inkOf(roles));
     if (role == Qt::ForegroundRole && index.column() == IdColumn)
         return view_.theme().mutedText;
     if (role != Qt::DisplayRole)
@@ -75,7 +81,8 @@ QVariant OpsetModel::data(const QModelIndex& index, int role) const {
     switch (index.column()) {
     case IdColumn: return shown(model.idText(node.id));
     case TypeColumn: return shown(node.type());
-    case RoleColumn: return toQt(rolesText(roles));
+    case RoleColumn:
+        return visitNumbers_.empty() ? toQt(rolesText(roles)) : QString::number(visitNumbers_[node.id.index]);
     default: return shown(node.name);
     }
 }
@@ -83,7 +90,7 @@ QVariant OpsetModel::data(const QModelIndex& index, int role) const {
 QVariant OpsetModel::headerData(int section, Qt::Orientation orientation, int role) const {
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
         return {};
-    return QStringList{"Id", "Type", "Role", "Name"}.value(section);
+    return QStringList{"Id", "Type", visitNumbers_.empty() ? "Role" : "Visit", "Name"}.value(section);
 }
 
 } // namespace opscope

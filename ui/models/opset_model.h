@@ -31,6 +31,8 @@ private:
     const ViewSession& view_;
     std::shared_ptr<const Answer> answer_;
     std::vector<NodeId> rows_;
+    /// For a search, by node index.
+    std::vector<int> visitNumbers_;
     int sortColumn_ = IdColumn;
     Qt::SortOrder sortOrder_ = Qt::AscendingOrder;
 };

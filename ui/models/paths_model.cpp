@@ -37,7 +37,7 @@ void PathsModel::setPage(const BigCount& first, std::vector<Path> paths) {
 }
 
 int PathsModel::currentRow() const {
-    const std::optional<NumberedPath>& path = match_.currentPath();
+    const std::optional<Pick>& path = match_.pick();
     if (!path || path->number < first_ || path->number >= first_ + paths_.size())
         return -1;
     return static_cast<int>((path->number - first_).atMost(pageSize));
@@ -53,13 +53,13 @@ void PathsModel::goTo(const BigCount& number) {
         return;
     }
     jobs_.cancel();
-    match_.setCurrentPath(NumberedPath{wanted, paths_[row]});
+    match_.setPick(Pick{wanted, paths_[row]});
 }
 
 void PathsModel::step(bool forward) {
     if (!index_)
         return;
-    const std::optional<NumberedPath>& path = match_.currentPath();
+    const std::optional<Pick>& path = match_.pick();
     if (forward)
         goTo(path && path->number + 1 < index_->count() ? path->number + 1 : 0);
     else
@@ -89,7 +89,7 @@ QVariant PathsModel::data(const QModelIndex& index, int role) const {
     else if (index.column() == LengthColumn)
         text = QString::number(paths_[row].size());
     else
-        text = toQt(pathText(answer_->walk.model(), paths_[row]));
+        text = toQt(pathText(answer_->model(), paths_[row]));
     if (role == Qt::ToolTipRole)
         return plainToolTip(text);
     constexpr qsizetype mostDigits = 6;

@@ -82,13 +82,12 @@ ResultsPanel::ResultsPanel(Session& session, GraphSelection& selection)
     connect(&session.match, &MatchSession::detailsChanged, this, &ResultsPanel::showSummary);
     connect(&session.match.jobs(), &JobRunner::busyChanged, this, &ResultsPanel::showSummary);
     connect(&session.query, &QuerySession::textChanged, this, &ResultsPanel::showSummary);
-    connect(&session.match, &MatchSession::currentPathChanged, this, &ResultsPanel::showCurrentPath);
-    connect(&paths_, &QAbstractItemModel::modelReset, this, &ResultsPanel::showCurrentPath);
+    connect(&session.match, &MatchSession::pickChanged, this, &ResultsPanel::showPick);
+    connect(&paths_, &QAbstractItemModel::modelReset, this, &ResultsPanel::showPick);
     showSummary();
 }
 
 void ResultsPanel::connectOperators() {
-
     opsetView_->sortByColumn(OpsetModel::IdColumn, Qt::AscendingOrder);
     opsetView_->setSortingEnabled(true);
     const auto choose = [this](const QModelIndex& index) {
@@ -119,12 +118,12 @@ QWidget* ResultsPanel::buildStepper() {
 
     connect(previous, &QToolButton::clicked, this, [this] { stepPath(false); });
     connect(next, &QToolButton::clicked, this, [this] { stepPath(true); });
-    connect(allPaths_, &QToolButton::clicked, this, [this] { session_.match.setCurrentPath(std::nullopt); });
+    connect(allPaths_, &QToolButton::clicked, this, [this] { session_.match.setPick(std::nullopt); });
     connect(pathNumber_, &QLineEdit::returnPressed, this, [this] {
         if (const std::optional<BigCount> number = BigCount::parse(pathNumber_->text().toStdString()))
             paths_.goTo(*number - 1);
         else
-            session_.match.setCurrentPath(std::nullopt);
+            session_.match.setPick(std::nullopt);
     });
 
     stepper_ = new QWidget;
@@ -176,7 +175,7 @@ void ResultsPanel::showSummary() {
                        ? "Pick a Start on the left, or right-click a node. Matches light up as you go."
                        : match.whyNothing();
     if (match.hasMatches()) {
-        summary = toQt(counted(match.answer()->walk.opset().size(), "operator"));
+        summary = toQt(counted(match.answer()->nodes().size(), "operator"));
         if (index)
             summary += " · " + toQt(index->count().brief()) + (index->count() == 1 ? " path" : " paths");
         else if (match.jobs().busy())
@@ -193,12 +192,12 @@ void ResultsPanel::showSummary() {
     note_->setHidden(note.isEmpty());
     tabs_->setVisible(match.hasMatches());
     stepper_->setVisible(match.hasMatches());
-    showCurrentPath();
+    showPick();
 }
 
-void ResultsPanel::showCurrentPath() {
+void ResultsPanel::showPick() {
     const QScopedValueRollback mirroring(isMirroring_, true);
-    const std::optional<NumberedPath>& path = session_.match.currentPath();
+    const std::optional<Pick>& path = session_.match.pick();
     const std::shared_ptr<const PathIndex>& index = session_.match.pathIndex();
     pathNumber_->setText(path ? toQt((path->number + 1).digits()) : "");
     allPaths_->setEnabled(path.has_value());

@@ -29,7 +29,7 @@ private:
     QWidget* buildPathsPage();
     void connectOperators();
     void showSummary();
-    void showCurrentPath();
+    void showPick();
     void showSelection();
 
     Session& session_;

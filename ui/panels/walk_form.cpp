@@ -123,7 +123,7 @@ void WalkForm::follow(bool rebuildAll) {
         return;
     const QScopedValueRollback syncing(isSyncing_, true);
     const std::optional<Query>& query = session_.query.query();
-    const WalkDraft draft = query ? draftOf(*query) : WalkDraft();
+    const WalkDraft draft = query && query->kind() == QueryKind::Walk ? draftOf(*query) : WalkDraft();
     const std::array clauses{&draft.start, &draft.relay, &draft.end, &draft.via};
     for (std::size_t place = 0; place < clauses.size(); ++place) {
         if (rebuildAll ||

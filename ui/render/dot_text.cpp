@@ -79,14 +79,17 @@ private:
         }
         const QColor own = box.node ? theme_.colorOf(card.family) : theme_.groupBorder;
         const bool dimmed = mark.emphasis == Emphasis::Dimmed;
-        const bool matched = mark.roles.any() || mark.heldMatches > 0;
+        const bool matched = mark.isMatched();
         out_ << indent << 'n' << index << " [label=" << quoted(lines) << ", fillcolor=\""
              << mixed(own, theme_.card, dimmed ? 0.06 : 0.2).name() << "\", fontcolor=\""
              << mixed(theme_.text, theme_.card, dimmed ? 0.45 : 1).name() << "\", color=\""
-             << (matched ? theme_.colorOf(mark.roles) : mixed(own, theme_.card, dimmed ? 0.35 : 1)).name()
+             << (matched ? theme_.colorOf(mark.ink) : mixed(own, theme_.card, dimmed ? 0.35 : 1)).name()
              << '"' << (matched ? ", penwidth=3" : "");
-        if (mark.roles.any())
-            out_ << ", xlabel=" << quoted({toQt(rolesText(mark.roles))});
+        QStringList badges = mark.roles.any() ? QStringList(toQt(rolesText(mark.roles))) : QStringList();
+        for (const Overlay::Badge& badge : picture_.overlay.badges(index))
+            badges.push_back(badge.text);
+        if (!badges.isEmpty())
+            out_ << ", xlabel=" << quoted({badges.join(' ')});
         out_ << "];\n";
     }
 
@@ -94,12 +97,13 @@ private:
         const Diagram::Link& link = scene_.diagram().links[index];
         if (!included_[link.from] || !included_[link.to])
             return;
-        const Emphasis emphasis = picture_.overlay.link(index);
+        const Emphasis emphasis = picture_.overlay.link(index).emphasis;
         const bool lit = emphasis == Emphasis::Lit;
         out_ << "  n" << link.from << " -> n" << link.to
              << " [label=" << quoted({toQt(shapeText(scene_.model()[scene_.edgeOf(index).value].type))})
              << ", color=\""
-             << (lit ? theme_.relay : mixed(theme_.wire, theme_.card, emphasis == Emphasis::Plain ? 1 : 0.35))
+             << (lit ? theme_.colorOf(picture_.overlay.link(index).ink)
+                     : mixed(theme_.wire, theme_.card, emphasis == Emphasis::Plain ? 1 : 0.35))
                     .name()
              << '"' << (lit ? ", penwidth=2.5" : "") << "];\n";
     }

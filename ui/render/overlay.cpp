@@ -1,117 +1,140 @@
 #include "ui/render/overlay.h"
 
-#include <unordered_map>
+#include <algorithm>
+#include <map>
+#include <set>
 
 namespace opscope {
+namespace {
 
-Overlay::Overlay(const Scene& scene, const Walk& walk, const Path& path) {
-    if (walk.opset().empty())
+/// Adds what a box hides to its mark. A fault, then a start, then an end, shows through the rest.
+void hold(Overlay::BoxMark& box, std::uint32_t count, Ink ink, const Overlay::Mark& mark) {
+    const auto rank = [](Ink one) {
+        constexpr std::array order{Ink::Fault, Ink::Start, Ink::End, Ink::Relay};
+        return one == Ink::None ? order.size() + 1
+                                : static_cast<std::size_t>(std::ranges::find(order, one) - order.begin());
+    };
+    box.heldMatches += count;
+    box.heldInk = std::ranges::min(box.heldInk, ink, {}, rank);
+    box.pins |= mark.pins;
+    if (box.ink == Ink::None)
+        box.emphasis = std::max(box.emphasis, mark.emphasis);
+}
+
+} // namespace
+
+Overlay::Overlay(const Scene& scene, const Highlight& highlight) : countsMatches_(highlight.countsMatches()) {
+    if (highlight.isEmpty())
         return;
-    dimAll(scene);
-    const Emphasis emphasis = path.empty() ? Emphasis::Lit : Emphasis::Aside;
-    for (const NodeId node : walk.opset()) {
-        roles_[node.index] = walk.roles(node);
-        markNode(scene, node, emphasis);
-    }
-    markLinks(scene, emphasis,
-              [&](NodeId producer, NodeId consumer) { return walk.joins(producer, consumer); });
-    if (!path.empty())
-        markPath(scene, path);
-    countHeld(scene, walk.opset());
-}
-
-Overlay::Overlay(const Scene& scene, const Path& path) {
-    dimAll(scene);
-    markPath(scene, path);
-    countHeld(scene, path);
-}
-
-void Overlay::dimAll(const Scene& scene) {
     const Diagram& diagram = scene.diagram();
-    boxes_.assign(diagram.boxes.size(), {Emphasis::Dimmed});
-    wires_.assign(scene.geometry().wires.size(), Emphasis::Dimmed);
-    links_.assign(diagram.links.size(), Emphasis::Dimmed);
-    outlets_.assign(diagram.boxes.size(), Emphasis::Dimmed);
-    roles_.resize(scene.model().nodes.size());
-    if (!scene.figure().view.only)
-        return;
-    // Where the match is shown alone, the values at its boundary are part of the picture.
+    boxes_.resize(diagram.boxes.size());
+    wires_.resize(scene.geometry().wires.size());
+    links_.resize(diagram.links.size());
+    outlets_.resize(diagram.boxes.size());
+    if (scene.figure().view.only)
+        keepBoundary(scene);
+    for (const Diagram::Edge& edge : diagram.edges) {
+        if (const NodeId producer = scene.model()[edge.value].producer; producer && edge.consumer)
+            markLink(scene, edge.link, highlight.mark(producer, edge.consumer));
+    }
+    markNodes(scene, highlight);
+    placeBadges(scene, highlight);
+}
+
+// Where the match is shown alone, the values at its boundary are part of the picture.
+void Overlay::keepBoundary(const Scene& scene) {
+    const Diagram& diagram = scene.diagram();
     for (std::size_t box = 0; box < boxes_.size(); ++box) {
         if (diagram.boxes[box].value)
-            boxes_[box].emphasis = outlets_[box] = Emphasis::Plain;
+            boxes_[box] = {outlets_[box] = plain};
     }
     for (std::uint32_t link = 0; link < links_.size(); ++link) {
-        if (!diagram.boxes[diagram.links[link].from].value && !diagram.boxes[diagram.links[link].to].value)
-            continue;
-        links_[link] = Emphasis::Plain;
-        scene.forEachWire(link, [&](std::uint32_t wire) {
-            return std::exchange(wires_[wire], Emphasis::Plain) != Emphasis::Plain;
-        });
-        outlets_[diagram.links[link].from] = Emphasis::Plain;
+        if (diagram.boxes[diagram.links[link].from].value || diagram.boxes[diagram.links[link].to].value)
+            markLink(scene, link, plain);
     }
 }
 
-void Overlay::markPath(const Scene& scene, const Path& path) {
-    std::unordered_map<std::uint32_t, std::size_t> places;
-    for (std::size_t place = 0; place < path.size(); ++place) {
-        const bool isLast = place + 1 == path.size();
-        roles_[path[place].index] = {place == 0, place > 0 && !isLast, place > 0 && isLast};
-        markNode(scene, path[place], Emphasis::Lit);
-        places.emplace(path[place].index, place);
-    }
-    markLinks(scene, Emphasis::Lit, [&](NodeId producer, NodeId consumer) {
-        const auto from = places.find(producer.index);
-        const auto to = from == places.end() ? from : places.find(consumer.index);
-        return to != places.end() && (from->second + 1 == to->second || to->second + 1 == from->second);
-    });
-}
-
-void Overlay::markNode(const Scene& scene, NodeId node, Emphasis emphasis) {
-    const std::uint32_t box = scene.diagram().boxOf[node.index];
-    if (box == noIndex)
-        return;
-    boxes_[box].emphasis = emphasis;
-    if (scene.diagram().boxes[box].node == node)
-        boxes_[box].roles = roles_[node.index];
-}
-
-void Overlay::markLinks(const Scene& scene, Emphasis emphasis,
-                        const std::function<bool(NodeId, NodeId)>& joins) {
-    for (const Diagram::Edge& edge : scene.diagram().edges) {
-        const NodeId producer = scene.model()[edge.value].producer;
-        if (!producer || !edge.consumer || !joins(producer, edge.consumer))
-            continue;
-        links_[edge.link] = outlets_[scene.diagram().links[edge.link].from] = emphasis;
-        scene.forEachWire(
-            edge.link, [&](std::uint32_t wire) { return std::exchange(wires_[wire], emphasis) != emphasis; });
-    }
-}
-
-void Overlay::countHeld(const Scene& scene, std::span<const NodeId> nodes) {
-    const auto add = [](BoxMark& mark, std::uint32_t count, Roles roles) {
-        const Roles held = mark.heldRoles;
-        mark.heldMatches += count;
-        mark.heldRoles = {held.start || roles.start, held.relay || roles.relay, held.end || roles.end};
+void Overlay::markLink(const Scene& scene, std::uint32_t link, const Mark& mark) {
+    // Links share their upper wires, and a lit one shows through the others.
+    const auto rank = [](const Mark& one) {
+        return one.emphasis == Emphasis::Plain ? 1 : 2 * static_cast<int>(one.emphasis);
     };
+    const auto raise = [&](Mark& held) {
+        const bool isHigher = rank(mark) > rank(held);
+        if (isHigher)
+            held = mark;
+        return isHigher;
+    };
+    if (!raise(links_[link]))
+        return;
+    raise(outlets_[scene.diagram().links[link].from]);
+    scene.forEachWire(link, [&](std::uint32_t wire) { return raise(wires_[wire]); });
+}
+
+void Overlay::markNodes(const Scene& scene, const Highlight& highlight) {
     const Model& model = scene.model();
     const Diagram& diagram = scene.diagram();
     std::vector<BoxMark> outOfView(model.graphs.size());
-    for (const NodeId node : nodes) {
-        const std::uint32_t box = diagram.boxOf[node.index];
-        if (box == noIndex || diagram.boxes[box].node != node)
-            add(box == noIndex ? outOfView[model[node].graph.index] : boxes_[box], 1, roles_[node.index]);
+    inks_.resize(model.nodes.size());
+    for (std::uint32_t index = 0; index < inks_.size(); ++index) {
+        const Mark& mark = highlight.mark(NodeId(index));
+        inks_[index] = mark.ink;
+        if (mark.ink == Ink::None)
+            continue;
+        const std::uint32_t box = diagram.boxOf[index];
+        if (box != noIndex && diagram.boxes[box].node == NodeId(index))
+            static_cast<Mark&>(boxes_[box]) = mark;
+        else
+            hold(box == noIndex ? outOfView[model.nodes[index].graph.index] : boxes_[box], mark.tally,
+                 mark.ink, mark);
     }
     // Each call holds the matches in its function.
     if (model.graphs.size() == 1)
         return;
     for (const Node& call : model.nodes) {
         const std::uint32_t box = diagram.boxOf[call.id.index];
-        if (!call.op->function || box == noIndex || outOfView[call.op->function.index].heldMatches == 0)
+        if (!call.op->function || box == noIndex)
             continue;
         const BoxMark& inside = outOfView[call.op->function.index];
-        add(boxes_[box], inside.heldMatches, inside.heldRoles);
-        boxes_[box].emphasis = Emphasis::Lit;
+        hold(boxes_[box], inside.heldMatches, inside.heldInk, inside);
     }
+}
+
+void Overlay::placeBadges(const Scene& scene, const Highlight& highlight) {
+    const Diagram& diagram = scene.diagram();
+    const auto ownBox = [&](NodeId node) {
+        const std::uint32_t box = node ? diagram.boxOf[node.index] : noIndex;
+        return box != noIndex && diagram.boxes[box].node == node ? box : noIndex;
+    };
+    std::multimap<ValueId, std::uint32_t> inputBoxes;
+    for (std::uint32_t box = 0; !highlight.badges().empty() && box < diagram.boxes.size(); ++box) {
+        if (diagram.boxes[box].kind == Diagram::Box::Kind::Input)
+            inputBoxes.emplace(diagram.boxes[box].value, box);
+    }
+    std::vector<std::pair<std::uint32_t, Badge>> placed;
+    std::set<std::tuple<std::uint32_t, std::uint32_t, QString>> labelled;
+    for (const Highlight::Badge& badge : highlight.badges()) {
+        const std::uint32_t box = ownBox(badge.node);
+        if (!badge.value) {
+            if (box != noIndex)
+                placed.push_back({box, {badge.text, badge.ink}});
+            continue;
+        }
+        const auto place = [&](std::uint32_t where, Badge::Place side, std::uint32_t row) {
+            if (where != noIndex && labelled.emplace(where, row, badge.text).second)
+                placed.push_back({where, {badge.text, badge.ink, side, row}});
+        };
+        const std::span<const Diagram::Row> rows =
+            box == noIndex ? std::span<const Diagram::Row>() : diagram.boxes[box].rows;
+        if (const auto row = std::ranges::find(rows, badge.value, &Diagram::Row::value); row != rows.end()) {
+            place(box, Badge::Place::Row, static_cast<std::uint32_t>(row - rows.begin()));
+            continue;
+        }
+        place(ownBox(scene.model()[badge.value].producer), Badge::Place::Outlet, noIndex);
+        for (auto [input, end] = inputBoxes.equal_range(badge.value); input != end; ++input)
+            place(input->second, Badge::Place::Outlet, noIndex);
+    }
+    badges_ = {diagram.boxes.size(), placed};
 }
 
 } // namespace opscope

@@ -1,60 +1,67 @@
 #pragma once
 
-#include "core/match/walk.h"
+#include "ui/render/highlight.h"
 #include "ui/render/scene.h"
 
 namespace opscope {
 
-enum class Emphasis : std::uint8_t {
-    Dimmed,
-    /// Matched, but not on the one path being shown.
-    Aside,
-    Lit,
-    /// There is no match to set it off from.
-    Plain,
-};
-
-/// A match, laid over a scene. The default one changes nothing.
+/// A highlight, laid over a scene. The default one changes nothing.
 class Overlay {
 public:
-    struct BoxMark {
-        Emphasis emphasis = Emphasis::Plain;
-        /// Of the box's own node.
-        Roles roles;
-        /// Matched nodes that it holds and does not show, and all their roles.
+    using Mark = Highlight::Mark;
+
+    /// The mark of the box's own node, and what it holds and does not show.
+    struct BoxMark : Mark {
         std::uint32_t heldMatches = 0;
-        Roles heldRoles;
+        Ink heldInk = Ink::None;
+
+        bool isMatched() const { return ink != Ink::None || heldInk != Ink::None; }
+        Ink shownInk() const { return ink != Ink::None ? ink : heldInk; }
+    };
+
+    struct Badge {
+        enum class Place : std::uint8_t { Top, Outlet, Row };
+
+        QString text;
+        Ink ink = Ink::Relay;
+        Place place = Place::Top;
+        /// Into Diagram::Box::rows.
+        std::uint32_t row = 0;
+
+        bool operator==(const Badge&) const = default;
     };
 
     Overlay() = default;
-    /// With a `path`, the rest of the walk steps back.
-    Overlay(const Scene& scene, const Walk& walk, const Path& path = {});
-    /// One path, as if it were all that matched.
-    Overlay(const Scene& scene, const Path& path);
+    Overlay(const Scene& scene, const Highlight& highlight);
 
-    BoxMark box(std::uint32_t index) const { return boxes_.empty() ? BoxMark() : boxes_[index]; }
-    Emphasis wire(std::uint32_t index) const { return wires_.empty() ? Emphasis::Plain : wires_[index]; }
-    Emphasis link(std::uint32_t index) const { return links_.empty() ? Emphasis::Plain : links_[index]; }
+    BoxMark box(std::uint32_t index) const { return boxes_.empty() ? BoxMark{plain} : boxes_[index]; }
+    Mark wire(std::uint32_t index) const { return wires_.empty() ? plain : wires_[index]; }
+    Mark link(std::uint32_t index) const { return links_.empty() ? plain : links_[index]; }
     /// The most emphatic of the links that leave a box.
-    Emphasis outlet(std::uint32_t index) const {
-        return outlets_.empty() ? Emphasis::Plain : outlets_[index];
-    }
+    Mark outlet(std::uint32_t index) const { return outlets_.empty() ? plain : outlets_[index]; }
     /// For a node that is drawn as a row.
-    Roles roles(NodeId node) const { return roles_.empty() ? Roles() : roles_[node.index]; }
+    Ink inkOf(NodeId node) const { return inks_.empty() ? Ink::None : inks_[node.index]; }
+    std::span<const Badge> badges(std::uint32_t box) const {
+        return boxes_.empty() ? std::span<const Badge>() : badges_[box];
+    }
+    /// Whether BoxMark::heldMatches counts matches, not nodes.
+    bool countsMatches() const { return countsMatches_; }
 
 private:
-    void dimAll(const Scene& scene);
-    void markPath(const Scene& scene, const Path& path);
-    void markNode(const Scene& scene, NodeId node, Emphasis emphasis);
-    void markLinks(const Scene& scene, Emphasis emphasis,
-                   const std::function<bool(NodeId producer, NodeId consumer)>& joins);
-    void countHeld(const Scene& scene, std::span<const NodeId> nodes);
+    static constexpr Mark plain{Emphasis::Plain};
+
+    void keepBoundary(const Scene& scene);
+    void markLink(const Scene& scene, std::uint32_t link, const Mark& mark);
+    void markNodes(const Scene& scene, const Highlight& highlight);
+    void placeBadges(const Scene& scene, const Highlight& highlight);
 
     std::vector<BoxMark> boxes_;
-    std::vector<Emphasis> wires_;
-    std::vector<Emphasis> links_;
-    std::vector<Emphasis> outlets_;
-    std::vector<Roles> roles_;
+    std::vector<Mark> wires_;
+    std::vector<Mark> links_;
+    std::vector<Mark> outlets_;
+    std::vector<Ink> inks_;
+    Adjacency<Badge> badges_;
+    bool countsMatches_ = false;
 };
 
 } // namespace opscope

@@ -1,7 +1,5 @@
 #include "ui/render/scene_painter.h"
 
-#include "ui/render/strings.h"
-
 #include <QPainter>
 
 #include <algorithm>
@@ -19,15 +17,9 @@ constexpr std::size_t crowdedFan = 30;
 constexpr double sweepingPixels = 400;
 
 constexpr double wireWidth = 1.15;
-constexpr double litWireWidth = 2.4;
 constexpr double ringWidth = 2.5;
-constexpr double badgeHeight = 13;
 /// Badges and rings reach beyond the room that layout gave a box.
 constexpr double overhang = 100;
-
-QRectF grown(const QRectF& rect, double by) {
-    return rect.adjusted(-by, -by, by, by);
-}
 
 QRectF headerOf(const QRectF& card) {
     return {card.left(), card.top(), card.width(), card::headerHeight};
@@ -53,9 +45,8 @@ QColor ScenePainter::faded(const QColor& color, Emphasis emphasis) const {
     return emphasis == Emphasis::Aside ? mixed(color, theme_.canvas, 0.62) : color;
 }
 
-QColor ScenePainter::wireColor(Emphasis emphasis) const {
-    return faded(emphasis == Emphasis::Lit || emphasis == Emphasis::Aside ? theme_.relay : theme_.wire,
-                 emphasis);
+QColor ScenePainter::wireColor(const Overlay::Mark& mark) const {
+    return faded(mark.ink != Ink::None ? theme_.colorOf(mark.ink) : theme_.wire, mark.emphasis);
 }
 
 QPen ScenePainter::pen(const QColor& color, double width) const {
@@ -101,20 +92,28 @@ void ScenePainter::paint(const Overlay& overlay, const QRectF& area) {
         paintFrame(frame);
 
     const QRectF reach = grown(area, card::padding);
-    std::array<std::vector<std::uint32_t>, 4> wires;
-    for (const std::uint32_t wire : scene_.wiresIn(reach))
-        wires[static_cast<std::size_t>(overlay.wire(wire))].push_back(wire);
+    const std::vector<std::uint32_t> wires = scene_.wiresIn(reach);
+    const std::vector<std::uint32_t> boxes =
+        scene_.boxesIn(area.adjusted(-overhang, -badgeHeight, overhang, badgeHeight));
+    if (showsCards_)
+        paintHalos(overlay, boxes, wires, reach);
+    std::array<std::array<std::vector<std::uint32_t>, inkCount>, 4> alike;
+    for (const std::uint32_t wire : wires) {
+        const Overlay::Mark mark = overlay.wire(wire);
+        alike[static_cast<std::size_t>(mark.emphasis)][static_cast<std::size_t>(mark.ink)].push_back(wire);
+    }
     for (const Emphasis emphasis : {Emphasis::Dimmed, Emphasis::Plain, Emphasis::Aside, Emphasis::Lit}) {
-        paintWires(wires[static_cast<std::size_t>(emphasis)], wireColor(emphasis),
-                   emphasis == Emphasis::Lit ? litWireWidth : wireWidth, reach);
+        for (const std::vector<std::uint32_t>& some : alike[static_cast<std::size_t>(emphasis)]) {
+            if (!some.empty())
+                paintWires(some, wireColor(overlay.wire(some.front())),
+                           emphasis == Emphasis::Lit ? litWireWidth : wireWidth, reach);
+        }
     }
     for (const std::uint32_t stub : scene_.stubsIn(area)) {
         const std::uint32_t wire = scene_.geometry().stubs[stub].wire;
-        paintStub(stub, wire == noIndex ? Emphasis::Dimmed : overlay.wire(wire));
+        paintStub(stub, wire == noIndex ? Overlay::Mark() : overlay.wire(wire));
     }
 
-    const std::vector<std::uint32_t> boxes =
-        scene_.boxesIn(area.adjusted(-overhang, -card::padding, overhang, badgeHeight));
     if (zoom_.value_or(1) >= smoothZoom) {
         for (const std::uint32_t box : boxes)
             paintShape(box, overlay.outlet(box));
@@ -126,8 +125,9 @@ void ScenePainter::paint(const Overlay& overlay, const QRectF& area) {
     for (const std::uint32_t box : boxes) {
         const Overlay::BoxMark mark = overlay.box(box);
         const Diagram::Box& shown = scene_.diagram().boxes[box];
-        if (mark.roles.any() || (mark.heldMatches > 0 && shown.group)) {
-            const QColor ring = theme_.colorOf(shown.group ? Roles() : mark.roles);
+        if (mark.ink != Ink::None || (mark.isMatched() && shown.group)) {
+            const QColor ring =
+                theme_.colorOf(shown.group && mark.heldInk < Ink::Fault ? Ink::Relay : mark.shownInk());
             roundRect(grown(scene_.cardRect(box), ringWidth), card::radius + ringWidth,
                       faded(ring, mark.emphasis));
         }
@@ -139,7 +139,7 @@ void ScenePainter::paint(const Overlay& overlay, const QRectF& area) {
             paintValue(box, mark.emphasis);
     }
     for (const std::uint32_t box : boxes)
-        paintBadges(box, overlay.box(box));
+        paintBadges(box, overlay);
     flushTexts();
 }
 
@@ -223,20 +223,20 @@ void ScenePainter::paintWires(std::span<const std::uint32_t> wires, const QColor
     }
 }
 
-void ScenePainter::paintStub(std::uint32_t stub, Emphasis emphasis) {
+void ScenePainter::paintStub(std::uint32_t stub, const Overlay::Mark& mark) {
     const QRectF rect = scene_.stubRect(stub);
     if (!showsCards_) {
         if (rect.height() * zoom_.value_or(1) >= 1)
-            painter_.fillRect(rect, mixed(wireColor(emphasis), theme_.canvas, 0.4));
+            painter_.fillRect(rect, mixed(wireColor(mark), theme_.canvas, 0.4));
         return;
     }
-    QPen dashed = pen(wireColor(emphasis), 1);
+    QPen dashed = pen(wireColor(mark), 1);
     dashed.setDashPattern({3, 2});
     painter_.setPen(dashed);
     painter_.setBrush(theme_.canvas);
     painter_.drawRoundedRect(rect, rect.height() / 2, rect.height() / 2);
     const std::uint32_t source = scene_.diagram().links[scene_.geometry().stubs[stub].link].from;
-    addText(TextStyle::Detail, faded(theme_.mutedText, emphasis), rect, Qt::AlignHCenter,
+    addText(TextStyle::Detail, faded(theme_.mutedText, mark.emphasis), rect, Qt::AlignHCenter,
             scene_.figure().cards[source].stubText);
 }
 
@@ -261,7 +261,7 @@ void ScenePainter::paintBlocks(const std::vector<std::uint32_t>& boxes, const Ov
         const QColor own = scene_.diagram().boxes[box].node
                                ? theme_.colorOf(scene_.figure().cards[box].family)
                                : theme_.groupBorder;
-        if (mark.roles.any() || mark.heldMatches > 0)
+        if (mark.isMatched())
             matched.push_back(box);
         else
             fill(box, 1, faded(own, mark.emphasis));
@@ -271,7 +271,7 @@ void ScenePainter::paintBlocks(const std::vector<std::uint32_t>& boxes, const Ov
         for (const std::uint32_t box : matched) {
             const Overlay::BoxMark mark = overlay.box(box);
             if (mark.emphasis == emphasis)
-                fill(box, 4, faded(theme_.colorOf(mark.roles.any() ? mark.roles : mark.heldRoles), emphasis));
+                fill(box, 4, faded(theme_.colorOf(mark.shownInk()), emphasis));
         }
     }
     painter_.setTransform(toDevice);
@@ -318,8 +318,8 @@ void ScenePainter::paintOperator(std::uint32_t box, const Overlay& overlay) {
         }
         const Diagram::Row& row = scene_.diagram().boxes[box].rows[line.row];
         const NodeId tucked = row.value ? scene_.model()[row.value].producer : NodeId();
-        if (tucked && overlay.roles(tucked).any())
-            roundRect(room.adjusted(-5, 0, 5, 0), 3, mixed(theme_.colorOf(overlay.roles(tucked)), body, 0.3));
+        if (tucked && overlay.inkOf(tucked) != Ink::None)
+            roundRect(room.adjusted(-5, 0, 5, 0), 3, mixed(theme_.colorOf(overlay.inkOf(tucked)), body, 0.3));
         const QColor ink = faded(row.graph ? theme_.accent : theme_.text, emphasis);
         addText(TextStyle::Detail, ink, room, Qt::AlignLeft, line.label);
         addText(TextStyle::Detail, ink, room, Qt::AlignRight, line.text);
@@ -351,7 +351,7 @@ void ScenePainter::paintValue(std::uint32_t box, Emphasis emphasis) {
 }
 
 /// The shape interrupts the wire, just after the card.
-void ScenePainter::paintShape(std::uint32_t box, Emphasis emphasis) {
+void ScenePainter::paintShape(std::uint32_t box, const Overlay::Mark& mark) {
     const Card& card = scene_.figure().cards[box];
     if (card.shape.isEmpty())
         return;
@@ -363,82 +363,12 @@ void ScenePainter::paintShape(std::uint32_t box, Emphasis emphasis) {
             ? QRectF(room.x, rect.bottom() + stem, room.width, card::lineHeight)
             : QRectF(QPointF(rect.right() + stem, rect.top()), QPointF(room.x + room.width, rect.bottom()));
     const QRectF& stop = showsDetails_ ? label : QRectF(label.bottomRight(), QSizeF(0, 0));
-    painter_.setPen(pen(wireColor(emphasis), emphasis == Emphasis::Lit ? litWireWidth : wireWidth));
+    painter_.setPen(pen(wireColor(mark), mark.emphasis == Emphasis::Lit ? litWireWidth : wireWidth));
     if (scene_.isTopDown())
         painter_.drawLine(QLineF(rect.center().x(), rect.bottom(), rect.center().x(), stop.top()));
     else
         painter_.drawLine(QLineF(rect.right(), rect.center().y(), stop.left(), rect.center().y()));
-    addText(TextStyle::Detail, faded(theme_.mutedText, emphasis), label, Qt::AlignHCenter, card.shape);
-}
-
-void ScenePainter::paintBadges(std::uint32_t box, const Overlay::BoxMark& mark) {
-    if (mark.emphasis != Emphasis::Lit && mark.heldMatches == 0)
-        return;
-    const QRectF& rect = scene_.cardRect(box);
-    double right = rect.right() + card::padding;
-    const auto badge = [&](const QString& text, const QColor& color) {
-        const double width = fonts_.width(TextStyle::Badge, text) + card::padding + 1;
-        const QRectF pill(right - width, rect.top() - badgeHeight + 4, width, badgeHeight);
-        roundRect(pill, badgeHeight / 2, faded(color, mark.emphasis));
-        addText(TextStyle::Badge, theme_.badgeText, pill, Qt::AlignHCenter, text);
-        right -= width + 1;
-    };
-    const Diagram::Box& shown = scene_.diagram().boxes[box];
-    if (mark.heldMatches > 0)
-        badge(toQt(groupedDigits(std::to_string(mark.heldMatches))) + (shown.group ? " matched" : " inside"),
-              theme_.relay);
-    if (!showsDetails_ || mark.emphasis != Emphasis::Lit)
-        return;
-    // Several roles, or a narrow card, leave room for initials only.
-    const int count = (mark.roles.start ? 1 : 0) + (mark.roles.relay ? 1 : 0) + (mark.roles.end ? 1 : 0);
-    const bool inWords = count * 30 <= rect.width() / 2 + 2;
-    if (mark.roles.end)
-        badge(inWords ? "end" : "E", theme_.end);
-    if (mark.roles.relay)
-        badge(inWords ? "relay" : "R", theme_.relay);
-    if (mark.roles.start)
-        badge(inWords ? "start" : "S", theme_.start);
-}
-
-void ScenePainter::paintMark(const Item& item, const QColor& color, const Overlay& overlay,
-                             const QRectF& area) {
-    const Diagram& diagram = scene_.diagram();
-    const auto* value = std::get_if<ValueId>(&item);
-    const auto* group = std::get_if<GroupId>(&item);
-    const std::uint32_t box = scene_.boxOf(item);
-    const std::uint32_t frame = group != nullptr ? scene_.frameOf(*group) : noIndex;
-
-    std::vector<bool> seen(scene_.geometry().wires.size());
-    std::vector<std::uint32_t> wires;
-    for (const Diagram::Edge& edge : diagram.edges) {
-        const Diagram::Link& link = diagram.links[edge.link];
-        if (value != nullptr ? edge.value != *value : link.from != box && link.to != box)
-            continue;
-        scene_.forEachWire(edge.link, [&](std::uint32_t wire) {
-            if (seen[wire])
-                return false;
-            wires.push_back(wire);
-            return static_cast<bool>(seen[wire] = true);
-        });
-    }
-    paintWires(wires, color, litWireWidth, grown(area, card::padding));
-
-    const bool isWire = value != nullptr && !wires.empty() && (box == noIndex || !diagram.boxes[box].value);
-    const QRectF rect = frame != noIndex ? scene_.frameRect(frame)
-                                         : (box != noIndex && !isWire ? scene_.cardRect(box) : QRectF());
-    if (rect.isNull())
-        return;
-    const double pixel = 1 / std::min(zoom_.value_or(1), 1.0);
-    const double gap = frame != noIndex ? 0 : 3 + pixel;
-    const double radius = frame == noIndex && diagram.boxes[box].value ? rect.height() / 2 : card::radius;
-    painter_.setPen(QPen(color, 2 * pixel));
-    painter_.setBrush(Qt::NoBrush);
-    painter_.drawRoundedRect(grown(rect, gap), radius + gap, radius + gap);
-    // The ring would strike them through.
-    if (frame == noIndex && showsCards_) {
-        paintBadges(box, overlay.box(box));
-        flushTexts();
-    }
+    addText(TextStyle::Detail, faded(theme_.mutedText, mark.emphasis), label, Qt::AlignHCenter, card.shape);
 }
 
 } // namespace opscope

@@ -28,8 +28,12 @@ private:
         QString text;
     };
 
+    static constexpr double litWireWidth = 2.4;
+    static constexpr double badgeHeight = 13;
+
+    static QRectF grown(const QRectF& rect, double by) { return rect.adjusted(-by, -by, by, by); }
     QColor faded(const QColor& color, Emphasis emphasis) const;
-    QColor wireColor(Emphasis emphasis) const;
+    QColor wireColor(const Overlay::Mark& mark) const;
     QPen pen(const QColor& color, double width) const;
     void roundRect(const QRectF& rect, double radius, const QColor& fill, const QColor& border = {});
     void addText(TextStyle style, const QColor& color, const QRectF& line, Qt::Alignment alignment,
@@ -40,13 +44,18 @@ private:
     void paintGroupTitle(const QRectF& rect, const Card& card, bool isOpen, Emphasis emphasis);
     void paintWires(std::span<const std::uint32_t> wires, const QColor& color, double width,
                     const QRectF& area);
-    void paintStub(std::uint32_t stub, Emphasis emphasis);
+    void paintStub(std::uint32_t stub, const Overlay::Mark& mark);
     void paintBlocks(const std::vector<std::uint32_t>& boxes, const Overlay& overlay);
     void paintOperator(std::uint32_t box, const Overlay& overlay);
     void paintGroup(std::uint32_t box, Emphasis emphasis);
     void paintValue(std::uint32_t box, Emphasis emphasis);
-    void paintShape(std::uint32_t box, Emphasis emphasis);
-    void paintBadges(std::uint32_t box, const Overlay::BoxMark& mark);
+    void paintShape(std::uint32_t box, const Overlay::Mark& mark);
+
+    // In scene_marks.cpp.
+    void paintHalos(const Overlay& overlay, std::span<const std::uint32_t> boxes,
+                    std::span<const std::uint32_t> wires, const QRectF& area);
+    void paintBadges(std::uint32_t box, const Overlay& overlay);
+    void paintPins(const QRectF& rect, unsigned pins);
 
     QPainter& painter_;
     const Scene& scene_;

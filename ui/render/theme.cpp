@@ -24,6 +24,8 @@ const Theme& Theme::light() {
         .badgeText = QRgb{0xffffff},
         .families = {QRgb{0x3461a8}, QRgb{0xa8453a}, QRgb{0x23767a}, QRgb{0x4c7a35}, QRgb{0x424b5a},
                      QRgb{0x86683f}, QRgb{0x737c89}, QRgb{0x744da3}, QRgb{0x4d4fb0}, QRgb{0x2b3038}},
+        .palette = {QRgb{0x7a45d6}, QRgb{0x00869e}, QRgb{0xc72f78}, QRgb{0x4a8a14}, QRgb{0x2f5fd0},
+                    QRgb{0x9a5b2e}, QRgb{0x7d7a00}, QRgb{0x59677d}},
     };
     return theme;
 }
@@ -50,8 +52,21 @@ const Theme& Theme::dark() {
         .badgeText = QRgb{0x14171b},
         .families = {QRgb{0x3c6cb8}, QRgb{0xb04e43}, QRgb{0x278085}, QRgb{0x53833b}, QRgb{0x556074},
                      QRgb{0x8e7046}, QRgb{0x646c79}, QRgb{0x7f58b0}, QRgb{0x5a5cc0}, QRgb{0x474d58}},
+        .palette = {QRgb{0xb796ff}, QRgb{0x4cc9e0}, QRgb{0xff86b9}, QRgb{0x94d45a}, QRgb{0x86abff},
+                    QRgb{0xdba67a}, QRgb{0xd6d24f}, QRgb{0xaebbd0}},
     };
     return theme;
+}
+
+QColor Theme::colorOf(Ink ink) const {
+    switch (ink) {
+    case Ink::Start: return start;
+    case Ink::End: return end;
+    case Ink::Fault: return error;
+    case Ink::None:
+    case Ink::Relay: return relay;
+    default: return palette[static_cast<std::size_t>(ink) - static_cast<std::size_t>(Ink::Palette)];
+    }
 }
 
 QColor mixed(const QColor& color, const QColor& ground, double share) {

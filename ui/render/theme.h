@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/match/walk.h"
+#include "ui/render/ink.h"
 #include "ui/render/operator_family.h"
 
 #include <QColor>
@@ -34,10 +34,10 @@ struct Theme {
     QColor end;
     QColor badgeText;
     std::array<QColor, familyCount> families;
+    std::array<QColor, paletteSize> palette;
 
     QColor colorOf(Family family) const { return families[static_cast<std::size_t>(family)]; }
-    /// Start before end before relay.
-    QColor colorOf(Roles roles) const { return roles.start ? start : (roles.end ? end : relay); }
+    QColor colorOf(Ink ink) const;
 };
 
 /// `share` of `color`, the rest `ground`. Unlike transparency, this prints the same everywhere.

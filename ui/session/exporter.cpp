@@ -12,8 +12,8 @@ namespace opscope {
 using Scope = PictureRequest::Scope;
 
 bool Exporter::canExport(Scope scope) const {
-    if (scope == Scope::CurrentPath)
-        return view_.scene() && match_.currentPath();
+    if (scope == Scope::Picked)
+        return view_.scene() && match_.pick();
     return view_.scene() && (scope != Scope::AllMatches || match_.hasMatches());
 }
 
@@ -21,16 +21,16 @@ void Exporter::withPicture(const PictureRequest& request,
                            std::function<Result<void>(const Picture&, double, const Job&)> deliver,
                            const QString& doneMessage) {
     const ViewSettings& settings = view_.settings();
-    const Path path = match_.currentPath().value_or(NumberedPath()).nodes;
+    const Pick pick = match_.pick().value_or(Pick());
     View view{settings.trail.back(), settings.folding, settings.hidesShapeArithmetic, std::nullopt,
               settings.onlyMatches ? settings.matchContext : 0};
-    if (request.scope == Scope::AllMatches || request.scope == Scope::CurrentPath)
-        view.only = request.scope == Scope::CurrentPath ? path : match_.answer()->walk.opset();
+    if (request.scope == Scope::AllMatches || request.scope == Scope::Picked)
+        view.only = request.scope == Scope::Picked ? pick.nodes : match_.answer()->nodes();
     const Picture onScreen{view_.scene(), view_.overlay(), request.dark ? &Theme::dark() : &Theme::light(),
                            request.visibleArea};
 
-    jobs_.start([=, this, style = settings.style, answer = match_.answer(), engine = view_.engine(),
-                 deliver = std::move(deliver)](const Job& job) {
+    jobs_.start([=, this, style = settings.style, answer = match_.answer(), shownNow = view_.highlight(),
+                 engine = view_.engine(), deliver = std::move(deliver)](const Job& job) {
         const auto layOut = [&]() -> Result<Picture> {
             const auto figure = composeFigure(onScreen.scene->figure().document, view, style);
             return engine->layOut(figure->sketch, job.control).map([&](LayoutEngine::Outcome outcome) {
@@ -38,11 +38,12 @@ void Exporter::withPicture(const PictureRequest& request,
                                 {},
                                 onScreen.theme,
                                 {}};
-                if (request.scope == Scope::CurrentPath)
-                    picture.overlay = Overlay(*picture.scene, path);
-                else if (answer)
-                    picture.overlay = Overlay(*picture.scene, answer->walk,
-                                              request.scope == Scope::AllMatches ? Path() : path);
+                Highlight alone(picture.scene->model());
+                if (request.scope == Scope::Picked)
+                    alone.addPick(*answer, pick.number, pick.nodes);
+                else if (request.scope == Scope::AllMatches)
+                    alone.add(*answer);
+                picture.overlay = Overlay(*picture.scene, view.only ? alone : *shownNow);
                 return picture;
             });
         };
@@ -81,25 +82,25 @@ void Exporter::copyPicture(const PictureRequest& request) {
 }
 
 std::span<const NodeId> Exporter::namedNodes() const {
-    const std::optional<NumberedPath>& path = match_.currentPath();
-    return path ? path->nodes : match_.answer()->walk.opset();
+    const std::optional<Pick>& pick = match_.pick();
+    return pick ? pick->nodes : match_.answer()->nodes();
 }
 
 void Exporter::saveNames(NameFormat format, const QString& path) {
     const std::span<const NodeId> named = namedNodes();
-    jobs_.start([=, this, nodes = std::vector(named.begin(), named.end()),
-                 model = match_.answer()->document->model](const Job& job) {
-        const Result<void> done =
-            writeOutputFile(path, QByteArray::fromStdString(nameList(*model, nodes, format)), model->path);
-        job.post([this, done, path] {
-            emit done ? finished("Saved " + path) : failed(asSentence(done.error().message));
+    jobs_.start(
+        [=, this, nodes = std::vector(named.begin(), named.end()), answer = match_.answer()](const Job& job) {
+            const Model& model = answer->model();
+            const Result<void> done =
+                writeOutputFile(path, QByteArray::fromStdString(nameList(model, nodes, format)), model.path);
+            job.post([this, done, path] {
+                emit done ? finished("Saved " + path) : failed(asSentence(done.error().message));
+            });
         });
-    });
 }
 
 void Exporter::copyNames(NameFormat format) {
-    QGuiApplication::clipboard()->setText(
-        toQt(nameList(match_.answer()->walk.model(), namedNodes(), format)));
+    QGuiApplication::clipboard()->setText(toQt(nameList(match_.answer()->model(), namedNodes(), format)));
     emit finished("Copied " + toQt(counted(namedNodes().size(), "name")));
 }
 

@@ -7,7 +7,7 @@
 namespace opscope {
 
 struct PictureRequest {
-    enum class Scope : std::uint8_t { WholeGraph, VisiblePart, AllMatches, CurrentPath };
+    enum class Scope : std::uint8_t { WholeGraph, VisiblePart, AllMatches, Picked };
 
     Scope scope = Scope::WholeGraph;
     /// For VisiblePart, in scene coordinates.
@@ -27,7 +27,7 @@ public:
     bool canExport(PictureRequest::Scope scope) const;
     void savePicture(const PictureRequest& request, PictureFormat format, const QString& path);
     void copyPicture(const PictureRequest& request);
-    /// The nodes of the current path, or else of all matches.
+    /// The nodes of the picked path or match, or else of all matches.
     void saveNames(NameFormat format, const QString& path);
     void copyNames(NameFormat format);
 

@@ -4,6 +4,14 @@
 
 namespace opscope {
 
+Result<std::shared_ptr<const Answer>> sharedAnswer(const DocumentPtr& document, const Query& query,
+                                                   const Control& control) {
+    return Answer::run(*document->model, query, control).map([&](Answer answer) {
+        const auto both = std::make_shared<std::pair<DocumentPtr, Answer>>(document, std::move(answer));
+        return std::shared_ptr<const Answer>(both, &both->second);
+    });
+}
+
 MatchSession::MatchSession(const ModelSession& model, const QuerySession& query)
     : model_(model), query_(query) {
     connect(&model, &ModelSession::documentChanged, this, [this] {
@@ -27,28 +35,30 @@ void MatchSession::run() {
 
 // Runs on a worker thread, where `this` may only be passed on to what is posted.
 void MatchSession::work(const Job& job, const DocumentPtr& document, const Query& query) {
-    const Model& model = *document->model;
-    const WalkRules rules = rulesOf(model, query.walk());
-    Result<Walk> walk = Walk::run(model, rules, job.control);
-    if (!walk) {
-        job.post([this, why = asSentence(walk.error().message)] { setAnswer(nullptr, why); });
+    const Result<std::shared_ptr<const Answer>> found = sharedAnswer(document, query, job.control);
+    if (!found) {
+        job.post([this, why = asSentence(found.error().message)] { setAnswer(nullptr, why); });
         return;
     }
-    const auto answer = std::make_shared<const Answer>(Answer{document, std::move(*walk)});
+    const std::shared_ptr<const Answer>& answer = *found;
     job.post([this, answer] { setAnswer(answer); });
+    if (answer->walk() == nullptr)
+        return;
 
+    const Model& model = *document->model;
+    const WalkRules rules = rulesOf(model, query.walk());
     const Result<Acceptance> accepted = countAccepted(model, rules, job.control);
     if (!accepted)
         return;
     const std::string why =
-        answer->walk.opset().empty() ? whyEmpty(model, rules, *accepted, job.control).value_or("") : "";
+        answer->nodes().empty() ? whyEmpty(model, rules, *accepted, job.control).value_or("") : "";
     job.post([this, counts = *accepted, why] {
         acceptance_ = counts;
         whyNothing_ = toQt(why);
         emit detailsChanged();
     });
 
-    Result<PathIndex> index = PathIndex::build(answer->walk, job.control);
+    Result<PathIndex> index = PathIndex::build(*answer->walk(), job.control);
     if (!index)
         return;
     const auto both =
@@ -61,20 +71,28 @@ void MatchSession::work(const Job& job, const DocumentPtr& document, const Query
 
 void MatchSession::setAnswer(std::shared_ptr<const Answer> answer, const QString& whyNothing) {
     // The old counts stay until the new ones come, so that they do not flicker.
-    if (!answer)
+    if (!answer || answer->walk() == nullptr)
         acceptance_.reset();
     answer_ = std::move(answer);
     pathIndex_.reset();
     whyNothing_ = whyNothing;
-    currentPath_.reset();
+    pick_.reset();
     isOutdated_ = false;
     emit answerChanged();
     emit detailsChanged();
 }
 
-void MatchSession::setCurrentPath(std::optional<NumberedPath> path) {
-    currentPath_ = std::move(path);
-    emit currentPathChanged();
+void MatchSession::pickMatch(std::size_t number) {
+    if (!hasMatches() || answer_->matches() == nullptr)
+        return;
+    number = std::min(number, answer_->count() - 1);
+    const Match& match = answer_->matches()->list[number];
+    setPick(Pick{number, match.nodes.empty() ? Path{match.root} : match.nodes});
+}
+
+void MatchSession::setPick(std::optional<Pick> pick) {
+    pick_ = std::move(pick);
+    emit pickChanged();
 }
 
 } // namespace opscope

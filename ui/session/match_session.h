@@ -1,44 +1,49 @@
 #pragma once
 
 #include "core/match/acceptance.h"
+#include "core/match/answer.h"
 #include "core/match/path_index.h"
 #include "ui/session/query_session.h"
 
 namespace opscope {
 
-/// A walk with the model that it points into.
-struct Answer {
-    DocumentPtr document;
-    Walk walk;
-};
-
-struct NumberedPath {
+/// One path or one match of an answer.
+struct Pick {
     /// From 0.
     BigCount number;
     Path nodes;
 };
 
-/// Answers the query whenever it or the model changes: first the opset, for the highlights, then what each
-/// clause accepts, and last the count of paths.
+/// Runs a query so that the answer keeps its document alive.
+Result<std::shared_ptr<const Answer>> sharedAnswer(const DocumentPtr& document, const Query& query,
+                                                   const Control& control);
+
+/// Answers the query whenever it or the model changes: first the nodes, for the highlights; then for a walk
+/// what each clause accepts, and last the count of paths.
 class MatchSession : public QObject {
     Q_OBJECT
 
 public:
     MatchSession(const ModelSession& model, const QuerySession& query);
 
-    /// Each is null, or empty, until it is known.
+    /// Each is null, or empty, until it is known. An answer keeps its model alive.
     const std::shared_ptr<const Answer>& answer() const { return answer_; }
     const std::optional<Acceptance>& acceptance() const { return acceptance_; }
     /// It keeps its answer alive.
     const std::shared_ptr<const PathIndex>& pathIndex() const { return pathIndex_; }
     /// Why there is no match: which clause found nothing, or what went wrong.
     const QString& whyNothing() const { return whyNothing_; }
-    bool hasMatches() const { return answer_ && !answer_->walk.opset().empty(); }
+    bool hasMatches() const { return answer_ && answer_->count() > 0; }
     /// Whether the answer is not to the text as it stands.
     bool isStale() const { return query_.error() || (isOutdated_ && !jobs_.busy()); }
 
-    const std::optional<NumberedPath>& currentPath() const { return currentPath_; }
-    void setCurrentPath(std::optional<NumberedPath> path);
+    /// Whether the answer is to the query and the model as they stand.
+    bool isCurrent() const { return answer_ && !isOutdated_ && !query_.error(); }
+
+    const std::optional<Pick>& pick() const { return pick_; }
+    void setPick(std::optional<Pick> pick);
+    /// Of `find`, `repeat` or `graph`, counting from 0. A number past the last is taken for the last.
+    void pickMatch(std::size_t number);
 
     JobRunner& jobs() { return jobs_; }
     void run();
@@ -47,7 +52,7 @@ signals:
     void answerChanged();
     /// The acceptance, the reason or the path index has come in.
     void detailsChanged();
-    void currentPathChanged();
+    void pickChanged();
 
 private:
     void work(const Job& job, const DocumentPtr& document, const Query& query);
@@ -59,7 +64,7 @@ private:
     std::optional<Acceptance> acceptance_;
     std::shared_ptr<const PathIndex> pathIndex_;
     QString whyNothing_;
-    std::optional<NumberedPath> currentPath_;
+    std::optional<Pick> pick_;
     bool isOutdated_ = false;
     JobRunner jobs_;
 };

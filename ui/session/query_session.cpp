@@ -110,7 +110,7 @@ void QuerySession::setText(const QString& text, bool isBeingTyped) {
 void QuerySession::use(NodeId node, Clause clause, bool wholeType) {
     const Model& model = *model_.document()->model;
     Condition condition = conditionFor(model, model[node], wholeType);
-    WalkDraft draft = query_ ? draftOf(*query_) : WalkDraft();
+    WalkDraft draft = query_ && query_->kind() == QueryKind::Walk ? draftOf(*query_) : WalkDraft();
     if (clause != Clause::Relay) {
         (clause == Clause::Start ? draft.start
                                  : (clause == Clause::End ? draft.end : draft.via)) = {condition};
@@ -126,6 +126,16 @@ void QuerySession::use(NodeId node, Clause clause, bool wholeType) {
         draft.relay.push_back(condition);
     }
     edit(toQt(queryText(draft)));
+}
+
+void QuerySession::searchFrom(NodeId node, SearchKind kind) {
+    const Model& model = *model_.document()->model;
+    edit(toQt("search " + std::string(spelling(kind)) + " from " +
+              predicateText({conditionFor(model, model[node], false)}, Arity::Node)));
+}
+
+QString QuerySession::title() const {
+    return text_ == toText(file_) ? toQt(file_.title) : QString();
 }
 
 QString QuerySession::toText(const QueryFile& file) {

@@ -1,17 +1,24 @@
 #pragma once
 
 #include "ui/session/exporter.h"
+#include "ui/session/library_session.h"
+#include "ui/session/miss_session.h"
+#include "ui/session/similar_session.h"
 
 namespace opscope {
 
 /// All that one window has open. Each part follows those declared before it.
 struct Session {
-    explicit Session(const LayoutEngine::Settings& layout = {}) : view(model, match, layout) {}
+    explicit Session(const LayoutEngine::Settings& layout = {}) : view(model, match, pins, layout) {}
 
     ModelSession model;
     QuerySession query{model};
     MatchSession match{model, query};
+    PinSession pins{model, query};
     ViewSession view;
+    MissSession misses{model, query, match, view};
+    SimilarSession similar{model, query};
+    LibrarySession library{model};
     Exporter exporter{match, view};
 };
 

@@ -30,18 +30,19 @@ NodeId nodeNear(const Model& model, const Item& item) {
 
 } // namespace
 
-ViewSession::ViewSession(const ModelSession& model, const MatchSession& match,
+ViewSession::ViewSession(const ModelSession& model, const MatchSession& match, const PinSession& pins,
                          const LayoutEngine::Settings& layout)
-    : model_(model), match_(match), engine_(std::make_shared<LayoutEngine>(layout)) {
+    : model_(model), match_(match), pins_(pins), engine_(std::make_shared<LayoutEngine>(layout)) {
     connect(&model, &ModelSession::documentChanged, this, &ViewSession::resetForDocument);
     connect(&match, &MatchSession::answerChanged, this, [this] {
-        updateOverlay();
+        updateHighlight();
         layOutIfNeeded();
     });
-    connect(&match, &MatchSession::currentPathChanged, this, [this] {
-        updateOverlay();
-        if (const std::optional<NumberedPath>& path = match_.currentPath())
-            reveal({path->nodes.begin(), path->nodes.end()});
+    connect(&pins, &PinSession::changed, this, &ViewSession::updateHighlight);
+    connect(&match, &MatchSession::pickChanged, this, [this] {
+        updateHighlight();
+        if (const std::optional<Pick>& pick = match_.pick())
+            reveal({pick->nodes.begin(), pick->nodes.end()});
     });
 }
 
@@ -51,6 +52,9 @@ void ViewSession::resetForDocument() {
     settings_.trail = {mainGraphId};
     settings_.folding = Folding::initial(*document.model, document.outline);
     settings_.focus = {};
+    instead_.reset();
+    scene_.reset();
+    updateHighlight();
     setScene(nullptr);
     emit settingsChanged();
     layOutAgain();
@@ -98,12 +102,16 @@ void ViewSession::reveal(const std::vector<Item>& items) {
     const bool inPartialView =
         isPartial && scene_ && !std::holds_alternative<GroupId>(items.front()) &&
         std::ranges::all_of(items, [&](const Item& item) { return scene_->boxOf(item) != noIndex; });
+    const auto isMatched = [&](const Item& item) {
+        return std::holds_alternative<NodeId>(item) && match_.pick() &&
+               std::ranges::count(match_.pick()->nodes, std::get<NodeId>(item)) > 0;
+    };
     change([&](ViewSettings& settings) {
         if (inPartialView)
             return;
         settings.focus = {};
-        // A path lies within the matches, so stepping through paths keeps them alone.
-        settings.onlyMatches = settings.onlyMatches && (!isPartial || items.size() > 1);
+        // Stepping through paths or matches keeps them alone.
+        settings.onlyMatches = settings.onlyMatches && (!isPartial || std::ranges::all_of(items, isMatched));
         for (const Item& item : items) {
             const auto* group = std::get_if<GroupId>(&item);
             const NodeId node = nodeNear(model, item);
@@ -123,8 +131,8 @@ void ViewSession::reveal(const std::vector<Item>& items) {
 View ViewSession::view() const {
     if (settings_.focus)
         return {.only = std::vector{settings_.focus}, .context = settings_.focusDistance};
-    if (settings_.onlyMatches && match_.hasMatches())
-        return {.only = match_.answer()->walk.opset(), .context = settings_.matchContext};
+    if (settings_.onlyMatches && match_.answer() && !match_.answer()->nodes().empty())
+        return {.only = match_.answer()->nodes(), .context = settings_.matchContext};
     return {settings_.trail.back(), settings_.folding, settings_.hidesShapeArithmetic, std::nullopt, 0};
 }
 
@@ -175,12 +183,34 @@ void ViewSession::setScene(ScenePtr scene) {
     emit sceneChanged();
 }
 
+void ViewSession::showInstead(std::shared_ptr<const Highlight> highlight) {
+    instead_ = std::move(highlight);
+    updateOverlay();
+}
+
+void ViewSession::updateHighlight() {
+    // A new model clears the answers before this session has heard of it.
+    if (!document_ || document_ != model_.document())
+        return;
+    auto highlight = std::make_shared<Highlight>(*document_->model);
+    const std::optional<Pick>& pick = match_.pick();
+    bool isPinned = false;
+    for (const Pin& pin : pins_.all()) {
+        if (pin.answer)
+            highlight->addPinned(*pin.answer, pin.palettePlace);
+        isPinned = isPinned || (pin.answer && pins_.isBeingEdited(pin));
+    }
+    // A query that has just been pinned shows in its pin's colour.
+    if (match_.answer() && (!isPinned || pick))
+        highlight->add(*match_.answer(), pick ? Emphasis::Aside : Emphasis::Lit);
+    if (match_.answer() && pick)
+        highlight->addPick(*match_.answer(), pick->number, pick->nodes);
+    highlight_ = std::move(highlight);
+    updateOverlay();
+}
+
 void ViewSession::updateOverlay() {
-    const std::shared_ptr<const Answer>& answer = match_.answer();
-    if (scene_ && answer && answer->document == scene_->figure().document)
-        overlay_ = Overlay(*scene_, answer->walk, match_.currentPath().value_or(NumberedPath()).nodes);
-    else
-        overlay_ = {};
+    overlay_ = scene_ && highlight() ? Overlay(*scene_, *highlight()) : Overlay();
     emit overlayChanged();
 }
 

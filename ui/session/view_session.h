@@ -3,7 +3,7 @@
 #include "ui/jobs/layout_engine.h"
 #include "ui/render/overlay.h"
 #include "ui/render/theme.h"
-#include "ui/session/match_session.h"
+#include "ui/session/pin_session.h"
 
 namespace opscope {
 
@@ -28,7 +28,8 @@ class ViewSession : public QObject {
     Q_OBJECT
 
 public:
-    ViewSession(const ModelSession& model, const MatchSession& match, const LayoutEngine::Settings& layout);
+    ViewSession(const ModelSession& model, const MatchSession& match, const PinSession& pins,
+                const LayoutEngine::Settings& layout);
 
     const ViewSettings& settings() const { return settings_; }
     void change(const std::function<void(ViewSettings&)>& edit);
@@ -43,6 +44,10 @@ public:
     /// Whether the scene is the one that the settings ask for. It may still be a preview.
     bool sceneIsCurrent() const { return sceneIsCurrent_; }
     const Overlay& overlay() const { return overlay_; }
+    /// What the overlay shows; null without a model.
+    const std::shared_ptr<const Highlight>& highlight() const { return instead_ ? instead_ : highlight_; }
+    /// Lights something else than the answer, until it is called with null or another model opens.
+    void showInstead(std::shared_ptr<const Highlight> highlight);
     View view() const;
 
     const Theme& theme() const { return *theme_; }
@@ -68,10 +73,12 @@ private:
     void resetForDocument();
     void layOutIfNeeded();
     void setScene(ScenePtr scene);
+    void updateHighlight();
     void updateOverlay();
 
     const ModelSession& model_;
     const MatchSession& match_;
+    const PinSession& pins_;
     /// The one that the settings are about.
     DocumentPtr document_;
     ViewSettings settings_;
@@ -79,6 +86,8 @@ private:
     NodeId urgent_;
     ScenePtr scene_;
     bool sceneIsCurrent_ = false;
+    std::shared_ptr<const Highlight> highlight_;
+    std::shared_ptr<const Highlight> instead_;
     Overlay overlay_;
     const Theme* theme_ = &Theme::light();
     std::shared_ptr<LayoutEngine> engine_;

@@ -38,7 +38,7 @@ ExportDialog::ExportDialog(Session& session, const Canvas& canvas, QWidget* pare
     setMinimumWidth(500);
     auto* choices = new QVBoxLayout;
     for (const char* text : {"The whole graph, folded as it is", "The visible part", "All matches, alone",
-                             "The current path, alone"}) {
+                             "The current path or match, alone"}) {
         auto* choice = new QRadioButton(text);
         scopes_->addButton(choice, choices->count());
         choices->addWidget(choice);
@@ -103,7 +103,7 @@ QLayout* ExportDialog::buildFileRow() {
 }
 
 void ExportDialog::present() {
-    for (const Scope scope : {Scope::WholeGraph, Scope::AllMatches, Scope::CurrentPath}) {
+    for (const Scope scope : {Scope::WholeGraph, Scope::AllMatches, Scope::Picked}) {
         if (session_.exporter.canExport(scope))
             scopes_->button(static_cast<int>(scope))->setChecked(true);
     }

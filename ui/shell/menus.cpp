@@ -255,7 +255,7 @@ void Menus::buildFoldMenu(QMenu& menu) {
                 "Open every group that holds a match",
                 Need::Matches},
                [this](const Document& document, Folding folding) {
-                   for (const NodeId node : session_.match.answer()->walk.opset())
+                   for (const NodeId node : session_.match.answer()->nodes())
                        folding.openWayTo(document.outline, document.outline.groupOf[node.index]);
                    return folding;
                });
@@ -312,7 +312,7 @@ void Menus::buildPatternMenu(QMenu& menu) {
     add(menu, {"previous-path", "&Previous Path", keys("Shift+F3"), "Go to the previous path", Need::Matches},
         [this] { window_.results_->stepPath(false); });
     add(menu, {"all-paths", "&All Paths", {}, "Light all paths again", Need::Matches},
-        [this] { session_.match.setCurrentPath(std::nullopt); });
+        [this] { session_.match.setPick(std::nullopt); });
 }
 
 void Menus::buildHelpMenu(QMenu& menu) {

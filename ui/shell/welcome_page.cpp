@@ -8,6 +8,7 @@
 #include <QGridLayout>
 #include <QPushButton>
 
+#include "ui/jobs/folders.h"
 #include <algorithm>
 
 namespace opscope {
@@ -33,7 +34,7 @@ QLayout* makeMasthead() {
 } // namespace
 
 std::vector<Sample> bundledSamples() {
-    const QDir folder(QApplication::applicationDirPath() + "/../share/opscope/samples");
+    const QDir folder(bundledFolder() / "samples");
     std::vector<Sample> samples;
     for (const QFileInfo& file : folder.entryInfoList({"*.opq"})) {
         if (Result<QueryFile> query = readQueryFile(file.filesystemFilePath()))

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+/// Where the program's files are. None of these needs a Qt application object.
+namespace opscope {
+
+/// What comes with the program: samples and patterns.
+std::filesystem::path bundledFolder();
+
+/// Where users save their own patterns. It need not exist yet.
+std::filesystem::path ownPatternFolder();
+
+/// The bundled patterns, then the user's.
+std::vector<std::filesystem::path> patternFolders();
+
+} // namespace opscope

@@ -1,0 +1,160 @@
+#include "ui/render/highlight.h"
+
+#include "ui/render/strings.h"
+
+#include <algorithm>
+
+namespace opscope {
+
+Highlight::Highlight(const Model& model)
+    : model_(&model),
+      nodes_(model.nodes.size()),
+      edges_(model.producers.entryCount() + 1),
+      litBy_(model.nodes.size()) {}
+
+const Highlight::Mark& Highlight::mark(NodeId producer, NodeId consumer) const {
+    const std::span<const NodeId> producers = model_->producers[consumer.index];
+    const auto found = std::ranges::lower_bound(producers, producer);
+    if (found == producers.end() || *found != producer)
+        return edges_.back();
+    return edges_[model_->producers.offset(consumer.index) +
+                  static_cast<std::size_t>(found - producers.begin())];
+}
+
+void Highlight::lightEdges(NodeId consumer, const Mark& mark, const std::function<bool(NodeId)>& joins) {
+    std::size_t entry = model_->producers.offset(consumer.index);
+    for (const NodeId producer : model_->producers[consumer.index]) {
+        if (joins(producer))
+            edges_[entry] = mark;
+        ++entry;
+    }
+    isEmpty_ = false;
+}
+
+void Highlight::light(std::span<const NodeId> nodes, Ink ink, Emphasis emphasis, bool asGroup) {
+    ++lightings_;
+    for (const NodeId node : nodes) {
+        Mark& mark = nodes_[node.index];
+        mark = {emphasis, ink, asGroup, {}, mark.pins, countsMatches_ ? mark.tally : 1};
+        litBy_[node.index] = lightings_;
+    }
+    for (const NodeId node : nodes)
+        lightEdges(node, {emphasis, ink, asGroup},
+                   [&](NodeId producer) { return litBy_[producer.index] == lightings_; });
+}
+
+void Highlight::add(const Walk& walk, Emphasis emphasis) {
+    for (const NodeId node : walk.opset()) {
+        Mark& mark = nodes_[node.index];
+        mark = {emphasis, inkOf(walk.roles(node)), false, walk.roles(node), mark.pins, 1};
+        lightEdges(node, {emphasis, Ink::Relay}, [&](NodeId producer) { return walk.joins(producer, node); });
+    }
+}
+
+void Highlight::add(const Answer& answer, Emphasis emphasis) {
+    if (answer.walk() != nullptr) {
+        add(*answer.walk(), emphasis);
+    } else if (answer.cone() != nullptr) {
+        light(answer.nodes(), Ink::Relay, emphasis);
+        for (std::size_t place = 0; place < answer.nodes().size(); ++place) {
+            const NodeId node = answer.nodes()[place];
+            if (answer.cone()->cameFrom[node.index] == node)
+                nodes_[node.index].ink = Ink::Start;
+            badge(node, QString::number(place + 1), nodes_[node.index].ink);
+        }
+    } else if (answer.count() > 0) {
+        // More than this would be a cost to every key press; a match that is stepped to always has its own.
+        constexpr std::size_t mostBadges = 20'000;
+        countsMatches_ = true;
+        for (Mark& mark : nodes_)
+            mark.tally = 0;
+        for (std::size_t place = 0; place < answer.count(); ++place) {
+            addMatch(answer, place, emphasis, emphasis == Emphasis::Lit && badges_.size() < mostBadges);
+            ++nodes_[answer.matches()->list[place].root.index].tally;
+        }
+    }
+}
+
+void Highlight::addPick(const Answer& answer, const BigCount& number, const Path& nodes) {
+    if (answer.matches() != nullptr) {
+        addMatch(answer, number.atMost(answer.count() - 1), Emphasis::Lit, true);
+        return;
+    }
+    if (answer.cone() != nullptr) {
+        add(answer);
+        return;
+    }
+    const bool goesDown = answer.walk()->direction() == Direction::Down;
+    for (std::size_t place = 0; place < nodes.size(); ++place) {
+        const bool isLast = place + 1 == nodes.size();
+        const Roles roles{place == 0, place > 0 && !isLast, place > 0 && isLast};
+        Mark& mark = nodes_[nodes[place].index];
+        mark = {Emphasis::Lit, inkOf(roles), false, roles, mark.pins, 1};
+        const std::size_t before = goesDown ? place - 1 : place + 1;
+        lightEdges(nodes[place], {Emphasis::Lit, Ink::Relay},
+                   [&](NodeId producer) { return before < nodes.size() && producer == nodes[before]; });
+    }
+}
+
+void Highlight::addMatch(const Answer& answer, std::size_t place, Emphasis emphasis, bool withBadges) {
+    const Matches& matches = *answer.matches();
+    const Match& match = matches.list[place];
+    // A pattern without an operator still has a root to show.
+    light(match.nodes.empty() ? std::span(&match.root, 1) : match.nodes, Ink::Relay, emphasis, true);
+    if (!withBadges)
+        return;
+    badge(match.root, "#" + QString::number(place + 1), Ink::Relay);
+    for (std::size_t vertex = 0; answer.kind() == QueryKind::Graph && vertex < match.nodes.size(); ++vertex)
+        badge(match.nodes[vertex], shown(matches.labels[vertex]), paletteInk(vertex));
+    if (answer.kind() == QueryKind::Find)
+        addLabels(matches, match.bindings, match.nodes);
+    const std::size_t labelCount = matches.labels.size();
+    for (std::size_t cell = 0; cell < match.cells.size(); ++cell) {
+        for (const NodeId node : match.cells[cell])
+            badge(node, "cell " + QString::number(cell + 1), cell % 2 == 0 ? Ink::Start : Ink::End);
+        addLabels(matches, std::span(match.bindings).subspan(cell * labelCount, labelCount),
+                  match.cells[cell]);
+    }
+}
+
+void Highlight::addLabels(const Matches& matches, std::span<const ValueId> bindings,
+                          std::span<const NodeId> nodes) {
+    for (std::size_t label = 0; label < bindings.size(); ++label) {
+        if (!bindings[label])
+            continue;
+        const std::span<const Use> uses = model_->uses[bindings[label].index];
+        const auto use = std::ranges::find_if(
+            uses, [&](const Use& one) { return std::ranges::binary_search(nodes, one.node); });
+        badges_.push_back({use == uses.end() ? NodeId() : use->node, bindings[label],
+                           "$" + shown(matches.labels[label]), paletteInk(label)});
+    }
+}
+
+void Highlight::add(const NearMiss& miss) {
+    std::vector<NodeId> all = miss.matched;
+    all.push_back(miss.blockedAt);
+    light(all, Ink::Fault);
+    light(miss.matched, Ink::Relay, Emphasis::Lit, true);
+    light({&miss.blockedAt, 1}, Ink::Fault);
+    badge(miss.blockedAt, "blocked here", Ink::Fault);
+}
+
+void Highlight::addPinned(const Answer& answer, std::size_t palettePlace) {
+    const Ink ink = paletteInk(palettePlace);
+    if (answer.matches() != nullptr) {
+        for (const Match& match : answer.matches()->list)
+            light(match.nodes, ink, Emphasis::Lit, true);
+    } else if (answer.walk() != nullptr) {
+        for (const NodeId node : answer.nodes()) {
+            light({&node, 1}, ink);
+            lightEdges(node, {Emphasis::Lit, ink},
+                       [&](NodeId producer) { return answer.walk()->joins(producer, node); });
+        }
+    } else {
+        light(answer.nodes(), ink);
+    }
+    for (const NodeId node : answer.nodes())
+        nodes_[node.index].pins |= 1U << (palettePlace % paletteSize);
+}
+
+} // namespace opscope

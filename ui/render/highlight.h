@@ -1,0 +1,85 @@
+#pragma once
+
+#include "core/explain/explain.h"
+#include "ui/render/ink.h"
+
+#include <QString>
+
+namespace opscope {
+
+enum class Emphasis : std::uint8_t {
+    Dimmed,
+    /// Matched, but not part of the one path or match being shown.
+    Aside,
+    Lit,
+    /// There is no match to set it off from.
+    Plain,
+};
+
+/// Start before end before relay.
+constexpr Ink inkOf(Roles roles) {
+    return roles.start ? Ink::Start : (roles.end ? Ink::End : Ink::Relay);
+}
+
+/// What to light up in a model, whatever its layout. What is added later goes over what is there.
+class Highlight {
+public:
+    struct Mark {
+        Emphasis emphasis = Emphasis::Dimmed;
+        Ink ink = Ink::None;
+        /// Part of a match, which is drawn as one shape.
+        bool isGrouped = false;
+        Roles roles;
+        /// A bit for each place in the palette: the pinned queries that match it.
+        std::uint8_t pins = 0;
+        /// What it adds to the count on a closed group.
+        std::uint32_t tally = 0;
+    };
+    /// On `node`; or, with a `value`, where that value reaches it.
+    struct Badge {
+        NodeId node;
+        ValueId value;
+        QString text;
+        Ink ink = Ink::Relay;
+    };
+
+    /// Nothing is lit yet. The model must outlive it.
+    explicit Highlight(const Model& model);
+
+    /// Lights nodes and the edges among them.
+    void light(std::span<const NodeId> nodes, Ink ink, Emphasis emphasis = Emphasis::Lit,
+               bool asGroup = false);
+    void badge(NodeId node, QString text, Ink ink) { badges_.push_back({node, {}, std::move(text), ink}); }
+
+    void add(const Walk& walk, Emphasis emphasis = Emphasis::Lit);
+    void add(const Answer& answer, Emphasis emphasis = Emphasis::Lit);
+    /// One path or match of an answer, numbered from 0, with its nodes.
+    void addPick(const Answer& answer, const BigCount& number, const Path& nodes);
+    void add(const NearMiss& miss);
+    void addPinned(const Answer& answer, std::size_t palettePlace);
+
+    bool isEmpty() const { return isEmpty_; }
+    /// Whether tallies count matches, not nodes.
+    bool countsMatches() const { return countsMatches_; }
+    const Mark& mark(NodeId node) const { return nodes_[node.index]; }
+    const Mark& mark(NodeId producer, NodeId consumer) const;
+    const std::vector<Badge>& badges() const { return badges_; }
+
+private:
+    void lightEdges(NodeId consumer, const Mark& mark, const std::function<bool(NodeId producer)>& joins);
+    void addMatch(const Answer& answer, std::size_t place, Emphasis emphasis, bool withBadges);
+    void addLabels(const Matches& matches, std::span<const ValueId> bindings, std::span<const NodeId> nodes);
+
+    const Model* model_;
+    std::vector<Mark> nodes_;
+    /// By entry of Model::producers, and one more that stays unlit.
+    std::vector<Mark> edges_;
+    std::vector<Badge> badges_;
+    /// By node index: the last call of light() that had it.
+    std::vector<std::uint32_t> litBy_;
+    std::uint32_t lightings_ = 0;
+    bool isEmpty_ = true;
+    bool countsMatches_ = false;
+};
+
+} // namespace opscope

@@ -1,0 +1,37 @@
+#include "ui/session/similar_session.h"
+
+#include "ui/render/strings.h"
+
+namespace opscope {
+
+SimilarSession::SimilarSession(const ModelSession& model, QuerySession& query)
+    : model_(model), query_(query) {
+    connect(&model, &ModelSession::documentChanged, this, [this] {
+        jobs_.cancel();
+        nodes_.clear();
+    });
+}
+
+void SimilarSession::find(std::vector<NodeId> nodes) {
+    jobs_.start(
+        [this, document = model_.document(), nodes = std::move(nodes), likeness = likeness_](const Job& job) {
+            job.post([this, nodes, text = similarQuery(*document->model, nodes, likeness, job.control)] {
+                if (!text) {
+                    emit failed(asSentence(text.error().message));
+                    return;
+                }
+                nodes_ = nodes;
+                text_ = toQt(*text);
+                query_.edit(text_);
+                emit written();
+            });
+        });
+}
+
+void SimilarSession::setLikeness(Likeness likeness) {
+    likeness_ = likeness;
+    if (nodeCount() > 0)
+        find(nodes_);
+}
+
+} // namespace opscope
