@@ -1,12 +1,13 @@
 #include "core/io/load_model.h"
 
-#include "core/base/limits.h"
 #include "core/base/text.h"
+#include "core/io/assembly.h"
+#include "core/io/derive_model.h"
 #include "core/io/model_builder.h"
+#include "core/io/model_source.h"
 #include "core/io/shape_inference.h"
 #include "core/io/skim.h"
 
-#include <google/protobuf/io/coded_stream.h>
 #include <onnx/common/version.h>
 #include <onnx/defs/schema.h>
 
@@ -15,35 +16,33 @@
 namespace opscope {
 namespace {
 
-Result<void> parseStructure(const std::filesystem::path& path, onnx::ModelProto& proto,
-                            const Control& control) {
-    const Result<std::string> structure = skimModelFile(path, control);
-    if (!structure)
-        return errorOf(structure);
-    google::protobuf::io::CodedInputStream stream(reinterpret_cast<const std::uint8_t*>(structure->data()),
-                                                  static_cast<int>(structure->size()));
-    stream.SetRecursionLimit(messageNestingLimit);
-    if (!proto.ParseFromCodedStream(&stream))
-        return failure("not an ONNX model, or a damaged one: its contents cannot be decoded");
-    if (!proto.has_graph())
-        return failure("not an ONNX model, or a truncated one: it holds no graph");
-    return {};
+Result<ModelPtr> build(onnx::ModelProto& proto, const std::filesystem::path& path,
+                       const std::shared_ptr<ModelSource>& source, const Control& control) {
+    Result<BuiltModel> built = buildModel(proto, path, source->tensors, control);
+    if (!built)
+        return errorOf(built);
+    if (const Result<void> inferred = inferShapes(proto, *built, control); !inferred)
+        return errorOf(inferred);
+    built->model.source = source;
+    return std::make_shared<const Model>(std::move(built->model));
 }
 
 Result<ModelPtr> load(const std::filesystem::path& path, const Control& control) {
     // The registry takes as long to build as a large file takes to parse.
     const std::jthread schemas(prepareSchemas);
 
+    // The reader notes the file's state first, so that a change during skimming shows later.
+    TensorReader tensors(path);
+    Result<std::string> structure = skimModelFile(path, control);
+    if (!structure)
+        return errorOf(structure);
     google::protobuf::Arena arena;
-    auto& proto = *static_cast<onnx::ModelProto*>(onnx::ModelProto::default_instance().New(&arena));
-    if (const Result<void> parsed = parseStructure(path, proto, control); !parsed)
-        return errorOf(parsed);
-    Result<BuiltModel> built = buildModel(proto, path, control);
-    if (!built)
-        return errorOf(built);
-    if (const Result<void> inferred = inferShapes(proto, *built, control); !inferred)
-        return errorOf(inferred);
-    return std::make_shared<const Model>(std::move(built->model));
+    auto& proto = newMessage<onnx::ModelProto>(arena);
+    if (!parseStructure(*structure, proto))
+        return failure("not an ONNX model, or a damaged one: its contents cannot be decoded");
+    if (!proto.has_graph())
+        return failure("not an ONNX model, or a truncated one: it holds no graph");
+    return build(proto, path, std::make_shared<ModelSource>(std::move(*structure), std::move(tensors)), control);
 }
 
 } // namespace
@@ -53,6 +52,20 @@ Result<ModelPtr> loadModel(const std::filesystem::path& path, const Control& con
     if (!model)
         model.error().message = printable(path.string()) + ": " + model.error().message;
     return model;
+}
+
+Result<DerivedModel> deriveModel(const Blueprint& blueprint, const Control& control) {
+    google::protobuf::Arena arena;
+    auto& proto = newMessage<onnx::ModelProto>(arena);
+    Result<std::vector<NodeId>> origins = assemble(blueprint, proto);
+    if (!origins)
+        return errorOf(origins);
+    const ModelSource& from = *blueprint.source->source;
+    const auto source = std::make_shared<ModelSource>(proto.SerializeAsString(), from.tensors.forDerivedModel(),
+                                                      from.original ? from.original : blueprint.source);
+    return build(proto, blueprint.source->path, source, control).map([&](ModelPtr model) {
+        return DerivedModel{std::move(model), std::move(*origins)};
+    });
 }
 
 void prepareSchemas() {

@@ -34,8 +34,8 @@ struct Namespace {
 
 class Builder {
 public:
-    Builder(onnx::ModelProto& proto, const std::filesystem::path& path, const Control& control)
-        : proto_(proto), control_(control), tensors_(path) {
+    Builder(onnx::ModelProto& proto, const std::filesystem::path& path, TensorReader& tensors, const Control& control)
+        : proto_(proto), control_(control), tensors_(tensors) {
         model_.path = path;
     }
 
@@ -186,6 +186,8 @@ private:
     void readFunction(onnx::FunctionProto& proto, GraphId id, const Opsets& modelOpsets) {
         Opsets opsets = convertOpsets(proto.opset_import());
         opsets.insert(modelOpsets.begin(), modelOpsets.end());
+        for (const onnx::OperatorSetIdProto& entry : proto.opset_import())
+            graph(id).opsets.emplace_back(canonicalDomain(entry.domain()), entry.version());
         Namespace names(id, nullptr, opsets);
         for (const std::string& input : proto.input())
             defineInput(names, input);
@@ -289,15 +291,15 @@ private:
     const Control& control_;
     BuiltModel built_;
     Model& model_ = built_.model;
-    TensorReader tensors_;
+    TensorReader& tensors_;
     OperatorTable operators_{model_, tensors_};
 };
 
 } // namespace
 
-Result<BuiltModel> buildModel(onnx::ModelProto& proto, const std::filesystem::path& path,
+Result<BuiltModel> buildModel(onnx::ModelProto& proto, const std::filesystem::path& path, TensorReader& tensors,
                               const Control& control) {
-    return Builder(proto, path, control).build();
+    return Builder(proto, path, tensors, control).build();
 }
 
 } // namespace opscope

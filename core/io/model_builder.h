@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/control.h"
-#include "core/graph/model.h"
+#include "core/io/tensor_reader.h"
 
 #include <onnx/onnx_pb.h>
 
@@ -20,7 +20,7 @@ struct BuiltModel {
 };
 
 /// Leaves `proto` as it is; it is mutable for the sake of the pointers into it.
-Result<BuiltModel> buildModel(onnx::ModelProto& proto, const std::filesystem::path& path,
+Result<BuiltModel> buildModel(onnx::ModelProto& proto, const std::filesystem::path& path, TensorReader& tensors,
                               const Control& control);
 
 } // namespace opscope

@@ -47,6 +47,25 @@ std::vector<onnx::AttributeProto> defaults(const Proto& function) {
         return unknownMessages<onnx::AttributeProto>(function.unknown_fields(), 11);
 }
 
+template <typename Proto>
+void addMetadata(Proto& node, const onnx::StringStringEntryProto& entry) {
+    if constexpr (requires { node.metadata_props(); })
+        *node.add_metadata_props() = entry;
+    else
+        node.mutable_unknown_fields()->AddLengthDelimited(9, entry.SerializeAsString());
+}
+
+template <typename Proto>
+void setValueInfo(Proto& function, const std::vector<onnx::ValueInfoProto>& infos) {
+    if constexpr (requires { function.value_info(); }) {
+        function.mutable_value_info()->Assign(infos.begin(), infos.end());
+    } else {
+        function.mutable_unknown_fields()->DeleteByNumber(12);
+        for (const onnx::ValueInfoProto& info : infos)
+            function.mutable_unknown_fields()->AddLengthDelimited(12, info.SerializeAsString());
+    }
+}
+
 } // namespace
 
 std::string overloadOf(const onnx::NodeProto& node) {
@@ -70,6 +89,17 @@ std::vector<onnx::ValueInfoProto> valueInfoOf(const onnx::FunctionProto& functio
 
 std::vector<onnx::AttributeProto> defaultsOf(const onnx::FunctionProto& function) {
     return defaults(function);
+}
+
+void copyMetadata(const onnx::NodeProto& from, onnx::NodeProto& to) {
+    for (const onnx::StringStringEntryProto& entry : metadata(from))
+        addMetadata(to, entry);
+}
+
+void keepValueInfo(onnx::FunctionProto& function, const std::set<std::string>& names) {
+    std::vector<onnx::ValueInfoProto> infos = valueInfo(function);
+    std::erase_if(infos, [&](const onnx::ValueInfoProto& info) { return !names.contains(info.name()); });
+    setValueInfo(function, infos);
 }
 
 std::vector<std::string> unknownFields(const google::protobuf::UnknownFieldSet& fields, int number) {

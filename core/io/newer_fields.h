@@ -4,6 +4,8 @@
 
 #include <onnx/onnx_pb.h>
 
+#include <set>
+
 /// Fields that IR versions 9 and 10 added. An older ONNX library delivers them as unknown fields.
 namespace opscope {
 
@@ -12,6 +14,10 @@ std::string overloadOf(const onnx::FunctionProto& function);
 Metadata metadataOf(const onnx::NodeProto& node);
 std::vector<onnx::ValueInfoProto> valueInfoOf(const onnx::FunctionProto& function);
 std::vector<onnx::AttributeProto> defaultsOf(const onnx::FunctionProto& function);
+
+void copyMetadata(const onnx::NodeProto& from, onnx::NodeProto& to);
+/// Drops the stored types of all other values.
+void keepValueInfo(onnx::FunctionProto& function, const std::set<std::string>& names);
 
 /// The contents of each length-delimited field with this number that the linked ONNX does not know.
 std::vector<std::string> unknownFields(const google::protobuf::UnknownFieldSet& fields, int number);

@@ -39,12 +39,6 @@ Opsets convertOpsets(const google::protobuf::RepeatedPtrField<onnx::OperatorSetI
     return opsets;
 }
 
-int newestKnownOpset(const std::string& domain) {
-    const auto& ranges = onnx::OpSchemaRegistry::DomainToVersionRange::Instance().Map();
-    const auto found = ranges.find(domain);
-    return found == ranges.end() ? 0 : found->second.second;
-}
-
 std::vector<std::string> standardOperatorTypes() {
     static const std::set<std::string> types = [] {
         std::set<std::string> names;

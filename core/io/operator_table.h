@@ -11,9 +11,6 @@ using Opsets = std::map<std::string, int, std::less<>>;
 
 Opsets convertOpsets(const google::protobuf::RepeatedPtrField<onnx::OperatorSetIdProto>& imports);
 
-/// The newest opset of `domain` that the linked ONNX has schemas for; 0 for a domain that it does not know.
-int newestKnownOpset(const std::string& domain);
-
 std::vector<std::string> standardOperatorTypes();
 
 /// Gives each distinct operator of a model one Operator, filled from its local function or its schema.

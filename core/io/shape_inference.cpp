@@ -6,6 +6,7 @@
 #include "core/io/load_model.h"
 #include "core/io/operator_table.h"
 #include "core/io/proto_conversion.h"
+#include "core/io/signatures.h"
 
 #include <fmt/format.h>
 #include <onnx/shape_inference/implementation.h>

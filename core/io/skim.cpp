@@ -2,9 +2,9 @@
 
 #include "core/base/input_file.h"
 #include "core/base/text.h"
+#include "core/io/wire_format.h"
 
 #include <fmt/format.h>
-#include <google/protobuf/io/coded_stream.h>
 
 #include <algorithm>
 #include <array>
@@ -13,57 +13,14 @@
 namespace opscope {
 namespace {
 
-using google::protobuf::io::CodedInputStream;
-using google::protobuf::io::CodedOutputStream;
+using wire::Content;
 
 /// Smaller fields are kept: shape inference reads them, and boxes show them.
 constexpr std::uint64_t largeField = 1024;
 constexpr std::uint64_t largestStructure = std::numeric_limits<int>::max();
 
-enum class Content : std::uint8_t {
-    Model,
-    Graph,
-    Function,
-    Node,
-    Attribute,
-    SparseTensor,
-    Tensor,
-    Data,
-    Other
-};
-enum class WireType : std::uint8_t { Varint = 0, Fixed64 = 1, Delimited = 2, Fixed32 = 5 };
-
-struct Nesting {
-    Content parent;
-    std::uint32_t field;
-    Content child;
-};
-
-/// The fields of onnx.proto that lead to tensor data.
-constexpr auto nestings = [] {
-    using enum Content;
-    return std::to_array<Nesting>({
-        {Model, 7, Graph},         {Model, 25, Function},     {Graph, 1, Node},
-        {Graph, 5, Tensor},        {Graph, 15, SparseTensor}, {Function, 7, Node},
-        {Node, 5, Attribute},      {Attribute, 5, Tensor},    {Attribute, 6, Graph},
-        {Attribute, 10, Tensor},   {Attribute, 11, Graph},    {Attribute, 22, SparseTensor},
-        {SparseTensor, 1, Tensor}, {SparseTensor, 2, Tensor}, {Tensor, 4, Data},
-        {Tensor, 5, Data},         {Tensor, 7, Data},         {Tensor, 9, Data},
-        {Tensor, 10, Data},        {Tensor, 11, Data},
-    });
-}();
-
-Content contentOf(Content parent, std::uint32_t field) {
-    const auto* found = std::ranges::find_if(
-        nestings, [&](const Nesting& nesting) { return nesting.parent == parent && nesting.field == field; });
-    return found == nestings.end() ? Content::Other : found->child;
-}
-
 void appendDelimited(std::string& out, std::uint32_t field, std::string_view contents) {
-    std::array<std::uint8_t, 16> header{};
-    std::uint8_t* end = CodedOutputStream::WriteTagToArray(field << 3U | 2U, header.data());
-    end = CodedOutputStream::WriteVarint64ToArray(contents.size(), end);
-    out.append(header.data(), end).append(contents);
+    out.append(wire::delimitedHeader(field, contents.size())).append(contents);
 }
 
 class Skimmer {
@@ -123,35 +80,19 @@ public:
 
 private:
     Result<SkippedData> readField(std::uint64_t offset, std::uint64_t end, bool topLevel) {
-        constexpr std::uint64_t longestHeader = 15;
-        const std::string_view header = peek(offset, std::min(longestHeader, end - offset));
-        CodedInputStream stream(reinterpret_cast<const std::uint8_t*>(header.data()),
-                                static_cast<int>(header.size()));
-        const std::uint32_t tag = stream.ReadTag();
-        const std::uint32_t number = tag >> 3U;
-        std::uint64_t length = 0;
-        bool valid = number != 0;
-        switch (static_cast<WireType>(tag & 7U)) {
-        case WireType::Varint:
-            valid = valid && stream.ReadVarint64(&length);
-            length = 0;
-            break;
-        case WireType::Delimited: valid = valid && stream.ReadVarint64(&length); break;
-        case WireType::Fixed64: length = 8; break;
-        case WireType::Fixed32: length = 4; break;
-        default: valid = false;
-        }
-        const std::uint64_t contents = offset + static_cast<std::uint64_t>(stream.CurrentPosition());
-        if (valid && length <= end - contents)
-            return SkippedData{number, offset, contents, contents + length};
+        const std::optional<wire::Header> header =
+            wire::readHeader(peek(offset, std::min(wire::longestHeader, end - offset)));
+        const std::uint64_t contents = offset + (header ? header->size : 0);
+        if (header && header->length <= end - contents)
+            return SkippedData{header->number, offset, contents, contents + header->length};
 
         // Writers put ir_version first.
         if (!peek(0, 1).starts_with('\x08'))
             return failure("not an ONNX model");
-        if (topLevel && valid) {
+        if (topLevel && header) {
             return failure(fmt::format("the file is truncated: it ends after {}, and {} more are announced",
                                        counted(size_, "byte"),
-                                       groupedDigits(std::to_string(length - (end - contents)))));
+                                       groupedDigits(std::to_string(header->length - (end - contents)))));
         }
         return failure(
             fmt::format("not an ONNX model, or a truncated or damaged one: byte {} makes no sense", offset));

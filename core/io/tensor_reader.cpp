@@ -1,9 +1,10 @@
 #include "core/io/tensor_reader.h"
 
-#include "core/base/input_file.h"
 #include "core/base/text.h"
+#include "core/graph/encoding.h"
 #include "core/io/newer_fields.h"
 #include "core/io/skim.h"
+#include "core/io/wire_format.h"
 
 #include <fmt/format.h>
 
@@ -15,36 +16,6 @@
 namespace opscope {
 
 namespace fs = std::filesystem;
-
-/// A file that is opened anew for each read: mapping it would raise SIGBUS once an exporter overwrites it.
-class WeightFile {
-public:
-    explicit WeightFile(fs::path path) : path_(std::move(path)), stamp_(stamp()) {}
-
-    std::uint64_t size() const { return stamp_.first; }
-
-    Result<std::string> read(std::uint64_t offset, std::uint64_t size) const {
-        const std::string name = printable(path_.filename().string());
-        Result<std::ifstream> file = openInputFile(path_);
-        if (!file)
-            return failure(name + ": " + file.error().message);
-        std::string bytes(size, '\0');
-        file->seekg(static_cast<std::streamoff>(offset))
-            .read(bytes.data(), static_cast<std::streamsize>(size));
-        if (!*file || stamp() != stamp_)
-            return failure(name + " has changed since the model was opened");
-        return bytes;
-    }
-
-private:
-    std::pair<std::uint64_t, fs::file_time_type> stamp() const {
-        std::error_code reportedByRead;
-        return {fs::file_size(path_, reportedByRead), fs::last_write_time(path_, reportedByRead)};
-    }
-
-    fs::path path_;
-    std::pair<std::uint64_t, fs::file_time_type> stamp_;
-};
 
 namespace {
 
@@ -75,33 +46,29 @@ std::string rawBytes(const TensorProto& proto, ElementType element) {
 
 class FileRange final : public ByteSource {
 public:
-    FileRange(std::shared_ptr<const WeightFile> file, std::uint64_t offset, std::uint64_t size)
-        : file_(std::move(file)), offset_(offset), size_(size) {}
+    explicit FileRange(FileSpan span) : span_(std::move(span)) {}
 
     Result<std::string> read(std::uint64_t offset, std::uint64_t size) const override {
-        if (offset + size > size_)
+        if (offset + size > span_.size)
             return failure(tooShort);
-        return file_->read(offset_ + offset, size);
+        return span_.file->read(span_.offset + offset, size);
     }
 
 private:
-    std::shared_ptr<const WeightFile> file_;
-    std::uint64_t offset_;
-    std::uint64_t size_;
+    FileSpan span_;
 };
 
 /// Integers of varying length, which can only be decoded from the start.
 class VarintField final : public ByteSource {
 public:
-    VarintField(std::shared_ptr<const WeightFile> file, const SkippedData& field, ElementType element)
-        : file_(std::move(file)), field_(field), element_(element) {}
+    VarintField(DataOnDisk field, ElementType element) : field_(std::move(field)), element_(element) {}
 
     Result<std::string> read(std::uint64_t offset, std::uint64_t size) const override {
-        Result<std::string> encoded = file_->read(field_.tagOffset, field_.end - field_.tagOffset);
+        Result<std::string> encoded = field_.span.file->read(field_.span.offset, field_.span.size);
         if (!encoded)
             return encoded;
         TensorProto proto;
-        if (!proto.ParseFromString(*encoded))
+        if (!proto.ParseFromString(wire::delimitedHeader(field_.fieldNumber, encoded->size()) + *encoded))
             return failure("the tensor's data cannot be decoded");
         const std::string bytes = rawBytes(proto, element_);
         if (offset + size > bytes.size())
@@ -110,8 +77,7 @@ public:
     }
 
 private:
-    std::shared_ptr<const WeightFile> file_;
-    SkippedData field_;
+    DataOnDisk field_;
     ElementType element_;
 };
 
@@ -134,24 +100,20 @@ bool parseSize(const std::string& text, std::uint64_t& size) {
 } // namespace
 
 TensorReader::TensorReader(const fs::path& modelPath)
-    : folder_(fs::absolute(modelPath).parent_path()),
-      modelFile_(std::make_shared<WeightFile>(fs::absolute(modelPath))) {}
+    : folder_((fs::current_path() / modelPath).parent_path()),
+      modelFile_(std::make_shared<WeightFile>(folder_ / modelPath.filename())) {}
 
 std::shared_ptr<const Tensor> TensorReader::read(const TensorProto& proto) {
     auto tensor = std::make_shared<Tensor>();
     tensor->element = elementTypeFromOnnx(proto.data_type());
     tensor->shape.assign(proto.dims().begin(), proto.dims().end());
-    if (proto.data_location() == TensorProto::EXTERNAL) {
-        locateExternal(proto, *tensor);
-    } else if (const std::optional<SkippedData> data = skippedData(proto, modelFile_->size())) {
-        const bool rawLayout = data->fieldNumber == TensorProto::kRawDataFieldNumber ||
-                               data->fieldNumber == TensorProto::kFloatDataFieldNumber ||
-                               data->fieldNumber == TensorProto::kDoubleDataFieldNumber;
-        if (rawLayout)
-            tensor->storage =
-                std::make_shared<const FileRange>(modelFile_, data->offset, data->end - data->offset);
-        else
-            tensor->storage = std::make_shared<const VarintField>(modelFile_, *data, tensor->element);
+    const Result<std::optional<DataOnDisk>> onDisk = locate(proto);
+    if (!onDisk) {
+        tensor->storage = Tensor::Absent{onDisk.error().message};
+    } else if (*onDisk && (*onDisk)->isRaw()) {
+        tensor->storage = std::make_shared<const FileRange>((*onDisk)->span);
+    } else if (*onDisk) {
+        tensor->storage = std::make_shared<const VarintField>(**onDisk, tensor->element);
     } else if (tensor->element == ElementType::String) {
         tensor->storage = Tensor::Strings(proto.string_data().begin(), proto.string_data().end());
     } else {
@@ -168,7 +130,20 @@ std::shared_ptr<const Tensor> TensorReader::read(const onnx::SparseTensorProto& 
     return tensor;
 }
 
-void TensorReader::locateExternal(const TensorProto& proto, Tensor& tensor) {
+Result<std::optional<DataOnDisk>> TensorReader::locate(const TensorProto& proto) {
+    if (proto.data_location() == TensorProto::EXTERNAL) {
+        return locateExternal(proto).map([](const FileSpan& span) {
+            return std::optional(DataOnDisk{span, TensorProto::kRawDataFieldNumber});
+        });
+    }
+    const std::optional<SkippedData> data = skippedData(proto, modelFile_->size());
+    if (!data)
+        return std::nullopt;
+    return DataOnDisk{{modelFile_, data->offset, data->end - data->offset},
+                      static_cast<std::uint32_t>(data->fieldNumber)};
+}
+
+Result<FileSpan> TensorReader::locateExternal(const TensorProto& proto) {
     std::map<std::string, std::string> keys;
     for (const onnx::StringStringEntryProto& entry : proto.external_data())
         keys[entry.key()] = entry.value();
@@ -180,15 +155,17 @@ void TensorReader::locateExternal(const TensorProto& proto, Tensor& tensor) {
         std::uint64_t size = fileSize - offset;
         inside = inside && (!keys.contains("length") || parseSize(keys["length"], size)) &&
                  size <= fileSize - offset;
-        if (inside) {
-            tensor.storage = std::make_shared<const FileRange>(external.file, offset, size);
-            return;
+        if (inside && !keys.contains("length")) {
+            // The rest of the file may belong to other tensors.
+            const Tensor shaped{elementTypeFromOnnx(proto.data_type()), {proto.dims().begin(), proto.dims().end()}, {}};
+            size = shaped.element == ElementType::Unknown ? size : std::min(size, byteCount(shaped.element, shaped.elementCount()));
         }
+        if (inside)
+            return FileSpan{external.file, offset, size};
         external.fault = "is shorter than the model says";
     }
     ++external.tensorsLost;
-    tensor.storage = Tensor::Absent{
-        fmt::format("external data file '{}' {}", printable(keys["location"]), external.fault)};
+    return failure(fmt::format("external data file '{}' {}", printable(keys["location"]), external.fault));
 }
 
 TensorReader::ExternalFile& TensorReader::externalFile(const std::string& location) {
@@ -206,6 +183,22 @@ TensorReader::ExternalFile& TensorReader::externalFile(const std::string& locati
     else
         external.file = std::make_shared<WeightFile>(folder_ / relative);
     return external;
+}
+
+TensorReader TensorReader::forDerivedModel() const {
+    TensorReader reader = *this;
+    for (auto& entry : reader.externalFiles_)
+        entry.second.tensorsLost = 0;
+    return reader;
+}
+
+std::vector<fs::path> TensorReader::files() const {
+    std::vector<fs::path> paths{modelFile_->path()};
+    for (const auto& entry : externalFiles_) {
+        if (entry.second.file)
+            paths.push_back(entry.second.file->path());
+    }
+    return paths;
 }
 
 std::vector<ModelWarning> TensorReader::warnings() const {

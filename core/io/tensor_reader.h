@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/graph/model.h"
+#include "core/io/weight_file.h"
 
 #include <onnx/onnx_pb.h>
 
@@ -8,7 +9,18 @@
 
 namespace opscope {
 
-class WeightFile;
+/// The contents of a tensor's data field, in the model's file or an external one.
+struct DataOnDisk {
+    FileSpan span;
+    std::uint32_t fieldNumber = 0;
+
+    /// Whether it is laid out as raw_data is, and not as varints.
+    bool isRaw() const {
+        return fieldNumber == onnx::TensorProto::kRawDataFieldNumber ||
+               fieldNumber == onnx::TensorProto::kFloatDataFieldNumber ||
+               fieldNumber == onnx::TensorProto::kDoubleDataFieldNumber;
+    }
+};
 
 /// Turns the tensors of one skimmed model into Tensors that know where their elements are.
 class TensorReader {
@@ -17,6 +29,14 @@ public:
 
     std::shared_ptr<const Tensor> read(const onnx::TensorProto& proto);
     std::shared_ptr<const Tensor> read(const onnx::SparseTensorProto& proto);
+
+    /// Nothing for a tensor that holds its data itself, and an error for one whose data is absent.
+    Result<std::optional<DataOnDisk>> locate(const onnx::TensorProto& proto);
+
+    /// One that knows the files as this one found them, and has counted no losses.
+    TensorReader forDerivedModel() const;
+    /// The model's file, then the external files that were found.
+    std::vector<std::filesystem::path> files() const;
 
     /// One for each external file that some tensor could not be found in.
     std::vector<ModelWarning> warnings() const;
@@ -28,7 +48,7 @@ private:
         std::size_t tensorsLost = 0;
     };
 
-    void locateExternal(const onnx::TensorProto& proto, Tensor& tensor);
+    Result<FileSpan> locateExternal(const onnx::TensorProto& proto);
     ExternalFile& externalFile(const std::string& location);
 
     std::filesystem::path folder_;

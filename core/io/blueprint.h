@@ -1,0 +1,94 @@
+#pragma once
+
+#include "core/graph/model.h"
+
+#include <map>
+#include <set>
+
+namespace opscope {
+
+/// A value of the source model, or the name of a new one. The empty name is an empty slot.
+using Operand = std::variant<std::string, ValueId>;
+
+struct NewAttribute {
+    /// An attribute of a source node, whatever it holds.
+    struct Copy {
+        NodeId node;
+        std::string name;
+    };
+
+    std::string name;
+    std::variant<std::int64_t, double, std::string, std::vector<std::int64_t>, std::vector<double>,
+                 std::vector<std::string>, Tensor, Copy>
+        value;
+};
+
+struct NewNode {
+    std::string domain;
+    std::string type;
+    std::string name;
+    std::vector<Operand> inputs;
+    std::vector<Operand> outputs;
+    std::vector<NewAttribute> attributes;
+    /// The source node whose metadata, and so whose scope, it takes on.
+    NodeId replaces;
+};
+
+/// An initializer whose elements are in memory.
+struct NewWeight {
+    std::string name;
+    Tensor tensor;
+};
+
+struct TypedValue {
+    ValueId value;
+    ValueType type;
+};
+
+/// The nodes of a graph that differs from the source's.
+struct GraphPlan {
+    /// Clones and new nodes, producers first.
+    std::vector<std::variant<NodeId, NewNode>> steps;
+    std::vector<NewWeight> weights;
+    /// Types to store where the source stores none.
+    std::vector<TypedValue> declarations;
+    /// Added where the domain is not imported yet.
+    OpsetImports imports;
+};
+
+/// What surrounds the main graph's nodes when they are only a piece of the source.
+struct Boundary {
+    std::vector<TypedValue> inputs;
+    std::vector<TypedValue> outputs;
+    std::vector<ValueId> weights;
+    /// The local functions that it calls.
+    std::set<GraphId> functions;
+    /// For a function whose nodes are lifted into the main graph, the call that gives their attributes.
+    std::map<GraphId, NodeId> calls;
+};
+
+/// A model, told by how it differs from a source. A clone keeps every field of its node, known or not, and is
+/// reconnected by value and not by name. With nothing but `source` set, this is the source, sorted.
+struct Blueprint {
+    ModelPtr source;
+    /// A graph without a plan keeps its nodes.
+    std::map<GraphId, GraphPlan> plans;
+    std::optional<Boundary> boundary;
+
+    /// Whatever read the first value reads the second, or an empty slot. No entry leads to another.
+    std::map<ValueId, ValueId> readAs;
+    std::map<ValueId, std::string> valueNames;
+    /// What a clone calls an output whose name has gone to another node.
+    std::map<ValueId, std::string> spareNames;
+    std::map<NodeId, std::string> nodeNames;
+    /// Their initializers and stored types are left out.
+    std::set<ValueId> droppedValues;
+    std::set<GraphId> droppedFunctions;
+
+    const std::string& nameOf(ValueId id) const {
+        const auto renamed = valueNames.find(id);
+        return renamed == valueNames.end() ? (*source)[id].name : renamed->second;
+    }
+};
+
+} // namespace opscope

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/io/blueprint.h"
+
+#include <onnx/onnx_pb.h>
+
+/// The way back from proto_conversion.h.
+namespace opscope {
+
+/// Leaves out what is unknown: a value of unknown rank gets no shape.
+void makeType(const ValueType& type, onnx::TypeProto& proto);
+
+/// For a tensor whose elements are in memory.
+void makeTensor(const Tensor& tensor, onnx::TensorProto& proto);
+
+void makeAttribute(const Model& source, const NewAttribute& attribute, onnx::AttributeProto& proto);
+
+} // namespace opscope

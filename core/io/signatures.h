@@ -1,0 +1,71 @@
+#pragma once
+
+#include "core/io/blueprint.h"
+
+/// What ONNX's schemas say about nodes that are yet to be made, and about types that inference did not reach.
+namespace opscope {
+
+enum class AttributeKind : std::uint8_t { Int, Float, String, Ints, Floats, Strings, Tensor, Other };
+
+struct Signature {
+    struct Slot {
+        std::string name;
+        /// Slots of one group have one type. Empty for a list whose entries may differ.
+        std::string group;
+        /// As ValueType::dtype spells them.
+        std::vector<std::string> types;
+        bool isVariadic = false;
+
+        bool allows(std::string_view dtype) const;
+    };
+
+    std::vector<Slot> inputs;
+    std::vector<Slot> outputs;
+    std::size_t fewestOutputs = 1;
+    std::size_t mostOutputs = 1;
+    std::map<std::string, AttributeKind> attributes;
+
+    /// Null past the last.
+    const Slot* input(std::size_t slot) const;
+    const Slot* output(std::size_t slot) const;
+};
+
+std::optional<Signature> signatureOf(const std::string& domain, const std::string& type, std::int64_t opset);
+
+struct StandardOperator {
+    std::string domain;
+    std::string type;
+    /// The first opset that has it.
+    int since = 0;
+};
+
+/// The operator of that name in any letter case, and without `domain` in any domain of the linked ONNX.
+std::optional<StandardOperator> findStandardOperator(const std::optional<std::string>& domain,
+                                                     std::string_view type);
+
+/// The newest opset of `domain` that the linked ONNX has schemas for; 0 for a domain that it does not know.
+int newestKnownOpset(const std::string& domain);
+
+/// Asks ONNX about new nodes, one at a time, and remembers its answers.
+class NodeJudge {
+public:
+    struct Input {
+        bool isPresent = true;
+        ValueType type;
+        std::shared_ptr<const Tensor> constant;
+    };
+
+    explicit NodeJudge(const Model& source);
+    ~NodeJudge();
+
+    /// The types of its outputs as far as they can be inferred, or why the node is wrong. It needs a schema.
+    Result<std::vector<ValueType>> judge(const NewNode& node, std::span<const Input> inputs, std::int64_t opset);
+
+private:
+    struct State;
+
+    const Model& source_;
+    std::unique_ptr<State> state_;
+};
+
+} // namespace opscope

@@ -1,0 +1,106 @@
+#include "core/io/splicing.h"
+
+#include "core/io/skim.h"
+#include "core/io/wire_format.h"
+
+#include <charconv>
+#include <ostream>
+
+namespace opscope {
+namespace {
+
+constexpr std::string_view markPrefix = "insert ";
+
+void spliceMessage(std::string_view message, wire::Content content, std::span<const Insert> inserts,
+                   Pieces& pieces) {
+    std::size_t copied = 0;
+    for (std::size_t offset = 0; offset < message.size();) {
+        const std::optional<wire::Header> header = wire::readHeader(message.substr(offset));
+        if (!header)
+            break;
+        const std::size_t start = offset;
+        const std::string_view contents = message.substr(start + header->size, header->length);
+        offset += header->size + header->length;
+
+        Pieces inner;
+        std::uint32_t number = header->number;
+        const wire::Content child = wire::contentOf(content, number);
+        if (content == wire::Content::Tensor && number == skippedDataField && contents.starts_with(markPrefix)) {
+            std::size_t index = inserts.size();
+            std::from_chars(contents.data() + markPrefix.size(), contents.data() + contents.size(), index);
+            if (index >= inserts.size())
+                continue;
+            number = inserts[index].fieldNumber;
+            inner.add(inserts[index].span);
+        } else if (child != wire::Content::Other && child != wire::Content::Data &&
+                   contents.find(markPrefix) != std::string_view::npos) {
+            spliceMessage(contents, child, inserts, inner);
+        } else {
+            continue;
+        }
+        pieces.add(std::string(message.substr(copied, start - copied)) +
+                   wire::delimitedHeader(number, inner.size()));
+        pieces.add(std::move(inner));
+        copied = offset;
+    }
+    pieces.add(std::string(message.substr(copied)));
+}
+
+} // namespace
+
+void Pieces::add(std::string bytes) {
+    size_ += bytes.size();
+    if (!bytes.empty())
+        pieces_.emplace_back(std::move(bytes));
+}
+
+void Pieces::add(FileSpan span) {
+    size_ += span.size;
+    pieces_.emplace_back(std::move(span));
+}
+
+void Pieces::add(Pieces others) {
+    size_ += others.size_;
+    std::ranges::move(others.pieces_, std::back_inserter(pieces_));
+}
+
+Result<void> Pieces::write(std::ostream& file, const Control& control) const {
+    constexpr std::uint64_t chunk = 4U << 20U;
+    std::uint64_t written = 0;
+    std::uint64_t reported = 0;
+    const auto put = [&](const std::string& bytes) {
+        file.write(bytes.data(), std::ssize(bytes));
+        written += bytes.size();
+        if (written - reported >= chunk) {
+            reported = written;
+            control.report("Writing the model", static_cast<double>(written) / static_cast<double>(size_));
+        }
+    };
+    for (const auto& piece : pieces_) {
+        const auto* span = std::get_if<FileSpan>(&piece);
+        if (span == nullptr)
+            put(std::get<std::string>(piece));
+        for (std::uint64_t done = 0; span != nullptr && done < span->size && file; done += chunk) {
+            if (control.stopped())
+                return cancelled();
+            const Result<std::string> bytes =
+                span->file->read(span->offset + done, std::min(chunk, span->size - done));
+            if (!bytes)
+                return errorOf(bytes);
+            put(*bytes);
+        }
+    }
+    return {};
+}
+
+std::string insertMark(std::size_t index) {
+    return std::string(markPrefix) + std::to_string(index);
+}
+
+Pieces splice(std::string_view structure, std::span<const Insert> inserts) {
+    Pieces pieces;
+    spliceMessage(structure, wire::Content::Model, inserts, pieces);
+    return pieces;
+}
+
+} // namespace opscope
