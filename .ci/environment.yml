@@ -6,3 +6,5 @@ dependencies:
   - clang-tools=22.1
   - clang=22.1
   - shellcheck
+  - ruff
+  - mypy

@@ -51,9 +51,10 @@ install_debian_packages() {
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
-# Installs the dependencies, puts their tools on PATH and configures $build_dir.
+# Installs the dependencies, puts their tools on PATH and configures $build_dir. Sets $stack.
 set_up() {
-    local stack=${OPSCOPE_STACK:-} prefix=/usr packages arguments
+    local prefix=/usr packages arguments
+    stack=${OPSCOPE_STACK:-}
     if [[ -z $stack ]]; then
         if conda_program >/dev/null; then stack=conda; else stack=system; fi
     fi

@@ -106,6 +106,17 @@ std::optional<StandardOperator> findStandardOperator(const std::optional<std::st
         std::vector<StandardOperator> operators;
         for (const OpSchema& schema : onnx::OpSchemaRegistry::get_all_schemas_with_history())
             operators.push_back({schema.domain(), schema.Name(), schema.SinceVersion()});
+        // An older ONNX has no schemas for these, but a rule should still be told what they need.
+        const std::map<int, std::vector<std::string>> later{
+            {18, {"BitwiseAnd", "BitwiseNot", "BitwiseOr", "BitwiseXor", "CenterCropPad", "Col2Im", "GroupNormalization", "Mish"}},
+            {19, {"DeformConv"}},
+            {20, {"AffineGrid", "Gelu", "ImageDecoder", "RegexFullMatch", "StringConcat", "StringSplit"}},
+            {23, {"Attention", "RMSNormalization", "RotaryEmbedding"}},
+            {24, {"Swish", "TensorScatter"}}};
+        for (const auto& [since, types] : later) {
+            for (const std::string& added : types)
+                operators.push_back({"", added, since});
+        }
         std::ranges::sort(operators, {}, [](const StandardOperator& op) { return std::tie(op.domain, op.since); });
         return operators;
     }();

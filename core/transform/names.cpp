@@ -1,0 +1,76 @@
+#include "core/transform/names.h"
+
+#include "core/graph/phrases.h"
+
+#include <fmt/format.h>
+
+namespace opscope {
+namespace {
+
+/// Adds the bodies that it meets to `pending`.
+void makeUniqueIn(GraphId graph, Blueprint& blueprint, std::vector<GraphId>& pending,
+                  std::set<std::string>& repeated) {
+    const Model& model = *blueprint.source;
+    FreshNames names;
+    std::vector<NodeId> clones;
+    std::vector<NewNode*> made;
+    if (const auto plan = blueprint.plans.find(graph); plan == blueprint.plans.end()) {
+        clones = model[graph].sorted;
+    } else {
+        for (auto& step : plan->second.steps) {
+            if (const auto* id = std::get_if<NodeId>(&step))
+                clones.push_back(*id);
+            else
+                made.push_back(&std::get<NewNode>(step));
+        }
+    }
+    for (const NodeId id : clones)
+        pending.insert(pending.end(), model[id].bodies.begin(), model[id].bodies.end());
+    std::erase_if(clones, [&](NodeId id) { return model[id].name.empty() || names.reserve(model[id].name); });
+    for (const NodeId id : clones) {
+        repeated.insert(model[id].name);
+        blueprint.nodeNames[id] = names.take(model[id].name);
+    }
+    for (NewNode* node : made) {
+        if (!node->name.empty())
+            node->name = names.take(node->name);
+    }
+}
+
+} // namespace
+
+std::string FreshNames::take(const std::string& wanted) {
+    if (reserve(wanted))
+        return wanted;
+    std::size_t& suffix = lastSuffix_.try_emplace(wanted, 1).first->second;
+    for (;;) {
+        if (std::string name = fmt::format("{}_{}", wanted, ++suffix); reserve(name))
+            return name;
+    }
+}
+
+std::vector<std::string> makeNodeNamesUnique(Blueprint& blueprint) {
+    std::vector<GraphId> pending{mainGraphId};
+    if (blueprint.boundary) {
+        pending.insert(pending.end(), blueprint.boundary->functions.begin(), blueprint.boundary->functions.end());
+    } else {
+        for (const Graph& graph : blueprint.source->graphs) {
+            if (graph.isFunction && !blueprint.droppedFunctions.contains(graph.id))
+                pending.push_back(graph.id);
+        }
+    }
+    std::set<std::string> repeated;
+    while (!pending.empty()) {
+        const GraphId graph = pending.back();
+        pending.pop_back();
+        makeUniqueIn(graph, blueprint, pending, repeated);
+    }
+    return {repeated.begin(), repeated.end()};
+}
+
+std::string repeatedNamesNotice(const std::vector<std::string>& names) {
+    return fmt::format("duplicate node names are renamed to be unique, with a number at the end: {}",
+                       quotedList(names));
+}
+
+} // namespace opscope

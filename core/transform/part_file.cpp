@@ -1,0 +1,184 @@
+#include "core/transform/part_file.h"
+
+#include "core/base/input_file.h"
+#include "core/base/text.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <array>
+#include <sstream>
+
+namespace opscope {
+namespace {
+
+using Table = PartFile::Table;
+
+/// Room for a rule for each of several hundred thousand nodes.
+constexpr std::size_t largestFile = 64U << 20U;
+constexpr std::array<std::string_view, 3> tableNames{"OPCODE", "OPNAME", "QUERY"};
+
+std::optional<Table> tableNamed(std::string_view name) {
+    for (std::size_t place = 0; place < tableNames.size(); ++place) {
+        if (equalIgnoringCase(name, tableNames.at(place)))
+            return static_cast<Table>(place);
+    }
+    return std::nullopt;
+}
+
+/// Node names are bytes, and need not be UTF-8.
+class BytePattern : public RE2 {
+public:
+    explicit BytePattern(const char* pattern) : RE2(pattern, RE2::Latin1) {}
+};
+
+class Reader {
+public:
+    Result<void> readLine(const std::string& line, std::size_t number) {
+        static const BytePattern header(R"(\[\s*([^\]=]*?)\s*\]\s*(?:[#;].*)?)");
+        // A node's name may hold any of = # ; and a backend's none, so the value is told by its end.
+        static const BytePattern entry(R"((.+?)\s*=\s*([^=#;]*?)\s*(?:[#;].*)?)");
+        static const BytePattern queryEntry(R"(([^=]+?)\s*=\s*(.+))");
+        std::string key;
+        std::string value;
+        if (line.empty() || line.starts_with('#') || line.starts_with(';'))
+            return {};
+        if (RE2::FullMatch(line, header, &key))
+            return enter(key);
+        if (!RE2::FullMatch(line, table_ == Table::Query ? queryEntry : entry, &key, &value) || value.empty())
+            return failure(fmt::format("expected [section] or {}, not '{}'",
+                                       table_ == Table::Query ? "backend=query" : "name=value", printable(line)));
+        if (!isInSection_)
+            return failure("a section such as [partition] has to come first");
+        if (!table_)
+            return set(asciiLower(key), value);
+        if (table_ == Table::Query)
+            std::swap(key, value);
+        file_.rules.push_back({*table_, key, value, number});
+        return {};
+    }
+
+    PartFile finish() {
+        const auto has = [&](Table table) { return std::ranges::count(file_.rules, table, &PartFile::Rule::table) > 0; };
+        if (!statesComply_ && has(Table::Opname) && !has(Table::Opcode))
+            file_.comply = Table::Opname;
+        return std::move(file_);
+    }
+
+private:
+    Result<void> enter(const std::string& section) {
+        isInSection_ = true;
+        table_ = tableNamed(section);
+        if (!table_ && !equalIgnoringCase(section, "partition"))
+            return failure(fmt::format("unknown section [{}]; there are [partition], [{}]", printable(section),
+                                       fmt::join(tableNames, "], [")));
+        return {};
+    }
+
+    Result<void> set(const std::string& setting, const std::string& value) {
+        if (setting == "backends") {
+            file_.backends = splitBackends(value);
+        } else if (setting == "default") {
+            file_.defaultBackend = value;
+        } else if (setting == "comply") {
+            const std::optional<Table> table = tableNamed(value);
+            if (!table || table == Table::Query)
+                return failure(fmt::format("comply is opcode or opname, not '{}'", printable(value)));
+            file_.comply = *table;
+            statesComply_ = true;
+        } else {
+            return failure(fmt::format("unknown setting '{}'; there are backends, default and comply",
+                                       printable(setting)));
+        }
+        return {};
+    }
+
+    PartFile file_;
+    bool isInSection_ = false;
+    bool statesComply_ = false;
+    /// Nothing in [partition].
+    std::optional<Table> table_;
+};
+
+Result<PartFile> read(const std::filesystem::path& path) {
+    Result<std::ifstream> file = openInputFile(path);
+    if (!file)
+        return errorOf(file);
+    if (std::error_code opened; std::filesystem::file_size(path, opened) > largestFile)
+        return failure("the file is longer than the limit for a partition file, " + counted(largestFile, "byte"));
+    return decodePartFile(std::string(std::istreambuf_iterator<char>(*file), {}));
+}
+
+} // namespace
+
+void PartFile::setDefault(const std::string& backend) {
+    defaultBackend = backend;
+    std::erase_if(rules, [](const Rule& rule) { return rule.table != Table::Query && rule.subject == "_"; });
+}
+
+Result<PartFile> decodePartFile(std::string_view bytes) {
+    if (bytes.find('\0') != std::string_view::npos)
+        return failure("this is not a partition file in UTF-8: it holds zero bytes, as binary files and UTF-16 "
+                       "text do");
+    constexpr std::string_view byteOrderMark = "\ufeff";
+    std::string text(bytes.substr(bytes.starts_with(byteOrderMark) ? byteOrderMark.size() : 0));
+    static const BytePattern lineEnd("\r\n?");
+    RE2::GlobalReplace(&text, lineEnd, "\n");
+
+    Reader reader;
+    std::istringstream lines(text);
+    std::size_t number = 0;
+    for (std::string line; std::getline(lines, line);) {
+        if (const Result<void> understood = reader.readLine(std::string(trimmed(line)), ++number); !understood)
+            return failure(fmt::format("line {}: {}", number, understood.error().message));
+    }
+    return reader.finish();
+}
+
+std::string encodePartFile(const PartFile& file) {
+    std::string text = fmt::format("[partition]\nbackends={}\ndefault={}\ncomply={}\n", fmt::join(file.backends, ","),
+                                   file.defaultBackend, file.comply == Table::Opname ? "opname" : "opcode");
+    for (const Table table : {Table::Opcode, Table::Opname, Table::Query}) {
+        std::string lines;
+        for (const PartFile::Rule& rule : file.rules) {
+            if (rule.table == table)
+                lines += table == Table::Query ? fmt::format("{}={}\n", rule.backend, rule.subject)
+                                               : fmt::format("{}={}\n", rule.subject, rule.backend);
+        }
+        // circle-partitioner wants the table that `comply` names, even if it is empty.
+        if (!lines.empty() || table == file.comply)
+            text += fmt::format("\n[{}]\n{}", tableNames.at(static_cast<std::size_t>(table)), lines);
+    }
+    return text;
+}
+
+Result<PartFile> readPartFile(const std::filesystem::path& path) {
+    Result<PartFile> file = read(path);
+    if (!file)
+        file.error().message = printable(path.string()) + ": " + file.error().message;
+    return file;
+}
+
+std::vector<std::string> splitBackends(std::string_view list) {
+    std::vector<std::string> names;
+    std::istringstream items{std::string(list)};
+    for (std::string item; std::getline(items, item, ',');) {
+        if (!trimmed(item).empty())
+            names.emplace_back(trimmed(item));
+    }
+    return names;
+}
+
+Result<void> checkBackendName(std::string_view name) {
+    constexpr std::size_t longest = 64;
+    if (name.empty() || name.size() > longest || printable(name) != name ||
+        name.find_first_of("/\\[]=,#;") != std::string_view::npos || name.find("..") != std::string_view::npos)
+        return failure(fmt::format("'{}' cannot name a backend: it goes into file names, so it has at most {} "
+                                   "bytes and none of / \\ .. [ ] = , # ;",
+                                   printable(name), longest));
+    return {};
+}
+
+} // namespace opscope

@@ -1,0 +1,285 @@
+#include "core/transform/replacement.h"
+
+#include "core/transform/nesting.h"
+
+#include <algorithm>
+
+namespace opscope {
+namespace {
+
+class Reconnector {
+public:
+    Reconnector(const ModelPtr& model, std::vector<Replacement> replacements, FreshNames& names)
+        : model_(*model), replacements_(std::move(replacements)), names_(names), blueprint_{model},
+          reads_(model->values.size()), givenBy_(model->values.size()), isGone_(model->nodes.size()) {}
+
+    Reconnected run() {
+        redirect();
+        const std::size_t applied = replacements_.size();
+        countReads();
+        for (const Replacement& replacement : replacements_)
+            doubtful_.push_back(replacement.root);
+        sweep();
+        plan();
+        dropUncalledFunctions();
+        avoidShadowing();
+        return {std::move(blueprint_), applied};
+    }
+
+private:
+    ValueId target(ValueId value) {
+        value = definitionOf(model_, value);
+        std::vector<ValueId*> passed;
+        for (auto next = blueprint_.readAs.find(value); next != blueprint_.readAs.end();
+             next = blueprint_.readAs.find(value)) {
+            passed.push_back(&next->second);
+            value = next->second;
+        }
+        for (ValueId* link : passed)
+            *link = value;
+        return value;
+    }
+
+    void redirect() {
+        const auto givesOutput = [&](const Replacement& each) { return model_[each.values.front()].isGraphOutput; };
+        for (const Replacement& replacement : replacements_) {
+            if (replacement.existing && !givesOutput(replacement))
+                blueprint_.readAs[replacement.values.front()] = definitionOf(model_, replacement.existing);
+        }
+        for (Replacement& replacement : replacements_) {
+            if (replacement.existing && givesOutput(replacement))
+                handOverName(replacement);
+        }
+        std::erase_if(replacements_, [](const Replacement& each) { return each.values.empty(); });
+        for (const auto& entry : blueprint_.readAs)
+            target(entry.first);
+        for (Replacement& replacement : replacements_) {
+            for (const ValueId value : replacement.existing ? std::vector<ValueId>() : replacement.values)
+                givenBy_[value.index] = &replacement;
+        }
+    }
+
+    /// An output's name goes to the value that replaces it or, if that must keep its own, to an Identity.
+    void handOverName(Replacement& replacement) {
+        const Value& output = model_[replacement.values.front()];
+        const Value& heir = model_[target(replacement.existing)];
+        const Node& root = model_[replacement.root];
+        if (heir.graph == output.graph && heir.producer && !heir.isGraphOutput &&
+            blueprint_.valueNames.emplace(heir.id, output.name).second) {
+            blueprint_.readAs[output.id] = heir.id;
+            blueprint_.droppedValues.insert(heir.id);
+        } else if (root.type() == "Identity" && root.domain().empty() && target(root.inputs.front()) == heir.id) {
+            replacement.values.clear();
+        } else {
+            replacement.nodes = {{"", "Identity", root.name.empty() ? "" : root.name + "_Identity",
+                                  {std::exchange(replacement.existing, {})}, {output.id}, {}, root.id}};
+        }
+    }
+
+    template <typename Visit>
+    void forEachRead(const Replacement& replacement, const Visit& visit) {
+        for (const NewNode& node : replacement.nodes) {
+            for (const Operand& input : node.inputs) {
+                if (const auto* value = std::get_if<ValueId>(&input))
+                    visit(*value);
+            }
+        }
+    }
+
+    void countReads() {
+        const auto count = [&](ValueId value) {
+            if (value)
+                ++reads_[target(value).index];
+        };
+        for (const Node& node : model_.nodes)
+            std::ranges::for_each(std::span(node.inputs).first(node.ownInputCount), count);
+        for (const Graph& graph : model_.graphs)
+            std::ranges::for_each(graph.outputs, count);
+        for (const Replacement& replacement : replacements_)
+            forEachRead(replacement, count);
+    }
+
+    void release(ValueId value) {
+        if (value && --reads_[(value = target(value)).index] == 0)
+            unread_.push_back(value);
+    }
+
+    void discard(Replacement& replacement) {
+        forEachRead(replacement, [&](ValueId value) { release(value); });
+        for (const ValueId value : replacement.values) {
+            givenBy_[value.index] = nullptr;
+            blueprint_.droppedValues.insert(value);
+        }
+        replacement = {replacement.root};
+    }
+
+    void remove(const Node& node) {
+        if (isGone_[node.id.index])
+            return;
+        isGone_[node.id.index] = true;
+        for (const ValueId input : std::span(node.inputs).first(node.ownInputCount))
+            release(input);
+        for (const ValueId output : node.outputs) {
+            if (output && givenBy_[output.index] == nullptr)
+                blueprint_.droppedValues.insert(output);
+        }
+        for (const GraphId body : node.bodies) {
+            for (const ValueId output : model_[body].outputs)
+                release(output);
+            for (const NodeId inner : model_[body].nodes)
+                remove(model_[inner]);
+        }
+    }
+
+    void sweep() {
+        const auto isRead = [&](ValueId value) { return value && reads_[value.index] > 0; };
+        while (!doubtful_.empty() || !unread_.empty()) {
+            for (const ValueId value : std::exchange(unread_, {})) {
+                if (Replacement* giver = givenBy_[value.index]) {
+                    if (std::ranges::none_of(giver->values, isRead))
+                        discard(*giver);
+                } else if (model_[value].producer) {
+                    doubtful_.push_back(model_[value].producer);
+                } else if (model_[value].isInitializer && !isBodyInput(model_[value])) {
+                    blueprint_.droppedValues.insert(value);
+                }
+            }
+            for (const NodeId id : std::exchange(doubtful_, {})) {
+                if (std::ranges::none_of(model_[id].outputs,
+                                         [&](ValueId value) { return isRead(value) && givenBy_[value.index] == nullptr; }))
+                    remove(model_[id]);
+            }
+        }
+    }
+
+    /// A body's inputs count by position.
+    static bool isBodyInput(const Value& value) { return value.isOverridable && value.graph != mainGraphId; }
+
+    void plan() {
+        std::map<NodeId, Replacement*> byRoot;
+        std::set<GraphId> changed;
+        for (Replacement& replacement : replacements_) {
+            byRoot[replacement.root] = &replacement;
+            changed.insert({model_[replacement.root].graph, outermostGraph(model_, model_[replacement.root].graph)});
+            if (!replacement.weights.empty())
+                changed.insert(mainGraphId);
+        }
+        for (const Node& node : model_.nodes) {
+            if (isGone_[node.id.index])
+                changed.insert(node.graph);
+        }
+        for (const GraphId graph : changed) {
+            if (model_[graph].owner && isGone_[model_[graph].owner.index])
+                continue;
+            GraphPlan& plan = blueprint_.plans[graph];
+            for (const NodeId id : model_[graph].sorted) {
+                if (!isGone_[id.index])
+                    plan.steps.emplace_back(id);
+                if (const auto found = byRoot.find(id); found != byRoot.end())
+                    place(*found->second, plan);
+            }
+        }
+    }
+
+    void place(Replacement& replacement, GraphPlan& plan) {
+        for (const ValueId id : replacement.values) {
+            const Value& value = model_[id];
+            if (!isGone_[replacement.root.index])
+                blueprint_.spareNames[id] = names_.take(value.name + "_unused");
+            if (replacement.existing)
+                blueprint_.droppedValues.insert(id);
+            else if (replacement.hidesTypes && !value.type.dtype().empty() &&
+                     value.typeSource == TypeSource::Inferred && !blueprint_.valueNames.contains(id))
+                plan.declarations.push_back({id, value.type});
+        }
+        std::ranges::move(replacement.nodes, std::back_inserter(plan.steps));
+        for (NewWeight& weight : replacement.weights) {
+            if (weightNames_.insert(weight.name).second)
+                blueprint_.plans[mainGraphId].weights.push_back(std::move(weight));
+        }
+        OpsetImports& imports = blueprint_.plans[outermostGraph(model_, model_[replacement.root].graph)].imports;
+        for (const auto& opset : replacement.imports) {
+            if (std::ranges::count(imports, opset) == 0)
+                imports.push_back(opset);
+        }
+    }
+
+    void dropUncalledFunctions() {
+        // A new node may call one too, and all that tells is its type.
+        std::set<std::string> newTypes;
+        for (const auto& entry : blueprint_.plans) {
+            for (const auto& step : entry.second.steps) {
+                if (const auto* made = std::get_if<NewNode>(&step))
+                    newTypes.insert(made->type);
+            }
+        }
+        std::vector<std::size_t> calls(model_.graphs.size());
+        std::vector<const Node*> lostCalls;
+        for (const Node& node : model_.nodes) {
+            if (!node.op->function || newTypes.contains(node.type()))
+                continue;
+            ++calls[node.op->function.index];
+            if (isGone_[node.id.index])
+                lostCalls.push_back(&node);
+        }
+        while (!lostCalls.empty()) {
+            const GraphId function = lostCalls.back()->op->function;
+            lostCalls.pop_back();
+            if (--calls[function.index] > 0)
+                continue;
+            blueprint_.droppedFunctions.insert(function);
+            for (const Node& node : model_.nodes) {
+                if (node.op->function && !isGone_[node.id.index] && calls[node.op->function.index] > 0 &&
+                    outermostGraph(model_, node.graph) == function)
+                    lostCalls.push_back(&node);
+            }
+        }
+    }
+
+    bool liesWithin(GraphId inner, GraphId outer) const {
+        while (model_[inner].owner) {
+            if ((inner = model_[model_[inner].owner].graph) == outer)
+                return true;
+        }
+        return false;
+    }
+
+    /// A name that is now read in new places must not mean something else in a body there.
+    void avoidShadowing() {
+        std::multimap<std::string, GraphId> readAnew;
+        std::set<ValueId> targets;
+        for (const auto& entry : blueprint_.readAs) {
+            if (targets.insert(entry.second).second)
+                readAnew.emplace(blueprint_.nameOf(entry.second), model_[entry.second].graph);
+        }
+        for (const Value& value : model_.values) {
+            if (value.outer || !model_[value.graph].owner)
+                continue;
+            const auto [first, last] = readAnew.equal_range(blueprint_.nameOf(value.id));
+            if (std::any_of(first, last, [&](const auto& entry) { return liesWithin(value.graph, entry.second); }))
+                blueprint_.valueNames[value.id] = names_.take(value.name);
+        }
+    }
+
+    const Model& model_;
+    std::vector<Replacement> replacements_;
+    FreshNames& names_;
+    Blueprint blueprint_;
+    /// By value index.
+    std::vector<std::size_t> reads_;
+    std::vector<Replacement*> givenBy_;
+    /// By node index.
+    std::vector<bool> isGone_;
+    /// Values that have just lost their last reader, and nodes that may be dead.
+    std::vector<ValueId> unread_;
+    std::vector<NodeId> doubtful_;
+    std::set<std::string> weightNames_;
+};
+
+} // namespace
+
+Reconnected reconnect(const ModelPtr& model, std::vector<Replacement> replacements, FreshNames& names) {
+    return Reconnector(model, std::move(replacements), names).run();
+}
+
+} // namespace opscope

@@ -1,0 +1,78 @@
+#include "core/transform/target_operators.h"
+
+#include "core/base/text.h"
+#include "core/io/load_model.h"
+#include "core/match/predicate.h"
+#include "core/transform/nesting.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace opscope {
+namespace {
+
+const Operator* usedOperator(const Model& model, const TypeName& name) {
+    for (const auto& op : model.operators) {
+        if (hasType(*op, {&name, 1}))
+            return op.get();
+    }
+    return nullptr;
+}
+
+Result<TargetOperator> resolveStandard(const Model& model, GraphId graph, const StandardOperator& standard) {
+    const std::int64_t opset = opsetIn(model, graph, standard.domain).value_or(standard.since);
+    if (opset < standard.since)
+        return failure(fmt::format("{} needs opset {}, which is newer than the model's opset {}", standard.type,
+                                   standard.since, opset));
+    return TargetOperator{standard.domain, standard.type, opset, signatureOf(standard.domain, standard.type, opset),
+                          opset <= newestKnownOpset(standard.domain)};
+}
+
+} // namespace
+
+Result<TargetOperator> resolveOperator(const Model& model, GraphId graph, const TypeName& name) {
+    const Operator* used = usedOperator(model, name);
+    if (const std::optional<StandardOperator> standard = findStandardOperator(name.domain, name.type))
+        return resolveStandard(model, graph, *standard);
+    std::string domain = used != nullptr ? used->domain : name.domain.value_or("");
+    if (domain == "ai.onnx")
+        domain.clear();
+    const std::int64_t opset = opsetIn(model, graph, domain).value_or(1);
+    const int newest = newestKnownOpset(domain);
+    if (used != nullptr || opset > newest)
+        return TargetOperator{domain, used != nullptr ? used->type : name.type, opset, {}};
+    return failure(fmt::format("ONNX {} has no operator {} up to opset {}, so it is misspelt (the nearest is {}), "
+                               "lacks its domain::, or needs a newer opset than the model's opset {}",
+                               onnxVersion(), printable(name.type), newest,
+                               nearestName(name.type, model.standardTypes), opset));
+}
+
+std::optional<std::string> inputTypeFault(const TargetOperator& op, std::span<const NodeJudge::Input> inputs) {
+    std::map<std::string_view, std::string_view> typeOfGroup;
+    for (std::size_t place = 0; place < inputs.size(); ++place) {
+        const Signature::Slot* slot = op.signature->input(place);
+        const std::string_view dtype = inputs[place].type.dtype();
+        if (slot == nullptr || dtype.empty())
+            continue;
+        if (!slot->allows(dtype))
+            return fmt::format("{}'s input {} would have the wrong type, {}; it takes {}", op.type, place, dtype,
+                               fmt::join(slot->types, ", "));
+        const std::string_view other = typeOfGroup.try_emplace(slot->group, dtype).first->second;
+        if (!slot->group.empty() && other != dtype)
+            return fmt::format("{}'s inputs must have one type, and would have {} and {}", op.type, other, dtype);
+    }
+    return std::nullopt;
+}
+
+bool contradict(const ValueType& first, const ValueType& second) {
+    if (!first.dtype().empty() && !second.dtype().empty() && first.dtype() != second.dtype())
+        return true;
+    const auto fit = [](const Dimension& one, const Dimension& other) {
+        return one.size < 0 || other.size < 0 || one.size == other.size;
+    };
+    return first.shape && second.shape && !std::ranges::equal(*first.shape, *second.shape, fit);
+}
+
+} // namespace opscope

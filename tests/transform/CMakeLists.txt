@@ -1,0 +1,8 @@
+opscope_tests(opscope::transform opscope::onnx rapidcheck)
+
+foreach(name every_model made_models)
+    add_test(NAME runtime_${name}
+        COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/in_runtime ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
+    set_tests_properties(runtime_${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200
+        ENVIRONMENT "OPSCOPE_PROGRAM=$<TARGET_FILE:opscope>;OPSCOPE_SHARED_DIR=${OPSCOPE_SHARED_DIR}")
+endforeach()
