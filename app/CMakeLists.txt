@@ -4,8 +4,9 @@ opscope_configure(opscope-layout)
 
 add_executable(opscope
     main.cpp console.cpp query_options.cpp explain_command.cpp info_command.cpp match_command.cpp
-    patterns_command.cpp render_command.cpp window_command.cpp)
-target_link_libraries(opscope PRIVATE opscope::shell opscope::io CLI11::CLI11)
+    patterns_command.cpp render_command.cpp window_command.cpp
+    transform_commands.cpp extract_command.cpp partition_command.cpp rewrite_command.cpp)
+target_link_libraries(opscope PRIVATE opscope::shell opscope::transform CLI11::CLI11)
 target_compile_definitions(opscope PRIVATE OPSCOPE_VERSION="${PROJECT_VERSION}")
 add_dependencies(opscope opscope-layout)
 opscope_configure(opscope)

@@ -1,4 +1,5 @@
 #include "app/commands.h"
+#include "app/transform_commands.h"
 #include "core/base/text.h"
 #include "core/io/load_model.h"
 
@@ -15,6 +16,9 @@ constexpr const char* examples = R"(Examples:
   opscope explain model.onnx -p gelu
   opscope patterns model.onnx
   opscope render model.onnx -f query.opq --only-matches -o figure.svg
+  opscope extract model.onnx -p attention --match 1 --between -o attention.onnx
+  opscope partition model.onnx --part npu.part -o parts
+  opscope rewrite model.onnx -p fuse-gelu -o fused.onnx
 
 Exit status: 0 done or found, 1 nothing found, 2 an error.)";
 
@@ -48,6 +52,35 @@ constexpr const char* renderExamples = R"(Examples:
   opscope render model.onnx --unfold -o everything.pdf
   opscope render model.onnx -q "from Conv to Add" --only-matches -o sums.png
   opscope render model.onnx -f query.opq --match 7 --only-matches -o path.svg)";
+
+constexpr const char* extractExamples = R"(Examples:
+  opscope extract model.onnx -p attention --match 1 -o attention.onnx
+  opscope extract model.onnx -q "from scope =~ 'layer.3/' through none" --between -o layer.onnx
+  opscope extract model.onnx -q "from Softmax through none" --match 1 --to-inputs -o front.onnx
+  opscope extract model.onnx -q "find Relu" --type 'x=float16[batch,64]' -o relu.onnx
+
+Exit status: 0 written, 1 nothing matches, 2 an error.)";
+
+constexpr const char* partitionExamples = R"(Examples:
+  opscope partition model.onnx --part npu.part -o parts
+  opscope partition model.onnx --part npu.part --backends cpu,npu,dsp --default dsp -o parts
+
+A partition file:
+  [partition]
+  backends=cpu,npu
+  default=cpu
+  comply=opcode
+  [OPCODE]
+  Conv=npu
+  [QUERY]
+  npu=find Relu(Conv))";
+
+constexpr const char* rewriteExamples = R"(Examples:
+  opscope rewrite model.onnx -p drop-identity -o clean.onnx
+  opscope rewrite model.onnx -q 'find Add($a, 0) replace $a' -o clean.onnx
+  opscope rewrite model.onnx -q 'find Add($a, $b) replace Add($b, $a)' --once -o swapped.onnx
+
+Exit status: 0 written, 1 nothing to replace, 2 an error.)";
 
 void addQueryOptions(CLI::App& command, QueryOptions& query) {
     const std::string group = "Query";
@@ -136,7 +169,7 @@ CLI::App* addPatterns(CLI::App& app, PatternsOptions& options) {
     return command;
 }
 
-void addRender(CLI::App& app, RenderOptions& options) {
+CLI::App* addRender(CLI::App& app, RenderOptions& options) {
     CLI::App* command =
         app.add_subcommand("render", "Draw a model, with a query's answer lit up")->footer(renderExamples);
     command->add_option("MODEL", options.model, "An ONNX file")->required();
@@ -160,6 +193,70 @@ void addRender(CLI::App& app, RenderOptions& options) {
     command->add_flag("--dark", options.dark, "Use the dark theme");
     command->add_option("--scale", options.scale, "Pixels per unit of a PNG (default: 2, or what fits)")
         ->check(CLI::Range(0.001, 100.0));
+    return command;
+}
+
+void addWritingOptions(CLI::App& command, WritingOptions& options, const char* output, const char* kind) {
+    command.add_option("MODEL", options.model, "An ONNX file")->required();
+    command.add_option("-o,--output", options.output, output)->type_name(kind)->required();
+    command.add_option("--weights", options.weights, "In the model, or in a .data file beside it")
+        ->transform(CLI::IsMember({"inside", "external"}, CLI::ignore_case))
+        ->option_text("inside|external");
+}
+
+void addTypeOption(CLI::App& command, WritingOptions& options) {
+    command
+        .add_option("--type", options.types, "The type of an input or output, where it cannot be inferred")
+        ->allow_extra_args(false)
+        ->option_text("NAME=TYPE");
+}
+
+CLI::App* addExtract(CLI::App& app, ExtractCommand& options) {
+    CLI::App* command = app.add_subcommand("extract", "Save what a query matches as a model that runs")
+                            ->footer(extractExamples);
+    addWritingOptions(*command, options, "The new model", "FILE");
+    addQueryOptions(*command, options.query);
+    command->add_option("--match", options.match, "Just the K-th match or path, counting from 1")
+        ->type_name("K");
+    command->add_flag("--between", options.between, "Add the nodes that lie between matched ones");
+    command->add_flag("--to-inputs", options.toInputs, "Complete the cut back to the model's inputs");
+    addTypeOption(*command, options);
+    command->add_flag("--keep-absent", options.keepsAbsent,
+                      "Write it even if weights are in a file that is missing");
+    return command;
+}
+
+CLI::App* addPartition(CLI::App& app, PartitionCommand& options) {
+    CLI::App* command = app.add_subcommand("partition", "Split a model into parts for several backends")
+                            ->footer(partitionExamples);
+    addWritingOptions(*command, options, "Where the parts and their descriptions go", "FOLDER");
+    command->add_option("--part", options.partFile, "Which backend gets which nodes")
+        ->type_name("FILE")
+        ->required();
+    command->add_option("--backends", options.backends, "In place of the file's backends")->type_name("A,B");
+    command->add_option("--default", options.defaultBackend, "In place of the file's default")
+        ->type_name("A");
+    addTypeOption(*command, options);
+    return command;
+}
+
+CLI::App* addRewrite(CLI::App& app, RewriteCommand& options) {
+    CLI::App* command =
+        app.add_subcommand("rewrite", "Apply a rule, 'find PATTERN replace TARGET'")->footer(rewriteExamples);
+    addWritingOptions(*command, options, "The new model", "FILE");
+    addQueryOptions(*command, options.query);
+    CLI::Option* once = command->add_flag("--once", options.options.once,
+                                          "One pass, instead of going on until nothing matches");
+    command
+        ->add_option("--max-passes", options.options.mostPasses,
+                     "When to give up on a rule that keeps matching (default: 100)")
+        ->check(CLI::Range(1, std::numeric_limits<int>::max()).description(""))
+        ->option_text("N")
+        ->excludes(once);
+    once->option_text(" ");
+    command->add_flag("--always-write", options.writesUnchanged,
+                      "Write the model even if nothing is replaced");
+    return command;
 }
 
 ExitStatus run(int argc, char** argv) {
@@ -173,13 +270,21 @@ ExitStatus run(int argc, char** argv) {
     ExplainCommandOptions explain;
     PatternsOptions patterns;
     RenderOptions render;
+    ExtractCommand extraction;
+    PartitionCommand partitioning;
+    RewriteCommand rewriting;
     WindowOptions window;
-    const CLI::App* infoCommand = addInfo(app, info);
-    const CLI::App* matchCommand = addMatch(app, match);
-    const CLI::App* explainCommand = addExplain(app, explain);
-    const CLI::App* patternsCommand = addPatterns(app, patterns);
-    addRender(app, render);
-    app.add_option("FILE", window.files, "An ONNX model to open in the window, an .opq query, or both");
+    const std::map<const CLI::App*, std::function<ExitStatus()>> subcommands{
+        {addInfo(app, info), [&] { return runInfo(info); }},
+        {addMatch(app, match), [&] { return runMatch(match); }},
+        {addExplain(app, explain), [&] { return runExplain(explain); }},
+        {addPatterns(app, patterns), [&] { return runPatterns(patterns); }},
+        {addRender(app, render), [&] { return runRender(render, argv[0]); }},
+        {addExtract(app, extraction), [&] { return runExtract(extraction); }},
+        {addPartition(app, partitioning), [&] { return runPartition(partitioning); }},
+        {addRewrite(app, rewriting), [&] { return runRewrite(rewriting); }}};
+    app.add_option("FILE", window.files,
+                   "What to open in the window: an ONNX model, an .opq query, a .part file");
     addQueryOptions(app, window.query);
     app.footer(examples);
 
@@ -195,13 +300,7 @@ ExitStatus run(int argc, char** argv) {
         return runWindow(window, argv[0]);
     if (!window.files.empty() || window.query.given())
         return Report().fail("the subcommand comes first, then its files and options").print();
-    if (infoCommand->parsed())
-        return runInfo(info);
-    if (explainCommand->parsed())
-        return runExplain(explain);
-    if (patternsCommand->parsed())
-        return runPatterns(patterns);
-    return matchCommand->parsed() ? runMatch(match) : runRender(render, argv[0]);
+    return subcommands.at(app.get_subcommands().front())();
 }
 
 } // namespace

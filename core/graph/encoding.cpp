@@ -67,7 +67,8 @@ std::optional<std::uint64_t> encodeNumber(ElementType type, const Scalar& number
     if (given == nullptr && (real != std::trunc(real) || std::abs(real) >= 0x1p63))
         return std::nullopt;
     const std::int64_t integer = given != nullptr ? *given : static_cast<std::int64_t>(real);
-    const std::uint64_t bits = static_cast<std::uint64_t>(integer) & (~std::uint64_t{0} >> (64 - elementBits(type)));
+    const std::uint64_t bits =
+        static_cast<std::uint64_t>(integer) & (~std::uint64_t{0} >> (64 - elementBits(type)));
     const bool fits = decodeElement(type, bits) == Scalar(integer) && (type != Bool || bits <= 1);
     return fits ? std::optional(bits) : std::nullopt;
 }
@@ -116,8 +117,12 @@ ElementType elementTypeNamed(std::string_view name) {
             return type;
     }
     for (int number = 1; elementTypeFromOnnx(number) != Unknown; ++number) {
-        if (equalIgnoringCase(name, elementTypeName(elementTypeFromOnnx(number))))
-            return elementTypeFromOnnx(number);
+        const ElementType type = elementTypeFromOnnx(number);
+        // ONNX writes NumPy's float8_e5m2 without the underscore.
+        std::string joined(elementTypeName(type));
+        std::erase(joined, '_');
+        if (equalIgnoringCase(name, elementTypeName(type)) || equalIgnoringCase(name, joined))
+            return type;
     }
     return Unknown;
 }
@@ -168,7 +173,8 @@ std::optional<std::uint64_t> byteCount(const ValueType& type) {
     return byteCount(type.element, shaped.elementCount());
 }
 
-Result<Tensor> encodeTensor(ElementType type, std::vector<std::int64_t> shape, std::span<const Scalar> elements) {
+Result<Tensor> encodeTensor(ElementType type, std::vector<std::int64_t> shape,
+                            std::span<const Scalar> elements) {
     Tensor tensor{type, std::move(shape), {}};
     const std::uint64_t count = tensor.elementCount();
     if (elements.size() != count && elements.size() != 1)
@@ -199,7 +205,8 @@ Result<Tensor> encodeTensor(ElementType type, std::vector<std::int64_t> shape, s
             return failure(fmt::format("{} cannot hold {}", elementTypeName(type), asReal(elements[place])));
         for (unsigned done = 0; done < width; done += 8) {
             char& byte = bytes[(place * width + done) / 8];
-            byte = static_cast<char>(static_cast<unsigned char>(byte) | (*bits >> done << (place * width % 8)));
+            byte =
+                static_cast<char>(static_cast<unsigned char>(byte) | (*bits >> done << (place * width % 8)));
         }
     }
     tensor.storage = std::move(bytes);

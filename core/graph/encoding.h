@@ -21,8 +21,9 @@ std::uint64_t byteCount(ElementType type, std::uint64_t count);
 /// Nothing unless the type is that of a numeric tensor with known sizes.
 std::optional<std::uint64_t> byteCount(const ValueType& type);
 
-/// A tensor in memory. A single element fills the whole shape. Floats are rounded to the nearest; a number that
-/// the type cannot hold is an error.
-Result<Tensor> encodeTensor(ElementType type, std::vector<std::int64_t> shape, std::span<const Scalar> elements);
+/// A tensor in memory. A single element fills the whole shape. Floats are rounded to the nearest; a number
+/// that the type cannot hold is an error.
+Result<Tensor> encodeTensor(ElementType type, std::vector<std::int64_t> shape,
+                            std::span<const Scalar> elements);
 
 } // namespace opscope

@@ -17,8 +17,8 @@ constexpr std::int64_t firstIrWithPlainWeights = 4;
 
 void addImports(const OpsetImports& wanted, RepeatedPtrField<onnx::OperatorSetIdProto>& imports) {
     for (const auto& opset : wanted) {
-        if (std::ranges::any_of(imports,
-                                [&](const auto& entry) { return canonicalDomain(entry.domain()) == opset.first; }))
+        if (std::ranges::any_of(
+                imports, [&](const auto& entry) { return canonicalDomain(entry.domain()) == opset.first; }))
             continue;
         onnx::OperatorSetIdProto& entry = *imports.Add();
         entry.set_domain(opset.first);
@@ -29,7 +29,10 @@ void addImports(const OpsetImports& wanted, RepeatedPtrField<onnx::OperatorSetId
 class Assembler {
 public:
     Assembler(const Blueprint& blueprint, onnx::ModelProto& proto)
-        : blueprint_(blueprint), model_(*blueprint.source), parts_(partsOf(model_)), proto_(proto),
+        : blueprint_(blueprint),
+          model_(*blueprint.source),
+          parts_(partsOf(model_)),
+          proto_(proto),
           reconnects_(!blueprint.readAs.empty() || !blueprint.valueNames.empty() ||
                       !blueprint.spareNames.empty()) {}
 
@@ -142,7 +145,8 @@ private:
                 continue;
             }
             if (given->has_g() || given->graphs_size() > 0)
-                fault_ = model_.mention(node.id) + " gets a body from its function's call; take the call instead";
+                fault_ =
+                    model_.mention(node.id) + " gets a body from its function's call; take the call instead";
             given->set_name(attribute.name());
             attribute = *given;
         }
@@ -198,7 +202,8 @@ private:
         *graph.mutable_quantization_annotation() = lists.quantization_annotation();
         *graph.mutable_output() = lists.output();
         for (int place = 0; reconnects_ && place < graph.output_size(); ++place)
-            graph.mutable_output(place)->set_name(nameRead(contents.outputs[static_cast<std::size_t>(place)]));
+            graph.mutable_output(place)->set_name(
+                nameRead(contents.outputs[static_cast<std::size_t>(place)]));
 
         const GraphPlan* plan = planOf(id);
         if (plan == nullptr)

@@ -42,7 +42,8 @@ Result<ModelPtr> load(const std::filesystem::path& path, const Control& control)
         return failure("not an ONNX model, or a damaged one: its contents cannot be decoded");
     if (!proto.has_graph())
         return failure("not an ONNX model, or a truncated one: it holds no graph");
-    return build(proto, path, std::make_shared<ModelSource>(std::move(*structure), std::move(tensors)), control);
+    return build(proto, path, std::make_shared<ModelSource>(std::move(*structure), std::move(tensors)),
+                 control);
 }
 
 } // namespace
@@ -61,8 +62,9 @@ Result<DerivedModel> deriveModel(const Blueprint& blueprint, const Control& cont
     if (!origins)
         return errorOf(origins);
     const ModelSource& from = *blueprint.source->source;
-    const auto source = std::make_shared<ModelSource>(proto.SerializeAsString(), from.tensors.forDerivedModel(),
-                                                      from.original ? from.original : blueprint.source);
+    const auto source =
+        std::make_shared<ModelSource>(proto.SerializeAsString(), from.tensors.forDerivedModel(),
+                                      from.original ? from.original : blueprint.source);
     return build(proto, blueprint.source->path, source, control).map([&](ModelPtr model) {
         return DerivedModel{std::move(model), std::move(*origins)};
     });

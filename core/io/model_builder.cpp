@@ -34,7 +34,8 @@ struct Namespace {
 
 class Builder {
 public:
-    Builder(onnx::ModelProto& proto, const std::filesystem::path& path, TensorReader& tensors, const Control& control)
+    Builder(onnx::ModelProto& proto, const std::filesystem::path& path, TensorReader& tensors,
+            const Control& control)
         : proto_(proto), control_(control), tensors_(tensors) {
         model_.path = path;
     }
@@ -297,8 +298,8 @@ private:
 
 } // namespace
 
-Result<BuiltModel> buildModel(onnx::ModelProto& proto, const std::filesystem::path& path, TensorReader& tensors,
-                              const Control& control) {
+Result<BuiltModel> buildModel(onnx::ModelProto& proto, const std::filesystem::path& path,
+                              TensorReader& tensors, const Control& control) {
     return Builder(proto, path, tensors, control).build();
 }
 

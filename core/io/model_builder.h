@@ -20,7 +20,7 @@ struct BuiltModel {
 };
 
 /// Leaves `proto` as it is; it is mutable for the sake of the pointers into it.
-Result<BuiltModel> buildModel(onnx::ModelProto& proto, const std::filesystem::path& path, TensorReader& tensors,
-                              const Control& control);
+Result<BuiltModel> buildModel(onnx::ModelProto& proto, const std::filesystem::path& path,
+                              TensorReader& tensors, const Control& control);
 
 } // namespace opscope

@@ -86,7 +86,8 @@ std::set<std::string, std::less<>> prepareImports(Imports& imports) {
 
 } // namespace
 
-void forEachTensor(onnx::ModelProto& model, const std::function<void(onnx::TensorProto&, TensorRole)>& visit) {
+void forEachTensor(onnx::ModelProto& model,
+                   const std::function<void(onnx::TensorProto&, TensorRole)>& visit) {
     const auto visitParts = [&](onnx::SparseTensorProto& sparse) {
         if (sparse.has_values())
             visit(*sparse.mutable_values(), TensorRole::SparsePart);

@@ -29,7 +29,7 @@ public:
 
         auto& functions = *newMessage<onnx::ModelProto>(parts_.arena).mutable_functions();
         functions.Swap(proto.mutable_functions());
-        for (std::size_t place = 1; onnx::FunctionProto & function : functions) {
+        for (std::size_t place = 1; onnx::FunctionProto& function : functions) {
             const GraphId id(place++);
             parts_.functions[id] = &function;
             takeNodes(*function.mutable_node(), id);

@@ -31,7 +31,8 @@ void clearData(TensorProto& tensor) {
 /// Decides where the data of each tensor of an assembled model goes.
 class WeightLayout {
 public:
-    WeightLayout(const Model& source, onnx::ModelProto& proto) : proto_(proto), reader_(source.source->tensors) {
+    WeightLayout(const Model& source, onnx::ModelProto& proto)
+        : proto_(proto), reader_(source.source->tensors) {
         forEachTensor(proto, [&](TensorProto& tensor, TensorRole role) { survey(tensor, role); });
     }
 
@@ -56,10 +57,12 @@ public:
 
     Result<void> place(WeightPlace wanted, bool isTooLarge, const std::string& dataFile) {
         for (const Weight& weight : weights_) {
-            const std::uint64_t size = weight.onDisk ? weight.onDisk->span.size : weight.proto->raw_data().size();
+            const std::uint64_t size =
+                weight.onDisk ? weight.onDisk->span.size : weight.proto->raw_data().size();
             const bool isMovable = size > largestInsideTensor && weight.role != TensorRole::SparsePart;
             const bool goesOut =
-                (wanted == WeightPlace::AsInSource && weight.proto->data_location() == TensorProto::EXTERNAL) ||
+                (wanted == WeightPlace::AsInSource &&
+                 weight.proto->data_location() == TensorProto::EXTERNAL) ||
                 (isMovable && wanted == WeightPlace::External && weight.role == TensorRole::Initializer) ||
                 (isMovable && isTooLarge);
             if (goesOut) {
@@ -108,8 +111,8 @@ private:
             bytes.add(weight.onDisk->span);
         } else {
             const std::shared_ptr<const Tensor> varints = reader_.read(tensor);
-            Result<std::string> decoded =
-                std::get<std::shared_ptr<const ByteSource>>(varints->storage)->read(0, byteCount(varints->element, varints->elementCount()));
+            Result<std::string> decoded = std::get<std::shared_ptr<const ByteSource>>(varints->storage)
+                                              ->read(0, byteCount(varints->element, varints->elementCount()));
             if (!decoded)
                 return errorOf(decoded);
             bytes.add(std::move(*decoded));
@@ -124,7 +127,8 @@ private:
                                                               {"offset", std::to_string(data_->size())},
                                                               {"length", std::to_string(bytes.size())}};
         for (const onnx::StringStringEntryProto& entry : tensor.external_data()) {
-            static const std::set<std::string> aboutTheFile{"location", "offset", "length", "checksum", "basepath"};
+            static const std::set<std::string> aboutTheFile{"location", "offset", "length", "checksum",
+                                                            "basepath"};
             if (!aboutTheFile.contains(entry.key()))
                 keys.emplace_back(entry.key(), entry.value());
         }
@@ -164,8 +168,8 @@ bool passesChecker(const ModelPtr& model) {
     return model->source->passesChecker;
 }
 
-/// Runtimes accept much that the checker does not, such as their own operators in ONNX's domain. So only a fault
-/// that is new blocks the write.
+/// Runtimes accept much that the checker does not, such as their own operators in ONNX's domain. So only a
+/// fault that is new blocks the write.
 Result<void> check(const ModelPtr& source, const onnx::ModelProto& proto, Saved& saved) {
     const std::optional<std::string> complaint = complaintAbout(proto);
     if (!complaint)
@@ -195,7 +199,8 @@ Result<Saved> stageModel(const Blueprint& blueprint, const fs::path& path, const
 
     const bool isTooLarge = layout.sizeInside() > options.largestFile;
     const fs::path dataPath = path.parent_path() / layout.dataFileName(path);
-    if (const Result<void> placed = layout.place(options.weights, isTooLarge, dataPath.filename().string()); !placed)
+    if (const Result<void> placed = layout.place(options.weights, isTooLarge, dataPath.filename().string());
+        !placed)
         return errorOf(placed);
     if (isTooLarge && options.weights == WeightPlace::Inside && layout.dataFile())
         saved.warnings.push_back("the weights do not fit in one file, so they are in " +
@@ -240,8 +245,9 @@ std::vector<fs::path> filesOf(const Model& model) {
 }
 
 std::string absentWeightsWarning(const std::vector<std::string>& names) {
-    return fmt::format("the values of {} are absent, and stay references to the source's missing external data",
-                       quotedList(names));
+    return fmt::format(
+        "the values of {} are absent, and stay references to the source's missing external data",
+        quotedList(names));
 }
 
 Result<Footprint> footprintOf(const Blueprint& blueprint) {

@@ -31,8 +31,8 @@ struct Saved {
     std::vector<std::string> absentWeights;
 };
 
-/// Checks the model with ONNX's checker and writes it, whole or not at all, copying weights a piece at a time.
-/// It never replaces the source's own files.
+/// Checks the model with ONNX's checker and writes it, whole or not at all, copying weights a piece at a
+/// time. It never replaces the source's own files.
 Result<Saved> saveModel(const Blueprint& blueprint, const std::filesystem::path& path,
                         const SaveOptions& options = {}, const Control& control = {});
 

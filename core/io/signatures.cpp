@@ -16,6 +16,23 @@ namespace {
 using onnx::AttributeProto;
 using onnx::OpSchema;
 
+/// From a schema's "seq(tensor(float))" to "sequence<float32>". Not every build of ONNX exports its own
+/// parser.
+std::string dtypeOf(std::string_view spelled) {
+    const std::size_t open = spelled.find('(');
+    if (open == std::string_view::npos)
+        return std::string(elementTypeName(elementTypeNamed(trimmed(spelled))));
+    const std::string_view kind = trimmed(spelled.substr(0, open));
+    const std::string_view inner = spelled.substr(open + 1, spelled.rfind(')') - open - 1);
+    if (kind == "map") {
+        const std::size_t comma = inner.find(',');
+        return "map<" + dtypeOf(inner.substr(0, comma)) + ", " + dtypeOf(inner.substr(comma + 1)) + ">";
+    }
+    if (kind == "seq" || kind == "optional")
+        return (kind == "seq" ? "sequence<" : "optional<") + dtypeOf(inner) + ">";
+    return dtypeOf(inner);
+}
+
 std::vector<Signature::Slot> slotsOf(const std::vector<OpSchema::FormalParameter>& parameters) {
     std::vector<Signature::Slot> slots;
     for (const OpSchema::FormalParameter& parameter : parameters) {
@@ -25,7 +42,7 @@ std::vector<Signature::Slot> slotsOf(const std::vector<OpSchema::FormalParameter
                              {},
                              isVariadic};
         for (const onnx::DataType type : parameter.GetTypes())
-            slot.types.emplace_back(convertType(onnx::Utils::DataTypeUtils::ToTypeProto(type)).dtype());
+            slot.types.push_back(dtypeOf(*type));
         std::ranges::sort(slot.types);
         slots.push_back(std::move(slot));
     }
@@ -108,7 +125,9 @@ std::optional<StandardOperator> findStandardOperator(const std::optional<std::st
             operators.push_back({schema.domain(), schema.Name(), schema.SinceVersion()});
         // An older ONNX has no schemas for these, but a rule should still be told what they need.
         const std::map<int, std::vector<std::string>> later{
-            {18, {"BitwiseAnd", "BitwiseNot", "BitwiseOr", "BitwiseXor", "CenterCropPad", "Col2Im", "GroupNormalization", "Mish"}},
+            {18,
+             {"BitwiseAnd", "BitwiseNot", "BitwiseOr", "BitwiseXor", "CenterCropPad", "Col2Im",
+              "GroupNormalization", "Mish"}},
             {19, {"DeformConv"}},
             {20, {"AffineGrid", "Gelu", "ImageDecoder", "RegexFullMatch", "StringConcat", "StringSplit"}},
             {23, {"Attention", "RMSNormalization", "RotaryEmbedding"}},
@@ -117,7 +136,8 @@ std::optional<StandardOperator> findStandardOperator(const std::optional<std::st
             for (const std::string& added : types)
                 operators.push_back({"", added, since});
         }
-        std::ranges::sort(operators, {}, [](const StandardOperator& op) { return std::tie(op.domain, op.since); });
+        std::ranges::sort(operators, {},
+                          [](const StandardOperator& op) { return std::tie(op.domain, op.since); });
         return operators;
     }();
     const auto found = std::ranges::find_if(all, [&](const StandardOperator& op) {
@@ -141,7 +161,8 @@ struct NodeJudge::State {
         const onnx::NodeProto& node = probe.graph().node(0);
         std::vector<ValueType> types(static_cast<std::size_t>(node.output_size()));
         // Only the calls of the function know these attributes.
-        if (std::ranges::any_of(node.attribute(), [](const auto& given) { return given.has_ref_attr_name(); }))
+        if (std::ranges::any_of(node.attribute(),
+                                [](const auto& given) { return given.has_ref_attr_name(); }))
             return types;
         try {
             onnx::checker::CheckerContext context;

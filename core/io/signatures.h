@@ -59,7 +59,8 @@ public:
     ~NodeJudge();
 
     /// The types of its outputs as far as they can be inferred, or why the node is wrong. It needs a schema.
-    Result<std::vector<ValueType>> judge(const NewNode& node, std::span<const Input> inputs, std::int64_t opset);
+    Result<std::vector<ValueType>> judge(const NewNode& node, std::span<const Input> inputs,
+                                         std::int64_t opset);
 
 private:
     struct State;

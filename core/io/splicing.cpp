@@ -25,7 +25,8 @@ void spliceMessage(std::string_view message, wire::Content content, std::span<co
         Pieces inner;
         std::uint32_t number = header->number;
         const wire::Content child = wire::contentOf(content, number);
-        if (content == wire::Content::Tensor && number == skippedDataField && contents.starts_with(markPrefix)) {
+        if (content == wire::Content::Tensor && number == skippedDataField &&
+            contents.starts_with(markPrefix)) {
             std::size_t index = inserts.size();
             std::from_chars(contents.data() + markPrefix.size(), contents.data() + contents.size(), index);
             if (index >= inserts.size())

@@ -5,7 +5,8 @@
 
 #include <variant>
 
-/// The reverse of skimming: tensor data goes back into a serialized model without passing through memory whole.
+/// The reverse of skimming: tensor data goes back into a serialized model without passing through memory
+/// whole.
 namespace opscope {
 
 /// A file's contents, in order.

@@ -48,12 +48,14 @@ Result<void> StagedFiles::addFolder(const fs::path& folder) {
     return {};
 }
 
-Result<void> StagedFiles::add(const fs::path& target, const std::function<Result<void>(std::ostream&)>& write) {
+Result<void> StagedFiles::add(const fs::path& target,
+                              const std::function<Result<void>(std::ostream&)>& write) {
     std::error_code absent;
     const fs::file_status status = fs::status(target, absent);
     if (fs::exists(status)) {
         if (!fs::is_regular_file(status))
-            return refusal(target, fs::is_directory(status) ? "it is a directory" : "it is not a regular file");
+            return refusal(target,
+                           fs::is_directory(status) ? "it is a directory" : "it is not a regular file");
         for (const fs::path& file : untouchable_) {
             if (fs::equivalent(target, file, absent))
                 return refusal(target, &file == &untouchable_.front() ? "it is the model itself"

@@ -157,8 +157,11 @@ Result<FileSpan> TensorReader::locateExternal(const TensorProto& proto) {
                  size <= fileSize - offset;
         if (inside && !keys.contains("length")) {
             // The rest of the file may belong to other tensors.
-            const Tensor shaped{elementTypeFromOnnx(proto.data_type()), {proto.dims().begin(), proto.dims().end()}, {}};
-            size = shaped.element == ElementType::Unknown ? size : std::min(size, byteCount(shaped.element, shaped.elementCount()));
+            const Tensor shaped{
+                elementTypeFromOnnx(proto.data_type()), {proto.dims().begin(), proto.dims().end()}, {}};
+            size = shaped.element == ElementType::Unknown
+                       ? size
+                       : std::min(size, byteCount(shaped.element, shaped.elementCount()));
         }
         if (inside)
             return FileSpan{external.file, offset, size};

@@ -8,7 +8,17 @@
 /// As much of a serialized ModelProto as it takes to find the data of its tensors.
 namespace opscope::wire {
 
-enum class Content : std::uint8_t { Model, Graph, Function, Node, Attribute, SparseTensor, Tensor, Data, Other };
+enum class Content : std::uint8_t {
+    Model,
+    Graph,
+    Function,
+    Node,
+    Attribute,
+    SparseTensor,
+    Tensor,
+    Data,
+    Other
+};
 
 Content contentOf(Content parent, std::uint32_t field);
 

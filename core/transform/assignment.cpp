@@ -41,7 +41,9 @@ public:
                 if (rule.table != table)
                     continue;
                 if (const Result<void> applied = apply(rule); !applied)
-                    return applied.error().kind == Error::Kind::Cancelled ? cancelled() : failure(about(rule, applied.error().message));
+                    return applied.error().kind == Error::Kind::Cancelled
+                               ? cancelled()
+                               : failure(about(rule, applied.error().message));
                 if (table != Table::Query && rule.subject == "_")
                     fallback = rule.backend;
             }
@@ -104,9 +106,10 @@ private:
                 ++nested;
         }
         if (nested > 0)
-            warn(rule, fmt::format("the rule for {} passes over {} in bodies or functions, which stay with the "
-                                   "node that owns or calls them",
-                                   printable(rule.backend), counted(nested, "node")));
+            warn(rule,
+                 fmt::format("the rule for {} passes over {} in bodies or functions, which stay with the "
+                             "node that owns or calls them",
+                             printable(rule.backend), counted(nested, "node")));
         return {};
     }
 
@@ -121,7 +124,8 @@ private:
             isMeant.push_back(hasType(*op, {&name, 1}));
             known.push_back(op->type);
         }
-        if (const std::string_view nearest = nearestName(name.type, known); !equalIgnoringCase(nearest, name.type))
+        if (const std::string_view nearest = nearestName(name.type, known);
+            !equalIgnoringCase(nearest, name.type))
             warn(rule, fmt::format("unknown operator type '{}'; the nearest is {}", printable(name.type),
                                    printable(nearest)));
         std::vector<NodeId> nodes;
@@ -157,13 +161,16 @@ private:
 
     void warnOfUnreadTable() {
         const bool readsNames = file_.comply == Table::Opname;
-        const auto unread = std::ranges::find(file_.rules, readsNames ? Table::Opcode : Table::Opname, &Rule::table);
+        const auto unread =
+            std::ranges::find(file_.rules, readsNames ? Table::Opcode : Table::Opname, &Rule::table);
         if (unread != file_.rules.end())
             warn(*unread, readsNames ? "the table [OPCODE] is not read, since comply is opname"
                                      : "the table [OPNAME] is not read, since comply is opcode");
     }
 
-    void warn(const Rule& rule, const std::string& message) { result_.warnings.push_back(about(rule, message)); }
+    void warn(const Rule& rule, const std::string& message) {
+        result_.warnings.push_back(about(rule, message));
+    }
 
     const Model& model_;
     const PartFile& file_;

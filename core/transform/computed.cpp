@@ -11,7 +11,8 @@ namespace {
 
 template <typename T>
 bool allAre(const std::vector<Scalar>& elements) {
-    return std::ranges::all_of(elements, [](const Scalar& element) { return std::holds_alternative<T>(element); });
+    return std::ranges::all_of(elements,
+                               [](const Scalar& element) { return std::holds_alternative<T>(element); });
 }
 
 Result<Computed> readBlock(const Datum::Block& block) {
@@ -96,7 +97,8 @@ Result<NewAttribute> scalars(std::string name, const Computed& value, bool isLis
     }
     if (list.size() != value.elements.size() || (isList ? value.shape.size() > 1 : list.size() != 1))
         return failure(isList ? "has to be a list of " + noun + "s" : "has to be one " + noun);
-    return isList ? NewAttribute{std::move(name), std::move(list)} : NewAttribute{std::move(name), list.front()};
+    return isList ? NewAttribute{std::move(name), std::move(list)}
+                  : NewAttribute{std::move(name), list.front()};
 }
 
 } // namespace
@@ -117,7 +119,8 @@ Result<std::optional<Computed>> compute(const Predicate& expression, const Subje
     return flatten(datum, scratch).map([](Computed value) { return std::optional(std::move(value)); });
 }
 
-Result<NewAttribute> attributeFrom(std::string name, const Computed& value, std::optional<AttributeKind> kind) {
+Result<NewAttribute> attributeFrom(std::string name, const Computed& value,
+                                   std::optional<AttributeKind> kind) {
     using enum AttributeKind;
     switch (const AttributeKind wanted = kind.value_or(naturalKind(value))) {
     case Int:

@@ -24,6 +24,7 @@ constexpr std::uint64_t mostComputedElements = 1U << 24U;
 Result<std::optional<Computed>> compute(const Predicate& expression, const Subjects& subjects);
 
 /// Without a `kind`, the value decides. An error's message reads as that of compute().
-Result<NewAttribute> attributeFrom(std::string name, const Computed& value, std::optional<AttributeKind> kind);
+Result<NewAttribute> attributeFrom(std::string name, const Computed& value,
+                                   std::optional<AttributeKind> kind);
 
 } // namespace opscope

@@ -2,7 +2,8 @@
 
 namespace opscope {
 
-Result<Extraction> extract(const ModelPtr& model, std::span<const NodeId> nodes, const ExtractOptions& options) {
+Result<Extraction> extract(const ModelPtr& model, std::span<const NodeId> nodes,
+                           const ExtractOptions& options) {
     if (nodes.empty())
         return failure("there are no nodes to extract");
     PieceMaker maker(model, options.types);

@@ -8,8 +8,8 @@ namespace {
 
 using Groups = std::vector<NodeGroup>;
 
-/// The backends take turns, from `first` on, and each runs all that it can. With two backends, the better of the
-/// two starts gives the fewest groups there can be.
+/// The backends take turns, from `first` on, and each runs all that it can. With two backends, the better of
+/// the two starts gives the fewest groups there can be.
 Groups takeTurns(const Model& model, const Assignment& assignment, std::size_t first) {
     const auto counts = [&](NodeId id) { return !model[id].op->isConstant; };
     std::vector<std::vector<NodeId>> ready(assignment.backends.size());
@@ -48,7 +48,8 @@ std::vector<std::vector<std::uint32_t>> suppliersOf(const Model& model, const Gr
     for (std::uint32_t group = 0; group < groups.size(); ++group) {
         for (const NodeId id : groups[group].nodes) {
             for (const NodeId producer : model.producers[id.index]) {
-                if (const std::uint32_t from = groupOf[model[producer].position]; from != noIndex && from != group)
+                if (const std::uint32_t from = groupOf[model[producer].position];
+                    from != noIndex && from != group)
                     suppliers[group].push_back(from);
             }
         }
@@ -81,8 +82,9 @@ Groups sorted(const Model& model, Groups groups) {
     return inOrder;
 }
 
-/// Merges each group of `backend` into the one before, unless a path leads there through another backend. Those
-/// left form a chain of such paths, which no later merge breaks, so one pass for each backend is enough.
+/// Merges each group of `backend` into the one before, unless a path leads there through another backend.
+/// Those left form a chain of such paths, which no later merge breaks, so one pass for each backend is
+/// enough.
 Groups merged(const Model& model, Groups groups, std::uint32_t backend) {
     const auto suppliers = suppliersOf(model, groups);
     // The latest group of the backend that each group is merged into, or else is reached from.
@@ -90,13 +92,15 @@ Groups merged(const Model& model, Groups groups, std::uint32_t backend) {
     std::uint32_t latest = noIndex;
     for (std::uint32_t group = 0; group < groups.size(); ++group) {
         const bool isOurs = groups[group].backend == backend;
-        const bool isReached = latest != noIndex && std::ranges::any_of(suppliers[group], [&](std::uint32_t from) {
-            return behind[from] == latest && !(isOurs && groups[from].backend == backend);
-        });
+        const bool isReached =
+            latest != noIndex && std::ranges::any_of(suppliers[group], [&](std::uint32_t from) {
+                return behind[from] == latest && !(isOurs && groups[from].backend == backend);
+            });
         if (isOurs && (isReached || latest == noIndex)) {
             latest = group;
         } else if (isOurs) {
-            std::ranges::copy(std::exchange(groups[group].nodes, {}), std::back_inserter(groups[latest].nodes));
+            std::ranges::copy(std::exchange(groups[group].nodes, {}),
+                              std::back_inserter(groups[latest].nodes));
         }
         if (isOurs || isReached)
             behind[group] = latest;

@@ -52,7 +52,8 @@ std::string FreshNames::take(const std::string& wanted) {
 std::vector<std::string> makeNodeNamesUnique(Blueprint& blueprint) {
     std::vector<GraphId> pending{mainGraphId};
     if (blueprint.boundary) {
-        pending.insert(pending.end(), blueprint.boundary->functions.begin(), blueprint.boundary->functions.end());
+        pending.insert(pending.end(), blueprint.boundary->functions.begin(),
+                       blueprint.boundary->functions.end());
     } else {
         for (const Graph& graph : blueprint.source->graphs) {
             if (graph.isFunction && !blueprint.droppedFunctions.contains(graph.id))

@@ -33,8 +33,9 @@ Result<void> take(std::string_view name, Computed given, ConstantRequest& reques
         request.value = std::move(given);
         return {};
     }
-    const AttributeKind kind =
-        name == "shape" ? AttributeKind::Ints : (name == "shared" ? AttributeKind::Int : AttributeKind::String);
+    const AttributeKind kind = name == "shape"
+                                   ? AttributeKind::Ints
+                                   : (name == "shared" ? AttributeKind::Int : AttributeKind::String);
     const Result<NewAttribute> read = attributeFrom({}, given, kind);
     if (!read)
         return errorOf(read);
@@ -60,7 +61,8 @@ Result<void> take(std::string_view name, Computed given, ConstantRequest& reques
 
 Result<void> checkArguments(const Target& constant) {
     const auto allowed =
-        std::span(argumentNames).first(constant.kind == Target::Kind::Parameter ? argumentNames.size() : tensorArguments);
+        std::span(argumentNames)
+            .first(constant.kind == Target::Kind::Parameter ? argumentNames.size() : tensorArguments);
     std::set<std::string_view> given;
     for (std::size_t place = 0; place < constant.settings.size(); ++place) {
         const std::string_view name = nameOf(constant, place);
@@ -70,7 +72,8 @@ Result<void> checkArguments(const Target& constant) {
                            constant.settings[place].value.origin);
     }
     if (!given.contains("value"))
-        return failure(fmt::format("{} needs a value, such as 0 or [1, 2]", functionName(constant)), constant.origin);
+        return failure(fmt::format("{} needs a value, such as 0 or [1, 2]", functionName(constant)),
+                       constant.origin);
     return {};
 }
 
@@ -78,19 +81,21 @@ Result<ConstantRequest> requestOf(const Target& constant, const Evaluate& evalua
     ConstantRequest request;
     if (constant.kind == Target::Kind::Number) {
         const auto* integer = std::get_if<std::int64_t>(&constant.number);
-        request.value.elements = {integer != nullptr ? Scalar(*integer) : Scalar(std::get<double>(constant.number))};
+        request.value.elements = {integer != nullptr ? Scalar(*integer)
+                                                     : Scalar(std::get<double>(constant.number))};
     }
     std::optional<std::vector<std::int64_t>> shape;
     for (std::size_t place = 0; place < constant.settings.size(); ++place) {
         const std::string_view name = nameOf(constant, place);
-        const Result<void> taken =
-            evaluate(constant.settings[place].value).and_then([&](std::optional<Computed> given) -> Result<void> {
-                if (!given)
-                    return name == "value" ? failure("is None") : Result<void>();
-                return take(name, std::move(*given), request, shape);
-            });
+        const Result<void> taken = evaluate(constant.settings[place].value)
+                                       .and_then([&](std::optional<Computed> given) -> Result<void> {
+                                           if (!given)
+                                               return name == "value" ? failure("is None") : Result<void>();
+                                           return take(name, std::move(*given), request, shape);
+                                       });
         if (!taken)
-            return failure(fmt::format("the {} of {} {}", name, functionName(constant), taken.error().message));
+            return failure(
+                fmt::format("the {} of {} {}", name, functionName(constant), taken.error().message));
     }
     request.value.shape = shape.value_or(request.value.shape);
     return request;

@@ -49,7 +49,8 @@ public:
             return enter(key);
         if (!RE2::FullMatch(line, table_ == Table::Query ? queryEntry : entry, &key, &value) || value.empty())
             return failure(fmt::format("expected [section] or {}, not '{}'",
-                                       table_ == Table::Query ? "backend=query" : "name=value", printable(line)));
+                                       table_ == Table::Query ? "backend=query" : "name=value",
+                                       printable(line)));
         if (!isInSection_)
             return failure("a section such as [partition] has to come first");
         if (!table_)
@@ -61,7 +62,9 @@ public:
     }
 
     PartFile finish() {
-        const auto has = [&](Table table) { return std::ranges::count(file_.rules, table, &PartFile::Rule::table) > 0; };
+        const auto has = [&](Table table) {
+            return std::ranges::count(file_.rules, table, &PartFile::Rule::table) > 0;
+        };
         if (!statesComply_ && has(Table::Opname) && !has(Table::Opcode))
             file_.comply = Table::Opname;
         return std::move(file_);
@@ -72,8 +75,8 @@ private:
         isInSection_ = true;
         table_ = tableNamed(section);
         if (!table_ && !equalIgnoringCase(section, "partition"))
-            return failure(fmt::format("unknown section [{}]; there are [partition], [{}]", printable(section),
-                                       fmt::join(tableNames, "], [")));
+            return failure(fmt::format("unknown section [{}]; there are [partition], [{}]",
+                                       printable(section), fmt::join(tableNames, "], [")));
         return {};
     }
 
@@ -107,7 +110,8 @@ Result<PartFile> read(const std::filesystem::path& path) {
     if (!file)
         return errorOf(file);
     if (std::error_code opened; std::filesystem::file_size(path, opened) > largestFile)
-        return failure("the file is longer than the limit for a partition file, " + counted(largestFile, "byte"));
+        return failure("the file is longer than the limit for a partition file, " +
+                       counted(largestFile, "byte"));
     return decodePartFile(std::string(std::istreambuf_iterator<char>(*file), {}));
 }
 
@@ -120,8 +124,9 @@ void PartFile::setDefault(const std::string& backend) {
 
 Result<PartFile> decodePartFile(std::string_view bytes) {
     if (bytes.find('\0') != std::string_view::npos)
-        return failure("this is not a partition file in UTF-8: it holds zero bytes, as binary files and UTF-16 "
-                       "text do");
+        return failure(
+            "this is not a partition file in UTF-8: it holds zero bytes, as binary files and UTF-16 "
+            "text do");
     constexpr std::string_view byteOrderMark = "\ufeff";
     std::string text(bytes.substr(bytes.starts_with(byteOrderMark) ? byteOrderMark.size() : 0));
     static const BytePattern lineEnd("\r\n?");
@@ -131,15 +136,17 @@ Result<PartFile> decodePartFile(std::string_view bytes) {
     std::istringstream lines(text);
     std::size_t number = 0;
     for (std::string line; std::getline(lines, line);) {
-        if (const Result<void> understood = reader.readLine(std::string(trimmed(line)), ++number); !understood)
+        if (const Result<void> understood = reader.readLine(std::string(trimmed(line)), ++number);
+            !understood)
             return failure(fmt::format("line {}: {}", number, understood.error().message));
     }
     return reader.finish();
 }
 
 std::string encodePartFile(const PartFile& file) {
-    std::string text = fmt::format("[partition]\nbackends={}\ndefault={}\ncomply={}\n", fmt::join(file.backends, ","),
-                                   file.defaultBackend, file.comply == Table::Opname ? "opname" : "opcode");
+    std::string text =
+        fmt::format("[partition]\nbackends={}\ndefault={}\ncomply={}\n", fmt::join(file.backends, ","),
+                    file.defaultBackend, file.comply == Table::Opname ? "opname" : "opcode");
     for (const Table table : {Table::Opcode, Table::Opname, Table::Query}) {
         std::string lines;
         for (const PartFile::Rule& rule : file.rules) {
@@ -174,10 +181,12 @@ std::vector<std::string> splitBackends(std::string_view list) {
 Result<void> checkBackendName(std::string_view name) {
     constexpr std::size_t longest = 64;
     if (name.empty() || name.size() > longest || printable(name) != name ||
-        name.find_first_of("/\\[]=,#;") != std::string_view::npos || name.find("..") != std::string_view::npos)
-        return failure(fmt::format("'{}' cannot name a backend: it goes into file names, so it has at most {} "
-                                   "bytes and none of / \\ .. [ ] = , # ;",
-                                   printable(name), longest));
+        name.find_first_of("/\\[]=,#;") != std::string_view::npos ||
+        name.find("..") != std::string_view::npos)
+        return failure(
+            fmt::format("'{}' cannot name a backend: it goes into file names, so it has at most {} "
+                        "bytes and none of / \\ .. [ ] = , # ;",
+                        printable(name), longest));
     return {};
 }
 

@@ -13,7 +13,8 @@ struct PartFile {
 
     struct Rule {
         Table table = Table::Opcode;
-        /// An operator type, a node's name or a query; in the first two tables "_" stands for all other nodes.
+        /// An operator type, a node's name or a query; in the first two tables "_" stands for all other
+        /// nodes.
         std::string subject;
         std::string backend;
         /// From 1; 0 for a rule that no file gave.

@@ -47,7 +47,8 @@ Result<Partition> partition(const ModelPtr& model, const Assignment& assignment,
                             const Control& control) {
     if (assignment.backendOf.size() != model->mainGraph().nodes.size() ||
         assignment.defaultBackend >= assignment.backends.size() ||
-        std::ranges::any_of(assignment.backendOf, [&](auto place) { return place >= assignment.backends.size(); }))
+        std::ranges::any_of(assignment.backendOf,
+                            [&](auto place) { return place >= assignment.backends.size(); }))
         return failure("the assignment does not give each node of the main graph one of its backends");
     for (const std::string& backend : assignment.backends) {
         if (const Result<void> usable = checkBackendName(backend); !usable)

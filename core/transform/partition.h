@@ -29,10 +29,10 @@ struct Partition {
     std::string fileName(std::size_t part) const;
 };
 
-/// Splits the main graph into parts of one backend each. They never depend on each other in a cycle, and no two of
-/// one backend could be merged without making one.
-Result<Partition> partition(const ModelPtr& model, const Assignment& assignment, const StatedTypes& types = {},
-                            const Control& control = {});
+/// Splits the main graph into parts of one backend each. They never depend on each other in a cycle, and no
+/// two of one backend could be merged without making one.
+Result<Partition> partition(const ModelPtr& model, const Assignment& assignment,
+                            const StatedTypes& types = {}, const Control& control = {});
 
 /// Writes the parts, STEM.conn.json and STEM.conn.ini, all or none. It makes `folder` if need be.
 Result<Saved> savePartition(const Partition& partition, const std::filesystem::path& folder,

@@ -43,7 +43,9 @@ std::string asJson(const std::vector<Connections>& all) {
     };
     Json json;
     for (const Connections& model : all) {
-        Json entry{{"file", validUtf8(model.file)}, {"inputs", names(model.inputs)}, {"outputs", names(model.outputs)}};
+        Json entry{{"file", validUtf8(model.file)},
+                   {"inputs", names(model.inputs)},
+                   {"outputs", names(model.outputs)}};
         if (&model == &all.front())
             json["source"] = std::move(entry);
         else
@@ -99,12 +101,12 @@ Result<Saved> savePartition(const Partition& partition, const fs::path& folder, 
     std::set<std::string> warnings;
     for (std::size_t part = 0; part < partition.parts.size(); ++part) {
         const auto report = [&](std::string_view, double fraction) {
-            control.report("Writing the parts",
-                           (static_cast<double>(part) + fraction) / static_cast<double>(partition.parts.size()));
+            control.report("Writing the parts", (static_cast<double>(part) + fraction) /
+                                                    static_cast<double>(partition.parts.size()));
         };
         report({}, 0);
-        Result<Saved> saved = stageModel(partition.parts[part].blueprint, folder / partition.fileName(part), options,
-                                         files, {control.stop, report});
+        Result<Saved> saved = stageModel(partition.parts[part].blueprint, folder / partition.fileName(part),
+                                         options, files, {control.stop, report});
         if (!saved)
             return saved;
         all.files.insert(all.files.end(), saved->files.begin(), saved->files.end());
@@ -117,7 +119,8 @@ Result<Saved> savePartition(const Partition& partition, const fs::path& folder, 
 
     const std::string stem = partition.source->path.stem().string();
     const std::vector<Connections> connections = connectionsOf(partition);
-    for (const auto& [ending, text] : {std::pair(".conn.ini", asIni(connections)), {".conn.json", asJson(connections)}}) {
+    for (const auto& [ending, text] :
+         {std::pair(".conn.ini", asIni(connections)), {".conn.json", asJson(connections)}}) {
         all.files.push_back(folder / (stem + ending));
         if (const Result<void> added = files.add(all.files.back(), text); !added)
             return errorOf(added);

@@ -21,9 +21,9 @@ void noteLifting(const Blueprint& blueprint, std::vector<std::string>& notes) {
         const auto calls = static_cast<std::size_t>(
             std::ranges::count(model.nodes, call.first, [](const Node& node) { return node.op->function; }));
         if (calls > 1)
-            notes.push_back(fmt::format("the function '{}' has {}; types, weights and attributes are those of {}",
-                                        printable(model[call.first].name), counted(calls, "call"),
-                                        model.mention(call.second)));
+            notes.push_back(fmt::format(
+                "the function '{}' has {}; types, weights and attributes are those of {}",
+                printable(model[call.first].name), counted(calls, "call"), model.mention(call.second)));
     }
     std::vector<std::string> renamed;
     for (const auto& entry : blueprint.valueNames)
@@ -63,8 +63,8 @@ Result<Port> PieceMaker::portOf(const Blueprint& blueprint, TypedValue& typed) {
     if (const auto stated = stated_.find(port.name); stated != stated_.end()) {
         const ValueType& type = stated->second;
         if (!port.type.dtype().empty() && port.type.dtype() != type.dtype())
-            return failure(fmt::format("the type of '{}' is {}, not {}", printable(port.name), port.type.dtype(),
-                                       type.dtype()));
+            return failure(fmt::format("the type of '{}' is {}, not {}", printable(port.name),
+                                       port.type.dtype(), type.dtype()));
         port.type = {type.element, type.shape ? type.shape : port.type.shape, type.container};
     } else if (port.type.dtype().empty()) {
         port.type.element = assumed_[port.name] = types_.guessFor(typed.value);
@@ -81,10 +81,10 @@ Result<Port> PieceMaker::portOf(const Blueprint& blueprint, TypedValue& typed) {
 Result<std::vector<std::string>> PieceMaker::warnings() const {
     for (const auto& entry : stated_) {
         if (!portNames_.contains(entry.first))
-            return failure(fmt::format("a type is given for '{}', which is no input or output here; the nearest "
-                                       "name is '{}'",
-                                       printable(entry.first),
-                                       printable(nearestName(entry.first, listed(portNames_)))));
+            return failure(
+                fmt::format("a type is given for '{}', which is no input or output here; the nearest "
+                            "name is '{}'",
+                            printable(entry.first), printable(nearestName(entry.first, listed(portNames_)))));
     }
     std::vector<std::string> warnings = notes_;
     std::map<ElementType, std::vector<std::string>> byAssumption;
@@ -94,9 +94,10 @@ Result<std::vector<std::string>> PieceMaker::warnings() const {
         warnings.push_back(fmt::format("the type of {} cannot be inferred, and is assumed to be {}",
                                        quotedList(names), elementTypeName(element)));
     if (!unranked_.empty())
-        warnings.push_back(fmt::format("the rank of {} is unknown, so no shape is written; ONNX Runtime accepts "
-                                       "that, though ONNX's checker does not",
-                                       quotedList(listed(unranked_))));
+        warnings.push_back(
+            fmt::format("the rank of {} is unknown, so no shape is written; ONNX Runtime accepts "
+                        "that, though ONNX's checker does not",
+                        quotedList(listed(unranked_))));
     if (!fromOlderSchemas_.empty())
         warnings.push_back(fmt::format("the shape of {} comes from schemas older than the model's opset",
                                        quotedList(listed(fromOlderSchemas_))));

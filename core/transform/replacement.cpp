@@ -10,8 +10,13 @@ namespace {
 class Reconnector {
 public:
     Reconnector(const ModelPtr& model, std::vector<Replacement> replacements, FreshNames& names)
-        : model_(*model), replacements_(std::move(replacements)), names_(names), blueprint_{model},
-          reads_(model->values.size()), givenBy_(model->values.size()), isGone_(model->nodes.size()) {}
+        : model_(*model),
+          replacements_(std::move(replacements)),
+          names_(names),
+          blueprint_{model},
+          reads_(model->values.size()),
+          givenBy_(model->values.size()),
+          isGone_(model->nodes.size()) {}
 
     Reconnected run() {
         redirect();
@@ -41,7 +46,9 @@ private:
     }
 
     void redirect() {
-        const auto givesOutput = [&](const Replacement& each) { return model_[each.values.front()].isGraphOutput; };
+        const auto givesOutput = [&](const Replacement& each) {
+            return model_[each.values.front()].isGraphOutput;
+        };
         for (const Replacement& replacement : replacements_) {
             if (replacement.existing && !givesOutput(replacement))
                 blueprint_.readAs[replacement.values.front()] = definitionOf(model_, replacement.existing);
@@ -68,11 +75,17 @@ private:
             blueprint_.valueNames.emplace(heir.id, output.name).second) {
             blueprint_.readAs[output.id] = heir.id;
             blueprint_.droppedValues.insert(heir.id);
-        } else if (root.type() == "Identity" && root.domain().empty() && target(root.inputs.front()) == heir.id) {
+        } else if (root.type() == "Identity" && root.domain().empty() &&
+                   target(root.inputs.front()) == heir.id) {
             replacement.values.clear();
         } else {
-            replacement.nodes = {{"", "Identity", root.name.empty() ? "" : root.name + "_Identity",
-                                  {std::exchange(replacement.existing, {})}, {output.id}, {}, root.id}};
+            replacement.nodes = {{"",
+                                  "Identity",
+                                  root.name.empty() ? "" : root.name + "_Identity",
+                                  {std::exchange(replacement.existing, {})},
+                                  {output.id},
+                                  {},
+                                  root.id}};
         }
     }
 
@@ -145,8 +158,9 @@ private:
                 }
             }
             for (const NodeId id : std::exchange(doubtful_, {})) {
-                if (std::ranges::none_of(model_[id].outputs,
-                                         [&](ValueId value) { return isRead(value) && givenBy_[value.index] == nullptr; }))
+                if (std::ranges::none_of(model_[id].outputs, [&](ValueId value) {
+                        return isRead(value) && givenBy_[value.index] == nullptr;
+                    }))
                     remove(model_[id]);
             }
         }
@@ -160,7 +174,8 @@ private:
         std::set<GraphId> changed;
         for (Replacement& replacement : replacements_) {
             byRoot[replacement.root] = &replacement;
-            changed.insert({model_[replacement.root].graph, outermostGraph(model_, model_[replacement.root].graph)});
+            changed.insert(
+                {model_[replacement.root].graph, outermostGraph(model_, model_[replacement.root].graph)});
             if (!replacement.weights.empty())
                 changed.insert(mainGraphId);
         }
@@ -197,7 +212,8 @@ private:
             if (weightNames_.insert(weight.name).second)
                 blueprint_.plans[mainGraphId].weights.push_back(std::move(weight));
         }
-        OpsetImports& imports = blueprint_.plans[outermostGraph(model_, model_[replacement.root].graph)].imports;
+        OpsetImports& imports =
+            blueprint_.plans[outermostGraph(model_, model_[replacement.root].graph)].imports;
         for (const auto& opset : replacement.imports) {
             if (std::ranges::count(imports, opset) == 0)
                 imports.push_back(opset);
@@ -256,7 +272,8 @@ private:
             if (value.outer || !model_[value.graph].owner)
                 continue;
             const auto [first, last] = readAnew.equal_range(blueprint_.nameOf(value.id));
-            if (std::any_of(first, last, [&](const auto& entry) { return liesWithin(value.graph, entry.second); }))
+            if (std::any_of(first, last,
+                            [&](const auto& entry) { return liesWithin(value.graph, entry.second); }))
                 blueprint_.valueNames[value.id] = names_.take(value.name);
         }
     }

@@ -27,8 +27,8 @@ struct Reconnected {
     std::size_t applied = 0;
 };
 
-/// Puts replacements with distinct roots into a model. What is still read stays, what became dead goes, and the
-/// outputs of graphs keep their names. `names` holds all of the model's value names.
+/// Puts replacements with distinct roots into a model. What is still read stays, what became dead goes, and
+/// the outputs of graphs keep their names. `names` holds all of the model's value names.
 Reconnected reconnect(const ModelPtr& model, std::vector<Replacement> replacements, FreshNames& names);
 
 } // namespace opscope

@@ -28,15 +28,21 @@ Result<void> checkTarget(const Target& target) {
 bool calls(const Target& target, const Graph& function) {
     return (target.kind == Target::Kind::Operator && target.type.type == function.name &&
             !findStandardOperator(target.type.domain, target.type.type)) ||
-           std::ranges::any_of(target.operands, [&](const Target& operand) { return calls(operand, function); });
+           std::ranges::any_of(target.operands,
+                               [&](const Target& operand) { return calls(operand, function); });
 }
 
 /// One pass: all matches that do not stand in each other's way.
 class Pass {
 public:
     Pass(const ModelPtr& model, const FindQuery& rule, RuleMemory& memory, const Control& control)
-        : shared_(model), model_(*model), rule_(rule), memory_(memory), control_(control),
-          isRoot_(model->nodes.size()), isMatched_(model->nodes.size()) {}
+        : shared_(model),
+          model_(*model),
+          rule_(rule),
+          memory_(memory),
+          control_(control),
+          isRoot_(model->nodes.size()),
+          isMatched_(model->nodes.size()) {}
 
     Result<Reconnected> run(NodeId only) {
         FindOptions options;
@@ -125,16 +131,22 @@ private:
 class Patience {
 public:
     Patience(const Model& source, std::size_t mostPasses)
-        : mostPasses_(mostPasses), mostNodes_(10 * source.nodes.size() + 10'000) {}
+        : passesLeft_(mostPasses),
+          fewestNodes_(source.nodes.size()),
+          mostNodes_(10 * source.nodes.size() + 10'000) {}
 
     /// Asked before each pass that would change something.
     Result<void> allow(const Rewritten& soFar, std::size_t replacements) {
         const auto giveUp = [&](const std::string& why) {
-            return failure(fmt::format("the rule never settles: after {} {}; apply it once, or keep its result from "
-                                       "matching again",
-                                       soFar.passes == 1 ? "1 pass" : fmt::format("{} passes", soFar.passes), why));
+            return failure(
+                fmt::format("the rule never settles: after {} {}; apply it once, or keep its result from "
+                            "matching again",
+                            soFar.passes == 1 ? "1 pass" : fmt::format("{} passes", soFar.passes), why));
         };
-        if (soFar.passes >= mostPasses_)
+        // A model cannot shrink for ever, so a pass that left it smaller than ever is not counted.
+        if (soFar.model->nodes.size() < fewestNodes_)
+            fewestNodes_ = soFar.model->nodes.size();
+        else if (passesLeft_-- == 0)
             return giveUp("it has reached the limit and still matches");
         if (soFar.model->nodes.size() > mostNodes_)
             return giveUp("the model has grown past the limit of " + counted(mostNodes_, "node"));
@@ -144,7 +156,8 @@ public:
     }
 
 private:
-    std::size_t mostPasses_;
+    std::size_t passesLeft_;
+    std::size_t fewestNodes_;
     std::size_t mostNodes_;
     std::set<std::pair<std::size_t, std::size_t>> seen_;
 };
@@ -175,21 +188,26 @@ Result<Rewritten> rewrite(const ModelPtr& model, const Query& rule, const Rewrit
         if (changed->applied == 0) {
             if (pass.left() > 0)
                 memory.warnings.insert(fmt::format(
-                    "{} left in place: the root gives an output its name, is needed for its other outputs, or "
-                    "lies in the function that the target calls",
+                    "{} left in place: the root gives an output its name, is needed for its other outputs, "
+                    "or lies in the function that the target calls",
                     pass.left() == 1 ? "1 match is" : fmt::format("{} matches are", pass.left())));
             break;
         }
         if (const Result<void> allowed = patience.allow(result, changed->applied); !allowed)
             return errorOf(allowed);
-        if (const std::vector<std::string> repeated = makeNodeNamesUnique(changed->blueprint); !repeated.empty())
+        if (const std::vector<std::string> repeated = makeNodeNamesUnique(changed->blueprint);
+            !repeated.empty())
             memory.warnings.insert(repeatedNamesNotice(repeated));
         Result<DerivedModel> derived = deriveModel(changed->blueprint, control);
         if (!derived)
             return errorOf(derived);
         for (NodeId& origin : derived->origins)
             origin = origin ? result.origins[origin.index] : origin;
-        result = {derived->model, std::move(derived->origins), result.replaced + changed->applied, result.passes + 1, {}};
+        result = {derived->model,
+                  std::move(derived->origins),
+                  result.replaced + changed->applied,
+                  result.passes + 1,
+                  {}};
     } while (!options.once && !options.only);
     result.warnings.assign(memory.warnings.begin(), memory.warnings.end());
     return result;
@@ -199,7 +217,8 @@ std::string summaryOf(const Model& source, const Rewritten& result) {
     return fmt::format("Replaced {} {}{}: from {} to {}", groupedDigits(std::to_string(result.replaced)),
                        result.replaced == 1 ? "match" : "matches",
                        result.passes > 1 ? fmt::format(" in {} passes", result.passes) : "",
-                       counted(source.nodes.size(), "node"), groupedDigits(std::to_string(result.model->nodes.size())));
+                       counted(source.nodes.size(), "node"),
+                       groupedDigits(std::to_string(result.model->nodes.size())));
 }
 
 } // namespace opscope

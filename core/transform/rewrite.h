@@ -11,7 +11,8 @@ struct RewriteOptions {
     bool once = false;
     /// Only the match with this root, once.
     NodeId only;
-    /// A rule that still matches after so many passes is taken never to settle.
+    /// A rule that still matches after so many passes is taken never to settle. Passes that shrink the model
+    /// do not count.
     std::size_t mostPasses = 100;
 };
 
@@ -28,9 +29,9 @@ struct Rewritten {
 /// What is wrong with a rule whatever the model. An error has the range of the fault, if it has a place.
 Result<void> checkRule(const Query& query);
 
-/// Applies `find … replace …` in the main graph, bodies and functions. Where one match's root is a node of another,
-/// the first in file order wins the pass. It is an error if the rule never settles, needs a newer opset than the
-/// model's, or would give a match a wrong type or a cycle.
+/// Applies `find … replace …` in the main graph, bodies and functions. Where one match's root is a node of
+/// another, the first in file order wins the pass. It is an error if the rule never settles, needs a newer
+/// opset than the model's, or would give a match a wrong type or a cycle.
 Result<Rewritten> rewrite(const ModelPtr& model, const Query& rule, const RewriteOptions& options = {},
                           const Control& control = {});
 

@@ -33,7 +33,8 @@ std::optional<std::pair<const Expr*, std::string>> plainAttribute(const Expr& ex
         expr.operands[0].field != Field::Attributes || expr.operands[1].kind != Expr::Kind::Literal)
         return std::nullopt;
     const auto* name = std::get_if<std::string>(&expr.operands[1].literal);
-    return name == nullptr ? std::nullopt : std::optional(std::pair(&expr.operands[0].operands.front(), *name));
+    return name == nullptr ? std::nullopt
+                           : std::optional(std::pair(&expr.operands[0].operands.front(), *name));
 }
 
 bool sameElements(const Tensor& first, const Tensor& second) {
@@ -41,7 +42,8 @@ bool sameElements(const Tensor& first, const Tensor& second) {
         return ours != nullptr && *ours == std::get<Storage>(second.storage);
     };
     return first.element == second.element && first.shape == second.shape &&
-           (same(std::get_if<Tensor::Bytes>(&first.storage)) || same(std::get_if<Tensor::Strings>(&first.storage)));
+           (same(std::get_if<Tensor::Bytes>(&first.storage)) ||
+            same(std::get_if<Tensor::Strings>(&first.storage)));
 }
 
 } // namespace
@@ -68,13 +70,15 @@ Result<Replacement> TargetBuilder::build(const Target& target, const Match& matc
 
 Result<TargetBuilder::Built> TargetBuilder::label(const Target& target) {
     const auto place = static_cast<std::size_t>(std::ranges::find(labels_, target.label) - labels_.begin());
-    const ValueId value = target.kind == Kind::Label && place < labels_.size() ? match_->bindings[place] : ValueId();
+    const ValueId value =
+        target.kind == Kind::Label && place < labels_.size() ? match_->bindings[place] : ValueId();
     if (!value)
         return Built{{.isPresent = false}, {}};
     if (model_[value].producer == root_->id)
         return failure(fmt::format("${} is what the match itself gives, so the result would have a cycle",
                                    printable(target.label)));
-    return Built{{true, types_.typeOf(value), model_[value].isOverridable ? nullptr : model_[value].tensor}, value};
+    return Built{{true, types_.typeOf(value), model_[value].isOverridable ? nullptr : model_[value].tensor},
+                 value};
 }
 
 Result<TargetBuilder::Built> TargetBuilder::operation(const Target& target, bool isLast) {
@@ -110,8 +114,8 @@ Result<TargetBuilder::Built> TargetBuilder::operation(const Target& target, bool
     return result;
 }
 
-Result<std::vector<TargetBuilder::Built>> TargetBuilder::operands(const Target& target, const TargetOperator& op,
-                                                                  bool isLast) {
+Result<std::vector<TargetBuilder::Built>> TargetBuilder::operands(const Target& target,
+                                                                  const TargetOperator& op, bool isLast) {
     std::vector<Built> inputs(target.operands.size(), Built{{.isPresent = false}, {}});
     // Constants come second, for they take their types from the others.
     for (const bool constants : {false, true}) {
@@ -139,7 +143,8 @@ TargetBuilder::TypeHint TargetBuilder::hintFor(std::size_t place, std::span<cons
     if (hint.slot != nullptr && hint.slot->types.size() == 1)
         return {elementTypeNamed(hint.slot->types.front())};
     const auto isOurs = [&](const Signature::Slot* slot) {
-        return hint.slot == nullptr || (slot != nullptr && !slot->group.empty() && slot->group == hint.slot->group);
+        return hint.slot == nullptr ||
+               (slot != nullptr && !slot->group.empty() && slot->group == hint.slot->group);
     };
     ElementType nearest = ElementType::Unknown;
     for (std::size_t distance = 1; distance < inputs.size(); ++distance) {
@@ -185,9 +190,10 @@ Result<std::vector<NewAttribute>> TargetBuilder::attributes(const Target& target
             kind = op.signature->attributes.at(setting.name);
         const Result<void> added =
             compute(compiled(setting.value), subjects()).and_then([&](const std::optional<Computed>& value) {
-                return !value ? Result<void>() : attributeFrom(setting.name, *value, kind).map([&](NewAttribute each) {
-                    made.push_back(std::move(each));
-                });
+                return !value ? Result<void>()
+                              : attributeFrom(setting.name, *value, kind).map([&](NewAttribute each) {
+                                    made.push_back(std::move(each));
+                                });
             });
         if (!added)
             return failure(fmt::format("{}'s attribute {} {}", op.type, setting.name, added.error().message));
@@ -198,7 +204,8 @@ Result<std::vector<NewAttribute>> TargetBuilder::attributes(const Target& target
 std::vector<Operand> TargetBuilder::outputsOf(const TargetOperator& op, bool isLast) {
     std::vector<Operand> outputs{isLast ? Operand(made_.values.front()) : Operand(freshName(op.type))};
     const auto isNeeded = [&](ValueId value) {
-        return value && value != made_.values.front() && (model_[value].isGraphOutput || !model_.uses[value.index].empty());
+        return value && value != made_.values.front() &&
+               (model_[value].isGraphOutput || !model_.uses[value.index].empty());
     };
     const bool isSameOperator = op.type == root_->type() && op.domain == root_->domain();
     const bool couldGiveAll = root_->outputs.front() == made_.values.front() &&
@@ -216,7 +223,8 @@ std::vector<Operand> TargetBuilder::outputsOf(const TargetOperator& op, bool isL
     return outputs;
 }
 
-Result<TargetBuilder::Built> TargetBuilder::constant(const Target& target, const TypeHint& hint, bool isLast) {
+Result<TargetBuilder::Built> TargetBuilder::constant(const Target& target, const TypeHint& hint,
+                                                     bool isLast) {
     const Result<ConstantRequest> request =
         requestOf(target, [&](const Expr& expr) { return compute(compiled(expr), subjects()); });
     if (!request)
@@ -224,14 +232,17 @@ Result<TargetBuilder::Built> TargetBuilder::constant(const Target& target, const
     const bool isInFunction = model_[outermostGraph(model_, root_->graph)].isFunction;
     const bool isFree = request->dtype == ElementType::Unknown;
     // Each call of a function may bring another type.
-    const bool castsLater = isFree && hint.twin != nullptr && (isInFunction || hint.element == ElementType::Unknown) &&
+    const bool castsLater = isFree && hint.twin != nullptr &&
+                            (isInFunction || hint.element == ElementType::Unknown) &&
                             opsetIn(model_, root_->graph, "") >= firstOpsetWithCastLike;
     if (isFree && !castsLater && hint.twin != nullptr && hint.element == ElementType::Unknown)
-        return failure("the type of a new constant's neighbour is unknown; state one, as in tensor(1, 'float32')");
+        return failure(
+            "the type of a new constant's neighbour is unknown; state one, as in tensor(1, 'float32')");
     ElementType element = isFree ? hint.element : request->dtype;
     if (element == ElementType::Unknown) {
         element = request->value.naturalType();
-        if (hint.slot != nullptr && !hint.slot->allows(elementTypeName(element)) && hint.slot->allows("float32"))
+        if (hint.slot != nullptr && !hint.slot->allows(elementTypeName(element)) &&
+            hint.slot->allows("float32"))
             element = ElementType::Float32;
     }
     Result<Tensor> tensor = encodeTensor(element, request->value.shape, request->value.elements);
@@ -253,7 +264,8 @@ Result<TargetBuilder::Built> TargetBuilder::constant(const Target& target, const
             give({.type = "Identity", .inputs = {*stored}});
     } else {
         if (target.kind == Kind::Parameter)
-            memory_.warnings.insert("a function cannot hold an initializer, so parameter() makes a Constant there");
+            memory_.warnings.insert(
+                "a function cannot hold an initializer, so parameter() makes a Constant there");
         give({.type = "Constant", .attributes = {{"value", std::move(*tensor)}}});
     }
     if (castsLater) {
@@ -274,7 +286,8 @@ Result<Operand> TargetBuilder::weight(const Target& target, const ConstantReques
     if (shared == memory_.sharedWeights.end())
         shared = memory_.sharedWeights.emplace(&target, fresh()).first;
     if (!sameElements(shared->second.tensor, tensor))
-        return failure("the shared parameter would have another value, type or shape than for an earlier match");
+        return failure(
+            "the shared parameter would have another value, type or shape than for an earlier match");
 
     const std::string& name = shared->second.name;
     if (!existingWeights_.contains(name)) {
@@ -289,8 +302,9 @@ Result<Operand> TargetBuilder::weight(const Target& target, const ConstantReques
 Operand TargetBuilder::addNode(NewNode node, bool isLast) {
     // What stands before a name's last slash is the node's scope.
     if (!root_->name.empty())
-        node.name = isLast && node.type == root_->type() ? root_->name
-                                                         : root_->name.substr(0, root_->name.rfind('/') + 1) + node.type;
+        node.name = isLast && node.type == root_->type()
+                        ? root_->name
+                        : root_->name.substr(0, root_->name.rfind('/') + 1) + node.type;
     node.replaces = root_->id;
     return made_.nodes.emplace_back(std::move(node)).outputs.front();
 }

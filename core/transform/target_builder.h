@@ -17,7 +17,8 @@ struct RuleMemory {
 /// Builds a rule's target for the matches in one model, and checks the types of what it builds.
 class TargetBuilder {
 public:
-    TargetBuilder(const ModelPtr& model, std::span<const std::string> labels, FreshNames& names, RuleMemory& memory)
+    TargetBuilder(const ModelPtr& model, std::span<const std::string> labels, FreshNames& names,
+                  RuleMemory& memory)
         : model_(*model), labels_(labels), names_(names), memory_(memory), cutter_(model), judge_(*model) {}
 
     /// `value` is the output of the match's root that the pattern was laid over.

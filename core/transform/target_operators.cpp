@@ -24,9 +24,10 @@ const Operator* usedOperator(const Model& model, const TypeName& name) {
 Result<TargetOperator> resolveStandard(const Model& model, GraphId graph, const StandardOperator& standard) {
     const std::int64_t opset = opsetIn(model, graph, standard.domain).value_or(standard.since);
     if (opset < standard.since)
-        return failure(fmt::format("{} needs opset {}, which is newer than the model's opset {}", standard.type,
-                                   standard.since, opset));
-    return TargetOperator{standard.domain, standard.type, opset, signatureOf(standard.domain, standard.type, opset),
+        return failure(fmt::format("{} needs opset {}, which is newer than the model's opset {}",
+                                   standard.type, standard.since, opset));
+    return TargetOperator{standard.domain, standard.type, opset,
+                          signatureOf(standard.domain, standard.type, opset),
                           opset <= newestKnownOpset(standard.domain)};
 }
 
@@ -43,13 +44,14 @@ Result<TargetOperator> resolveOperator(const Model& model, GraphId graph, const 
     const int newest = newestKnownOpset(domain);
     if (used != nullptr || opset > newest)
         return TargetOperator{domain, used != nullptr ? used->type : name.type, opset, {}};
-    return failure(fmt::format("ONNX {} has no operator {} up to opset {}, so it is misspelt (the nearest is {}), "
-                               "lacks its domain::, or needs a newer opset than the model's opset {}",
-                               onnxVersion(), printable(name.type), newest,
-                               nearestName(name.type, model.standardTypes), opset));
+    return failure(fmt::format(
+        "ONNX {} has no operator {} up to opset {}, so it is misspelt (the nearest is {}), "
+        "lacks its domain::, or needs a newer opset than the model's opset {}",
+        onnxVersion(), printable(name.type), newest, nearestName(name.type, model.standardTypes), opset));
 }
 
-std::optional<std::string> inputTypeFault(const TargetOperator& op, std::span<const NodeJudge::Input> inputs) {
+std::optional<std::string> inputTypeFault(const TargetOperator& op,
+                                          std::span<const NodeJudge::Input> inputs) {
     std::map<std::string_view, std::string_view> typeOfGroup;
     for (std::size_t place = 0; place < inputs.size(); ++place) {
         const Signature::Slot* slot = op.signature->input(place);
@@ -57,11 +59,12 @@ std::optional<std::string> inputTypeFault(const TargetOperator& op, std::span<co
         if (slot == nullptr || dtype.empty())
             continue;
         if (!slot->allows(dtype))
-            return fmt::format("{}'s input {} would have the wrong type, {}; it takes {}", op.type, place, dtype,
-                               fmt::join(slot->types, ", "));
+            return fmt::format("{}'s input {} would have the wrong type, {}; it takes {}", op.type, place,
+                               dtype, fmt::join(slot->types, ", "));
         const std::string_view other = typeOfGroup.try_emplace(slot->group, dtype).first->second;
         if (!slot->group.empty() && other != dtype)
-            return fmt::format("{}'s inputs must have one type, and would have {} and {}", op.type, other, dtype);
+            return fmt::format("{}'s inputs must have one type, and would have {} and {}", op.type, other,
+                               dtype);
     }
     return std::nullopt;
 }

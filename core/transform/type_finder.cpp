@@ -32,7 +32,8 @@ ValueType TypeFinder::typeOf(ValueId value) {
         return type;
     const Group& group = groupOf(value);
     const bool hasNoChoice = group.allowed && group.allowed->size() == 1;
-    if (const Result<ValueType> deduced = parseValueType(hasNoChoice ? group.allowed->front() : group.dtype)) {
+    if (const Result<ValueType> deduced =
+            parseValueType(hasNoChoice ? group.allowed->front() : group.dtype)) {
         type.element = deduced->element;
         type.container = deduced->container;
     }
@@ -47,7 +48,8 @@ ElementType TypeFinder::guessFor(ValueId value) {
     // Most operators give what they get, and where they get both floats and indices, floats.
     ElementType guess = ElementType::Unknown;
     std::set<ValueId> seen;
-    for (ValueId at = value; at && model_[at].producer && guess == ElementType::Unknown && seen.insert(at).second;) {
+    for (ValueId at = value;
+         at && model_[at].producer && guess == ElementType::Unknown && seen.insert(at).second;) {
         const std::vector<ValueId>& inputs = model_[model_[at].producer].inputs;
         for (const ValueId input : inputs) {
             const ElementType element = input ? typeOf(input).element : ElementType::Unknown;
@@ -120,7 +122,8 @@ void TypeFinder::formGroups() {
     std::vector<Signature> signatures(model_.operators.size());
     for (const auto& op : model_.operators) {
         if (op->schemaVersion > 0)
-            signatures[op->index] = signatureOf(op->domain, op->type, op->schemaVersion).value_or(Signature());
+            signatures[op->index] =
+                signatureOf(op->domain, op->type, op->schemaVersion).value_or(Signature());
     }
     for (const Node& node : model_.nodes) {
         std::map<std::string_view, ValueId> firstOfGroup;
