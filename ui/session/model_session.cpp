@@ -17,11 +17,18 @@ void ModelSession::open(const QString& path, std::function<void()> whenOpen) {
         }
         job.post([this, document = std::make_shared<const Document>(*model), whenOpen] {
             document_ = document;
+            isRevision_ = false;
             emit documentChanged();
             if (whenOpen)
                 whenOpen();
         });
     });
+}
+
+void ModelSession::revise(DocumentPtr document) {
+    document_ = std::move(document);
+    isRevision_ = true;
+    emit documentChanged();
 }
 
 } // namespace opscope

@@ -17,12 +17,18 @@ public:
     /// `whenOpen` runs after documentChanged(), if the model opens.
     void open(const QString& path, std::function<void()> whenOpen = {});
 
+    /// Puts a rewrite of the open model, or what it was before one, in its place.
+    void revise(DocumentPtr document);
+    /// Whether the last change came from revise() and not from a file.
+    bool isRevision() const { return isRevision_; }
+
 signals:
     void documentChanged();
     void failed(const QString& message);
 
 private:
     DocumentPtr document_;
+    bool isRevision_ = false;
     JobRunner jobs_;
 };
 

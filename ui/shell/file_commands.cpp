@@ -1,42 +1,48 @@
 #include "ui/shell/file_commands.h"
 
+#include "ui/panels/file_choice.h"
 #include "ui/render/strings.h"
 #include "ui/shell/banner.h"
 #include "ui/shell/welcome_page.h"
+#include "ui/transform/transforms.h"
 
-#include <QFileDialog>
+#include <QFileInfo>
 
 namespace opscope {
 namespace {
 
 constexpr const char* queryFilter = "Opscope queries (*.opq)";
 
-QString suffixOf(const QString& filter) {
-    return filter.section("*.", 1, 1).section(')', 0, 0);
-}
-
 } // namespace
 
-FileCommands::FileCommands(Session& session, Banner& banner, QWidget* window)
-    : QObject(window), session_(session), banner_(banner), window_(window) {}
+FileCommands::FileCommands(Session& session, Banner& banner, Transforms& transforms, QWidget* window)
+    : QObject(window), session_(session), banner_(banner), transforms_(transforms), window_(window) {}
 
 void FileCommands::open(const QStringList& paths) {
     QString model;
     QString query;
-    for (const QString& path : paths)
-        (path.endsWith(".opq", Qt::CaseInsensitive) ? query : model) = path;
-    const auto thenQuery = [this, query] {
+    QString rules;
+    for (const QString& path : paths) {
+        const QString ending = QFileInfo(path).suffix().toLower();
+        (ending == "opq" ? query : (ending == "part" ? rules : model)) = path;
+    }
+    const auto thenOthers = [this, query, rules] {
         if (!query.isEmpty())
             openQuery(query);
+        if (!rules.isEmpty())
+            emit transforms_.partitionRulesGiven(rules);
     };
     if (model.isEmpty())
-        thenQuery();
+        thenOthers();
     else
-        session_.model.open(model, thenQuery);
+        transforms_.unlessUnsaved([this, model, thenOthers] { session_.model.open(model, thenOthers); });
 }
 
 void FileCommands::openSample(const Sample& sample) {
-    session_.model.open(sample.modelPath, [this, query = sample.query] { session_.query.adopt(query, {}); });
+    transforms_.unlessUnsaved([this, sample] {
+        session_.model.open(sample.modelPath,
+                            [this, query = sample.query] { session_.query.adopt(query, {}); });
+    });
 }
 
 void FileCommands::openQuery(const QString& path) {
@@ -47,23 +53,11 @@ void FileCommands::openQuery(const QString& path) {
 void FileCommands::ask(const QString& title, const QStringList& filters, const QString& suggestedName,
                        const std::function<void(const QString&)>& chosen) {
     const DocumentPtr& document = session_.model.document();
-    const QString folder = document && suggestedName.isEmpty()
-                               ? toQt(document->model->path.parent_path().string())
-                               : QDir::currentPath();
-    auto* dialog = new QFileDialog(window_, title, folder);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setNameFilters(filters);
-    if (suggestedName.isEmpty()) {
-        dialog->setFileMode(QFileDialog::ExistingFile);
-    } else {
-        dialog->setAcceptMode(QFileDialog::AcceptSave);
-        dialog->setDefaultSuffix(suffixOf(filters.front()));
-        dialog->selectFile(suggestedName);
-        connect(dialog, &QFileDialog::filterSelected, dialog,
-                [dialog](const QString& filter) { dialog->setDefaultSuffix(suffixOf(filter)); });
-    }
-    connect(dialog, &QFileDialog::fileSelected, this, chosen);
-    dialog->open();
+    const QString folder = document ? toQt(document->model->path.parent_path().string()) : QString();
+    askForFile(window_,
+               {suggestedName.isEmpty() ? FileChoice::Kind::Open : FileChoice::Kind::Save, title, filters,
+                suggestedName.isEmpty() ? folder : suggestedName},
+               chosen);
 }
 
 void FileCommands::browseForModel() {
@@ -94,7 +88,7 @@ void FileCommands::saveNames() {
     const QStringList filters{"One name on each line (*.txt)", "JSON (*.json)", "CSV (*.csv)",
                               "Python list (*.py)"};
     ask("Export Node Names", filters, "names", [this, filters](const QString& path) {
-        const auto named = std::ranges::find(filters, QFileInfo(path).suffix().toLower(), suffixOf);
+        const auto named = std::ranges::find(filters, QFileInfo(path).suffix().toLower(), suffixOfFilter);
         if (session_.match.hasMatches())
             session_.exporter.saveNames(
                 named == filters.end() ? NameFormat::Text : static_cast<NameFormat>(named - filters.begin()),

@@ -8,15 +8,16 @@ namespace opscope {
 
 class Banner;
 struct Sample;
+class Transforms;
 
 /// Opening and saving, with the dialogs that ask which file.
 class FileCommands : public QObject {
     Q_OBJECT
 
 public:
-    FileCommands(Session& session, Banner& banner, QWidget* window);
+    FileCommands(Session& session, Banner& banner, Transforms& transforms, QWidget* window);
 
-    /// Models and `.opq` files, told apart by their endings. A query that comes with a model waits for it.
+    /// Models, `.opq` and `.part` files, told apart by their endings. What comes with a model waits for it.
     void open(const QStringList& paths);
     void openSample(const Sample& sample);
     void browseForModel();
@@ -33,6 +34,7 @@ private:
 
     Session& session_;
     Banner& banner_;
+    Transforms& transforms_;
     QWidget* window_;
 };
 

@@ -15,6 +15,8 @@
 #include "ui/shell/menus.h"
 #include "ui/shell/progress_strip.h"
 #include "ui/shell/welcome_page.h"
+#include "ui/transform/partition_panel.h"
+#include "ui/transform/transforms.h"
 
 #include <QCloseEvent>
 #include <QDockWidget>
@@ -84,6 +86,7 @@ MainWindow::~MainWindow() {
     qDeleteAll(docks_);
     delete find_;
     delete centralWidget();
+    delete transforms_;
 }
 
 void MainWindow::open(const QStringList& paths) {
@@ -92,7 +95,8 @@ void MainWindow::open(const QStringList& paths) {
 
 void MainWindow::buildCentre() {
     banner_ = new Banner;
-    files_ = new FileCommands(session_, *banner_, this);
+    transforms_ = new Transforms(session_, selection_, *this);
+    files_ = new FileCommands(session_, *banner_, *transforms_, this);
     canvas_ = new Canvas(session_, selection_);
     auto* welcome = new WelcomePage(preferences_.recentModels);
     pages_ = new QStackedWidget;
@@ -125,10 +129,18 @@ void MainWindow::buildDocks() {
     patternDock_ = addDock("patternDock", "Pattern", pattern_, Qt::LeftDockWidgetArea);
     QDockWidget* outline =
         addDock("outlineDock", "Outline", new OutlinePanel(session_, selection_), Qt::LeftDockWidgetArea);
+    auto* partition = new PartitionPanel(session_, selection_, *transforms_);
+    partitionDock_ = addDock("partitionDock", "Partition", partition, Qt::LeftDockWidgetArea);
+    connect(partitionDock_, &QDockWidget::visibilityChanged, partition, &PartitionPanel::setActive);
+    connect(partition, &PartitionPanel::rulesOpened, this, [this] {
+        if (session_.model.document())
+            findChild<QAction*>("partition")->trigger();
+    });
     addDock("inspectorDock", "Inspector", new InspectorPanel(session_, selection_), Qt::RightDockWidgetArea);
     addDock("resultsDock", "Results", results_, Qt::RightDockWidgetArea);
     setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     tabifyDockWidget(patternDock_, outline);
+    tabifyDockWidget(outline, partitionDock_);
     for (const QDockWidget* dock : docks_)
         connect(dock, &QDockWidget::visibilityChanged, this, &MainWindow::updateDockTitles,
                 Qt::QueuedConnection);
@@ -152,6 +164,8 @@ void MainWindow::buildStatusBar() {
     progress->watch(session_.match.jobs(), "Matching", [this] {
         banner_->showWarning("The query was cancelled.", [this] { session_.match.run(); });
     });
+    for (const auto& [runner, activity] : transforms_->runners())
+        progress->watch(*runner, activity);
     QLabel* zoom = makeLabel("muted");
     zoom->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     zoom->setMinimumSize(56, 22);
@@ -172,6 +186,11 @@ void MainWindow::connectMessages() {
     connect(&session_.model, &ModelSession::failed, this, showError);
     connect(&session_.exporter, &Exporter::failed, this, showError);
     connect(&session_.exporter, &Exporter::finished, this, mention);
+    connect(transforms_, &Transforms::failed, this, showError);
+    connect(transforms_, &Transforms::finished, this, mention);
+    connect(transforms_, &Transforms::warned, this,
+            [this](const QString& message) { banner_->showWarning(message); });
+    connect(&transforms_->history(), &ModelHistory::modifiedChanged, this, &MainWindow::updateTitle);
     connect(find_, &FindField::reported, this, mention);
     connect(&session_.view, &ViewSession::layoutFailed, this, [this](const QString& message) {
         banner_->showError(message, [this] { session_.view.layOutAgain(); });
@@ -199,6 +218,8 @@ void MainWindow::applyPreferences() {
 }
 
 void MainWindow::showDocument() {
+    if (session_.model.isRevision())
+        return;
     const Model& model = *session_.model.document()->model;
     if (pages_->currentIndex() == 0) {
         pages_->setCurrentIndex(1);
@@ -206,8 +227,8 @@ void MainWindow::showDocument() {
             dock->show();
         if (!restoreState(preferences_.windowState)) {
             patternDock_->raise();
-            resizeDocks(docks_, {350, 350, 350, 350}, Qt::Horizontal);
-            resizeDocks(docks_.mid(2), {height() / 2, height() / 2}, Qt::Vertical);
+            resizeDocks(docks_, QList<int>(docks_.size(), 350), Qt::Horizontal);
+            resizeDocks(docks_.last(2), {height() / 2, height() / 2}, Qt::Vertical);
         }
         updateDockTitles();
         // The first picture is placed for the room that the canvas has from now on.
@@ -230,13 +251,22 @@ void MainWindow::showDocument() {
 void MainWindow::updateTitle() {
     QStringList parts;
     if (const DocumentPtr& document = session_.model.document())
-        parts << shown(document->model->path.filename().string());
+        parts << shown(document->model->path.filename().string()) +
+                     (transforms_->history().isModified() ? "*" : "");
     if (!session_.query.filePath().isEmpty())
         parts << QFileInfo(session_.query.filePath()).fileName() + (session_.query.isModified() ? "*" : "");
     setWindowTitle((parts << "Opscope").join(" – "));
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+    if (transforms_->wouldLoseWork() && !mayLoseRewrite_) {
+        event->ignore();
+        transforms_->unlessUnsaved([this] {
+            mayLoseRewrite_ = true;
+            close();
+        });
+        return;
+    }
     if (session_.query.isModified() && !mayClose_) {
         event->ignore();
         auto* question =
@@ -245,6 +275,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         question->setAttribute(Qt::WA_DeleteOnClose);
         connect(question, &QDialog::finished, this, [this](int answer) {
             mayClose_ = answer == QMessageBox::Discard;
+            mayLoseRewrite_ = mayLoseRewrite_ && mayClose_;
             if (answer == QMessageBox::Save)
                 files_->saveQuery(false, [this] { close(); });
             else if (mayClose_)

@@ -17,6 +17,7 @@ class FindField;
 class Menus;
 class PatternPanel;
 class ResultsPanel;
+class Transforms;
 
 /// Puts the canvas and the panels around one session and one selection.
 class MainWindow : public QMainWindow {
@@ -31,6 +32,7 @@ public:
 
     Session& session() { return session_; }
     GraphSelection& selection() { return selection_; }
+    Transforms& transforms() { return *transforms_; }
     Canvas& canvas() { return *canvas_; }
 
 protected:
@@ -57,6 +59,7 @@ private:
     GraphSelection selection_{graph_};
 
     Banner* banner_ = nullptr;
+    Transforms* transforms_ = nullptr;
     FileCommands* files_ = nullptr;
     QStackedWidget* pages_ = nullptr;
     Canvas* canvas_ = nullptr;
@@ -64,10 +67,13 @@ private:
     ResultsPanel* results_ = nullptr;
     FindField* find_ = nullptr;
     QDockWidget* patternDock_ = nullptr;
+    QDockWidget* partitionDock_ = nullptr;
     QList<QDockWidget*> docks_;
     Menus* menus_ = nullptr;
     /// The user has been asked about the unsaved query, and has answered.
     bool mayClose_ = false;
+    /// Likewise for the rewritten model, in this attempt to close.
+    bool mayLoseRewrite_ = false;
 };
 
 } // namespace opscope

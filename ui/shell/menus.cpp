@@ -39,6 +39,7 @@ Menus::Menus(MainWindow& window) : window_(window), session_(window.session_) {
     buildEditMenu(*bar.addMenu("&Edit"));
     buildViewMenu(*bar.addMenu("&View"));
     buildPatternMenu(*bar.addMenu("&Pattern"));
+    buildTransformMenu(*bar.addMenu("&Transform"));
     buildHelpMenu(*bar.addMenu("&Help"));
     buildToolBar();
 
@@ -107,6 +108,7 @@ void Menus::buildFileMenu(QMenu& menu) {
     for (const Sample& sample : bundledSamples())
         samples->addAction(withoutMnemonic(toQt(sample.query.title)), this,
                            [files, sample] { files->openSample(sample); });
+    addSaveModel(menu);
     menu.addSeparator();
     add(menu, {"open-query", "Open Q&uery…", keys("Ctrl+Shift+O"), "Open an .opq file"},
         [files] { files->browseForQuery(); });
@@ -136,9 +138,9 @@ void Menus::buildFileMenu(QMenu& menu) {
 
 void Menus::buildEditMenu(QMenu& menu) {
     QUndoStack* stack = &session_.query.undoStack();
-    add(menu, {"undo", "&Undo", QKeySequence::Undo, "Undo the last edit of the query"},
+    add(menu, {"undo", "&Undo", QKeySequence::Undo, "Undo the last rewrite or edit of the query"},
         [stack] { stack->undo(); });
-    add(menu, {"redo", "&Redo", keys("Ctrl+Shift+Z"), "Redo the edit of the query"}, [stack] {
+    add(menu, {"redo", "&Redo", keys("Ctrl+Shift+Z"), "Redo what was undone"}, [stack] {
         stack->redo();
     })->setShortcuts({keys("Ctrl+Shift+Z"), keys("Ctrl+Y")});
     menu.addSeparator();
@@ -347,6 +349,7 @@ void Menus::buildToolBar() {
     };
     addButton("open", "Open");
     addButton("export", "Export");
+    addButton("extract", "Extract");
     bar.addSeparator();
     for (const char* name : {"undo", "redo"})
         addButton(name);

@@ -49,6 +49,8 @@ private:
     void buildFoldMenu(QMenu& menu);
     void buildThemeMenu(QMenu& menu);
     void buildPatternMenu(QMenu& menu);
+    void buildTransformMenu(QMenu& menu);
+    void addSaveModel(QMenu& menu);
     void buildHelpMenu(QMenu& menu);
     void buildToolBar();
     bool isMet(Need need) const;

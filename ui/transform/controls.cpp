@@ -1,0 +1,63 @@
+#include "ui/transform/controls.h"
+
+#include "ui/panels/looks.h"
+#include "ui/render/strings.h"
+
+#include <QPushButton>
+
+#include <set>
+
+namespace opscope {
+
+QPushButton* makePushButton(const char* name, const QString& text) {
+    auto* button = new QPushButton(text);
+    button->setObjectName(name);
+    button->setAutoDefault(false);
+    return button;
+}
+
+QLabel* makeNotice(const char* name) {
+    QLabel* notice = makeLabel("warning");
+    notice->setObjectName(name);
+    notice->setWordWrap(true);
+    notice->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    // A long name has no place to wrap at, and must not widen the window.
+    notice->setMinimumWidth(1);
+    notice->hide();
+    return notice;
+}
+
+void setNotice(QLabel& notice, const QString& text, bool isError) {
+    setLook(&notice, isError ? "error" : "warning");
+    notice.setText(text);
+    notice.setHidden(text.isEmpty());
+}
+
+QString asSentences(const std::vector<std::string>& messages, const QString& between) {
+    constexpr std::size_t mostShown = 4;
+    QStringList sentences;
+    for (const std::string& message : std::span(messages).first(std::min(messages.size(), mostShown)))
+        sentences << asSentence(message);
+    if (messages.size() > mostShown)
+        sentences << toQt("And " + counted(messages.size() - mostShown, "more warning") + ".");
+    return sentences.join(between);
+}
+
+std::vector<NodeId> selectedNodes(const Session& session, const GraphSelection& selection) {
+    std::set<NodeId> nodes;
+    for (const Item& item : selection.selectedItems()) {
+        if (const auto* node = std::get_if<NodeId>(&item)) {
+            nodes.insert(*node);
+        } else if (const auto* group = std::get_if<GroupId>(&item)) {
+            const std::vector<NodeId> held = session.model.document()->outline.nodesIn(*group);
+            nodes.insert(held.begin(), held.end());
+        }
+    }
+    return {nodes.begin(), nodes.end()};
+}
+
+QString nameAfterModel(const Session& session, const QString& ending) {
+    return shown(session.model.document()->model->path.stem().string()) + ending;
+}
+
+} // namespace opscope

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "ui/models/graph_selection.h"
+#include "ui/session/session.h"
+
+class QLabel;
+class QPushButton;
+class QWidget;
+
+/// What the dialogs and the panel of this folder share.
+namespace opscope {
+
+/// A button that Return does not press.
+QPushButton* makePushButton(const char* name, const QString& text);
+
+/// A wrapping label for warnings and errors. It is hidden while it has nothing to say.
+QLabel* makeNotice(const char* name);
+void setNotice(QLabel& notice, const QString& text, bool isError = false);
+
+/// Core's warnings as one text.
+QString asSentences(const std::vector<std::string>& messages, const QString& between = " ");
+
+/// The selected nodes and those of the selected groups, in file order.
+std::vector<NodeId> selectedNodes(const Session& session, const GraphSelection& selection);
+
+/// The open model's name without its ending, then `ending`.
+QString nameAfterModel(const Session& session, const QString& ending);
+
+} // namespace opscope

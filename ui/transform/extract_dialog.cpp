@@ -1,0 +1,250 @@
+#include "ui/transform/extract_dialog.h"
+
+#include "core/graph/encoding.h"
+#include "core/graph/phrases.h"
+#include "ui/panels/file_choice.h"
+#include "ui/panels/looks.h"
+#include "ui/render/strings.h"
+
+#include <QButtonGroup>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QPushButton>
+#include <QRadioButton>
+#include <QTreeView>
+
+namespace opscope {
+namespace {
+
+/// The ids of the radio buttons.
+constexpr int allMatches = 0;
+constexpr int currentMatch = 1;
+constexpr int selected = 2;
+
+bool isOpen(const Port& port) {
+    return port.isAssumed || (!port.type.shape && port.type.container.empty());
+}
+
+} // namespace
+
+struct ExtractDialog::Preview {
+    Extraction piece;
+    Footprint footprint;
+    /// The ports whose type the model does not tell in full.
+    std::set<std::string> open;
+
+    static Result<std::shared_ptr<const Preview>> make(const ModelPtr& model,
+                                                       const std::vector<NodeId>& nodes,
+                                                       ExtractOptions options, const StatedTypes& stated) {
+        Result<Extraction> piece = extract(model, nodes, options);
+        if (!piece)
+            return errorOf(piece);
+        std::set<std::string> open;
+        for (const std::vector<Port>* ports : {&piece->inputs, &piece->outputs}) {
+            for (const Port& port : *ports) {
+                if (isOpen(port) && open.insert(port.name).second && stated.contains(port.name))
+                    options.types.insert(*stated.find(port.name));
+            }
+        }
+        if (!options.types.empty() && !(piece = extract(model, nodes, options)))
+            return errorOf(piece);
+        return footprintOf(piece->blueprint).map([&](const Footprint& footprint) {
+            return std::make_shared<const Preview>(Preview{std::move(*piece), footprint, open});
+        });
+    }
+};
+
+ExtractDialog::ExtractDialog(Session& session, GraphSelection& selection, Transforms& transforms,
+                             QWidget* parent)
+    : QDialog(parent),
+      session_(session),
+      selection_(selection),
+      transforms_(transforms),
+      jobs_(transforms.jobs(Transforms::Work::Cutting)),
+      scopes_(new QButtonGroup(this)),
+      between_(new QCheckBox("The nodes that lie &between these")),
+      toInputs_(new QCheckBox("Everything back to the model's &inputs")),
+      weights_(new QComboBox),
+      ports_(new RowsModel({"Role", "Tensor", "Type"}, this)),
+      summary_(makeLabel("summary")),
+      notice_(makeNotice("extractNotice")),
+      save_(new QPushButton("&Extract…")) {
+    setObjectName("extractDialog");
+    setWindowTitle("Extract a Model");
+    buildLayout();
+    resize(620, 560);
+
+    connect(scopes_, &QButtonGroup::idClicked, this, &ExtractDialog::refresh);
+    for (const QCheckBox* option : {between_, toInputs_})
+        connect(option, &QCheckBox::toggled, this, &ExtractDialog::refresh);
+    connect(ports_, &RowsModel::edited, this, &ExtractDialog::stateType, Qt::QueuedConnection);
+    connect(&session.view, &ViewSession::overlayChanged, this, &ExtractDialog::refresh);
+    connect(&selection, &GraphSelection::changed, this, &ExtractDialog::refresh);
+    connect(&session.model, &ModelSession::documentChanged, this, [this] {
+        stated_.clear();
+        preview_.reset();
+        jobs_.cancel();
+        reject();
+    });
+}
+
+void ExtractDialog::buildLayout() {
+    auto* choices = new QVBoxLayout;
+    for (const auto& [name, text] : {std::pair("extractAll", "&All matches"),
+                                     {"extractCurrent", "The &current match or path"},
+                                     {"extractSelection", "The &selection"}}) {
+        auto* choice = new QRadioButton(text);
+        choice->setObjectName(name);
+        scopes_->addButton(choice, choices->count());
+        choices->addWidget(choice);
+    }
+    auto* additions = new QVBoxLayout;
+    additions->addWidget(between_);
+    additions->addWidget(toInputs_);
+    between_->setObjectName("extractBetween");
+    toInputs_->setObjectName("extractToInputs");
+    weights_->addItems({"Inside the model, if it stays under 2 GB", "In a .data file beside the model"});
+    auto* form = new QFormLayout;
+    form->setSpacing(10);
+    form->addRow("Take", choices);
+    form->addRow("Add", additions);
+    form->addRow("&Weights", weights_);
+
+    summary_->setObjectName("extractSummary");
+    save_->setObjectName("saveExtraction");
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    buttons->addButton(save_, QDialogButtonBox::AcceptRole);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(buttons, &QDialogButtonBox::accepted, this, &ExtractDialog::save);
+
+    QTreeView* table = ports_->makeView("extractPorts", 1);
+    connect(table, &QTreeView::clicked, this, [this, table](const QModelIndex& index) {
+        if (index.flags().testFlag(Qt::ItemIsEditable))
+            table->edit(index);
+    });
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(16, 16, 16, 14);
+    layout->setSpacing(10);
+    layout->addLayout(form);
+    layout->addSpacing(4);
+    layout->addWidget(summary_);
+    layout->addWidget(table, 1);
+    layout->addWidget(notice_);
+    layout->addWidget(buttons);
+}
+
+void ExtractDialog::present() {
+    // One selected node is more often the last one looked at than what is meant.
+    const bool prefersSelection = nodesOf(selected).size() > 1 || nodesOf(allMatches).empty();
+    scopes_->button(prefersSelection ? selected : (nodesOf(currentMatch).empty() ? allMatches : currentMatch))
+        ->setChecked(true);
+    show();
+    activateWindow();
+    refresh();
+}
+
+std::vector<NodeId> ExtractDialog::nodesOf(int scope) const {
+    if (scope == selected)
+        return selectedNodes(session_, selection_);
+    if (!session_.match.hasMatches())
+        return {};
+    return scope == allMatches ? session_.match.answer()->nodes()
+                               : session_.match.pick().value_or(Pick()).nodes;
+}
+
+void ExtractDialog::refresh() {
+    if (!isVisible())
+        return;
+    for (QAbstractButton* choice : scopes_->buttons())
+        choice->setEnabled(choice->isChecked() || !nodesOf(scopes_->id(choice)).empty());
+    save_->setEnabled(false);
+    std::vector<NodeId> nodes = nodesOf(scopes_->checkedId());
+    if (nodes.empty()) {
+        jobs_.cancel();
+        preview_.reset();
+        ports_->setRows({});
+        summary_->setText("Select some nodes, or give a query that matches some.");
+        setNotice(*notice_, {});
+        return;
+    }
+    jobs_.start([this, model = session_.model.document()->model, nodes = std::move(nodes), stated = stated_,
+                 options =
+                     ExtractOptions{between_->isChecked(), toInputs_->isChecked(), {}}](const Job& job) {
+        job.post([this, preview = Preview::make(model, nodes, options, stated)] { showPreview(preview); });
+    });
+}
+
+void ExtractDialog::showPreview(const Result<std::shared_ptr<const Preview>>& preview) {
+    if (!preview) {
+        // The table stays where a stated type is at fault, so that it can be corrected.
+        if (stated_.empty()) {
+            ports_->setRows({});
+            summary_->setText("These nodes make no model.");
+        }
+        setNotice(*notice_, asSentence(preview.error().message), true);
+        return;
+    }
+    preview_ = *preview;
+    const Extraction& piece = preview_->piece;
+    const Theme& theme = session_.view.theme();
+    std::vector<RowsModel::Row> rows;
+    for (const auto& [role, ports] : {std::pair("Input", &piece.inputs), {"Output", &piece.outputs}}) {
+        for (const Port& port : *ports) {
+            rows.push_back({{role, shown(port.name), toQt(spellValueType(port.type))}, {port.value}, {}, {}});
+            if (preview_->open.contains(port.name))
+                rows.back().editable = isOpen(port) ? theme.warning : theme.accent;
+        }
+    }
+    ports_->setRows(std::move(rows));
+    summary_->setText(
+        toQt(counted(piece.nodes.size(), "node") + " · " + counted(piece.inputs.size(), "input") + " · " +
+             counted(piece.outputs.size(), "output") + " · " + sizeText(preview_->footprint.bytes)));
+
+    std::vector<std::string> notes = piece.warnings;
+    const std::vector<std::string>& absent = preview_->footprint.absentWeights;
+    if (!absent.empty())
+        notes.insert(notes.begin(), absentWeightsWarning(absent) + ", without which the model does not run");
+    const bool asks = std::ranges::any_of(piece.inputs, isOpen) || std::ranges::any_of(piece.outputs, isOpen);
+    setNotice(*notice_, asSentences(notes, "\n") +
+                            (asks ? "\nClick a coloured type to state it, as in float32[batch,3,?]." : ""));
+    save_->setText(absent.empty() ? "&Extract…" : "&Extract Without Weights…");
+    save_->setEnabled(true);
+}
+
+void ExtractDialog::stateType(int row, const QString& text) {
+    if (!preview_ || row >= ports_->rowCount())
+        return;
+    const std::string name =
+        preview_->piece.blueprint.nameOf(std::get<ValueId>(ports_->row(row).items.front()));
+    if (text.trimmed().isEmpty()) {
+        stated_.erase(name);
+    } else if (const Result<ValueType> type = parseValueType(text.toStdString())) {
+        stated_[name] = *type;
+    } else {
+        setNotice(*notice_, asSentence(type.error().message), true);
+        save_->setEnabled(false);
+        return;
+    }
+    refresh();
+}
+
+void ExtractDialog::save() {
+    const SaveOptions options{.weights = weights_->currentIndex() == 0 ? WeightPlace::Inside
+                                                                       : WeightPlace::External};
+    askForFile(this,
+               {FileChoice::Kind::Save,
+                "Extract To",
+                {"ONNX models (*.onnx)"},
+                nameAfterModel(session_, ".cut.onnx")},
+               [this, options, preview = preview_](const QString& path) {
+                   const auto write = [=](const Control& control) {
+                       return saveModel(preview->piece.blueprint, toPath(path), options, control);
+                   };
+                   transforms_.save(write, path);
+                   accept();
+               });
+}
+
+} // namespace opscope

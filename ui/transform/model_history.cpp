@@ -1,0 +1,55 @@
+#include "ui/transform/model_history.h"
+
+#include <algorithm>
+
+namespace opscope {
+
+namespace {
+
+class Step : public QUndoCommand {
+public:
+    Step(ModelSession& session, DocumentPtr before, DocumentPtr after)
+        : QUndoCommand("rewrite"), session_(session), before_(std::move(before)), after_(std::move(after)) {}
+
+    void undo() override { session_.revise(before_); }
+    void redo() override { session_.revise(after_); }
+
+private:
+    ModelSession& session_;
+    DocumentPtr before_;
+    DocumentPtr after_;
+};
+
+} // namespace
+
+ModelHistory::ModelHistory(Session& session) : session_(session) {
+    connect(&session.model, &ModelSession::documentChanged, this, [this] {
+        if (!session_.model.isRevision()) {
+            saved_ = {session_.model.document()->model};
+            // Undoing a rewrite would bring back another file's model.
+            if (std::exchange(hasSteps_, false))
+                session_.query.undoStack().clear();
+        }
+        emit modifiedChanged();
+    });
+}
+
+void ModelHistory::push(const DocumentPtr& document) {
+    hasSteps_ = true;
+    session_.query.undoStack().push(new Step(session_.model, session_.model.document(), document));
+}
+
+bool ModelHistory::isModified() const {
+    const DocumentPtr& document = session_.model.document();
+    return document &&
+           std::ranges::none_of(saved_, [&](const auto& model) { return model.lock() == document->model; });
+}
+
+void ModelHistory::noteSaved(const ModelPtr& model) {
+    // Saving again may replace the file of the rewrite that was saved before, so only the loaded model stays.
+    saved_.resize(1);
+    saved_.emplace_back(model);
+    emit modifiedChanged();
+}
+
+} // namespace opscope

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "ui/session/session.h"
+
+namespace opscope {
+
+/// Rewrites of the open model. They share the query's undo stack, so that the window has one history.
+class ModelHistory : public QObject {
+    Q_OBJECT
+
+public:
+    explicit ModelHistory(Session& session);
+
+    /// Makes `document` the open model, in a step that can be undone.
+    void push(const DocumentPtr& document);
+    /// Whether the open model is a rewrite that no file holds.
+    bool isModified() const;
+    void noteSaved(const ModelPtr& model);
+
+signals:
+    void modifiedChanged();
+
+private:
+    Session& session_;
+    std::vector<std::weak_ptr<const Model>> saved_;
+    bool hasSteps_ = false;
+};
+
+} // namespace opscope

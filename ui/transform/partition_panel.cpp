@@ -1,0 +1,305 @@
+#include "ui/transform/partition_panel.h"
+
+#include "core/graph/display.h"
+#include "core/query/printer.h"
+#include "ui/jobs/output_file.h"
+#include "ui/panels/file_choice.h"
+#include "ui/panels/looks.h"
+#include "ui/render/strings.h"
+#include "ui/transform/partition_tables.h"
+
+#include <QComboBox>
+#include <QFileInfo>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QMenu>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QShortcut>
+#include <QTabWidget>
+#include <QTreeView>
+
+namespace opscope {
+namespace {
+
+using Table = PartFile::Table;
+
+constexpr const char* partFilter = "Partition files (*.part)";
+
+/// A rule takes one line of its file.
+std::string onOneLine(Query query) {
+    query.comments.clear();
+    QStringList lines = toQt(printQuery(query)).split('\n', Qt::SkipEmptyParts);
+    for (QString& line : lines)
+        line = line.trimmed();
+    return lines.join(' ').toStdString();
+}
+
+QHBoxLayout* rowOf(std::initializer_list<QWidget*> widgets) {
+    auto* row = new QHBoxLayout;
+    row->setSpacing(6);
+    for (QWidget* widget : widgets)
+        row->addWidget(widget);
+    return row;
+}
+
+} // namespace
+
+PartitionPanel::PartitionPanel(Session& session, GraphSelection& selection, Transforms& transforms)
+    : session_(session),
+      selection_(selection),
+      transforms_(transforms),
+      partition_(session.model, transforms.jobs(Transforms::Work::Partitioning)),
+      backends_(new QLineEdit),
+      usual_(new QComboBox),
+      target_(new QComboBox),
+      rules_(new RowsModel({"Rule", "Backend", "Nodes"}, this)),
+      rulesView_(rules_->makeView("partitionRules", 0)),
+      parts_(new RowsModel({"Part", "Nodes", "In", "Out"}, this)),
+      crossings_(new RowsModel({"Tensor", "Parts", "Size"}, this)),
+      summary_(makeLabel("summary")),
+      notice_(makeNotice("partitionNotice")) {
+    summary_->setObjectName("partitionSummary");
+    summary_->setWordWrap(true);
+    rulesView_->setSelectionMode(QAbstractItemView::ExtendedSelection);
+    rulesView_->setMinimumHeight(60);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(8, 10, 8, 8);
+    layout->setSpacing(8);
+    layout->addLayout(buildBackends());
+    layout->addLayout(buildAssigning());
+    layout->addWidget(rulesView_, 2);
+    layout->addWidget(notice_);
+    layout->addSpacing(2);
+    layout->addWidget(summary_);
+    layout->addWidget(buildResults(), 5);
+    layout->addLayout(buildFileButtons());
+
+    connect(new QShortcut(QKeySequence::Delete, rulesView_, nullptr, nullptr, Qt::WidgetShortcut),
+            &QShortcut::activated, this, &PartitionPanel::removeSelectedRules);
+    connect(rulesView_->selectionModel(), &QItemSelectionModel::selectionChanged, this,
+            &PartitionPanel::refreshButtons);
+    connect(&partition_, &PartitionSession::rulesChanged, this, &PartitionPanel::showRules);
+    connect(&partition_, &PartitionSession::planChanged, this, &PartitionPanel::showPlan);
+    connect(&session.view, &ViewSession::themeChanged, this, &PartitionPanel::showPlan);
+    connect(&session.misses, &MissSession::shownChanged, this, &PartitionPanel::showColours);
+    connect(&session.query, &QuerySession::textChanged, this, &PartitionPanel::refreshButtons);
+    connect(&selection, &GraphSelection::changed, this, &PartitionPanel::refreshButtons);
+    connect(&transforms, &Transforms::partitionRulesGiven, this, &PartitionPanel::openRules);
+    showRules();
+}
+
+QLayout* PartitionPanel::buildBackends() {
+    backends_->setObjectName("partitionBackends");
+    backends_->setToolTip("The names of the devices or runtimes, separated by commas");
+    usual_->setObjectName("partitionDefault");
+    usual_->setToolTip("The backend of the nodes that no rule speaks of");
+    target_->setObjectName("partitionTarget");
+    connect(backends_, &QLineEdit::editingFinished, this,
+            [this] { partition_.setBackends(splitBackends(backends_->text().toStdString())); });
+    connect(usual_, &QComboBox::textActivated, this, [this](const QString& backend) {
+        PartFile rules = partition_.rules();
+        rules.setDefault(backend.toStdString());
+        partition_.setRules(std::move(rules));
+    });
+    auto* form = new QFormLayout;
+    form->setSpacing(6);
+    form->addRow("Backends", backends_);
+    form->addRow("Default", usual_);
+    form->addRow("Assign to", target_);
+    return form;
+}
+
+QLayout* PartitionPanel::buildAssigning() {
+    QPushButton* byType = makePushButton("assignType", "Type");
+    byType->setToolTip("Assign all operators of a type");
+    auto* types = new QMenu(byType);
+    types->setStyleSheet("QMenu { menu-scrollable: 1; }");
+    byType->setMenu(types);
+    connect(types, &QMenu::aboutToShow, this, [this, types] {
+        types->clear();
+        const Model& model = *session_.model.document()->model;
+        for (const auto& entry : typeCounts(model, model.mainGraph().nodes)) {
+            if (entry.first != "Constant")
+                types->addAction(withoutMnemonic(shown(entry.first)) + '\t' + QString::number(entry.second),
+                                 this, [this, type = entry.first] { assign(Table::Opcode, type); });
+        }
+    });
+    byQuery_ = makePushButton("assignQuery", "Query");
+    byQuery_->setToolTip("Assign what the query in the Pattern panel matches");
+    connect(byQuery_, &QPushButton::clicked, this,
+            [this] { assign(Table::Query, onOneLine(*session_.query.query())); });
+    bySelection_ = makePushButton("assignSelection", "Selection");
+    bySelection_->setToolTip("Assign the selected nodes and groups");
+    connect(bySelection_, &QPushButton::clicked, this, [this] {
+        assign(Table::Query,
+               queryForNodes(*session_.model.document()->model, selectedNodes(session_, selection_)));
+    });
+    remove_ = makePushButton("removeRule", "Remove");
+    remove_->setToolTip("Remove the selected rules");
+    connect(remove_, &QPushButton::clicked, this, &PartitionPanel::removeSelectedRules);
+    for (QPushButton* button : {byType, byQuery_, bySelection_, remove_})
+        button->setMinimumWidth(56);
+    return rowOf({byType, byQuery_, bySelection_, remove_});
+}
+
+QWidget* PartitionPanel::buildResults() {
+    auto* tabs = new QTabWidget;
+    tabs->setObjectName("partitionTabs");
+    for (const auto& [rows, name, title] : {std::tuple(parts_, "partitionParts", "Parts"),
+                                            {crossings_, "partitionCrossings", "Crossing Tensors"}}) {
+        QTreeView* view = rows->makeView(name, 0);
+        tabs->addTab(view, title);
+        connect(view->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
+                [this, table = rows](const QModelIndex& index) {
+                    if (!index.isValid() || !partition_.plan())
+                        return;
+                    const std::vector<Item> items = table->row(index.row()).items;
+                    if (table == crossings_)
+                        selection_.choose(items.front());
+                    session_.view.reveal(items);
+                });
+    }
+    return tabs;
+}
+
+QLayout* PartitionPanel::buildFileButtons() {
+    QPushButton* open = makePushButton("openRules", "Open Rules…");
+    open->setToolTip("Read a .part file");
+    connect(open, &QPushButton::clicked, this, [this] {
+        askForFile(this, {FileChoice::Kind::Open, "Open Partition Rules", {partFilter, "All files (*)"}, {}},
+                   [this](const QString& path) { openRules(path); });
+    });
+    QPushButton* save = makePushButton("saveRules", "Save Rules…");
+    save->setToolTip("Write a .part file for 'opscope partition'");
+    connect(save, &QPushButton::clicked, this, &PartitionPanel::saveRules);
+    saveParts_ = makePushButton("saveParts", "Save Parts…");
+    saveParts_->setToolTip("Write each part as a model, with a description of how they connect");
+    connect(saveParts_, &QPushButton::clicked, this, &PartitionPanel::saveParts);
+    return rowOf({open, save, saveParts_});
+}
+
+void PartitionPanel::assign(Table table, const std::string& subject) {
+    partition_.addRule({table, subject, target_->currentText().toStdString(), 0});
+}
+
+void PartitionPanel::removeSelectedRules() {
+    PartFile rules = partition_.rules();
+    for (int row = rules_->rowCount() - 1; row >= 0; --row) {
+        if (rulesView_->selectionModel()->isRowSelected(row))
+            rules.rules.erase(rules.rules.begin() + row);
+    }
+    partition_.setRules(std::move(rules));
+}
+
+void PartitionPanel::openRules(const QString& path) {
+    Result<PartFile> rules = readPartFile(toPath(path));
+    if (!rules) {
+        emit transforms_.failed(asSentence("could not open " + rules.error().message));
+        return;
+    }
+    partition_.setRules(std::move(*rules));
+    emit rulesOpened();
+}
+
+void PartitionPanel::saveRules() {
+    askForFile(
+        this,
+        {FileChoice::Kind::Save, "Save Partition Rules", {partFilter}, nameAfterModel(session_, ".part")},
+        [this](const QString& path) {
+            const Result<void> written =
+                writeOutputFile(path, QByteArray::fromStdString(encodePartFile(partition_.rules())),
+                                session_.model.document()->model->path);
+            emit written ? transforms_.finished("Saved " + path)
+                         : transforms_.failed(asSentence(written.error().message));
+        });
+}
+
+void PartitionPanel::saveParts() {
+    const auto saveTo = [this, plan = partition_.plan()](const QString& folder) {
+        transforms_.save(
+            [=](const Control& control) {
+                return savePartition(plan->partition, toPath(folder), {}, control);
+            },
+            toQt(counted(plan->partition.parts.size(), "part")) + " in " + folder);
+    };
+    askForFile(this, {FileChoice::Kind::Folder, "Save Parts In", {}, {}},
+               [this, saveTo](const QString& folder) {
+                   if (!QFileInfo::exists(folder + '/' + nameAfterModel(session_, ".conn.json"))) {
+                       saveTo(folder);
+                       return;
+                   }
+                   auto* question =
+                       new QMessageBox(QMessageBox::Question, "Opscope",
+                                       "This folder holds a partition of this model already. Replace it?",
+                                       QMessageBox::Yes | QMessageBox::Cancel, this);
+                   question->setAttribute(Qt::WA_DeleteOnClose);
+                   connect(question, &QDialog::finished, this, [saveTo, folder](int answer) {
+                       if (answer == QMessageBox::Yes)
+                           saveTo(folder);
+                   });
+                   question->open();
+               });
+}
+
+void PartitionPanel::showRules() {
+    const PartFile& rules = partition_.rules();
+    QStringList names;
+    for (const std::string& backend : rules.backends)
+        names << shown(backend);
+    backends_->setText(names.join(", "));
+    const QString target = target_->currentText();
+    for (QComboBox* choice : {usual_, target_}) {
+        choice->clear();
+        choice->addItems(names);
+    }
+    usual_->setCurrentIndex(usual_->findText(shown(rules.defaultBackend), Qt::MatchFixedString));
+    target_->setCurrentText(names.contains(target) ? target : names.value(names.size() - 1));
+    rules_->setRows(ruleRows(rules, nullptr));
+    refreshButtons();
+}
+
+void PartitionPanel::showPlan() {
+    refreshButtons();
+    const std::shared_ptr<const PartitionSession::Plan> plan = partition_.plan();
+    // What is shown stays while its successor is worked out, so that it does not flicker.
+    if (!plan && partition_.fault().isEmpty() && partition_.jobs().busy())
+        return;
+    const Theme& theme = session_.view.theme();
+    using Rows = std::vector<RowsModel::Row>;
+    rules_->setRows(ruleRows(partition_.rules(), plan.get()));
+    parts_->setRows(plan ? partRows(plan->partition, theme) : Rows());
+    crossings_->setRows(plan ? crossingRows(plan->partition, theme) : Rows());
+    summary_->setText(plan ? summaryOf(plan->partition) : "No parts");
+    showColours();
+    if (!plan) {
+        setNotice(*notice_, partition_.fault(), true);
+        return;
+    }
+    std::vector<std::string> warnings = plan->assignment.warnings;
+    warnings.insert(warnings.end(), plan->partition.warnings.begin(), plan->partition.warnings.end());
+    const QString all = asSentences(warnings, "\n");
+    constexpr int longest = 220;
+    setNotice(*notice_, all.size() > longest ? all.left(longest) + "…" : all);
+    notice_->setToolTip(plainToolTip(all));
+}
+
+void PartitionPanel::showColours() {
+    const bool wereShown = colours_ && session_.view.highlight() == colours_;
+    colours_ = partition_.plan() ? partition_.plan()->colours : nullptr;
+    if (colours_ ? session_.misses.shown() == nullptr : wereShown)
+        session_.view.showInstead(colours_);
+}
+
+void PartitionPanel::refreshButtons() {
+    const bool hasTarget = target_->count() > 0;
+    byQuery_->setEnabled(hasTarget && session_.query.query() && !session_.query.error());
+    bySelection_->setEnabled(
+        hasTarget && std::ranges::any_of(selection_.selectedItems(), [](const Item& item) {
+            return std::holds_alternative<NodeId>(item) || std::holds_alternative<GroupId>(item);
+        }));
+    remove_->setEnabled(rulesView_->selectionModel()->hasSelection());
+    saveParts_->setEnabled(partition_.plan() != nullptr);
+}
+
+} // namespace opscope

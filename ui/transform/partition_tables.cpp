@@ -1,0 +1,108 @@
+#include "ui/transform/partition_tables.h"
+
+#include "core/graph/display.h"
+#include "core/graph/encoding.h"
+#include "core/graph/phrases.h"
+#include "ui/render/strings.h"
+
+namespace opscope {
+namespace {
+
+QString number(std::size_t count) {
+    return toQt(groupedDigits(std::to_string(count)));
+}
+
+QString partLabel(const Partition& partition, std::size_t part) {
+    return number(part + 1) + " · " + shown(partition.parts[part].backend);
+}
+
+} // namespace
+
+std::vector<RowsModel::Row> ruleRows(const PartFile& rules, const PartitionSession::Plan* plan) {
+    std::vector<RowsModel::Row> rows;
+    for (const PartFile::Rule& rule : rules.rules) {
+        const bool isFallback = rule.table != PartFile::Table::Query && rule.subject == "_";
+        rows.push_back(
+            {{isFallback ? "All others" : shown(rule.subject), shown(rule.backend),
+              plan != nullptr && !isFallback ? number(plan->assignment.decided[rows.size()]) : ""}});
+    }
+    return rows;
+}
+
+std::vector<RowsModel::Row> partRows(const Partition& partition, const Theme& theme) {
+    std::vector<RowsModel::Row> rows;
+    for (const Part& part : partition.parts) {
+        rows.push_back({{partLabel(partition, rows.size()), number(part.nodes.size()),
+                         number(part.inputs.size()), number(part.outputs.size())},
+                        {part.nodes.begin(), part.nodes.end()},
+                        theme.colorOf(paletteInk(rows.size()))});
+    }
+    return rows;
+}
+
+std::vector<RowsModel::Row> crossingRows(const Partition& partition, const Theme& theme) {
+    std::vector<RowsModel::Row> rows;
+    for (const Crossing& crossing : partition.crossings) {
+        constexpr std::size_t mostReaders = 2;
+        QString route = number(crossing.from + 1) + " → ";
+        for (std::size_t place = 0; place < crossing.to.size() && place <= mostReaders; ++place)
+            route += (place == 0 ? "" : ", ") + (place == mostReaders ? "…" : number(crossing.to[place] + 1));
+        const ValueType& type = crossing.tensor.type;
+        const std::optional<std::uint64_t> bytes = crossing.tensor.isAssumed ? std::nullopt : byteCount(type);
+        const QString size = toQt(bytes ? sizeText(*bytes) : (type.shape ? shapeText(type) : "unknown"));
+        constexpr int longestSize = 18;
+        rows.push_back(
+            {{shown(crossing.tensor.name), route,
+              size.size() > longestSize ? size.left(longestSize) + "…" : size, toQt(typeText(type))},
+             {crossing.tensor.value},
+             theme.colorOf(paletteInk(crossing.from))});
+    }
+    return rows;
+}
+
+QString summaryOf(const Partition& partition) {
+    const std::size_t count = partition.crossings.size();
+    std::uint64_t total = 0;
+    std::size_t sized = 0;
+    for (const Crossing& crossing : partition.crossings) {
+        if (const std::optional<std::uint64_t> bytes = byteCount(crossing.tensor.type)) {
+            total += std::min(*bytes, ~total);
+            ++sized;
+        }
+    }
+    std::string text = counted(partition.parts.size(), "part");
+    if (count > 0)
+        text += " · " + counted(count, "tensor") + (count == 1 ? " crosses" : " cross");
+    if (sized > 0)
+        text += (sized < count ? " · over " : " · ") + sizeText(total);
+    return toQt(text);
+}
+
+Highlight highlightOf(const Partition& partition) {
+    const Model& model = *partition.source;
+    std::vector<std::uint32_t> partOf(model.nodes.size(), noIndex);
+    for (std::uint32_t part = 0; part < partition.parts.size(); ++part) {
+        for (const NodeId id : partition.parts[part].nodes)
+            partOf[id.index] = model[id].op->isConstant ? noIndex : part;
+    }
+    // A body's nodes follow their owner in file order.
+    std::vector<std::vector<NodeId>> members(partition.parts.size());
+    for (const Node& node : model.nodes) {
+        if (const NodeId owner = model[node.graph].owner; owner && !node.op->isConstant)
+            partOf[node.id.index] = partOf[owner.index];
+        if (partOf[node.id.index] != noIndex)
+            members[partOf[node.id.index]].push_back(node.id);
+    }
+    Highlight highlight(model);
+    for (std::uint32_t part = 0; part < members.size(); ++part) {
+        highlight.light(members[part], paletteInk(part), Emphasis::Lit, true);
+        const auto isInPart = [&](NodeId id) { return partOf[id.index] == part; };
+        for (const NodeId id : members[part]) {
+            if (std::ranges::none_of(model.producers[id.index], isInPart))
+                highlight.badge(id, partLabel(partition, part), paletteInk(part));
+        }
+    }
+    return highlight;
+}
+
+} // namespace opscope

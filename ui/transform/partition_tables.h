@@ -1,0 +1,21 @@
+#pragma once
+
+#include "ui/render/theme.h"
+#include "ui/transform/partition_session.h"
+#include "ui/transform/rows_model.h"
+
+/// A partition as the window shows it.
+namespace opscope {
+
+/// Without a plan the counts are left out.
+std::vector<RowsModel::Row> ruleRows(const PartFile& rules, const PartitionSession::Plan* plan);
+std::vector<RowsModel::Row> partRows(const Partition& partition, const Theme& theme);
+std::vector<RowsModel::Row> crossingRows(const Partition& partition, const Theme& theme);
+
+/// "3 parts · 4 tensors cross · 1.2 MB"
+QString summaryOf(const Partition& partition);
+
+/// Each part in its colour, with a badge on the nodes where it begins.
+Highlight highlightOf(const Partition& partition);
+
+} // namespace opscope

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "ui/transform/controls.h"
+#include "ui/transform/rewrite_preview.h"
+#include "ui/transform/transforms.h"
+
+#include <QDialog>
+
+class QCheckBox;
+class QToolButton;
+
+namespace opscope {
+
+class PictureView;
+
+/// The query as a rule: each match before and after, and the buttons that apply it.
+class RewriteDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    RewriteDialog(Session& session, Transforms& transforms, QWidget* parent);
+
+    void present();
+
+private:
+    QLayout* buildHeader();
+    QLayout* buildPictures();
+    QLayout* buildButtons();
+    void search();
+    void preview(std::size_t match);
+    void showPreview(const Result<RewritePreview>& made);
+    void showNothing(const QString& why);
+    void applyToAll();
+    void refreshButtons();
+
+    Session& session_;
+    Transforms& transforms_;
+    ModelHistory& history_;
+    JobRunner& previewJobs_;
+    JobRunner& applyJobs_;
+    PictureView* before_;
+    PictureView* after_;
+    QLabel* position_;
+    QLabel* notice_;
+    QLabel* outcome_;
+    QToolButton* previous_ = nullptr;
+    QToolButton* next_ = nullptr;
+    QCheckBox* repeats_ = nullptr;
+    QPushButton* applyOne_ = nullptr;
+    QPushButton* applyAll_ = nullptr;
+    QPushButton* undo_ = nullptr;
+    QPushButton* redo_ = nullptr;
+    QPushButton* save_ = nullptr;
+
+    /// Of the rule in the open model; null until they are known.
+    std::shared_ptr<const Matches> matches_;
+    std::size_t current_ = 0;
+    DocumentPtr withCurrentReplaced_;
+};
+
+} // namespace opscope
