@@ -1,5 +1,6 @@
 #include "core/match/path_index.h"
 #include "tests/bench/rows.h"
+#include "tests/bench/timing.h"
 #include "tests/support/files.h"
 #include "tests/support/queries.h"
 #include "ui/jobs/layout_engine.h"
@@ -12,50 +13,12 @@
 #include <fmt/format.h>
 
 #include <fstream>
-#include <malloc.h>
 #include <map>
 
 namespace opscope::bench {
 namespace {
 
 using namespace testing;
-
-class MedianCollector : public benchmark::BenchmarkReporter {
-public:
-    bool ReportContext(const Context& /*context*/) override { return true; }
-
-    void ReportRuns(const std::vector<Run>& runs) override {
-        for (const Run& run : runs) {
-            if (run.aggregate_name == "median")
-                milliseconds = run.GetAdjustedRealTime();
-        }
-    }
-
-    double milliseconds = 0;
-};
-
-/// The median of five repetitions, in milliseconds on the wall clock.
-double timeOf(const std::function<void()>& work, double secondsEach = 0.2) {
-    benchmark::ClearRegisteredBenchmarks();
-    const auto repeat = [&](benchmark::State& state) {
-        while (state.KeepRunning()) {
-            state.PauseTiming();
-            // Or else only large inputs would pay for fresh pages: the allocator keeps what a small one
-            // frees.
-            malloc_trim(0);
-            state.ResumeTiming();
-            work();
-        }
-    };
-    benchmark::RegisterBenchmark("work", repeat)
-        ->Unit(benchmark::kMillisecond)
-        ->UseRealTime()
-        ->MinTime(secondsEach)
-        ->Repetitions(5);
-    MedianCollector collector;
-    benchmark::RunSpecifiedBenchmarks(&collector);
-    return collector.milliseconds;
-}
 
 /// From the query's text to its opset.
 double opsetTime(const Model& model, const std::string& query, double secondsEach = 0.2) {

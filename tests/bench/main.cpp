@@ -33,6 +33,10 @@ int run(int argc, char** argv) {
                        "Reference walks to time (default: MODELS/../cases/walks.jsonl)");
     options.add_option("--dot-seconds", inputs.dotSeconds,
                        "How long whole-graph dot may take on each model; 0 leaves it out");
+    const std::vector<std::pair<std::string, std::function<bench::Rows(const bench::Inputs&)>>> sections{
+        {"process", bench::processRows}, {"core", bench::coreRows}, {"transform", bench::transformRows}};
+    std::string only;
+    options.add_option("--only", only, "Just one section of the table")->check(CLI::IsMember(sections));
     CLI11_PARSE(options, argc, argv);
     if (inputs.walks.empty())
         inputs.walks = inputs.models / ".." / "cases" / "walks.jsonl";
@@ -49,8 +53,10 @@ int run(int argc, char** argv) {
 
     fmt::print("ONNX {}, Qt {} on {}\n\n| Work | Measured | Target | |\n|---|---|---|---|\n", onnxVersion(),
                qVersion(), QGuiApplication::platformName().toStdString());
-    print(bench::processRows(inputs));
-    print(bench::coreRows(inputs));
+    for (const auto& [name, measure] : sections) {
+        if (only.empty() || only == name)
+            print(measure(inputs));
+    }
     return 0;
 }
 

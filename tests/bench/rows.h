@@ -36,5 +36,7 @@ struct Inputs {
 Rows coreRows(const Inputs& inputs);
 /// Measured from outside: the command line, and the window through its driver.
 Rows processRows(const Inputs& inputs);
+/// Extracting, partitioning and rewriting.
+Rows transformRows(const Inputs& inputs);
 
 } // namespace opscope::bench

@@ -1,11 +1,8 @@
-#include "tests/support/files.h"
+#include "tests/cli/program.h"
 #include "tests/support/queries.h"
 
 #include <QImage>
 #include <QJsonArray>
-#include <QJsonDocument>
-#include <QJsonObject>
-#include <QProcess>
 #include <QRegularExpression>
 #include <QTest>
 
@@ -14,30 +11,6 @@ using namespace opscope::testing;
 namespace {
 
 constexpr const char* convToConv = "from Conv through BatchNormalization | Relu | Add to Conv";
-
-struct Outcome {
-    int status = -1;
-    QString output;
-    QString errors;
-
-    QJsonObject json(int line = 0) const {
-        return QJsonDocument::fromJson(output.section('\n', line, line).toUtf8()).object();
-    }
-};
-
-/// With no display, and nothing else of the environment.
-Outcome run(const QStringList& arguments) {
-    QProcessEnvironment environment;
-    environment.insert("HOME", scratchName(""));
-    environment.insert("LANG", "C.UTF-8");
-    QProcess process;
-    process.setProcessEnvironment(environment);
-    process.setWorkingDirectory(scratchName(""));
-    process.start(QCoreApplication::applicationDirPath() + "/opscope", arguments);
-    const bool exited = process.waitForFinished(120'000) && process.exitStatus() == QProcess::NormalExit;
-    return {exited ? process.exitCode() : -1, process.readAllStandardOutput(),
-            process.readAllStandardError()};
-}
 
 QString contents(const std::string& name) {
     return QString::fromStdString(readFile(scratchFile(name)));

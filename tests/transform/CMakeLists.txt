@@ -1,4 +1,5 @@
 opscope_tests(opscope::transform opscope::onnx rapidcheck)
+target_link_libraries(transform_window_test PRIVATE opscope::shell)
 
 foreach(name every_model made_models)
     add_test(NAME runtime_${name}

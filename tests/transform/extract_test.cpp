@@ -109,11 +109,13 @@ private slots:
         const Extraction guessed = must(cut(model, "find Reshape"));
         QCOMPARE(portsOf(guessed), "a:float32 b:int64 -> c:float32");
         QVERIFY(guessed.inputs[0].isAssumed && !guessed.inputs[1].isAssumed);
-        QVERIFY(anyMentions(guessed.warnings, "assumed to be float32") && anyMentions(guessed.warnings, "rank"));
+        QVERIFY(anyMentions(guessed.warnings, "assumed to be float32") &&
+                anyMentions(guessed.warnings, "rank"));
         QVERIFY(!written(guessed)->values[0].type.shape);
 
         const StatedTypes types{{"a", must(parseValueType("Half[n, 2]"))}};
-        QCOMPARE(portsOf(must(cut(model, "find Reshape", {.types = types}))), "a:float16[n,2] b:int64 -> c:float16");
+        QCOMPARE(portsOf(must(cut(model, "find Reshape", {.types = types}))),
+                 "a:float16[n,2] b:int64 -> c:float16");
         QVERIFY(mentions(faultOf(cut(model, "find Relu", {.types = types})), "no input or output"));
         QVERIFY(mentions(faultOf(cut(model, "find Reshape", {.types = {{"b", types.at("a")}}})), "is int64"));
         for (const char* text : {"float33", "float32[1,", "float32[-2]", "sequence<x>", "int8[1,,2]"})
@@ -131,14 +133,16 @@ private slots:
         for (const Node& node : unique->nodes)
             QVERIFY(names.insert(node.name).second);
 
-        for (const char* name : {"empty_optional_slots", "odd_names_and_bytes", "function_overloads", "unnamed_nodes",
-                                 "initializer_as_input", "if_outer_scope", "deep_residual_chain"}) {
+        for (const char* name :
+             {"empty_optional_slots", "odd_names_and_bytes", "function_overloads", "unnamed_nodes",
+              "initializer_as_input", "if_outer_scope", "deep_residual_chain"}) {
             written(whole(name));
             const onnx::ModelProto before = readProto(modelPath(std::string("awkward/") + name));
             const onnx::ModelProto after = readProto(scratchFile("piece.onnx"));
             QCOMPARE(after.graph().node_size(), before.graph().node_size());
             for (int place = 0; place < after.graph().node_size(); ++place)
-                QCOMPARE(after.graph().node(place).SerializeAsString(), before.graph().node(place).SerializeAsString());
+                QCOMPARE(after.graph().node(place).SerializeAsString(),
+                         before.graph().node(place).SerializeAsString());
             QCOMPARE(after.functions_size(), before.functions_size());
             QCOMPARE(after.graph().input_size(), before.graph().input_size());
         }
@@ -173,7 +177,8 @@ private slots:
         for (const fs::path& path : paths) {
             const ModelPtr model = mustLoad(path);
             must(saveModel(model, scratchFile("copy.onnx")));
-            QVERIFY2(readProto(scratchFile("copy.onnx")).SerializeAsString() == readProto(path).SerializeAsString(),
+            QVERIFY2(readProto(scratchFile("copy.onnx")).SerializeAsString() ==
+                         readProto(path).SerializeAsString(),
                      path.c_str());
         }
     }
@@ -231,7 +236,8 @@ private slots:
     void numbersAreEncodedInEveryType() {
         for (int number = 1; elementTypeFromOnnx(number) != ElementType::Unknown; ++number) {
             const ElementType type = elementTypeFromOnnx(number);
-            for (std::uint64_t bits = 0; elementBits(type) > 0 && elementBits(type) <= 16 && bits >> elementBits(type) == 0;
+            for (std::uint64_t bits = 0;
+                 elementBits(type) > 0 && elementBits(type) <= 16 && bits >> elementBits(type) == 0;
                  bits += type == ElementType::Bool && bits == 1 ? 255 : 1) {
                 const Scalar element = decodeElement(type, bits);
                 if (const auto* real = std::get_if<double>(&element); real == nullptr || !std::isnan(*real))
@@ -239,9 +245,8 @@ private slots:
             }
         }
         const auto half = [](double number) {
-            return encodeTensor(ElementType::Float16, {}, std::vector<Scalar>{number}).map([](const Tensor& tensor) {
-                return std::get<double>(tensor.read(0, 1)->front());
-            });
+            return encodeTensor(ElementType::Float16, {}, std::vector<Scalar>{number})
+                .map([](const Tensor& tensor) { return std::get<double>(tensor.read(0, 1)->front()); });
         };
         QCOMPARE(*half(2049), 2048.0);
         QCOMPARE(*half(2051), 2052.0);

@@ -41,7 +41,8 @@ inline QString wiringOf(const Model& model) {
     };
     QStringList nodes;
     for (const NodeId id : model.mainGraph().nodes)
-        nodes << names(model[id].outputs) + '=' + model[id].type().c_str() + '(' + names(model[id].inputs) + ')';
+        nodes << names(model[id].outputs) + '=' + model[id].type().c_str() + '(' + names(model[id].inputs) +
+                     ')';
     return nodes.join(' ');
 }
 
@@ -56,8 +57,8 @@ inline ModelWriter modelOf(const QString& wiring, const ModelWriter::Names& outp
     ModelWriter model(opset);
     model.input("x");
     for (const QString& node : wiring.split(' '))
-        model.node(node.section('=', 1).section('(', 0, 0).toStdString(), names(node.section('(', 1).chopped(1)),
-                   names(node.section('=', 0, 0)));
+        model.node(node.section('=', 1).section('(', 0, 0).toStdString(),
+                   names(node.section('(', 1).chopped(1)), names(node.section('=', 0, 0)));
     for (const std::string& output : outputs) {
         model.output(output);
         auto& type = *model.proto().mutable_graph()->mutable_output()->rbegin()->mutable_type();
@@ -67,7 +68,8 @@ inline ModelWriter modelOf(const QString& wiring, const ModelWriter::Names& outp
 }
 
 inline bool anyMentions(const std::vector<std::string>& sentences, std::string_view part) {
-    return std::ranges::any_of(sentences, [&](const std::string& sentence) { return mentions(sentence, part); });
+    return std::ranges::any_of(sentences,
+                               [&](const std::string& sentence) { return mentions(sentence, part); });
 }
 
 /// The names in a folder, hidden ones too.

@@ -22,7 +22,8 @@ Result<Partition> split(const ModelPtr& model, const std::string& text) {
 QString layoutOf(const Partition& result) {
     QStringList parts;
     for (const Part& part : result.parts)
-        parts << QString::fromStdString(part.backend) + ':' + idsOf(*result.source, part.nodes).replace(' ', ',');
+        parts << QString::fromStdString(part.backend) + ':' +
+                     idsOf(*result.source, part.nodes).replace(' ', ',');
     return parts.join(' ');
 }
 
@@ -53,11 +54,13 @@ class PartitionTest : public QObject {
 
 private slots:
     void filesAsPeopleTypeThem() {
-        const PartFile clean = must(decodePartFile(header + "comply=opname\n[OPNAME]\na=b c=npu\n[QUERY]\nnpu=find Add\n"));
+        const PartFile clean =
+            must(decodePartFile(header + "comply=opname\n[OPNAME]\na=b c=npu\n[QUERY]\nnpu=find Add\n"));
         QCOMPARE(clean.rules.size(), 2U);
-        const std::string typed = "\xef\xbb\xbf; mine\r\n\r\n [ Partition ] # main\r\nBACKENDS = cpu , npu,\r\n"
-                                  "\tDefault= cpu ; usual\r\nComply =OpName\r\n[opname]\r\n a=b c = npu # fast=1\r\n"
-                                  "[Query]\r\nnpu = find Add";
+        const std::string typed =
+            "\xef\xbb\xbf; mine\r\n\r\n [ Partition ] # main\r\nBACKENDS = cpu , npu,\r\n"
+            "\tDefault= cpu ; usual\r\nComply =OpName\r\n[opname]\r\n a=b c = npu # fast=1\r\n"
+            "[Query]\r\nnpu = find Add";
         QCOMPARE(must(decodePartFile(typed)), clean);
         QCOMPARE(clean.rules.front().subject, "a=b c");
         QCOMPARE(must(decodePartFile(encodePartFile(clean))), clean);
@@ -79,11 +82,13 @@ private slots:
             {header + "backends=cpu,a\\b", "cannot name a backend"},
             {std::string("[\0p\0", 4), "UTF-16"}};
         for (const auto& [text, cause] : cases)
-            QVERIFY2(mentions(faultOf(split(model, text)), cause), (text + ": " + faultOf(split(model, text))).c_str());
+            QVERIFY2(mentions(faultOf(split(model, text)), cause),
+                     (text + ": " + faultOf(split(model, text))).c_str());
         QVERIFY(!partition(model, {.backends = {"/tmp/x"}, .backendOf = {0}}));
         const PartFile misspelt = must(decodePartFile(header + "[OPCODE]\nRelo=npu\n[OPNAME]\nn=npu"));
         const Assignment assignment = must(assignBackends(*model, misspelt));
-        QVERIFY(anyMentions(assignment.warnings, "nearest is Relu") && anyMentions(assignment.warnings, "not read"));
+        QVERIFY(anyMentions(assignment.warnings, "nearest is Relu") &&
+                anyMentions(assignment.warnings, "not read"));
     }
 
     void rulesTakePrecedenceInOrder() {
@@ -92,12 +97,15 @@ private slots:
         const ModelPtr model = writer.load();
         QCOMPARE(layoutOf(must(split(model, header + "[OPCODE]\nNEG=NPU"))), "cpu:0 npu:1 cpu:2");
         QCOMPARE(layoutOf(must(split(model, header + "[OPCODE]\nrelu=cpu\n_=npu"))), "cpu:0 npu:1,2");
-        QCOMPARE(layoutOf(must(split(model, header + "comply=opname\n[OPNAME]\nLast=npu\n[OPCODE]\nRelu=npu"))),
-                 "cpu:0,1 npu:2");
+        QCOMPARE(
+            layoutOf(must(split(model, header + "comply=opname\n[OPNAME]\nLast=npu\n[OPCODE]\nRelu=npu"))),
+            "cpu:0,1 npu:2");
         QCOMPARE(layoutOf(must(split(model, header + "[OPNAME]\nlast=npu"))), "cpu:0,1,2");
-        QCOMPARE(layoutOf(must(split(model, header + "[QUERY]\nnpu=find Neg(Relu)\n[OPCODE]\nRelu=cpu"))), "npu:0,1 cpu:2");
+        QCOMPARE(layoutOf(must(split(model, header + "[QUERY]\nnpu=find Neg(Relu)\n[OPCODE]\nRelu=cpu"))),
+                 "npu:0,1 cpu:2");
         for (const NodeId id : {NodeId(0), NodeId(2)}) {
-            const Partition chosen = must(split(model, header + "[QUERY]\nnpu=" + queryForNodes(*model, {&id, 1})));
+            const Partition chosen =
+                must(split(model, header + "[QUERY]\nnpu=" + queryForNodes(*model, {&id, 1})));
             QCOMPARE(layoutOf(chosen), id.index == 0 ? "npu:0 cpu:1,2" : "cpu:0,1 npu:2");
         }
         PartFile overridden = must(decodePartFile(header + "[OPCODE]\n_=cpu"));
@@ -111,11 +119,16 @@ private slots:
             const int count = *rc::gen::inRange(1, 30);
             Assignment assignment{.backends = {"a", "b", "c", "d", "e"}};
             assignment.backends.resize(*rc::gen::resize(100, rc::gen::inRange<std::size_t>(2, 6)));
-            const auto below = [](auto end) { return *rc::gen::resize(100, rc::gen::inRange<decltype(end)>(0, end)); };
-            const auto earlier = [&](int node) { return node == 0 || below(3) == 0 ? "x" : "v" + QString::number(below(node)); };
+            const auto below = [](auto end) {
+                return *rc::gen::resize(100, rc::gen::inRange<decltype(end)>(0, end));
+            };
+            const auto earlier = [&](int node) {
+                return node == 0 || below(3) == 0 ? "x" : "v" + QString::number(below(node));
+            };
             QStringList nodes;
             for (int node = 0; node < count; ++node) {
-                nodes.insert(below(node + 1), QString("v%1=Add(%2,%3)").arg(node).arg(earlier(node), earlier(node)));
+                nodes.insert(below(node + 1),
+                             QString("v%1=Add(%2,%3)").arg(node).arg(earlier(node), earlier(node)));
                 assignment.backendOf.push_back(static_cast<std::uint32_t>(below(assignment.backends.size())));
             }
             const Partition result = must(partition(modelOf(nodes.join(' '), {"v0"}).load(), assignment));
@@ -151,7 +164,8 @@ private slots:
         for (const Part& part : result.parts)
             QCOMPARE(part.blueprint.boundary->weights.size(), 1U);
 
-        const Partition branching = must(split(mustLoad(modelPath("awkward/if_outer_scope")), header + "[OPCODE]\nIf=npu"));
+        const Partition branching =
+            must(split(mustLoad(modelPath("awkward/if_outer_scope")), header + "[OPCODE]\nIf=npu"));
         QCOMPARE(branching.crossings.at(0).tensor.name, "act");
         const Saved saved = must(savePartition(branching, scratchFile("branching")));
         QCOMPARE(mustLoad(saved.files.at(1))->graphs.size(), 3U);
@@ -159,7 +173,8 @@ private slots:
 
     void writesAllFilesOrNone() {
         modelOf("a=Relu(x) y=Neg(a)").save(scratchFile("net.v2.onnx"));
-        const Partition result = must(split(mustLoad(scratchFile("net.v2.onnx")), header + "[OPCODE]\nNeg=npu"));
+        const Partition result =
+            must(split(mustLoad(scratchFile("net.v2.onnx")), header + "[OPCODE]\nNeg=npu"));
         const fs::path folder = scratchFile("parts/new");
         const std::stop_source stop;
         stop.request_stop();

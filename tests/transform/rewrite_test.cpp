@@ -11,13 +11,14 @@ using namespace opscope::testing;
 namespace {
 
 Result<Rewritten> applyTo(const QString& wiring, const std::string& rule, const RewriteOptions& options = {},
-                        const ModelWriter::Names& outputs = {"y"}) {
+                          const ModelWriter::Names& outputs = {"y"}) {
     return rewrite(modelOf(wiring, outputs).load(), mustParse(rule), options);
 }
 
 /// After a save, so that the checker has seen it.
 ModelPtr reloaded(const Result<Rewritten>& result) {
-    if (const Saved saved = must(saveModel(must(result).model, scratchFile("rewritten.onnx"))); !saved.warnings.empty())
+    if (const Saved saved = must(saveModel(must(result).model, scratchFile("rewritten.onnx")));
+        !saved.warnings.empty())
         throw std::runtime_error(saved.warnings.front());
     return mustLoad(scratchFile("rewritten.onnx"));
 }
@@ -26,7 +27,8 @@ QStringList constantsOf(const Model& model) {
     QStringList constants;
     for (const Value& value : model.values) {
         if (value.tensor)
-            constants << QString::fromStdString(std::string(value.type.dtype()) + ' ' + *elementsText(*value.tensor, 9));
+            constants << QString::fromStdString(std::string(value.type.dtype()) + ' ' +
+                                                *elementsText(*value.tensor, 9));
     }
     return constants;
 }
@@ -48,23 +50,28 @@ private slots:
         QTest::addColumn<QString>("after");
         const QString twice = "find Neg(Neg($a)) replace $a";
         QTest::newRow("dead nodes go") << "a=Neg(x) b=Neg(a) y=Relu(b)" << "y" << twice << "y=Relu(x)";
-        QTest::newRow("read nodes stay") << "a=Neg(x) b=Neg(a) y=Add(a,b)" << "y" << twice << "a=Neg(x) y=Add(a,x)";
-        QTest::newRow("what was dead before stays") << "d=Abs(x) a=Neg(x) b=Neg(a) y=Relu(b)" << "y" << twice
-                                                    << "d=Abs(x) y=Relu(x)";
-        QTest::newRow("death spreads") << "a=Exp(x) b=Abs(a) y=Add(x,b)" << "y" << "find Add($a:input, _) replace Neg($a)"
-                                       << "y=Neg(x)";
-        QTest::newRow("an output's name moves up") << "r=Relu(x) s=Sin(r) a=Neg(r) y=Neg(a)" << "y,s" << twice
-                                                   << "y=Relu(x) s=Sin(y)";
+        QTest::newRow("read nodes stay")
+            << "a=Neg(x) b=Neg(a) y=Add(a,b)" << "y" << twice << "a=Neg(x) y=Add(a,x)";
+        QTest::newRow("what was dead before stays")
+            << "d=Abs(x) a=Neg(x) b=Neg(a) y=Relu(b)" << "y" << twice << "d=Abs(x) y=Relu(x)";
+        QTest::newRow("death spreads")
+            << "a=Exp(x) b=Abs(a) y=Add(x,b)" << "y" << "find Add($a:input, _) replace Neg($a)"
+            << "y=Neg(x)";
+        QTest::newRow("an output's name moves up")
+            << "r=Relu(x) s=Sin(r) a=Neg(r) y=Neg(a)" << "y,s" << twice << "y=Relu(x) s=Sin(y)";
         QTest::newRow("an input keeps its name") << "a=Neg(x) y=Neg(a)" << "y" << twice << "y=Identity(x)";
-        QTest::newRow("two outputs of one value") << "r=Relu(x) y=Identity(r) z=Identity(r)" << "y,z"
-                                                  << "find Identity($a) replace $a" << "y=Relu(x) z=Identity(y)";
+        QTest::newRow("two outputs of one value")
+            << "r=Relu(x) y=Identity(r) z=Identity(r)" << "y,z"
+            << "find Identity($a) replace $a" << "y=Relu(x) z=Identity(y)";
         QTest::newRow("a chain") << "a=Identity(x) b=Identity(a) c=Identity(b) y=Relu(c)" << "y"
                                  << "find Identity($a) replace $a" << "y=Relu(x)";
-        QTest::newRow("unsorted") << "y=Relu(b) b=Neg(a) a=Neg(r) r=Abs(x)" << "y" << twice << "r=Abs(x) y=Relu(r)";
+        QTest::newRow("unsorted") << "y=Relu(b) b=Neg(a) a=Neg(r) r=Abs(x)" << "y" << twice
+                                  << "r=Abs(x) y=Relu(r)";
         QTest::newRow("until nothing matches") << "a=Abs(x) b=Abs(a) c=Abs(b) d=Abs(c) y=Abs(d)" << "y"
                                                << "find Abs(Abs($a)) replace abs($a)" << "y=Abs(x)";
-        QTest::newRow("a replacement that another makes dead") << "a=Sub(x,x) b=Exp(a) y=Sub(x,b)" << "y"
-                                                               << "find Sub($a, _) replace Neg($a)" << "y=Neg(x)";
+        QTest::newRow("a replacement that another makes dead")
+            << "a=Sub(x,x) b=Exp(a) y=Sub(x,b)" << "y"
+            << "find Sub($a, _) replace Neg($a)" << "y=Neg(x)";
         QTest::newRow("nested operators and empty slots")
             << "y=Relu(x)" << "y" << "find Relu($a) replace Clip(Abs($a), _, 6)"
             << "y_Abs=Abs(x) y_Constant=Constant() y=Clip(y_Abs,,y_Constant)";
@@ -89,9 +96,17 @@ private slots:
         QCOMPARE(one.origins, std::vector({NodeId(0), NodeId(), NodeId(3), NodeId(4)}));
     }
 
+    void passesThatShrinkTheModelAreNotLimited() {
+        const Rewritten result = must(applyTo("a=Abs(x) b=Abs(a) c=Abs(b) d=Abs(c) y=Relu(d)",
+                                              "find Abs($a:input) replace $a", {.mostPasses = 1}));
+        QCOMPARE(wiringOf(*result.model), "y=Relu(x)");
+        QCOMPARE(result.passes, 4U);
+    }
+
     void refusalsNameTheirCause() {
         const std::vector<std::pair<std::string, std::string>> cases{
-            {"find Relu($a) replace Cast{to = 'int64'}($a)", "Relu (node 1): the result would have the wrong type, int64[4]"},
+            {"find Relu($a) replace Cast{to = 'int64'}($a)",
+             "Relu (node 1): the result would have the wrong type, int64[4]"},
             {"find Relu($a) replace Concat{axis = 0}($a, $a)", "wrong type, float32[8]"},
             {"find Relu($a) replace Add($a, tensor(1, 'int8'))", "one type"},
             {"find Relu($a) replace Not($a)", "input 0 would have the wrong type"},
@@ -100,8 +115,10 @@ private slots:
             {"find Relu($a) replace Elu{beta = 1}($a)", "beta"},
             {"find Relu($a) replace Elu{alpha = 'a'}($a)", "alpha has to be one number"},
             {"find Relu($a) replace Elu{alpha = $a.value}($a)", "alpha is unknown"},
-            {"find $r:Relu replace Neg($r)", "Relu (node 1): $r is what the match itself gives, so the result would have a cycle"},
-            {"find Relu($a) replace Gelu($a)", "Gelu needs opset 20, which is newer than the model's opset 17"},
+            {"find $r:Relu replace Neg($r)",
+             "Relu (node 1): $r is what the match itself gives, so the result would have a cycle"},
+            {"find Relu($a) replace Gelu($a)",
+             "Gelu needs opset 20, which is newer than the model's opset 17"},
             {"find Relu($a) replace Sigmod($a)", "Sigmoid"},
             {"find Relu($a) replace Add($a, tensor(1, size=2))", "the arguments of tensor()"},
             {"find Relu($a) replace Add($a, tensor(1, shape=[99999, 99999]))", "more than"},
@@ -132,20 +149,27 @@ private slots:
             ModelWriter model = modelOf("a=Relu(x) b=Relu(a) y=Relu(b)");
             model.proto().set_ir_version(irVersion);
             // Each pass frees the next match.
-            return reloaded(rewrite(model.load(), mustParse("find Relu($a:!Relu) replace PRelu($a, parameter(" + arguments + "))")));
+            return reloaded(
+                rewrite(model.load(),
+                        mustParse("find Relu($a:!Relu) replace PRelu($a, parameter(" + arguments + "))")));
         };
-        QCOMPARE(wiringOf(*made("0.25, name='slope'", 8)), "a=PRelu(x,slope) b=PRelu(a,slope_2) y=PRelu(b,slope_3)");
+        QCOMPARE(wiringOf(*made("0.25, name='slope'", 8)),
+                 "a=PRelu(x,slope) b=PRelu(a,slope_2) y=PRelu(b,slope_3)");
         const ModelPtr shared = made("0.25, name='x', shared=True", 3);
         QCOMPARE(wiringOf(*shared), "a=PRelu(x,x_2) b=PRelu(a,x_2) y=PRelu(b,x_2)");
         QCOMPARE(constantsOf(*shared), QStringList{"float32 0.25"});
-        QVERIFY(mentions(faultOf(applyTo("a=Relu(x) yy=Relu(a)", "find Relu($a) replace Add($a, parameter(len(x.outputs[0].name), shared=True))", {}, {"yy"})),
-                         "shared parameter"));
+        QVERIFY(mentions(
+            faultOf(applyTo("a=Relu(x) yy=Relu(a)",
+                            "find Relu($a) replace Add($a, parameter(len(x.outputs[0].name), shared=True))",
+                            {}, {"yy"})),
+            "shared parameter"));
     }
 
     void deadWeightsGoAndNewDomainsAreImported() {
         const ModelPtr source = modelOf("a=Mul(x,w) b=Neg(a) y=Abs(b)").weight("w", {}, {1.5}).load();
-        const ModelPtr result = reloaded(rewrite(
-            source, mustParse("find Mul($a, $w:const) replace my.ops::Scale{by = 2 * $w.value, axes = [0], mode = x.type}($a)")));
+        const ModelPtr result =
+            reloaded(rewrite(source, mustParse("find Mul($a, $w:const) replace my.ops::Scale{by = 2 * "
+                                               "$w.value, axes = [0], mode = x.type}($a)")));
         QCOMPARE(constantsOf(*result), QStringList());
         QCOMPARE(result->opsets, OpsetImports({{"", 17}, {"my.ops", 1}}));
         QStringList attributes;
@@ -162,7 +186,9 @@ private slots:
         const ModelPtr fused = reloaded(rewrite(model, readyRule("fuse-silu")));
         QCOMPARE(fused->nodes[2].type(), "QuickGelu");
         QCOMPARE(fused->graphs[1].opsets.back().first, "com.microsoft");
-        QCOMPARE(reloaded(rewrite(model, mustParse("find Act[id == '0']($a) replace Tanh($a)")))->graphs.size(), 2U);
+        QCOMPARE(
+            reloaded(rewrite(model, mustParse("find Act[id == '0']($a) replace Tanh($a)")))->graphs.size(),
+            2U);
     }
 
     void readyRulesOnRealModels() {

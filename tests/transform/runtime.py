@@ -42,7 +42,9 @@ def session(model: onnx.ModelProto) -> Any:
     options = onnxruntime.SessionOptions()
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     options.intra_op_num_threads = 1
-    return onnxruntime.InferenceSession(model.SerializeToString(), options, providers=["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(
+        model.SerializeToString(), options, providers=["CPUExecutionProvider"]
+    )
 
 
 def run(model: onnx.ModelProto | Path, available: Values) -> Values:
@@ -65,7 +67,9 @@ def random_inputs(model: onnx.ModelProto) -> Values:
         if np.issubdtype(dtype, np.floating):
             inputs[value.name] = np.asarray(random.standard_normal(shape), dtype)
         else:
-            inputs[value.name] = np.asarray(random.integers(1, 2 if "mask" in value.name else 4, shape), dtype)
+            inputs[value.name] = np.asarray(
+                random.integers(1, 2 if "mask" in value.name else 4, shape), dtype
+            )
     return inputs
 
 
@@ -75,7 +79,9 @@ def all_values(model: onnx.ModelProto, inputs: Values) -> Values:
     exposed.CopyFrom(model)
     given = {output.name for output in model.graph.output} | {""}
     for node in model.graph.node:
-        exposed.graph.output.extend(onnx.ValueInfoProto(name=name) for name in node.output if name not in given)
+        exposed.graph.output.extend(
+            onnx.ValueInfoProto(name=name) for name in node.output if name not in given
+        )
     return inputs | run(exposed, inputs)
 
 

@@ -8,11 +8,23 @@ from pathlib import Path
 
 import onnx
 import pytest
-from runtime import SOURCE, all_nodes, all_values, assert_same, check, model_files, opscope, random_inputs, run
+from runtime import (
+    SOURCE,
+    all_nodes,
+    all_values,
+    assert_same,
+    check,
+    model_files,
+    opscope,
+    random_inputs,
+    run,
+)
 
 # These must never be skipped, whatever becomes of the others.
 ALWAYS_RUN = {"bert", "llama_4_dynamo", "resnet_small", "resnet_small_functions", "if_outer_scope"}
-RULES = sorted(path.stem for kind in ("fuse", "drop") for path in SOURCE.glob(f"resources/patterns/{kind}-*.opq"))
+RULES = sorted(
+    path.stem for kind in ("fuse", "drop") for path in SOURCE.glob(f"resources/patterns/{kind}-*.opq")
+)
 
 
 @dataclass
@@ -66,7 +78,9 @@ def test_cuts_equal_the_intermediate_values(source, tmp_path):
         model = onnx.load(cut)
         assert {nodes[id].output[0] for id in ids} <= {node.output[0] for node in model.graph.node}
         if "--to-inputs" in extra:
-            assert {value.name for value in model.graph.input} <= {value.name for value in source.model.graph.input}
+            assert {value.name for value in model.graph.input} <= {
+                value.name for value in source.model.graph.input
+            }
         found = run(model, source.values)
         assert found
         assert_same(found, source.values, found)
@@ -84,7 +98,9 @@ def test_parts_run_in_order_equal_the_source(source, by, tmp_path):
     else:
         rules += "[QUERY]\n"
         for backend in ["npu", "dsp"]:
-            rules += f"{backend}={ids_query(chance.sample(range(len(nodes)), min(20, (len(nodes) + 2) // 3)))}\n"
+            rules += (
+                f"{backend}={ids_query(chance.sample(range(len(nodes)), min(20, (len(nodes) + 2) // 3)))}\n"
+            )
     (tmp_path / "rules.part").write_text(rules)
     opscope("partition", source.path, "--part", tmp_path / "rules.part", "-o", tmp_path / "parts")
 
@@ -130,7 +146,9 @@ def test_swapping_operands_keeps_the_outputs(source, tmp_path):
         pytest.skip("has no Add or Mul")
     type = min(present & {"Add", "Mul"})
     result = tmp_path / "swapped.onnx"
-    opscope("rewrite", source.path, "-q", f"find {type}($a, $b) replace {type}($b, $a)", "--once", "-o", result)
+    opscope(
+        "rewrite", source.path, "-q", f"find {type}($a, $b) replace {type}($b, $a)", "--once", "-o", result
+    )
     source.check(result)
     assert len(list(all_nodes(onnx.load(result)))) == len(list(all_nodes(source.model)))
     assert_same(run(result, source.values), source.values, source.outputs)

@@ -109,7 +109,9 @@ def test_outer_values_come_along(query, tmp_path):
 
 
 def test_a_sequence_crosses_a_boundary(make, tmp_path):
-    source = make("main (float[4] x) => (float[4] y) { s = SequenceConstruct(x)  y = ConcatFromSequence<axis=0>(s) }")
+    source = make(
+        "main (float[4] x) => (float[4] y) { s = SequenceConstruct(x)  y = ConcatFromSequence<axis=0>(s) }"
+    )
     x = np.float32([1, 2, 3, 4])
     assert_same(run(cut(source, "find ConcatFromSequence", tmp_path), {"s": [x]}), {"y": x}, ["y"])
 
@@ -154,7 +156,10 @@ def scalars(dtype="float", **values):
 
 ERF = scalars(root=1.4142135, inverse=0.70710678, one=1, half=0.5)
 TANH = scalars(three=3, small=0.044715, scale=0.79788456, one=1, half=0.5)
-NORM = scalars(two=2, eps=0.01, one=1) + ", float[4] w = {1, 2, 3, 4}, float[4] b = {4, 3, 2, 1}, int64[1] last = {-1}"
+NORM = (
+    scalars(two=2, eps=0.01, one=1)
+    + ", float[4] w = {1, 2, 3, 4}, float[4] b = {4, 3, 2, 1}, int64[1] last = {-1}"
+)
 TANH_END = "s = Mul(c, small)  u = Add(x, s)  v = Mul(u, scale)  t = Tanh(v)  a = Add(t, one)"
 CENTRED = "m = ReduceMean(x, last)  d = Sub(x, m)"
 SPREAD = "v = ReduceMean(p, last)  e = Add(v, eps)  s = Sqrt(e)"
@@ -202,7 +207,9 @@ def test_bert_is_fused_once_its_opset_allows(tmp_path):
     done = opscope("rewrite", source, "-p", "fuse-layer-norm", "-o", tmp_path / "out.onnx", status=2)
     assert "LayerNormalization needs opset 17" in done.stderr
     onnx.save(onnx.version_converter.convert_version(onnx.load(source), 20), tmp_path / "bert.onnx")
-    assert rewritten(tmp_path / "bert.onnx", "-p", "fuse-layer-norm", tolerance=1e-4)["LayerNormalization"] == 25
+    assert (
+        rewritten(tmp_path / "bert.onnx", "-p", "fuse-layer-norm", tolerance=1e-4)["LayerNormalization"] == 25
+    )
     assert rewritten(tmp_path / "bert.onnx", "-p", "fuse-gelu", tolerance=1e-4)["Gelu"] == 12
     onnx.save(onnx.load(source), tmp_path / "bert.onnx")
     assert rewritten(tmp_path / "bert.onnx", "-p", "fuse-gelu-ort", tolerance=1e-4)["Gelu"] == 12

@@ -4,6 +4,7 @@
 #include "ui/canvas/canvas.h"
 #include "ui/shell/appearance.h"
 #include "ui/shell/main_window.h"
+#include "ui/transform/transforms.h"
 
 #include <QApplication>
 #include <QLabel>
@@ -54,7 +55,9 @@ public:
         QCoreApplication::processEvents();
         waitUntil([&] {
             return !session.model.jobs().busy() && !session.match.jobs().busy() &&
-                   !session.view.jobs().busy() && !session.exporter.jobs().busy();
+                   !session.view.jobs().busy() && !session.exporter.jobs().busy() &&
+                   std::ranges::none_of(window.transforms().runners(),
+                                        [](const auto& each) { return each.first->busy(); });
         });
         QCoreApplication::processEvents();
     }
@@ -100,6 +103,21 @@ public:
         for (const QChar letter : text)
             QTest::keyClicks(keyTarget(), QString(letter));
         settle();
+    }
+
+    void trigger(const char* action) {
+        window.findChild<QAction*>(action)->trigger();
+        settle();
+    }
+
+    void answerFileDialog(const QString& path) {
+        QWidget* name = find("fileNameEdit");
+        QTest::keySequence(name, QKeySequence::SelectAll);
+        QTest::keyClicks(name, path);
+        QTest::keyClick(name, Qt::Key_Return);
+        settle();
+        if (window.isVisible())
+            activate();
     }
 
     static void chooseFromMenu(const QString& text) {

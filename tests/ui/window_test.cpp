@@ -31,20 +31,6 @@ void drop(WindowDriver& driver, const QStringList& paths) {
     driver.settle();
 }
 
-void trigger(WindowDriver& driver, const char* action) {
-    driver.window.findChild<QAction*>(action)->trigger();
-    driver.settle();
-}
-
-void answerFileDialog(WindowDriver& driver, const QString& path) {
-    QWidget* name = driver.find("fileNameEdit");
-    QTest::keySequence(name, QKeySequence::SelectAll);
-    QTest::keyClicks(name, path);
-    QTest::keyClick(name, Qt::Key_Return);
-    driver.settle();
-    driver.activate();
-}
-
 } // namespace
 
 class WindowTest : public QObject {
@@ -86,7 +72,7 @@ private slots:
         WindowDriver driver;
         driver.open(modelFile("resnet_small"), "from Conv # the start\nto Add");
         driver.press(QKeySequence::Save);
-        answerFileDialog(driver, scratchName("mine"));
+        driver.answerFileDialog(scratchName("mine"));
         QVERIFY(readFile(scratchFile("mine.opq")).starts_with("# opscope-query: 1\n"));
         driver.press(QKeySequence::New);
         QCOMPARE(driver.queryText(), "");
@@ -122,10 +108,10 @@ private slots:
         driver.open(modelFile("resnet50"), "from Flatten");
         driver.press(QKeySequence("Ctrl+Shift+C"));
         QVERIFY(QApplication::clipboard()->image().width() >= 2 * driver.canvas.width());
-        trigger(driver, "copy-python");
+        driver.trigger("copy-python");
         QCOMPARE(QApplication::clipboard()->text(), "[\"/Flatten\", \"/fc/Gemm\"]\n");
-        trigger(driver, "export-names");
-        answerFileDialog(driver, scratchName("names.csv"));
+        driver.trigger("export-names");
+        driver.answerFileDialog(scratchName("names.csv"));
         QCOMPARE(readFile(scratchFile("names.csv")),
                  "id,name,type\n173,/Flatten,Flatten\n174,/fc/Gemm,Gemm\n");
     }
@@ -156,8 +142,8 @@ private slots:
         {
             WindowDriver driver;
             driver.open(modelFile("resnet_small"));
-            trigger(driver, "dark");
-            trigger(driver, "left-right");
+            driver.trigger("dark");
+            driver.trigger("left-right");
             driver.window.findChild<QDockWidget*>("inspectorDock")->close();
             QVERIFY(driver.window.close());
         }
