@@ -85,7 +85,8 @@ void PlacedLevel::settle(Flow flow, Size titleSize, std::span<const PlacedLevel>
     bounds = {left, 0, right - left, bottoms.back()};
 }
 
-double PlacedLevel::swingOf(const Lattice::Bus& bus, const Level::Arc& arc, std::span<const PlacedLevel> all) const {
+double PlacedLevel::swingOf(const Lattice::Bus& bus, const Level::Arc& arc,
+                            std::span<const PlacedLevel> all) const {
     const std::uint32_t branch = branchVertex(bus, arc);
     if (!isPlaced(branch) || !isPlaced(arc.to))
         return 0;
@@ -93,8 +94,8 @@ double PlacedLevel::swingOf(const Lattice::Bus& bus, const Level::Arc& arc, std:
     return std::abs(portOf(arc.to, arc.source, true, all) - from);
 }
 
-/// dot sees a frame as a plain box, so the wires may come in the opposite order to its ports. Then the level's
-/// mirror image suits them better.
+/// dot sees a frame as a plain box, so the wires may come in the opposite order to its ports. Then the
+/// level's mirror image suits them better.
 void PlacedLevel::faceInnerPorts(std::span<const PlacedLevel> all) {
     const auto totalSwing = [&] {
         double total = 0;

@@ -46,8 +46,8 @@ const std::vector<NodeId>& Answer::nodes() const {
 Result<std::vector<NodeId>> Answer::pick(const BigCount& number, const Control& control) const {
     const auto outOfRange = [&](std::string_view noun, const BigCount& last) {
         return failure(number == 0 ? "numbers start at 1"
-                                   : fmt::format("{} is past the last {}, which is number {}", number.digits(),
-                                                 noun, last.digits()));
+                                   : fmt::format("{} is past the last {}, which is number {}",
+                                                 number.digits(), noun, last.digits()));
     };
     if (walk() != nullptr) {
         return PathIndex::build(*walk(), control).and_then([&](const PathIndex& index) -> Result<Path> {
@@ -64,10 +64,11 @@ Result<std::vector<NodeId>> Answer::pick(const BigCount& number, const Control& 
 
 std::string incompleteNotice() {
     const auto grouped = [](std::uint64_t number) { return groupedDigits(std::to_string(number)); };
-    return fmt::format("the result is incomplete: the search stopped at a limit ({} steps at one root, {} in all, "
-                       "{} matches or {} nodes in them)",
-                       grouped(limits::stepsAtRoot), grouped(limits::matchSteps), grouped(limits::matches),
-                       grouped(limits::matchedNodes));
+    return fmt::format(
+        "the result is incomplete: the search stopped at a limit ({} steps at one root, {} in all, "
+        "{} matches or {} nodes in them)",
+        grouped(limits::stepsAtRoot), grouped(limits::matchSteps), grouped(limits::matches),
+        grouped(limits::matchedNodes));
 }
 
 } // namespace opscope

@@ -12,8 +12,9 @@ namespace {
 using Kind = Pattern::Kind;
 
 bool isCommutative(const Operator& op) {
-    constexpr auto types = std::to_array<std::string_view>({"Add", "Mul", "And", "Or", "Xor", "Equal", "Max", "Min",
-                                                            "Sum", "Mean", "BitwiseAnd", "BitwiseOr", "BitwiseXor"});
+    constexpr auto types =
+        std::to_array<std::string_view>({"Add", "Mul", "And", "Or", "Xor", "Equal", "Max", "Min", "Sum",
+                                         "Mean", "BitwiseAnd", "BitwiseOr", "BitwiseXor"});
     return op.domain.empty() && std::ranges::find(types, op.type) != types.end();
 }
 
@@ -59,7 +60,8 @@ Result<std::unique_ptr<const CompiledPattern>> CompiledPattern::compile(const Mo
     compiled->parts_.resize(definitions.size());
     for (std::size_t place = 0; place < definitions.size(); ++place)
         compiled->fill(compiled->parts_[place], definitions[place].pattern, definitions);
-    compiled->root_ = compiled->cell_ = compiled->add(find != nullptr ? find->pattern : repeat->cell, definitions);
+    compiled->root_ = compiled->cell_ =
+        compiled->add(find != nullptr ? find->pattern : repeat->cell, definitions);
     if (repeat != nullptr && repeat->first)
         compiled->root_ = compiled->add(*repeat->first, definitions);
     for (Part& part : compiled->parts_)

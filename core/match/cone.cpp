@@ -93,7 +93,8 @@ private:
         std::vector<NodeId> users;
         std::vector<ValueId> values;
         std::ranges::copy_if(node.outputs, std::back_inserter(values), [](ValueId id) { return bool(id); });
-        const bool leavesBody = std::ranges::any_of(values, [&](ValueId id) { return model_[id].isGraphOutput; });
+        const bool leavesBody =
+            std::ranges::any_of(values, [&](ValueId id) { return model_[id].isGraphOutput; });
         while (!values.empty()) {
             const ValueId value = values.back();
             values.pop_back();
@@ -121,7 +122,8 @@ SearchRules rulesOf(const Model& model, const SearchQuery& query) {
     const auto given = [&](const std::optional<Expr>& clause) {
         return clause ? NodePredicate(Predicate(model, *clause)) : NodePredicate();
     };
-    return {query.kind, Predicate(model, query.from), given(query.stop), given(query.exclude), given(query.hide)};
+    return {query.kind, Predicate(model, query.from), given(query.stop), given(query.exclude),
+            given(query.hide)};
 }
 
 Result<Cone> searchCone(const Model& model, const SearchRules& rules, const Control& control) {

@@ -37,7 +37,8 @@ inline bool isContained(const Model& model, const Match& match, std::span<const 
     return !firstLeak(model, match, exempt);
 }
 
-/// The producer of `node` that has this bare type: the id that names nothing if none has, an error if two have.
+/// The producer of `node` that has this bare type: the id that names nothing if none has, an error if two
+/// have.
 Result<NodeId> producerOfType(const Model& model, NodeId node, const std::string& type);
 
 } // namespace opscope

@@ -26,7 +26,8 @@ Pattern anyNumberOf(std::string_view types, Pattern inner);
 Pattern either(std::vector<Pattern> alternatives);
 Pattern anythingBut(Pattern inner);
 
-/// `inner[…]`, with a callable as the guard. It must give the same answer each time that it is asked of a value.
+/// `inner[…]`, with a callable as the guard. It must give the same answer each time that it is asked of a
+/// value.
 Pattern guarded(Pattern inner, std::function<bool(const Value&)> test);
 
 } // namespace opscope::pattern

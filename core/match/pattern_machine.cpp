@@ -62,7 +62,8 @@ std::uint32_t PatternMachine::push(Goal goal, Task task, std::uint32_t next) {
     return push(goal);
 }
 
-std::uint32_t PatternMachine::pushInput(const Goal& parent, const Part* operand, Use input, std::uint32_t next) {
+std::uint32_t PatternMachine::pushInput(const Goal& parent, const Part* operand, Use input,
+                                        std::uint32_t next) {
     return push({.isNegated = parent.isNegated,
                  .part = operand,
                  .entry = operand,
@@ -191,7 +192,8 @@ std::uint32_t PatternMachine::layNamed(const Goal& goal) {
 std::uint32_t PatternMachine::alternative(Goal goal) {
     const std::vector<const Part*>& choices = goal.part->operands;
     const auto nextFrom = [&](std::uint32_t place) {
-        while (place < choices.size() && !mayForgive(goal) && !pattern_.mayStartAt(*choices[place], goal.value))
+        while (place < choices.size() && !mayForgive(goal) &&
+               !pattern_.mayStartAt(*choices[place], goal.value))
             ++place;
         return place;
     };
@@ -214,7 +216,8 @@ std::uint32_t PatternMachine::run(Goal goal) {
 
     const Node* node = producerOf(goal.value);
     // Only a cycle makes a run longer than the model.
-    const std::size_t longest = part.syntax->count == Pattern::Count::Optional ? 1 : pattern_.model().nodes.size();
+    const std::size_t longest =
+        part.syntax->count == Pattern::Count::Optional ? 1 : pattern_.model().nodes.size();
     if (node == nullptr || goal.place >= longest || !part.takes[node->op->index] || node->inputs.empty() ||
         !passesGuard(part, goal.value))
         return stopHere;

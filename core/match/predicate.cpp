@@ -56,7 +56,8 @@ public:
         case Kind::Subject: return subject(term.expr->subject);
         case Kind::Label:
             return term.label < subjects_.bindings.size() && subjects_.bindings[term.label]
-                       ? Datum{subjects_.bindings[term.label]} : Datum();
+                       ? Datum{subjects_.bindings[term.label]}
+                       : Datum();
         case Kind::Field: return field(operand(0), term.expr->field);
         case Kind::Index: return element(operand(0), operand(1), scratch_);
         case Kind::Slice: return slice(operand(0), operand(1), operand(2), scratch_);
@@ -144,7 +145,8 @@ private:
 
     Datum field(const Datum& owner, Field field) const {
         if (const auto* id = owner.as<NodeId>())
-            return nodeField(subjects_.x != nullptr && *id == subjects_.x->id ? *subjects_.x : model_[*id], field);
+            return nodeField(subjects_.x != nullptr && *id == subjects_.x->id ? *subjects_.x : model_[*id],
+                             field);
         if (const auto* id = owner.as<ValueId>())
             return valueField(model_[*id], field);
         return {};
@@ -257,7 +259,8 @@ unsigned readsOperatorOf(Subject subject) {
 
 /// Fills `term` and returns what it looks at. What looks at nothing is evaluated here once, and a condition
 /// on the operator alone once for each operator.
-unsigned compile(const Model& model, const Expr& expr, std::span<const std::string> labels, Term& term, Scratch& constants) {
+unsigned compile(const Model& model, const Expr& expr, std::span<const std::string> labels, Term& term,
+                 Scratch& constants) {
     term.expr = &expr;
     term.operands.resize(expr.operands.size());
     if (expr.kind == Kind::Label)

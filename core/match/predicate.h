@@ -20,7 +20,8 @@ struct Subjects {
     std::span<const ValueId> bindings;
 };
 
-/// An expression made ready for one model, which must outlive it. Copies are cheap, and any thread may call it.
+/// An expression made ready for one model, which must outlive it. Copies are cheap, and any thread may call
+/// it.
 class Predicate {
 public:
     /// `labels` names the bindings that it will be given.

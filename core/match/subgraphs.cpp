@@ -70,8 +70,8 @@ private:
         std::uint32_t rarest = 0;
         std::size_t fewest = model_.nodes.size() + 1;
         for (std::uint32_t vertex = 0; vertex < std::min(rules_.vertices.size(), compared); ++vertex) {
-            const auto count =
-                static_cast<std::size_t>(std::ranges::count_if(model_.nodes, rules_.vertices[vertex].accepts));
+            const auto count = static_cast<std::size_t>(
+                std::ranges::count_if(model_.nodes, rules_.vertices[vertex].accepts));
             if (count < fewest && (count > 0 || !onDeadEnd_)) {
                 rarest = vertex;
                 fewest = count;
@@ -122,7 +122,9 @@ private:
         const Level& level = levels_[depth];
         if (!rules_.vertices[level.vertex].accepts(model_[candidate]))
             return refuse(Cause::Predicate, depth, level.vertex, candidate, level.edge);
-        const auto nodeAt = [&](std::uint32_t vertex) { return vertex == level.vertex ? candidate : assigned_[vertex]; };
+        const auto nodeAt = [&](std::uint32_t vertex) {
+            return vertex == level.vertex ? candidate : assigned_[vertex];
+        };
         for (const std::uint32_t index : touching_[level.vertex]) {
             const NodeId from = nodeAt(rules_.edges[index].from);
             const NodeId to = nodeAt(rules_.edges[index].to);
@@ -144,10 +146,12 @@ private:
         for (std::uint32_t vertex = 0; rules_.exclusive && vertex < assigned_.size(); ++vertex) {
             const NodeId node = assigned_[vertex];
             if (hasExtraProducer(vertex, node)) {
-                const NodeId extra = *std::ranges::find_if(model_.producers[node.index], [&](NodeId producer) {
-                    return std::ranges::none_of(sources_[vertex],
-                                                [&](std::uint32_t source) { return assigned_[source] == producer; });
-                });
+                const NodeId extra =
+                    *std::ranges::find_if(model_.producers[node.index], [&](NodeId producer) {
+                        return std::ranges::none_of(sources_[vertex], [&](std::uint32_t source) {
+                            return assigned_[source] == producer;
+                        });
+                    });
                 return refuse(Cause::ExtraProducer, assigned_.size(), vertex, node, noIndex, extra);
             }
             for (const NodeId consumer : model_.consumers[node.index]) {
@@ -190,9 +194,12 @@ GraphRules rulesOf(const Model& model, const GraphQuery& query) {
 
 Result<Matches> findSubgraphs(const Model& model, const GraphRules& rules, SearchLimits bounds,
                               const Control& control, const std::function<void(const DeadEnd&)>& onDeadEnd) {
-    if (rules.vertices.empty() || std::ranges::any_of(rules.vertices, [](const auto& one) { return !one.accepts; }))
+    if (rules.vertices.empty() ||
+        std::ranges::any_of(rules.vertices, [](const auto& one) { return !one.accepts; }))
         return failure("a graph needs at least one vertex, and a predicate for each");
-    if (std::ranges::any_of(rules.edges, [&](const auto& edge) { return std::max(edge.from, edge.to) >= rules.vertices.size(); }))
+    if (std::ranges::any_of(rules.edges, [&](const auto& edge) {
+            return std::max(edge.from, edge.to) >= rules.vertices.size();
+        }))
         return failure("an edge names a vertex that the graph does not have");
     StepBudget budget(bounds, control);
     SubgraphFinder finder(model, rules, budget, onDeadEnd);

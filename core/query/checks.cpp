@@ -36,7 +36,8 @@ void checkNotAType(const Expr& expr) {
     if (word == "true" || word == "false")
         advice = "write 'True' or 'False'";
     else if (findField(Sort::Value, word) != nullptr)
-        advice = fmt::format("it is a field of a value, as in 'outputs[0].{0}' or, in a guard, 'v.{0}'", word);
+        advice =
+            fmt::format("it is a field of a value, as in 'outputs[0].{0}' or, in a guard, 'v.{0}'", word);
     else
         advice = fmt::format("a string needs quotes, and the nearest field is '{}'",
                              nearestField(Sort::Node, word));

@@ -19,6 +19,9 @@ Sort trailingSort(std::span<const Token> tokens) {
         if (tokens.back().is("[") && --depth == 0)
             ++indices;
     }
+    if (!tokens.empty() && indices == 0 &&
+        (tokens.back().kind == Token::Kind::Label || tokens.back().is("v")))
+        return Sort::Value;
     if (tokens.empty() || tokens.back().kind != Token::Kind::Word)
         return Sort::Any;
     const FieldInfo* field = findField(Sort::Any, tokens.back().text);
@@ -58,10 +61,15 @@ Suggestions members(Sort owner, const Vocabulary& vocabulary) {
     return suggestions;
 }
 
-Suggestions operands(const Vocabulary& vocabulary) {
+Suggestions types(const Vocabulary& vocabulary) {
     Suggestions suggestions;
     for (const Vocabulary::Type& type : vocabulary.types)
         suggestions.push_back({type.spelling, counted(type.nodeCount, "node")});
+    return suggestions;
+}
+
+Suggestions operands(const Vocabulary& vocabulary) {
+    Suggestions suggestions = types(vocabulary);
     addFields(suggestions, Sort::Node);
     addFunctions(suggestions, false);
     suggestions.insert(suggestions.end(),
@@ -69,31 +77,118 @@ Suggestions operands(const Vocabulary& vocabulary) {
     return suggestions;
 }
 
-Suggestions continuations(std::span<const Token> before) {
-    Suggestions suggestions{{"through", "which steps the walk may take"},
-                            {"to", "where a path ends"},
-                            {"up", "walk toward the inputs"},
-                            {"down", "walk toward the outputs"},
-                            {"greedy", "go on to the last end"},
-                            {"via", "a node that each path must pass"}};
-    std::erase_if(suggestions, [&](const Suggestion& clause) {
-        return std::ranges::any_of(before, [&](const Token& token) { return token.is(clause.text); });
+Suggestions pieces(const Vocabulary& vocabulary) {
+    Suggestions suggestions = types(vocabulary);
+    suggestions.insert(suggestions.end(),
+                       {{"op", "any operator"}, {"const", "a constant value"}, {"input", "a graph input"}});
+    return suggestions;
+}
+
+/// The labels or the named patterns that the text mentions elsewhere.
+Suggestions namesLike(char sign, std::string_view text, std::size_t exceptAt) {
+    Suggestions suggestions;
+    for (const Token& token : tokenize(text)) {
+        if (token.text.size() > 1 && token.text.front() == sign && token.range.begin != exceptAt &&
+            std::ranges::count(suggestions, token.text, &Suggestion::text) == 0)
+            suggestions.push_back({std::string(token.text), sign == '$' ? "label" : "named pattern"});
+    }
+    return suggestions;
+}
+
+Suggestions beginnings() {
+    return {{"from", "paths from here to there"},
+            {"find", "an expression"},
+            {"repeat", "a chain of like cells"},
+            {"graph", "a small graph"},
+            {"search", "what a node depends on, or feeds"},
+            {"let", "a named pattern"}};
+}
+
+bool isAmong(const Token& token, std::initializer_list<const char*> words) {
+    return std::ranges::any_of(words, [&](const char* word) { return token.is(word); });
+}
+
+Suggestions clausesAfter(std::span<const Token> before) {
+    const auto form = std::ranges::find_if(before, [](const Token& token) {
+        return isAmong(token, {"from", "find", "repeat", "graph", "search"});
     });
-    suggestions.insert(suggestions.end(), {{"length", "a bound on a path's nodes"},
-                                           {"and", "both"},
-                                           {"or", "either"},
-                                           {"in", "one of a list"}});
+    if (form == before.end())
+        return {{"find", "an expression"}, {"repeat", "a chain of like cells"}};
+    if (form->is("find"))
+        return {{"where", "a condition on the match"},
+                {"contained", "nothing inside is read outside"},
+                {"replace", "what to put in its place"}};
+    if (form->is("repeat"))
+        return {{"next", "the label at which the chain goes on"},
+                {"first", "another pattern for the output end"},
+                {"same", "labels that keep their value"},
+                {"min", "the fewest cells"}};
+    if (form->is("graph"))
+        return {{"edges", "which node feeds which"}, {"exclusive", "no other producers or consumers"}};
+    if (form->is("search"))
+        return {{"from", "where the search begins"},
+                {"stop", "report it, and go no further"},
+                {"exclude", "neither report nor pass it"},
+                {"hide", "pass it without reporting it"}};
+    return {{"through", "which steps the walk may take"},
+            {"to", "where a path ends"},
+            {"up", "walk toward the inputs"},
+            {"down", "walk toward the outputs"},
+            {"greedy", "go on to the last end"},
+            {"via", "a node that each path must pass"},
+            {"length", "a bound on a path's nodes"}};
+}
+
+/// Whether `tokens` end within a pattern, and not within one of its guards.
+bool isInPattern(std::span<const Token> tokens) {
+    bool inPattern = false;
+    int brackets = 0;
+    for (const Token& token : tokens) {
+        brackets += token.is("[") ? 1 : (token.is("]") ? -1 : 0);
+        if (brackets == 0 && isAmong(token, {"let", "find", "repeat", "first", "replace", "where"}))
+            inPattern = !token.is("where");
+    }
+    return inPattern && brackets == 0;
+}
+
+Suggestions continuations(std::span<const Token> before) {
+    Suggestions suggestions = clausesAfter(before);
+    std::erase_if(suggestions, [&](const Suggestion& clause) {
+        return clause.text != "length" &&
+               std::ranges::any_of(before, [&](const Token& token) { return token.is(clause.text); });
+    });
+    if (!isInPattern(before))
+        suggestions.insert(suggestions.end(), {{"and", "both"}, {"or", "either"}, {"in", "one of a list"}});
     return suggestions;
 }
 
 bool endsOperand(std::span<const Token> tokens) {
     const Token& last = tokens.back();
     if (last.kind == Token::Kind::Symbol)
-        return last.is(")") || last.is("]") || last.is("}");
+        return isAmong(last, {")", "]", "}"});
     if (last.kind != Token::Kind::Word || (tokens.size() > 1 && tokens[tokens.size() - 2].is(".")))
         return true;
-    const auto leaders = {"from", "through", "to", "via", "and", "or", "not", "in", "is"};
-    return std::ranges::none_of(leaders, [&](const char* word) { return last.is(word); });
+    return !isAmong(last, {"from", "through", "to", "via", "and", "or", "not", "in", "is", "find", "repeat",
+                           "first", "where", "replace", "stop", "exclude", "hide"});
+}
+
+Suggestions wordsAfter(std::span<const Token> tokens, const Vocabulary& vocabulary) {
+    if (tokens.empty())
+        return beginnings();
+    const Token& last = tokens.back();
+    if (last.is("."))
+        return members(trailingSort(tokens.first(tokens.size() - 1)), vocabulary);
+    if (last.is("search"))
+        return {{"linked", "what it reads"},
+                {"used", "also its bodies and functions"},
+                {"scoped", "also the rest of its graph"},
+                {"users", "what reads it"}};
+    // A graph's nodes have names of the user's own.
+    if (tokens.front().is("graph") && isAmong(last, {"graph", "edges", "->", ","}))
+        return {};
+    if (endsOperand(tokens))
+        return continuations(tokens);
+    return isInPattern(tokens) ? pieces(vocabulary) : operands(vocabulary);
 }
 
 } // namespace
@@ -103,22 +198,19 @@ Completion complete(std::string_view text, std::size_t cursor, const Vocabulary&
     tokens.pop_back();
     Completion completion{{cursor, cursor}, {}};
     std::string_view prefix;
+    bool isName = false;
     if (!tokens.empty() && tokens.back().range.end == cursor && tokens.back().kind != Token::Kind::Symbol) {
-        if (tokens.back().kind != Token::Kind::Word)
-            return completion;
         prefix = tokens.back().text;
+        isName = prefix.starts_with('$') || prefix.starts_with('@');
+        if (tokens.back().kind != Token::Kind::Word && !isName)
+            return completion;
         completion.replaced = tokens.back().range;
         tokens.pop_back();
     }
     std::erase_if(tokens, [](const Token& token) { return token.kind == Token::Kind::Comment; });
 
-    if (tokens.empty())
-        completion.suggestions = {{"from", "where a path starts"}};
-    else if (tokens.back().is("."))
-        completion.suggestions =
-            members(trailingSort(std::span(tokens).first(tokens.size() - 1)), vocabulary);
-    else
-        completion.suggestions = endsOperand(tokens) ? continuations(tokens) : operands(vocabulary);
+    completion.suggestions =
+        isName ? namesLike(prefix.front(), text, completion.replaced.begin) : wordsAfter(tokens, vocabulary);
     std::erase_if(completion.suggestions, [&](const Suggestion& suggestion) {
         return !equalIgnoringCase(prefix, std::string_view(suggestion.text).substr(0, prefix.size()));
     });

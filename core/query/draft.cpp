@@ -106,12 +106,12 @@ std::string rowText(const Condition& row) {
 
 // From syntax to rows.
 
-/// The node at the root of a chain of fields and literal indices; null if `expr` is no such chain.
+/// The node or value at the root of a chain of fields and literal indices; null if `expr` is no such chain.
 const Expr* chainSubject(const Expr& expr) {
     if (expr.kind != Kind::Field && (expr.kind != Kind::Index || expr.operands[1].kind != Kind::Literal))
         return nullptr;
     const Expr& owner = expr.operands[0];
-    return owner.kind == Kind::Subject ? &owner : chainSubject(owner);
+    return owner.kind == Kind::Subject || owner.kind == Kind::Label ? &owner : chainSubject(owner);
 }
 
 std::string typedValue(const Expr& expr) {
@@ -156,7 +156,7 @@ Condition likeliestRow(const Expr& expr, Arity arity) {
     if (subject == nullptr)
         return row;
 
-    row.aboutOrigin = subject->subject != bareSubject(arity);
+    row.aboutOrigin = arity == Arity::Step && subject->subject == Subject::X;
     row.field = printPredicate(*field, Arity::Node);
     if (row.field == "type" && value != nullptr &&
         (row.comparison == Comparison::Equal || row.comparison == Comparison::OneOf)) {
@@ -268,7 +268,7 @@ std::string tidyQuery(std::span<const std::string> comments, const std::string& 
 }
 
 Sort fieldSort(std::string_view field) {
-    return parsePredicate(field, Arity::Node).value_or(Expr()).sort;
+    return parsePredicate(field, Arity::Guard).value_or(Expr()).sort;
 }
 
 std::vector<Comparison> comparisonsFor(Sort sort) {

@@ -41,7 +41,7 @@ struct Condition {
     std::vector<std::string> types;
     /// The types are compared as strings, so letter case counts.
     bool exactTypes = false;
-    /// Read from the node: "name", "attr.group", "inputs[0].shape".
+    /// Read from the node: "name", "attr.group", "inputs[0].shape"; or from a value: "v.rank", "$w.shape".
     std::string field;
     Comparison comparison = Comparison::Equal;
     /// As one would say it, with no quotes or brackets needed: "layer1", "3, 3".

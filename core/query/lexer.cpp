@@ -11,8 +11,8 @@ namespace {
 using Kind = Token::Kind;
 
 constexpr auto symbols = std::to_array<std::string_view>(
-    {"...", "->", "?", "==", "!=", "<=", ">=", "=~", "//", "**", "&&", "||", "<", ">", "+", "-", "*", "/",
-     "%",  "|",  "(",  ")",  "[",  "]",  "{",  "}",  ",",  ".", ":", "=", "!", "&"});
+    {"...", "->", "?", "==", "!=", "<=", ">=", "=~", "//", "**", "&&", "||", "<", ">", "+", "-",
+     "*",   "/",  "%", "|",  "(",  ")",  "[",  "]",  "{",  "}",  ",",  ".",  ":", "=", "!", "&"});
 // The last two are the byte order mark and the no-break space.
 constexpr auto spaces =
     std::to_array<std::string_view>({" ", "\t", "\r", "\n", "\f", "\\\n", "\\\r", "\ufeff", "\u00a0"});
@@ -87,7 +87,8 @@ private:
             const bool isLabel = source_[at_++] == '$';
             token.content = readWord();
             if (token.content.empty())
-                return invalid(token, isLabel ? "a name must follow '$', as in $a" : "a name must follow '@', as in @sum");
+                return invalid(token, isLabel ? "a name must follow '$', as in $a"
+                                              : "a name must follow '@', as in @sum");
             return isLabel ? Kind::Label : Kind::Reference;
         }
         if (peek() == '`' || atWordLetter())

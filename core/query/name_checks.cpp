@@ -44,7 +44,8 @@ private:
     };
 
     static std::string tooDeep() {
-        return fmt::format("with its named patterns, the query is nested more than {} deep", limits::queryNesting);
+        return fmt::format("with its named patterns, the query is nested more than {} deep",
+                           limits::queryNesting);
     }
 
     int heightOfNamed(const Pattern& reference, int depth) {
@@ -57,8 +58,9 @@ private:
         if (entry.height)
             return *entry.height;
         if (std::exchange(entry.entered, true))
-            throw SyntaxError(fmt::format("@{} may refer to itself only below an operator that must be there", name),
-                              reference.origin);
+            throw SyntaxError(
+                fmt::format("@{} may refer to itself only below an operator that must be there", name),
+                reference.origin);
         return entry.height.emplace(1 + heightOf(entry.definition->pattern, depth + 1));
     }
 

@@ -4,14 +4,14 @@
 
 #include <fmt/format.h>
 
+#include "core/base/text.h"
+#include "core/query/name_checks.h"
+#include "core/query/pattern_parser.h"
 #include <algorithm>
 #include <charconv>
 #include <limits>
-#include <set>
-#include "core/query/pattern_parser.h"
-#include "core/query/name_checks.h"
-#include "core/base/text.h"
 #include <map>
+#include <set>
 
 namespace opscope {
 namespace {
@@ -147,7 +147,8 @@ RepeatQuery readRepeat(TokenStream& tokens, std::vector<Definition> definitions)
     return repeat;
 }
 
-void readEdges(TokenStream& tokens, GraphQuery& graph, const std::map<std::string_view, std::uint32_t>& places) {
+void readEdges(TokenStream& tokens, GraphQuery& graph,
+               const std::map<std::string_view, std::uint32_t>& places) {
     const auto readName = [&] {
         const Token& name = tokens.peek();
         const auto found = places.find(name.text);
@@ -165,7 +166,8 @@ void readEdges(TokenStream& tokens, GraphQuery& graph, const std::map<std::strin
         for (bool goesOn = true; goesOn; goesOn = tokens.accept("->")) {
             const TextRange target = tokens.peek().range;
             const std::uint32_t to = readName();
-            graph.edges.push_back({std::exchange(from, to), to, {{std::exchange(begin, target.begin), target.end}}});
+            graph.edges.push_back(
+                {std::exchange(from, to), to, {{std::exchange(begin, target.begin), target.end}}});
         }
     }
 }
@@ -199,7 +201,8 @@ GraphQuery readGraph(TokenStream& tokens) {
 SearchQuery readSearch(TokenStream& tokens) {
     using enum SearchKind;
     const auto kinds = {Linked, Used, Scoped, Users};
-    const auto* kind = std::ranges::find_if(kinds, [&](SearchKind one) { return tokens.accept(spelling(one)); });
+    const auto* kind =
+        std::ranges::find_if(kinds, [&](SearchKind one) { return tokens.accept(spelling(one)); });
     if (kind == kinds.end())
         tokens.unexpected("'linked', 'used', 'scoped' or 'users'");
     tokens.expect("from");

@@ -127,10 +127,11 @@ private:
         if (startsNumber(token))
             return {.kind = Kind::Number, .number = readNumber(tokens_)};
         if (startsNewConstant(tokens_)) {
-            throw SyntaxError(fmt::format("{}(...) makes a new value, so it belongs after 'replace'; to match "
-                                          "a constant, write 'const'",
-                                          token.text),
-                              token.range);
+            throw SyntaxError(
+                fmt::format("{}(...) makes a new value, so it belongs after 'replace'; to match "
+                            "a constant, write 'const'",
+                            token.text),
+                token.range);
         }
         if (token.is("..."))
             throw SyntaxError("'...' stands alone among an operator's inputs", token.range);

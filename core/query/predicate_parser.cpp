@@ -316,7 +316,10 @@ private:
     }
 
     static Expr subjectOf(Subject subject, TextRange range) {
-        return {.kind = Kind::Subject, .sort = subject == Subject::V ? Sort::Value : Sort::Node, .subject = subject, .origin = {range}};
+        return {.kind = Kind::Subject,
+                .sort = subject == Subject::V ? Sort::Value : Sort::Node,
+                .subject = subject,
+                .origin = {range}};
     }
 
     Expr label() {

@@ -178,8 +178,9 @@ std::string printLiteral(const Literal& literal) {
 std::string printType(const TypeName& type) {
     const std::string& name = type.type;
     if (!type.domain) {
-        const bool taken =
-            isKeyword(name) || findField(Sort::Node, name) != nullptr || name == "x" || name == "y" || name == "v" || name == "_" || name == "tensor" || name == "parameter";
+        const bool taken = isKeyword(name) || findField(Sort::Node, name) != nullptr || name == "x" ||
+                           name == "y" || name == "v" || name == "_" || name == "tensor" ||
+                           name == "parameter";
         return isWord(name) && !taken ? name : quoted(name, '`');
     }
     const std::string suffix = "::" + (isWord(name) ? name : quoted(name, '`'));

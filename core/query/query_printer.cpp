@@ -37,7 +37,8 @@ std::string lineBreak(std::size_t indent) {
     return '\n' + std::string(std::min(indent, deepest), ' ');
 }
 
-std::string operatorText(const Pattern& pattern, const std::string& guard, std::optional<std::size_t> indent) {
+std::string operatorText(const Pattern& pattern, const std::string& guard,
+                         std::optional<std::size_t> indent) {
     std::string text = printTypes(pattern.types) + guard;
     if (pattern.count != Pattern::Count::Once)
         text += pattern.count == Pattern::Count::Optional ? '?' : '*';
@@ -180,7 +181,8 @@ Lines clausesOf(const GraphQuery& graph) {
 }
 
 Lines clausesOf(const SearchQuery& search) {
-    Lines clauses{fmt::format("search {} from {}", spelling(search.kind), printPredicate(search.from, Arity::Node))};
+    Lines clauses{
+        fmt::format("search {} from {}", spelling(search.kind), printPredicate(search.from, Arity::Node))};
     addPredicate(clauses, "stop", search.stop);
     addPredicate(clauses, "exclude", search.exclude);
     addPredicate(clauses, "hide", search.hide);

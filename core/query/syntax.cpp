@@ -1,7 +1,7 @@
 #include "core/query/syntax.h"
 
-#include <array>
 #include <algorithm>
+#include <array>
 #include <set>
 
 namespace opscope {
@@ -24,7 +24,8 @@ std::string_view spelling(Operation operation) {
 }
 
 std::string_view spelling(SearchKind kind) {
-    return std::to_array<std::string_view>({"linked", "used", "scoped", "users"})[static_cast<std::size_t>(kind)];
+    return std::to_array<std::string_view>(
+        {"linked", "used", "scoped", "users"})[static_cast<std::size_t>(kind)];
 }
 
 bool Expr::operator==(const Expr& other) const = default;

@@ -11,6 +11,7 @@
 #include <QPainter>
 #include <QToolTip>
 
+#include "ui/canvas/pin_legend.h"
 #include <cmath>
 
 namespace opscope {
@@ -27,6 +28,7 @@ Canvas::Canvas(Session& session, GraphSelection& selection, QWidget* parent)
     setFocusPolicy(Qt::StrongFocus);
     setMinimumSize(240, 200);
     grabGesture(Qt::PinchGesture);
+    new PinLegend(session, this);
 
     const auto repaintLater = [this] { update(); };
     connect(&session.view, &ViewSession::sceneChanged, this, [this] {
@@ -93,6 +95,14 @@ void Canvas::paintEvent(QPaintEvent* event) {
     const std::vector<Item> selected = selection_.selectedItems();
     for (const Item& item : std::span(selected).first(std::min(selected.size(), mostMarked)))
         scenePainter.paintMark(item, theme.accent, overlay, area);
+    if (band_) {
+        QColor fill = theme.accent;
+        fill.setAlpha(30);
+        painter.resetTransform();
+        painter.setPen(theme.accent);
+        painter.setBrush(fill);
+        painter.drawRect(band_->normalized());
+    }
     emit painted();
 }
 
@@ -133,6 +143,21 @@ void Canvas::activate(const Hit& hit, const QPointF& onScreen) {
 void Canvas::mousePressEvent(QMouseEvent* event) {
     if (event->button() == Qt::LeftButton || event->button() == Qt::MiddleButton)
         grip_ = event->position();
+    if (event->button() == Qt::LeftButton && event->modifiers().testFlag(Qt::ShiftModifier))
+        band_ = QRectF(event->position(), QSizeF(0, 0));
+}
+
+void Canvas::selectWithin(const QRectF& onScreen, bool keepsOthers) {
+    const ScenePtr& scene = session_.view.scene();
+    if (!scene)
+        return;
+    const QRectF area(camera_.toScene(onScreen.topLeft()), camera_.toScene(onScreen.bottomRight()));
+    std::vector<Item> items;
+    for (const std::uint32_t box : scene->boxesIn(area)) {
+        if (scene->cardRect(box).intersects(area) && !std::holds_alternative<ValueId>(scene->itemOf(box)))
+            items.push_back(scene->itemOf(box));
+    }
+    selection_.chooseAll(items, keepsOthers);
 }
 
 void Canvas::mouseMoveEvent(QMouseEvent* event) {
@@ -144,6 +169,11 @@ void Canvas::mouseMoveEvent(QMouseEvent* event) {
     isDragging_ = isDragging_ || moved.manhattanLength() >= QApplication::startDragDistance() / 2.0;
     if (!isDragging_)
         return;
+    if (band_) {
+        band_->setBottomRight(event->position());
+        update();
+        return;
+    }
     grip_ = event->position();
     setCursor(Qt::ClosedHandCursor);
     pan(moved);
@@ -151,8 +181,12 @@ void Canvas::mouseMoveEvent(QMouseEvent* event) {
 
 void Canvas::mouseReleaseEvent(QMouseEvent* event) {
     const bool wasHeld = std::exchange(grip_, std::nullopt).has_value();
+    const std::optional<QRectF> band = std::exchange(band_, std::nullopt);
     if (std::exchange(isDragging_, false)) {
+        if (band)
+            selectWithin(band->normalized(), event->modifiers().testFlag(Qt::ControlModifier));
         unsetCursor();
+        update();
         return;
     }
     if (!wasHeld || event->button() != Qt::LeftButton)
@@ -162,7 +196,7 @@ void Canvas::mouseReleaseEvent(QMouseEvent* event) {
     lastClickActivated_ = hit.isToggle || hit.graph;
     if (lastClickActivated_)
         activate(hit, event->position());
-    else if (event->modifiers().testFlag(Qt::ControlModifier) && item != Item())
+    else if (event->modifiers().testAnyFlags(Qt::ControlModifier | Qt::ShiftModifier) && item != Item())
         selection_.toggle(item);
     else
         selection_.choose(item);
@@ -215,6 +249,7 @@ void Canvas::keyPressEvent(QKeyEvent* event) {
     case Qt::Key_Escape:
         selection_.clear();
         session_.match.setPick(std::nullopt);
+        session_.misses.show(std::nullopt);
         break;
     default: QWidget::keyPressEvent(event);
     }
@@ -224,12 +259,13 @@ void Canvas::contextMenuEvent(QContextMenuEvent* event) {
     const Hit hit = hitAt(event->pos());
     if (hit.part == Hit::Part::Nothing)
         return;
-    selection_.choose(hit.item);
+    if (!selection_.isSelected(selection_.graph().indexOf(hit.item)))
+        selection_.choose(hit.item);
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     // Its entries are about this model.
     connect(&session_.model, &ModelSession::documentChanged, menu, &QMenu::close);
-    fillItemMenu(*menu, session_, hit.item,
+    fillItemMenu(*menu, session_, hit.item, selection_.selectedNodes(),
                  [this, at = event->pos()](GroupId group) { navigator_.toggle(group, at); });
     menu->popup(event->globalPos());
 }

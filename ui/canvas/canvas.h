@@ -48,6 +48,7 @@ private:
     Hit hitAt(const QPointF& onScreen) const;
     void setHover(const Hit& hit);
     void activate(const Hit& hit, const QPointF& onScreen);
+    void selectWithin(const QRectF& onScreen, bool keepsOthers);
     void pan(const QPointF& byPixels);
     void zoomAt(const QPointF& onScreen, double factor);
     void cameraMoved();
@@ -62,6 +63,8 @@ private:
     /// Where the held button was last seen, and whether it has moved enough to be a drag.
     std::optional<QPointF> grip_;
     bool isDragging_ = false;
+    /// On the screen, from where the drag began.
+    std::optional<QRectF> band_;
     /// The last click opened or closed something, so a second one on its heels means nothing more.
     bool lastClickActivated_ = false;
     bool wheelZooms_ = true;

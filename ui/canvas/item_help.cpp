@@ -27,6 +27,13 @@ void addCopyName(QMenu& menu, const std::string& name) {
 void addNodeEntries(QMenu& menu, Session& session, const Node& node) {
     const Model& model = *session.model.document()->model;
     const NodeId id = node.id;
+    menu.addAction("Why Not This One?", [&session, id] { session.misses.askAbout(id); })
+        ->setEnabled(session.match.isCurrent());
+    menu.addAction("What Does This Depend On?",
+                   [&session, id] { session.query.searchFrom(id, SearchKind::Linked); });
+    menu.addAction("What Does This Feed?",
+                   [&session, id] { session.query.searchFrom(id, SearchKind::Users); });
+    menu.addSeparator();
     for (const bool wholeType : {true, false}) {
         const QString what = wholeType ? "Any " + inMenu(node.type()) : "This Node";
         for (const auto& [clause, text] : {std::pair(Clause::Start, "Start at "),
@@ -68,7 +75,7 @@ QString toolTipOf(const Scene& scene, const Hit& hit) {
     return lines.isEmpty() ? QString() : plainToolTip(lines.join('\n'));
 }
 
-void fillItemMenu(QMenu& menu, Session& session, const Item& item,
+void fillItemMenu(QMenu& menu, Session& session, const Item& item, const std::vector<NodeId>& selected,
                   const std::function<void(GroupId)>& toggle) {
     const Model& model = *session.model.document()->model;
     const Outline& outline = session.model.document()->outline;
@@ -79,6 +86,11 @@ void fillItemMenu(QMenu& menu, Session& session, const Item& item,
                            [toggle, group] { toggle(group); });
         }
     };
+    if (!selected.empty())
+        menu.addAction(selected.size() == 1
+                           ? "Find Similar"
+                           : "Find Similar to These " + toQt(counted(selected.size(), "Node")),
+                       [&session, selected] { session.similar.find(selected); });
     if (const auto* node = std::get_if<NodeId>(&item)) {
         addNodeEntries(menu, session, model[*node]);
         addFolds(outline.groupOf[node->index]);

@@ -10,7 +10,7 @@ namespace opscope {
 QString toolTipOf(const Scene& scene, const Hit& hit);
 
 /// `toggle` opens or closes a group in place.
-void fillItemMenu(QMenu& menu, Session& session, const Item& item,
+void fillItemMenu(QMenu& menu, Session& session, const Item& item, const std::vector<NodeId>& selected,
                   const std::function<void(GroupId)>& toggle);
 
 } // namespace opscope

@@ -1,4 +1,5 @@
 #include "ui/models/graph_selection.h"
+#include <set>
 
 namespace opscope {
 
@@ -24,6 +25,40 @@ std::vector<Item> GraphSelection::selectedItems() const {
             items.push_back(graph_.itemAt(graph_.index(row, 0, range.parent())));
     }
     return items;
+}
+
+std::vector<NodeId> GraphSelection::selectedNodes() const {
+    std::set<NodeId> nodes;
+    for (const Item& item : selectedItems()) {
+        if (const auto* node = std::get_if<NodeId>(&item)) {
+            nodes.insert(*node);
+        } else if (const auto* group = std::get_if<GroupId>(&item)) {
+            const std::vector<NodeId> inside = graph_.document()->outline.nodesIn(*group);
+            nodes.insert(inside.begin(), inside.end());
+        }
+    }
+    return {nodes.begin(), nodes.end()};
+}
+
+void GraphSelection::chooseAll(const std::vector<Item>& items, bool keepsOthers) {
+    std::vector<std::pair<QModelIndex, int>> rows;
+    for (const Item& item : items) {
+        const QModelIndex index = graph_.indexOf(item);
+        rows.emplace_back(index.parent(), index.row());
+    }
+    // Qt takes the square of the number of ranges to change a selection, so neighbours share one.
+    std::ranges::sort(rows, [](const auto& one, const auto& other) {
+        return one.first == other.first ? one.second < other.second : one.first < other.first;
+    });
+    QItemSelection ranges;
+    for (std::size_t first = 0, last = 0; first < rows.size(); first = ++last) {
+        const QModelIndex& parent = rows[first].first;
+        while (last + 1 < rows.size() && rows[last + 1] == std::pair(parent, rows[last].second + 1))
+            ++last;
+        ranges.select(graph_.index(rows[first].second, 0, parent),
+                      graph_.index(rows[last].second, GraphModel::ColumnCount - 1, parent));
+    }
+    select(ranges, keepsOthers ? Select : ClearAndSelect);
 }
 
 void GraphSelection::choose(const Item& item) {

@@ -18,9 +18,13 @@ public:
     Item currentItem() const;
     std::vector<Item> selectedItems() const;
 
+    /// With all those of selected groups, in file order.
+    std::vector<NodeId> selectedNodes() const;
+
     /// The empty item clears the selection.
     void choose(const Item& item);
     void toggle(const Item& item);
+    void chooseAll(const std::vector<Item>& items, bool keepsOthers);
 
 signals:
     /// Also after a new model has emptied the selection, of which QItemSelectionModel says nothing.

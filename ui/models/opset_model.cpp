@@ -72,7 +72,7 @@ QVariant OpsetModel::data(const QModelIndex& index, int role) const {
         return QVariant::fromValue(Item(node.id));
     if (role == Qt::ToolTipRole)
         return plainToolTip(toQt(model.mention(node.id)));
-    if (role == Qt::ForegroundRole && index.column() == RoleColumn)
+    if (role == Qt::ForegroundRole && index.column() == RoleColumn && visitNumbers_.empty())
         return view_.theme().colorOf(inkOf(roles));
     if (role == Qt::ForegroundRole && index.column() == IdColumn)
         return view_.theme().mutedText;

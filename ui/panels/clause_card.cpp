@@ -1,35 +1,23 @@
 #include "ui/panels/clause_card.h"
 
-#include "ui/panels/condition_menu.h"
 #include "ui/panels/condition_row.h"
 #include "ui/panels/looks.h"
 #include "ui/render/strings.h"
 
+#include "core/query/parser.h"
 #include <QMenu>
 #include <QVBoxLayout>
 
 namespace opscope {
-namespace {
 
-struct Wording {
-    const char* title;
-    const char* meaning;
-    const char* hint;
-};
-
-constexpr std::array<Wording, 4> wordings{{
-    {"Start", "Where a path begins", "Click to pick an operator type"},
-    {"Relay", "Which steps a path may take on its way", "Any step, or pick types"},
-    {"End", "Where a path stops", "As far as it goes, or pick types"},
-    {"Via", "A node that each path must pass between its ends", "Pick an operator type"},
-}};
-
-} // namespace
-
-ClauseCard::ClauseCard(Clause clause, const ModelSession& model)
-    : clause_(clause), model_(model), count_(makeLabel("muted")), layout_(new QVBoxLayout(this)) {
-    const Wording& wording = wordings[static_cast<std::size_t>(clause)];
-    setObjectName(QString(wording.title).toLower() + "Card");
+ClauseCard::ClauseCard(const Wording& wording, Arity arity, const ModelSession& model)
+    : arity_(arity),
+      hint_(wording.hint),
+      model_(model),
+      count_(makeLabel("muted")),
+      header_(new QHBoxLayout),
+      layout_(new QVBoxLayout) {
+    setObjectName(wording.title.toLower() + "Card");
     setProperty("look", "card");
     QLabel* title = makeLabel("badge", wording.title);
     title->setToolTip(wording.meaning);
@@ -38,21 +26,22 @@ ClauseCard::ClauseCard(Clause clause, const ModelSession& model)
     QToolButton* add = makeButton("link", "addCondition", "+ Condition", "Add a condition");
     add->setMenu(new QMenu(add));
 
-    auto* header = new QHBoxLayout;
-    header->setSpacing(8);
-    header->addWidget(title, 0, Qt::AlignVCenter);
-    header->addWidget(count_);
-    header->addStretch();
-    header->addWidget(add);
-    layout_->setContentsMargins(9, 6, 5, 8);
-    layout_->setSpacing(5);
-    layout_->addLayout(header);
+    header_->setSpacing(8);
+    header_->addWidget(title, 0, Qt::AlignVCenter);
+    header_->addWidget(count_);
+    header_->addStretch();
+    header_->addWidget(add);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(9, 6, 5, 7);
+    layout->setSpacing(5);
+    layout->addLayout(header_);
+    layout->addLayout(layout_);
 
     connect(add->menu(), &QMenu::aboutToShow, this, [this, add] {
-        std::vector<std::string> types;
+        ConditionContext context = context_;
         for (const Condition& condition : conditions())
-            types.insert(types.end(), condition.types.begin(), condition.types.end());
-        fillConditionMenu(*add->menu(), model_.document() ? &model_.document()->vocabulary : nullptr, types,
+            context.types.insert(context.types.end(), condition.types.begin(), condition.types.end());
+        fillConditionMenu(*add->menu(), model_.document() ? &model_.document()->vocabulary : nullptr, context,
                           [this](const Condition& condition) { addChosen(condition); });
     });
     settleRows();
@@ -65,7 +54,22 @@ Conditions ClauseCard::conditions() const {
     return conditions;
 }
 
-void ClauseCard::setConditions(const Conditions& conditions) {
+Result<std::optional<Expr>> ClauseCard::predicate() const {
+    if (text().empty())
+        return std::nullopt;
+    return parsePredicate(text(), arity_);
+}
+
+void ClauseCard::setHeader(QWidget* title, QWidget* last) {
+    header_->itemAt(0)->widget()->hide();
+    header_->insertWidget(0, title);
+    header_->addWidget(last);
+}
+
+void ClauseCard::setConditions(const Conditions& conditions, bool afresh) {
+    if (!afresh &&
+        this->conditions() == (conditions.empty() && !hint_.isEmpty() ? Conditions(1) : conditions))
+        return;
     while (!rows_.empty())
         dropRow(rows_.back());
     for (const Condition& condition : conditions)
@@ -75,11 +79,11 @@ void ClauseCard::setConditions(const Conditions& conditions) {
 
 void ClauseCard::setAcceptedCount(std::optional<std::size_t> count) {
     count_->setText(count ? toQt(counted(*count, "node")) : "");
-    setLook(count_, count == 0U && clause_ != Clause::Relay ? "warning" : "muted");
+    setLook(count_, count == 0U && arity_ != Arity::Step ? "warning" : "muted");
 }
 
 ConditionRow* ClauseCard::addRow(const Condition& condition) {
-    auto* row = new ConditionRow(condition, clause_ == Clause::Relay ? Arity::Step : Arity::Node, model_);
+    auto* row = new ConditionRow(condition, arity_, model_);
     rows_.push_back(row);
     layout_->addWidget(row);
     connect(row, &ConditionRow::edited, this, &ClauseCard::edited);
@@ -94,14 +98,13 @@ ConditionRow* ClauseCard::addRow(const Condition& condition) {
 void ClauseCard::dropRow(ConditionRow* row) {
     std::erase(rows_, row);
     layout_->removeWidget(row);
-    row->hide();
-    row->deleteLater();
+    discard(row);
 }
 
 void ClauseCard::addChosen(const Condition& condition) {
     // A blank row, or one that says "any node", only stood in for this.
-    const Condition& first = rows_.front()->condition();
-    if (rows_.size() == 1 && (first == Condition() || first.kind == Condition::Kind::Anything))
+    if (const Conditions old = conditions();
+        old.size() == 1 && (old[0] == Condition() || old[0].kind == Condition::Kind::Anything))
         dropRow(rows_.front());
     ConditionRow* row = addRow(condition);
     settleRows();
@@ -110,11 +113,10 @@ void ClauseCard::addChosen(const Condition& condition) {
 }
 
 void ClauseCard::settleRows() {
-    if (rows_.empty())
+    if (rows_.empty() && !hint_.isEmpty())
         addRow({});
     for (ConditionRow* row : rows_)
-        row->setPlace(row == rows_.front(), rows_.size() == 1,
-                      wordings[static_cast<std::size_t>(clause_)].hint);
+        row->setPlace(row == rows_.front(), rows_.size() == 1 && !hint_.isEmpty(), hint_);
 }
 
 } // namespace opscope

@@ -1,10 +1,12 @@
 #pragma once
 
 #include "core/query/draft.h"
-#include "ui/session/query_session.h"
+#include "ui/panels/condition_menu.h"
+#include "ui/session/model_session.h"
 
 #include <QFrame>
 
+class QHBoxLayout;
 class QLabel;
 class QVBoxLayout;
 
@@ -12,15 +14,30 @@ namespace opscope {
 
 class ConditionRow;
 
-/// The conditions of Start, Relay, End or Via, under a title with the number of nodes that they accept.
+/// The conditions of one clause, under a title with the number of nodes that they accept.
 class ClauseCard : public QFrame {
     Q_OBJECT
 
 public:
-    ClauseCard(Clause clause, const ModelSession& model);
+    struct Wording {
+        QString title;
+        QString meaning;
+        /// Shown in a blank row of types. Without one, a card with no condition has no row.
+        QString hint;
+    };
+
+    ClauseCard(const Wording& wording, Arity arity, const ModelSession& model);
 
     Conditions conditions() const;
-    void setConditions(const Conditions& conditions);
+    /// Empty if no row is finished.
+    std::string text() const { return predicateText(conditions(), arity_); }
+    /// Nothing if no row is finished; an error if an expression row cannot be read.
+    Result<std::optional<Expr>> predicate() const;
+    /// Unless `afresh`, rows that say this already are left as they are.
+    void setConditions(const Conditions& conditions, bool afresh);
+    void setContext(ConditionContext context) { context_ = std::move(context); }
+    /// In place of the title, and after the button that adds a condition.
+    void setHeader(QWidget* title, QWidget* last);
     void setAcceptedCount(std::optional<std::size_t> count);
 
 signals:
@@ -30,12 +47,15 @@ private:
     ConditionRow* addRow(const Condition& condition);
     void dropRow(ConditionRow* row);
     void addChosen(const Condition& condition);
-    /// There is always a row to add a type to.
+    /// With a hint, there is always a row to add a type to.
     void settleRows();
 
-    Clause clause_;
+    Arity arity_;
+    QString hint_;
+    ConditionContext context_;
     const ModelSession& model_;
     QLabel* count_;
+    QHBoxLayout* header_;
     QVBoxLayout* layout_;
     std::vector<ConditionRow*> rows_;
 };

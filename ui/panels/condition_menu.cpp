@@ -63,16 +63,20 @@ void addValues(QMenu& menu, const std::string& list, int count, const Chosen& ch
 
 } // namespace
 
-void fillConditionMenu(QMenu& menu, const Vocabulary* vocabulary, const std::vector<std::string>& types,
+void fillConditionMenu(QMenu& menu, const Vocabulary* vocabulary, const ConditionContext& context,
                        const Chosen& chosen) {
     qDeleteAll(menu.findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
     menu.clear();
+    for (const std::string& value : context.values)
+        addFields(*menu.addMenu(value == "v" ? "This Value" : shown(value)), Sort::Value, value + ".",
+                  chosen);
+    menu.addSeparator();
     addEntry(menu, "Operator type", "One of several operator types.", {}, chosen);
     addFields(menu, Sort::Node, "", chosen);
     menu.addSeparator();
     QMenu* attributes = menu.addMenu("Attribute");
     if (vocabulary != nullptr)
-        addAttributes(*attributes, *vocabulary, types, chosen);
+        addAttributes(*attributes, *vocabulary, context.types, chosen);
     attributes->setEnabled(!attributes->isEmpty());
     addValues(*menu.addMenu("Input"), "inputs", 4, chosen);
     addValues(*menu.addMenu("Output"), "outputs", 2, chosen);

@@ -82,6 +82,11 @@ void ConditionRow::setPlace(bool isFirst, bool isOnly, const QString& hint) {
     refresh();
 }
 
+void ConditionRow::showTypesAlone(const QString& hint) {
+    isTypesAlone_ = true;
+    setPlace(true, true, hint);
+}
+
 void ConditionRow::focusInput() {
     if (input_ != nullptr)
         input_->setFocus();
@@ -91,13 +96,13 @@ void ConditionRow::refresh() {
     const bool isBlank = isOnly_ && condition_.kind == Condition::Kind::Types && condition_.types.empty();
     junction_->setText(condition_.isAlternative ? "or" : "and");
     negation_->setText(verbOf(condition_));
-    negation_->setHidden(isBlank);
+    negation_->setHidden(isBlank || isTypesAlone_);
     setLook(negation_, condition_.negated ? "switchOn" : "switch");
     if (subject_ != nullptr) {
         subject_->setText(condition_.aboutOrigin ? "previous" : "next");
         subject_->setHidden(isBlank);
     }
-    remove_->setHidden(isBlank);
+    remove_->setHidden(isBlank || isTypesAlone_);
     if (condition_.kind == Condition::Kind::Types)
         input_->setPlaceholderText(isBlank ? hint_ : "+ type");
     if (comparison_ != nullptr) {

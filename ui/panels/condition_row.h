@@ -22,6 +22,8 @@ public:
     const Condition& condition() const { return condition_; }
     /// The first row has no "and" or "or" before it. `hint` is shown while there is no type.
     void setPlace(bool isFirst, bool isOnly, const QString& hint);
+    /// For a row of types that is no condition: it can be neither negated nor removed.
+    void showTypesAlone(const QString& hint);
     void focusInput();
 
 signals:
@@ -49,6 +51,7 @@ private:
     QLineEdit* input_ = nullptr;
     std::vector<QToolButton*> chips_;
     bool isOnly_ = false;
+    bool isTypesAlone_ = false;
     QString hint_;
 };
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <QLabel>
+#include <QLineEdit>
+#include <QRegularExpressionValidator>
 #include <QStyle>
 #include <QToolButton>
 
@@ -34,6 +36,25 @@ inline QToolButton* makeButton(const char* look, const char* name, const QString
     button->setAccessibleName(purpose);
     button->setPopupMode(QToolButton::InstantPopup);
     return button;
+}
+
+/// For a label or a node's name in a pattern.
+inline QLineEdit* makeNameInput(const char* name, const QString& purpose) {
+    auto* input = new QLineEdit;
+    input->setObjectName(name);
+    input->setProperty("look", "value");
+    input->setToolTip(purpose);
+    input->setAccessibleName(purpose);
+    input->setValidator(
+        new QRegularExpressionValidator(QRegularExpression("([A-Za-z_][A-Za-z_0-9]*)?"), input));
+    input->setFixedWidth(64);
+    return input;
+}
+
+/// For a widget that may be in the middle of sending a signal.
+inline void discard(QWidget* widget) {
+    widget->hide();
+    widget->deleteLater();
 }
 
 /// In a button or menu, an ampersand would mark a shortcut.

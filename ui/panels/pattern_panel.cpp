@@ -1,50 +1,149 @@
 #include "ui/panels/pattern_panel.h"
 
+#include "ui/panels/graph_form.h"
 #include "ui/panels/looks.h"
 #include "ui/panels/query_editor.h"
+#include "ui/panels/search_form.h"
+#include "ui/panels/similar_strip.h"
+#include "ui/panels/tree_form.h"
 #include "ui/panels/walk_form.h"
 #include "ui/render/strings.h"
 
+#include <QButtonGroup>
 #include <QScrollArea>
 #include <QSplitter>
 #include <QVBoxLayout>
 
 namespace opscope {
+namespace {
+
+QueryForm* makeForm(Session& session, QueryKind kind) {
+    switch (kind) {
+    case QueryKind::Walk: return new WalkForm(session);
+    case QueryKind::Graph: return new GraphForm(session);
+    case QueryKind::Search: return new SearchForm(session);
+    default: return new TreeForm(session, kind);
+    }
+}
+
+} // namespace
 
 PatternPanel::PatternPanel(Session& session)
-    : session_(session), editor_(new QueryEditor(session)), fault_(makeLabel("error")) {
+    : session_(session),
+      editor_(new QueryEditor(session)),
+      fault_(makeLabel("error")),
+      kinds_(new QButtonGroup(this)),
+      formPlace_(new QVBoxLayout) {
+    formPlace_->setContentsMargins({});
     auto* form = new QScrollArea;
-    form->setWidget(new WalkForm(session));
+    auto* forms = new QWidget;
+    forms->setLayout(formPlace_);
+    form->setWidget(forms);
     form->setWidgetResizable(true);
     form->setFrameShape(QFrame::NoFrame);
     form->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     form->setMinimumWidth(320);
 
-    fault_->setObjectName("queryFault");
-    fault_->setWordWrap(true);
-    fault_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    auto* text = new QWidget;
-    auto* textLayout = new QVBoxLayout(text);
-    textLayout->setContentsMargins(10, 4, 10, 10);
-    textLayout->addWidget(makeLabel("heading", "As text"));
-    textLayout->addWidget(editor_, 1);
-    textLayout->addWidget(fault_);
-
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->setChildrenCollapsible(false);
     splitter->addWidget(form);
-    splitter->addWidget(text);
-    splitter->setSizes({7000, 3000});
+    splitter->addWidget(buildText());
+    splitter->setSizes({7200, 2800});
+    auto* head = new QVBoxLayout;
+    head->setContentsMargins(10, 8, 10, 0);
+    head->addLayout(buildKinds());
+    head->addWidget(new SimilarStrip(session));
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
-    layout->addWidget(splitter);
+    layout->addLayout(head);
+    layout->addWidget(splitter, 1);
 
-    connect(&session.query, &QuerySession::textChanged, this, &PatternPanel::showFault);
+    connect(&session.query, &QuerySession::textChanged, this, [this] {
+        showForm(false);
+        showFault();
+    });
+    connect(&session.model, &ModelSession::documentChanged, this, [this] { showForm(true); });
+    showForm(true);
     showFault();
+}
+
+QLayout* PatternPanel::buildKinds() {
+    auto* row = new QHBoxLayout;
+    row->setSpacing(3);
+    const auto add = [&](QueryKind kind, const char* name, const QString& text, const QString& purpose) {
+        QToolButton* button = makeButton("segment", name, text, purpose);
+        button->setCheckable(true);
+        button->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+        kinds_->addButton(button, static_cast<int>(kind));
+        row->addWidget(button);
+    };
+    add(QueryKind::Walk, "walkKind", "Walk", "Every path from a start to an end");
+    add(QueryKind::Find, "findKind", "Find", "Every place where an expression is computed");
+    add(QueryKind::Repeat, "repeatKind", "Repeat", "Chains of one cell, such as layers or time steps");
+    add(QueryKind::Graph, "graphKind", "Graph", "Every copy of a small graph");
+    add(QueryKind::Search, "searchKind", "Search", "All that a node depends on, or feeds");
+    connect(kinds_, &QButtonGroup::idClicked, this,
+            [this](int kind) { chooseKind(static_cast<QueryKind>(kind)); });
+    return row;
+}
+
+QWidget* PatternPanel::buildText() {
+    fault_->setObjectName("queryFault");
+    fault_->setWordWrap(true);
+    fault_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    QToolButton* pin =
+        makeButton("link", "pinQuery", "Pin", "Keep this query lit while you ask others (Ctrl+P)");
+    const auto offerPin = [this, pin] { pin->setEnabled(session_.pins.canPin()); };
+    connect(pin, &QToolButton::clicked, &session_.pins, &PinSession::pinQuery);
+    connect(&session_.pins, &PinSession::changed, this, offerPin);
+    connect(&session_.query, &QuerySession::textChanged, this, offerPin);
+    offerPin();
+
+    auto* title = new QHBoxLayout;
+    title->addWidget(makeLabel("heading", "As text"), 1);
+    title->addWidget(pin);
+    auto* text = new QWidget;
+    auto* layout = new QVBoxLayout(text);
+    layout->setContentsMargins(10, 2, 10, 10);
+    layout->setSpacing(4);
+    layout->addLayout(title);
+    layout->addWidget(editor_, 1);
+    layout->addWidget(fault_);
+    return text;
 }
 
 void PatternPanel::focusText() {
     editor_->setFocus();
+}
+
+void PatternPanel::chooseKind(QueryKind kind) {
+    if (kind == kind_)
+        return;
+    lastTexts_[static_cast<std::size_t>(kind_)] = session_.query.text();
+    kind_ = kind;
+    // Blank first, so that an unfinished text cannot leave the other kind's query standing.
+    session_.query.undoStack().beginMacro("query edit");
+    session_.query.edit({});
+    session_.query.edit(lastTexts_[static_cast<std::size_t>(kind)]);
+    session_.query.undoStack().endMacro();
+    showForm(false);
+}
+
+void PatternPanel::showForm(bool afresh) {
+    if (const std::optional<Query>& query = session_.query.query())
+        kind_ = query->kind();
+    kinds_->button(static_cast<int>(kind_))->setChecked(true);
+    QueryForm*& current = forms_[static_cast<std::size_t>(kind_)];
+    if (current == nullptr) {
+        current = makeForm(session_, kind_);
+        formPlace_->addWidget(current);
+    }
+    for (QueryForm* form : forms_) {
+        if (form != nullptr && form != current)
+            form->hide();
+    }
+    current->follow(afresh || current->isHidden());
+    current->show();
 }
 
 void PatternPanel::showFault() {

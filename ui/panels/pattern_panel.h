@@ -4,11 +4,15 @@
 
 #include <QWidget>
 
+class QButtonGroup;
 class QLabel;
+class QVBoxLayout;
 
 namespace opscope {
 
-/// The form, the text beneath it, and what is wrong with them.
+class QueryForm;
+
+/// The form for the query's kind, the text beneath it, and what is wrong with them.
 class PatternPanel : public QWidget {
     Q_OBJECT
 
@@ -18,11 +22,23 @@ public:
     void focusText();
 
 private:
+    static constexpr std::size_t kindCount = 5;
+
+    QLayout* buildKinds();
+    QWidget* buildText();
+    void chooseKind(QueryKind kind);
+    void showForm(bool afresh);
     void showFault();
 
     Session& session_;
     QWidget* editor_;
     QLabel* fault_;
+    QButtonGroup* kinds_;
+    QVBoxLayout* formPlace_;
+    QueryKind kind_ = QueryKind::Walk;
+    /// By kind. A form is made when it is first wanted.
+    std::array<QueryForm*, kindCount> forms_{};
+    std::array<QString, kindCount> lastTexts_;
 };
 
 } // namespace opscope

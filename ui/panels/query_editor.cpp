@@ -26,11 +26,12 @@ QueryEditor::QueryEditor(Session& session) : session_(session), suggester_(new S
     QFont code = QFontDatabase::systemFont(QFontDatabase::FixedFont);
     code.setPointSizeF(font().pointSizeF());
     setFont(code);
-    new QueryHighlighter(document(), session.view);
+    new QueryHighlighter(document(), session.view, session.query);
 
     connect(this, &QPlainTextEdit::textChanged, this, [this] { session_.query.edit(toPlainText(), this); });
     connect(&session.query, &QuerySession::textChanged, this, &QueryEditor::follow);
     connect(&session.view, &ViewSession::themeChanged, this, &QueryEditor::underlineFaults);
+    connect(&session.misses, &MissSession::shownChanged, this, &QueryEditor::underlineFaults);
     connect(suggester_, &Suggester::picked, this, [this](int, const QString& text) { accept(text); });
 }
 
@@ -64,6 +65,8 @@ void QueryEditor::underlineFaults() {
         underline(warning, session_.view.theme().warning);
     if (const std::optional<Diagnostic>& error = session_.query.error())
         underline(*error, session_.view.theme().error);
+    if (const NearMiss* miss = session_.misses.shown())
+        underline({miss->reason, miss->piece}, session_.view.theme().error);
     setExtraSelections(marks);
 }
 
@@ -88,7 +91,7 @@ void QueryEditor::suggest(bool asked) {
     const Completion completion = complete(text, text.size(), document ? document->vocabulary : none);
     const std::string_view typed = std::string_view(text).substr(completion.replaced.begin);
     // Once a word is whole, Enter has to make a new line again.
-    const bool isWhole = typed == "x" || typed == "y" ||
+    const bool isWhole = typed == "x" || typed == "y" || typed == "v" || typed == "_" ||
                          std::ranges::count(completion.suggestions, typed, &Suggestion::text) > 0;
     std::vector<Suggester::Entry> entries;
     if (asked || (!isWhole && (!typed.empty() || text.ends_with('.')))) {

@@ -11,7 +11,7 @@ QTextCharFormat formatOf(const Token& token, bool afterDot, const Theme& theme) 
     const auto shade = [&](Family family) {
         return mixed(theme.colorOf(family), theme.text, theme.isDark ? 0.55 : 1);
     };
-    const bool isName = afterDot || token.is("x") || token.is("y") ||
+    const bool isName = afterDot || token.is("x") || token.is("y") || token.is("v") || token.is("_") ||
                         findField(Sort::Node, token.text) != nullptr ||
                         findFunction(token.text, false) != nullptr;
     if (token.kind == Token::Kind::Comment) {
@@ -26,6 +26,8 @@ QTextCharFormat formatOf(const Token& token, bool afterDot, const Theme& theme) 
             token.is("from")
                 ? theme.start
                 : (token.is("through") ? theme.relay : (token.is("to") ? theme.end : theme.mutedText)));
+    } else if (token.kind == Token::Kind::Reference) {
+        format.setFontItalic(true);
     } else if (token.kind == Token::Kind::Type || (token.kind == Token::Kind::Word && !isName)) {
         format.setForeground(theme.accent);
     }
@@ -34,9 +36,24 @@ QTextCharFormat formatOf(const Token& token, bool afterDot, const Theme& theme) 
 
 } // namespace
 
-QueryHighlighter::QueryHighlighter(QTextDocument* document, const ViewSession& view)
+QueryHighlighter::QueryHighlighter(QTextDocument* document, const ViewSession& view,
+                                   const QuerySession& query)
     : QSyntaxHighlighter(document), view_(view) {
     connect(&view, &ViewSession::themeChanged, this, &QSyntaxHighlighter::rehighlight);
+    // Queued, because the text may be in the middle of a change.
+    connect(
+        &query, &QuerySession::queryChanged, this,
+        [this, &query] {
+            const std::optional<Query>& now = query.query();
+            std::vector<std::string> labels = now ? labelsOf(*now) : std::vector<std::string>();
+            const bool areWords = now && now->kind() == QueryKind::Graph;
+            if (labels == labels_ && areWords == labelsAreWords_)
+                return;
+            labels_ = std::move(labels);
+            labelsAreWords_ = areWords;
+            rehighlight();
+        },
+        Qt::QueuedConnection);
 }
 
 // No token runs over a line break, so each line can be read by itself.
@@ -52,7 +69,17 @@ void QueryHighlighter::highlightBlock(const QString& text) {
     bool afterDot = false;
     for (const Token& token : tokenize(bytes)) {
         const int begin = advanceTo(token.range.begin);
-        setFormat(begin, advanceTo(token.range.end) - begin, formatOf(token, afterDot, view_.theme()));
+        QTextCharFormat format = formatOf(token, afterDot, view_.theme());
+        const bool mayBeLabel =
+            !afterDot && token.kind == (labelsAreWords_ ? Token::Kind::Word : Token::Kind::Label);
+        const auto label =
+            std::ranges::find(labels_, labelsAreWords_ ? token.text : std::string_view(token.content));
+        if (mayBeLabel && label != labels_.end()) {
+            format.setForeground(
+                view_.theme().colorOf(paletteInk(static_cast<std::size_t>(label - labels_.begin()))));
+            format.setFontWeight(QFont::Bold);
+        }
+        setFormat(begin, advanceTo(token.range.end) - begin, format);
         afterDot = token.is(".");
     }
 }

@@ -3,7 +3,9 @@
 #include "ui/panels/looks.h"
 #include "ui/render/strings.h"
 
-#include <QHeaderView>
+#include "core/report/text_report.h"
+#include "ui/panels/misses_page.h"
+#include "ui/panels/tables.h"
 #include <QLineEdit>
 #include <QScopedValueRollback>
 #include <QTabWidget>
@@ -13,37 +15,7 @@
 namespace opscope {
 namespace {
 
-QTableView* makeTable(const char* name, QAbstractItemModel& model) {
-    auto* table = new QTableView;
-    table->setObjectName(name);
-    table->setModel(&model);
-    table->setFrameShape(QFrame::NoFrame);
-    table->setShowGrid(false);
-    table->setWordWrap(false);
-    table->setTabKeyNavigation(false);
-    table->setSelectionBehavior(QAbstractItemView::SelectRows);
-    table->setSelectionMode(QAbstractItemView::SingleSelection);
-    table->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
-    table->verticalHeader()->hide();
-    table->verticalHeader()->setDefaultSectionSize(table->fontMetrics().height() + 7);
-    QHeaderView& header = *table->horizontalHeader();
-    header.setStretchLastSection(true);
-    header.setHighlightSections(false);
-    header.setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-    // Measuring every row would take longer than the query.
-    constexpr int rowsMeasured = 40;
-    header.setResizeContentsPrecision(rowsMeasured);
-    header.setSectionResizeMode(QHeaderView::ResizeToContents);
-    header.setMinimumSectionSize(32);
-    return table;
-}
-
-void selectRow(QTableView& table, int row) {
-    if (row < 0)
-        table.selectionModel()->clear();
-    else
-        table.setCurrentIndex(table.model()->index(row, 0));
-}
+enum Tab : std::uint8_t { MatchesTab, OperatorsTab, PathsTab, MissesTab };
 
 } // namespace
 
@@ -53,6 +25,7 @@ ResultsPanel::ResultsPanel(Session& session, GraphSelection& selection)
       summary_(makeLabel("summary")),
       note_(makeLabel("muted")),
       tabs_(new QTabWidget),
+      matchesView_(makeTable("matchesView", matches_)),
       opsetView_(makeTable("opsetView", opset_)),
       pathsView_(makeTable("pathsView", paths_)) {
     summary_->setObjectName("summary");
@@ -62,8 +35,11 @@ ResultsPanel::ResultsPanel(Session& session, GraphSelection& selection)
         label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     }
     tabs_->setDocumentMode(true);
+    tabs_->setObjectName("resultTabs");
+    tabs_->addTab(matchesView_, "Matches");
     tabs_->addTab(opsetView_, "Operators");
     tabs_->addTab(buildPathsPage(), "Paths");
+    tabs_->addTab(new MissesPage(session), "Near misses");
 
     auto* head = new QVBoxLayout;
     head->setContentsMargins(10, 6, 10, 4);
@@ -79,6 +55,19 @@ ResultsPanel::ResultsPanel(Session& session, GraphSelection& selection)
     layout->addStretch();
 
     connectOperators();
+    connect(matchesView_->selectionModel(), &QItemSelectionModel::selectionChanged, this,
+            [this](const QItemSelection& selected) {
+                if (!isMirroring_ && !selected.isEmpty())
+                    session_.match.pickMatch(matches_.matchAt(selected.front().top()));
+            });
+    connect(&session.match, &MatchSession::answerChanged, this, &ResultsPanel::showTabs);
+    connect(&session.misses, &MissSession::changed, this, &ResultsPanel::showMissCount);
+    connect(&session.misses, &MissSession::asked, this, [this] { tabs_->setCurrentIndex(MissesTab); });
+    connect(tabs_, &QTabWidget::tabBarClicked, this, [this](int tab) {
+        prefersMisses_ = tab == MissesTab;
+        if (!prefersMisses_)
+            session_.misses.show(std::nullopt);
+    });
     connect(&session.match, &MatchSession::detailsChanged, this, &ResultsPanel::showSummary);
     connect(&session.match.jobs(), &JobRunner::busyChanged, this, &ResultsPanel::showSummary);
     connect(&session.query, &QuerySession::textChanged, this, &ResultsPanel::showSummary);
@@ -105,23 +94,23 @@ void ResultsPanel::connectOperators() {
 }
 
 QWidget* ResultsPanel::buildStepper() {
-    QToolButton* previous = makeButton("segment", "previousPath", "‹", "Previous path (Shift+F3)");
-    QToolButton* next = makeButton("segment", "nextPath", "›", "Next path (F3)");
-    allPaths_ = makeButton("link", "allPaths", "Show All", "Light all paths again (Esc)");
+    QToolButton* previous = makeButton("segment", "previousPath", "‹", "Previous (Shift+F3)");
+    QToolButton* next = makeButton("segment", "nextPath", "›", "Next (F3)");
+    allPaths_ = makeButton("link", "allPaths", "Show All", "Light them all again (Esc)");
     pathNumber_ = new QLineEdit;
     pathNumber_->setObjectName("pathNumber");
-    pathNumber_->setAccessibleName("Go to path number");
+    pathNumber_->setAccessibleName("Go to number");
     pathNumber_->setProperty("look", "value");
     pathNumber_->setPlaceholderText("all, or a number");
     pathNumber_->setAlignment(Qt::AlignCenter);
     pathNumber_->setValidator(new QRegularExpressionValidator(QRegularExpression("[0-9, ]*"), pathNumber_));
 
-    connect(previous, &QToolButton::clicked, this, [this] { stepPath(false); });
-    connect(next, &QToolButton::clicked, this, [this] { stepPath(true); });
+    connect(previous, &QToolButton::clicked, this, [this] { step(false); });
+    connect(next, &QToolButton::clicked, this, [this] { step(true); });
     connect(allPaths_, &QToolButton::clicked, this, [this] { session_.match.setPick(std::nullopt); });
     connect(pathNumber_, &QLineEdit::returnPressed, this, [this] {
         if (const std::optional<BigCount> number = BigCount::parse(pathNumber_->text().toStdString()))
-            paths_.goTo(*number - 1);
+            goTo(*number - 1);
         else
             session_.match.setPick(std::nullopt);
     });
@@ -130,7 +119,8 @@ QWidget* ResultsPanel::buildStepper() {
     auto* layout = new QHBoxLayout(stepper_);
     layout->setContentsMargins({});
     layout->setSpacing(4);
-    layout->addWidget(makeLabel("muted", "Path"));
+    stepped_ = makeLabel("muted");
+    layout->addWidget(stepped_);
     layout->addWidget(previous);
     layout->addWidget(pathNumber_, 1);
     layout->addWidget(next);
@@ -167,20 +157,75 @@ QWidget* ResultsPanel::buildPathsPage() {
     return page;
 }
 
+void ResultsPanel::goTo(const BigCount& number) {
+    if (matches_.rowCount() > 0)
+        session_.match.pickMatch(number.atMost(session_.match.answer()->count()));
+    else
+        paths_.goTo(number);
+}
+
+void ResultsPanel::step(bool forward) {
+    if (matches_.rowCount() == 0) {
+        paths_.step(forward);
+        return;
+    }
+    const std::size_t count = session_.match.answer()->count();
+    const std::optional<Pick>& pick = session_.match.pick();
+    const std::size_t current = pick ? pick->number.atMost(count) : (forward ? count - 1 : 0);
+    goTo((current + (forward ? 1 : count - 1)) % count);
+}
+
+void ResultsPanel::showTabs() {
+    const std::shared_ptr<const Answer>& answer = session_.match.answer();
+    if (!answer)
+        return;
+    const bool hasAny = answer->count() > 0;
+    const bool isWalk = answer->walk() != nullptr;
+    const bool hadMatchesTab = tabs_->isTabVisible(MatchesTab);
+    const int before = tabs_->currentIndex();
+    tabs_->setTabVisible(MatchesTab, hasAny && answer->matches() != nullptr);
+    tabs_->setTabVisible(OperatorsTab, hasAny);
+    tabs_->setTabVisible(PathsTab, hasAny && isWalk);
+    opsetView_->setColumnHidden(OpsetModel::RoleColumn, answer->matches() != nullptr);
+    stepped_->setText(isWalk ? "Path" : (answer->kind() == QueryKind::Repeat ? "Chain" : "Match"));
+
+    const Tab first = tabs_->isTabVisible(MatchesTab) ? MatchesTab : OperatorsTab;
+    if (!hasAny || prefersMisses_ || session_.misses.node())
+        tabs_->setCurrentIndex(MissesTab);
+    else if (before == MissesTab || !tabs_->isTabVisible(before) || (first == MatchesTab && !hadMatchesTab))
+        tabs_->setCurrentIndex(first);
+    else
+        tabs_->setCurrentIndex(before);
+}
+
+void ResultsPanel::showMissCount() {
+    const std::optional<Explanation>& found = session_.misses.explanation();
+    const bool isCounted = found && found->total > 0 && !session_.misses.node();
+    tabs_->setTabText(MissesTab, isCounted
+                                     ? "Near misses · " + toQt(groupedDigits(std::to_string(found->total)))
+                                     : "Near misses");
+}
+
 void ResultsPanel::showSummary() {
     MatchSession& match = session_.match;
     const std::shared_ptr<const PathIndex>& index = match.pathIndex();
     QString summary = match.answer() || !match.whyNothing().isEmpty() ? "No match" : "";
     QString note = summary.isEmpty()
-                       ? "Pick a Start on the left, or right-click a node. Matches light up as you go."
+                       ? "Build a pattern on the left, pick one from the Library, or right-click a node."
                        : match.whyNothing();
     if (match.hasMatches()) {
-        summary = toQt(counted(match.answer()->nodes().size(), "operator"));
-        if (index)
+        summary = toQt(countText(*match.answer()));
+        if (match.answer()->matches() != nullptr)
+            summary += " · " + toQt(counted(match.answer()->nodes().size(), "operator"));
+        else if (index)
             summary += " · " + toQt(index->count().brief()) + (index->count() == 1 ? " path" : " paths");
-        else if (match.jobs().busy())
+        else if (match.jobs().busy() && match.answer()->walk() != nullptr)
             summary += " · counting paths…";
     }
+    const bool isCutShort = match.answer() && !match.answer()->complete();
+    setLook(note_, isCutShort ? "warning" : "muted");
+    if (isCutShort)
+        note = asSentence(incompleteNotice());
     if (match.isStale() && match.answer())
         note = session_.query.error() ? "The query is unfinished; this is the last result."
                                       : "The query was cancelled; this is the last result.";
@@ -190,8 +235,8 @@ void ResultsPanel::showSummary() {
     summary_->setHidden(summary.isEmpty());
     note_->setText(note);
     note_->setHidden(note.isEmpty());
-    tabs_->setVisible(match.hasMatches());
-    stepper_->setVisible(match.hasMatches());
+    tabs_->setVisible(match.answer() != nullptr);
+    stepper_->setVisible(match.hasMatches() && match.answer()->cone() == nullptr);
     showPick();
 }
 
@@ -202,6 +247,15 @@ void ResultsPanel::showPick() {
     pathNumber_->setText(path ? toQt((path->number + 1).digits()) : "");
     allPaths_->setEnabled(path.has_value());
     selectRow(*pathsView_, paths_.currentRow());
+    if (!path || matches_.rowCount() == 0) {
+        selectRow(*matchesView_, -1);
+    } else {
+        // Any cell of the chain will do.
+        const std::size_t picked = path->number.atMost(session_.match.answer()->count());
+        const QModelIndexList rows = matchesView_->selectionModel()->selectedRows();
+        if (rows.isEmpty() || matches_.matchAt(rows.front().row()) != picked)
+            selectRow(*matchesView_, matches_.firstRowOf(picked));
+    }
     pager_->setVisible(index && index->count() > PathsModel::pageSize);
     const auto numberAt = [&](int row) {
         return paths_.index(row, PathsModel::NumberColumn).data().toString();

@@ -2,11 +2,9 @@
 
 #include "ui/panels/clause_card.h"
 #include "ui/panels/looks.h"
-#include "ui/render/strings.h"
 
 #include <QButtonGroup>
 #include <QCheckBox>
-#include <QScopedValueRollback>
 #include <QSpinBox>
 #include <QVBoxLayout>
 
@@ -36,12 +34,18 @@ void setBound(QSpinBox* box, std::optional<std::uint32_t> bound) {
 
 } // namespace
 
-WalkForm::WalkForm(Session& session) : session_(session) {
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(10, 10, 10, 4);
-    layout->setSpacing(8);
+WalkForm::WalkForm(Session& session) : QueryForm(session) {
+    const std::array<ClauseCard::Wording, 4> wordings{{
+        {"Start", "Where a path begins", "Click to pick an operator type"},
+        {"Relay", "Which steps a path may take on its way", "Any step, or pick types"},
+        {"End", "Where a path stops", "As far as it goes, or pick types"},
+        {"Via", "A node that each path must pass between its ends", "Pick an operator type"},
+    }};
+    QVBoxLayout* layout = &column();
     for (const Clause clause : {Clause::Start, Clause::Relay, Clause::End, Clause::Via}) {
-        cards_[static_cast<std::size_t>(clause)] = new ClauseCard(clause, session.model);
+        const auto place = static_cast<std::size_t>(clause);
+        cards_[place] = new ClauseCard(wordings[place], clause == Clause::Relay ? Arity::Step : Arity::Node,
+                                       session.model);
         layout->addWidget(card(clause));
         connect(card(clause), &ClauseCard::edited, this, &WalkForm::commit);
     }
@@ -49,9 +53,8 @@ WalkForm::WalkForm(Session& session) : session_(session) {
     layout->addLayout(buildOptions());
     layout->addStretch();
 
-    connect(&session.query, &QuerySession::textChanged, this, [this] { follow(false); });
-    connect(&session.model, &ModelSession::documentChanged, this, [this] { follow(true); });
     connect(&session.match, &MatchSession::detailsChanged, this, &WalkForm::showCounts);
+    showCounts();
 }
 
 QLayout* WalkForm::buildOptions() {
@@ -102,10 +105,7 @@ QLayout* WalkForm::buildOptions() {
     return options;
 }
 
-void WalkForm::commit(const QObject* typist) {
-    if (isSyncing_)
-        return;
-    const QScopedValueRollback syncing(isSyncing_, true);
+std::string WalkForm::text() const {
     const WalkDraft draft{card(Clause::Start)->conditions(),
                           card(Clause::Relay)->conditions(),
                           card(Clause::End)->conditions(),
@@ -114,32 +114,24 @@ void WalkForm::commit(const QObject* typist) {
                           greedy_->isChecked(),
                           boundOf(minLength_),
                           boundOf(maxLength_),
-                          comments_};
-    session_.query.edit(toQt(queryText(draft)), typist);
+                          comments()};
+    return queryText(draft);
 }
 
-void WalkForm::follow(bool rebuildAll) {
-    if (isSyncing_)
-        return;
-    const QScopedValueRollback syncing(isSyncing_, true);
-    const std::optional<Query>& query = session_.query.query();
-    const WalkDraft draft = query && query->kind() == QueryKind::Walk ? draftOf(*query) : WalkDraft();
+void WalkForm::present(const Query* query, bool afresh) {
+    const WalkDraft draft = query != nullptr ? draftOf(*query) : WalkDraft();
     const std::array clauses{&draft.start, &draft.relay, &draft.end, &draft.via};
-    for (std::size_t place = 0; place < clauses.size(); ++place) {
-        if (rebuildAll ||
-            cards_[place]->conditions() != (clauses[place]->empty() ? Conditions(1) : *clauses[place]))
-            cards_[place]->setConditions(*clauses[place]);
-    }
+    for (std::size_t place = 0; place < clauses.size(); ++place)
+        cards_[place]->setConditions(*clauses[place], afresh);
     (draft.direction == Direction::Up ? up_ : down_)->setChecked(true);
     greedy_->setChecked(draft.greedy);
     via_->setChecked(!draft.via.empty());
     setBound(minLength_, draft.minLength);
     setBound(maxLength_, draft.maxLength);
-    comments_ = draft.comments;
 }
 
 void WalkForm::showCounts() {
-    const std::optional<Acceptance>& accepted = session_.match.acceptance();
+    const std::optional<Acceptance>& accepted = session().match.acceptance();
     card(Clause::Start)->setAcceptedCount(accepted ? std::optional(accepted->start) : std::nullopt);
     card(Clause::Relay)->setAcceptedCount(accepted ? std::optional(accepted->relay) : std::nullopt);
     card(Clause::End)->setAcceptedCount(accepted ? accepted->end : std::nullopt);

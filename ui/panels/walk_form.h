@@ -1,9 +1,7 @@
 #pragma once
 
 #include "core/query/draft.h"
-#include "ui/session/session.h"
-
-#include <QWidget>
+#include "ui/panels/query_form.h"
 
 class QCheckBox;
 class QSpinBox;
@@ -13,8 +11,8 @@ namespace opscope {
 
 class ClauseCard;
 
-/// A walk, built by clicking. It writes the session's text, and is rebuilt when something else does.
-class WalkForm : public QWidget {
+/// A walk, built by clicking.
+class WalkForm : public QueryForm {
     Q_OBJECT
 
 public:
@@ -23,11 +21,10 @@ public:
 private:
     QLayout* buildOptions();
     ClauseCard* card(Clause clause) const { return cards_[static_cast<std::size_t>(clause)]; }
-    void commit(const QObject* typist);
-    void follow(bool rebuildAll);
+    std::string text() const override;
+    void present(const Query* query, bool afresh) override;
     void showCounts();
 
-    Session& session_;
     std::array<ClauseCard*, 4> cards_{};
     QToolButton* down_ = nullptr;
     QToolButton* up_ = nullptr;
@@ -35,9 +32,6 @@ private:
     QCheckBox* via_ = nullptr;
     QSpinBox* minLength_ = nullptr;
     QSpinBox* maxLength_ = nullptr;
-    std::vector<std::string> comments_;
-    /// The form and the text are being brought into step, so neither is to answer the other.
-    bool isSyncing_ = false;
 };
 
 } // namespace opscope

@@ -11,6 +11,11 @@ namespace opscope {
 struct Session {
     explicit Session(const LayoutEngine::Settings& layout = {}) : view(model, match, pins, layout) {}
 
+    std::vector<JobRunner*> runners() {
+        return {&model.jobs(),  &match.jobs(),   &pins.jobs(),    &view.jobs(),
+                &misses.jobs(), &similar.jobs(), &library.jobs(), &exporter.jobs()};
+    }
+
     ModelSession model;
     QuerySession query{model};
     MatchSession match{model, query};

@@ -18,6 +18,7 @@
 #include "ui/transform/partition_panel.h"
 #include "ui/transform/transforms.h"
 
+#include "ui/panels/library_panel.h"
 #include <QCloseEvent>
 #include <QDockWidget>
 #include <QFileInfo>
@@ -67,6 +68,7 @@ MainWindow::MainWindow(const LayoutEngine::Settings& layout) : session_(layout) 
     setAcceptDrops(true);
     buildCentre();
     buildDocks();
+    connectPanels();
     buildStatusBar();
     connectMessages();
     menus_ = new Menus(*this);
@@ -127,6 +129,8 @@ void MainWindow::buildDocks() {
     results_ = new ResultsPanel(session_, selection_);
     find_ = new FindField(session_, selection_);
     patternDock_ = addDock("patternDock", "Pattern", pattern_, Qt::LeftDockWidgetArea);
+    library_ = new LibraryPanel(session_);
+    libraryDock_ = addDock("libraryDock", "Library", library_, Qt::LeftDockWidgetArea);
     QDockWidget* outline =
         addDock("outlineDock", "Outline", new OutlinePanel(session_, selection_), Qt::LeftDockWidgetArea);
     auto* partition = new PartitionPanel(session_, selection_, *transforms_);
@@ -139,11 +143,24 @@ void MainWindow::buildDocks() {
     addDock("inspectorDock", "Inspector", new InspectorPanel(session_, selection_), Qt::RightDockWidgetArea);
     addDock("resultsDock", "Results", results_, Qt::RightDockWidgetArea);
     setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
-    tabifyDockWidget(patternDock_, outline);
+    tabifyDockWidget(patternDock_, libraryDock_);
+    tabifyDockWidget(libraryDock_, outline);
     tabifyDockWidget(outline, partitionDock_);
     for (const QDockWidget* dock : docks_)
         connect(dock, &QDockWidget::visibilityChanged, this, &MainWindow::updateDockTitles,
                 Qt::QueuedConnection);
+}
+
+void MainWindow::bringUp(QDockWidget& dock) {
+    dock.show();
+    dock.raise();
+}
+
+void MainWindow::connectPanels() {
+    connect(libraryDock_, &QDockWidget::visibilityChanged, &session_.library, &LibrarySession::setWanted);
+    connect(library_, &LibraryPanel::editRequested, this, [this] { bringUp(*patternDock_); });
+    connect(&session_.similar, &SimilarSession::written, this, [this] { bringUp(*patternDock_); });
+    connect(&session_.misses, &MissSession::asked, this, [this] { bringUp(*docks_.back()); });
 }
 
 // Where a tab says the title already, the title bar is left empty.
@@ -164,6 +181,10 @@ void MainWindow::buildStatusBar() {
     progress->watch(session_.match.jobs(), "Matching", [this] {
         banner_->showWarning("The query was cancelled.", [this] { session_.match.run(); });
     });
+    progress->watch(session_.similar.jobs(), "Writing the query");
+    progress->watch(session_.pins.jobs(), "Matching the pinned queries");
+    progress->watch(session_.misses.jobs(), "Looking for near misses");
+    progress->watch(session_.library.jobs(), "Counting the library's patterns");
     for (const auto& [runner, activity] : transforms_->runners())
         progress->watch(*runner, activity);
     QLabel* zoom = makeLabel("muted");
@@ -185,6 +206,8 @@ void MainWindow::connectMessages() {
     };
     connect(&session_.model, &ModelSession::failed, this, showError);
     connect(&session_.exporter, &Exporter::failed, this, showError);
+    connect(&session_.similar, &SimilarSession::failed, this, showError);
+    connect(library_, &LibraryPanel::failed, this, showError);
     connect(&session_.exporter, &Exporter::finished, this, mention);
     connect(transforms_, &Transforms::failed, this, showError);
     connect(transforms_, &Transforms::finished, this, mention);
@@ -198,8 +221,7 @@ void MainWindow::connectMessages() {
     connect(&session_.view, &ViewSession::layoutHurried, this,
             [this](const QString& message) { banner_->showWarning(message); });
     connect(&session_.view, &ViewSession::aboutToLayOut, banner_, &Banner::withdrawRetry);
-    for (JobRunner* runner :
-         {&session_.model.jobs(), &session_.match.jobs(), &session_.view.jobs(), &session_.exporter.jobs()})
+    for (JobRunner* runner : session_.runners())
         connect(runner, &JobRunner::aborted, this,
                 [this](const QString& reason) { banner_->showError("The work was broken off: " + reason); });
 }

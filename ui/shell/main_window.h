@@ -14,6 +14,7 @@ class Banner;
 class Canvas;
 class FileCommands;
 class FindField;
+class LibraryPanel;
 class Menus;
 class PatternPanel;
 class ResultsPanel;
@@ -43,9 +44,11 @@ protected:
 private:
     friend class Menus;
 
+    static void bringUp(QDockWidget& dock);
     void buildCentre();
     void buildDocks();
     QDockWidget* addDock(const char* name, const QString& title, QWidget* content, Qt::DockWidgetArea area);
+    void connectPanels();
     void updateDockTitles();
     void buildStatusBar();
     void connectMessages();
@@ -64,9 +67,11 @@ private:
     QStackedWidget* pages_ = nullptr;
     Canvas* canvas_ = nullptr;
     PatternPanel* pattern_ = nullptr;
+    LibraryPanel* library_ = nullptr;
     ResultsPanel* results_ = nullptr;
     FindField* find_ = nullptr;
     QDockWidget* patternDock_ = nullptr;
+    QDockWidget* libraryDock_ = nullptr;
     QDockWidget* partitionDock_ = nullptr;
     QList<QDockWidget*> docks_;
     Menus* menus_ = nullptr;

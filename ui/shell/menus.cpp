@@ -4,8 +4,6 @@
 #include "ui/canvas/canvas.h"
 #include "ui/panels/find_field.h"
 #include "ui/panels/looks.h"
-#include "ui/panels/pattern_panel.h"
-#include "ui/panels/results_panel.h"
 #include "ui/render/strings.h"
 #include "ui/shell/appearance.h"
 #include "ui/shell/export_dialog.h"
@@ -130,7 +128,7 @@ void Menus::buildFileMenu(QMenu& menu) {
         });
     add(menu,
         {"export-names", "Export Node &Names…", keys("Ctrl+Shift+E"),
-         "Save the names of the current path or of all matches", Need::Matches},
+         "Save the names of the current match or path, or of all", Need::Matches},
         [files] { files->saveNames(); });
     menu.addSeparator();
     add(menu, {"quit", "&Quit", keys("Ctrl+Q"), "Close the window"}, [this] { window_.close(); });
@@ -155,7 +153,7 @@ void Menus::buildEditMenu(QMenu& menu) {
         });
     QMenu& names = *menu.addMenu("Copy Node &Names");
     const auto addNames = [&](const char* name, const QString& text, NameFormat format) {
-        add(names, {name, text, {}, "Copy the names of the current path or of all matches", Need::Matches},
+        add(names, {name, text, {}, "Copy the names of the current match or path, or of all", Need::Matches},
             [this, format] { session_.exporter.copyNames(format); });
     };
     addNames("copy-text", "As &Text", NameFormat::Text);
@@ -299,24 +297,6 @@ void Menus::buildThemeMenu(QMenu& menu) {
     }
 }
 
-void Menus::buildPatternMenu(QMenu& menu) {
-    add(menu, {"new-query", "&New Query", QKeySequence::New, "Start again with an empty query", Need::Query},
-        [this] { session_.query.adopt({}, {}); });
-    add(menu, {"edit-text", "Edit as &Text", keys("Ctrl+T"), "Put the cursor in the query text", Need::Model},
-        [this] {
-            window_.patternDock_->show();
-            window_.patternDock_->raise();
-            window_.pattern_->focusText();
-        });
-    menu.addSeparator();
-    add(menu, {"next-path", "Ne&xt Path", keys("F3"), "Go to the next path", Need::Matches},
-        [this] { window_.results_->stepPath(true); });
-    add(menu, {"previous-path", "&Previous Path", keys("Shift+F3"), "Go to the previous path", Need::Matches},
-        [this] { window_.results_->stepPath(false); });
-    add(menu, {"all-paths", "&All Paths", {}, "Light all paths again", Need::Matches},
-        [this] { session_.match.setPick(std::nullopt); });
-}
-
 void Menus::buildHelpMenu(QMenu& menu) {
     add(menu, {"about", "&About Opscope", {}, "Show the versions of Opscope and its libraries"}, [this] {
         auto* about = new QMessageBox(QMessageBox::NoIcon, "About Opscope",
@@ -374,6 +354,11 @@ bool Menus::isMet(Need need) const {
     case Need::Picture: return session_.view.scene() != nullptr;
     case Need::Matches: return session_.match.hasMatches();
     case Need::Query: return !session_.query.text().isEmpty();
+    case Need::FreePin: return session_.pins.canPin();
+    case Need::Selection:
+        return std::ranges::any_of(window_.selection_.selectedItems(), [](const Item& item) {
+            return std::holds_alternative<NodeId>(item) || std::holds_alternative<GroupId>(item);
+        });
     case Need::Node:
         return session_.view.settings().focus ||
                std::holds_alternative<NodeId>(window_.selection_.currentItem());

@@ -30,7 +30,7 @@ protected:
 
 private:
     /// What an action needs in order to be enabled.
-    enum class Need : std::uint8_t { Nothing, Model, Picture, Matches, Query, Node };
+    enum class Need : std::uint8_t { Nothing, Model, Picture, Matches, Query, FreePin, Node, Selection };
 
     struct Command {
         /// The action's object name, and that of its icon if it has one.

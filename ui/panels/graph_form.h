@@ -1,0 +1,48 @@
+#pragma once
+
+#include "ui/panels/query_form.h"
+
+class QCheckBox;
+class QLabel;
+class QLineEdit;
+class QToolButton;
+
+namespace opscope {
+
+class ClauseCard;
+class FlowLayout;
+class PatternSketch;
+
+/// A small graph, built by clicking: a card for each node, with a switch for each node that it may feed.
+class GraphForm : public QueryForm {
+    Q_OBJECT
+
+public:
+    explicit GraphForm(Session& session);
+
+private:
+    struct Vertex {
+        ClauseCard* card;
+        QLineEdit* name;
+        QWidget* feeds;
+    };
+
+    std::string text() const override;
+    void present(const Query* query, bool afresh) override;
+    std::string nameOf(std::size_t vertex) const;
+    void addVertex();
+    void removeVertex(std::size_t vertex);
+    QWidget* makeFeeds(std::uint32_t vertex);
+    void showSwitches();
+    void showSketch();
+
+    PatternSketch* sketch_;
+    QLabel* tooLarge_;
+    QVBoxLayout* cards_;
+    QToolButton* add_;
+    QCheckBox* exclusive_;
+    std::vector<Vertex> vertices_;
+    std::vector<GraphQuery::Edge> edges_;
+};
+
+} // namespace opscope
