@@ -20,6 +20,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
+include(cmake/PrecompiledHeaders.cmake)
 
 add_subdirectory(core)
 add_subdirectory(resources)

@@ -10,3 +10,4 @@ target_link_libraries(opscope PRIVATE opscope::shell opscope::transform CLI11::C
 target_compile_definitions(opscope PRIVATE OPSCOPE_VERSION="${PROJECT_VERSION}")
 add_dependencies(opscope opscope-layout)
 opscope_configure(opscope)
+opscope_precompile(opscope gui)

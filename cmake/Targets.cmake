@@ -11,12 +11,16 @@ function(opscope_configure target)
     set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${OPSCOPE_WARNINGS_AS_ERRORS})
 endfunction()
 
-# The library opscope::NAME, made of the sources in the current folder.
+# The library opscope::NAME, made of the sources in the current folder. HEADERS names a precompiled set.
 function(opscope_library name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADERS" "PUBLIC;PRIVATE")
     file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
     add_library(opscope_${name} STATIC ${sources})
     add_library(opscope::${name} ALIAS opscope_${name})
     target_link_libraries(opscope_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
     opscope_configure(opscope_${name})
+    if(NOT arg_HEADERS)
+        set(arg_HEADERS standard)
+    endif()
+    opscope_precompile(opscope_${name} ${arg_HEADERS})
 endfunction()

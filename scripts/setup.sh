@@ -66,7 +66,7 @@ set_up() {
         ;;
     *) die "OPSCOPE_STACK is '$stack'; it must be conda or system" ;;
     esac
-    export PATH=$prefix/bin:$PATH CCACHE_BASEDIR=$root
+    export PATH=$prefix/bin:$PATH CCACHE_BASEDIR=$root CCACHE_SLOPPINESS=pch_defines,time_macros
 
     read -ra arguments <<<"${OPSCOPE_CMAKE_ARGS:-}"
     local wanted="$root $prefix ${arguments[*]}" stamp=$build_dir/.configured-for

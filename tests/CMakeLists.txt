@@ -5,8 +5,8 @@ set(CMAKE_AUTOMOC ON)
 
 set(OPSCOPE_SHARED_DIR ${PROJECT_SOURCE_DIR}/../shared CACHE PATH "Further models and reference cases, used if present")
 
-# One test program for each *_test.cpp in the current folder.
-function(opscope_tests)
+# One test program for each *_test.cpp in the current folder. Libraries follow the set of precompiled headers.
+function(opscope_tests headers)
     file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
     foreach(source IN LISTS sources)
         cmake_path(GET source STEM name)
@@ -14,6 +14,7 @@ function(opscope_tests)
         target_link_libraries(${name} PRIVATE opscope::support Qt6::Test ${ARGN})
         add_dependencies(${name} opscope)
         opscope_configure(${name})
+        opscope_precompile(${name} ${headers})
         add_test(NAME ${name} COMMAND ${name})
         set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT QT_QPA_PLATFORM=offscreen)
     endforeach()

@@ -26,9 +26,14 @@ void shortlist(Inquiry& inquiry) {
     // A piece of a match, or of a closer miss, says nothing new.
     std::vector<bool> isTold = inquiry.node ? std::vector<bool>(inquiry.isMatched.size()) : inquiry.isMatched;
     constexpr double closeEnough = 0.5;
+    const bool needsAnAnswer =
+        inquiry.node || inquiry.answer.count() == 0 || inquiry.answer.kind() != QueryKind::Find;
+    double least = closeEnough;
     std::vector<Suspect> kept;
     for (Suspect& suspect : suspects) {
-        if (!kept.empty() && suspect.miss.closeness < std::min(closeEnough, kept.front().miss.closeness))
+        if (kept.empty() && needsAnAnswer)
+            least = std::min(closeEnough, suspect.miss.closeness);
+        if (suspect.miss.closeness < least)
             break;
         if (isTold[suspect.miss.root.index] && !suspect.standsAlone)
             continue;

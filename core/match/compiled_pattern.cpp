@@ -58,8 +58,10 @@ Result<std::unique_ptr<const CompiledPattern>> CompiledPattern::compile(const Mo
     const auto* repeat = compiled->query_.as<RepeatQuery>();
     const std::span<const Definition> definitions = find != nullptr ? find->definitions : repeat->definitions;
     compiled->parts_.resize(definitions.size());
-    for (std::size_t place = 0; place < definitions.size(); ++place)
+    for (std::size_t place = 0; place < definitions.size(); ++place) {
         compiled->fill(compiled->parts_[place], definitions[place].pattern, definitions);
+        findRecursion(compiled->parts_[place], &compiled->parts_[place]);
+    }
     compiled->root_ = compiled->cell_ =
         compiled->add(find != nullptr ? find->pattern : repeat->cell, definitions);
     if (repeat != nullptr && repeat->first)
@@ -128,6 +130,14 @@ void CompiledPattern::findStarts(Part& part) {
     }
     part.takesEmptySlot = takesEmpty && part.label == noIndex && !pattern.guard && !pattern.test;
     part.mayStart = std::move(starts);
+}
+
+bool CompiledPattern::findRecursion(Part& part, const Part* definition) {
+    if (part.syntax->kind == Kind::Named)
+        return part.operands.front() == definition;
+    for (const Part* operand : part.operands)
+        part.recurs = findRecursion(const_cast<Part&>(*operand), definition) || part.recurs;
+    return part.recurs;
 }
 
 // Operands follow their part, so one pass from the back settles all but what goes through a name.

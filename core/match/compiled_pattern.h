@@ -26,6 +26,8 @@ struct Part {
     bool takesEmptySlot = false;
     /// Its own label aside, it binds and reads none. Whether it matches depends on the value alone.
     bool isClosed = true;
+    /// It leads to the definition that it is part of, so like a run it may stand any number of times.
+    bool recurs = false;
     /// How many of `operands` are not `...`, and the place of the last that is.
     std::uint32_t fixedInputs = 0;
     std::uint32_t lastRest = noIndex;
@@ -61,6 +63,7 @@ private:
     void fill(Part& part, const Pattern& pattern, std::span<const Definition> definitions);
     const Part* add(const Pattern& pattern, std::span<const Definition> definitions);
     void findStarts(Part& part);
+    static bool findRecursion(Part& part, const Part* definition);
     void findOpenPartsAndWeights();
 
     const Model* model_ = nullptr;

@@ -235,7 +235,7 @@ std::uint32_t PatternMachine::layOperator(const Goal& goal) {
         return mismatch(goal, Fault::Other);
     if (!take(goal, *node))
         return failed;
-    points_ += Part::operatorWeight;
+    points_ += part.recurs ? 0 : Part::operatorWeight;
     if (!passesGuard(part, goal.value))
         return mismatch(goal, Fault::Guard);
     const std::size_t count = countedInputs(*node).size();

@@ -37,7 +37,7 @@ Binding bindingOf(const Expr& expr) {
     }
 }
 
-std::string quoted(std::string_view text, char quote) {
+std::string inQuotes(std::string_view text, char quote) {
     constexpr std::string_view escapedLetters = "\\'\"`ntr\n\t\r";
     std::string result(1, quote);
     for (std::size_t place = 0; place < text.size(); ++place) {
@@ -167,7 +167,7 @@ std::string printLiteral(const Literal& literal) {
     if (const auto* integer = std::get_if<std::int64_t>(&literal))
         return std::to_string(*integer);
     if (const auto* text = std::get_if<std::string>(&literal))
-        return quoted(*text, '\'');
+        return inQuotes(*text, '\'');
     if (const auto* real = std::get_if<double>(&literal)) {
         const std::string digits = fmt::format("{}", *real);
         return digits.find_first_of(".e") == std::string::npos ? digits + ".0" : digits;
@@ -181,11 +181,11 @@ std::string printType(const TypeName& type) {
         const bool taken = isKeyword(name) || findField(Sort::Node, name) != nullptr || name == "x" ||
                            name == "y" || name == "v" || name == "_" || name == "tensor" ||
                            name == "parameter";
-        return isWord(name) && !taken ? name : quoted(name, '`');
+        return isWord(name) && !taken ? name : inQuotes(name, '`');
     }
-    const std::string suffix = "::" + (isWord(name) ? name : quoted(name, '`'));
+    const std::string suffix = "::" + (isWord(name) ? name : inQuotes(name, '`'));
     const std::string bare = *type.domain + suffix;
-    return tokenize(bare).front().domain == type.domain ? bare : quoted(*type.domain, '`') + suffix;
+    return tokenize(bare).front().domain == type.domain ? bare : inQuotes(*type.domain, '`') + suffix;
 }
 
 std::string printValue(const Expr& expr) {

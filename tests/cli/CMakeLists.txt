@@ -1,4 +1,4 @@
-opscope_tests(Qt6::Gui)
+opscope_tests(standard Qt6::Gui)
 
 find_program(OPSCOPE_PYTHON python3)
 if(EXISTS ${OPSCOPE_SHARED_DIR}/check AND OPSCOPE_PYTHON)

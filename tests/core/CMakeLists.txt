@@ -1,1 +1,1 @@
-opscope_tests(opscope::report opscope::layout opscope::onnx rapidcheck)
+opscope_tests(standard opscope::report opscope::layout opscope::onnx rapidcheck)

@@ -1,4 +1,4 @@
-opscope_tests(opscope::transform opscope::onnx rapidcheck)
+opscope_tests(standard opscope::transform opscope::onnx rapidcheck)
 target_link_libraries(transform_window_test PRIVATE opscope::shell)
 
 foreach(name every_model made_models)

@@ -3,6 +3,7 @@
 #include "core/graph/display.h"
 #include "ui/render/strings.h"
 
+#include <QPixmap>
 #include <algorithm>
 
 namespace opscope {
@@ -18,7 +19,21 @@ void MatchesModel::refill(std::shared_ptr<const Answer> answer) {
     for (std::size_t place = 0; answer_ && place < answer_->count(); ++place)
         firstRows_.push_back(firstRows_.back() +
                              std::max(static_cast<int>(answer_->matches()->list[place].cells.size()), 1));
+    findSharedPaths();
     endResetModel();
+}
+
+void MatchesModel::findSharedPaths() {
+    constexpr int rowsCompared = 200;
+    sharedPaths_.clear();
+    for (int column = 0; column < columnCount() && rowCount() > 0; ++column) {
+        QString path = textAt(createIndex(0, column));
+        for (int row = 0; row < rowCount(); row += rowCount() / rowsCompared + 1) {
+            const QString other = textAt(createIndex(row, column));
+            path.truncate(std::ranges::mismatch(path, other).in1 - path.begin());
+        }
+        sharedPaths_ << path.left(path.lastIndexOf('/') + 1);
+    }
 }
 
 std::size_t MatchesModel::matchAt(int row) const {
@@ -61,10 +76,12 @@ QVariant MatchesModel::data(const QModelIndex& index, int role) const {
         return plainToolTip(textAt(index));
     if (role != Qt::DisplayRole)
         return {};
-    // Names differ at their ends.
-    constexpr qsizetype longest = 26;
-    const QString text = textAt(index);
-    return text.size() > longest ? "…" + text.right(longest - 1) : text;
+    // What tells names apart comes right after the path that they share, or at their end.
+    constexpr qsizetype longest = 25;
+    QString text = textAt(index);
+    if (text.size() > longest && text.startsWith(sharedPaths_[index.column()]))
+        text.remove(0, sharedPaths_[index.column()].size());
+    return text.size() > longest ? text.left(longest / 2) + "…" + text.right(longest / 2) : text;
 }
 
 QVariant MatchesModel::headerData(int section, Qt::Orientation orientation, int role) const {
@@ -75,8 +92,11 @@ QVariant MatchesModel::headerData(int section, Qt::Orientation orientation, int 
         return role == Qt::DisplayRole ? QVariant(title) : QVariant();
     }
     const auto label = static_cast<std::size_t>(section - firstLabelColumn());
-    if (role == Qt::DecorationRole)
-        return view_.theme().colorOf(paletteInk(label));
+    if (role == Qt::DecorationRole) {
+        QPixmap swatch(8, 8);
+        swatch.fill(view_.theme().colorOf(paletteInk(label)));
+        return swatch;
+    }
     if (role != Qt::DisplayRole)
         return {};
     return (answer_->kind() == QueryKind::Graph ? "" : "$") + shown(answer_->matches()->labels[label]);

@@ -26,6 +26,7 @@ private:
     void refill(std::shared_ptr<const Answer> answer);
     /// The number, and the root or the cell, come before the labels.
     int firstLabelColumn() const { return answer_->kind() == QueryKind::Graph ? 1 : 2; }
+    void findSharedPaths();
     QString textAt(const QModelIndex& index) const;
 
     const ViewSession& view_;
@@ -33,6 +34,8 @@ private:
     std::shared_ptr<const Answer> answer_;
     /// By match, and one more.
     std::vector<int> firstRows_{0};
+    /// By column.
+    QStringList sharedPaths_;
 };
 
 } // namespace opscope

@@ -14,7 +14,10 @@ namespace {
 
 /// More could not be read at this size.
 constexpr std::size_t mostBoxes = 60;
-constexpr double tallest = 170;
+/// It gets the greater height only if it could not be read at the usual one.
+constexpr double usualHeight = 170;
+constexpr double greatestHeight = 272;
+constexpr double readableScale = 0.75;
 constexpr double boxHeight = 18;
 constexpr double padding = 6;
 
@@ -159,7 +162,9 @@ void PatternSketch::arrange() {
     for (const bool topDown : {false, true}) {
         std::vector<QRectF> rects = placed(drawing_, widths, topDown);
         const QRectF bounds = boundsOf(rects);
-        const double scale = std::min({1.1, width() / bounds.width(), tallest / bounds.height()});
+        const double byHeight =
+            std::clamp(readableScale, usualHeight / bounds.height(), greatestHeight / bounds.height());
+        const double scale = std::min({1.1, width() / bounds.width(), byHeight});
         if (scale > scale_ || !topDown) {
             scale_ = scale;
             rects_ = std::move(rects);
@@ -254,7 +259,8 @@ void PatternSketch::paintBox(QPainter& painter, std::size_t place) const {
                   theme.badgeText);
     }
     QString firstType = title.section(',', 0, 0);
-    const Family family = familyOf({.type = firstType.remove('{').remove('?').remove('*').toStdString()});
+    const Family family =
+        familyOf({.type = firstType.remove('{').remove('?').remove('*').toStdString(), .schemaVersion = 1});
     if (!title.isEmpty())
         paintPart(rest, title, box.isOperator ? theme.colorOf(family) : theme.pill,
                   box.isOperator ? QColor(Qt::white) : theme.text);

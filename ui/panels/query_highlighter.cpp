@@ -8,9 +8,7 @@ namespace {
 
 QTextCharFormat formatOf(const Token& token, bool afterDot, const Theme& theme) {
     QTextCharFormat format;
-    const auto shade = [&](Family family) {
-        return mixed(theme.colorOf(family), theme.text, theme.isDark ? 0.55 : 1);
-    };
+
     const bool isName = afterDot || token.is("x") || token.is("y") || token.is("v") || token.is("_") ||
                         findField(Sort::Node, token.text) != nullptr ||
                         findFunction(token.text, false) != nullptr;
@@ -18,8 +16,7 @@ QTextCharFormat formatOf(const Token& token, bool afterDot, const Theme& theme) 
         format.setForeground(theme.mutedText);
         format.setFontItalic(true);
     } else if (token.kind == Token::Kind::String || token.kind == Token::Kind::Number) {
-        format.setForeground(
-            shade(token.kind == Token::Kind::String ? Family::Activation : Family::Quantization));
+        format.setForeground(mixed(theme.colorOf(Family::Activation), theme.text, theme.isDark ? 0.55 : 1));
     } else if (token.kind == Token::Kind::Word && !afterDot && isKeyword(token.text)) {
         format.setFontWeight(QFont::Bold);
         format.setForeground(

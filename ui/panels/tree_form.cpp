@@ -18,7 +18,7 @@
 namespace opscope {
 namespace {
 
-constexpr int mostRowsShown = 8;
+constexpr int mostRowsShown = 10;
 
 PiecePath pathOf(QModelIndex index) {
     PiecePath path;

@@ -130,7 +130,10 @@ void Overlay::placeBadges(const Scene& scene, const Highlight& highlight) {
             place(box, Badge::Place::Row, static_cast<std::uint32_t>(row - rows.begin()));
             continue;
         }
-        place(ownBox(scene.model()[badge.value].producer), Badge::Place::Outlet, noIndex);
+        const NodeId producer = scene.model()[badge.value].producer;
+        if (producer && ownBox(producer) == noIndex)
+            place(box, Badge::Place::Top, noIndex);
+        place(ownBox(producer), Badge::Place::Outlet, noIndex);
         for (auto [input, end] = inputBoxes.equal_range(badge.value); input != end; ++input)
             place(input->second, Badge::Place::Outlet, noIndex);
     }

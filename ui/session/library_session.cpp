@@ -26,6 +26,9 @@ void LibrarySession::refresh() {
         std::vector<Entry> entries;
         for (const LibraryPattern& pattern : readLibrary(folders))
             entries.push_back({pattern, pattern.path.parent_path() == folders.back(), std::nullopt});
+        std::ranges::stable_sort(entries, {}, [](const Entry& entry) {
+            return std::pair(!entry.isOwn, asciiLower(entry.pattern.file.value_or(QueryFile()).title));
+        });
         job.post([this, entries] {
             entries_ = entries;
             emit listChanged();

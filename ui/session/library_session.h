@@ -19,6 +19,7 @@ public:
 
     explicit LibrarySession(const ModelSession& model);
 
+    /// By title, the user's own first.
     const std::vector<Entry>& entries() const { return entries_; }
     /// Reads and counts only while someone looks, so that it never competes with a first picture.
     void setWanted(bool wanted);

@@ -1,1 +1,1 @@
-opscope_library(transform_ui PUBLIC opscope::canvas opscope::panels opscope::transform)
+opscope_library(transform_ui HEADERS widgets PUBLIC opscope::canvas opscope::panels opscope::transform)

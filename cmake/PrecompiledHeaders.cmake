@@ -1,0 +1,25 @@
+# Parsing the standard library and Qt is over half of the time that a source takes to compile.
+# CMAKE_DISABLE_PRECOMPILE_HEADERS=ON does without.
+set(standard_headers <algorithm> <filesystem> <functional> <map> <memory> <numeric> <optional> <ranges> <set>
+    <span> <stop_token> <string> <variant> <vector> <fmt/format.h> <tl/expected.hpp>)
+set(gui_headers ${standard_headers} <QAbstractItemModel> <QPainter> <QPainterPath> <QTimer> <QUndoStack>)
+set(widgets_headers ${gui_headers} <QAbstractItemView> <QBoxLayout> <QDialog> <QLabel> <QLineEdit> <QMenu>
+    <QToolButton>)
+set(gui_libraries Qt6::Gui)
+set(widgets_libraries Qt6::Widgets)
+
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+foreach(set IN ITEMS standard gui widgets)
+    add_library(opscope_${set}_headers OBJECT EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/empty.cpp)
+    target_link_libraries(opscope_${set}_headers PRIVATE tl::expected fmt::fmt Threads::Threads ${${set}_libraries})
+    target_precompile_headers(opscope_${set}_headers PRIVATE ${${set}_headers})
+    opscope_configure(opscope_${set}_headers)
+endforeach()
+
+# `set` is standard, gui or widgets.
+function(opscope_precompile target set)
+    target_precompile_headers(${target} REUSE_FROM opscope_${set}_headers)
+    # A program has to be compiled as the headers were. ccache needs the last flag to see them.
+    target_compile_options(${target} PRIVATE
+        $<$<CXX_COMPILER_ID:GNU>:-fPIC -Wno-error=invalid-pch -fpch-preprocess>)
+endfunction()
