@@ -36,6 +36,8 @@ struct Inputs {
 Rows coreRows(const Inputs& inputs);
 /// Measured from outside: the command line, and the window through its driver.
 Rows processRows(const Inputs& inputs);
+/// Structural patterns, the library and near misses.
+Rows patternRows(const Inputs& inputs);
 /// Extracting, partitioning and rewriting.
 Rows transformRows(const Inputs& inputs);
 

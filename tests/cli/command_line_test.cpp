@@ -27,8 +27,12 @@ class CommandLineTest : public QObject {
 private slots:
     void versionAndHelpNeedNoDisplay() {
         QVERIFY(run({"--version"}).output.startsWith("opscope 0."));
-        for (const QStringList& arguments :
-             {QStringList{"--help"}, {"info", "--help"}, {"match", "--help"}, {"render", "--help"}}) {
+        for (const QStringList& arguments : {QStringList{"--help"},
+                                             {"info", "--help"},
+                                             {"match", "--help"},
+                                             {"render", "--help"},
+                                             {"explain", "--help"},
+                                             {"patterns", "--help"}}) {
             const Outcome help = run(arguments);
             QCOMPARE(help.status, 0);
             QVERIFY(help.output.contains(QRegularExpression("Examples:\n *opscope ")));
@@ -41,6 +45,28 @@ private slots:
         QCOMPARE(info.json()["node_count"].toInt(), 175);
         QVERIFY(info.errors.contains("resnet50.onnx.data"));
         QVERIFY(run({"info", resnet_}).output.contains("image  float32 1×3×224×224"));
+    }
+
+    void explainNamesTheCulprit() {
+        const QStringList asked{"explain", modelFile("awkward/gelu_near_misses"), "-q",
+                                "find Mul(Mul($a, Add(Erf(Div($a, 1.41421)), 1)), 0.5)"};
+        const QJsonObject closest =
+            run(asked + QStringList{"--json"}).json().value("near_misses")[0].toObject();
+        QCOMPARE(closest["root"].toString(), "21");
+        QCOMPARE(closest["blocked_at"].toString(), "18");
+        QVERIFY(closest["fixed_query"].toString().contains("Cast?("));
+        QVERIFY(run(asked + QStringList{"--node", "18"}).output.contains(closest["reason"].toString()));
+        const Outcome unknown = run(asked + QStringList{"--node", "nowhere"});
+        QCOMPARE(unknown.status, 2);
+        QVERIFY(unknown.errors.contains("'nowhere'"));
+    }
+
+    void theLibraryIsListedCountedAndUsed() {
+        QVERIFY(run({"patterns"}).output.contains("squeeze-excite"));
+        QVERIFY(run({"patterns", resnet_}).output.contains(QRegularExpression("53 +conv-bn|conv-bn +53")));
+        QCOMPARE(run({"match", resnet_, "-p", "conv-bn", "--count"}).output, "53\n");
+        QCOMPARE(run({"match", resnet_, "-p", "gelu"}).status, 1);
+        QVERIFY(run({"match", resnet_, "-p", "glu"}).errors.contains("gelu"));
     }
 
     void matchGivesEachFormat() {

@@ -16,10 +16,6 @@ using namespace opscope::testing;
 
 namespace {
 
-int below(int bound) {
-    return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(0, bound));
-}
-
 /// A graph without cycles, stored in a random order, with some edges doubled.
 ModelPtr randomModel() {
     const int count = 1 + below(11);
@@ -36,13 +32,6 @@ ModelPtr randomModel() {
         writer.node("Sum", inputs, {"v" + std::to_string(node)});
     }
     return writer.load();
-}
-
-std::vector<bool> randomBits(std::size_t count, int percent) {
-    std::vector<bool> bits;
-    while (bits.size() < count)
-        bits.push_back(below(100) < percent);
-    return bits;
 }
 
 WalkRules randomRules(std::size_t nodes) {
@@ -261,4 +250,5 @@ private slots:
 };
 
 QTEST_APPLESS_MAIN(WalkTest)
+#include "tests/core/random_patterns.h"
 #include "walk_test.moc"

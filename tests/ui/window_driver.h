@@ -54,8 +54,7 @@ public:
     void settle() {
         QCoreApplication::processEvents();
         waitUntil([&] {
-            return !session.model.jobs().busy() && !session.match.jobs().busy() &&
-                   !session.view.jobs().busy() && !session.exporter.jobs().busy() &&
+            return std::ranges::none_of(session.runners(), &JobRunner::busy) &&
                    std::ranges::none_of(window.transforms().runners(),
                                         [](const auto& each) { return each.first->busy(); });
         });
