@@ -112,7 +112,11 @@ std::optional<Shape> parseShape(std::string_view text) {
 } // namespace
 
 ElementType elementTypeNamed(std::string_view name) {
-    for (const auto& [alias, type] : {std::pair("float", Float32), {"double", Float64}, {"half", Float16}}) {
+    for (const auto& [alias, type] : {std::pair("float", Float32),
+                                      {"double", Float64},
+                                      {"half", Float16},
+                                      {"float8e8m0", Float8E8M0},
+                                      {"float4e2m1", Float4E2M1}}) {
         if (equalIgnoringCase(name, alias))
             return type;
     }

@@ -24,6 +24,10 @@ def opscope(*arguments: object, status: int | None = 0) -> subprocess.CompletedP
     return done
 
 
+def ids_query(ids: Iterable[object]) -> str:
+    return "from id in {" + ", ".join(f"'{id}'" for id in ids) + "} through none"
+
+
 def model_files() -> list[Path]:
     """The project's own models and, where the shared folder is present, its models too."""
     folders = [SOURCE / "resources/samples", SOURCE / "tests/data", Path(os.environ["OPSCOPE_SHARED_DIR"])]
@@ -85,14 +89,19 @@ def all_values(model: onnx.ModelProto, inputs: Values) -> Values:
     return inputs | run(exposed, inputs)
 
 
+def tensors_of(value: Any) -> list[Any]:
+    """A sequence comes as a list, and its tensors may differ in shape."""
+    return [np.asarray(each) for each in (value if isinstance(value, list) else [value])]
+
+
 def assert_same(found: Values, expected: Values, names: Iterable[str], tolerance: float = 1e-5) -> None:
     for name in names:
-        ours, theirs = np.asarray(found[name]), np.asarray(expected[name])
-        assert (ours.dtype, ours.shape) == (theirs.dtype, theirs.shape), name
-        if np.issubdtype(ours.dtype, np.floating):
-            np.testing.assert_allclose(ours, theirs, rtol=10 * tolerance, atol=tolerance, err_msg=name)
-        else:
-            np.testing.assert_array_equal(ours, theirs, err_msg=name)
+        for ours, theirs in zip(tensors_of(found[name]), tensors_of(expected[name]), strict=True):
+            assert (ours.dtype, ours.shape) == (theirs.dtype, theirs.shape), name
+            if np.issubdtype(ours.dtype, np.floating):
+                np.testing.assert_allclose(ours, theirs, rtol=10 * tolerance, atol=tolerance, err_msg=name)
+            else:
+                np.testing.assert_array_equal(ours, theirs, err_msg=name)
 
 
 def check(path: Path) -> None:

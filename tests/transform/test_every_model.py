@@ -14,6 +14,7 @@ from runtime import (
     all_values,
     assert_same,
     check,
+    ids_query,
     model_files,
     opscope,
     random_inputs,
@@ -58,10 +59,6 @@ def source(request):
     except onnx.checker.ValidationError:
         return Source(path, model, values, False)
     return Source(path, model, values, True)
-
-
-def ids_query(ids):
-    return "from id in {" + ", ".join(f"'{id}'" for id in ids) + "} through none"
 
 
 def test_cuts_equal_the_intermediate_values(source, tmp_path):
