@@ -192,8 +192,11 @@ def test_only_transposes_that_cancel_are_dropped(make):
     source = make("""main (float[2,2,2] x) => (float[2,2,2] y) {
         a = Transpose<perm=[1,2,0]>(x)  b = Transpose<perm=[2,0,1]>(a)  c = Relu(b)
         d = Transpose<perm=[1,2,0]>(c)  e = Transpose<perm=[1,2,0]>(d)  f = Neg(e)
-        g = Transpose(f)  y = Transpose(g) }""")
-    assert rewritten(source, "-p", "drop-transposes") == {"Transpose": 2, "Relu": 1, "Neg": 1}
+        g = Transpose(f)  h = Transpose(g)  i = Abs(h)
+        j = Transpose(i)  k = Transpose<perm=[2,1,0]>(j)  l = Exp(k)
+        m = Transpose<perm=[2,1,0]>(l)  n = Transpose(m)  o = Sin(n)
+        p = Transpose<perm=[1,0,2]>(o)  y = Transpose(p) }""")
+    assert rewritten(source, "-p", "drop-transposes")["Transpose"] == 4
 
 
 def test_only_casts_that_change_nothing_are_dropped(make):

@@ -132,7 +132,10 @@ def test_cuts_from_any_graphs_run(case, tmp_path):
         ids = [node["id"] for node in case.chance.sample(nodes, 4)]
         opscope("extract", case.path, "-q", ids_query(ids), *flags, "-o", cut)
         check(cut)
-        assert run(cut, random_inputs(onnx.load(cut)))
+        model = onnx.load(cut)
+        # What leaves a Loop has no rank that ONNX could infer.
+        unranked = [value.name for value in model.graph.input if not value.type.tensor_type.HasField("shape")]
+        assert run(model, random_inputs(model) | dict.fromkeys(unranked, np.float32([1, -2])))
 
 
 def test_partitions(case, tmp_path):
