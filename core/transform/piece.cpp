@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/graph/phrases.h"
 #include "core/transform/names.h"
+#include "core/transform/nesting.h"
 
 #include <fmt/format.h>
 
@@ -33,6 +34,16 @@ void noteLifting(const Blueprint& blueprint, std::vector<std::string>& notes) {
 }
 
 } // namespace
+
+PieceMaker::PieceMaker(const ModelPtr& model, StatedTypes stated)
+    : cutter_(model), stated_(std::move(stated)) {
+    StatedTypes pending = stated_;
+    for (auto value = model->values.begin(); value != model->values.end() && !pending.empty(); ++value) {
+        if (const auto entry = pending.extract(value->name);
+            entry && types_.typeOf(value->id).dtype().empty())
+            types_.state(definitionOf(*model, value->id), entry.mapped().dtype());
+    }
+}
 
 Result<Piece> PieceMaker::make(const CutRequest& request) {
     Result<Blueprint> blueprint = cutter_.cut(request);

@@ -29,7 +29,7 @@ struct Piece {
 /// Cuts pieces, gives their boundaries types, and gathers what the user should know about them all.
 class PieceMaker {
 public:
-    PieceMaker(const ModelPtr& model, StatedTypes stated) : cutter_(model), stated_(std::move(stated)) {}
+    PieceMaker(const ModelPtr& model, StatedTypes stated);
 
     Result<Piece> make(const CutRequest& request);
 

@@ -51,6 +51,13 @@ ElementType TypeFinder::guessFor(ValueId value) {
     for (ValueId at = value;
          at && model_[at].producer && guess == ElementType::Unknown && seen.insert(at).second;) {
         const std::vector<ValueId>& inputs = model_[model_[at].producer].inputs;
+        const auto twin = std::ranges::find_if(inputs, [&](ValueId input) {
+            return input && &groupOf(definitionOf(model_, input)) == &groupOf(at);
+        });
+        if (twin != inputs.end()) {
+            at = definitionOf(model_, *twin);
+            continue;
+        }
         for (const ValueId input : inputs) {
             const ElementType element = input ? typeOf(input).element : ElementType::Unknown;
             if (guess == ElementType::Unknown || (!isFloating(guess) && isFloating(element)))

@@ -12,6 +12,9 @@ public:
     /// The cutter must outlive it.
     explicit TypeFinder(const Cutter& cutter) : cutter_(cutter), model_(*cutter.model()) {}
 
+    /// For a value whose type is not certain. It then holds for all that must have the same.
+    void state(ValueId value, std::string_view dtype) { groupOf(value).dtype = dtype; }
+
     /// As much as is certain.
     ValueType typeOf(ValueId value);
     /// The likeliest element type for a value whose type is not certain.

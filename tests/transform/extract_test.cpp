@@ -116,6 +116,9 @@ private slots:
         const StatedTypes types{{"a", must(parseValueType("Half[n, 2]"))}};
         QCOMPARE(portsOf(must(cut(model, "find Reshape", {.types = types}))),
                  "a:float16[n,2] b:int64 -> c:float16");
+        QCOMPARE(portsOf(must(cut(model, "find Reshape", {.types = {{"c", types.at("a")}}}))),
+                 "a:float16 b:int64 -> c:float16[n,2]");
+        QCOMPARE(portsOf(must(cut(model, "from id == '3' through none"))), "c:float32 -> d:float32");
         QVERIFY(mentions(faultOf(cut(model, "find Relu", {.types = types})), "no input or output"));
         QVERIFY(mentions(faultOf(cut(model, "find Reshape", {.types = {{"b", types.at("a")}}})), "is int64"));
         for (const char* text : {"float33", "float32[1,", "float32[-2]", "sequence<x>", "int8[1,,2]"})
