@@ -22,10 +22,14 @@ bool lacksDisplay() {
 }
 
 Result<void> checkFiles(const QStringList& files) {
-    const auto queries = std::ranges::count_if(
-        files, [](const QString& file) { return file.endsWith(".opq", Qt::CaseInsensitive); });
-    if (files.size() - queries > 1 || queries > 1) {
-        return failure("the window takes one model and one query; if '" +
+    const auto countOf = [&](const char* ending) {
+        return std::ranges::count_if(
+            files, [&](const QString& file) { return file.endsWith(ending, Qt::CaseInsensitive); });
+    };
+    const auto queries = countOf(".opq");
+    const auto rules = countOf(".part");
+    if (files.size() - queries - rules > 1 || queries > 1 || rules > 1) {
+        return failure("the window takes one model and one query, and one partition file; if '" +
                        printable(files.front().toStdString()) +
                        "' is meant as a subcommand, --help lists those");
     }

@@ -107,6 +107,11 @@ private slots:
             run({"partition", resnet_, "--part", "none.part", "-o", "parts"}).errors.contains("none.part"));
     }
 
+    void theWindowTakesOnePartitionFile() {
+        QVERIFY(run({resnet_, "a.part"}).errors.contains("no display"));
+        QVERIFY(run({resnet_, "a.part", "b.part"}).errors.contains("one partition file"));
+    }
+
     void rewriteWritesOnlyWhatSettles() {
         const QStringList command{"rewrite", resnet_, "-o", "new.onnx", "-q"};
         const QString swap = "find Add($a, $b) replace Add($b, $a)";
