@@ -138,6 +138,23 @@ private slots:
         QCOMPARE(QDir(scratchName("parts")).entryList(QDir::Files).size(), 4);
     }
 
+    void closedGroupsTellTheirParts() {
+        WindowDriver driver;
+        driver.open(modelFile("bert"), "find Softmax");
+        driver.trigger("partition");
+        driver.click(driver.find("assignQuery"));
+        const Scene& scene = *driver.session.view.scene();
+        const Overlay overlay(scene, *driver.session.view.highlight());
+        QStringList badges;
+        for (std::uint32_t box = 0; box < scene.diagram().boxes.size(); ++box) {
+            QCOMPARE(overlay.box(box).heldMatches, 0U);
+            for (const Overlay::Badge& badge : overlay.badges(box))
+                badges << badge.text;
+        }
+        QVERIFY(badges.contains("1 · cpu"));
+        QCOMPARE(badges.count("3 parts"), 12);
+    }
+
     void rulesComeFromAFileAndOutlastTheModel() {
         writeFile(scratchFile("relu.part"), "[partition]\nbackends=a,b\ndefault=a\n[OPCODE]\nRelu=b\n");
         writeFile(scratchFile("bad.part"), "[partition]\nbackends=a\ndefault=a\n[OPCODE]\nRelu=b\n");
@@ -180,11 +197,28 @@ private slots:
         QVERIFY(driver.window.close());
     }
 
+    void groupsStayAsTheyWereFolded() {
+        WindowDriver driver;
+        driver.open(modelFile("bert"), "find Softmax($a) replace Relu($a)");
+        const auto foldOf = [&](const std::string& name) {
+            const std::vector<Group>& groups = driver.session.model.document()->outline.groups;
+            return driver.session.view.settings().folding[std::ranges::find(groups, name, &Group::name)->id];
+        };
+        driver.trigger("rewrite");
+        driver.click(driver.find("nextRewrite"));
+        driver.click(driver.find("applyToAll"));
+        QCOMPARE(countOf(driver.model(), "Relu"), 12);
+        QCOMPARE(foldOf("layer.1"), Fold::Open);
+        QCOMPARE(foldOf("layer.2"), Fold::Closed);
+    }
+
     void aRefusedRuleChangesNothing() {
         WindowDriver driver;
         driver.open(modelFile("resnet_small"), "find Relu($a) replace Gelu($a)");
         const DocumentPtr document = driver.session.model.document();
         driver.trigger("rewrite");
+        QCOMPARE(driver.find<QPlainTextEdit>("queryEditor", driver.find("rewriteDialog"))->toPlainText(),
+                 "find Relu($a) replace Gelu($a)");
         QVERIFY(driver.label("rewriteNotice").contains("needs opset 20"));
         QVERIFY(!driver.find("applyToOne")->isEnabled());
         driver.session.query.edit("find Relu($a) replace Relu($a)");
@@ -210,16 +244,21 @@ private slots:
         answer(driver, QMessageBox::Discard);
         QVERIFY(!driver.session.query.undoStack().canUndo());
 
+        std::filesystem::copy_file(modelPath("resnet_small"), scratchFile("moving.onnx"));
+        driver.open(scratchName("moving.onnx"), "find Relu($a) replace Elu($a)");
         rewrite();
+        // The weights are read when they are saved, so this makes the first attempt fail.
+        std::filesystem::rename(scratchFile("moving.onnx"), scratchFile("moved.onnx"));
         QVERIFY(!driver.window.close());
         answer(driver, QMessageBox::Save);
-        driver.answerFileDialog(scratchName(std::string(300, 'n')));
-        QVERIFY(driver.window.isVisible() && driver.label("bannerText").contains("Cannot write"));
+        driver.answerFileDialog(scratchName("kept"));
+        QVERIFY(driver.window.isVisible() && driver.label("bannerText").contains("oving.onnx"));
+        std::filesystem::rename(scratchFile("moved.onnx"), scratchFile("moving.onnx"));
         QVERIFY(!driver.window.close());
         answer(driver, QMessageBox::Save);
         driver.answerFileDialog(scratchName("kept"));
         QVERIFY(!driver.window.isVisible());
-        QCOMPARE(countOf(*mustLoad(scratchFile("kept.onnx")), "Elu"), 2);
+        QCOMPARE(countOf(*mustLoad(scratchFile("kept.onnx")), "Elu"), 13);
     }
 };
 

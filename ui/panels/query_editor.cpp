@@ -33,6 +33,7 @@ QueryEditor::QueryEditor(Session& session) : session_(session), suggester_(new S
     connect(&session.view, &ViewSession::themeChanged, this, &QueryEditor::underlineFaults);
     connect(&session.misses, &MissSession::shownChanged, this, &QueryEditor::underlineFaults);
     connect(suggester_, &Suggester::picked, this, [this](int, const QString& text) { accept(text); });
+    follow();
 }
 
 void QueryEditor::follow() {

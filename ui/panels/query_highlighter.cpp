@@ -37,20 +37,19 @@ QueryHighlighter::QueryHighlighter(QTextDocument* document, const ViewSession& v
                                    const QuerySession& query)
     : QSyntaxHighlighter(document), view_(view) {
     connect(&view, &ViewSession::themeChanged, this, &QSyntaxHighlighter::rehighlight);
+    const auto followLabels = [this, &query] {
+        const std::optional<Query>& now = query.query();
+        std::vector<std::string> labels = now ? labelsOf(*now) : std::vector<std::string>();
+        const bool areWords = now && now->kind() == QueryKind::Graph;
+        if (labels == labels_ && areWords == labelsAreWords_)
+            return;
+        labels_ = std::move(labels);
+        labelsAreWords_ = areWords;
+        rehighlight();
+    };
+    followLabels();
     // Queued, because the text may be in the middle of a change.
-    connect(
-        &query, &QuerySession::queryChanged, this,
-        [this, &query] {
-            const std::optional<Query>& now = query.query();
-            std::vector<std::string> labels = now ? labelsOf(*now) : std::vector<std::string>();
-            const bool areWords = now && now->kind() == QueryKind::Graph;
-            if (labels == labels_ && areWords == labelsAreWords_)
-                return;
-            labels_ = std::move(labels);
-            labelsAreWords_ = areWords;
-            rehighlight();
-        },
-        Qt::QueuedConnection);
+    connect(&query, &QuerySession::queryChanged, this, followLabels, Qt::QueuedConnection);
 }
 
 // No token runs over a line break, so each line can be read by itself.

@@ -43,6 +43,12 @@ void Highlight::light(std::span<const NodeId> nodes, Ink ink, Emphasis emphasis,
                    [&](NodeId producer) { return litBy_[producer.index] == lightings_; });
 }
 
+void Highlight::divide(Division division) {
+    division_ = std::move(division);
+    for (Mark& mark : nodes_)
+        mark.tally = 0;
+}
+
 void Highlight::add(const Walk& walk, Emphasis emphasis) {
     for (const NodeId node : walk.opset()) {
         Mark& mark = nodes_[node.index];

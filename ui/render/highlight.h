@@ -3,7 +3,7 @@
 #include "core/explain/explain.h"
 #include "ui/render/ink.h"
 
-#include <QString>
+#include <QStringList>
 
 namespace opscope {
 
@@ -43,6 +43,13 @@ public:
         Ink ink = Ink::Relay;
     };
 
+    /// The parts of a partition.
+    struct Division {
+        /// By node index; noIndex for a node that is in none.
+        std::vector<std::uint32_t> partOf;
+        QStringList labels;
+    };
+
     /// Nothing is lit yet. The model must outlive it.
     explicit Highlight(const Model& model);
 
@@ -58,12 +65,16 @@ public:
     void add(const NearMiss& miss);
     void addPinned(const Answer& answer, std::size_t palettePlace);
 
+    /// From now on a closed group tells which parts it holds, and not how many nodes.
+    void divide(Division division);
+
     bool isEmpty() const { return isEmpty_; }
     /// Whether tallies count matches, not nodes.
     bool countsMatches() const { return countsMatches_; }
     const Mark& mark(NodeId node) const { return nodes_[node.index]; }
     const Mark& mark(NodeId producer, NodeId consumer) const;
     const std::vector<Badge>& badges() const { return badges_; }
+    const Division& division() const { return division_; }
 
 private:
     void lightEdges(NodeId consumer, const Mark& mark, const std::function<bool(NodeId producer)>& joins);
@@ -75,6 +86,7 @@ private:
     /// By entry of Model::producers, and one more that stays unlit.
     std::vector<Mark> edges_;
     std::vector<Badge> badges_;
+    Division division_;
     /// By node index: the last call of light() that had it.
     std::vector<std::uint32_t> litBy_;
     std::uint32_t lightings_ = 0;

@@ -31,7 +31,7 @@ Overlay::Overlay(const Scene& scene, const Highlight& highlight) : countsMatches
     wires_.resize(scene.geometry().wires.size());
     links_.resize(diagram.links.size());
     outlets_.resize(diagram.boxes.size());
-    if (scene.figure().view.only)
+    if (scene.figure().view.only || !highlight.division().partOf.empty())
         keepBoundary(scene);
     for (const Diagram::Edge& edge : diagram.edges) {
         if (const NodeId producer = scene.model()[edge.value].producer; producer && edge.consumer)
@@ -41,7 +41,8 @@ Overlay::Overlay(const Scene& scene, const Highlight& highlight) : countsMatches
     placeBadges(scene, highlight);
 }
 
-// Where the match is shown alone, the values at its boundary are part of the picture.
+// Where the match is shown alone, or the whole is divided, the values at its boundary are part of the
+// picture.
 void Overlay::keepBoundary(const Scene& scene) {
     const Diagram& diagram = scene.diagram();
     for (std::size_t box = 0; box < boxes_.size(); ++box) {
@@ -79,12 +80,12 @@ void Overlay::markNodes(const Scene& scene, const Highlight& highlight) {
     for (std::uint32_t index = 0; index < inks_.size(); ++index) {
         const Mark& mark = highlight.mark(NodeId(index));
         inks_[index] = mark.ink;
-        if (mark.ink == Ink::None)
+        if (mark.ink == Ink::None && mark.emphasis != Emphasis::Plain)
             continue;
         const std::uint32_t box = diagram.boxOf[index];
         if (box != noIndex && diagram.boxes[box].node == NodeId(index))
             static_cast<Mark&>(boxes_[box]) = mark;
-        else
+        else if (mark.ink != Ink::None)
             hold(box == noIndex ? outOfView[model.nodes[index].graph.index] : boxes_[box], mark.tally,
                  mark.ink, mark);
     }
@@ -100,6 +101,27 @@ void Overlay::markNodes(const Scene& scene, const Highlight& highlight) {
     }
 }
 
+std::vector<std::pair<std::uint32_t, Overlay::Badge>>
+Overlay::markParts(const Scene& scene, const Highlight::Division& division) {
+    const Diagram& diagram = scene.diagram();
+    std::map<std::uint32_t, std::set<std::uint32_t>> partsInGroup;
+    for (std::size_t node = 0; node < division.partOf.size(); ++node) {
+        const std::uint32_t box = diagram.boxOf[node];
+        if (box != noIndex && diagram.boxes[box].group && division.partOf[node] != noIndex)
+            partsInGroup[box].insert(division.partOf[node]);
+    }
+    std::vector<std::pair<std::uint32_t, Badge>> badges;
+    for (const auto& [box, parts] : partsInGroup) {
+        const bool isMixed = parts.size() > 1;
+        if (isMixed)
+            boxes_[box].heldInk = Ink::Relay;
+        badges.push_back({box,
+                          {isMixed ? QString("%1 parts").arg(parts.size()) : division.labels[*parts.begin()],
+                           boxes_[box].heldInk}});
+    }
+    return badges;
+}
+
 void Overlay::placeBadges(const Scene& scene, const Highlight& highlight) {
     const Diagram& diagram = scene.diagram();
     const auto ownBox = [&](NodeId node) {
@@ -111,7 +133,7 @@ void Overlay::placeBadges(const Scene& scene, const Highlight& highlight) {
         if (diagram.boxes[box].kind == Diagram::Box::Kind::Input)
             inputBoxes.emplace(diagram.boxes[box].value, box);
     }
-    std::vector<std::pair<std::uint32_t, Badge>> placed;
+    std::vector<std::pair<std::uint32_t, Badge>> placed = markParts(scene, highlight.division());
     std::set<std::tuple<std::uint32_t, std::uint32_t, QString>> labelled;
     for (const Highlight::Badge& badge : highlight.badges()) {
         const std::uint32_t box = ownBox(badge.node);

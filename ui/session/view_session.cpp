@@ -47,10 +47,13 @@ ViewSession::ViewSession(const ModelSession& model, const MatchSession& match, c
 }
 
 void ViewSession::resetForDocument() {
-    document_ = model_.document();
+    const DocumentPtr earlier = std::exchange(document_, model_.document());
     const Document& document = *document_;
     settings_.trail = {mainGraphId};
-    settings_.folding = Folding::initial(*document.model, document.outline);
+    const Folding folding =
+        std::exchange(settings_.folding, Folding::initial(*document.model, document.outline));
+    if (earlier && model_.isRevision())
+        settings_.folding.follow(document.outline, folding, earlier->outline);
     settings_.focus = {};
     instead_.reset();
     scene_.reset();

@@ -5,8 +5,6 @@
 
 #include <QPushButton>
 
-#include <set>
-
 namespace opscope {
 
 QPushButton* makePushButton(const char* name, const QString& text) {
@@ -41,19 +39,6 @@ QString asSentences(const std::vector<std::string>& messages, const QString& bet
     if (messages.size() > mostShown)
         sentences << toQt("And " + counted(messages.size() - mostShown, "more warning") + ".");
     return sentences.join(between);
-}
-
-std::vector<NodeId> selectedNodes(const Session& session, const GraphSelection& selection) {
-    std::set<NodeId> nodes;
-    for (const Item& item : selection.selectedItems()) {
-        if (const auto* node = std::get_if<NodeId>(&item)) {
-            nodes.insert(*node);
-        } else if (const auto* group = std::get_if<GroupId>(&item)) {
-            const std::vector<NodeId> held = session.model.document()->outline.nodesIn(*group);
-            nodes.insert(held.begin(), held.end());
-        }
-    }
-    return {nodes.begin(), nodes.end()};
 }
 
 QString nameAfterModel(const Session& session, const QString& ending) {

@@ -20,9 +20,6 @@ void setNotice(QLabel& notice, const QString& text, bool isError = false);
 /// Core's warnings as one text.
 QString asSentences(const std::vector<std::string>& messages, const QString& between = " ");
 
-/// The selected nodes and those of the selected groups, in file order.
-std::vector<NodeId> selectedNodes(const Session& session, const GraphSelection& selection);
-
 /// The open model's name without its ending, then `ending`.
 QString nameAfterModel(const Session& session, const QString& ending);
 

@@ -11,6 +11,7 @@
 #include <QComboBox>
 #include <QDialogButtonBox>
 #include <QFormLayout>
+#include <QHeaderView>
 #include <QPushButton>
 #include <QRadioButton>
 #include <QTreeView>
@@ -74,7 +75,7 @@ ExtractDialog::ExtractDialog(Session& session, GraphSelection& selection, Transf
     setObjectName("extractDialog");
     setWindowTitle("Extract a Model");
     buildLayout();
-    resize(620, 560);
+    resize(700, 580);
 
     connect(scopes_, &QButtonGroup::idClicked, this, &ExtractDialog::refresh);
     for (const QCheckBox* option : {between_, toInputs_})
@@ -107,9 +108,13 @@ void ExtractDialog::buildLayout() {
     toInputs_->setObjectName("extractToInputs");
     weights_->addItems({"Inside the model, if it stays under 2 GB", "In a .data file beside the model"});
     auto* form = new QFormLayout;
-    form->setSpacing(10);
-    form->addRow("Take", choices);
-    form->addRow("Add", additions);
+    form->setSpacing(14);
+    for (const auto& [title, column] : {std::pair("Take", choices), {"Add", additions}}) {
+        auto* label = new QLabel(title);
+        label->setFixedHeight(between_->sizeHint().height());
+        column->setSpacing(4);
+        form->addRow(label, column);
+    }
     form->addRow("&Weights", weights_);
 
     summary_->setObjectName("extractSummary");
@@ -120,8 +125,13 @@ void ExtractDialog::buildLayout() {
     connect(buttons, &QDialogButtonBox::accepted, this, &ExtractDialog::save);
 
     QTreeView* table = ports_->makeView("extractPorts", 1);
-    connect(table, &QTreeView::clicked, this, [this, table](const QModelIndex& index) {
-        if (index.flags().testFlag(Qt::ItemIsEditable))
+    // With room to type a shape.
+    for (const auto& [column, widest] : {std::pair(0, "Output"), {2, "float32[batch,3,224,224]"}}) {
+        table->header()->setSectionResizeMode(column, QHeaderView::Interactive);
+        table->setColumnWidth(column, table->fontMetrics().horizontalAdvance(widest) + 24);
+    }
+    connect(table, &QTreeView::clicked, this, [table](const QModelIndex& index) {
+        if (index.flags().testFlag(Qt::ItemIsEditable) && table->indexWidget(index) == nullptr)
             table->edit(index);
     });
     auto* layout = new QVBoxLayout(this);
@@ -147,7 +157,7 @@ void ExtractDialog::present() {
 
 std::vector<NodeId> ExtractDialog::nodesOf(int scope) const {
     if (scope == selected)
-        return selectedNodes(session_, selection_);
+        return selection_.selectedNodes();
     if (!session_.match.hasMatches())
         return {};
     return scope == allMatches ? session_.match.answer()->nodes()

@@ -35,6 +35,15 @@ std::string onOneLine(Query query) {
     return lines.join(' ').toStdString();
 }
 
+void showWhileEmpty(QTreeView& view, const QString& text) {
+    QLabel* hint = makeLabel("muted", text);
+    hint->setWordWrap(true);
+    hint->setAlignment(Qt::AlignCenter);
+    (new QVBoxLayout(view.viewport()))->addWidget(hint);
+    QObject::connect(view.model(), &QAbstractItemModel::modelReset, hint,
+                     [hint, rows = view.model()] { hint->setVisible(rows->rowCount() == 0); });
+}
+
 QHBoxLayout* rowOf(std::initializer_list<QWidget*> widgets) {
     auto* row = new QHBoxLayout;
     row->setSpacing(6);
@@ -63,6 +72,9 @@ PartitionPanel::PartitionPanel(Session& session, GraphSelection& selection, Tran
     summary_->setWordWrap(true);
     rulesView_->setSelectionMode(QAbstractItemView::ExtendedSelection);
     rulesView_->setMinimumHeight(60);
+    rulesView_->setTextElideMode(Qt::ElideRight);
+    showWhileEmpty(*rulesView_,
+                   "No rules yet. Give nodes to a backend by type, by the query or by selection.");
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(8, 10, 8, 8);
     layout->setSpacing(8);
@@ -132,8 +144,7 @@ QLayout* PartitionPanel::buildAssigning() {
     bySelection_ = makePushButton("assignSelection", "Selection");
     bySelection_->setToolTip("Assign the selected nodes and groups");
     connect(bySelection_, &QPushButton::clicked, this, [this] {
-        assign(Table::Query,
-               queryForNodes(*session_.model.document()->model, selectedNodes(session_, selection_)));
+        assign(Table::Query, queryForNodes(*session_.model.document()->model, selection_.selectedNodes()));
     });
     remove_ = makePushButton("removeRule", "Remove");
     remove_->setToolTip("Remove the selected rules");
@@ -149,6 +160,8 @@ QWidget* PartitionPanel::buildResults() {
     for (const auto& [rows, name, title] : {std::tuple(parts_, "partitionParts", "Parts"),
                                             {crossings_, "partitionCrossings", "Crossing Tensors"}}) {
         QTreeView* view = rows->makeView(name, 0);
+        // Tensors' names differ at their ends.
+        view->setTextElideMode(Qt::ElideLeft);
         tabs->addTab(view, title);
         connect(view->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
                 [this, table = rows](const QModelIndex& index) {

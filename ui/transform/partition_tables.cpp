@@ -43,19 +43,24 @@ std::vector<RowsModel::Row> partRows(const Partition& partition, const Theme& th
 std::vector<RowsModel::Row> crossingRows(const Partition& partition, const Theme& theme) {
     std::vector<RowsModel::Row> rows;
     for (const Crossing& crossing : partition.crossings) {
-        constexpr std::size_t mostReaders = 2;
-        QString route = number(crossing.from + 1) + " → ";
-        for (std::size_t place = 0; place < crossing.to.size() && place <= mostReaders; ++place)
-            route += (place == 0 ? "" : ", ") + (place == mostReaders ? "…" : number(crossing.to[place] + 1));
+        constexpr std::size_t mostReaders = 20;
+        QStringList readers;
+        for (const std::uint32_t part :
+             std::span(crossing.to).first(std::min(crossing.to.size(), mostReaders)))
+            readers << number(part + 1);
+        const QString route =
+            number(crossing.from + 1) + " → " + readers.front() + (readers.size() > 1 ? ", …" : "");
+        const QString details =
+            toQt(typeText(crossing.tensor.type) + "\nRead by " + counted(crossing.to.size(), "part")) + ": " +
+            readers.join(", ") + (crossing.to.size() > mostReaders ? ", …" : "");
         const ValueType& type = crossing.tensor.type;
         const std::optional<std::uint64_t> bytes = crossing.tensor.isAssumed ? std::nullopt : byteCount(type);
         const QString size = toQt(bytes ? sizeText(*bytes) : (type.shape ? shapeText(type) : "unknown"));
-        constexpr int longestSize = 18;
-        rows.push_back(
-            {{shown(crossing.tensor.name), route,
-              size.size() > longestSize ? size.left(longestSize) + "…" : size, toQt(typeText(type))},
-             {crossing.tensor.value},
-             theme.colorOf(paletteInk(crossing.from))});
+        constexpr int longestSize = 14;
+        rows.push_back({{shown(crossing.tensor.name), route,
+                         size.size() > longestSize ? size.left(longestSize) + "…" : size, details},
+                        {crossing.tensor.value},
+                        theme.colorOf(paletteInk(crossing.from))});
     }
     return rows;
 }
@@ -94,14 +99,21 @@ Highlight highlightOf(const Partition& partition) {
             members[partOf[node.id.index]].push_back(node.id);
     }
     Highlight highlight(model);
+    // The edges that cross belong to no part, and must not fade.
+    std::vector<NodeId> all;
+    std::ranges::transform(model.nodes, std::back_inserter(all), &Node::id);
+    highlight.light(all, Ink::None, Emphasis::Plain);
+    QStringList labels;
     for (std::uint32_t part = 0; part < members.size(); ++part) {
+        labels << partLabel(partition, part);
         highlight.light(members[part], paletteInk(part), Emphasis::Lit, true);
         const auto isInPart = [&](NodeId id) { return partOf[id.index] == part; };
         for (const NodeId id : members[part]) {
             if (std::ranges::none_of(model.producers[id.index], isInPart))
-                highlight.badge(id, partLabel(partition, part), paletteInk(part));
+                highlight.badge(id, labels.back(), paletteInk(part));
         }
     }
+    highlight.divide({std::move(partOf), labels});
     return highlight;
 }
 

@@ -50,7 +50,7 @@ RewriteDialog::RewriteDialog(Session& session, Transforms& transforms, QWidget* 
     auto* editor = new QueryEditor(session);
     editor->setPlaceholderText(
         "find Mul($a, Sigmoid($a)) contained\nreplace com.microsoft::QuickGelu{alpha = 1.0}($a)");
-    editor->setFixedHeight(104);
+    editor->setFixedHeight(120);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(16, 12, 16, 14);
     layout->setSpacing(8);
@@ -140,6 +140,8 @@ QLayout* RewriteDialog::buildButtons() {
     applyOne_ = makePushButton("applyToOne", "Apply to &This");
     applyAll_ = makePushButton("applyToAll", "Apply to &All");
     save_ = makePushButton("saveRewritten", "&Save As…");
+    QPushButton* close = makePushButton("closeRewrite", "Close");
+    connect(close, &QPushButton::clicked, this, &QDialog::reject);
     connect(undo_, &QPushButton::clicked, stack, &QUndoStack::undo);
     connect(redo_, &QPushButton::clicked, stack, &QUndoStack::redo);
     connect(new QShortcut(QKeySequence::Undo, this), &QShortcut::activated, stack, &QUndoStack::undo);
@@ -147,6 +149,7 @@ QLayout* RewriteDialog::buildButtons() {
             &QUndoStack::redo);
     connect(applyOne_, &QPushButton::clicked, this, [this] {
         history_.push(std::exchange(withCurrentReplaced_, nullptr));
+        session_.view.reveal(placeOfCurrent_);
         outcome_->setText("Replaced 1 match");
     });
     connect(applyAll_, &QPushButton::clicked, this, &RewriteDialog::applyToAll);
@@ -159,7 +162,9 @@ QLayout* RewriteDialog::buildButtons() {
     row->addStretch();
     row->addWidget(undo_);
     row->addWidget(redo_);
+    row->addSpacing(12);
     row->addWidget(save_);
+    row->addWidget(close);
     return row;
 }
 
@@ -236,6 +241,7 @@ void RewriteDialog::showPreview(const Result<RewritePreview>& made) {
         after_->setMessage(made->rewritten ? "No node is left here." : "This match cannot be replaced.");
     setNotice(*notice_, made->fault.empty() ? "" : asSentence(made->fault), true);
     withCurrentReplaced_ = made->rewritten;
+    placeOfCurrent_ = made->place;
     refreshButtons();
 }
 

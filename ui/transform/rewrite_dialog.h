@@ -56,6 +56,7 @@ private:
     std::shared_ptr<const Matches> matches_;
     std::size_t current_ = 0;
     DocumentPtr withCurrentReplaced_;
+    std::vector<Item> placeOfCurrent_;
 };
 
 } // namespace opscope

@@ -71,10 +71,11 @@ Result<RewritePreview> previewRewrite(const DocumentPtr& document, const Query& 
         if (!after)
             return errorOf(after);
         preview.after = std::move(*after);
+        preview.place.assign(shownAfter.begin(), shownAfter.end());
     }
     return draw(
                document, {shownBefore.begin(), shownBefore.end()},
-               [&](NodeId id) { return going.contains(id); }, "goes", Ink::Fault, engine, control)
+               [&](NodeId id) { return going.contains(id); }, "removed", Ink::Fault, engine, control)
         .map([&](RewritePreview::Side before) {
             preview.before = std::move(before);
             return preview;

@@ -19,6 +19,8 @@ struct RewritePreview {
     Side after;
     /// The whole model with just this match replaced; null if it cannot be, for the reason in `fault`.
     DocumentPtr rewritten;
+    /// The nodes of `rewritten` that stand where the match was.
+    std::vector<Item> place;
     std::string fault;
 };
 

@@ -27,7 +27,7 @@ QTreeView* RowsModel::makeView(const char* name, int wideColumn) {
     view->setAllColumnsShowFocus(true);
     view->setTextElideMode(Qt::ElideMiddle);
     view->setIconSize({10, 10});
-    view->setEditTriggers(QAbstractItemView::AllEditTriggers ^ QAbstractItemView::CurrentChanged);
+    view->setEditTriggers(QAbstractItemView::EditKeyPressed | QAbstractItemView::AnyKeyPressed);
     QHeaderView& header = *view->header();
     header.setStretchLastSection(false);
     header.setSectionsMovable(false);
