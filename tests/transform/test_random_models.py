@@ -59,7 +59,9 @@ class Maker:
             elif kind == "call":
                 made.append(helper.make_node(self.function(depth), [a, b], [output], domain="my"))
             else:
-                made.append(helper.make_node(kind, [a, b] if kind in ("Add", "Sub", "Max") else [a], [output]))
+                made.append(
+                    helper.make_node(kind, [a, b] if kind in ("Add", "Sub", "Max") else [a], [output])
+                )
             visible.append(output)
         return made
 
