@@ -41,9 +41,21 @@ struct RenderOptions {
     std::uint32_t context = 0;
     bool unfold = false;
     bool hideShapeArithmetic = false;
+    bool eachMatch = false;
+    bool contactSheet = false;
+    bool steps = false;
+    std::optional<std::string> startAt;
+    std::size_t most = 100;
     bool hideNames = false;
+    bool hideShapes = false;
+    bool hideWeights = false;
+    bool attributes = false;
     bool leftRight = false;
     bool dark = false;
+    bool grey = false;
+    bool transparent = false;
+    bool legend = false;
+    bool caption = false;
     std::optional<double> scale;
 };
 

@@ -3,33 +3,8 @@
 #include "core/report/json_report.h"
 #include "core/report/text_report.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 namespace opscope {
 namespace {
-
-/// By name, or else by id, which may follow a "#".
-Result<NodeId> nodeCalled(const Model& model, const std::string& name) {
-    std::vector<std::string> namesakes;
-    NodeId named;
-    NodeId numbered;
-    for (const Node& node : model.nodes) {
-        const std::string id = model.idText(node.id);
-        if (!name.empty() && node.name == name) {
-            named = node.id;
-            namesakes.push_back("#" + id);
-        }
-        if (name == id || name == "#" + id)
-            numbered = node.id;
-    }
-    if (namesakes.size() > 1)
-        return failure(printable(fmt::format("several nodes are called '{}'; give one's id: {}", name,
-                                             fmt::join(namesakes, ", "))));
-    if (named || numbered)
-        return named ? named : numbered;
-    return failure(fmt::format("the model has no node with the name or id '{}'", printable(name)));
-}
 
 Report explainOne(const ExplainCommandOptions& options) {
     Report report;

@@ -51,7 +51,9 @@ constexpr const char* renderExamples = R"(Examples:
   opscope render model.onnx -o model.svg
   opscope render model.onnx --unfold -o everything.pdf
   opscope render model.onnx -q "from Conv to Add" --only-matches -o sums.png
-  opscope render model.onnx -f query.opq --match 7 --only-matches -o path.svg)";
+  opscope render model.onnx -f query.opq --match 7 --only-matches -o path.svg
+  opscope render model.onnx -p gelu --contact-sheet --grey --legend -o gelus.pdf
+  opscope render model.onnx -p silu --steps --caption -o search.pdf)";
 
 constexpr const char* extractExamples = R"(Examples:
   opscope extract model.onnx -p attention --match 1 -o attention.onnx
@@ -169,6 +171,50 @@ CLI::App* addPatterns(CLI::App& app, PatternsOptions& options) {
     return command;
 }
 
+void addRenderScopes(CLI::App& command, RenderOptions& options) {
+    command.option_defaults()->group("What to draw");
+    command.add_flag("--only-matches", options.onlyMatches, "The match alone, with its boundary values");
+    CLI::Option* match =
+        command.add_option("--match", options.match, "Just the K-th match or path, counting from 1")
+            ->type_name("K");
+    CLI::Option* each =
+        command.add_flag("--each-match", options.eachMatch, "A numbered file for each match or path")
+            ->excludes(match);
+    CLI::Option* sheet =
+        command.add_flag("--contact-sheet", options.contactSheet, "The matches or paths side by side")
+            ->excludes(match, each);
+    CLI::Option* steps =
+        command.add_flag("--steps", options.steps, "The search, as numbered frames or the pages of a PDF")
+            ->excludes(match, each, sheet);
+    command.add_option("--start-at", options.startAt, "Begin the steps at this node, by name or id")
+        ->type_name("NAME")
+        ->needs(steps);
+    command.add_option("--limit", options.most, "The most matches or steps to draw (default: 100)")
+        ->check(CLI::Range(1, std::numeric_limits<int>::max()).description(""))
+        ->type_name("N");
+    command.add_option("--context", options.context, "Add the nodes up to N steps from a match")
+        ->type_name("N");
+    command.add_flag("--unfold", options.unfold, "Every node, with no group folded");
+    command.add_flag("--hide-shape-arithmetic", options.hideShapeArithmetic,
+                     "Tuck away nodes that only compute shapes");
+}
+
+void addRenderLooks(CLI::App& command, RenderOptions& options) {
+    command.option_defaults()->group("How it looks");
+    command.add_flag("--hide-names", options.hideNames, "Leave node names out");
+    command.add_flag("--hide-shapes", options.hideShapes, "Leave the values' shapes out");
+    command.add_flag("--hide-weights", options.hideWeights, "Leave out the constants that nodes read");
+    command.add_flag("--attributes", options.attributes, "List each node's attributes");
+    command.add_flag("--left-right", options.leftRight, "Flow to the right instead of down");
+    CLI::Option* dark = command.add_flag("--dark", options.dark, "Use the dark theme");
+    command.add_flag("--grey,--gray", options.grey, "Use greys alone, for print")->excludes(dark);
+    command.add_flag("--transparent", options.transparent, "Draw no background");
+    command.add_flag("--legend", options.legend, "Say what the colours mean");
+    command.add_flag("--caption", options.caption, "Write the query beneath");
+    command.add_option("--scale", options.scale, "The size (default: 1; for PNG 2, or what fits)")
+        ->check(CLI::Range(0.001, 100.0));
+}
+
 CLI::App* addRender(CLI::App& app, RenderOptions& options) {
     CLI::App* command =
         app.add_subcommand("render", "Draw a model, with a query's answer lit up")->footer(renderExamples);
@@ -177,22 +223,8 @@ CLI::App* addRender(CLI::App& app, RenderOptions& options) {
         ->type_name("FILE")
         ->required();
     addQueryOptions(*command, options.query);
-    command->option_defaults()->group("Picture");
-    CLI::Option* only = command->add_flag("--only-matches", options.onlyMatches,
-                                          "Draw the match alone, with its boundary values");
-    command->add_option("--context", options.context, "Add the nodes up to N steps away")
-        ->type_name("N")
-        ->needs(only);
-    command->add_option("--match", options.match, "Just the K-th match or path, counting from 1")
-        ->type_name("K");
-    command->add_flag("--unfold", options.unfold, "Draw every node, with no group folded");
-    command->add_flag("--hide-shape-arithmetic", options.hideShapeArithmetic,
-                      "Tuck away nodes that only compute shapes");
-    command->add_flag("--hide-names", options.hideNames, "Leave node names out");
-    command->add_flag("--left-right", options.leftRight, "Flow to the right instead of down");
-    command->add_flag("--dark", options.dark, "Use the dark theme");
-    command->add_option("--scale", options.scale, "Pixels per unit of a PNG (default: 2, or what fits)")
-        ->check(CLI::Range(0.001, 100.0));
+    addRenderScopes(*command, options);
+    addRenderLooks(*command, options);
     return command;
 }
 

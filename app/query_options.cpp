@@ -7,6 +7,8 @@
 #include "core/query/printer.h"
 #include "core/query/query_file.h"
 #include "ui/jobs/folders.h"
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace opscope {
 namespace {
@@ -79,6 +81,27 @@ Result<std::vector<NodeId>> pickMatch(const Answer& answer, const std::string& n
         error.message.insert(0, "--match ");
         return error;
     });
+}
+
+Result<NodeId> nodeCalled(const Model& model, const std::string& name) {
+    std::vector<std::string> namesakes;
+    NodeId named;
+    NodeId numbered;
+    for (const Node& node : model.nodes) {
+        const std::string id = model.idText(node.id);
+        if (!name.empty() && node.name == name) {
+            named = node.id;
+            namesakes.push_back("#" + id);
+        }
+        if (name == id || name == "#" + id)
+            numbered = node.id;
+    }
+    if (namesakes.size() > 1)
+        return failure(printable(fmt::format("several nodes are called '{}'; give one's id: {}", name,
+                                             fmt::join(namesakes, ", "))));
+    if (named || numbered)
+        return named ? named : numbered;
+    return failure(fmt::format("the model has no node with the name or id '{}'", printable(name)));
 }
 
 } // namespace opscope

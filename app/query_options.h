@@ -33,4 +33,7 @@ Result<GivenQuery> resolveQuery(const QueryOptions& options);
 /// The nodes that `--match` picks with this text.
 Result<std::vector<NodeId>> pickMatch(const Answer& answer, const std::string& number);
 
+/// By name, or else by id, which may follow a "#".
+Result<NodeId> nodeCalled(const Model& model, const std::string& name);
+
 } // namespace opscope

@@ -1,8 +1,7 @@
 #include "app/commands.h"
 #include "ui/jobs/layout_engine.h"
-#include "ui/jobs/output_file.h"
-#include "ui/render/picture.h"
 #include "ui/render/strings.h"
+#include "ui/session/figures.h"
 
 #include <QGuiApplication>
 #include <QLoggingCategory>
@@ -11,15 +10,30 @@
 namespace opscope {
 namespace {
 
-View viewOf(const Document& document, const RenderOptions& options, const std::vector<NodeId>& matched) {
+using Scope = FigureOptions::Scope;
+
+FigureOptions figureOptionsOf(const RenderOptions& options) {
+    Scope scope =
+        options.onlyMatches ? (options.match ? Scope::Picked : Scope::AllMatches) : Scope::WholeGraph;
+    if (options.eachMatch || options.contactSheet || options.steps)
+        scope = options.eachMatch ? Scope::EachMatch
+                                  : (options.contactSheet ? Scope::ContactSheet : Scope::Steps);
+    return {.scope = scope,
+            .context = options.context,
+            .most = options.most,
+            .style = {options.leftRight ? Flow::LeftRight : Flow::TopDown, !options.hideNames,
+                      !options.hideShapes, options.attributes, !options.hideWeights},
+            .theme = options.dark ? &Theme::dark() : (options.grey ? &Theme::grey() : &Theme::light()),
+            .isTransparent = options.transparent,
+            .hasLegend = options.legend,
+            .hasCaption = options.caption,
+            .scale = options.scale};
+}
+
+View wholeViewOf(const Document& document, const RenderOptions& options, const std::vector<NodeId>& matched) {
     const Model& model = *document.model;
     View view;
     view.hidesShapeArithmetic = options.hideShapeArithmetic;
-    if (options.onlyMatches) {
-        view.only = matched;
-        view.context = options.context;
-        return view;
-    }
     // A match that lies wholly in a body or function would not be seen in the main graph.
     if (!matched.empty() &&
         std::ranges::none_of(matched, [&](NodeId id) { return model[id].graph == mainGraphId; }))
@@ -31,38 +45,55 @@ View viewOf(const Document& document, const RenderOptions& options, const std::v
     return view;
 }
 
-Result<void> draw(const ModelPtr& model, const std::optional<Answer>& answer, PictureFormat format,
-                  const RenderOptions& options, Report& report) {
-    const Result<Path> path = answer && options.match ? pickMatch(*answer, *options.match) : Path();
-    if (!path)
-        return errorOf(path);
-    const auto document = std::make_shared<const Document>(model);
-    const View view = viewOf(*document, options, answer && !options.match ? answer->nodes() : *path);
-    const auto figure = composeFigure(
-        document, view, {options.leftRight ? Flow::LeftRight : Flow::TopDown, !options.hideNames});
-    Result<LayoutEngine::Outcome> layout = LayoutEngine().layOut(figure->sketch);
-    if (!layout)
-        return errorOf(layout);
-    if (layout->hurriedSlices > 0)
-        report.warn(hurriedNotice(layout->hurriedSlices));
+Result<FigureSource> sourceOf(const ModelPtr& model, const std::optional<GivenQuery>& query,
+                              std::optional<Answer> answer, const RenderOptions& options) {
+    FigureSource source{std::make_shared<const Document>(model), std::make_shared<LayoutEngine>()};
+    auto highlight = std::make_shared<Highlight>(*model);
+    std::vector<NodeId> matched;
+    if (answer) {
+        source.answer = std::make_shared<const Answer>(std::move(*answer));
+        source.queryText = toQt(validUtf8(query->source));
+        const Result<Path> nodes =
+            options.match ? pickMatch(*source.answer, *options.match) : source.answer->nodes();
+        if (!nodes)
+            return errorOf(nodes);
+        matched = *nodes;
+        if (options.match) {
+            source.pick = {*BigCount::parse(*options.match) - 1, matched};
+            highlight->addPick(*source.answer, source.pick->number, matched);
+        } else {
+            highlight->add(*source.answer);
+        }
+    }
+    source.view = wholeViewOf(*source.document, options, matched);
+    source.highlight = std::move(highlight);
+    if (!options.steps)
+        return source;
+    return (options.startAt ? nodeCalled(*model, *options.startAt) : NodeId())
+        .and_then([&](NodeId start) { return Trace::record(*model, query->query, start); })
+        .map([&](std::shared_ptr<const Trace> trace) {
+            source.trace = std::move(trace);
+            return source;
+        });
+}
 
-    Picture picture{std::make_shared<const Scene>(figure, std::move(layout->geometry)),
-                    {},
-                    options.dark ? &Theme::dark() : &Theme::light(),
-                    {}};
-    Highlight highlight(*model);
-    if (answer && options.match)
-        highlight.addPick(*answer, *BigCount::parse(*options.match) - 1, *path);
-    else if (answer)
-        highlight.add(*answer);
-    picture.overlay = Overlay(*picture.scene, highlight);
-    const double scale = options.scale.value_or(picture.usualScale());
-    if (format == PictureFormat::Png && !options.scale && scale < 1)
+Result<void> draw(Figures figures, PictureFormat format, const RenderOptions& options, Report& report) {
+    const Result<QStringList> paths = figures.save(toQt(options.output), format);
+    if (!paths)
+        return errorOf(paths);
+    for (const QString& path : *paths) {
+        if (path != toQt(options.output))
+            report.output += printable(path.toStdString()) + '\n';
+    }
+    if (figures.hurriedSlices() > 0)
+        report.warn(hurriedNotice(figures.hurriedSlices()));
+    if (figures.isCutShort())
+        report.warn(fmt::format("only the first {} are drawn; --limit raises that", options.most));
+    if (figures.smallestScale() < 1 && !options.scale)
         report.warn(fmt::format(
-            "the picture is drawn at a scale of {:.2g} to fit in a PNG; SVG and PDF keep all detail", scale));
-    return picture.encode(format, scale).and_then([&](const QByteArray& bytes) {
-        return writeOutputFile(toQt(options.output), bytes, model->path);
-    });
+            "the picture is drawn at a scale of {:.2g} to fit in a PNG; SVG and PDF keep all detail",
+            figures.smallestScale()));
+    return {};
 }
 
 Report render(const RenderOptions& options) {
@@ -72,25 +103,31 @@ Report render(const RenderOptions& options) {
         return report.fail(
             fmt::format("cannot tell the format of {}: its name must end in .svg, .png, .pdf or .dot",
                         printable(options.output)));
+    const FigureOptions figureOptions = figureOptionsOf(options);
+    if (options.context > 0 && figureOptions.scope == Scope::WholeGraph)
+        return report.fail("--context needs --only-matches, --each-match, --contact-sheet or --steps");
     std::optional<GivenQuery> query;
-    if (options.query.given() || options.onlyMatches || options.match) {
+    if (options.query.given() || figureOptions.scope != Scope::WholeGraph || options.match) {
         Result<GivenQuery> resolved = resolveQuery(options.query);
         if (!resolved)
             return report.fail(resolved.error().message);
         query = std::move(*resolved);
     }
     const ModelPtr model = report.load(options.model);
-    const std::optional<Answer> answer = model && query ? query->run(*model, report) : std::nullopt;
+    std::optional<Answer> answer = model && query ? query->run(*model, report) : std::nullopt;
     if (report.status == ExitStatus::Error)
         return report;
-    if (report.status == ExitStatus::NothingFound) {
-        const bool nothingToDraw = options.onlyMatches || options.match;
+    if (report.status == ExitStatus::NothingFound && !options.steps) {
+        const bool nothingToDraw = figureOptions.scope != Scope::WholeGraph || options.match;
         report.warn(nothingToDraw ? "nothing matches, so no picture is written"
                                   : "nothing matches, so nothing is highlighted");
         if (nothingToDraw)
             return report;
     }
-    const Result<void> drawn = draw(model, answer, *format, options, report);
+    const Result<void> drawn =
+        sourceOf(model, query, std::move(answer), options)
+            .and_then([&](const FigureSource& source) { return Figures::prepare(source, figureOptions); })
+            .and_then([&](const Figures& figures) { return draw(figures, *format, options, report); });
     return drawn ? report : report.fail(drawn.error().message);
 }
 

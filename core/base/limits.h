@@ -18,6 +18,12 @@ constexpr std::uint64_t matchSteps = 100'000'000;
 constexpr std::size_t matches = 250'000;
 /// The nodes of all matches, added up.
 constexpr std::size_t matchedNodes = 5'000'000;
+/// A recording of a search: its steps, and the nodes that they hold, added up.
+constexpr std::size_t traceSteps = 20'000;
+constexpr std::size_t tracedNodes = 4'000'000;
+/// The pictures of one export.
+constexpr std::size_t pictures = 1000;
+constexpr std::size_t lessonBytes = 1U << 20U;
 /// Selected for Find similar.
 constexpr std::size_t similarNodes = 2000;
 /// Elements of a constant that a predicate compares or searches at once.

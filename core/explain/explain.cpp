@@ -35,7 +35,12 @@ void shortlist(Inquiry& inquiry) {
             least = std::min(closeEnough, suspect.miss.closeness);
         if (suspect.miss.closeness < least)
             break;
-        if (isTold[suspect.miss.root.index] && !suspect.standsAlone)
+        const auto told =
+            std::ranges::count_if(suspect.miss.matched, [&](NodeId node) { return isTold[node.index]; });
+        const bool isEcho = inquiry.answer.kind() == QueryKind::Find &&
+                            2 * told > std::ssize(suspect.miss.matched) &&
+                            isTold[suspect.miss.blockedAt.index];
+        if ((isTold[suspect.miss.root.index] || isEcho) && !suspect.standsAlone)
             continue;
         isTold[suspect.miss.root.index] = true;
         for (const NodeId node : suspect.miss.matched)

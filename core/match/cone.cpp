@@ -1,5 +1,6 @@
 #include "core/match/cone.h"
 
+#include "core/match/tracer.h"
 #include <algorithm>
 
 namespace opscope {
@@ -7,8 +8,8 @@ namespace {
 
 class ConeSearch {
 public:
-    ConeSearch(const Model& model, const SearchRules& rules)
-        : model_(model), rules_(rules), outputsTried_(model.graphs.size()) {
+    ConeSearch(const Model& model, const SearchRules& rules, Tracer* tracer)
+        : model_(model), rules_(rules), tracer_(tracer), outputsTried_(model.graphs.size()) {
         cone_.cameFrom.resize(model.nodes.size());
         if (rules.kind != SearchKind::Users)
             return;
@@ -22,39 +23,59 @@ public:
 
     Result<Cone> run(const Control& control) {
         for (const Node& root : model_.nodes) {
-            if (rules_.from && rules_.from(root))
+            if (rules_.from && rules_.from(root) && mayBeginAt(tracer_, root.id))
                 visit(root.id, root.id);
             while (!stack_.empty()) {
                 if (control.stopped())
                     return cancelled();
                 const NodeId from = stack_.back().node;
-                if (const std::optional<NodeId> next = advance(stack_.back()); !next)
+                if (const std::optional<NodeId> next = advance(stack_.back()); !next) {
                     stack_.pop_back();
-                else if (*next)
+                    trace(Event::Back, from, from);
+                } else if (*next) {
                     visit(*next, from);
+                }
             }
         }
         return std::move(cone_);
     }
 
 private:
+    using Event = TraceEvent::Kind;
+
     struct Frame {
         NodeId node;
         std::vector<NodeId> successors;
         std::size_t tried = 0;
     };
 
-    void visit(NodeId id, NodeId from) {
-        if (cone_.cameFrom[id.index])
+    void trace(Event event, NodeId node, NodeId from) const {
+        if (tracer_ == nullptr)
             return;
+        std::vector<NodeId> path;
+        std::ranges::transform(stack_, std::back_inserter(path), &Frame::node);
+        tracer_->note({event, node, from == node ? NodeId() : from}, path);
+    }
+
+    void visit(NodeId id, NodeId from) {
+        if (cone_.cameFrom[id.index]) {
+            trace(Event::Known, id, from);
+            return;
+        }
         cone_.cameFrom[id.index] = from;
         const Node& node = model_[id];
         const auto holds = [&](const NodePredicate& predicate) { return predicate && predicate(node); };
-        if (holds(rules_.exclude))
+        if (holds(rules_.exclude)) {
+            trace(Event::Excluded, id, from);
             return;
-        if (!holds(rules_.hide))
+        }
+        const bool hides = holds(rules_.hide);
+        const bool stops = holds(rules_.stop);
+        trace(hides ? (stops ? Event::Excluded : Event::Hidden) : (stops ? Event::Stopped : Event::Reached),
+              id, from);
+        if (!hides)
             cone_.nodes.push_back(id);
-        if (!holds(rules_.stop))
+        if (!stops)
             stack_.push_back({id, rules_.kind == SearchKind::Users ? usersOf(node) : sourcesOf(node)});
     }
 
@@ -109,6 +130,7 @@ private:
 
     const Model& model_;
     const SearchRules& rules_;
+    Tracer* tracer_;
     /// By value index: what stands for it in the bodies that use it.
     Adjacency<ValueId> captures_;
     std::vector<std::size_t> outputsTried_;
@@ -126,8 +148,9 @@ SearchRules rulesOf(const Model& model, const SearchQuery& query) {
             given(query.hide)};
 }
 
-Result<Cone> searchCone(const Model& model, const SearchRules& rules, const Control& control) {
-    return ConeSearch(model, rules).run(control);
+Result<Cone> searchCone(const Model& model, const SearchRules& rules, const Control& control,
+                        Tracer* tracer) {
+    return ConeSearch(model, rules, tracer).run(control);
 }
 
 } // namespace opscope

@@ -6,6 +6,8 @@
 
 namespace opscope {
 
+class Tracer;
+
 /// `search kind from … stop … exclude … hide …`, with callables. An empty one holds for no node.
 struct SearchRules {
     SearchKind kind = SearchKind::Linked;
@@ -25,6 +27,7 @@ struct Cone {
     std::vector<NodeId> cameFrom;
 };
 
-Result<Cone> searchCone(const Model& model, const SearchRules& rules, const Control& control = {});
+Result<Cone> searchCone(const Model& model, const SearchRules& rules, const Control& control = {},
+                        Tracer* tracer = nullptr);
 
 } // namespace opscope

@@ -10,6 +10,8 @@
 namespace opscope {
 namespace {
 
+using Event = TraceEvent::Kind;
+
 /// An entry for each label.
 Result<std::vector<ValueId>> initialBindings(const CompiledPattern& pattern, const FindOptions& options) {
     std::vector<ValueId> bindings(pattern.labels().size());
@@ -29,7 +31,8 @@ public:
           query_(*pattern.query().as<FindQuery>()),
           exempt_(options.exempt),
           budget_(budget),
-          machine_(pattern, budget) {
+          tracer_(options.tracer),
+          machine_(pattern, budget, options.tracer) {
         for (const Expr& condition : query_.where ? conjunctsOf(*query_.where) : std::span<const Expr>())
             (readsLabels(condition) ? onLabels_ : onRoot_).emplace_back(model_, condition, pattern.labels());
         if (query_.contained)
@@ -37,27 +40,49 @@ public:
     }
 
     std::optional<Match> matchAt(const Node& root, std::span<const ValueId> bound) {
-        if (!pattern_.root().mayStart[root.op->index] ||
-            !std::ranges::all_of(onRoot_, [&](const Predicate& holds) { return holds(root); }))
+        if (!pattern_.root().mayStart[root.op->index] || !mayBeginAt(tracer_, root.id))
             return std::nullopt;
+        if (tracer_ != nullptr)
+            tracer_->note({Event::Begin, root.id}, {});
+        if (!std::ranges::all_of(onRoot_, [&](const Predicate& holds) { return holds(root); })) {
+            if (tracer_ != nullptr)
+                tracer_->note({Event::WhereFails, root.id}, {});
+            return std::nullopt;
+        }
         root_ = &root;
         budget_.startRoot();
         for (const ValueId output : root.outputs) {
-            if (output && machine_.match(pattern_.root(), output, bound, [this] { return accepts(); }))
+            if (output && machine_.match(pattern_.root(), output, bound, [this] { return accepts(); })) {
+                trace(Event::Match, root.id);
                 return Match{root.id, machine_.nodes(), machine_.bindings(), {}};
+            }
         }
+        if (tracer_ != nullptr)
+            tracer_->note({Event::Back, root.id}, {});
         return std::nullopt;
     }
 
 private:
+    void trace(Event event, NodeId node) const {
+        if (tracer_ != nullptr)
+            tracer_->note({event, node}, machine_.nodes(), machine_.bindings());
+    }
+
     bool accepts() {
         const Subjects subjects{root_, root_, {}, machine_.bindings()};
-        if (!std::ranges::all_of(onLabels_, [&](const Predicate& holds) { return holds(subjects); }))
+        if (!std::ranges::all_of(onLabels_, [&](const Predicate& holds) { return holds(subjects); })) {
+            trace(Event::WhereFails, root_->id);
             return false;
+        }
         if (!query_.contained)
             return true;
         const Match match{root_->id, machine_.nodes()};
-        return budget_.step(match.nodes.size()) && isContained(model_, match, exempt_);
+        if (!budget_.step(match.nodes.size()))
+            return false;
+        const std::optional<Leak> leak = firstLeak(model_, match, exempt_);
+        if (leak)
+            trace(Event::Leaks, model_[leak->value].producer);
+        return !leak;
     }
 
     /// All of a match lies before its root, so a node that is read after the root can be refused at once.
@@ -79,6 +104,7 @@ private:
     const FindQuery& query_;
     std::span<const NodeId> exempt_;
     StepBudget& budget_;
+    Tracer* tracer_;
     PatternMachine machine_;
     std::vector<Predicate> onRoot_;
     std::vector<Predicate> onLabels_;
@@ -88,24 +114,28 @@ private:
 
 class ChainFinder {
 public:
-    ChainFinder(const CompiledPattern& pattern, std::vector<ValueId> bound, StepBudget& budget)
+    ChainFinder(const CompiledPattern& pattern, std::vector<ValueId> bound, StepBudget& budget,
+                Tracer* tracer)
         : model_(pattern.model()),
           pattern_(pattern),
           query_(*pattern.query().as<RepeatQuery>()),
           next_(pattern.labelIndex(query_.next)),
           bound_(std::move(bound)),
           budget_(budget),
-          machine_(pattern, budget),
+          tracer_(tracer),
+          machine_(pattern, budget, tracer),
           covered_(model_.nodes.size()),
           visitedFrom_(model_.values.size()) {}
 
     /// From the outputs up, so that a chain is found before those that start at its cells.
     void findIn(const Graph& graph, Matches& matches) {
         for (auto root = graph.sorted.rbegin(); root != graph.sorted.rend() && !budget_.isSpent(); ++root) {
-            if (covered_[root->index])
+            if (covered_[root->index] || !pattern_.root().mayStart[model_[*root].op->index] ||
+                !mayBeginAt(tracer_, *root))
                 continue;
             budget_.startRoot();
             Match chain{*root};
+            trace(Event::Begin, *root, chain);
             for (const ValueId output : model_[*root].outputs) {
                 if (output && chain.cells.empty())
                     follow(output, chain);
@@ -116,12 +146,19 @@ public:
                 if (isLongEnough || (!query_.first && query_.same.empty()))
                     covered_[cellRoot.index] = true;
             }
+            trace(isLongEnough ? Event::Match : (chain.cells.empty() ? Event::Back : Event::ChainTooShort),
+                  *root, chain);
             if (isLongEnough)
                 budget_.keep(matches, std::move(chain));
         }
     }
 
 private:
+    void trace(Event event, NodeId node, const Match& chain, std::span<const ValueId> bindings = {}) const {
+        if (tracer_ != nullptr)
+            tracer_->note({event, node, {}, nextIndex(chain.cells)}, chain.nodes, bindings);
+    }
+
     void follow(const ValueId start, Match& chain) {
         std::vector<ValueId> bound = bound_;
         const Part* part = &pattern_.root();
@@ -138,6 +175,7 @@ private:
             chain.bindings.insert(chain.bindings.end(), bindings.begin(), bindings.end());
             for (const std::string& label : query_.same)
                 bound[pattern_.labelIndex(label)] = bindings[pattern_.labelIndex(label)];
+            trace(Event::Cell, model_[at].producer, chain, bindings);
             at = bindings[next_];
         }
         std::ranges::sort(chain.nodes);
@@ -150,6 +188,7 @@ private:
     std::uint32_t next_;
     std::vector<ValueId> bound_;
     StepBudget& budget_;
+    Tracer* tracer_;
     PatternMachine machine_;
     std::vector<bool> covered_;
     std::vector<ValueId> visitedFrom_;
@@ -189,7 +228,7 @@ Result<Matches> findChains(const Model& model, const RepeatQuery& query, const F
             return failure("the pattern has no label $" + printable(label));
     }
     StepBudget budget(options.limits, control);
-    ChainFinder finder(**pattern, *bound, budget);
+    ChainFinder finder(**pattern, *bound, budget, options.tracer);
     Matches matches{(*pattern)->labels()};
     for (const Graph& graph : model.graphs)
         finder.findIn(graph, matches);

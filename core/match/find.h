@@ -6,6 +6,8 @@
 /// `find` and `repeat`. docs/api.md has examples.
 namespace opscope {
 
+class Tracer;
+
 struct FindOptions {
     /// Labels that are bound before matching starts.
     std::vector<std::pair<std::string, ValueId>> bound;
@@ -14,6 +16,7 @@ struct FindOptions {
     /// The nodes to try as the root; by default all. Only for `find`.
     std::optional<std::vector<NodeId>> roots;
     SearchLimits limits;
+    Tracer* tracer = nullptr;
 };
 
 /// A `replace` clause is not looked at.

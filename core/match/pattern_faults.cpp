@@ -33,6 +33,12 @@ std::optional<Attempt> PatternMachine::nearest(const Part& part, ValueId value,
 }
 
 std::uint32_t PatternMachine::mismatch(const Goal& goal, Fault fault) {
+    switch (fault) {
+    case Fault::Guard: trace(Event::GuardFails, goal); break;
+    case Fault::InputCount: trace(Event::InputCount, goal); break;
+    case Fault::LabelClash: trace(Event::LabelClash, goal); break;
+    default: trace(Event::Differs, goal);
+    }
     if (!isLenient_ || goal.isNegated)
         return failed;
     const Part& part = *goal.part;
@@ -94,6 +100,10 @@ void PatternMachine::noteAttempt(const Goal& fault, std::uint32_t alsoLost, std:
     case Fault::LabelClash: lost += std::max(fault.part->weight, Part::leafWeight); break;
     default: lost += Part::leafWeight;
     }
+    // The more nodes were merely passed on the way, the likelier it is chance that the rest fits.
+    const std::uint32_t counted = points_ / Part::operatorWeight;
+    if (fault.fault != Fault::Clause && fault.fault != Fault::Guard && nodes_.size() > counted)
+        lost += (nextIndex(nodes_) - counted) * (fault.fault == Fault::Interposed ? 1 : Part::leafWeight);
     const auto closeness = [&] { return static_cast<double>(points_) / (points_ + lost); };
     const auto isNoBetter = [&] { return points_ == 0 || (best_ && closeness() <= best_->closeness); };
     if (isNoBetter())

@@ -16,7 +16,7 @@ bool takesLeftovers(const Part* part) {
 
 bool PatternMachine::match(const Part& part, ValueId value, std::span<const ValueId> bound,
                            const std::function<bool()>& accepts) {
-    if (!isLenient_ && !pattern_.mayStartAt(part, value))
+    if (!isLenient_ && tracer_ == nullptr && !pattern_.mayStartAt(part, value))
         return false;
     for (const Memory::key_type& key : remembered_)
         memory_.erase(key);
@@ -34,12 +34,15 @@ bool PatternMachine::match(const Part& part, ValueId value, std::span<const Valu
     while (budget_.step()) {
         if (at == done && (!accepts || accepts()))
             return true;
-        if (at != done && at != failed)
+        if (at != done && at != failed) {
             at = execute(at);
-        else if (choices_.empty())
+            continue;
+        }
+        if (choices_.empty())
             return false;
-        else
-            at = backtrack();
+        at = backtrack();
+        if (tracer_ != nullptr)
+            traceRetry();
     }
     return false;
 }
@@ -49,6 +52,26 @@ std::vector<NodeId> PatternMachine::nodes() const {
     std::ranges::sort(nodes);
     nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
     return nodes;
+}
+
+TraceEvent PatternMachine::eventAt(Event kind, const Goal& goal) const {
+    const Node* node = producerOf(goal.value);
+    return {kind,
+            node != nullptr ? node->id : NodeId(),
+            goal.reader.node,
+            goal.reader.slot,
+            goal.value,
+            goal.part->syntax};
+}
+
+void PatternMachine::keepRetry(Event kind, const Goal& goal, NodeId node) {
+    TraceEvent& event = retries_.back().emplace(eventAt(kind, goal));
+    event.node = node ? node : event.node;
+}
+
+void PatternMachine::traceRetry() {
+    if (const std::optional<TraceEvent>& event = retries_[choices_.size()])
+        tracer_->note(*event, nodes_, bindings_);
 }
 
 std::uint32_t PatternMachine::push(const Goal& goal) {
@@ -73,6 +96,10 @@ std::uint32_t PatternMachine::pushInput(const Goal& parent, const Part* operand,
 }
 
 void PatternMachine::offer(std::uint32_t goal) {
+    if (tracer_ != nullptr) {
+        retries_.resize(choices_.size());
+        retries_.emplace_back();
+    }
     choices_.push_back({goal, nextIndex(goals_), nextIndex(bound_), nextIndex(nodes_), nextIndex(remembered_),
                         points_, forgiven_});
 }
@@ -129,7 +156,9 @@ std::uint32_t PatternMachine::enter(const Goal& goal) {
     if (!bindings_[part.label]) {
         bindings_[part.label] = goal.value;
         bound_.push_back(part.label);
+        trace(Event::Bound, goal);
     } else if (bindings_[part.label] == goal.value) {
+        trace(Event::SameValue, goal);
         points_ += Part::leafWeight;
     } else {
         return mismatch(goal, Fault::LabelClash);
@@ -148,7 +177,7 @@ std::uint32_t PatternMachine::lay(const Goal& goal) {
         if (part.guardReadsLabels || isLenient_)
             body.next = push(goal, Task::Guard, body.next);
         else if (!passesGuard(part, goal.value))
-            return failed;
+            return mismatch(goal, Fault::Guard);
     }
     const Value& value = pattern_.model()[goal.value];
     body.place = 0;
@@ -163,8 +192,13 @@ std::uint32_t PatternMachine::lay(const Goal& goal) {
         body.place = nextIndex(choices_);
         points_ += Part::leafWeight;
         offer(body.next);
+        traceOffer(Event::NegationHolds, goal);
         const std::uint32_t refute = push(body, Task::Refute, body.next);
-        return push({.isNegated = true, .part = part.operands.front(), .value = goal.value, .next = refute});
+        return push({.isNegated = true,
+                     .part = part.operands.front(),
+                     .value = goal.value,
+                     .reader = goal.reader,
+                     .next = refute});
     }
     default: return body.next;
     }
@@ -172,6 +206,8 @@ std::uint32_t PatternMachine::lay(const Goal& goal) {
 
 std::uint32_t PatternMachine::leaf(const Goal& goal, bool holds) {
     points_ += holds ? Part::leafWeight : 0;
+    if (holds)
+        trace(Event::Holds, goal);
     return holds ? goal.next : mismatch(goal, Fault::Other);
 }
 
@@ -201,8 +237,10 @@ std::uint32_t PatternMachine::alternative(Goal goal) {
     if (chosen == choices.size())
         return failed;
     goal.place = nextFrom(chosen + 1);
-    if (goal.place < choices.size())
+    if (goal.place < choices.size()) {
         offer(push(goal, Task::Alternative, goal.next));
+        traceOffer(Event::OtherAlternative, {.part = choices[goal.place], .value = goal.value});
+    }
     goal.part = choices[chosen];
     return push(goal, Task::Enter, goal.next);
 }
@@ -222,10 +260,14 @@ std::uint32_t PatternMachine::run(Goal goal) {
         !passesGuard(part, goal.value))
         return stopHere;
     offer(stopHere);
+    traceOffer(Event::ShorterRun, goal);
+    if (!take(goal, *node))
+        return failed;
+    trace(Event::Passed, goal);
     goal.value = node->inputs.front();
     goal.reader = {node->id, 0};
     ++goal.place;
-    return take(goal, *node) ? push(goal, Task::Run, goal.next) : failed;
+    return push(goal, Task::Run, goal.next);
 }
 
 std::uint32_t PatternMachine::layOperator(const Goal& goal) {
@@ -242,6 +284,7 @@ std::uint32_t PatternMachine::layOperator(const Goal& goal) {
     if (part.syntax->listsInputs &&
         (count < part.fixedInputs || (count > part.fixedInputs && part.lastRest == noIndex)))
         return mismatch(goal, Fault::InputCount);
+    trace(Event::Holds, goal);
     return layInputs(goal, *node);
 }
 
@@ -251,13 +294,15 @@ std::uint32_t PatternMachine::layInputs(const Goal& goal, const Node& node) {
         return goal.next;
     const std::span<const ValueId> inputs = countedInputs(node);
     const auto mayTake = [&](const Part* operand, ValueId value) {
-        return isLenient_ || pattern_.mayStartAt(*operand, value);
+        return isLenient_ || tracer_ != nullptr || pattern_.mayStartAt(*operand, value);
     };
     if (pattern_.commutes(node) && inputs.size() == 2 && part.fixedInputs == 2 && part.lastRest == noIndex) {
         const Part* left = part.operands[0];
         const Part* right = part.operands[1];
-        if (inputs[0] != inputs[1] && mayTake(left, inputs[1]) && mayTake(right, inputs[0]))
+        if (inputs[0] != inputs[1] && mayTake(left, inputs[1]) && mayTake(right, inputs[0])) {
             offer(pushInput(goal, left, {node.id, 1}, pushInput(goal, right, {node.id, 0}, goal.next)));
+            traceOffer(Event::Swap, goal);
+        }
         return mayTake(right, inputs[1])
                    ? pushInput(goal, left, {node.id, 0}, pushInput(goal, right, {node.id, 1}, goal.next))
                    : failed;
@@ -271,6 +316,7 @@ std::uint32_t PatternMachine::layInputs(const Goal& goal, const Node& node) {
         if (std::ranges::any_of(part.operands, hasNoInput))
             return failed;
         offer(push(all, Task::InputsInAnyOrder, goal.next));
+        traceOffer(Event::OtherInput, goal);
     }
     return push(all, Task::InputsInOrder, goal.next);
 }
@@ -295,6 +341,7 @@ std::uint32_t PatternMachine::inputsInOrder(Goal goal) {
         Goal longer = current;
         ++longer.reader.slot;
         offer(push(longer));
+        traceOffer(Event::OtherInput, goal, goal.reader.node);
     }
     return push(goal);
 }
@@ -314,6 +361,7 @@ std::uint32_t PatternMachine::inputsInAnyOrder(Goal goal) {
             return push(nextSlot);
     }
     offer(push(nextSlot));
+    traceOffer(Event::OtherInput, goal, goal.reader.node);
     Goal nextOperand = goal;
     nextOperand.taken = push(goal);
     nextOperand.reader.slot = 0;
@@ -328,7 +376,10 @@ bool PatternMachine::passesGuard(const Part& part, ValueId value) const {
 
 bool PatternMachine::take(const Goal& goal, const Node& node) {
     nodes_.push_back(node.id);
-    return goal.isNegated || !admits_ || admits_(node);
+    const bool isAdmitted = goal.isNegated || !admits_ || admits_(node);
+    if (!isAdmitted)
+        trace(Event::Leaks, goal);
+    return isAdmitted;
 }
 
 const Node* PatternMachine::producerOf(ValueId value) const {

@@ -3,6 +3,7 @@
 #include "core/match/compiled_pattern.h"
 #include "core/match/step_budget.h"
 
+#include "core/match/tracer.h"
 #include <map>
 
 namespace opscope {
@@ -45,7 +46,9 @@ struct Attempt {
 /// alternative a saved place in it, so neither the depth of the graph nor that of the search uses the stack.
 class PatternMachine {
 public:
-    PatternMachine(const CompiledPattern& pattern, StepBudget& budget) : pattern_(pattern), budget_(budget) {}
+    /// With a tracer it does not look ahead at an operator's inputs, so that each refusal is a step.
+    PatternMachine(const CompiledPattern& pattern, StepBudget& budget, Tracer* tracer = nullptr)
+        : pattern_(pattern), budget_(budget), tracer_(tracer) {}
 
     /// Says that the outcome depends on which nodes match, not only on the labels, and which nodes may.
     void restrictNodes(std::function<bool(const Node&)> admits) { admits_ = std::move(admits); }
@@ -106,6 +109,7 @@ private:
         std::uint32_t forgiven;
     };
 
+    using Event = TraceEvent::Kind;
     using Memory = std::map<std::pair<const Part*, ValueId>, bool>;
 
     /// What a step returns in place of the next goal.
@@ -135,6 +139,19 @@ private:
     bool take(const Goal& goal, const Node& node);
     const Node* producerOf(ValueId value) const;
 
+    TraceEvent eventAt(Event kind, const Goal& goal) const;
+    void trace(Event kind, const Goal& goal) const {
+        if (tracer_ != nullptr)
+            tracer_->note(eventAt(kind, goal), nodes_, bindings_);
+    }
+    /// What to tell the tracer if the search goes back to the last offer.
+    void traceOffer(Event kind, const Goal& goal, NodeId node = {}) {
+        if (tracer_ != nullptr)
+            keepRetry(kind, goal, node);
+    }
+    void keepRetry(Event kind, const Goal& goal, NodeId node);
+    void traceRetry();
+
     // In pattern_faults.cpp.
     bool mayForgive(const Goal& goal) const { return isLenient_ && !goal.isNegated && forgiven_ == noIndex; }
     /// Fails, and where a fault may be forgiven offers the ways to do so.
@@ -145,6 +162,9 @@ private:
 
     const CompiledPattern& pattern_;
     StepBudget& budget_;
+    Tracer* tracer_;
+    /// By place in `choices_`; only with a tracer.
+    std::vector<std::optional<TraceEvent>> retries_;
     std::function<bool(const Node&)> admits_;
     std::vector<Goal> goals_;
     std::vector<Choice> choices_;

@@ -1,5 +1,7 @@
 #include "core/match/subgraphs.h"
 
+#include "core/match/tracer.h"
+
 #include <algorithm>
 #include <set>
 
@@ -7,15 +9,17 @@ namespace opscope {
 namespace {
 
 using Cause = DeadEnd::Cause;
+using Event = TraceEvent::Kind;
 
 class SubgraphFinder {
 public:
     SubgraphFinder(const Model& model, const GraphRules& rules, StepBudget& budget,
-                   const std::function<void(const DeadEnd&)>& onDeadEnd)
+                   const std::function<void(const DeadEnd&)>& onDeadEnd, Tracer* tracer)
         : model_(model),
           rules_(rules),
           budget_(budget),
           onDeadEnd_(onDeadEnd),
+          tracer_(tracer),
           touching_(rules.vertices.size()),
           sources_(rules.vertices.size()),
           feeds_(rules.vertices.size()),
@@ -32,7 +36,7 @@ public:
     }
 
     void findFrom(NodeId start, Matches& matches) {
-        if (!rules_.vertices[levels_.front().vertex].accepts(model_[start]))
+        if (!rules_.vertices[levels_.front().vertex].accepts(model_[start]) || !mayBeginAt(tracer_, start))
             return;
         start_ = start;
         budget_.startRoot();
@@ -49,10 +53,13 @@ public:
             level.left = level.left.subspan(1);
             if (isUsed_[candidate.index] || !assign(depth, candidate))
                 continue;
-            if (depth + 1 < levels_.size())
+            trace(depth == 0 ? Event::Begin : Event::Assigned, level.vertex, candidate);
+            if (depth + 1 < levels_.size()) {
                 open(++depth);
-            else if (isExclusiveEnough())
+            } else if (isExclusiveEnough()) {
+                trace(Event::Match, level.vertex, candidate);
                 budget_.keep(matches, {assigned_.front(), assigned_});
+            }
         }
     }
 
@@ -67,6 +74,11 @@ private:
     /// The vertex that accepts the fewest nodes but some. In a large query the first few are choice enough.
     std::uint32_t rarestVertex() const {
         constexpr std::size_t compared = 16;
+        for (std::uint32_t vertex = 0;
+             tracer_ != nullptr && tracer_->onlyStart() && vertex < rules_.vertices.size(); ++vertex) {
+            if (rules_.vertices[vertex].accepts(model_[tracer_->onlyStart()]))
+                return vertex;
+        }
         std::uint32_t rarest = 0;
         std::size_t fewest = model_.nodes.size() + 1;
         for (std::uint32_t vertex = 0; vertex < std::min(rules_.vertices.size(), compared); ++vertex) {
@@ -114,8 +126,15 @@ private:
     }
 
     void release(std::uint32_t vertex) {
-        if (const NodeId node = std::exchange(assigned_[vertex], {}))
+        if (const NodeId node = std::exchange(assigned_[vertex], {})) {
             isUsed_[node.index] = false;
+            trace(Event::Back, vertex, node);
+        }
+    }
+
+    void trace(Event event, std::uint32_t vertex, NodeId node) const {
+        if (tracer_ != nullptr)
+            tracer_->note({event, node, {}, vertex}, assigned_);
     }
 
     bool assign(std::size_t depth, NodeId candidate) {
@@ -132,7 +151,7 @@ private:
                 return refuse(Cause::Edge, depth, level.vertex, candidate, index);
         }
         if (rules_.exclusive && !onDeadEnd_ && hasExtraProducer(level.vertex, candidate))
-            return false;
+            return refuse(Cause::ExtraProducer, depth, level.vertex, candidate, noIndex);
         assigned_[level.vertex] = candidate;
         isUsed_[candidate.index] = true;
         return true;
@@ -164,6 +183,9 @@ private:
 
     bool refuse(Cause cause, std::size_t depth, std::uint32_t vertex, NodeId candidate, std::uint32_t edge,
                 NodeId intruder = {}) const {
+        trace(cause == Cause::Predicate ? Event::WrongNode
+                                        : (cause == Cause::Edge ? Event::NoEdge : Event::NotExclusive),
+              vertex, candidate);
         if (onDeadEnd_)
             onDeadEnd_({cause, assigned_, depth, start_, vertex, candidate, edge, intruder});
         return false;
@@ -173,6 +195,7 @@ private:
     const GraphRules& rules_;
     StepBudget& budget_;
     const std::function<void(const DeadEnd&)>& onDeadEnd_;
+    Tracer* tracer_;
     /// By vertex: its edges, the vertices with an edge to it, and whether it has an edge to any.
     std::vector<std::vector<std::uint32_t>> touching_;
     std::vector<std::set<std::uint32_t>> sources_;
@@ -193,7 +216,8 @@ GraphRules rulesOf(const Model& model, const GraphQuery& query) {
 }
 
 Result<Matches> findSubgraphs(const Model& model, const GraphRules& rules, SearchLimits bounds,
-                              const Control& control, const std::function<void(const DeadEnd&)>& onDeadEnd) {
+                              const Control& control, const std::function<void(const DeadEnd&)>& onDeadEnd,
+                              Tracer* tracer) {
     if (rules.vertices.empty() ||
         std::ranges::any_of(rules.vertices, [](const auto& one) { return !one.accepts; }))
         return failure("a graph needs at least one vertex, and a predicate for each");
@@ -202,7 +226,7 @@ Result<Matches> findSubgraphs(const Model& model, const GraphRules& rules, Searc
         }))
         return failure("an edge names a vertex that the graph does not have");
     StepBudget budget(bounds, control);
-    SubgraphFinder finder(model, rules, budget, onDeadEnd);
+    SubgraphFinder finder(model, rules, budget, onDeadEnd, tracer);
     Matches matches;
     std::ranges::transform(rules.vertices, std::back_inserter(matches.labels), &GraphRules::Vertex::name);
     for (std::size_t index = 0; index < model.nodes.size() && !budget.isSpent(); ++index)

@@ -6,6 +6,8 @@
 
 namespace opscope {
 
+class Tracer;
+
 /// `graph … edges … exclusive`, with callables.
 struct GraphRules {
     struct Vertex {
@@ -44,6 +46,7 @@ struct DeadEnd {
 /// and tells of each dead end.
 Result<Matches> findSubgraphs(const Model& model, const GraphRules& rules, SearchLimits bounds = {},
                               const Control& control = {},
-                              const std::function<void(const DeadEnd&)>& onDeadEnd = {});
+                              const std::function<void(const DeadEnd&)>& onDeadEnd = {},
+                              Tracer* tracer = nullptr);
 
 } // namespace opscope

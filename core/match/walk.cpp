@@ -1,6 +1,7 @@
 #include "core/match/walk.h"
 
 #include "core/base/limits.h"
+#include "core/match/tracer.h"
 
 namespace opscope {
 
@@ -8,8 +9,8 @@ namespace opscope {
 /// those a start reaches.
 class WalkBuilder {
 public:
-    WalkBuilder(const Model& model, const WalkRules& rules, const Control& control)
-        : model_(model), rules_(rules), control_(control), marks_(model.nodes.size()) {
+    WalkBuilder(const Model& model, const WalkRules& rules, const Control& control, Tracer* tracer)
+        : model_(model), rules_(rules), control_(control), tracer_(tracer), marks_(model.nodes.size()) {
         walk_.model_ = &model;
         walk_.direction_ = rules.direction;
         walk_.roles_.resize(model.nodes.size());
@@ -22,7 +23,9 @@ public:
         for (std::uint32_t index = 0; index < model_.nodes.size(); ++index) {
             if (control_.stopped())
                 return cancelled();
-            marks_[index].isStart = rules_.start(model_.nodes[index]);
+            marks_[index].isStart = rules_.start(model_.nodes[index]) && mayBeginAt(tracer_, NodeId(index));
+            if (marks_[index].isStart && tracer_ != nullptr)
+                trace({marks_[index].seen ? Event::Known : Event::Begin, NodeId(index)});
             if (!marks_[index].isStart || marks_[index].seen)
                 continue;
             if (const Result<void> explored = explore(NodeId(index)); !explored)
@@ -41,6 +44,7 @@ public:
 
 private:
     using Step = Walk::Step;
+    using Event = TraceEvent::Kind;
 
     struct Marks {
         bool isStart : 1 = false;
@@ -80,6 +84,8 @@ private:
             if (place == neighbours[from.index].size()) {
                 leave(from);
                 stack_.pop_back();
+                if (tracer_ != nullptr)
+                    traceLeaving(from);
                 if (control_.stopped())
                     return cancelled();
                 continue;
@@ -88,6 +94,8 @@ private:
             const bool ends = isEnd(to);
             const bool passes =
                 (!ends || rules_.options.greedy) && (!rules_.relay || rules_.relay(model_[from], model_[to]));
+            if (tracer_ != nullptr && !(marks_[to.index].onStack && (ends || passes)))
+                traceStep(from, to, passes);
             if (!ends && !passes)
                 continue;
             if (marks_[to.index].onStack)
@@ -97,6 +105,29 @@ private:
                 enter(to);
         }
         return {};
+    }
+
+    void trace(const TraceEvent& event) {
+        std::vector<NodeId> path;
+        for (const auto& frame : stack_)
+            path.push_back(frame.first);
+        tracer_->note(event, path);
+    }
+
+    bool leadsOn(NodeId explored) const { return heights_[walk_.slots_[explored.index]] > 1; }
+
+    void traceStep(NodeId from, NodeId to, bool passes) {
+        if (!passes)
+            trace({isEnd(to) ? Event::Match : Event::Refused, to, from});
+        else if (marks_[to.index].seen)
+            trace({Event::Known, to, from, leadsOn(to) || !rules_.end || isEnd(to) ? 1U : 0U});
+        else
+            trace({isEnd(to) ? Event::EndPassed : Event::Relay, to, from});
+    }
+
+    void traceLeaving(NodeId node) {
+        const bool endsPath = !leadsOn(node) && (!rules_.end || (!stack_.empty() && isEnd(node)));
+        trace({endsPath ? Event::LastNode : Event::Back, node, {}, leadsOn(node) ? 1U : 0U});
     }
 
     /// Settles the steps from a node, now that it is known where the walk can go from their targets.
@@ -189,6 +220,7 @@ private:
     const Model& model_;
     const WalkRules& rules_;
     const Control& control_;
+    Tracer* tracer_;
     Walk walk_;
     std::vector<Marks> marks_;
     std::vector<std::pair<NodeId, std::uint32_t>> stack_;
@@ -199,10 +231,10 @@ private:
     bool loneStartsCount_ = false;
 };
 
-Result<Walk> Walk::run(const Model& model, const WalkRules& rules, const Control& control) {
+Result<Walk> Walk::run(const Model& model, const WalkRules& rules, const Control& control, Tracer* tracer) {
     if (!rules.start)
         return failure("a walk needs a start predicate");
-    return WalkBuilder(model, rules, control).build();
+    return WalkBuilder(model, rules, control, tracer).build();
 }
 
 bool Walk::joins(NodeId producer, NodeId consumer) const {

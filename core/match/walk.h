@@ -8,6 +8,8 @@
 
 namespace opscope {
 
+class Tracer;
+
 using StepPredicate = std::function<bool(const Node& from, const Node& to)>;
 using Path = std::vector<NodeId>;
 
@@ -46,7 +48,8 @@ struct Roles {
 /// number of paths. The model must outlive it.
 class Walk {
 public:
-    static Result<Walk> run(const Model& model, const WalkRules& rules, const Control& control = {});
+    static Result<Walk> run(const Model& model, const WalkRules& rules, const Control& control = {},
+                            Tracer* tracer = nullptr);
 
     const Model& model() const { return *model_; }
     Direction direction() const { return direction_; }
@@ -59,6 +62,7 @@ public:
 private:
     friend class WalkBuilder;
     friend class PathIndex;
+    friend class PathTraffic;
 
     /// Whether the walk goes on from the node that a step reaches, or the path ends there.
     enum class Step : std::uint8_t { None, Go, Stop };

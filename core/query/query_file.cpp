@@ -1,8 +1,8 @@
 #include "core/query/query_file.h"
 
-#include "core/base/input_file.h"
 #include "core/base/limits.h"
 #include "core/base/text.h"
+#include "core/base/text_file.h"
 
 #include <fmt/format.h>
 #include <re2/re2.h>
@@ -12,11 +12,7 @@
 namespace opscope {
 namespace {
 
-std::string_view takeLine(std::string_view& text) {
-    const std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
-    return line;
-}
+constexpr std::string_view fileKind = "a query file";
 
 Result<void> checkVersion(const std::string& text) {
     int version = 0;
@@ -31,34 +27,16 @@ Result<void> checkVersion(const std::string& text) {
     return {};
 }
 
-Result<QueryFile> read(const std::filesystem::path& path) {
-    Result<std::ifstream> file = openInputFile(path);
-    if (!file)
-        return errorOf(file);
-    std::string bytes(limits::queryBytes + 1, '\0');
-    file->read(bytes.data(), std::ssize(bytes));
-    bytes.resize(static_cast<std::size_t>(file->gcount()));
-    if (bytes.size() > limits::queryBytes)
-        return failure("the file is longer than the limit for a query, " +
-                       counted(limits::queryBytes, "byte"));
-    return decodeQueryFile(bytes);
-}
-
 } // namespace
 
 Result<QueryFile> decodeQueryFile(std::string_view bytes) {
-    if (bytes.find('\0') != std::string_view::npos)
-        return failure(
-            "this is not a query file in UTF-8: it holds zero bytes, as binary files and UTF-16 text do");
-    constexpr std::string_view byteOrderMark = "\ufeff";
-    if (bytes.starts_with(byteOrderMark))
-        bytes.remove_prefix(byteOrderMark.size());
-    std::string text(bytes);
-    RE2::GlobalReplace(&text, "\r\n?", "\n");
+    const Result<std::string> text = cleanText(bytes, fileKind);
+    if (!text)
+        return errorOf(text);
 
     static const RE2 headerLine(R"((?i)\s*#\s*(opscope-query|title|description)\s*:\s*(.*?)\s*)");
     QueryFile file;
-    std::string_view body = text;
+    std::string_view body = *text;
     for (std::string_view rest = body; !rest.empty(); body = rest, ++file.headerLines) {
         const std::string line(takeLine(rest));
         std::string key;
@@ -88,7 +66,7 @@ std::string encodeQueryFile(const QueryFile& file) {
 }
 
 Result<QueryFile> readQueryFile(const std::filesystem::path& path) {
-    Result<QueryFile> file = read(path);
+    Result<QueryFile> file = readTextFile(path, limits::queryBytes, fileKind).and_then(decodeQueryFile);
     if (!file)
         file.error().message = printable(path.string()) + ": " + file.error().message;
     return file;

@@ -1,7 +1,7 @@
 #include "core/transform/part_file.h"
 
-#include "core/base/input_file.h"
 #include "core/base/text.h"
+#include "core/base/text_file.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -105,15 +105,7 @@ private:
     std::optional<Table> table_;
 };
 
-Result<PartFile> read(const std::filesystem::path& path) {
-    Result<std::ifstream> file = openInputFile(path);
-    if (!file)
-        return errorOf(file);
-    if (std::error_code opened; std::filesystem::file_size(path, opened) > largestFile)
-        return failure("the file is longer than the limit for a partition file, " +
-                       counted(largestFile, "byte"));
-    return decodePartFile(std::string(std::istreambuf_iterator<char>(*file), {}));
-}
+constexpr std::string_view fileKind = "a partition file";
 
 } // namespace
 
@@ -123,17 +115,11 @@ void PartFile::setDefault(const std::string& backend) {
 }
 
 Result<PartFile> decodePartFile(std::string_view bytes) {
-    if (bytes.find('\0') != std::string_view::npos)
-        return failure(
-            "this is not a partition file in UTF-8: it holds zero bytes, as binary files and UTF-16 "
-            "text do");
-    constexpr std::string_view byteOrderMark = "\ufeff";
-    std::string text(bytes.substr(bytes.starts_with(byteOrderMark) ? byteOrderMark.size() : 0));
-    static const BytePattern lineEnd("\r\n?");
-    RE2::GlobalReplace(&text, lineEnd, "\n");
-
+    const Result<std::string> text = cleanText(bytes, fileKind);
+    if (!text)
+        return errorOf(text);
     Reader reader;
-    std::istringstream lines(text);
+    std::istringstream lines(*text);
     std::size_t number = 0;
     for (std::string line; std::getline(lines, line);) {
         if (const Result<void> understood = reader.readLine(std::string(trimmed(line)), ++number);
@@ -162,7 +148,7 @@ std::string encodePartFile(const PartFile& file) {
 }
 
 Result<PartFile> readPartFile(const std::filesystem::path& path) {
-    Result<PartFile> file = read(path);
+    Result<PartFile> file = readTextFile(path, largestFile, fileKind).and_then(decodePartFile);
     if (!file)
         file.error().message = printable(path.string()) + ": " + file.error().message;
     return file;

@@ -1,1 +1,1 @@
-opscope_tests(standard opscope::report opscope::layout opscope::onnx rapidcheck)
+opscope_tests(standard opscope::report opscope::trace opscope::learn opscope::layout opscope::onnx rapidcheck)

@@ -46,7 +46,8 @@ void checkRandomExplanation() {
     for (const NearMiss& miss : all.misses) {
         RC_ASSERT(!isRoot(text, miss.root));
         RC_ASSERT(!miss.reason.empty());
-        RC_ASSERT(!miss.fix || isRoot(miss.fix->query, miss.root));
+        if (miss.fix)
+            RC_ASSERT(isRoot(miss.fix->query, miss.root));
     }
     const Explanation one =
         explained(*model, text, model->nodes[below(static_cast<int>(model->nodes.size()))].id);

@@ -2,7 +2,7 @@
 #include "tests/support/model_writer.h"
 #include "tests/support/queries.h"
 #include "tests/ui/scenes.h"
-#include "ui/render/picture.h"
+#include "ui/render/picture_formats.h"
 #include "ui/render/typography.h"
 
 #include <QPainter>
@@ -21,7 +21,7 @@ Picture pictureOf(const ModelPtr& model) {
 
 /// Empty if the SVG is not well-formed.
 QStringList textsOf(const Picture& picture) {
-    QXmlStreamReader xml(picture.encode(PictureFormat::Svg).value());
+    QXmlStreamReader xml(encode({{picture}}, PictureFormat::Svg).value());
     QStringList texts;
     while (!xml.atEnd()) {
         if (xml.readNext() == QXmlStreamReader::StartElement && xml.name() == QString("text"))
@@ -41,8 +41,9 @@ private slots:
         const QStringList texts = textsOf(picture);
         for (const char* name : {"激活层/一", "a<b>&\"c\"@scale", "bad_\\xfe\\xff"})
             QVERIFY2(texts.contains(name), name);
-        QVERIFY(
-            picture.encode(PictureFormat::Dot).value().contains("label=\"Neg\\na<b>&amp;\\\"c\\\"@scale\""));
+        QVERIFY(encode({{picture}}, PictureFormat::Dot)
+                    .value()
+                    .contains("label=\"Neg\\na<b>&amp;\\\"c\\\"@scale\""));
 
         ModelWriter writer;
         writer.input("x").node("Relu", {"x"}, {"y"}, "bell\a]]>");
@@ -78,18 +79,18 @@ private slots:
         Picture picture = pictureOf(mustLoad(modelPath("resnet50")));
         picture.area = picture.scene->cardRect(picture.scene->boxOf(NodeId(174)));
         QVERIFY(textsOf(picture).contains("Gemm") && !textsOf(picture).contains("Conv"));
-        QCOMPARE(picture.toImage(3).value().size(), 3 * picture.extent().size().toSize());
+        QCOMPARE(toImage({{picture}}, 3).value().size(), 3 * picture.extent().size().toSize());
     }
 
     void svgAndPngShowTheSame() {
         const ModelPtr model = mustLoad(modelPath("awkward/if_outer_scope"));
         Picture picture = pictureOf(model);
         picture.overlay = overlayOf(*picture.scene, mustWalk(*model, "from Sigmoid to If"));
-        const QImage png = picture.toImage(1).value();
+        const QImage png = toImage({{picture}}, 1).value();
         QImage svg(png.size(), png.format());
         svg.fill(Qt::black);
         QPainter painter(&svg);
-        QSvgRenderer(picture.encode(PictureFormat::Svg).value()).render(&painter);
+        QSvgRenderer(encode({{picture}}, PictureFormat::Svg).value()).render(&painter);
         painter.end();
         int differing = 0;
         for (int y = 0; y < png.height(); ++y) {

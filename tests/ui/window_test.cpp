@@ -60,7 +60,8 @@ private slots:
         QVERIFY(driver.label("bannerText").contains("Git LFS pointer"));
         drop(driver, {scratchName("future.opq")});
         QVERIFY(driver.label("bannerText").contains("version 99"));
-        driver.session.exporter.savePicture({}, PictureFormat::Svg, scratchName("absent/figure.svg"));
+        driver.session.exporter.save(driver.session.exporter.prepare({}), PictureFormat::Svg,
+                                     scratchName("absent/figure.svg"));
         driver.settle();
         QVERIFY(driver.label("bannerText").contains("no such directory"));
         QCOMPARE(driver.session.model.document(), document);
@@ -88,12 +89,13 @@ private slots:
     }
 
     void exportsEachScope() {
-        using Scope = PictureRequest::Scope;
+        using Scope = FigureOptions::Scope;
         WindowDriver driver;
         driver.open(modelFile("resnet50"), "from Conv through BatchNormalization to Add");
         const auto convolutions = [&](Scope scope) {
-            driver.session.exporter.savePicture({scope, driver.canvas.camera().visibleArea()},
-                                                PictureFormat::Svg, scratchName("scope.svg"));
+            Exporter& exporter = driver.session.exporter;
+            exporter.save(exporter.prepare({scope}, driver.canvas.camera().visibleArea()), PictureFormat::Svg,
+                          scratchName("scope.svg"));
             driver.settle();
             return QString::fromStdString(readFile(scratchFile("scope.svg"))).count(">Conv<");
         };

@@ -29,6 +29,8 @@ void addNodeEntries(QMenu& menu, Session& session, const Node& node) {
     const NodeId id = node.id;
     menu.addAction("Why Not This One?", [&session, id] { session.misses.askAbout(id); })
         ->setEnabled(session.match.isCurrent());
+    menu.addAction("Step Through from Here", [&session, id] { session.trace.open(id); })
+        ->setEnabled(session.match.isCurrent());
     menu.addAction("What Does This Depend On?",
                    [&session, id] { session.query.searchFrom(id, SearchKind::Linked); });
     menu.addAction("What Does This Feed?",

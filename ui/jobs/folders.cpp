@@ -17,4 +17,8 @@ std::vector<std::filesystem::path> patternFolders() {
     return {bundledFolder() / "patterns", ownPatternFolder()};
 }
 
+std::vector<std::filesystem::path> lessonFolders() {
+    return {bundledFolder() / "lessons", ownPatternFolder().parent_path() / "lessons"};
+}
+
 } // namespace opscope

@@ -6,7 +6,7 @@
 /// Where the program's files are. None of these needs a Qt application object.
 namespace opscope {
 
-/// What comes with the program: samples and patterns.
+/// What comes with the program: samples, patterns and lessons.
 std::filesystem::path bundledFolder();
 
 /// Where users save their own patterns. It need not exist yet.
@@ -14,5 +14,8 @@ std::filesystem::path ownPatternFolder();
 
 /// The bundled patterns, then the user's.
 std::vector<std::filesystem::path> patternFolders();
+
+/// The bundled lessons, then the user's.
+std::vector<std::filesystem::path> lessonFolders();
 
 } // namespace opscope

@@ -9,6 +9,7 @@
 #include "ui/panels/walk_form.h"
 #include "ui/render/strings.h"
 
+#include "core/trace/plain_english.h"
 #include <QButtonGroup>
 #include <QScrollArea>
 #include <QSplitter>
@@ -32,6 +33,7 @@ PatternPanel::PatternPanel(Session& session)
     : session_(session),
       editor_(new QueryEditor(session)),
       fault_(makeLabel("error")),
+      english_(makeLabel("muted")),
       kinds_(new QButtonGroup(this)),
       formPlace_(new QVBoxLayout) {
     formPlace_->setContentsMargins({});
@@ -89,8 +91,11 @@ QLayout* PatternPanel::buildKinds() {
 
 QWidget* PatternPanel::buildText() {
     fault_->setObjectName("queryFault");
-    fault_->setWordWrap(true);
-    fault_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    english_->setObjectName("plainEnglish");
+    for (QLabel* label : {fault_, english_}) {
+        label->setWordWrap(true);
+        label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    }
     QToolButton* pin =
         makeButton("link", "pinQuery", "Pin", "Keep this query lit while you ask others (Ctrl+P)");
     const auto offerPin = [this, pin] { pin->setEnabled(session_.pins.canPin()); };
@@ -109,6 +114,7 @@ QWidget* PatternPanel::buildText() {
     layout->addLayout(title);
     layout->addWidget(editor_, 1);
     layout->addWidget(fault_);
+    layout->addWidget(english_);
     return text;
 }
 
@@ -149,6 +155,13 @@ void PatternPanel::showForm(bool afresh) {
 void PatternPanel::showFault() {
     const std::optional<Diagnostic>& error = session_.query.error();
     const std::vector<Diagnostic>& warnings = session_.query.warnings();
+    const std::optional<Query>& query = session_.query.query();
+    constexpr qsizetype longest = 200;
+    const QString english = query && !error && warnings.empty() ? toQt(inPlainEnglish(*query)) : QString();
+    english_->setText(english.size() > longest ? english.left(english.lastIndexOf(' ', longest)) + " …"
+                                               : english);
+    english_->setToolTip(english.size() > longest ? plainToolTip(english) : QString());
+    english_->setHidden(english.isEmpty());
     fault_->setVisible(error || !warnings.empty());
     setLook(fault_, error && warnings.empty() ? "error" : "warning");
     if (error || !warnings.empty())

@@ -12,7 +12,7 @@ namespace opscope {
 
 class QueryForm;
 
-/// The form for the query's kind, the text beneath it, and what is wrong with them.
+/// The form for the query's kind, the text beneath it, and what they mean or what is wrong with them.
 class PatternPanel : public QWidget {
     Q_OBJECT
 
@@ -33,6 +33,7 @@ private:
     Session& session_;
     QWidget* editor_;
     QLabel* fault_;
+    QLabel* english_;
     QButtonGroup* kinds_;
     QVBoxLayout* formPlace_;
     QueryKind kind_ = QueryKind::Walk;

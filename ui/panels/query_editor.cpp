@@ -32,6 +32,7 @@ QueryEditor::QueryEditor(Session& session) : session_(session), suggester_(new S
     connect(&session.query, &QuerySession::textChanged, this, &QueryEditor::follow);
     connect(&session.view, &ViewSession::themeChanged, this, &QueryEditor::underlineFaults);
     connect(&session.misses, &MissSession::shownChanged, this, &QueryEditor::underlineFaults);
+    connect(&session.trace, &TraceSession::changed, this, &QueryEditor::underlineFaults);
     connect(suggester_, &Suggester::picked, this, [this](int, const QString& text) { accept(text); });
     follow();
 }
@@ -68,6 +69,14 @@ void QueryEditor::underlineFaults() {
         underline(*error, session_.view.theme().error);
     if (const NearMiss* miss = session_.misses.shown())
         underline({miss->reason, miss->piece}, session_.view.theme().error);
+    if (const TraceSession& steps = session_.trace; steps.stepCount() > 0) {
+        if (const std::optional<TextRange> piece = steps.trace()->piece(steps.place())) {
+            underline({{}, piece}, session_.view.theme().start);
+            marks.back().format.setUnderlineStyle(QTextCharFormat::SingleUnderline);
+            marks.back().format.setBackground(
+                mixed(session_.view.theme().start, session_.view.theme().card, 0.26));
+        }
+    }
     setExtraSelections(marks);
 }
 

@@ -96,16 +96,36 @@ private:
         Card result{.title = types_[node.op->index], .family = families_[node.op->index]};
         if (figure_.style.showsNames && !node.name.empty())
             result.lines.push_back({{}, fonts_.tail(TextStyle::Detail, shown(node.name), nameRoom)});
-        // The ways into bodies come last, and are never left out.
-        const auto inputs = static_cast<std::size_t>(
-            std::ranges::count_if(box.rows, [](const Diagram::Row& row) { return !row.graph; }));
-        for (std::uint32_t row = 0; row < box.rows.size(); ++row) {
-            if (inputs <= mostRows || row + 1 < mostRows || row >= inputs)
-                result.lines.push_back(rowLine(node, box.rows[row], row));
-            else if (row + 1 == mostRows)
-                result.lines.push_back({{}, QString("and %1 more").arg(inputs - row)});
+        if (figure_.style.showsAttributes)
+            addAttributes(node, result.lines);
+        std::vector<Card::Line> inputs;
+        std::vector<Card::Line> waysIn;
+        std::size_t inputCount = 0;
+        for (std::uint32_t place = 0; place < box.rows.size(); ++place) {
+            const Diagram::Row& row = box.rows[place];
+            if (row.graph)
+                waysIn.push_back(rowLine(node, row, place));
+            else if ((figure_.style.showsWeights || !model_[row.value].isConstant) &&
+                     ++inputCount <= mostRows)
+                inputs.push_back(rowLine(node, row, place));
         }
+        if (inputCount > mostRows)
+            inputs.back() = {{}, QString("and %1 more").arg(inputCount - mostRows + 1)};
+        result.lines.insert(result.lines.end(), inputs.begin(), inputs.end());
+        result.lines.insert(result.lines.end(), waysIn.begin(), waysIn.end());
         return result;
+    }
+
+    void addAttributes(const Node& node, std::vector<Card::Line>& lines) const {
+        std::size_t count = 0;
+        for (const Attribute& attribute : node.attributes) {
+            if (!std::holds_alternative<std::vector<GraphId>>(attribute.data) && ++count <= mostRows)
+                lines.push_back(
+                    {fonts_.head(TextStyle::Detail, shown(attribute.name), nameRoom),
+                     fonts_.head(TextStyle::Detail, toQt(attributeText(model_, attribute)), nameRoom)});
+        }
+        if (count > mostRows)
+            lines.back() = {{}, QString("and %1 more").arg(count - mostRows + 1)};
     }
 
     Card titleCard(const Group& group) const {
@@ -184,14 +204,14 @@ private:
                     !shapes.contains(tellsSomething ? toQt(shapeText(type)) : "?"))
                     shapes.push_back(tellsSomething ? toQt(shapeText(type)) : "?");
             }
-            if (shapes.size() < 3 && shapes != QStringList{"?"})
+            if (figure_.style.showsShapes && shapes.size() < 3 && shapes != QStringList{"?"})
                 card.shape = fonts_.head(TextStyle::Detail, shapes.join(",  "), titleRoom);
             card.shapeWidth = fonts_.width(TextStyle::Detail, card.shape);
             const Box& source = diagram.boxes[box];
             card.stubText = source.group || (!single && source.node)
                                 ? card.title
                                 : (source.node && first.name.starts_with(model_[source.node].name) &&
-                                           !card.lines.empty() && card.lines.front().row == noIndex
+                                           figure_.style.showsNames && !model_[source.node].name.empty()
                                        ? card.lines.front().text
                                        : fonts_.tail(TextStyle::Detail, shown(first.name), nameRoom));
         }

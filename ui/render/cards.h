@@ -14,6 +14,10 @@ namespace opscope {
 struct Style {
     Flow flow = Flow::TopDown;
     bool showsNames = true;
+    bool showsShapes = true;
+    bool showsAttributes = false;
+    /// The constants that a node reads.
+    bool showsWeights = true;
 
     bool operator==(const Style&) const = default;
 };
@@ -39,7 +43,7 @@ struct Card {
     struct Line {
         QString label;
         QString text;
-        /// Into Diagram::Box::rows; noIndex for a line that is just text.
+        /// Into Diagram::Box::rows; noIndex for a name, an attribute or a remark.
         std::uint32_t row = noIndex;
     };
 

@@ -19,10 +19,10 @@ QString quoted(const QStringList& lines) {
 
 class DotWriter {
 public:
-    explicit DotWriter(const Picture& picture)
+    DotWriter(const Picture& picture, const Theme& theme)
         : picture_(picture),
           scene_(*picture.scene),
-          theme_(*picture.theme),
+          theme_(theme),
           included_(scene_.diagram().boxes.size()),
           boxesByFrame_(scene_.diagram().frames.size() + 1),
           framesByParent_(boxesByFrame_.size()) {
@@ -74,7 +74,7 @@ private:
         if (box.node && scene_.figure().style.showsNames && !scene_.model()[box.node].name.empty())
             lines.push_back(shown(scene_.model()[box.node].name));
         for (const Card::Line& line : card.lines) {
-            if (line.row != noIndex || box.group)
+            if (!line.label.isEmpty() || line.row != noIndex || box.group)
                 lines.push_back((line.label + ' ' + line.text).trimmed());
         }
         const QColor own = box.node ? theme_.colorOf(card.family) : theme_.groupBorder;
@@ -99,8 +99,9 @@ private:
             return;
         const Emphasis emphasis = picture_.overlay.link(index).emphasis;
         const bool lit = emphasis == Emphasis::Lit;
+        const ValueType& type = scene_.model()[scene_.edgeOf(index).value].type;
         out_ << "  n" << link.from << " -> n" << link.to
-             << " [label=" << quoted({toQt(shapeText(scene_.model()[scene_.edgeOf(index).value].type))})
+             << " [label=" << quoted({scene_.figure().style.showsShapes ? toQt(shapeText(type)) : QString()})
              << ", color=\""
              << (lit ? theme_.colorOf(picture_.overlay.link(index).ink)
                      : mixed(theme_.wire, theme_.card, emphasis == Emphasis::Plain ? 1 : 0.35))
@@ -120,8 +121,8 @@ private:
 
 } // namespace
 
-QString dotText(const Picture& picture) {
-    return DotWriter(picture).write();
+QString dotText(const Picture& picture, const Theme& theme) {
+    return DotWriter(picture, theme).write();
 }
 
 } // namespace opscope

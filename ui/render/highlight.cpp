@@ -49,6 +49,12 @@ void Highlight::divide(Division division) {
         mark.tally = 0;
 }
 
+void Highlight::ring(NodeId node, Ink ink) {
+    Mark& mark = nodes_[node.index];
+    mark = {Emphasis::Lit, ink, mark.isGrouped, {}, mark.pins, 1};
+    isEmpty_ = false;
+}
+
 void Highlight::add(const Walk& walk, Emphasis emphasis) {
     for (const NodeId node : walk.opset()) {
         Mark& mark = nodes_[node.index];
@@ -113,17 +119,17 @@ void Highlight::addMatch(const Answer& answer, std::size_t place, Emphasis empha
     for (std::size_t vertex = 0; answer.kind() == QueryKind::Graph && vertex < match.nodes.size(); ++vertex)
         badge(match.nodes[vertex], shown(matches.labels[vertex]), paletteInk(vertex));
     if (answer.kind() == QueryKind::Find)
-        addLabels(matches, match.bindings, match.nodes);
+        addLabels(matches.labels, match.bindings, match.nodes);
     const std::size_t labelCount = matches.labels.size();
     for (std::size_t cell = 0; cell < match.cells.size(); ++cell) {
         for (const NodeId node : match.cells[cell])
             badge(node, "cell " + QString::number(cell + 1), cell % 2 == 0 ? Ink::Start : Ink::End);
-        addLabels(matches, std::span(match.bindings).subspan(cell * labelCount, labelCount),
+        addLabels(matches.labels, std::span(match.bindings).subspan(cell * labelCount, labelCount),
                   match.cells[cell]);
     }
 }
 
-void Highlight::addLabels(const Matches& matches, std::span<const ValueId> bindings,
+void Highlight::addLabels(std::span<const std::string> labels, std::span<const ValueId> bindings,
                           std::span<const NodeId> nodes) {
     for (std::size_t label = 0; label < bindings.size(); ++label) {
         if (!bindings[label])
@@ -132,7 +138,7 @@ void Highlight::addLabels(const Matches& matches, std::span<const ValueId> bindi
         const auto use = std::ranges::find_if(
             uses, [&](const Use& one) { return std::ranges::binary_search(nodes, one.node); });
         badges_.push_back({use == uses.end() ? NodeId() : use->node, bindings[label],
-                           "$" + shown(matches.labels[label]), paletteInk(label)});
+                           "$" + shown(labels[label]), paletteInk(label)});
     }
 }
 

@@ -56,12 +56,17 @@ public:
     /// Lights nodes and the edges among them.
     void light(std::span<const NodeId> nodes, Ink ink, Emphasis emphasis = Emphasis::Lit,
                bool asGroup = false);
+    /// Recolours a node alone, and leaves its edges as they are.
+    void ring(NodeId node, Ink ink);
     void badge(NodeId node, QString text, Ink ink) { badges_.push_back({node, {}, std::move(text), ink}); }
 
     void add(const Walk& walk, Emphasis emphasis = Emphasis::Lit);
     void add(const Answer& answer, Emphasis emphasis = Emphasis::Lit);
     /// One path or match of an answer, numbered from 0, with its nodes.
     void addPick(const Answer& answer, const BigCount& number, const Path& nodes);
+    /// Where each bound value reaches one of `nodes`, which are sorted.
+    void addLabels(std::span<const std::string> labels, std::span<const ValueId> bindings,
+                   std::span<const NodeId> nodes);
     void add(const NearMiss& miss);
     void addPinned(const Answer& answer, std::size_t palettePlace);
 
@@ -79,7 +84,6 @@ public:
 private:
     void lightEdges(NodeId consumer, const Mark& mark, const std::function<bool(NodeId producer)>& joins);
     void addMatch(const Answer& answer, std::size_t place, Emphasis emphasis, bool withBadges);
-    void addLabels(const Matches& matches, std::span<const ValueId> bindings, std::span<const NodeId> nodes);
 
     const Model* model_;
     std::vector<Mark> nodes_;

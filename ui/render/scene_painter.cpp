@@ -313,7 +313,10 @@ void ScenePainter::paintOperator(std::uint32_t box, const Overlay& overlay) {
         const Card::Line& line = card.lines[place];
         const QRectF room = Scene::lineRect(rect, place).adjusted(card::padding, 0, -card::padding, 0);
         if (line.row == noIndex) {
-            addText(TextStyle::Detail, faded(theme_.mutedText, emphasis), room, Qt::AlignLeft, line.text);
+            const QColor muted = faded(theme_.mutedText, emphasis);
+            addText(TextStyle::Detail, muted, room, Qt::AlignLeft, line.label);
+            addText(TextStyle::Detail, muted, room, line.label.isEmpty() ? Qt::AlignLeft : Qt::AlignRight,
+                    line.text);
             continue;
         }
         const Diagram::Row& row = scene_.diagram().boxes[box].rows[line.row];

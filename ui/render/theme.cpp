@@ -58,6 +58,26 @@ const Theme& Theme::dark() {
     return theme;
 }
 
+const Theme& Theme::grey() {
+    static const Theme theme = [] {
+        const auto level = [](int grey) { return QColor(grey, grey, grey); };
+        Theme greyed = light();
+        for (QColor* color :
+             {&greyed.canvas, &greyed.chrome, &greyed.border, &greyed.text, &greyed.mutedText, &greyed.wire,
+              &greyed.groupFill, &greyed.groupBorder, &greyed.pill, &greyed.accent, &greyed.warning})
+            *color = level(qGray(color->rgb()));
+        // Headers are lighter than any ring, so that a match stands out.
+        greyed.families.fill(level(122));
+        greyed.palette.fill(level(70));
+        greyed.start = level(0);
+        greyed.relay = level(52);
+        greyed.end = level(88);
+        greyed.error = level(150);
+        return greyed;
+    }();
+    return theme;
+}
+
 QColor Theme::colorOf(Ink ink) const {
     switch (ink) {
     case Ink::Start: return start;

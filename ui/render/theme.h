@@ -12,6 +12,8 @@ namespace opscope {
 struct Theme {
     static const Theme& light();
     static const Theme& dark();
+    /// For print without colour, where the badges tell roles and labels apart.
+    static const Theme& grey();
 
     bool isDark = false;
     QColor canvas;

@@ -9,76 +9,80 @@
 
 namespace opscope {
 
-using Scope = PictureRequest::Scope;
+using Scope = FigureOptions::Scope;
 
 bool Exporter::canExport(Scope scope) const {
-    if (scope == Scope::Picked)
-        return view_.scene() && match_.pick();
-    return view_.scene() && (scope != Scope::AllMatches || match_.hasMatches());
+    if (!view_.scene())
+        return false;
+    switch (scope) {
+    case Scope::WholeGraph:
+    case Scope::VisiblePart: return true;
+    case Scope::Picked: return match_.pick().has_value();
+    case Scope::Steps: return match_.isCurrent();
+    default: return match_.hasMatches();
+    }
 }
 
-void Exporter::withPicture(const PictureRequest& request,
-                           std::function<Result<void>(const Picture&, double, const Job&)> deliver,
-                           const QString& doneMessage) {
+Exporter::Preparation Exporter::prepare(const FigureOptions& options, const QRectF& visibleArea) const {
     const ViewSettings& settings = view_.settings();
-    const Pick pick = match_.pick().value_or(Pick());
-    View view{settings.trail.back(), settings.folding, settings.hidesShapeArithmetic, std::nullopt,
-              settings.onlyMatches ? settings.matchContext : 0};
-    if (request.scope == Scope::AllMatches || request.scope == Scope::Picked)
-        view.only = request.scope == Scope::Picked ? pick.nodes : match_.answer()->nodes();
-    const Picture onScreen{view_.scene(), view_.overlay(), request.dark ? &Theme::dark() : &Theme::light(),
-                           request.visibleArea};
+    FigureSource source{.document = view_.scene()->figure().document,
+                        .engine = view_.engine(),
+                        .view = {settings.trail.back(), settings.folding, settings.hidesShapeArithmetic},
+                        .highlight = view_.highlight(),
+                        .visiblePart = {view_.scene(), view_.overlay(), visibleArea},
+                        .answer = match_.answer(),
+                        .pick = match_.pick(),
+                        .trace = trace_.trace(),
+                        .queryText = query_.text()};
+    for (const Pin& pin : pins_.all())
+        source.pins.emplace_back(pin.title, paletteInk(pin.palettePlace));
+    return [source, options, query = query_.query()](const Control& control) -> Result<Figures> {
+        FigureSource complete = source;
+        if (options.scope == Scope::Steps && !complete.trace) {
+            const auto trace = Trace::record(*source.document->model, *query, {}, control);
+            if (!trace)
+                return errorOf(trace);
+            complete.trace = *trace;
+        }
+        return Figures::prepare(std::move(complete), options, control);
+    };
+}
 
-    jobs_.start([=, this, style = settings.style, answer = match_.answer(), shownNow = view_.highlight(),
-                 engine = view_.engine(), deliver = std::move(deliver)](const Job& job) {
-        const auto layOut = [&]() -> Result<Picture> {
-            const auto figure = composeFigure(onScreen.scene->figure().document, view, style);
-            return engine->layOut(figure->sketch, job.control).map([&](LayoutEngine::Outcome outcome) {
-                Picture picture{std::make_shared<const Scene>(figure, std::move(outcome.geometry)),
-                                {},
-                                onScreen.theme,
-                                {}};
-                Highlight alone(picture.scene->model());
-                if (request.scope == Scope::Picked)
-                    alone.addPick(*answer, pick.number, pick.nodes);
-                else if (request.scope == Scope::AllMatches)
-                    alone.add(*answer);
-                picture.overlay = Overlay(*picture.scene, view.only ? alone : *shownNow);
-                return picture;
-            });
-        };
-        const Result<void> done =
-            (request.scope == Scope::VisiblePart ? onScreen : layOut()).and_then([&](const Picture& picture) {
-                return deliver(picture, request.scale.value_or(picture.usualScale()), job);
-            });
-        job.post([this, done, doneMessage] {
-            emit done ? finished(doneMessage) : failed(asSentence(done.error().message));
+void Exporter::run(std::function<Result<QString>(const Job&)> work) {
+    jobs_.start([this, work = std::move(work)](const Job& job) {
+        job.post([this, done = work(job)] {
+            emit done ? finished(*done) : failed(asSentence(done.error().message));
         });
     });
 }
 
-void Exporter::savePicture(const PictureRequest& request, PictureFormat format, const QString& path) {
-    const auto save = [format, path](const Picture& picture, double scale, const Job& job) {
-        return picture.encode(format, scale).and_then([&](const QByteArray& bytes) {
-            return job.control.stopped() ? cancelled()
-                                         : writeOutputFile(path, bytes, picture.scene->model().path);
-        });
-    };
-    withPicture(request, save, "Saved " + path);
+void Exporter::save(const Preparation& figures, PictureFormat format, const QString& path) {
+    run([figures, format, path](const Job& job) {
+        return figures(job.control)
+            .and_then([&](Figures prepared) { return prepared.save(path, format); })
+            .map([](const QStringList& paths) {
+                return "Saved " + paths.front() +
+                       (paths.size() > 1 ? QString(" and %1 more").arg(paths.size() - 1) : "");
+            });
+    });
 }
 
-void Exporter::copyPicture(const PictureRequest& request) {
-    const auto copy = [](const Picture& picture, double scale, const Job& job) {
-        return picture.toImage(scale).map([&](const QImage& image) {
-            job.post([image, svg = picture.encode(PictureFormat::Svg).value_or(QByteArray())] {
-                auto* data = new QMimeData;
-                data->setImageData(image);
-                data->setData("image/svg+xml", svg);
-                QGuiApplication::clipboard()->setMimeData(data);
-            });
+void Exporter::copy(const Preparation& figures, std::optional<double> scale) {
+    run([figures, scale](const Job& job) -> Result<QString> {
+        const Result<Page> page =
+            figures(job.control).and_then([](Figures prepared) { return prepared.page(0); });
+        const Result<QImage> image =
+            page ? toImage(*page, scale.value_or(usualScale(*page, PictureFormat::Png))) : errorOf(page);
+        if (!image)
+            return errorOf(image);
+        job.post([image = *image, svg = encode(*page, PictureFormat::Svg).value_or(QByteArray())] {
+            auto* data = new QMimeData;
+            data->setImageData(image);
+            data->setData("image/svg+xml", svg);
+            QGuiApplication::clipboard()->setMimeData(data);
         });
-    };
-    withPicture(request, copy, "Copied the picture");
+        return QString("Copied the picture");
+    });
 }
 
 std::span<const NodeId> Exporter::namedNodes() const {
@@ -88,15 +92,12 @@ std::span<const NodeId> Exporter::namedNodes() const {
 
 void Exporter::saveNames(NameFormat format, const QString& path) {
     const std::span<const NodeId> named = namedNodes();
-    jobs_.start(
-        [=, this, nodes = std::vector(named.begin(), named.end()), answer = match_.answer()](const Job& job) {
-            const Model& model = answer->model();
-            const Result<void> done =
-                writeOutputFile(path, QByteArray::fromStdString(nameList(model, nodes, format)), model.path);
-            job.post([this, done, path] {
-                emit done ? finished("Saved " + path) : failed(asSentence(done.error().message));
-            });
-        });
+    run([format, path, nodes = std::vector(named.begin(), named.end()),
+         answer = match_.answer()](const Job&) {
+        const Model& model = answer->model();
+        return writeOutputFile(path, QByteArray::fromStdString(nameList(model, nodes, format)), model.path)
+            .map([&]() -> QString { return "Saved " + path; });
+    });
 }
 
 void Exporter::copyNames(NameFormat format) {

@@ -1,32 +1,30 @@
 #pragma once
 
 #include "core/report/name_list.h"
-#include "ui/render/picture.h"
-#include "ui/session/view_session.h"
+#include "ui/session/figures.h"
+#include "ui/session/trace_session.h"
 
 namespace opscope {
 
-struct PictureRequest {
-    enum class Scope : std::uint8_t { WholeGraph, VisiblePart, AllMatches, Picked };
-
-    Scope scope = Scope::WholeGraph;
-    /// For VisiblePart, in scene coordinates.
-    QRectF visibleArea;
-    /// For PNG. Without one, 2 or as much of it as fits.
-    std::optional<double> scale;
-    bool dark = false;
-};
-
-/// Takes the picture or the match out of the program, in the background.
+/// Takes pictures or the match out of the program, in the background.
 class Exporter : public QObject {
     Q_OBJECT
 
 public:
-    Exporter(const MatchSession& match, const ViewSession& view) : match_(match), view_(view) {}
+    /// Makes the pages, on any thread.
+    using Preparation = std::function<Result<Figures>(const Control&)>;
 
-    bool canExport(PictureRequest::Scope scope) const;
-    void savePicture(const PictureRequest& request, PictureFormat format, const QString& path);
-    void copyPicture(const PictureRequest& request);
+    Exporter(const QuerySession& query, const MatchSession& match, const PinSession& pins,
+             const ViewSession& view, const TraceSession& trace)
+        : query_(query), match_(match), pins_(pins), view_(view), trace_(trace) {}
+
+    bool canExport(FigureOptions::Scope scope) const;
+    /// Of what the window has now. `visibleArea` is in scene coordinates.
+    Preparation prepare(const FigureOptions& options, const QRectF& visibleArea = {}) const;
+    void save(const Preparation& figures, PictureFormat format, const QString& path);
+    /// The first page.
+    void copy(const Preparation& figures, std::optional<double> scale = {});
+
     /// The nodes of the picked path or match, or else of all matches.
     void saveNames(NameFormat format, const QString& path);
     void copyNames(NameFormat format);
@@ -38,14 +36,15 @@ signals:
     void failed(const QString& message);
 
 private:
-    /// Hands the picture to `deliver` on a worker thread.
-    void withPicture(const PictureRequest& request,
-                     std::function<Result<void>(const Picture&, double scale, const Job&)> deliver,
-                     const QString& doneMessage);
+    /// `work` gives the message for when it is done.
+    void run(std::function<Result<QString>(const Job&)> work);
     std::span<const NodeId> namedNodes() const;
 
+    const QuerySession& query_;
     const MatchSession& match_;
+    const PinSession& pins_;
     const ViewSession& view_;
+    const TraceSession& trace_;
     JobRunner jobs_;
 };
 

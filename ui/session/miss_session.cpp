@@ -57,6 +57,7 @@ void MissSession::show(std::optional<std::size_t> place) {
         return;
     shown_ = place;
     if (const NearMiss* miss = shown()) {
+        emit aboutToShow();
         match_.setPick(std::nullopt);
         auto highlight = std::make_shared<Highlight>(*model_.document()->model);
         highlight->add(*miss);

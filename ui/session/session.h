@@ -12,8 +12,8 @@ struct Session {
     explicit Session(const LayoutEngine::Settings& layout = {}) : view(model, match, pins, layout) {}
 
     std::vector<JobRunner*> runners() {
-        return {&model.jobs(),  &match.jobs(),   &pins.jobs(),    &view.jobs(),
-                &misses.jobs(), &similar.jobs(), &library.jobs(), &exporter.jobs()};
+        return {&model.jobs(), &match.jobs(),   &pins.jobs(),    &view.jobs(),    &misses.jobs(),
+                &trace.jobs(), &similar.jobs(), &library.jobs(), &exporter.jobs()};
     }
 
     ModelSession model;
@@ -22,9 +22,10 @@ struct Session {
     PinSession pins{model, query};
     ViewSession view;
     MissSession misses{model, query, match, view};
+    TraceSession trace{model, query, match, misses, view};
     SimilarSession similar{model, query};
     LibrarySession library{model};
-    Exporter exporter{match, view};
+    Exporter exporter{query, match, pins, view, trace};
 };
 
 } // namespace opscope

@@ -1,133 +1,192 @@
 #include "ui/shell/export_dialog.h"
 
+#include "ui/panels/looks.h"
 #include "ui/render/strings.h"
+#include "ui/shell/figure_form.h"
 
-#include <QButtonGroup>
-#include <QCheckBox>
-#include <QComboBox>
 #include <QDialogButtonBox>
-#include <QDoubleSpinBox>
 #include <QFileDialog>
-#include <QFormLayout>
-#include <QLineEdit>
+#include <QGridLayout>
+#include <QPainter>
 #include <QPushButton>
-#include <QRadioButton>
+#include <QScrollArea>
+#include <QSlider>
 
 namespace opscope {
 namespace {
-
-using Scope = PictureRequest::Scope;
 
 QString withSuffix(const QString& path, const QString& suffix) {
     return (pictureFormatOf(path) ? path.left(path.lastIndexOf('.')) : path) + '.' + suffix;
 }
 
+/// Whole if it can be read so; else a long page fits across, and scrolls.
+double previewScale(QSizeF page, QSizeF room) {
+    constexpr double readable = 0.5;
+    constexpr double longestSide = 6000;
+    const double across = room.width() / page.width();
+    const double down = room.height() / page.height();
+    const double scale = std::max(std::min(across, down), std::min(readable, std::max(across, down)));
+    return std::min({scale, 1.0, longestSide / std::max(page.width(), page.height())});
+}
+
+void addChequers(QImage& image) {
+    QImage tile(16, 16, QImage::Format_RGB32);
+    tile.fill(QRgb{0xb4b4b4});
+    QPainter squares(&tile);
+    for (const int corner : {0, 8})
+        squares.fillRect(corner, corner, 8, 8, QColor(QRgb{0xcdcdcd}));
+    squares.end();
+    QPainter painter(&image);
+    painter.setCompositionMode(QPainter::CompositionMode_DestinationOver);
+    painter.fillRect(image.rect(), tile);
+}
+
 } // namespace
+
+struct ExportDialog::Preview {
+    QImage image;
+    QSizeF size;
+    std::size_t pageCount = 1;
+    bool isCutShort = false;
+    QStringList paths;
+    bool replaces = false;
+};
 
 ExportDialog::ExportDialog(Session& session, const Canvas& canvas, QWidget* parent)
     : QDialog(parent),
       session_(session),
       canvas_(canvas),
-      scopes_(new QButtonGroup(this)),
-      format_(new QComboBox),
-      scale_(new QDoubleSpinBox),
-      dark_(new QCheckBox("Dark background")),
+      form_(new FigureForm(session)),
+      frame_(new QScrollArea),
+      preview_(makeLabel("muted")),
+      pages_(new QSlider(Qt::Horizontal)),
+      note_(makeLabel("muted")),
       path_(new QLineEdit) {
     setObjectName("exportDialog");
     setWindowTitle("Export Picture");
-    setMinimumWidth(500);
-    auto* choices = new QVBoxLayout;
-    for (const char* text : {"The whole graph, folded as it is", "The visible part", "All matches, alone",
-                             "The current path or match, alone"}) {
-        auto* choice = new QRadioButton(text);
-        scopes_->addButton(choice, choices->count());
-        choices->addWidget(choice);
-    }
-    // In the order of PictureFormat.
-    format_->addItem("SVG, with real text", "svg");
-    format_->addItem("PNG", "png");
-    format_->addItem("PDF, with real text", "pdf");
-    format_->addItem("DOT, for Graphviz", "dot");
-    scale_->setRange(0.01, 16);
-    scale_->setSingleStep(0.5);
-    scale_->setValue(2);
-    scale_->setSuffix(" ×");
+    resize(QSize(1000, 660).boundedTo(parent->size()));
+    auto* grid = new QGridLayout(this);
+    grid->setContentsMargins(16, 16, 16, 14);
+    grid->setHorizontalSpacing(16);
+    grid->setVerticalSpacing(10);
+    grid->addWidget(form_, 0, 0);
+    grid->addLayout(buildPreview(), 0, 1);
+    grid->addLayout(buildFileRow(), 1, 0, 1, 2);
+    grid->addWidget(buildButtons(), 2, 0, 1, 2);
+    grid->setColumnStretch(1, 1);
 
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-    save_ = buttons->addButton("Export", QDialogButtonBox::AcceptRole);
-    save_->setDefault(true);
-    copy_ = buttons->addButton("Copy to Clipboard", QDialogButtonBox::ActionRole);
-    auto* form = new QFormLayout(this);
-    form->setContentsMargins(16, 16, 16, 14);
-    form->setSpacing(10);
-    form->addRow("Draw", choices);
-    form->addRow("Format", format_);
-    form->addRow("PNG scale", scale_);
-    form->addRow("", dark_);
-    form->addRow("File", buildFileRow());
-    form->addRow(buttons);
-
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    connect(buttons, &QDialogButtonBox::accepted, this, [this] {
-        session_.exporter.savePicture(request(), static_cast<PictureFormat>(format_->currentIndex()),
-                                      target());
-        accept();
+    pause_.setSingleShot(true);
+    pause_.setInterval(std::chrono::milliseconds(80));
+    connect(&pause_, &QTimer::timeout, this, &ExportDialog::makePreview);
+    connect(form_, &FigureForm::changed, this, &ExportDialog::outdate);
+    connect(pages_, &QSlider::valueChanged, this, &ExportDialog::outdate);
+    connect(&canvas, &Canvas::zoomChanged, this, [this] {
+        if (form_->options().scope == FigureOptions::Scope::VisiblePart)
+            outdate();
     });
-    connect(copy_, &QPushButton::clicked, this, [this] {
-        session_.exporter.copyPicture(request());
-        accept();
-    });
-    connect(format_, &QComboBox::activated, this,
-            [this] { path_->setText(withSuffix(path_->text(), format_->currentData().toString())); });
+    connect(form_, &FigureForm::formatChosen, this,
+            [this] { path_->setText(withSuffix(path_->text(), form_->suffix())); });
     connect(path_, &QLineEdit::textChanged, this, [this](const QString& path) {
         if (const std::optional<PictureFormat> format = pictureFormatOf(path))
-            format_->setCurrentIndex(static_cast<int>(*format));
-        refresh();
+            form_->setFormat(*format);
+        outdate();
     });
-    connect(&session.view, &ViewSession::overlayChanged, this, &ExportDialog::refresh);
+    connect(&session.view, &ViewSession::overlayChanged, form_, &FigureForm::offerScopes);
+    connect(&session.query, &QuerySession::textChanged, form_, &FigureForm::offerScopes);
     connect(&session.model, &ModelSession::documentChanged, this, [this] {
         path_->clear();
         reject();
     });
 }
 
+QLayout* ExportDialog::buildPreview() {
+    preview_->setObjectName("exportPreview");
+    preview_->setAccessibleName("Preview");
+    preview_->setAlignment(Qt::AlignCenter);
+    frame_->setObjectName("previewFrame");
+    frame_->setWidget(preview_);
+    frame_->setWidgetResizable(true);
+    pages_->setObjectName("previewPage");
+    pages_->setAccessibleName("The page that is previewed");
+    pages_->setPageStep(1);
+    note_->setObjectName("exportNote");
+    note_->setWordWrap(true);
+    note_->setAlignment(Qt::AlignTop);
+    note_->setFixedHeight(2 * fontMetrics().lineSpacing());
+    auto* foot = new QHBoxLayout;
+    foot->addWidget(note_, 2);
+    foot->addWidget(pages_, 1, Qt::AlignTop);
+    auto* column = new QVBoxLayout;
+    column->addWidget(frame_, 1);
+    column->addLayout(foot);
+    return column;
+}
+
 QLayout* ExportDialog::buildFileRow() {
     path_->setObjectName("exportPath");
+    auto* label = new QLabel("&File");
+    label->setBuddy(path_);
     auto* choose = new QPushButton("Browse…");
     choose->setAutoDefault(false);
     connect(choose, &QPushButton::clicked, this, &ExportDialog::browse);
     auto* row = new QHBoxLayout;
+    row->addWidget(label);
     row->addWidget(path_);
     row->addWidget(choose);
     return row;
 }
 
+QWidget* ExportDialog::buildButtons() {
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    save_ = buttons->addButton("Export", QDialogButtonBox::AcceptRole);
+    save_->setObjectName("exportNow");
+    save_->setDefault(true);
+    copy_ = buttons->addButton("Copy to Clipboard", QDialogButtonBox::ActionRole);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(buttons, &QDialogButtonBox::accepted, this, [this] {
+        session_.exporter.save(figures(), form_->format(), target());
+        accept();
+    });
+    connect(copy_, &QPushButton::clicked, this, [this] {
+        session_.exporter.copy(figures(),
+                               form_->format() == PictureFormat::Png ? form_->options().scale : std::nullopt);
+        accept();
+    });
+    return buttons;
+}
+
 void ExportDialog::present() {
-    for (const Scope scope : {Scope::WholeGraph, Scope::AllMatches, Scope::Picked}) {
-        if (session_.exporter.canExport(scope))
-            scopes_->button(static_cast<int>(scope))->setChecked(true);
-    }
+    form_->followWindow();
     if (path_->text().isEmpty()) {
         const QString stem = shown(session_.model.document()->model->path.stem().string());
-        path_->setText(QDir::current().filePath(stem + '.' + format_->currentData().toString()));
+        path_->setText(QDir::current().filePath(stem + '.' + form_->suffix()));
     }
-    refresh();
+    preview_->setText("Drawing…");
+    pages_->hide();
     show();
     activateWindow();
     path_->setFocus();
+    outdate();
 }
 
-PictureRequest ExportDialog::request() const {
-    return {static_cast<Scope>(scopes_->checkedId()), canvas_.camera().visibleArea(),
-            scale_->isEnabled() ? std::optional(scale_->value()) : std::nullopt, dark_->isChecked()};
+void ExportDialog::hideEvent(QHideEvent* /*event*/) {
+    pause_.stop();
+    previews_.cancel();
+}
+
+void ExportDialog::resizeEvent(QResizeEvent* /*event*/) {
+    outdate();
+}
+
+Exporter::Preparation ExportDialog::figures() const {
+    return session_.exporter.prepare(form_->options(), canvas_.camera().visibleArea());
 }
 
 QString ExportDialog::target() const {
     QString path = path_->text().trimmed();
     if (path.startsWith("~/"))
         path.replace(0, 1, QDir::homePath());
-    return QFileInfo(pictureFormatOf(path) ? path : withSuffix(path, format_->currentData().toString()))
-        .absoluteFilePath();
+    return QFileInfo(pictureFormatOf(path) ? path : withSuffix(path, form_->suffix())).absoluteFilePath();
 }
 
 void ExportDialog::browse() {
@@ -139,16 +198,79 @@ void ExportDialog::browse() {
     chooser->open();
 }
 
-void ExportDialog::refresh() {
-    for (QAbstractButton* choice : scopes_->buttons())
-        choice->setEnabled(session_.exporter.canExport(static_cast<Scope>(scopes_->id(choice))));
-    if (scopes_->checkedButton() == nullptr || !scopes_->checkedButton()->isEnabled())
-        scopes_->buttons().front()->setChecked(true);
-    const bool possible = scopes_->checkedButton()->isEnabled();
-    scale_->setEnabled(format_->currentIndex() == static_cast<int>(PictureFormat::Png));
-    copy_->setEnabled(possible);
+void ExportDialog::outdate() {
+    const FigureOptions::Scope scope = form_->options().scope;
+    const bool possible = session_.exporter.canExport(scope);
+    copy_->setEnabled(possible && scope != FigureOptions::Scope::EachMatch &&
+                      scope != FigureOptions::Scope::Steps);
     save_->setEnabled(possible && !path_->text().trimmed().isEmpty());
     save_->setText(QFileInfo::exists(target()) ? "Replace the File" : "Export");
+    previews_.cancel();
+    if (isVisible() && possible)
+        pause_.start();
+}
+
+void ExportDialog::makePreview() {
+    if (!session_.exporter.canExport(form_->options().scope))
+        return;
+    const auto make = [prepare = figures(), wanted = static_cast<std::size_t>(pages_->value()),
+                       path = target(), format = form_->format(),
+                       room = frame_->size().shrunkBy({12, 12, 12, 12}),
+                       ratio = devicePixelRatioF()](const Control& control) -> Result<Preview> {
+        Result<Figures> figures = prepare(control);
+        const Result<Page> page =
+            figures ? figures->page(std::min(wanted, figures->pageCount() - 1)) : errorOf(figures);
+        Result<QImage> image =
+            page ? toImage(*page, ratio * previewScale(page->size(), room)) : errorOf(page);
+        if (!image)
+            return errorOf(image);
+        if (page->isTransparent)
+            addChequers(*image);
+        image->setDevicePixelRatio(ratio);
+        Preview preview{*image, page->size(), figures->pageCount(), figures->isCutShort()};
+        for (std::size_t place = 0; place < preview.pageCount; ++place)
+            preview.paths << figures->pathOf(path, format, place);
+        preview.paths.removeDuplicates();
+        preview.replaces =
+            std::ranges::any_of(preview.paths, [](const QString& one) { return QFileInfo::exists(one); });
+        return preview;
+    };
+    previews_.start([this, make](const Job& job) {
+        job.post([this, preview = make(job.control)] { showPreview(preview); });
+    });
+}
+
+void ExportDialog::showPreview(const Result<Preview>& preview) {
+    const double scale = form_->options().scale.value_or(1);
+    Result<void> fits = preview.map([](const Preview&) {});
+    if (preview && form_->format() == PictureFormat::Png)
+        fits = checkImageSize(preview->size, scale);
+    setLook(note_, fits ? "muted" : "error");
+    if (!fits) {
+        note_->setText(asSentence(fits.error().message));
+        save_->setEnabled(false);
+    }
+    if (!preview) {
+        preview_->clear();
+        return;
+    }
+    preview_->setPixmap(QPixmap::fromImage(preview->image));
+    const QSignalBlocker quiet(pages_);
+    pages_->setMaximum(static_cast<int>(preview->pageCount) - 1);
+    pages_->setVisible(preview->pageCount > 1);
+    const bool isSeries = preview->paths.size() > 1;
+    save_->setText(preview->replaces ? (isSeries ? "Replace the Files" : "Replace the File") : "Export");
+    QString note = QString("%1 × %2 pixels.")
+                       .arg(qRound(preview->size.width() * scale))
+                       .arg(qRound(preview->size.height() * scale));
+    if (isSeries)
+        note += QString(" %1 files, from %2 on.")
+                    .arg(preview->paths.size())
+                    .arg(QFileInfo(preview->paths.front()).fileName());
+    else if (preview->pageCount > 1)
+        note += QString(" %1 pages.").arg(preview->pageCount);
+    if (fits)
+        note_->setText(note + (preview->isCutShort ? " There are more than “At most” lets in." : ""));
 }
 
 } // namespace opscope

@@ -4,41 +4,56 @@
 
 #include <QDialog>
 
-class QButtonGroup;
-class QCheckBox;
-class QComboBox;
-class QDoubleSpinBox;
+class QLabel;
 class QLineEdit;
+class QScrollArea;
+class QSlider;
 
 namespace opscope {
 
-/// Asks what to draw, and where to. It stays open beside the window, so the view can be changed meanwhile.
+class FigureForm;
+
+/// Asks what to draw and where to, with a preview. It stays open beside the window, so the view can be
+/// changed meanwhile.
 class ExportDialog : public QDialog {
     Q_OBJECT
 
 public:
     ExportDialog(Session& session, const Canvas& canvas, QWidget* parent);
 
-    /// Shows it, set to the narrowest thing that there is to export.
     void present();
+    bool isPreviewCurrent() const { return !pause_.isActive() && !previews_.busy(); }
+
+protected:
+    void hideEvent(QHideEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
+    struct Preview;
+
+    QLayout* buildPreview();
     QLayout* buildFileRow();
-    PictureRequest request() const;
+    QWidget* buildButtons();
+    Exporter::Preparation figures() const;
     /// Absolute, and with the ending of the chosen format.
     QString target() const;
     void browse();
-    void refresh();
+    void outdate();
+    void makePreview();
+    void showPreview(const Result<Preview>& preview);
 
     Session& session_;
     const Canvas& canvas_;
-    QButtonGroup* scopes_;
-    QComboBox* format_;
-    QDoubleSpinBox* scale_;
-    QCheckBox* dark_;
+    FigureForm* form_;
+    QScrollArea* frame_;
+    QLabel* preview_;
+    QSlider* pages_;
+    QLabel* note_;
     QLineEdit* path_;
     QPushButton* save_ = nullptr;
     QPushButton* copy_ = nullptr;
+    QTimer pause_;
+    JobRunner previews_;
 };
 
 } // namespace opscope

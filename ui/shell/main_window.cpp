@@ -18,7 +18,10 @@
 #include "ui/transform/partition_panel.h"
 #include "ui/transform/transforms.h"
 
+#include "ui/panels/learn_panel.h"
 #include "ui/panels/library_panel.h"
+#include "ui/shell/presentation.h"
+#include "ui/shell/step_bar.h"
 #include <QCloseEvent>
 #include <QDockWidget>
 #include <QFileInfo>
@@ -103,11 +106,16 @@ void MainWindow::buildCentre() {
     auto* welcome = new WelcomePage(preferences_.recentModels);
     pages_ = new QStackedWidget;
     pages_->addWidget(welcome);
-    pages_->addWidget(stacked(new ViewBar(session_), canvas_));
+    presentation_ = new Presentation(session_, *this, *canvas_);
+    stepBar_ = new StepBar(session_);
+    QWidget* graphPage = stacked(presentation_, stacked(new ViewBar(session_), canvas_));
+    graphPage->layout()->addWidget(stepBar_);
+    pages_->addWidget(graphPage);
     setCentralWidget(stacked(banner_, pages_));
 
     connect(welcome, &WelcomePage::browseRequested, files_, &FileCommands::browseForModel);
     connect(welcome, &WelcomePage::modelChosen, this, [this](const QString& path) { open({path}); });
+    connect(welcome, &WelcomePage::lessonsRequested, this, &MainWindow::showLessons);
     connect(welcome, &WelcomePage::sampleChosen, files_, &FileCommands::openSample);
 }
 
@@ -140,12 +148,19 @@ void MainWindow::buildDocks() {
         if (session_.model.document())
             findChild<QAction*>("partition")->trigger();
     });
-    addDock("inspectorDock", "Inspector", new InspectorPanel(session_, selection_), Qt::RightDockWidgetArea);
+    learn_ = new LearnPanel(
+        session_, selection_, [this](const QString& path, const std::function<void()>& whenOpen) {
+            transforms_->unlessUnsaved([this, path, whenOpen] { session_.model.open(path, whenOpen); });
+        });
+    QDockWidget* inspector = addDock("inspectorDock", "Inspector", new InspectorPanel(session_, selection_),
+                                     Qt::RightDockWidgetArea);
+    learnDock_ = addDock("learnDock", "Learn", learn_, Qt::RightDockWidgetArea);
     addDock("resultsDock", "Results", results_, Qt::RightDockWidgetArea);
     setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     tabifyDockWidget(patternDock_, libraryDock_);
     tabifyDockWidget(libraryDock_, outline);
     tabifyDockWidget(outline, partitionDock_);
+    tabifyDockWidget(inspector, learnDock_);
     for (const QDockWidget* dock : docks_)
         connect(dock, &QDockWidget::visibilityChanged, this, &MainWindow::updateDockTitles,
                 Qt::QueuedConnection);
@@ -158,9 +173,24 @@ void MainWindow::bringUp(QDockWidget& dock) {
 
 void MainWindow::connectPanels() {
     connect(libraryDock_, &QDockWidget::visibilityChanged, &session_.library, &LibrarySession::setWanted);
+    connect(&learn_->lessons(), &LessonSession::pageChanged, this, [this] {
+        if (session_.model.document())
+            showLessons();
+    });
     connect(library_, &LibraryPanel::editRequested, this, [this] { bringUp(*patternDock_); });
     connect(&session_.similar, &SimilarSession::written, this, [this] { bringUp(*patternDock_); });
     connect(&session_.misses, &MissSession::asked, this, [this] { bringUp(*docks_.back()); });
+}
+
+void MainWindow::showLessons() {
+    // The docks wait for a model, which the lesson brings.
+    if (!session_.model.document()) {
+        learn_->resume();
+        return;
+    }
+    bringUp(*learnDock_);
+    if (const int wanted = centralWidget()->height() * 2 / 3; learnDock_->height() < wanted - 40)
+        resizeDocks({learnDock_}, {wanted}, Qt::Vertical);
 }
 
 // Where a tab says the title already, the title bar is left empty.
@@ -181,6 +211,8 @@ void MainWindow::buildStatusBar() {
     progress->watch(session_.match.jobs(), "Matching", [this] {
         banner_->showWarning("The query was cancelled.", [this] { session_.match.run(); });
     });
+    progress->watch(session_.trace.jobs(), "Recording the search", [this] { session_.trace.close(); });
+    progress->watch(learn_->lessons().jobs(), "Checking");
     progress->watch(session_.similar.jobs(), "Writing the query");
     progress->watch(session_.pins.jobs(), "Matching the pinned queries");
     progress->watch(session_.misses.jobs(), "Looking for near misses");
@@ -208,6 +240,7 @@ void MainWindow::connectMessages() {
     connect(&session_.exporter, &Exporter::failed, this, showError);
     connect(&session_.similar, &SimilarSession::failed, this, showError);
     connect(library_, &LibraryPanel::failed, this, showError);
+    connect(learn_, &LearnPanel::failed, this, showError);
     connect(&session_.exporter, &Exporter::finished, this, mention);
     connect(transforms_, &Transforms::failed, this, showError);
     connect(transforms_, &Transforms::finished, this, mention);
@@ -232,7 +265,8 @@ void MainWindow::applyPreferences() {
         session_.view.setTheme(theme);
     }
     session_.view.change([this](ViewSettings& settings) {
-        settings.style = {preferences_.leftRight ? Flow::LeftRight : Flow::TopDown, preferences_.showsNames};
+        settings.style = {preferences_.leftRight ? Flow::LeftRight : Flow::TopDown, preferences_.showsNames,
+                          preferences_.showsShapes, preferences_.showsAttributes, preferences_.showsWeights};
         settings.hidesShapeArithmetic = preferences_.hidesShapeArithmetic;
     });
     canvas_->setMinimapWanted(preferences_.showsMinimap);
@@ -249,6 +283,7 @@ void MainWindow::showDocument() {
             dock->show();
         if (!restoreState(preferences_.windowState)) {
             patternDock_->raise();
+            findChild<QDockWidget*>("inspectorDock")->raise();
             resizeDocks(docks_, QList<int>(docks_.size(), 350), Qt::Horizontal);
             resizeDocks(docks_.last(2), {height() / 2, height() / 2}, Qt::Vertical);
         }
@@ -256,6 +291,8 @@ void MainWindow::showDocument() {
         // The first picture is placed for the room that the canvas has from now on.
         layout()->activate();
         canvas_->setFocus();
+        if (learn_->lessons().folder() != nullptr)
+            showLessons();
     }
     preferences_.noteOpened(toQt(model.path.string()));
     preferences_.save();
@@ -306,6 +343,8 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         question->open();
         return;
     }
+    if (presentation_->isOn())
+        presentation_->toggle();
     preferences_.windowGeometry = saveGeometry();
     // On the welcome page the docks are hidden, which is not the user's arrangement.
     if (session_.model.document())

@@ -14,10 +14,13 @@ class Banner;
 class Canvas;
 class FileCommands;
 class FindField;
+class LearnPanel;
 class LibraryPanel;
 class Menus;
 class PatternPanel;
+class Presentation;
 class ResultsPanel;
+class StepBar;
 class Transforms;
 
 /// Puts the canvas and the panels around one session and one selection.
@@ -53,6 +56,7 @@ private:
     void buildStatusBar();
     void connectMessages();
     void applyPreferences();
+    void showLessons();
     void showDocument();
     void updateTitle();
 
@@ -66,11 +70,15 @@ private:
     FileCommands* files_ = nullptr;
     QStackedWidget* pages_ = nullptr;
     Canvas* canvas_ = nullptr;
+    Presentation* presentation_ = nullptr;
+    StepBar* stepBar_ = nullptr;
+    LearnPanel* learn_ = nullptr;
     PatternPanel* pattern_ = nullptr;
     LibraryPanel* library_ = nullptr;
     ResultsPanel* results_ = nullptr;
     FindField* find_ = nullptr;
     QDockWidget* patternDock_ = nullptr;
+    QDockWidget* learnDock_ = nullptr;
     QDockWidget* libraryDock_ = nullptr;
     QDockWidget* partitionDock_ = nullptr;
     QList<QDockWidget*> docks_;

@@ -38,6 +38,7 @@ Menus::Menus(MainWindow& window) : window_(window), session_(window.session_) {
     buildViewMenu(*bar.addMenu("&View"));
     buildPatternMenu(*bar.addMenu("&Pattern"));
     buildTransformMenu(*bar.addMenu("&Transform"));
+    buildLearnMenu(*bar.addMenu("&Learn"));
     buildHelpMenu(*bar.addMenu("&Help"));
     buildToolBar();
 
@@ -146,10 +147,10 @@ void Menus::buildEditMenu(QMenu& menu) {
         {"copy-picture", "Copy &Picture", keys("Ctrl+Shift+C"), "Copy the visible part to the clipboard",
          Need::Picture},
         [this] {
-            session_.exporter.copyPicture({PictureRequest::Scope::VisiblePart,
-                                           window_.canvas_->camera().visibleArea(),
-                                           {},
-                                           session_.view.theme().isDark});
+            const FigureOptions options{.scope = FigureOptions::Scope::VisiblePart,
+                                        .theme = &session_.view.theme()};
+            session_.exporter.copy(
+                session_.exporter.prepare(options, window_.canvas_->camera().visibleArea()));
         });
     QMenu& names = *menu.addMenu("Copy Node &Names");
     const auto addNames = [&](const char* name, const QString& text, NameFormat format) {
@@ -217,8 +218,7 @@ void Menus::buildViewMenu(QMenu& menu) {
     menu.addSeparator();
     addPreference(menu, {"left-right", "&Left to Right", keys("Ctrl+L"), "Let the graph flow to the right"},
                   &Preferences::leftRight);
-    addPreference(menu, {"names", "Node &Names", {}, "Write each node's name under its type"},
-                  &Preferences::showsNames);
+    buildDetailMenu(*menu.addMenu("&Details"));
     addPreference(menu, {"show-minimap", "Minima&p", {}, "Show the whole graph in a corner"},
                   &Preferences::showsMinimap);
     addPreference(menu,
@@ -232,6 +232,17 @@ void Menus::buildViewMenu(QMenu& menu) {
     actions_["panels"] = {panels->menuAction(), Need::Model};
     for (const QDockWidget* dock : window_.docks_)
         panels->addAction(dock->toggleViewAction());
+}
+
+void Menus::buildDetailMenu(QMenu& menu) {
+    addPreference(menu, {"names", "&Names", {}, "Write each node's name under its type"},
+                  &Preferences::showsNames);
+    addPreference(menu, {"shapes", "&Shapes", {}, "Write each value's shape on its wire"},
+                  &Preferences::showsShapes);
+    addPreference(menu, {"attributes", "&Attributes", {}, "List each node's attributes"},
+                  &Preferences::showsAttributes);
+    addPreference(menu, {"weights", "&Weights", {}, "List the constants that each node reads"},
+                  &Preferences::showsWeights);
 }
 
 void Menus::buildFoldMenu(QMenu& menu) {
@@ -340,6 +351,8 @@ void Menus::buildToolBar() {
     addButton("only-matches", "Only Matches");
     addButton("hide-shapes", "Hide Shape Arithmetic");
     addButton("fold", "Groups");
+    bar.addSeparator();
+    addButton("step-through", "Step Through");
 
     auto* gap = new QWidget;
     gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
@@ -354,6 +367,7 @@ bool Menus::isMet(Need need) const {
     case Need::Picture: return session_.view.scene() != nullptr;
     case Need::Matches: return session_.match.hasMatches();
     case Need::Query: return !session_.query.text().isEmpty();
+    case Need::Steps: return session_.trace.stepCount() > 0;
     case Need::FreePin: return session_.pins.canPin();
     case Need::Selection:
         return std::ranges::any_of(window_.selection_.selectedItems(), [](const Item& item) {

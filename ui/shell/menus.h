@@ -30,7 +30,17 @@ protected:
 
 private:
     /// What an action needs in order to be enabled.
-    enum class Need : std::uint8_t { Nothing, Model, Picture, Matches, Query, FreePin, Node, Selection };
+    enum class Need : std::uint8_t {
+        Nothing,
+        Model,
+        Picture,
+        Matches,
+        Query,
+        FreePin,
+        Node,
+        Selection,
+        Steps
+    };
 
     struct Command {
         /// The action's object name, and that of its icon if it has one.
@@ -46,11 +56,13 @@ private:
     void buildFileMenu(QMenu& menu);
     void buildEditMenu(QMenu& menu);
     void buildViewMenu(QMenu& menu);
+    void buildDetailMenu(QMenu& menu);
     void buildFoldMenu(QMenu& menu);
     void buildThemeMenu(QMenu& menu);
     void buildPatternMenu(QMenu& menu);
     void buildTransformMenu(QMenu& menu);
     void addSaveModel(QMenu& menu);
+    void buildLearnMenu(QMenu& menu);
     void buildHelpMenu(QMenu& menu);
     void buildToolBar();
     bool isMet(Need need) const;

@@ -12,6 +12,9 @@ void forEachKey(Stored& preferences, const Visit& visit) {
     visit("view/theme", preferences.theme);
     visit("view/leftRight", preferences.leftRight);
     visit("view/showsNames", preferences.showsNames);
+    visit("view/showsShapes", preferences.showsShapes);
+    visit("view/showsAttributes", preferences.showsAttributes);
+    visit("view/showsWeights", preferences.showsWeights);
     visit("view/hidesShapeArithmetic", preferences.hidesShapeArithmetic);
     visit("view/showsMinimap", preferences.showsMinimap);
     visit("view/wheelZooms", preferences.wheelZooms);

@@ -16,6 +16,9 @@ struct Preferences {
     QString theme = "system";
     bool leftRight = false;
     bool showsNames = true;
+    bool showsShapes = true;
+    bool showsAttributes = false;
+    bool showsWeights = true;
     bool hidesShapeArithmetic = false;
     bool showsMinimap = true;
     bool wheelZooms = true;

@@ -1,5 +1,6 @@
 #include "ui/shell/welcome_page.h"
 
+#include "ui/jobs/folders.h"
 #include "ui/panels/looks.h"
 #include "ui/render/strings.h"
 
@@ -8,7 +9,6 @@
 #include <QGridLayout>
 #include <QPushButton>
 
-#include "ui/jobs/folders.h"
 #include <algorithm>
 
 namespace opscope {
@@ -53,6 +53,10 @@ WelcomePage::WelcomePage(const QStringList& recentModels) {
     openRow->setSpacing(12);
     openRow->addWidget(open);
     openRow->addWidget(makeLabel("muted", "or drop an .onnx file here"), 1);
+    QToolButton* lessons = makeButton("link", "takeLessons", "New to this? Take the lessons ›",
+                                      "Learn to write queries, with exercises");
+    connect(lessons, &QToolButton::clicked, this, &WelcomePage::lessonsRequested);
+    openRow->addWidget(lessons);
 
     auto* grid = new QGridLayout;
     grid->setSpacing(cardGap);

@@ -24,6 +24,7 @@ public:
 
 signals:
     void browseRequested();
+    void lessonsRequested();
     void modelChosen(const QString& path);
     void sampleChosen(const opscope::Sample& sample);
 

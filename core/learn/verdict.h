@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/learn/lesson.h"
+#include "core/match/answer.h"
+
+namespace opscope {
+
+/// How an answer's nodes differ from the solution's in one model. Each list is in file order.
+struct Difference {
+    std::vector<NodeId> right;
+    std::vector<NodeId> missing;
+    std::vector<NodeId> extra;
+
+    bool isNone() const { return missing.empty() && extra.empty(); }
+    bool operator==(const Difference&) const = default;
+};
+
+struct Verdict {
+    /// As in Lesson::models.
+    std::array<Difference, 2> onModel;
+    /// That of the mistake which matches the same nodes, if one does.
+    std::string advice;
+
+    bool isRight() const { return onModel[0].isNone() && onModel[1].isNone(); }
+};
+
+/// Goes by what `answer` matches, never by how it is written.
+Result<Verdict> judge(const Query& answer, const Exercise& exercise, const std::array<ModelPtr, 2>& models,
+                      const Control& control = {});
+
+} // namespace opscope

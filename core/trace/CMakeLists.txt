@@ -1,0 +1,1 @@
+opscope_library(trace PUBLIC opscope::explain)

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/query/syntax.h"
+
+namespace opscope {
+
+/// What a query asks, as a sentence or two. The depths of a large pattern are left out.
+std::string inPlainEnglish(const Query& query);
+
+} // namespace opscope

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "core/match/answer.h"
+#include "core/match/tracer.h"
+
+namespace opscope {
+
+struct TraceStep : TraceEvent {
+    /// The nodes of the path or match so far. For a graph, by vertex, with gaps.
+    std::vector<NodeId> held;
+    /// By label.
+    std::vector<ValueId> bindings;
+};
+
+/// What the canvas shows at one step, besides the step itself.
+struct TraceState {
+    /// Refused or given up: for a pattern or a graph, since this root was begun.
+    std::vector<NodeId> dead;
+    /// Known to be part of the answer.
+    std::vector<NodeId> found;
+};
+
+/// A recording of the engine at work on a query. The model must outlive it.
+class Trace {
+public:
+    /// The search is broken off once the recording is full.
+    static Result<std::shared_ptr<const Trace>> record(const Model& model, Query query, NodeId onlyStart = {},
+                                                       const Control& control = {});
+    Trace(const Trace&) = delete;
+    Trace& operator=(const Trace&) = delete;
+
+    const Model& model() const { return model_; }
+    const Query& query() const { return query_; }
+    const std::vector<std::string>& labels() const { return labels_; }
+    /// Empty if the search has nowhere to begin.
+    const std::vector<TraceStep>& steps() const { return steps_; }
+    bool complete() const { return complete_; }
+
+    TraceState stateAt(std::size_t place) const;
+    /// Whether that step completes a match or a path, or reports a node of a search.
+    bool findsSomething(std::size_t place) const;
+    /// One sentence on what happens.
+    std::string sentence(std::size_t place) const;
+    /// The piece of the query's text that is being tried.
+    std::optional<TextRange> piece(std::size_t place) const;
+    /// For a walk whose recording is complete, by node index: how many paths pass through. Else empty.
+    const std::vector<long double>& pathCounts() const { return pathCounts_; }
+
+private:
+    class Recorder;
+
+    Trace(const Model& model, Query query);
+
+    const Model& model_;
+    Query query_;
+    std::vector<std::string> labels_;
+    std::vector<TraceStep> steps_;
+    std::vector<long double> pathCounts_;
+    bool complete_ = true;
+};
+
+/// "12 paths", "3.75 × 10²⁹⁹ paths"
+std::string pathCountText(long double count);
+
+} // namespace opscope

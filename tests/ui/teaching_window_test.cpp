@@ -1,0 +1,242 @@
+#include "tests/support/queries.h"
+#include "tests/ui/window_driver.h"
+#include "ui/panels/learn_panel.h"
+#include "ui/panels/lesson_text.h"
+#include "ui/panels/tables.h"
+#include "ui/shell/export_dialog.h"
+
+#include <QAbstractButton>
+#include <QComboBox>
+#include <QDir>
+#include <QDockWidget>
+#include <QLineEdit>
+#include <QListWidget>
+#include <QSignalSpy>
+#include <QSlider>
+#include <QSpinBox>
+
+using namespace opscope;
+using namespace opscope::testing;
+
+namespace {
+
+using Scope = FigureOptions::Scope;
+
+LearnPanel& takeLessons(WindowDriver& driver) {
+    driver.click(driver.find("takeLessons"));
+    WindowDriver::waitUntil([&] { return !driver.all("lessonText").isEmpty(); });
+    driver.settle();
+    return *driver.window.findChild<LearnPanel*>();
+}
+
+void check(WindowDriver& driver, LearnPanel& panel, const QString& answer) {
+    driver.session.query.edit(answer);
+    driver.click(driver.find("checkAnswer"));
+    WindowDriver::waitUntil([&] { return panel.lessons().verdict().has_value(); });
+}
+
+void waitForPreview(WindowDriver& driver) {
+    WindowDriver::waitUntil([&] { return driver.find<ExportDialog>("exportDialog")->isPreviewCurrent(); });
+}
+
+void choose(WindowDriver& driver, Scope scope) {
+    driver.find<QComboBox>("exportScope")->setCurrentIndex(static_cast<int>(scope));
+    waitForPreview(driver);
+}
+
+void exportAs(WindowDriver& driver, const std::string& name) {
+    driver.find<QLineEdit>("exportPath")->setText(scratchName(name));
+    waitForPreview(driver);
+    driver.click(driver.find("exportNow"));
+}
+
+QString textOf(const std::string& name) {
+    return QString::fromStdString(readFile(scratchFile(name)));
+}
+
+} // namespace
+
+class TeachingWindowTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase() { qputenv("XDG_DATA_HOME", scratchName("data").toUtf8()); }
+    void init() { WindowDriver::resetSettings(); }
+
+    void aWalkIsSteppedThrough() {
+        WindowDriver driver;
+        driver.open(modelFile("resnet_small"), "from Conv through BatchNormalization to Add");
+        QCOMPARE(driver.label("plainEnglish"),
+                 "Every path down from a Conv, passing only a BatchNormalization, to an Add.");
+        const auto inkOfNode = [&](int node) {
+            return driver.session.view.highlight()->mark(NodeId(node)).ink;
+        };
+        driver.press(Qt::Key_F6);
+        QCOMPARE(driver.label("stepSentence"), "Conv is a start: look at its consumers.");
+        QCOMPARE(driver.find<QPlainTextEdit>("queryEditor")->extraSelections().at(0).cursor.selectedText(),
+                 "Conv");
+        driver.click(driver.find("step-forward-button"));
+        driver.click(driver.find("step-forward-button"));
+        QCOMPARE(driver.label("stepSentence"), "Relu is not an end, and fails the relay: a dead branch.");
+        QVERIFY(inkOfNode(2) == Ink::Fault);
+        driver.click(driver.find("step-back-button"));
+        QVERIFY(inkOfNode(2) == Ink::None);
+
+        driver.click(driver.find("step-to-match-button"));
+        QCOMPARE(driver.label("stepSentence"), "Add is an end: this is a path.");
+        QCOMPARE(driver.session.view.highlight()->badges().back().text, "1 path");
+        QTest::keyClick(driver.find("scrubber"), Qt::Key_End);
+        QCOMPARE(driver.label("stepDetails"), "That was the last step.");
+        driver.click(driver.find("closeSteps"));
+        QVERIFY(driver.all("stepBar").isEmpty() && inkOfNode(2) == Ink::None);
+    }
+
+    void playingRunsToTheEndAndFollowsTheQuery() {
+        WindowDriver driver;
+        driver.open(modelFile("resnet_small"), "find Relu(BatchNormalization($x, ...))");
+        driver.chooseFromContextMenu(driver.pointAt(NodeId(2)), "Step Through from Here");
+        driver.find<QComboBox>("stepSpeed")->setCurrentText("20×");
+        driver.click(driver.find("play-button"));
+        WindowDriver::waitUntil([&] { return !driver.session.trace.isPlaying(); });
+        QCOMPARE(driver.label("stepCounter"), "5 of 5");
+        driver.session.query.edit("find Conv");
+        driver.settle();
+        QCOMPARE(driver.label("stepSentence"), "The pattern cannot begin at a Relu.");
+        driver.open(modelFile("awkward/unnamed_nodes"), "find NoSuchType");
+        QVERIFY(driver.label("stepSentence").contains("nowhere to begin"));
+    }
+
+    void anExerciseIsCheckedAndRemembered() {
+        {
+            WindowDriver driver;
+            LearnPanel& panel = takeLessons(driver);
+            driver.click(driver.find("nextPage"));
+            driver.click(driver.find("nextPage"));
+            check(driver, panel, "find {Conv, BatchNormalization}");
+            QVERIFY(driver.label("verdict").startsWith("Not yet: 3 nodes extra. A BatchNormalization"));
+            QVERIFY(driver.session.view.highlight()->mark(NodeId(1)).ink == Ink::Fault);
+
+            check(driver, panel, "from id in {'0', '3', '6'} through none");
+            QVERIFY(driver.label("verdict").startsWith("Right here, but not in resnet_folded.onnx"));
+            driver.click(driver.find("otherModel"));
+            QCOMPARE(driver.session.view.highlight()->badges().front().text, "missing");
+
+            driver.click(driver.find("nextHint"));
+            QVERIFY(driver.label("hint").startsWith("Hint 1 of 2"));
+            check(driver, panel, "from conv through none");
+            QCOMPARE(driver.label("verdict"), "✓ Right, in both models.");
+        }
+        WindowDriver driver;
+        takeLessons(driver);
+        QCOMPARE(driver.label("pageNumber"), "3 of 4");
+        driver.click(driver.find("allLessons"));
+        QCOMPARE(driver.find<QListWidget>("lessonList")->item(0)->data(FigureRole).toString(), "1 of 2");
+    }
+
+    void everyLinkOfEveryLessonWorks() {
+        WindowDriver driver;
+        LearnPanel& panel = takeLessons(driver);
+        const QSignalSpy failures(&panel, &LearnPanel::failed);
+        int linkCount = 0;
+        for (const LessonFolder& folder : std::vector(panel.lessons().lessons())) {
+            panel.lessons().open(folder);
+            for (std::size_t page = 0; page < folder.lesson->pages.size(); ++page) {
+                panel.lessons().turnTo(page);
+                for (const QString& link : QStringList(driver.window.findChild<LessonText*>()->links())) {
+                    panel.follow(link);
+                    driver.settle();
+                    for (QDialog* dialog : driver.all<QDialog>({}))
+                        dialog->reject();
+                    QVERIFY2(failures.isEmpty() && !driver.session.query.error(), qPrintable(link));
+                    QVERIFY2(!link.startsWith("query:") || driver.session.query.text() == link.mid(6),
+                             qPrintable(link));
+                    ++linkCount;
+                }
+            }
+        }
+        QVERIFY(linkCount > 30);
+        panel.follow("action:quit");
+        driver.settle();
+        QVERIFY(driver.window.isVisible() && failures.size() == 1);
+    }
+
+    void aTeacherAddsALessonWithAFolder() {
+        std::filesystem::create_directories(scratchFile("data/opscope/lessons/mine"));
+        std::filesystem::copy(modelPath("resnet_small"), scratchFile("data/opscope/lessons/mine/m.onnx"));
+        writeFile(scratchFile("data/opscope/lessons/mine/lesson.md"),
+                  "---\ntitle: Mine\nmodel: m.onnx\n---\nHello <b>you</b>");
+        WindowDriver driver;
+        LearnPanel& panel = takeLessons(driver);
+        panel.lessons().open(panel.lessons().lessons().back());
+        QCOMPARE(driver.find<LessonText>("lessonText")->toPlainText(), "Mine\nHello <b>you</b>");
+    }
+
+    void presentationHidesThePanelsAndBringsThemBack() {
+        WindowDriver driver;
+        driver.open(modelFile("resnet_small"), "find Add");
+        const qsizetype docks = driver.all<QDockWidget>({}).size();
+        const double usual = driver.find("queryEditor")->font().pointSizeF();
+        driver.press(Qt::Key_F11);
+        QVERIFY(driver.all<QDockWidget>({}).isEmpty());
+        QCOMPARE(driver.label("presentedCount"), "6 matches");
+        QVERIFY(driver.find("queryEditor")->font().pointSizeF() > 1.4 * usual);
+        driver.press(Qt::Key_F11);
+        QCOMPARE(driver.all<QDockWidget>({}).size(), docks);
+    }
+
+    void thePreviewFollowsTheChoices() {
+        WindowDriver driver;
+        driver.open(modelFile("resnet_small"), "find Relu(Add($a, _)) # a <b>remark");
+        driver.trigger("export");
+        waitForPreview(driver);
+        const QImage before = driver.find<QLabel>("exportPreview")->pixmap().toImage();
+        QVERIFY(!before.isNull() && !before.allGray());
+        driver.find<QComboBox>("exportTheme")->setCurrentIndex(2);
+        waitForPreview(driver);
+        QVERIFY(driver.find<QLabel>("exportPreview")->pixmap().toImage().allGray());
+
+        driver.find<QSpinBox>("exportContext")->setValue(2);
+        for (const char* name : {"exportAttributes", "exportWeights", "exportLegend", "exportCaption"})
+            driver.find<QAbstractButton>(name)->toggle();
+        exportAs(driver, "figure.svg");
+        for (const char* text : {">kernel_shape<", ">match<", "a &lt;b&gt;remark<"})
+            QVERIFY2(textOf("figure.svg").contains(text), text);
+        QVERIFY(!textOf("figure.svg").contains(">W<"));
+    }
+
+    void matchesAndStepsAreExportedAsSeries() {
+        WindowDriver driver;
+        driver.open(modelFile("resnet_small"), "find Relu(Add)");
+        driver.trigger("export");
+        choose(driver, Scope::EachMatch);
+        driver.find<QAbstractButton>("exportTransparent")->toggle();
+        exportAs(driver, "match.png");
+        QCOMPARE(QDir(scratchName("")).entryList({"match-*.png"}).size(), 6);
+        QCOMPARE(QImage(scratchName("match-6.png")).pixelColor(0, 0).alpha(), 0);
+
+        driver.trigger("export");
+        choose(driver, Scope::ContactSheet);
+        exportAs(driver, "sheet.svg");
+        QCOMPARE(textOf("sheet.svg").count(QRegularExpression(">Match \\d<")), 6);
+
+        driver.trigger("export");
+        choose(driver, Scope::Steps);
+        driver.find<QSpinBox>("exportMost")->setValue(7);
+        exportAs(driver, "steps.pdf");
+        QCOMPARE(textOf("steps.pdf").count("/Type /Page\n"), 7);
+    }
+
+    void aPngTooLargeIsRefusedWithTheScaleThatFits() {
+        WindowDriver driver;
+        driver.open(modelFile("resnet50"));
+        driver.trigger("export");
+        driver.find<QLineEdit>("exportPath")->setText(scratchName("huge.png"));
+        driver.find<QDoubleSpinBox>("exportScale")->setValue(16);
+        waitForPreview(driver);
+        QVERIFY(driver.label("exportNote").contains("would fit"));
+        QVERIFY(!driver.find("exportNow")->isEnabled());
+    }
+};
+
+QTEST_MAIN(TeachingWindowTest)
+#include "teaching_window_test.moc"

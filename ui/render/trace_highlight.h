@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/trace/trace.h"
+#include "ui/render/highlight.h"
+
+namespace opscope {
+
+/// One step of a search: the current node, the path or match so far, dead branches and what has been found.
+Highlight highlightOf(const Trace& trace, std::size_t place);
+
+} // namespace opscope

@@ -1,0 +1,108 @@
+#include "ui/session/trace_session.h"
+
+#include "ui/render/strings.h"
+#include "ui/render/trace_highlight.h"
+
+namespace opscope {
+
+TraceSession::TraceSession(const ModelSession& model, const QuerySession& query, MatchSession& match,
+                           MissSession& misses, ViewSession& view)
+    : model_(model), query_(query), match_(match), misses_(misses), view_(view) {
+    setStepsPerSecond(1);
+    connect(&player_, &QTimer::timeout, this, [this] { goTo(place_ + 1); });
+    connect(&model, &ModelSession::documentChanged, this, [this] {
+        onlyStart_ = {};
+        record();
+    });
+    // A step's piece points into the text, so even a new space outdates it.
+    connect(&query, &QuerySession::textChanged, this, &TraceSession::record);
+    connect(&match, &MatchSession::pickChanged, this, [this] {
+        if (match_.pick())
+            close();
+    });
+    connect(&misses, &MissSession::aboutToShow, this, &TraceSession::close);
+}
+
+void TraceSession::open(NodeId onlyStart) {
+    match_.setPick(std::nullopt);
+    misses_.show(std::nullopt);
+    isOpen_ = true;
+    onlyStart_ = onlyStart;
+    record();
+}
+
+void TraceSession::close() {
+    if (!isOpen_)
+        return;
+    record();
+    jobs_.cancel();
+    isOpen_ = false;
+    emit changed();
+}
+
+void TraceSession::record() {
+    if (!isOpen_)
+        return;
+    player_.stop();
+    jobs_.cancel();
+    if (std::exchange(trace_, nullptr))
+        view_.showInstead(nullptr);
+    fault_.clear();
+    place_ = 0;
+    if (query_.query() && !query_.error() && model_.document()) {
+        jobs_.start([this, document = model_.document(), query = *query_.query(),
+                     start = onlyStart_](const Job& job) {
+            job.post([this, document, trace = Trace::record(*document->model, query, start, job.control)] {
+                if (trace) {
+                    const auto both = std::make_shared<std::pair<DocumentPtr, std::shared_ptr<const Trace>>>(
+                        document, *trace);
+                    trace_ = {both, trace->get()};
+                } else {
+                    fault_ = asSentence(trace.error().message);
+                }
+                goTo(0);
+            });
+        });
+    }
+    emit changed();
+}
+
+void TraceSession::goTo(std::size_t place) {
+    if (stepCount() > 0) {
+        place_ = std::min(place, stepCount() - 1);
+        view_.showInstead(std::make_shared<const Highlight>(highlightOf(*trace_, place_)));
+        const TraceStep& step = trace_->steps()[place_];
+        if (const NodeId node = step.node ? step.node : step.from)
+            view_.reveal({node});
+    }
+    if (place_ + 1 >= stepCount())
+        player_.stop();
+    emit changed();
+}
+
+void TraceSession::step(bool forward) {
+    player_.stop();
+    goTo(forward ? place_ + 1 : std::max<std::size_t>(place_, 1) - 1);
+}
+
+void TraceSession::goToNextMatch() {
+    player_.stop();
+    std::size_t place = place_ + 1;
+    while (place < stepCount() && !trace_->findsSomething(place))
+        ++place;
+    goTo(place);
+}
+
+void TraceSession::setPlaying(bool plays) {
+    if (plays && stepCount() > 1)
+        player_.start();
+    else
+        player_.stop();
+    goTo(plays && place_ + 1 == stepCount() ? 0 : place_);
+}
+
+void TraceSession::setStepsPerSecond(double rate) {
+    player_.setInterval(qRound(1000 / rate));
+}
+
+} // namespace opscope

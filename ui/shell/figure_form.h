@@ -1,0 +1,54 @@
+#pragma once
+
+#include "ui/session/session.h"
+
+#include <QWidget>
+
+class QCheckBox;
+class QComboBox;
+class QDoubleSpinBox;
+class QFormLayout;
+class QSpinBox;
+
+namespace opscope {
+
+/// The choices of the export dialog.
+class FigureForm : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit FigureForm(Session& session);
+
+    FigureOptions options() const;
+    PictureFormat format() const;
+    /// Its file name's ending.
+    QString suffix() const;
+    void setFormat(PictureFormat format);
+    /// Takes the direction and details from the canvas, and the narrowest thing that there is to export.
+    void followWindow();
+    /// Offers just the scopes that there is something for.
+    void offerScopes();
+
+signals:
+    void changed();
+    void formatChosen();
+
+private:
+    QComboBox* addChoice(const char* name, const QString& label, const QStringList& items);
+    QCheckBox* makeSwitch(const char* name, const QString& text, const QString& purpose);
+    void refresh();
+
+    Session& session_;
+    QFormLayout* form_;
+    QComboBox* scope_ = nullptr;
+    QSpinBox* most_;
+    QSpinBox* context_;
+    QComboBox* theme_ = nullptr;
+    QComboBox* flow_ = nullptr;
+    std::vector<std::pair<QCheckBox*, bool Style::*>> details_;
+    std::vector<std::pair<QCheckBox*, bool FigureOptions::*>> extras_;
+    QComboBox* format_ = nullptr;
+    QDoubleSpinBox* scale_;
+};
+
+} // namespace opscope

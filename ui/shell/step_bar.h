@@ -1,0 +1,38 @@
+#pragma once
+
+#include "ui/session/session.h"
+
+#include <QFrame>
+
+class QHBoxLayout;
+class QLabel;
+class QSlider;
+class QToolButton;
+
+namespace opscope {
+
+/// Beneath the canvas while a search is stepped through: what happens, and the controls.
+class StepBar : public QFrame {
+    Q_OBJECT
+
+public:
+    explicit StepBar(Session& session);
+
+    /// Gives one of the menu's actions a button.
+    void addButton(QAction* action);
+
+private:
+    QString sentence() const;
+    QString details() const;
+    void refresh();
+
+    Session& session_;
+    QLabel* sentence_;
+    QLabel* details_;
+    QLabel* counter_;
+    QSlider* scrubber_;
+    QToolButton* everywhere_;
+    QHBoxLayout* buttons_;
+};
+
+} // namespace opscope
