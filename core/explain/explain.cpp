@@ -28,7 +28,8 @@ void shortlist(Inquiry& inquiry) {
     constexpr double closeEnough = 0.5;
     const bool needsAnAnswer =
         inquiry.node || inquiry.answer.count() == 0 || inquiry.answer.kind() != QueryKind::Find;
-    double least = closeEnough;
+    // Beside matches, only what is nearly one is news.
+    double least = needsAnAnswer ? closeEnough : 0.6;
     std::vector<Suspect> kept;
     for (Suspect& suspect : suspects) {
         if (kept.empty() && needsAnAnswer)

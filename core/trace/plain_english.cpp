@@ -87,7 +87,7 @@ std::string nodesOf(const Expr& predicate, Arity arity = Arity::Node) {
             else
                 clauses.push_back(clauseOf(*row));
         } while (++row != rows.end() && !row->isAlternative);
-        choices.push_back((noun.empty() ? "any node" : noun) +
+        choices.push_back((noun.empty() ? (clauses.empty() ? "any node" : "a node") : noun) +
                           (clauses.empty() ? "" : " " + listed(clauses, "and")));
     }
     return fmt::format("{}", fmt::join(choices, ", or "));
@@ -116,7 +116,8 @@ std::string operatorOf(const Pattern& pattern, int depth) {
     Words inputs;
     for (const Pattern& operand : pattern.operands) {
         const std::string input = valueOf(operand, depth - 1);
-        const bool needsBrackets = (depth > 1 && !operand.operands.empty()) || operand.guard;
+        const bool needsBrackets =
+            (depth > 1 && !operand.operands.empty() && pattern.operands.size() > 1) || operand.guard;
         if (operand.kind != Pattern::Kind::Rest)
             inputs.push_back(needsBrackets ? "(" + input + ")" : input);
     }
@@ -156,12 +157,12 @@ constexpr int depthTold = 5;
 std::string describe(const WalkQuery& walk) {
     const std::string relay = walk.relay ? nodesOf(*walk.relay, Arity::Step) : "any node";
     if (relay == "no node" && !walk.end && !walk.via && !walk.minLength)
-        return "Every node that is " + nodesOf(walk.start) + ".";
+        return "Every place with " + nodesOf(walk.start) + ".";
     std::string text = fmt::format("Every path {} from {}", walk.direction == Direction::Down ? "down" : "up",
                                    nodesOf(walk.start));
     if (relay != "any node")
         text += relay == "no node" ? " straight" : ", passing only " + relay + ",";
-    text += walk.end ? (walk.greedy ? " to the last node that is " : " to ") + nodesOf(*walk.end)
+    text += walk.end ? (walk.greedy ? " as far as it can to " : " to ") + nodesOf(*walk.end)
                      : " as far as it goes";
     if (walk.via)
         text += ", by way of " + nodesOf(*walk.via);

@@ -126,6 +126,7 @@ TraceState Trace::stateAt(std::size_t place) const {
             cells = {};
             break;
         case Kind::Cell: cells = step.held; break;
+        case Kind::ChainTooShort: cells = {}; break;
         case Kind::Back:
             if (query_.kind() != QueryKind::Search && step.number == 0)
                 dead.insert(step.node);

@@ -6,6 +6,8 @@
 #include "tests/support/files.h"
 #include "tests/support/queries.h"
 
+#include "core/base/text.h"
+#include "core/trace/trace.h"
 #include <fmt/format.h>
 
 namespace opscope::bench {
@@ -41,10 +43,14 @@ Rows patternRows(const Inputs& inputs) {
         for (const LibraryPattern& pattern : library)
             tallyOf(*model, pattern).value();
     });
+    const Query query = mustParse(findPattern(library, "silu").value().file.value().query);
+    const Row traced{"Recording a trace of `silu`", timeOf([&] { Trace::record(*model, query).value(); }), 0,
+                     "ms", counted(Trace::record(*model, query).value()->steps().size(), "step")};
     return {silu,
             slowest,
             {"The whole library, llama_80", census, 100, "ms", fmt::format("{} patterns", library.size())},
-            explained};
+            explained,
+            traced};
 }
 
 } // namespace opscope::bench

@@ -69,6 +69,19 @@ private slots:
         QVERIFY(run({"match", resnet_, "-p", "glu"}).errors.contains("gelu"));
     }
 
+    void renderDrawsSeriesAndSteps() {
+        const QStringList asked{"render", resnet_, "-q", "find Relu(Add)"};
+        const Outcome each =
+            run(asked + QStringList{"--each-match", "--limit", "3", "--caption", "-o", "m.svg"});
+        QCOMPARE(each.output, "m-1.svg\nm-2.svg\nm-3.svg\n");
+        QVERIFY(each.errors.contains("only the first 3"));
+        QVERIFY(QString::fromStdString(readFile(scratchFile("m-3.svg"))).contains(">find Relu(Add)<"));
+        QCOMPARE(run(asked + QStringList{"--steps", "--start-at", "15", "-o", "s.svg"}).output.count('\n'),
+                 4);
+        QVERIFY(QString::fromStdString(readFile(scratchFile("s-4.svg"))).contains("this is a match"));
+        QCOMPARE(run(asked + QStringList{"--contact-sheet", "-o", "sheet.dot"}).status, 2);
+    }
+
     void matchGivesEachFormat() {
         const QJsonObject answer = run({"match", resnet_, "-q", convToConv, "--json"}).json();
         QCOMPARE(answer["path_count"].toString(), "103");

@@ -2,6 +2,7 @@
 
 #include "ui/render/strings.h"
 
+#include "ui/render/trace_highlight.h"
 #include <set>
 
 namespace opscope {
@@ -42,7 +43,7 @@ std::vector<LegendEntry> legendOf(const Scene& scene, const Answer* answer, cons
 std::vector<LegendEntry> traceLegend(const Theme& theme) {
     return {{"current node", theme.start},
             {"so far", theme.relay},
-            {"found", theme.end},
+            {"found", theme.colorOf(foundInk)},
             {"dead branch", theme.error}};
 }
 

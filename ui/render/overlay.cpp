@@ -153,8 +153,8 @@ void Overlay::placeBadges(const Scene& scene, const Highlight& highlight) {
             continue;
         }
         const NodeId producer = scene.model()[badge.value].producer;
-        if (producer && ownBox(producer) == noIndex)
-            place(box, Badge::Place::Top, noIndex);
+        if (producer && ownBox(producer) == noIndex && !inputBoxes.contains(badge.value))
+            place(box, Badge::Place::Inlet, noIndex);
         place(ownBox(producer), Badge::Place::Outlet, noIndex);
         for (auto [input, end] = inputBoxes.equal_range(badge.value); input != end; ++input)
             place(input->second, Badge::Place::Outlet, noIndex);

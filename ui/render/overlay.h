@@ -20,7 +20,7 @@ public:
     };
 
     struct Badge {
-        enum class Place : std::uint8_t { Top, Outlet, Row };
+        enum class Place : std::uint8_t { Top, Inlet, Outlet, Row };
 
         QString text;
         Ink ink = Ink::Relay;

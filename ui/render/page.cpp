@@ -19,8 +19,9 @@ constexpr double narrowestText = 380;
 class Arrangement {
 public:
     explicit Arrangement(const Page& page) : page_(page) {
-        proseFont_.setPixelSize(12);
+        proseFont_.setPixelSize(13);
         codeFont_ = proseFont_;
+        codeFont_.setPixelSize(12);
         codeFont_.setFamily("Courier New");
         codeFont_.setStyleHint(QFont::TypeWriter, QFont::NoSubpixelAntialias);
         placePictures();

@@ -87,8 +87,11 @@ void ScenePainter::paintBadges(std::uint32_t box, const Overlay& overlay) {
             QPointF beside(rect.left() + 3,
                            Scene::lineRect(rect, static_cast<std::size_t>(line - lines.begin())).top() + 0.5);
             badge(beside, one.text, theme_.colorOf(one.ink));
+        } else if (one.place == Overlay::Badge::Place::Outlet) {
+            badge(outlet, one.text, theme_.colorOf(one.ink));
         } else {
-            badge(one.place == Overlay::Badge::Place::Top ? top : outlet, one.text, theme_.colorOf(one.ink));
+            badge(top, one.place == Overlay::Badge::Place::Top ? one.text : "reads " + one.text,
+                  theme_.colorOf(one.ink));
         }
     }
 }

@@ -31,7 +31,7 @@ Highlight highlightOf(const Trace& trace, std::size_t place) {
 
     Highlight highlight(trace.model());
     highlight.light(state.dead, Ink::Fault, Emphasis::Aside);
-    highlight.light(state.found, Ink::End, Emphasis::Aside);
+    highlight.light(state.found, foundInk, Emphasis::Aside);
     std::vector<NodeId> withCurrent = held;
     if (step.node && !isGoingBack)
         withCurrent.push_back(step.node);
@@ -39,7 +39,7 @@ Highlight highlightOf(const Trace& trace, std::size_t place) {
     highlight.light(held, Ink::Relay, Emphasis::Lit, true);
     if (step.node) {
         const bool finds = trace.findsSomething(place);
-        const Ink ink = isDead ? Ink::Fault : (finds ? Ink::End : Ink::Start);
+        const Ink ink = isDead ? Ink::Fault : (finds ? foundInk : Ink::Start);
         highlight.ring(step.node, ink);
         highlight.badge(step.node, isDead ? "× here" : (finds ? "✓ here" : "here"), ink);
     }

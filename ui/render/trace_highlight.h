@@ -5,6 +5,9 @@
 
 namespace opscope {
 
+/// A blue, far from the red of dead branches.
+constexpr Ink foundInk = paletteInk(4);
+
 /// One step of a search: the current node, the path or match so far, dead branches and what has been found.
 Highlight highlightOf(const Trace& trace, std::size_t place);
 

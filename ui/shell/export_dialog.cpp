@@ -130,6 +130,7 @@ QLayout* ExportDialog::buildFileRow() {
     choose->setAutoDefault(false);
     connect(choose, &QPushButton::clicked, this, &ExportDialog::browse);
     auto* row = new QHBoxLayout;
+    row->setSpacing(8);
     row->addWidget(label);
     row->addWidget(path_);
     row->addWidget(choose);
@@ -270,7 +271,9 @@ void ExportDialog::showPreview(const Result<Preview>& preview) {
     else if (preview->pageCount > 1)
         note += QString(" %1 pages.").arg(preview->pageCount);
     if (fits)
-        note_->setText(note + (preview->isCutShort ? " There are more than “At most” lets in." : ""));
+        note_->setText(note + (preview->isCutShort
+                                   ? QString(" Only the first %1 are drawn.").arg(form_->options().most)
+                                   : ""));
 }
 
 } // namespace opscope

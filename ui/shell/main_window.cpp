@@ -189,8 +189,9 @@ void MainWindow::showLessons() {
         return;
     }
     bringUp(*learnDock_);
-    if (const int wanted = centralWidget()->height() * 2 / 3; learnDock_->height() < wanted - 40)
-        resizeDocks({learnDock_}, {wanted}, Qt::Vertical);
+    const int room = centralWidget()->height();
+    if (const int wanted = room * 7 / 10; learnDock_->height() < wanted - 50)
+        resizeDocks({learnDock_, docks_.back()}, {wanted, room - wanted}, Qt::Vertical);
 }
 
 // Where a tab says the title already, the title bar is left empty.
