@@ -4,14 +4,16 @@
 #include "core/graph/encoding.h"
 #include "core/io/newer_fields.h"
 #include "core/io/skim.h"
-#include "core/io/wire_format.h"
 
 #include <fmt/format.h>
+#include <google/protobuf/io/coded_stream.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <charconv>
 #include <cstring>
+#include <mutex>
 
 namespace opscope {
 
@@ -58,27 +60,54 @@ private:
     FileSpan span_;
 };
 
-/// Integers of varying length, which can only be decoded from the start.
+/// Integers of varying length. They can only be decoded from the start, so where each block begins is kept.
 class VarintField final : public ByteSource {
 public:
-    VarintField(DataOnDisk field, ElementType element) : field_(std::move(field)), element_(element) {}
+    VarintField(FileSpan span, ElementType element)
+        : span_(std::move(span)), width_(std::clamp((elementBits(element) + 7) / 8, 1U, 8U)) {}
 
     Result<std::string> read(std::uint64_t offset, std::uint64_t size) const override {
-        Result<std::string> encoded = field_.span.file->read(field_.span.offset, field_.span.size);
-        if (!encoded)
-            return encoded;
-        TensorProto proto;
-        if (!proto.ParseFromString(wire::delimitedHeader(field_.fieldNumber, encoded->size()) + *encoded))
-            return failure("the tensor's data cannot be decoded");
-        const std::string bytes = rawBytes(proto, element_);
-        if (offset + size > bytes.size())
-            return failure(tooShort);
-        return bytes.substr(offset, size);
+        const std::scoped_lock lock(mutex_);
+        const std::uint64_t blockBytes = blockLength * width_;
+        std::string bytes;
+        std::uint64_t block = std::min<std::uint64_t>(offset / blockBytes, starts_.size() - 1);
+        for (; bytes.size() < size; ++block) {
+            Result<std::string> decoded = decode(block);
+            if (!decoded)
+                return decoded;
+            const std::uint64_t within = offset + bytes.size() - block * blockBytes;
+            if (within < decoded->size())
+                bytes.append(*decoded, within, size - bytes.size());
+            if (bytes.size() < size && decoded->size() < blockBytes)
+                return failure(tooShort);
+        }
+        return bytes;
     }
 
 private:
-    DataOnDisk field_;
-    ElementType element_;
+    static constexpr std::uint64_t blockLength = 1U << 15U;
+    static constexpr std::uint64_t longestVarint = 10;
+
+    Result<std::string> decode(std::uint64_t block) const {
+        const std::uint64_t start = starts_[block];
+        Result<std::string> encoded =
+            span_.file->read(span_.offset + start, std::min(blockLength * longestVarint, span_.size - start));
+        if (!encoded)
+            return encoded;
+        google::protobuf::io::CodedInputStream stream(reinterpret_cast<const std::uint8_t*>(encoded->data()),
+                                                      static_cast<int>(encoded->size()));
+        std::string bytes;
+        for (std::uint64_t number = 0; bytes.size() < blockLength * width_ && stream.ReadVarint64(&number);)
+            appendLittleEndian(bytes, std::array{number}, width_);
+        if (block + 1 == starts_.size() && bytes.size() == blockLength * width_)
+            starts_.push_back(start + static_cast<std::uint64_t>(stream.CurrentPosition()));
+        return bytes;
+    }
+
+    FileSpan span_;
+    std::uint64_t width_;
+    mutable std::mutex mutex_;
+    mutable std::vector<std::uint64_t> starts_{0};
 };
 
 std::optional<SkippedData> skippedData(const TensorProto& proto, std::uint64_t fileSize) {
@@ -113,7 +142,7 @@ std::shared_ptr<const Tensor> TensorReader::read(const TensorProto& proto) {
     } else if (*onDisk && (*onDisk)->isRaw()) {
         tensor->storage = std::make_shared<const FileRange>((*onDisk)->span);
     } else if (*onDisk) {
-        tensor->storage = std::make_shared<const VarintField>(**onDisk, tensor->element);
+        tensor->storage = std::make_shared<const VarintField>((*onDisk)->span, tensor->element);
     } else if (tensor->element == ElementType::String) {
         tensor->storage = Tensor::Strings(proto.string_data().begin(), proto.string_data().end());
     } else {

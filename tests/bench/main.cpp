@@ -36,6 +36,7 @@ int run(int argc, char** argv) {
     const std::vector<std::pair<std::string, std::function<bench::Rows(const bench::Inputs&)>>> sections{
         {"process", bench::processRows},
         {"core", bench::coreRows},
+        {"measure", bench::measureRows},
         {"patterns", bench::patternRows},
         {"transform", bench::transformRows}};
     std::string only;

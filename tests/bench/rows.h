@@ -38,6 +38,8 @@ Rows coreRows(const Inputs& inputs);
 Rows processRows(const Inputs& inputs);
 /// Structural patterns, the library and near misses.
 Rows patternRows(const Inputs& inputs);
+/// Costs, problems and tensor statistics.
+Rows measureRows(const Inputs& inputs);
 /// Extracting, partitioning and rewriting.
 Rows transformRows(const Inputs& inputs);
 

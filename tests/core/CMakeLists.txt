@@ -1,1 +1,2 @@
-opscope_tests(standard opscope::report opscope::trace opscope::learn opscope::layout opscope::onnx rapidcheck)
+opscope_tests(standard opscope::report opscope::trace opscope::learn opscope::layout opscope::measure opscope::onnx
+    rapidcheck)

@@ -2,6 +2,7 @@
 
 #include "tests/support/files.h"
 #include "ui/canvas/canvas.h"
+#include "ui/inspector/inspection.h"
 #include "ui/shell/appearance.h"
 #include "ui/shell/main_window.h"
 #include "ui/transform/transforms.h"
@@ -55,6 +56,7 @@ public:
         QCoreApplication::processEvents();
         waitUntil([&] {
             return std::ranges::none_of(session.runners(), &JobRunner::busy) &&
+                   std::ranges::none_of(window.inspection().runners(), &JobRunner::busy) &&
                    std::ranges::none_of(window.transforms().runners(),
                                         [](const auto& each) { return each.first->busy(); });
         });

@@ -33,6 +33,7 @@ Canvas::Canvas(Session& session, GraphSelection& selection, QWidget* parent)
     const auto repaintLater = [this] { update(); };
     connect(&session.view, &ViewSession::sceneChanged, this, [this] {
         setHover({});
+        stepper_.forget();
         cameraMoved();
     });
     connect(&session.view, &ViewSession::overlayChanged, this, repaintLater);
@@ -230,16 +231,71 @@ void Canvas::wheelEvent(QWheelEvent* event) {
     pan(sideways ? delta.transposed() : delta);
 }
 
+void Canvas::bringIntoView(const QRectF& inScene) {
+    constexpr double margin = 70;
+    const QRectF box = camera_.transform().mapRect(inScene).adjusted(-margin, -margin, margin, margin);
+    pan({std::max(std::min(width() - box.right(), 0.0), -box.left()),
+         std::max(std::min(height() - box.bottom(), 0.0), -box.top())});
+}
+
+void Canvas::step(EdgeStep step) {
+    const ScenePtr scene = session_.view.scene();
+    if (!scene)
+        return;
+    std::uint32_t box = stepper_.step(*scene, selection_.currentItem(), step);
+    if (scene->boxOf(selection_.currentItem()) == noIndex) {
+        const QRectF area = camera_.visibleArea();
+        const std::vector<std::uint32_t> boxes = scene->boxesIn(area);
+        box = boxes.empty() ? noIndex : std::ranges::min(boxes, {}, [&](std::uint32_t one) {
+            return (scene->cardRect(one).center() - area.center()).manhattanLength();
+        });
+    }
+    if (box == noIndex)
+        return;
+    selection_.choose(scene->itemOf(box));
+    bringIntoView(scene->cardRect(box));
+    setAccessibleDescription(scene->figure().cards[box].title + ", " +
+                             selection_.currentIndex().data().toString());
+}
+
+void Canvas::pressArrow(const QKeyEvent& event, QPoint direction) {
+    constexpr double pixels = 80;
+    if (!selection_.hasSelection() || event.modifiers().testFlag(Qt::ShiftModifier)) {
+        pan(QPointF(direction) * -pixels);
+        return;
+    }
+    if (session_.view.settings().style.flow == Flow::LeftRight)
+        direction = direction.transposed();
+    if (direction.y() != 0)
+        step(direction.y() > 0 ? EdgeStep::Downstream : EdgeStep::Upstream);
+    else
+        step(direction.x() > 0 ? EdgeStep::NextBranch : EdgeStep::PreviousBranch);
+}
+
+void Canvas::activateSelection() {
+    const ScenePtr& scene = session_.view.scene();
+    const Item item = selection_.currentItem();
+    const auto* group = std::get_if<GroupId>(&item);
+    const std::uint32_t box = scene ? scene->boxOf(item) : noIndex;
+    if (box != noIndex)
+        activate({Hit::Part::Box, box, item}, camera_.toScreen(scene->cardRect(box).center()));
+    else if (scene && group != nullptr && scene->frameOf(*group) != noIndex)
+        session_.view.toggle(*group);
+    else
+        step(EdgeStep::Downstream);
+}
+
 void Canvas::keyPressEvent(QKeyEvent* event) {
-    constexpr double step = 80;
     constexpr double zoomStep = 1.25;
     const QPointF page = session_.view.settings().style.flow == Flow::TopDown ? QPointF(0, height() * 0.85)
                                                                               : QPointF(width() * 0.85, 0);
     switch (event->key()) {
-    case Qt::Key_Left: pan({step, 0}); break;
-    case Qt::Key_Right: pan({-step, 0}); break;
-    case Qt::Key_Up: pan({0, step}); break;
-    case Qt::Key_Down: pan({0, -step}); break;
+    case Qt::Key_Left: pressArrow(*event, {-1, 0}); break;
+    case Qt::Key_Right: pressArrow(*event, {1, 0}); break;
+    case Qt::Key_Up: pressArrow(*event, {0, -1}); break;
+    case Qt::Key_Down: pressArrow(*event, {0, 1}); break;
+    case Qt::Key_Return:
+    case Qt::Key_Enter: activateSelection(); break;
     case Qt::Key_PageUp: pan(page); break;
     case Qt::Key_PageDown: pan(-page); break;
     case Qt::Key_Home: navigator_.goHome(); break;
@@ -256,16 +312,17 @@ void Canvas::keyPressEvent(QKeyEvent* event) {
 }
 
 void Canvas::contextMenuEvent(QContextMenuEvent* event) {
-    const Hit hit = hitAt(event->pos());
-    if (hit.part == Hit::Part::Nothing)
+    const bool byKey = event->reason() == QContextMenuEvent::Keyboard;
+    const Item item = byKey ? selection_.currentItem() : hitAt(event->pos()).item;
+    if (item == Item())
         return;
-    if (!selection_.isSelected(selection_.graph().indexOf(hit.item)))
-        selection_.choose(hit.item);
+    if (!selection_.isSelected(selection_.graph().indexOf(item)))
+        selection_.choose(item);
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     // Its entries are about this model.
     connect(&session_.model, &ModelSession::documentChanged, menu, &QMenu::close);
-    fillItemMenu(*menu, session_, hit.item, selection_.selectedNodes(),
+    fillItemMenu(*menu, session_, item, selection_.selectedNodes(),
                  [this, at = event->pos()](GroupId group) { navigator_.toggle(group, at); });
     menu->popup(event->globalPos());
 }

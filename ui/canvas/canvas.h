@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/canvas/edge_stepper.h"
 #include "ui/canvas/navigator.h"
 #include "ui/models/graph_selection.h"
 #include "ui/render/typography.h"
@@ -22,6 +23,9 @@ public:
     /// Around the cursor if it is over the canvas, else around the middle.
     void zoomBy(double factor);
     void fit() { navigator_.fit(); }
+    void goHome() { navigator_.goHome(); }
+    /// Moves the selection along an edge. Without one, it selects the box nearest the middle.
+    void step(EdgeStep step);
     void centreOn(const QPointF& inScene);
     void setWheelZooms(bool zooms) { wheelZooms_ = zooms; }
     void setMinimapWanted(bool wanted);
@@ -48,6 +52,9 @@ private:
     Hit hitAt(const QPointF& onScreen) const;
     void setHover(const Hit& hit);
     void activate(const Hit& hit, const QPointF& onScreen);
+    void pressArrow(const QKeyEvent& event, QPoint direction);
+    void activateSelection();
+    void bringIntoView(const QRectF& inScene);
     void selectWithin(const QRectF& onScreen, bool keepsOthers);
     void pan(const QPointF& byPixels);
     void zoomAt(const QPointF& onScreen, double factor);
@@ -58,6 +65,7 @@ private:
     Camera camera_;
     Navigator navigator_{session_.view, camera_};
     Minimap* minimap_;
+    EdgeStepper stepper_;
     Typography fonts_;
     Hit hover_;
     /// Where the held button was last seen, and whether it has moved enough to be a drag.

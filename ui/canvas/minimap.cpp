@@ -85,7 +85,9 @@ void Minimap::redraw() {
         const Overlay::BoxMark mark = view_.overlay().box(box);
         if (scene.cardRect(box).isNull())
             continue;
-        if (mark.isMatched())
+        if (const QColor shade = view_.overlay().shade(box, theme); shade.isValid())
+            painter.fillRect(block(box, view_.overlay().shading().boxes[box].level < 0 ? 1 : 4), shade);
+        else if (mark.isMatched())
             matched.push_back(box);
         else
             painter.fillRect(block(box, 1), plain);

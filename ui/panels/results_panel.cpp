@@ -25,9 +25,9 @@ ResultsPanel::ResultsPanel(Session& session, GraphSelection& selection)
       summary_(makeLabel("summary")),
       note_(makeLabel("muted")),
       tabs_(new QTabWidget),
-      matchesView_(makeTable("matchesView", matches_)),
-      opsetView_(makeTable("opsetView", opset_)),
-      pathsView_(makeTable("pathsView", paths_)) {
+      matchesView_(makeTable("matchesView", "Matches", matches_)),
+      opsetView_(makeTable("opsetView", "Matched operators", opset_)),
+      pathsView_(makeTable("pathsView", "Paths", paths_)) {
     summary_->setObjectName("summary");
     note_->setObjectName("resultNote");
     for (QLabel* label : {summary_, note_}) {

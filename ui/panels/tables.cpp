@@ -59,9 +59,10 @@ private:
 
 } // namespace
 
-QTableView* makeTable(const char* name, QAbstractItemModel& model) {
+QTableView* makeTable(const char* name, const QString& purpose, QAbstractItemModel& model) {
     auto* table = new QTableView;
     table->setObjectName(name);
+    table->setAccessibleName(purpose);
     table->setModel(&model);
     table->setFrameShape(QFrame::NoFrame);
     table->setShowGrid(false);

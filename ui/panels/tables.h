@@ -8,7 +8,7 @@ class QTableView;
 /// The tables and lists of the panels.
 namespace opscope {
 
-QTableView* makeTable(const char* name, QAbstractItemModel& model);
+QTableView* makeTable(const char* name, const QString& purpose, QAbstractItemModel& model);
 /// A negative row clears the selection.
 void selectRow(QTableView& table, int row);
 

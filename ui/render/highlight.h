@@ -2,6 +2,7 @@
 
 #include "core/explain/explain.h"
 #include "ui/render/ink.h"
+#include "ui/render/shading.h"
 
 #include <QStringList>
 
@@ -80,6 +81,9 @@ public:
     const Mark& mark(NodeId producer, NodeId consumer) const;
     const std::vector<Badge>& badges() const { return badges_; }
     const Division& division() const { return division_; }
+
+    /// If set, it colours the boxes, and none is dimmed.
+    Shader shader;
 
 private:
     void lightEdges(NodeId consumer, const Mark& mark, const std::function<bool(NodeId producer)>& joins);

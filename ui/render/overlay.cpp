@@ -24,6 +24,8 @@ void hold(Overlay::BoxMark& box, std::uint32_t count, Ink ink, const Overlay::Ma
 } // namespace
 
 Overlay::Overlay(const Scene& scene, const Highlight& highlight) : countsMatches_(highlight.countsMatches()) {
+    if (highlight.shader)
+        shading_ = highlight.shader(scene);
     if (highlight.isEmpty())
         return;
     const Diagram& diagram = scene.diagram();
@@ -39,6 +41,10 @@ Overlay::Overlay(const Scene& scene, const Highlight& highlight) : countsMatches
     }
     markNodes(scene, highlight);
     placeBadges(scene, highlight);
+    for (std::size_t box = 0; box < shading_.boxes.size(); ++box) {
+        if (boxes_[box].emphasis == Emphasis::Dimmed)
+            boxes_[box].emphasis = Emphasis::Plain;
+    }
 }
 
 // Where the match is shown alone, or the whole is divided, the values at its boundary are part of the

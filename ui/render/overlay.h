@@ -44,6 +44,11 @@ public:
     std::span<const Badge> badges(std::uint32_t box) const {
         return boxes_.empty() ? std::span<const Badge>() : badges_[box];
     }
+    const Shading& shading() const { return shading_; }
+    /// Not valid without a shading.
+    QColor shade(std::uint32_t box, const Theme& theme) const {
+        return shading_.boxes.empty() ? QColor() : shadeColor(shading_.boxes[box].level, theme);
+    }
     /// Whether BoxMark::heldMatches counts matches, not nodes.
     bool countsMatches() const { return countsMatches_; }
 
@@ -63,6 +68,7 @@ private:
     std::vector<Mark> outlets_;
     std::vector<Ink> inks_;
     Adjacency<Badge> badges_;
+    Shading shading_;
     bool countsMatches_ = false;
 };
 

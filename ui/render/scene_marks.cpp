@@ -65,6 +65,11 @@ void ScenePainter::paintBadges(std::uint32_t box, const Overlay& overlay) {
     if (!showsDetails_)
         return;
 
+    if (const auto& shaded = overlay.shading().boxes; !shaded.empty() && !shaded[box].label.isEmpty()) {
+        QPointF foot(rect.right() + card::padding, rect.bottom() - 3);
+        badge(foot, shaded[box].label, shaded[box].level == Shading::unknown ? theme_.warning : theme_.text);
+    }
+
     // Several roles, or a narrow card, leave room for initials only.
     const int count = (mark.roles.start ? 1 : 0) + (mark.roles.relay ? 1 : 0) + (mark.roles.end ? 1 : 0);
     const bool inWords = count * 30 <= rect.width() / 2 + 2;

@@ -134,7 +134,7 @@ void ScenePainter::paint(const Overlay& overlay, const QRectF& area) {
         if (shown.node)
             paintOperator(box, overlay);
         else if (shown.group)
-            paintGroup(box, mark.emphasis);
+            paintGroup(box, mark.emphasis, overlay.shade(box, theme_));
         else
             paintValue(box, mark.emphasis);
     }
@@ -166,18 +166,20 @@ void ScenePainter::paintFrame(std::uint32_t frame) {
         paintGroupTitle(rect.translated(0, 1), scene_.figure().frameCards[frame], true, Emphasis::Plain);
 }
 
-void ScenePainter::paintGroupTitle(const QRectF& rect, const Card& card, bool isOpen, Emphasis emphasis) {
+void ScenePainter::paintGroupTitle(const QRectF& rect, const Card& card, bool isOpen, Emphasis emphasis,
+                                   const QColor& ink) {
+    const auto inked = [&](const QColor& own) { return faded(ink.isValid() ? ink : own, emphasis); };
     const QRectF line = headerOf(rect).adjusted(card::toggleWidth, 3, 0, 1);
     const QPointF sign(rect.left() + card::toggleWidth / 2 + 1, line.center().y());
     constexpr double arm = 4;
-    painter_.setPen(pen(faded(theme_.mutedText, emphasis), 1.5));
+    painter_.setPen(pen(inked(theme_.mutedText), 1.5));
     painter_.drawLine(sign - QPointF(arm, 0), sign + QPointF(arm, 0));
     if (!isOpen)
         painter_.drawLine(sign - QPointF(0, arm), sign + QPointF(0, arm));
-    addText(TextStyle::Title, faded(theme_.text, emphasis), line, Qt::AlignLeft, card.title);
+    addText(TextStyle::Title, inked(theme_.text), line, Qt::AlignLeft, card.title);
     const double afterTitle = fonts_.width(TextStyle::Title, card.title) + card::padding;
-    addText(TextStyle::Detail, faded(theme_.accent, emphasis), line.translated(afterTitle, 0.7),
-            Qt::AlignLeft, card.tally);
+    addText(TextStyle::Detail, inked(theme_.accent), line.translated(afterTitle, 0.7), Qt::AlignLeft,
+            card.tally);
 }
 
 void ScenePainter::paintWires(std::span<const std::uint32_t> wires, const QColor& color, double width,
@@ -261,7 +263,9 @@ void ScenePainter::paintBlocks(const std::vector<std::uint32_t>& boxes, const Ov
         const QColor own = scene_.diagram().boxes[box].node
                                ? theme_.colorOf(scene_.figure().cards[box].family)
                                : theme_.groupBorder;
-        if (mark.isMatched())
+        if (const QColor shade = overlay.shade(box, theme_); shade.isValid())
+            fill(box, overlay.shading().boxes[box].level < 0 ? 1 : 3, shade);
+        else if (mark.isMatched())
             matched.push_back(box);
         else
             fill(box, 1, faded(own, mark.emphasis));
@@ -282,10 +286,12 @@ void ScenePainter::paintOperator(std::uint32_t box, const Overlay& overlay) {
     const Card& card = scene_.figure().cards[box];
     const QRectF& rect = scene_.cardRect(box);
     const Emphasis emphasis = overlay.box(box).emphasis;
-    const QColor color = faded(theme_.colorOf(card.family), emphasis);
+    const QColor shade = overlay.shade(box, theme_);
+    const QColor color = shade.isValid() ? shade : faded(theme_.colorOf(card.family), emphasis);
+    const QColor white = theme_.isDark ? faded(Qt::white, emphasis) : Qt::white;
     const QColor body = faded(theme_.card, emphasis);
     const QRectF header = headerOf(rect);
-    addText(TextStyle::Title, theme_.isDark ? faded(Qt::white, emphasis) : Qt::white,
+    addText(TextStyle::Title, shade.isValid() ? textColorOn(shade) : white,
             header.adjusted(card::padding, 0, -card::padding, 0),
             card.lines.empty() ? Qt::AlignHCenter : Qt::AlignLeft, card.title);
     if (!showsDetails_) {
@@ -329,10 +335,11 @@ void ScenePainter::paintOperator(std::uint32_t box, const Overlay& overlay) {
     }
 }
 
-void ScenePainter::paintGroup(std::uint32_t box, Emphasis emphasis) {
+void ScenePainter::paintGroup(std::uint32_t box, Emphasis emphasis, const QColor& shade) {
     const Card& card = scene_.figure().cards[box];
     const QRectF& rect = scene_.cardRect(box);
-    const QColor fill = faded(theme_.groupFill, emphasis);
+    const QColor fill = shade.isValid() ? shade : faded(theme_.groupFill, emphasis);
+    const QColor ink = shade.isValid() ? textColorOn(shade) : QColor();
     const QColor border = faded(theme_.groupBorder, emphasis);
     for (int sheet = scene_.diagram().boxes[box].runLength > 1 ? 2 : 0; sheet >= 0; --sheet) {
         const double out = sheet * card::stackDepth / 2;
@@ -340,8 +347,8 @@ void ScenePainter::paintGroup(std::uint32_t box, Emphasis emphasis) {
                                      : rect.adjusted(out, out, out, -out),
                   card::radius, fill, border);
     }
-    paintGroupTitle(rect, card, false, emphasis);
-    addText(TextStyle::Detail, faded(theme_.mutedText, emphasis),
+    paintGroupTitle(rect, card, false, emphasis, ink);
+    addText(TextStyle::Detail, faded(ink.isValid() ? ink : theme_.mutedText, emphasis),
             Scene::lineRect(rect, 0).translated(card::toggleWidth, -2), Qt::AlignLeft,
             card.lines.front().text);
 }

@@ -24,8 +24,8 @@ const Theme& Theme::light() {
         .badgeText = QRgb{0xffffff},
         .families = {QRgb{0x3461a8}, QRgb{0xa8453a}, QRgb{0x23767a}, QRgb{0x4c7a35}, QRgb{0x424b5a},
                      QRgb{0x86683f}, QRgb{0x737c89}, QRgb{0x744da3}, QRgb{0x4d4fb0}, QRgb{0x2b3038}},
-        .palette = {QRgb{0x7a45d6}, QRgb{0x00869e}, QRgb{0xc72f78}, QRgb{0x4a8a14}, QRgb{0x2f5fd0},
-                    QRgb{0x9a5b2e}, QRgb{0x7d7a00}, QRgb{0x59677d}},
+        .palette = {QRgb{0x442ec5}, QRgb{0x0e8fa9}, QRgb{0xcc3383}, QRgb{0x5d9245}, QRgb{0x3662d3},
+                    QRgb{0x854916}, QRgb{0x85810d}, QRgb{0x4a5760}},
     };
     return theme;
 }
@@ -44,16 +44,16 @@ const Theme& Theme::dark() {
         .groupBorder = QRgb{0x586b88},
         .pill = QRgb{0x333944},
         .accent = QRgb{0x5b9cff},
-        .error = QRgb{0xff7b72},
+        .error = QRgb{0xf67068},
         .warning = QRgb{0xe3b341},
         .start = QRgb{0x2fcf9e},
-        .relay = QRgb{0xf5a831},
-        .end = QRgb{0xf075c3},
+        .relay = QRgb{0xfaae37},
+        .end = QRgb{0xf67acb},
         .badgeText = QRgb{0x14171b},
         .families = {QRgb{0x3c6cb8}, QRgb{0xb04e43}, QRgb{0x278085}, QRgb{0x53833b}, QRgb{0x556074},
                      QRgb{0x8e7046}, QRgb{0x646c79}, QRgb{0x7f58b0}, QRgb{0x5a5cc0}, QRgb{0x474d58}},
-        .palette = {QRgb{0xb796ff}, QRgb{0x4cc9e0}, QRgb{0xff86b9}, QRgb{0x94d45a}, QRgb{0x86abff},
-                    QRgb{0xdba67a}, QRgb{0xd6d24f}, QRgb{0xaebbd0}},
+        .palette = {QRgb{0xbb9aff}, QRgb{0x2fb3d2}, QRgb{0xf0769d}, QRgb{0x8bce55}, QRgb{0x5d86fb},
+                    QRgb{0xdaa67a}, QRgb{0xdcd945}, QRgb{0xbac8d4}},
     };
     return theme;
 }

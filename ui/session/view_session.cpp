@@ -56,6 +56,7 @@ void ViewSession::resetForDocument() {
         settings_.folding.follow(document.outline, folding, earlier->outline);
     settings_.focus = {};
     instead_.reset();
+    shader_ = {};
     scene_.reset();
     updateHighlight();
     setScene(nullptr);
@@ -191,6 +192,11 @@ void ViewSession::showInstead(std::shared_ptr<const Highlight> highlight) {
     updateOverlay();
 }
 
+void ViewSession::setShader(Shader shader) {
+    shader_ = std::move(shader);
+    updateHighlight();
+}
+
 void ViewSession::updateHighlight() {
     // A new model clears the answers before this session has heard of it.
     if (!document_ || document_ != model_.document())
@@ -208,6 +214,7 @@ void ViewSession::updateHighlight() {
         highlight->add(*match_.answer(), pick ? Emphasis::Aside : Emphasis::Lit);
     if (match_.answer() && pick)
         highlight->addPick(*match_.answer(), pick->number, pick->nodes);
+    highlight->shader = shader_;
     highlight_ = std::move(highlight);
     updateOverlay();
 }

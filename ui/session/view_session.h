@@ -48,6 +48,8 @@ public:
     const std::shared_ptr<const Highlight>& highlight() const { return instead_ ? instead_ : highlight_; }
     /// Lights something else than the answer, until it is called with null or another model opens.
     void showInstead(std::shared_ptr<const Highlight> highlight);
+    /// Colours the boxes by a quantity, until it is called with none or another model opens.
+    void setShader(Shader shader);
     View view() const;
 
     const Theme& theme() const { return *theme_; }
@@ -88,6 +90,7 @@ private:
     bool sceneIsCurrent_ = false;
     std::shared_ptr<const Highlight> highlight_;
     std::shared_ptr<const Highlight> instead_;
+    Shader shader_;
     Overlay overlay_;
     const Theme* theme_ = &Theme::light();
     std::shared_ptr<LayoutEngine> engine_;

@@ -1,4 +1,4 @@
-opscope_library(shell HEADERS widgets PUBLIC opscope::canvas opscope::panels opscope::transform_ui PRIVATE opscope::io Qt6::Svg)
+opscope_library(shell HEADERS widgets PUBLIC opscope::canvas opscope::inspector opscope::panels opscope::transform_ui PRIVATE opscope::io Qt6::Svg)
 target_compile_definitions(opscope_shell PRIVATE OPSCOPE_VERSION="${PROJECT_VERSION}")
 
 file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)

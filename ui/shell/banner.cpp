@@ -5,6 +5,15 @@
 #include <QHBoxLayout>
 
 namespace opscope {
+namespace {
+
+void nameButton(QToolButton& button, const QString& name) {
+    button.setText(name);
+    button.setToolTip(name);
+    button.setAccessibleName(name);
+}
+
+} // namespace
 
 Banner::Banner()
     : text_(makeLabel("plain")), retryButton_(makeButton("link", "retry", "Try Again", "Try again")) {
@@ -36,13 +45,21 @@ void Banner::showWarning(const QString& message, std::function<void()> retry) {
     present("warning", message, std::move(retry));
 }
 
+void Banner::showOffer(const QString& message, const QString& action, std::function<void()> accept) {
+    present("warning", message, std::move(accept));
+    nameButton(*retryButton_, action);
+    isOffer_ = true;
+}
+
 void Banner::withdrawRetry() {
-    if (std::exchange(retry_, {}))
+    if (!isOffer_ && std::exchange(retry_, {}))
         hide();
 }
 
 void Banner::present(const char* look, const QString& message, std::function<void()> retry) {
     retry_ = std::move(retry);
+    isOffer_ = false;
+    nameButton(*retryButton_, "Try Again");
     retryButton_->setVisible(retry_ != nullptr);
     text_->setText(message);
     setLook(this, look);

@@ -19,6 +19,8 @@ public:
     /// With `retry`, a button offers to try again.
     void showError(const QString& message, std::function<void()> retry = {});
     void showWarning(const QString& message, std::function<void()> retry = {});
+    /// A button labelled `action` runs `accept`.
+    void showOffer(const QString& message, const QString& action, std::function<void()> accept);
     /// Takes away a message whose retry has become pointless.
     void withdrawRetry();
 
@@ -28,6 +30,7 @@ private:
     QLabel* text_;
     QToolButton* retryButton_;
     std::function<void()> retry_;
+    bool isOffer_ = false;
 };
 
 } // namespace opscope

@@ -2,8 +2,8 @@
 
 #include "ui/canvas/canvas.h"
 #include "ui/canvas/view_bar.h"
+#include "ui/inspector/inspection.h"
 #include "ui/panels/find_field.h"
-#include "ui/panels/inspector_panel.h"
 #include "ui/panels/looks.h"
 #include "ui/panels/outline_panel.h"
 #include "ui/panels/pattern_panel.h"
@@ -14,6 +14,7 @@
 #include "ui/shell/file_commands.h"
 #include "ui/shell/menus.h"
 #include "ui/shell/progress_strip.h"
+#include "ui/shell/reloader.h"
 #include "ui/shell/welcome_page.h"
 #include "ui/transform/partition_panel.h"
 #include "ui/transform/transforms.h"
@@ -74,6 +75,7 @@ MainWindow::MainWindow(const LayoutEngine::Settings& layout) : session_(layout) 
     connectPanels();
     buildStatusBar();
     connectMessages();
+    watchModelFile();
     menus_ = new Menus(*this);
     applyPreferences();
     updateTitle();
@@ -90,7 +92,9 @@ MainWindow::~MainWindow() {
     delete menus_;
     qDeleteAll(docks_);
     delete find_;
+    delete reloader_;
     delete centralWidget();
+    delete inspection_;
     delete transforms_;
 }
 
@@ -152,15 +156,14 @@ void MainWindow::buildDocks() {
         session_, selection_, [this](const QString& path, const std::function<void()>& whenOpen) {
             transforms_->unlessUnsaved([this, path, whenOpen] { session_.model.open(path, whenOpen); });
         });
-    QDockWidget* inspector = addDock("inspectorDock", "Inspector", new InspectorPanel(session_, selection_),
-                                     Qt::RightDockWidgetArea);
+    buildInspectorDocks();
     learnDock_ = addDock("learnDock", "Learn", learn_, Qt::RightDockWidgetArea);
     addDock("resultsDock", "Results", results_, Qt::RightDockWidgetArea);
     setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     tabifyDockWidget(patternDock_, libraryDock_);
     tabifyDockWidget(libraryDock_, outline);
     tabifyDockWidget(outline, partitionDock_);
-    tabifyDockWidget(inspector, learnDock_);
+    tabifyDockWidget(problemsDock_, learnDock_);
     for (const QDockWidget* dock : docks_)
         connect(dock, &QDockWidget::visibilityChanged, this, &MainWindow::updateDockTitles,
                 Qt::QueuedConnection);
@@ -220,6 +223,7 @@ void MainWindow::buildStatusBar() {
     progress->watch(session_.library.jobs(), "Counting the library's patterns");
     for (const auto& [runner, activity] : transforms_->runners())
         progress->watch(*runner, activity);
+    watchInspection(*progress);
     QLabel* zoom = makeLabel("muted");
     zoom->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     zoom->setMinimumSize(56, 22);
@@ -284,9 +288,9 @@ void MainWindow::showDocument() {
             dock->show();
         if (!restoreState(preferences_.windowState)) {
             patternDock_->raise();
-            findChild<QDockWidget*>("inspectorDock")->raise();
+            inspectorDock_->raise();
             resizeDocks(docks_, QList<int>(docks_.size(), 350), Qt::Horizontal);
-            resizeDocks(docks_.last(2), {height() / 2, height() / 2}, Qt::Vertical);
+            resizeDocks(docks_.last(2), {height() * 3 / 5, height() * 2 / 5}, Qt::Vertical);
         }
         updateDockTitles();
         // The first picture is placed for the room that the canvas has from now on.
@@ -304,8 +308,7 @@ void MainWindow::showDocument() {
         return warning.kind != ModelWarning::Kind::UnknownOperator;
     };
     if (const auto first = std::ranges::find_if(model.warnings, matters); first != model.warnings.end())
-        banner_->showWarning(asSentence(first->message) +
-                             (model.warnings.size() > 1 ? " The Inspector lists all warnings." : ""));
+        banner_->showOffer(asSentence(first->message), "Show Problems", [this] { bringUp(*problemsDock_); });
 }
 
 void MainWindow::updateTitle() {

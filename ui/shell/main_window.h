@@ -14,11 +14,16 @@ class Banner;
 class Canvas;
 class FileCommands;
 class FindField;
+class Inspection;
+class InspectorPanel;
 class LearnPanel;
 class LibraryPanel;
 class Menus;
 class PatternPanel;
 class Presentation;
+class ProblemsPanel;
+class ProgressStrip;
+class Reloader;
 class ResultsPanel;
 class StepBar;
 class Transforms;
@@ -37,6 +42,7 @@ public:
     Session& session() { return session_; }
     GraphSelection& selection() { return selection_; }
     Transforms& transforms() { return *transforms_; }
+    Inspection& inspection() { return *inspection_; }
     Canvas& canvas() { return *canvas_; }
 
 protected:
@@ -51,6 +57,12 @@ private:
     void buildCentre();
     void buildDocks();
     QDockWidget* addDock(const char* name, const QString& title, QWidget* content, Qt::DockWidgetArea area);
+    // In inspector_docks.cpp.
+    void buildInspectorDocks();
+    void watchInspection(ProgressStrip& progress);
+    void watchModelFile();
+    void reload();
+
     void connectPanels();
     void updateDockTitles();
     void buildStatusBar();
@@ -77,6 +89,13 @@ private:
     LibraryPanel* library_ = nullptr;
     ResultsPanel* results_ = nullptr;
     FindField* find_ = nullptr;
+    Inspection* inspection_ = nullptr;
+    InspectorPanel* inspector_ = nullptr;
+    ProblemsPanel* problems_ = nullptr;
+    Reloader* reloader_ = nullptr;
+    QDockWidget* inspectorDock_ = nullptr;
+    QDockWidget* overviewDock_ = nullptr;
+    QDockWidget* problemsDock_ = nullptr;
     QDockWidget* patternDock_ = nullptr;
     QDockWidget* learnDock_ = nullptr;
     QDockWidget* libraryDock_ = nullptr;

@@ -36,6 +36,7 @@ Menus::Menus(MainWindow& window) : window_(window), session_(window.session_) {
     buildFileMenu(*bar.addMenu("&File"));
     buildEditMenu(*bar.addMenu("&Edit"));
     buildViewMenu(*bar.addMenu("&View"));
+    buildInspectMenu(*bar.addMenu("&Inspect"));
     buildPatternMenu(*bar.addMenu("&Pattern"));
     buildTransformMenu(*bar.addMenu("&Transform"));
     buildLearnMenu(*bar.addMenu("&Learn"));
@@ -78,6 +79,7 @@ QAction* Menus::add(QMenu& menu, const Command& command, const std::function<voi
         command.help +
         (command.shortcut.isEmpty() ? "" : " (" + command.shortcut.toString(QKeySequence::NativeText) + ")"));
     action->setIconVisibleInMenu(false);
+    menu.setToolTipsVisible(true);
     actions_[command.name] = {action, command.need};
     return action;
 }
@@ -107,6 +109,10 @@ void Menus::buildFileMenu(QMenu& menu) {
     for (const Sample& sample : bundledSamples())
         samples->addAction(withoutMnemonic(toQt(sample.query.title)), this,
                            [files, sample] { files->openSample(sample); });
+    add(menu,
+        {"reload", "Reloa&d", keys("F5"), "Read the model's file again, keeping the query and the view",
+         Need::Model},
+        [this] { window_.reload(); });
     addSaveModel(menu);
     menu.addSeparator();
     add(menu, {"open-query", "Open Q&uery…", keys("Ctrl+Shift+O"), "Open an .opq file"},
@@ -153,14 +159,17 @@ void Menus::buildEditMenu(QMenu& menu) {
                 session_.exporter.prepare(options, window_.canvas_->camera().visibleArea()));
         });
     QMenu& names = *menu.addMenu("Copy Node &Names");
-    const auto addNames = [&](const char* name, const QString& text, NameFormat format) {
-        add(names, {name, text, {}, "Copy the names of the current match or path, or of all", Need::Matches},
+    const auto addNames = [&](const char* name, const QString& text, const char* shortcut,
+                              NameFormat format) {
+        add(names,
+            {name, text, keys(shortcut), "Copy the names of the current match or path, or of all",
+             Need::Matches},
             [this, format] { session_.exporter.copyNames(format); });
     };
-    addNames("copy-text", "As &Text", NameFormat::Text);
-    addNames("copy-json", "As &JSON", NameFormat::Json);
-    addNames("copy-csv", "As &CSV", NameFormat::Csv);
-    addNames("copy-python", "As a &Python List", NameFormat::Python);
+    addNames("copy-text", "As &Text", "Ctrl+J, T", NameFormat::Text);
+    addNames("copy-json", "As &JSON", "Ctrl+J, J", NameFormat::Json);
+    addNames("copy-csv", "As &CSV", "Ctrl+J, C", NameFormat::Csv);
+    addNames("copy-python", "As a &Python List", "Ctrl+J, P", NameFormat::Python);
     menu.addSeparator();
     add(menu, {"find", "&Find…", QKeySequence::Find, "Find a node or value by name or type", Need::Model},
         [this] {
@@ -219,29 +228,30 @@ void Menus::buildViewMenu(QMenu& menu) {
     addPreference(menu, {"left-right", "&Left to Right", keys("Ctrl+L"), "Let the graph flow to the right"},
                   &Preferences::leftRight);
     buildDetailMenu(*menu.addMenu("&Details"));
-    addPreference(menu, {"show-minimap", "Minima&p", {}, "Show the whole graph in a corner"},
+    addPreference(menu, {"show-minimap", "Minima&p", keys("Ctrl+G, M"), "Show the whole graph in a corner"},
                   &Preferences::showsMinimap);
     addPreference(menu,
-                  {"wheel",
-                   "&Wheel Zooms",
-                   {},
+                  {"wheel", "&Wheel Zooms", keys("Ctrl+G, Z"),
                    "Zoom with the wheel and scroll with Shift, instead of zooming with Ctrl"},
                   &Preferences::wheelZooms);
     buildThemeMenu(*menu.addMenu("&Theme"));
     QMenu* panels = menu.addMenu("Panel&s");
     actions_["panels"] = {panels->menuAction(), Need::Model};
-    for (const QDockWidget* dock : window_.docks_)
+    for (int number = 1; const QDockWidget* dock : window_.docks_) {
         panels->addAction(dock->toggleViewAction());
+        dock->toggleViewAction()->setShortcut(QKeySequence(QString("Ctrl+G, %1").arg(number++)));
+        dock->toggleViewAction()->setStatusTip("Show or hide this panel");
+    }
 }
 
 void Menus::buildDetailMenu(QMenu& menu) {
-    addPreference(menu, {"names", "&Names", {}, "Write each node's name under its type"},
+    addPreference(menu, {"names", "&Names", keys("Ctrl+G, N"), "Write each node's name under its type"},
                   &Preferences::showsNames);
-    addPreference(menu, {"shapes", "&Shapes", {}, "Write each value's shape on its wire"},
+    addPreference(menu, {"shapes", "&Shapes", keys("Ctrl+G, S"), "Write each value's shape on its wire"},
                   &Preferences::showsShapes);
-    addPreference(menu, {"attributes", "&Attributes", {}, "List each node's attributes"},
+    addPreference(menu, {"attributes", "&Attributes", keys("Ctrl+G, A"), "List each node's attributes"},
                   &Preferences::showsAttributes);
-    addPreference(menu, {"weights", "&Weights", {}, "List the constants that each node reads"},
+    addPreference(menu, {"weights", "&Weights", keys("Ctrl+G, W"), "List the constants that each node reads"},
                   &Preferences::showsWeights);
 }
 
@@ -256,15 +266,13 @@ void Menus::buildFoldMenu(QMenu& menu) {
     };
     addFolding({"unfold", "&Unfold All", keys("Ctrl+U"), "Draw every node, with no groups", Need::Model},
                [](const Document&, const Folding&) { return Folding(); });
-    addFolding({"overview", "As When &Opened", {}, "Fold a large graph to its overview", Need::Model},
+    addFolding({"overview", "As When &Opened", keys("Ctrl+Shift+U"), "Fold a large graph to its overview",
+                Need::Model},
                [](const Document& document, const Folding&) {
                    return Folding::initial(*document.model, document.outline);
                });
-    addFolding({"open-matches",
-                "Open Groups with &Matches",
-                {},
-                "Open every group that holds a match",
-                Need::Matches},
+    addFolding({"open-matches", "Open Groups with &Matches", keys("Ctrl+Shift+G"),
+                "Open every group that holds a match", Need::Matches},
                [this](const Document& document, Folding folding) {
                    for (const NodeId node : session_.match.answer()->nodes())
                        folding.openWayTo(document.outline, document.outline.groupOf[node.index]);
@@ -283,11 +291,8 @@ void Menus::buildFoldMenu(QMenu& menu) {
                    });
     }
     menu.addSeparator();
-    addFolding({"stack",
-                "&Stack Identical Layers",
-                {},
-                "Show a run of closed, identical layers as one box",
-                Need::Model},
+    addFolding({"stack", "&Stack Identical Layers", keys("Ctrl+Shift+K"),
+                "Show a run of closed, identical layers as one box", Need::Model},
                [](const Document&, Folding folding) {
                    folding.stacksRuns = !folding.stacksRuns;
                    return folding;
@@ -297,29 +302,32 @@ void Menus::buildFoldMenu(QMenu& menu) {
 
 void Menus::buildThemeMenu(QMenu& menu) {
     auto* themes = new QActionGroup(this);
-    for (const auto& [name, text] :
-         {std::pair("system", "As the &System"), {"light", "&Light"}, {"dark", "&Dark"}}) {
-        QAction* action = add(menu, {name, text, {}, "Choose the colours"}, [this, theme = QString(name)] {
-            window_.preferences_.theme = theme;
-            window_.applyPreferences();
-        });
+    for (const auto& [name, text, shortcut] : {std::tuple("system", "As the &System", "Ctrl+G, T"),
+                                               {"light", "&Light", "Ctrl+G, L"},
+                                               {"dark", "&Dark", "Ctrl+G, D"}}) {
+        QAction* action =
+            add(menu, {name, text, keys(shortcut), "Choose the colours"}, [this, theme = QString(name)] {
+                window_.preferences_.theme = theme;
+                window_.applyPreferences();
+            });
         themes->addAction(action)->setCheckable(true);
         action->setChecked(window_.preferences_.theme == name);
     }
 }
 
 void Menus::buildHelpMenu(QMenu& menu) {
-    add(menu, {"about", "&About Opscope", {}, "Show the versions of Opscope and its libraries"}, [this] {
-        auto* about = new QMessageBox(QMessageBox::NoIcon, "About Opscope",
-                                      "<h3>Opscope " + QApplication::applicationVersion() + "</h3>",
-                                      QMessageBox::Close, &window_);
-        about->setIconPixmap(QApplication::windowIcon().pixmap(QSize(64, 64)));
-        about->setInformativeText(QString("An explorer for ONNX graphs, under the Apache License "
-                                          "2.0.\n\nBuilt with ONNX %1, Qt %2 and Graphviz.")
-                                      .arg(toQt(onnxVersion()), qVersion()));
-        about->setAttribute(Qt::WA_DeleteOnClose);
-        about->open();
-    });
+    add(menu, {"about", "&About Opscope", keys("Shift+F1"), "Show the versions of Opscope and its libraries"},
+        [this] {
+            auto* about = new QMessageBox(QMessageBox::NoIcon, "About Opscope",
+                                          "<h3>Opscope " + QApplication::applicationVersion() + "</h3>",
+                                          QMessageBox::Close, &window_);
+            about->setIconPixmap(QApplication::windowIcon().pixmap(QSize(64, 64)));
+            about->setInformativeText(QString("An explorer for ONNX graphs, under the Apache License "
+                                              "2.0.\n\nBuilt with ONNX %1, Qt %2 and Graphviz.")
+                                          .arg(toQt(onnxVersion()), qVersion()));
+            about->setAttribute(Qt::WA_DeleteOnClose);
+            about->open();
+        });
 }
 
 void Menus::buildToolBar() {

@@ -61,6 +61,9 @@ private:
     void buildThemeMenu(QMenu& menu);
     void buildPatternMenu(QMenu& menu);
     void buildTransformMenu(QMenu& menu);
+    void buildInspectMenu(QMenu& menu);
+    void buildColourMenu(QMenu& menu);
+    void buildGoMenu(QMenu& menu);
     void addSaveModel(QMenu& menu);
     void buildLearnMenu(QMenu& menu);
     void buildHelpMenu(QMenu& menu);

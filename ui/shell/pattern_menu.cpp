@@ -24,7 +24,8 @@ void Menus::buildPatternMenu(QMenu& menu) {
          Need::Model},
         [this] { MainWindow::bringUp(*window_.libraryDock_); });
     add(menu,
-        {"save-pattern", "Save to the Li&brary…", {}, "Add this query to your own patterns", Need::Query},
+        {"save-pattern", "Save to the Li&brary…", QKeySequence("Ctrl+Shift+B"),
+         "Add this query to your own patterns", Need::Query},
         [this] { window_.library_->saveQuery(); });
     menu.addSeparator();
     add(menu,
@@ -42,10 +43,13 @@ void Menus::buildPatternMenu(QMenu& menu) {
         {"previous-path", "&Previous Match", QKeySequence("Shift+F3"), "Go to the previous match or path",
          Need::Matches},
         [this] { window_.results_->step(false); });
-    add(menu, {"all-paths", "&All Matches", {}, "Light all matches or paths again", Need::Matches}, [this] {
-        session_.match.setPick(std::nullopt);
-        session_.misses.show(std::nullopt);
-    });
+    add(menu,
+        {"all-paths", "&All Matches", QKeySequence("Ctrl+Shift+A"), "Light all matches or paths again",
+         Need::Matches},
+        [this] {
+            session_.match.setPick(std::nullopt);
+            session_.misses.show(std::nullopt);
+        });
 }
 
 } // namespace opscope

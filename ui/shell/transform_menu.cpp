@@ -25,11 +25,8 @@ void Menus::buildTransformMenu(QMenu& menu) {
 
 void Menus::addSaveModel(QMenu& menu) {
     add(menu,
-        {"save-model-as",
-         "Save Mode&l As…",
-         {},
-         "Write the model, with its rewrites, to a new file",
-         Need::Model},
+        {"save-model-as", "Save Mode&l As…", QKeySequence("Ctrl+Alt+S"),
+         "Write the model, with its rewrites, to a new file", Need::Model},
         [this] { window_.transforms_->saveModelAs(&window_); });
 }
 

@@ -21,6 +21,7 @@ void RowsModel::setRows(std::vector<Row> rows) {
 QTreeView* RowsModel::makeView(const char* name, int wideColumn) {
     auto* view = new QTreeView;
     view->setObjectName(name);
+    view->setAccessibleName(headings_.join(", "));
     view->setModel(this);
     view->setRootIsDecorated(false);
     view->setUniformRowHeights(true);

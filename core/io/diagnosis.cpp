@@ -1,0 +1,184 @@
+#include "core/io/diagnosis.h"
+
+#include "core/base/text.h"
+#include "core/graph/display.h"
+#include "core/graph/encoding.h"
+#include "core/io/model_check.h"
+#include "core/io/model_source.h"
+#include "core/io/node_inference.h"
+#include "core/io/notes.h"
+#include "core/io/signatures.h"
+
+#include <fmt/format.h>
+#include <onnx/checker.h>
+
+namespace opscope {
+namespace {
+
+using Severity = Problem::Severity;
+
+/// Without the tags and the context that ONNX adds, since the problem leads to its node.
+std::string plainly(std::string message) {
+    message.resize(std::min(message.size(), message.find(" ==> Context")));
+    if (const std::size_t end = message.find("Error] "); message.starts_with('[') && end != std::string::npos)
+        message.erase(0, end + 7);
+    return message;
+}
+
+bool contradicts(const ValueType& stored, const ValueType& inferred) {
+    if (stored.element != ElementType::Unknown && inferred.element != ElementType::Unknown &&
+        stored.element != inferred.element)
+        return true;
+    return stored.shape && inferred.shape &&
+           !std::ranges::equal(*stored.shape, *inferred.shape,
+                               [](const Dimension& one, const Dimension& other) {
+                                   return one.size < 0 || other.size < 0 || one.size == other.size;
+                               });
+}
+
+class Examiner {
+public:
+    Examiner(const Model& model, std::vector<Problem>& problems) : model_(model), problems_(problems) {}
+
+    void check(const Node& node) {
+        const std::int64_t opset = opsetIn(model_, node.graph, node.domain());
+        if (opset == 0 && importsMissed_.insert(node.domain()).second)
+            problems_.push_back({Severity::Error,
+                                 fmt::format("no opset is imported for its domain, '{}'",
+                                             node.domain().empty() ? "ai.onnx" : printable(node.domain())),
+                                 node.id});
+        const auto isLeftToCall = [](const Attribute& attribute) {
+            return std::holds_alternative<Attribute::Reference>(attribute.data);
+        };
+        if (node.op->schemaVersion == 0 || opset <= 0 || opset > newestKnownOpset(node.domain()) ||
+            std::ranges::any_of(node.attributes, isLeftToCall))
+            return;
+        if (const std::optional<std::string> complaint = complaintAbout(node, static_cast<int>(opset)))
+            problems_.push_back({Severity::Error, plainly(*complaint), node.id});
+        else if (!node.op->isConstant)
+            checkTypes(node);
+    }
+
+    void check(const Value& value) {
+        if (!value.tensor || value.outer)
+            return;
+        const auto* bytes = std::get_if<Tensor::Bytes>(&value.tensor->storage);
+        const std::uint64_t needed = byteCount(value.tensor->element, value.tensor->elementCount());
+        if (bytes != nullptr && value.tensor->element != ElementType::Unknown && bytes->size() != needed)
+            problems_.push_back({Severity::Error,
+                                 fmt::format("the tensor '{}' holds {}, but {} takes {}",
+                                             printable(value.name), counted(bytes->size(), "byte"),
+                                             typeText(value.type), groupedDigits(std::to_string(needed))),
+                                 {},
+                                 value.id});
+    }
+
+    /// Those about single nodes have been found again, each with its place.
+    void addLoadersWarnings() {
+        const bool hasErrors = std::ranges::count(problems_, Severity::Error, &Problem::severity) > 0;
+        for (const ModelWarning& warning : model_.warnings) {
+            const bool isRepeated = warning.kind == ModelWarning::Kind::InvalidGraph ||
+                                    (hasErrors && warning.message.starts_with("shape inference"));
+            if (!isRepeated)
+                problems_.push_back({Severity::Warning, warning.message, warning.node, firstLostIn(warning)});
+        }
+    }
+
+private:
+    ValueId firstLostIn(const ModelWarning& warning) const {
+        const auto found = std::ranges::find_if(model_.values, [&](const Value& value) {
+            const auto* absent = value.tensor ? std::get_if<Tensor::Absent>(&value.tensor->storage) : nullptr;
+            return absent != nullptr && warning.message.starts_with(absent->reason);
+        });
+        return found == model_.values.end() ? ValueId() : found->id;
+    }
+
+    /// Its bodies are hollow, and their nodes have their own turn.
+    std::optional<std::string> complaintAbout(const Node& node, int opset) const {
+        onnx::NodeProto proto = *partsOf(model_).nodes[node.id.index];
+        proto.set_domain(node.domain());
+        for (onnx::AttributeProto& attribute : *proto.mutable_attribute()) {
+            if (attribute.has_sparse_tensor() || attribute.sparse_tensors_size() > 0)
+                return std::nullopt;
+            if (attribute.has_t())
+                emptyIfOnDisk(*attribute.mutable_t());
+            for (onnx::TensorProto& tensor : *attribute.mutable_tensors())
+                emptyIfOnDisk(tensor);
+        }
+        try {
+            onnx::checker::CheckerContext context;
+            context.set_ir_version(
+                static_cast<int>(std::clamp<std::int64_t>(model_.irVersion, 1, onnx::IR_VERSION)));
+            context.set_opset_imports({{node.domain(), opset}});
+            onnx::checker::check_node(proto, context, {});
+        } catch (const std::exception& error) {
+            return oneLine(error);
+        }
+        return std::nullopt;
+    }
+
+    void checkTypes(const Node& node) {
+        std::vector<Known> known(node.ownInputCount);
+        std::vector<const Known*> inputs(node.ownInputCount);
+        for (std::size_t slot = 0; slot < inputs.size(); ++slot) {
+            if (!node.inputs[slot])
+                continue;
+            known[slot] = knownOf(model_[node.inputs[slot]]);
+            // ONNX takes an input without a type for one that is left out.
+            if (known[slot].type.dtype().empty())
+                return;
+            inputs[slot] = &known[slot];
+        }
+        const Result<std::vector<ValueType>> types = inference_.infer(node, inputs);
+        if (!types) {
+            problems_.push_back(
+                {Severity::Error, "its inputs do not fit: " + plainly(types.error().message), node.id});
+            return;
+        }
+        for (std::size_t slot = 0; slot < node.outputs.size(); ++slot) {
+            const ValueId output = node.outputs[slot];
+            if (output && contradicts(model_[output].type, (*types)[slot]))
+                problems_.push_back(
+                    {Severity::Error,
+                     fmt::format("it yields {}, but '{}' is declared as {}", typeText((*types)[slot]),
+                                 printable(model_[output].name), typeText(model_[output].type)),
+                     node.id, output});
+        }
+    }
+
+    const Model& model_;
+    std::vector<Problem>& problems_;
+    NodeInference inference_{model_};
+    std::set<std::string> importsMissed_;
+};
+
+} // namespace
+
+Result<Diagnosis> examine(const Model& model, const Control& control) {
+    Diagnosis diagnosis{wiringProblems(model), {}};
+    Examiner examiner(model, diagnosis.problems);
+    for (const Node& node : model.nodes) {
+        if (control.stopped())
+            return cancelled();
+        if (node.id.index % 1024 == 0)
+            control.report("Checking the model", node.id.index / static_cast<double>(model.nodes.size()));
+        examiner.check(node);
+    }
+    for (const Value& value : model.values)
+        examiner.check(value);
+
+    google::protobuf::Arena arena;
+    auto& proto = newMessage<onnx::ModelProto>(arena);
+    parseStructure(model.source->structure, proto);
+    diagnosis.complaint = checkerComplaint(proto);
+    const bool isExplained = std::ranges::count(diagnosis.problems, Severity::Error, &Problem::severity) > 0;
+    examiner.addLoadersWarnings();
+    // Runtimes put operators of their own in ONNX's domain, and the loader has warned of those.
+    if (diagnosis.complaint && !isExplained && !diagnosis.complaint->starts_with("No Op registered"))
+        diagnosis.problems.push_back(
+            {Severity::Error, "ONNX's checker refuses the model: " + *diagnosis.complaint});
+    std::ranges::stable_sort(diagnosis.problems, {}, &Problem::severity);
+    return diagnosis;
+}
+
+} // namespace opscope

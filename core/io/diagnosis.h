@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/base/control.h"
+#include "core/graph/problems.h"
+
+namespace opscope {
+
+struct Diagnosis {
+    /// Errors first. ONNX's checker stops at its first complaint, so it is also asked about each node alone.
+    std::vector<Problem> problems;
+    /// What the checker has against the whole model.
+    std::optional<std::string> complaint;
+};
+
+/// The only error is being cancelled.
+Result<Diagnosis> examine(const Model& model, const Control& control = {});
+
+} // namespace opscope

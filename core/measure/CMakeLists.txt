@@ -1,0 +1,1 @@
+opscope_library(measure PUBLIC opscope::io)

@@ -1,0 +1,359 @@
+#include "core/graph/encoding.h"
+#include "core/io/diagnosis.h"
+#include "core/io/notes.h"
+#include "core/measure/element_reader.h"
+#include "core/measure/npy.h"
+#include "core/measure/statistics.h"
+#include "core/measure/totals.h"
+#include "tests/transform/models.h"
+
+#include <QTest>
+#include <onnx/defs/parser.h>
+
+#include <cmath>
+#include <numeric>
+
+using namespace opscope;
+using namespace opscope::testing;
+using enum ElementType;
+
+namespace {
+
+/// From ONNX's text form.
+ModelWriter written(const std::string& text) {
+    ModelWriter model;
+    model.proto().Clear();
+    const std::string header = R"(<ir_version: 8, opset_import: ["": 15, "local": 1, "com.microsoft": 1]>)";
+    const auto status = onnx::OnnxParser::Parse(model.proto(), (header + text).c_str());
+    if (!status.IsOK())
+        throw std::runtime_error(status.ErrorMessage());
+    return model;
+}
+
+Totals totalsOf(const ModelPtr& model, const DimensionSizes& sizes = {}) {
+    return breakdownOf(must(costsOf(model, sizes))).all;
+}
+
+QString multiplyAddsOf(const ModelPtr& model, const DimensionSizes& sizes = {}) {
+    return QString::fromStdString(exactText(totalsOf(model, sizes)[Measure::MultiplyAdds]));
+}
+
+Tensor tensorOf(ElementType type, const std::vector<Scalar>& elements) {
+    return must(encodeTensor(type, {std::ssize(elements)}, elements));
+}
+
+QString textsOf(const Tensor& tensor, std::uint64_t first, std::uint64_t count) {
+    const Control control;
+    QStringList texts;
+    for (const std::string& text : must(ElementReader(tensor, control).texts(first, count)))
+        texts << QString::fromStdString(text);
+    return texts.join(' ');
+}
+
+Tensor sparseOf(std::vector<std::int64_t> shape, Tensor values, Tensor indices) {
+    const ElementType element = values.element;
+    return {element, std::move(shape),
+            Tensor::Sparse{std::make_shared<Tensor>(std::move(values)),
+                           std::make_shared<Tensor>(std::move(indices))}};
+}
+
+/// Zeros without end, which notes the most that it is asked for at once.
+struct Zeros : ByteSource {
+    Result<std::string> read(std::uint64_t /*offset*/, std::uint64_t size) const override {
+        largest = std::max(largest, size);
+        return std::string(size, '\0');
+    }
+    mutable std::uint64_t largest = 0;
+};
+
+QStringList problemsOf(const ModelWriter& writer) {
+    const ModelPtr model = writer.load();
+    QStringList lines;
+    for (const Problem& problem : must(examine(*model)).problems)
+        lines << QString::fromStdString((problem.node ? model->idText(problem.node) : "-") + ": " +
+                                        problem.message);
+    return lines;
+}
+
+} // namespace
+
+class MeasureTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void resNet50HasItsKnownFigures() {
+        const Breakdown breakdown = breakdownOf(must(costsOf(mustLoad(modelPath("resnet50")))));
+        // torchvision's 25,557,032, and the running statistics of 26,560 channels.
+        QCOMPARE(breakdown.all[Measure::Parameters].known, 25'557'032.0 + 2 * 26'560);
+        QCOMPARE(amountText(breakdown.all[Measure::Parameters], Measure::Parameters), "25.6 M");
+        QCOMPARE(amountText(breakdown.all[Measure::Bytes], Measure::Bytes), "102.4 MB");
+        QCOMPARE(amountText(breakdown.all[Measure::MultiplyAdds], Measure::MultiplyAdds), "4.09 G");
+        QCOMPARE(breakdown.byType.at("Gemm")[Measure::MultiplyAdds].known, 2048.0 * 1000);
+        QCOMPARE(breakdown.byType.at("Conv").nodeCount, 53U);
+    }
+
+    void everyModelIsMeasuredAndChecked() {
+        // For the transformers, from the shapes that ONNX Runtime gives each product.
+        const std::map<std::string, double> published{
+            {"efficientnet_b0", 386e6}, {"mobilenet_v3", 56.5e6},      {"ssdlite", 583e6}, {"swin_t", 4.49e9},
+            {"bert", 2'064'384},        {"bert_ort_fused", 2'064'384}, {"gpt2", 3'047'424}};
+        for (const std::filesystem::path& path : allModels()) {
+            const ModelPtr model = mustLoad(path);
+            const Breakdown breakdown = breakdownOf(must(costsOf(model, {{"batch", 2}, {"seq", 16}})));
+            const Amount& total = breakdown.all[Measure::MultiplyAdds];
+            const Diagnosis diagnosis = must(examine(*model));
+            const auto errors =
+                std::ranges::count(diagnosis.problems, Problem::Severity::Error, &Problem::severity);
+            QVERIFY2(errors == 0,
+                     errors == 0 ? "" : (path.string() + ": " + diagnosis.problems[0].message).c_str());
+            double bytes = 0;
+            for (const auto& entry : breakdown.byType)
+                bytes += entry.second[Measure::Bytes].known;
+            QCOMPARE(bytes, breakdown.all[Measure::Bytes].known);
+            const auto known = published.find(path.stem().string());
+            if (known != published.end() && (model->opsets.at(0).second <= 17))
+                QVERIFY2(total.unknownTerms == 0 && std::abs(total.known / known->second - 1) < 0.002,
+                         (path.string() + ": " + exactText(total)).c_str());
+        }
+    }
+
+    void eachOperatorHasItsCount_data() {
+        QTest::addColumn<QString>("inputs");
+        QTest::addColumn<QString>("nodes");
+        QTest::addColumn<QString>("count");
+        const auto add = [](const char* name, const QString& inputs, const QString& nodes,
+                            const QString& count) { QTest::newRow(name) << inputs << nodes << count; };
+        add("grouped", "float[1,4,8,8] a, float[6,2,3,3] b", "y = Conv <group = 2, strides = [2,2]> (a, b)",
+            "972");
+        add("transposed", "float[1,4,5,5] a, float[4,3,2,2] b", "y = ConvTranspose <strides = [2,2]> (a, b)",
+            "1,200");
+        add("gemm", "float[7,2] a, float[7,3] b", "y = Gemm <transA = 1> (a, b)", "42");
+        add("broadcast", "float[5,1,2,7] a, float[4,7,3] b", "y = MatMul (a, b)", "840");
+        add("einsum", "float[5,2,7] a, float[5,7,3] b",
+            R"(y = Einsum <equation = "...ij, ...jk -> ...ik"> (a, b))", "210");
+        add("lstm", "float[9,2,3] a, float[1,16,3] w, float[1,16,4] r",
+            "y = LSTM <hidden_size = 4> (a, w, r)", "2,016");
+        add("fused", "float[7,2] a, float[3,7] b",
+            "y = com.microsoft.FusedMatMul <transA = 1, transB = 1> (a, b)", "42");
+        add("4 bits", "float[2,32] a, uint8[5,1,16] b, float[5] s",
+            "y = com.microsoft.MatMulNBits <K = 32, N = 5> (a, b, s)", "320");
+        add("attention", "float[2,5,8] q, float[2,7,8] k",
+            "y = com.microsoft.MultiHeadAttention <num_heads = 2> (q, k, k)", "1,120");
+        add("projecting", "float[2,5,8] x, float[8,24] w",
+            "y = com.microsoft.Attention <num_heads = 2> (x, w)", "2,720");
+        add("elementwise", "float[n] a", "y = Mul (a, a)", "0");
+        add("symbolic", "float[n,3] a, float[3,3] b", "y = MatMul (a, b)", "unknown");
+        add("vendor", "float[3,3] a", "m = MatMul (a, a) y = local.Mystery (m)", "≥ 27");
+        add("computed shape", "float[6,4] a, float[8,5] b",
+            "s = Shape (a) k = Constant <value = int64[2] {4, -4}> () r = Mod (s, k) one = Constant <value = "
+            "int64[2] {1, 8}> () "
+            "t = Add (r, one) m = Reshape (a, t) y = MatMul (m, b)",
+            "120");
+        add("undecided", "float[3,3] a, bool c",
+            "y = If (c) <then_branch = t () => (float[3,3] p) { p = MatMul (a, a) }, "
+            "else_branch = e () => (float[3,3] q) { q = Relu (a) }>",
+            "unknown");
+        add("decided", "float[3,3] a",
+            "c = Constant <value = bool {1}> () y = If (c) <then_branch = t () => (float[3,3] p) { p = "
+            "MatMul (a, a) }, "
+            "else_branch = e () => (float[3,3] q) { q = local.Mystery (a) }>",
+            "27");
+        const QString loop =
+            "y = Loop (n, c, a) <body = b (int64 i, bool go, float[3,3] h) => (bool on, float[3,3] p) "
+            "{ on = Identity (go) p = MatMul (h, h) }>";
+        add("counted loop", "float[3,3] a",
+            "n = Constant <value = int64 {10}> () c = Constant <value = bool {1}> () " + loop, "270");
+        add("open loop", "float[3,3] a, int64 n, bool c", loop, "unknown");
+        add("scan", "float[2,3] h, float[5,3,3] a",
+            "y = Scan <num_scan_inputs = 1, body = b (float[2,3] s, float[3,3] x) => (float[2,3] p) { p = "
+            "MatMul (s, x) }> (h, a)",
+            "90");
+    }
+
+    void eachOperatorHasItsCount() {
+        QFETCH(QString, inputs);
+        QFETCH(QString, nodes);
+        QFETCH(QString, count);
+        const QString text = "g (" + inputs + ") => (float[] y) { " + nodes + " }";
+        QCOMPARE(multiplyAddsOf(written(text.toStdString()).load()), count);
+    }
+
+    void freeDimensionsTakeSizes() {
+        const ModelPtr model =
+            written("g (float[n,?,3] a, float[3,5] b) => (float[] y) { y = MatMul (a, b) }").load();
+        QCOMPARE(freeDimensions(*model), std::vector<std::string>({"n", "a[1]"}));
+        QCOMPARE(multiplyAddsOf(model, {{"n", 2}}), "unknown");
+        QCOMPARE(multiplyAddsOf(model, {{"n", 2}, {"a[1]", 7}}), "210");
+    }
+
+    void eachCallHasItsOwnShapes() {
+        const ModelPtr model = written(R"(g (float[2,3] a) => (float[] y, float[] z) {
+                                              y = local.Square <order = [1,0]> (a)
+                                              t = Transpose (a)
+                                              z = local.Square <order = [1,0]> (t) }
+                                          <domain: "local", opset_import: ["": 15]>
+                                          Square <order> (x) => (p) { u = Transpose <perm: ints = @order> (x)
+                                                                      p = MatMul (x, u) })")
+                                   .load();
+        const Costs costs = must(costsOf(model));
+        QCOMPARE(breakdownOf(costs, std::vector{NodeId(0)}).all[Measure::MultiplyAdds].known, 12.0);
+        QCOMPARE(breakdownOf(costs, std::vector{NodeId(2)}).all[Measure::MultiplyAdds].known, 18.0);
+        QCOMPARE(breakdownOf(costs).byType.at("MatMul").nodeCount, 2U);
+        QCOMPARE(multiplyAddsOf(mustLoad(modelPath("resnet_small_functions"))),
+                 multiplyAddsOf(mustLoad(modelPath("resnet_small"))));
+    }
+
+    void aSharedWeightCountsOnce() {
+        ModelWriter writer = modelOf("t=Transpose(w) a=MatMul(x,t) y=MatMul(a,w)");
+        writer.weight("w", {4, 4}, std::vector<float>(16)).weight("unread", {3}, {1, 2, 3});
+        const Costs costs = must(costsOf(writer.load()));
+        const Breakdown whole = breakdownOf(costs);
+        QCOMPARE(whole.all[Measure::Parameters].known, 19.0);
+        QCOMPARE(whole.byType.at("MatMul")[Measure::Bytes].known, 64.0);
+        QCOMPARE(whole.byType.at("Transpose")[Measure::Bytes].known, 0.0);
+        for (const Totals& node : totalsOfSets(costs, std::vector<std::uint32_t>{0, 1, 2}, 3))
+            QCOMPARE(node[Measure::Parameters].known, 16.0);
+    }
+
+    void everyElementTypeIsRead() {
+        for (int number = 1; elementTypeFromOnnx(number) != Unknown; ++number) {
+            const ElementType type = elementTypeFromOnnx(number);
+            if (type == String || type == Bool || type == Complex64 || type == Complex128 ||
+                type == Float8E8M0)
+                continue;
+            const Tensor tensor = tensorOf(type, {1.0, 0.0, 1.0, 1.0, 0.0});
+            QCOMPARE(textsOf(tensor, 1, 4), "0 1 1 0");
+            const Statistics found = must(statisticsOf(tensor));
+            QVERIFY(found.minimum == 0 && found.maximum == 1 && found.zeros == 2 &&
+                    found.histogram.back() == 3);
+            QCOMPARE(found.mean, 0.6);
+        }
+        QCOMPARE(textsOf(tensorOf(Int4, {-8.0, 7.0, -1.0}), 0, 3), "-8 7 -1");
+        QCOMPARE(textsOf(tensorOf(Float8E8M0, {0.25}), 0, 1), "0.25");
+        QCOMPARE(textsOf(tensorOf(Float32, {0.1}), 0, 1), "0.1");
+        QCOMPARE(textsOf(tensorOf(Bool, {1.0, 0.0}), 0, 2), "true false");
+        QCOMPARE(textsOf(tensorOf(String, {std::string("a\xff")}), 0, 1), "a\\xff");
+        QCOMPARE(textsOf({UInt64, {1}, std::string(8, '\xff')}, 0, 1), "18446744073709551615");
+        const Tensor complex{Complex64, {1}, tensorOf(Float32, {3.0, -4.0}).storage};
+        QCOMPARE(textsOf(complex, 0, 1), "3-4i");
+        QCOMPARE(must(statisticsOf(complex)).maximum, 5.0);
+    }
+
+    void statisticsSetAsideWhatIsNotFinite() {
+        const Statistics found =
+            must(statisticsOf(tensorOf(Float16, {std::nan(""), HUGE_VAL, -HUGE_VAL, -1.0, 3.0})));
+        QVERIFY(found.nans == 1 && found.infinities == 2 && found.minimum == -1 && found.maximum == 3);
+        QCOMPARE(found.mean, 1.0);
+        QCOMPARE(found.deviation, 2.0);
+        QCOMPARE(must(statisticsOf(tensorOf(Float64, {-1.7e308, 1.7e308}))).deviation, 1.7e308);
+        std::vector<Scalar> all;
+        for (std::int64_t number = -128; number < 128; ++number)
+            all.emplace_back(number);
+        QCOMPARE(must(statisticsOf(tensorOf(Int8, all))).histogram, std::vector<std::uint64_t>(64, 4));
+        QVERIFY(mentions(faultOf(statisticsOf({Float32, {1 << 30, 1 << 20}, std::string(4, '\0')})),
+                         "fewer elements"));
+    }
+
+    void sparseTensorsReadAsDense() {
+        Tensor rows = tensorOf(Int64, {1.0, 2.0, 0.0, 1.0});
+        rows.shape = {2, 2};
+        QCOMPARE(textsOf(sparseOf({2, 3}, tensorOf(Float16, {5.0, 7.0}), rows), 0, 6), "0 7 0 0 0 5");
+        const Tensor vast = sparseOf({1 << 20, 1 << 20}, tensorOf(Float32, {4.0}), tensorOf(Int64, {1e12}));
+        QCOMPARE(textsOf(vast, 999'999'999'999, 3), "0 4 0");
+        QCOMPARE(must(statisticsOf(vast)).zeros, vast.elementCount() - 1);
+        const Control control;
+        const Tensor broken = sparseOf({2}, tensorOf(Float32, {4.0}), tensorOf(Int64, {2.0}));
+        QVERIFY(mentions(faultOf(ElementReader(broken, control).texts(0, 1)), "outside its shape"));
+    }
+
+    void varintsAreReadFromAnywhere() {
+        ModelWriter writer = modelOf("y=Relu(x)");
+        onnx::TensorProto& proto = *writer.proto().mutable_graph()->add_initializer();
+        proto.set_name("w");
+        proto.set_data_type(onnx::TensorProto::INT32);
+        proto.add_dims(98'304);
+        for (int number = 0; number < 98'304; ++number)
+            proto.add_int32_data(number % 2 == 0 ? number : -number);
+        const ModelPtr model = writer.load();
+        const Tensor& tensor = *model->values[0].tensor;
+        QCOMPARE(textsOf(tensor, 98'302, 2), "98302 -98303");
+        QCOMPARE(textsOf(tensor, 32'767, 2), "-32767 32768");
+        QCOMPARE(must(statisticsOf(tensor)).minimum, -98'303.0);
+    }
+
+    void aLargeTensorIsReadInPiecesAndCanBeLeft() {
+        const auto source = std::make_shared<Zeros>();
+        const Tensor tensor{Float32, {1 << 14, 1 << 14}, source};
+        std::stop_source stop;
+        int reports = 0;
+        const Control control{stop.get_token(), [&](std::string_view, double) {
+                                  if (++reports % 10 == 0)
+                                      stop.request_stop();
+                              }};
+        QVERIFY(statisticsOf(tensor, control).error().kind == Error::Kind::Cancelled);
+        stop = {};
+        const ModelPtr model = modelOf("y=Relu(x)").load();
+        const Result<void> saved =
+            saveNpy(*model, tensor, scratchFile("large.npy"), {stop.get_token(), control.progress});
+        QVERIFY(saved.error().kind == Error::Kind::Cancelled &&
+                !std::filesystem::exists(scratchFile("large.npy")));
+        QVERIFY(source->largest > 0 && source->largest <= 1U << 20U);
+    }
+
+    void npyFilesAreAsNumPyWritesThem() {
+        const ModelPtr model = modelOf("y=Relu(x)").load();
+        const auto holds = [&](const Tensor& tensor, const std::string& fields, const std::string& data) {
+            const std::filesystem::path path = scratchFile("tensor.npy");
+            const std::string file = saveNpy(*model, tensor, path) ? readFile(path) : "";
+            return file.starts_with(std::string("\x93NUMPY\1\0\x76\0", 10) + fields) &&
+                   file.substr(127) == "\n" + data;
+        };
+        const std::string single = std::get<Tensor::Bytes>(tensorOf(Float32, {1.5, -2.0}).storage);
+        QVERIFY(holds(tensorOf(BFloat16, {1.5, -2.0}),
+                      "{'descr': '<f4', 'fortran_order': False, 'shape': (2, ), }", single));
+        QVERIFY(holds({Complex64, {}, single}, "{'descr': '<c8', 'fortran_order': False, 'shape': (), }",
+                      single));
+        QVERIFY(holds(tensorOf(Int4, {-8.0, 7.0, -1.0}), "{'descr': '|i1'", "\xf8\x07\xff"));
+        QVERIFY(holds(tensorOf(String, {std::string("é€")}), "{'descr': '<U2'",
+                      std::string("\xe9\0\0\0\xac\x20\0\0", 8)));
+        QVERIFY(holds(tensorOf(String, {std::string("\xff")}), "{'descr': '|S1'", "\xff"));
+        QVERIFY(mentions(faultOf(saveNpy(*model, tensorOf(Int8, {1.0}), model->path)), "the model itself"));
+    }
+
+    void eachFaultLeadsToItsNode() {
+        QCOMPARE(
+            problemsOf(modelOf("a=Add(x,b) b=Relu(a) c=Neg(c) y=Add(b,ghost) a=Abs(x)")),
+            QStringList({"2: it reads its own output, which makes a cycle", "0: it is on a cycle of 2 nodes",
+                         "4: the value 'a' is defined twice; its readers get it from Add (node 0)",
+                         "3: it reads 'ghost', which nothing defines"}));
+        QCOMPARE(problemsOf(modelOf("y=Relu(a) a=Neg(x)", {"y", "z"})),
+                 QStringList({"0: it is stored before a node that it reads from; saving the model sorts them",
+                              "-: nothing defines the output 'z'"}));
+        const QStringList lines = problemsOf(written(R"(g (float[2,3] a) => (float[9,9] y) {
+                                                            m = MatMul (a, a)
+                                                            r = Relu <slope = 1> (a)
+                                                            y = Neg (a) })"));
+        QCOMPARE(lines.size(), 3);
+        QVERIFY(lines[0].startsWith("0: its inputs do not fit") &&
+                lines[1].startsWith("1: Unrecognized attribute"));
+        QCOMPARE(lines[2], "2: it yields float32 2×3, but 'y' is declared as float32 9×9");
+        QCOMPARE(problemsOf(modelOf("y=Add(x,w)").weight("w", {4}, {1})),
+                 QStringList("-: the tensor 'w' holds 4 bytes, but float32 4 takes 16"));
+    }
+
+    void theManualIsThatOfTheModelsOpset() {
+        const auto manualAt = [](const QString& type, int opset) {
+            return manualOf(*modelOf("y=" + type + "(x)", {"y"}, opset).load(), NodeId(0));
+        };
+        QVERIFY(manualAt("Clip", 10)->since == 6 && manualAt("Clip", 10)->attributes.size() == 2);
+        QVERIFY(manualAt("Clip", 11)->inputs.at(1).kind == "T, optional" &&
+                manualAt("Clip", 11)->caveat.empty());
+        QVERIFY(mentions(manualAt("Clip", 99)->caveat, "uses opset 99") &&
+                !manualAt("Clip", 99)->description.empty());
+        QVERIFY(mentions(manualAt("HardSwish", 10)->caveat, "opset 10 has no such operator"));
+        QVERIFY(!manualAt("Mystery", 13));
+    }
+};
+
+QTEST_APPLESS_MAIN(MeasureTest)
+#include "measure_test.moc"

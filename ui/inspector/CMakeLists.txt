@@ -1,0 +1,1 @@
+opscope_library(inspector HEADERS widgets PUBLIC opscope::panels opscope::measure)

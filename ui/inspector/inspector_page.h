@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/io/diagnosis.h"
+#include "core/measure/costs.h"
+#include "core/measure/statistics.h"
+#include "ui/render/document.h"
+#include "ui/render/theme.h"
+
+#include <QSize>
+
+namespace opscope {
+
+/// What a page is about, and what is known so far. A pointer is null where that is not known yet.
+struct PageFacts {
+    const Document& document;
+    /// The empty item stands for the model.
+    Item item;
+    const Costs* costs = nullptr;
+    const Diagnosis* diagnosis = nullptr;
+    /// The item's own, or that of the node's `attribute`.
+    const Tensor* tensor = nullptr;
+    const Attribute* attribute = nullptr;
+    const Result<Statistics>* statistics = nullptr;
+    /// Of the image named "histogram".
+    QSize histogramSize;
+    bool showsAll = false;
+};
+
+/// As Qt's rich text, with all names escaped. A link is a kind and a number: node, value, group (for a graph
+/// its outermost), attribute, all, overview or problems.
+QString inspectorPage(const PageFacts& facts, const Theme& theme);
+
+/// The numbers, strings or single tensor of an attribute that is too long for a row; otherwise null.
+std::shared_ptr<const Tensor> tensorOf(const Attribute& attribute);
+
+} // namespace opscope

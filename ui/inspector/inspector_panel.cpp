@@ -1,0 +1,223 @@
+#include "ui/inspector/inspector_panel.h"
+
+#include "core/measure/npy.h"
+#include "ui/inspector/inspector_page.h"
+#include "ui/inspector/manual_page.h"
+#include "ui/inspector/page_view.h"
+#include "ui/inspector/tensor_table.h"
+#include "ui/panels/file_choice.h"
+#include "ui/panels/looks.h"
+#include "ui/render/strings.h"
+
+#include <QBoxLayout>
+#include <QScrollBar>
+#include <QStackedWidget>
+
+namespace opscope {
+namespace {
+
+using Work = Inspection::Work;
+
+/// The constant that an item is or yields, if any.
+const Value* constantOf(const Model& model, const Item& item) {
+    ValueId value = std::holds_alternative<ValueId>(item) ? std::get<ValueId>(item) : ValueId();
+    if (const auto* node = std::get_if<NodeId>(&item); node != nullptr && !model[*node].outputs.empty())
+        value = model[*node].outputs.front();
+    return value && model[value].tensor ? &model[value] : nullptr;
+}
+
+} // namespace
+
+InspectorPanel::InspectorPanel(Session& session, GraphSelection& selection, Inspection& inspection)
+    : session_(session),
+      selection_(selection),
+      inspection_(inspection),
+      bar_(new QWidget),
+      switches_{makeButton("segment", "showSummary", "Summary", "Show the summary"),
+                makeButton("segment", "showValues", "Values", "Show the tensor's values"),
+                makeButton("segment", "showManual", "Documentation", "Show the operator's documentation")},
+      save_(makeButton("link", "saveTensor", "Save…", "Save the tensor as a NumPy .npy file")),
+      pages_(new QStackedWidget),
+      summary_(new PageView("inspector", "Inspector")),
+      values_(new TensorTable(inspection.jobs(Work::Values))),
+      manual_(new PageView("manual", "The operator's documentation")) {
+    auto* row = new QHBoxLayout(bar_);
+    row->setContentsMargins(10, 6, 8, 6);
+    row->setSpacing(2);
+    for (const Page page : {Page::Summary, Page::Values, Page::Manual}) {
+        QToolButton* button = switches_.at(static_cast<std::size_t>(page));
+        button->setCheckable(true);
+        button->setAutoExclusive(true);
+        row->addWidget(button);
+        connect(button, &QToolButton::clicked, this, [this, page] { turnTo(page); });
+    }
+    row->addStretch();
+    row->addWidget(save_);
+    pages_->addWidget(summary_);
+    pages_->addWidget(values_);
+    pages_->addWidget(manual_);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(bar_);
+    layout->addWidget(pages_, 1);
+    setFocusProxy(summary_);
+
+    connect(save_, &QToolButton::clicked, this, &InspectorPanel::saveTensor);
+    connect(&selection, &GraphSelection::changed, this, &InspectorPanel::followSelection);
+    connect(&session.view, &ViewSession::themeChanged, this, &InspectorPanel::showSubject);
+    connect(&inspection, &Inspection::costsChanged, this, &InspectorPanel::writeSummary);
+    connect(&inspection, &Inspection::diagnosisChanged, this, &InspectorPanel::writeSummary);
+    connect(summary_, &PageView::anchorClicked, this, &InspectorPanel::followLink);
+    const auto refit = [this] {
+        if (statistics_)
+            writeSummary();
+    };
+    connect(summary_, &PageView::widthChanged, this, refit, Qt::QueuedConnection);
+    connect(&inspection.jobs(Work::Statistics), &JobRunner::busyChanged, this, [this] {
+        if (tensor_ && !statistics_ && !inspection_.jobs(Work::Statistics).busy()) {
+            statistics_ = failure("reading the values was cancelled");
+            writeSummary();
+        }
+    });
+}
+
+bool InspectorPanel::has(Page page) const {
+    if (page == Page::Manual) {
+        const auto* node = std::get_if<NodeId>(&item_);
+        return node != nullptr && attribute_ == nullptr && manualOf(*document_->model, *node);
+    }
+    return page == Page::Summary || (tensor_ && !std::holds_alternative<Tensor::Absent>(tensor_->storage));
+}
+
+void InspectorPanel::turnTo(Page page) {
+    wanted_ = page;
+    showSubject();
+}
+
+void InspectorPanel::followSelection() {
+    const DocumentPtr& document = selection_.graph().document();
+    if (!document || (document == document_ && selection_.currentItem() == item_ && attribute_ == nullptr))
+        return;
+    document_ = document;
+    item_ = selection_.currentItem();
+    attribute_ = nullptr;
+    showsAll_ = false;
+    const Value* constant = constantOf(*document->model, item_);
+    setTensor(constant != nullptr ? constant->tensor : nullptr);
+    showSubject();
+    summary_->verticalScrollBar()->setValue(0);
+}
+
+void InspectorPanel::setTensor(std::shared_ptr<const Tensor> tensor) {
+    if (tensor == tensor_)
+        return;
+    tensor_ = std::move(tensor);
+    statistics_.reset();
+    values_->setTensor(tensor_);
+    if (!tensor_) {
+        inspection_.jobs(Work::Statistics).cancel();
+        return;
+    }
+    inspection_.jobs(Work::Statistics).start([this, tensor = tensor_](const Job& job) {
+        job.post([this, found = statisticsOf(*tensor, job.control)] {
+            statistics_ = found;
+            writeSummary();
+        });
+    });
+}
+
+void InspectorPanel::followLink(const QUrl& link) {
+    const std::size_t index = link.path().toUInt();
+    const QString kind = link.scheme();
+    if (kind == "overview") {
+        emit overviewRequested();
+    } else if (kind == "problems") {
+        emit problemsRequested();
+    } else if (kind == "all") {
+        showsAll_ = true;
+        writeSummary();
+    } else if (kind == "attribute") {
+        const Attribute& attribute = (*document_->model)[std::get<NodeId>(item_)].attributes.at(index);
+        setTensor(tensorOf(attribute));
+        attribute_ = tensor_ ? &attribute : nullptr;
+        showSubject();
+        summary_->verticalScrollBar()->setValue(0);
+    } else {
+        const Item target =
+            kind == "node" ? Item(NodeId(index)) : (kind == "value" ? Item(ValueId(index)) : GroupId(index));
+        selection_.choose(target);
+        followSelection();
+        session_.view.reveal({target});
+    }
+}
+
+void InspectorPanel::showSubject() {
+    if (!document_)
+        return;
+    const Page page = has(wanted_) ? wanted_ : Page::Summary;
+    const bool hasValues = has(Page::Values);
+    const bool hasManual = has(Page::Manual);
+    switches_[static_cast<std::size_t>(Page::Values)]->setVisible(hasValues);
+    switches_[static_cast<std::size_t>(Page::Manual)]->setVisible(hasManual);
+    switches_.at(static_cast<std::size_t>(page))->setChecked(true);
+    save_->setVisible(hasValues);
+    bar_->setVisible(hasValues || hasManual);
+    writeSummary();
+    if (page == Page::Manual) {
+        const Node& node = (*document_->model)[std::get<NodeId>(item_)];
+        writeManual(*manual_->document(), *node.op, *manualOf(*document_->model, node.id),
+                    session_.view.theme());
+        manual_->moveCursor(QTextCursor::Start);
+    }
+    pages_->setCurrentIndex(static_cast<int>(page));
+    emit subjectChanged();
+}
+
+void InspectorPanel::writeSummary() {
+    if (!document_ || document_ != session_.model.document())
+        return;
+    const Theme& theme = session_.view.theme();
+    if (statistics_ && *statistics_)
+        summary_->drawHistogram(**statistics_, theme);
+    const int scrolled = summary_->verticalScrollBar()->value();
+    summary_->setHtml(inspectorPage({*document_, item_, inspection_.costs(), inspection_.diagnosis(),
+                                     tensor_.get(), attribute_, statistics_ ? &*statistics_ : nullptr,
+                                     summary_->histogramSize(), showsAll_},
+                                    theme));
+    summary_->verticalScrollBar()->setValue(scrolled);
+}
+
+void InspectorPanel::saveTensor() {
+    if (!has(Page::Values))
+        return;
+    if (inspection_.jobs(Work::Saving).busy()) {
+        emit failed("Another tensor is still being written.");
+        return;
+    }
+    const ModelPtr model = document_->model;
+    QString name = shown(attribute_ != nullptr ? attribute_->name : constantOf(*model, item_)->name);
+    name.replace(QRegularExpression(R"([^\w.-]+)"), "_").remove(QRegularExpression("^[._]+"));
+    const auto write = [this, model, tensor = tensor_](const QString& path) {
+        inspection_.jobs(Work::Saving).start([this, model, tensor, path](const Job& job) {
+            const Result<void> written = saveNpy(*model, *tensor, toPath(path), job.control);
+            const ElementType type = npyElementType(tensor->element);
+            const QString widened =
+                type == tensor->element ? "" : ", widened to " + toQt(elementTypeName(type));
+            job.post([this, written, message = "Saved " + path + widened] {
+                if (written)
+                    emit saved(message);
+                else
+                    emit failed(asSentence(written.error().message));
+            });
+        });
+    };
+    askForFile(window(),
+               {FileChoice::Kind::Save,
+                "Save Tensor",
+                {"NumPy arrays (*.npy)"},
+                (name.isEmpty() ? "tensor" : name.right(100)) + ".npy"},
+               write);
+}
+
+} // namespace opscope

@@ -1,0 +1,317 @@
+#include "ui/inspector/overview_panel.h"
+
+#include "ui/panels/looks.h"
+#include "ui/render/strings.h"
+
+#include <QCheckBox>
+#include <QGridLayout>
+#include <QHeaderView>
+#include <QPainter>
+#include <QScrollArea>
+#include <QStyledItemDelegate>
+#include <QTreeWidget>
+
+namespace opscope {
+namespace {
+
+enum Column : std::uint8_t { TypeColumn, NodesColumn, BarColumn, AmountColumn, ShareColumn };
+enum BarRole : std::uint16_t { LengthRole = Qt::UserRole, IsOpenRole };
+
+/// A bar of which some is unknown goes on as a dotted line.
+class BarDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option,
+               const QModelIndex& index) const override {
+        QStyledItemDelegate::paint(painter, option, index);
+        QRectF bar = QRectF(option.rect).adjusted(6, 6, -2, -6);
+        const double right = bar.right();
+        const double length = index.data(LengthRole).toDouble();
+        bar.setWidth(length > 0 ? std::max(bar.width() * length, 1.0) : 0);
+        painter->save();
+        painter->fillRect(bar, option.palette.color(QPalette::Link));
+        painter->setPen(QPen(option.palette.color(QPalette::PlaceholderText), 1, Qt::DotLine));
+        if (index.data(IsOpenRole).toBool())
+            painter->drawLine(QLineF(bar.right(), bar.center().y(), right, bar.center().y()));
+        painter->restore();
+    }
+};
+
+QTreeWidget* makeCostTable() {
+    auto* table = new QTreeWidget;
+    table->setObjectName("costTable");
+    table->setAccessibleName("Costs by operator type");
+    table->setFrameShape(QFrame::NoFrame);
+    table->setRootIsDecorated(false);
+    table->setUniformRowHeights(true);
+    table->setAllColumnsShowFocus(true);
+    table->setMinimumHeight(60);
+    table->setHeaderLabels({"Operator", "Nodes", "", "Total", "Share"});
+    table->setItemDelegateForColumn(BarColumn, new BarDelegate(table));
+    for (const int column : {NodesColumn, AmountColumn, ShareColumn})
+        table->headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
+    QHeaderView& header = *table->header();
+    header.setStretchLastSection(false);
+    header.setSectionsMovable(false);
+    header.setMinimumSectionSize(24);
+    header.setSectionResizeMode(QHeaderView::ResizeToContents);
+    header.setSectionResizeMode(TypeColumn, QHeaderView::Stretch);
+    header.setSectionResizeMode(BarColumn, QHeaderView::Fixed);
+    header.resizeSection(BarColumn, 64);
+    return table;
+}
+
+QString shareText(double percent) {
+    if (percent < 1 || (percent > 99 && percent < 100))
+        return percent < 1 ? "<1%" : ">99%";
+    return QString::number(percent, 'f', 0) + "%";
+}
+
+QString summaryOf(const Totals& totals) {
+    QStringList lines;
+    for (const Measure measure : allMeasures)
+        lines << nameOf(measure) + ": " + toQt(exactText(totals[measure]));
+    return lines.join('\n');
+}
+
+} // namespace
+
+OverviewPanel::OverviewPanel(Session& session, GraphSelection& selection, Inspection& inspection)
+    : session_(session),
+      selection_(selection),
+      inspection_(inspection),
+      colours_(new QCheckBox("Colour graph")),
+      dimensions_(new QScrollArea),
+      notice_(makeLabel("warning")),
+      showGap_(makeButton("link", "showGap", "Show", "Go to the first node whose multiply-adds are unknown")),
+      table_(makeCostTable()) {
+    dimensions_->setFrameShape(QFrame::NoFrame);
+    dimensions_->setWidgetResizable(true);
+    dimensions_->setFocusPolicy(Qt::NoFocus);
+    dimensions_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    notice_->setObjectName("costNotice");
+    notice_->setWordWrap(true);
+    notice_->setMinimumWidth(1);
+    auto* noticeRow = new QHBoxLayout;
+    noticeRow->addWidget(notice_, 1);
+    noticeRow->addWidget(showGap_, 0, Qt::AlignTop);
+    auto* top = new QVBoxLayout;
+    top->setContentsMargins(10, 6, 10, 6);
+    top->setSpacing(6);
+    top->addLayout(makeScopeRow());
+    top->addLayout(makeTiles());
+    top->addWidget(dimensions_);
+    top->addLayout(noticeRow);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addLayout(top);
+    layout->addWidget(table_, 1);
+
+    connect(showGap_, &QToolButton::clicked, this, [this] {
+        const NodeId node = firstGap_;
+        selection_.choose(node);
+        session_.view.reveal({node});
+    });
+    connect(&session.model, &ModelSession::documentChanged, this, &OverviewPanel::listDimensions);
+    connect(&inspection, &Inspection::costsChanged, this, &OverviewPanel::refresh);
+    connect(&inspection, &Inspection::choiceChanged, this, &OverviewPanel::refresh);
+    connect(&session.view, &ViewSession::themeChanged, this, &OverviewPanel::refresh);
+    const auto refreshFor = [this](Scope scope) {
+        return [this, scope] {
+            if (scope_ == scope)
+                refresh();
+        };
+    };
+    connect(&selection, &GraphSelection::changed, this, refreshFor(Scope::Selection));
+    connect(&session.match, &MatchSession::answerChanged, this, refreshFor(Scope::Match));
+    connect(&session.match, &MatchSession::pickChanged, this, refreshFor(Scope::Match));
+}
+
+QLayout* OverviewPanel::makeScopeRow() {
+    scopes_ = {makeButton("segment", "ofModel", "Model", "Measure the whole model"),
+               makeButton("segment", "ofSelection", "Selection", "Measure the selected nodes and groups"),
+               makeButton("segment", "ofMatch", "Match", "Measure the current match or path, or else all")};
+    auto* row = new QHBoxLayout;
+    row->setSpacing(2);
+    for (std::size_t place = 0; place < scopes_.size(); ++place) {
+        scopes_[place]->setCheckable(true);
+        row->addWidget(scopes_[place]);
+        connect(scopes_[place], &QToolButton::clicked, this,
+                [this, place] { setScope(static_cast<Scope>(place)); });
+    }
+    colours_->setObjectName("coloursGraph");
+    colours_->setToolTip("Colour each box by the chosen figure");
+    connect(colours_, &QCheckBox::clicked, this,
+            [this](bool on) { inspection_.choose(inspection_.measure(), on); });
+    row->addStretch();
+    row->addWidget(colours_);
+    return row;
+}
+
+QLayout* OverviewPanel::makeTiles() {
+    constexpr std::array names{"parameters", "bytes", "multiplyAdds"};
+    auto* row = new QHBoxLayout;
+    row->setSpacing(4);
+    for (const Measure measure : allMeasures) {
+        const auto place = static_cast<std::size_t>(measure);
+        QToolButton* tile = tiles_.at(place) = makeButton("segment", names.at(place), {}, nameOf(measure));
+        tile->setCheckable(true);
+        auto* lines = new QVBoxLayout(tile);
+        lines->setContentsMargins(2, 4, 2, 4);
+        lines->setSpacing(0);
+        figures_.at(place) = makeLabel("figure", "…");
+        figures_[place]->setObjectName(QString(names[place]) + "Total");
+        for (QLabel* label : {figures_[place], makeLabel("muted", nameOf(measure))}) {
+            label->setAlignment(Qt::AlignCenter);
+            label->setAttribute(Qt::WA_TransparentForMouseEvents);
+            lines->addWidget(label);
+        }
+        tile->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        tile->setMinimumSize(80, fontMetrics().height() * 5 / 2 + 8);
+        row->addWidget(tile, 1);
+        connect(tile, &QToolButton::clicked, this,
+                [this, measure] { inspection_.choose(measure, inspection_.coloursGraph()); });
+    }
+    return row;
+}
+
+void OverviewPanel::listDimensions() {
+    auto* fields = new QWidget;
+    auto* grid = new QGridLayout(fields);
+    grid->setContentsMargins({});
+    grid->setVerticalSpacing(4);
+    const std::vector<std::string> names = freeDimensions(*session_.model.document()->model);
+    constexpr std::size_t longestInPairs = 9;
+    const int across =
+        std::ranges::all_of(names, [](const auto& name) { return name.size() <= longestInPairs; }) ? 2 : 1;
+    for (int place = 0; const std::string& name : names) {
+        auto* input = new QLineEdit;
+        input->setObjectName("dimension");
+        input->setProperty("look", "value");
+        input->setPlaceholderText("size");
+        input->setAccessibleName("Size of " + shown(name));
+        input->setToolTip(plainToolTip("The size to assume for " + shown(name)));
+        input->setValidator(new QRegularExpressionValidator(QRegularExpression("[0-9]{0,9}"), input));
+        if (const auto given = inspection_.sizes().find(name); given != inspection_.sizes().end())
+            input->setText(QString::number(given->second));
+        connect(input, &QLineEdit::textEdited, this, [this, name](const QString& text) {
+            inspection_.setSize(name, text.isEmpty() ? std::nullopt
+                                                     : std::optional<std::int64_t>(text.toLongLong()));
+        });
+        grid->addWidget(makeLabel("muted", fontMetrics().elidedText(shown(name), Qt::ElideMiddle, 200)),
+                        place / across, 2 * (place % across));
+        grid->addWidget(input, place / across, 2 * (place % across) + 1);
+        ++place;
+    }
+    dimensions_->setWidget(fields);
+    dimensions_->setFixedHeight(std::min(fields->sizeHint().height(), 5 * fontMetrics().height()));
+    dimensions_->setHidden(names.empty());
+}
+
+void OverviewPanel::setScope(Scope scope) {
+    scope_ = scope;
+    refresh();
+}
+
+void OverviewPanel::showEvent(QShowEvent* /*event*/) {
+    refresh();
+}
+
+std::optional<Breakdown> OverviewPanel::breakDown(const Costs& costs) const {
+    if (scope_ == Scope::Model)
+        return breakdownOf(costs);
+    std::vector<NodeId> nodes;
+    if (scope_ == Scope::Selection)
+        nodes = selection_.selectedNodes();
+    else if (session_.match.pick())
+        nodes = session_.match.pick()->nodes;
+    else if (session_.match.answer())
+        nodes = session_.match.answer()->nodes();
+    return nodes.empty() ? std::nullopt : std::optional(breakdownOf(costs, nodes));
+}
+
+void OverviewPanel::refresh() {
+    if (!isVisible())
+        return;
+    const Costs* costs = inspection_.costs();
+    const std::optional<Breakdown> breakdown = costs != nullptr ? breakDown(*costs) : std::nullopt;
+    for (std::size_t place = 0; place < scopes_.size(); ++place)
+        scopes_[place]->setChecked(static_cast<Scope>(place) == scope_);
+    for (const Measure measure : allMeasures) {
+        const auto place = static_cast<std::size_t>(measure);
+        const QString exact = breakdown ? toQt(exactText(breakdown->all[measure])) : "none";
+        figures_[place]->setText(breakdown ? toQt(amountText(breakdown->all[measure], measure)) : "–");
+        tiles_[place]->setChecked(measure == inspection_.measure());
+        tiles_[place]->setToolTip(nameOf(measure) + ": " + exact);
+        tiles_[place]->setAccessibleDescription(exact);
+    }
+    colours_->setChecked(inspection_.coloursGraph());
+    table_->clear();
+    firstGap_ = {};
+    setLook(notice_, breakdown ? "warning" : "muted");
+    if (breakdown) {
+        explainGaps(breakdown->all);
+        fillTable(*breakdown);
+    } else if (costs == nullptr) {
+        notice_->setText("Not measured yet.");
+    } else {
+        notice_->setText(scope_ == Scope::Match ? "The query matches nothing."
+                                                : "Select nodes or groups to measure them.");
+    }
+    notice_->setHidden(notice_->text().isEmpty());
+    showGap_->setHidden(!firstGap_);
+}
+
+void OverviewPanel::explainGaps(const Totals& totals) {
+    const bool lacksSizes =
+        !std::ranges::all_of(freeDimensions(*inspection_.costs()->model),
+                             [&](const std::string& name) { return inspection_.sizes().contains(name); });
+    const std::array reasons{"", lacksSizes ? " for want of the sizes above" : " of unknown shape",
+                             " of an unknown operator", " that may run any number of times"};
+    QStringList parts;
+    for (std::size_t gap = 1; gap < reasons.size(); ++gap) {
+        const auto& [count, first] = totals.gaps[gap];
+        if (count > 0)
+            parts << toQt(counted(count, "node")) + reasons[gap];
+        firstGap_ = firstGap_ ? firstGap_ : first;
+    }
+    notice_->setText(parts.isEmpty() ? "" : "Multiply-adds leave out " + parts.join(", and ") + ".");
+}
+
+void OverviewPanel::fillTable(const Breakdown& breakdown) {
+    const Measure measure = inspection_.measure();
+    std::vector<std::pair<std::string, Totals>> rows(breakdown.byType.begin(), breakdown.byType.end());
+    std::ranges::stable_sort(rows, std::greater<>(), [&](const auto& row) {
+        return std::tuple(row.second[measure].known, row.second[measure].unknownTerms, row.second.nodeCount);
+    });
+    const Theme& theme = session_.view.theme();
+    const Amount& whole = breakdown.all[measure];
+    for (const auto& [type, totals] : rows) {
+        const Amount& amount = totals[measure];
+        const bool isNothing = amount.known == 0 && amount.unknownTerms == 0;
+        const double share = amount.known > 0 ? amount.known / whole.known * 100 : 0;
+        const QString name = type.empty() ? "(unread weights)" : shown(type);
+        // A share of a sum that is not known would mislead.
+        const QString percent = share == 0 || whole.unknownTerms > 0 ? "" : shareText(share);
+        auto* item = new QTreeWidgetItem(
+            table_, QStringList{name, toQt(groupedDigits(std::to_string(totals.nodeCount))), "",
+                                isNothing ? "0" : toQt(amountText(amount, measure)), percent});
+        item->setData(BarColumn, LengthRole,
+                      amount.known > 0 ? amount.known / rows[0].second[measure].known : 0);
+        item->setData(BarColumn, IsOpenRole, amount.unknownTerms > 0);
+        for (int column = 0; column <= ShareColumn; ++column) {
+            item->setToolTip(column, plainToolTip(name + "\n" + summaryOf(totals)));
+            item->setTextAlignment(column, (column == TypeColumn ? Qt::AlignLeft : Qt::AlignRight) |
+                                               Qt::AlignVCenter);
+            item->setForeground(column, isNothing || column == NodesColumn || column == ShareColumn
+                                            ? theme.mutedText
+                                            : theme.text);
+        }
+        if (amount.unknownTerms > 0)
+            item->setForeground(AmountColumn, theme.warning);
+    }
+}
+
+} // namespace opscope

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "ui/inspector/inspection.h"
+#include "ui/models/graph_selection.h"
+
+#include <QWidget>
+
+class QCheckBox;
+class QLabel;
+class QScrollArea;
+class QToolButton;
+class QTreeWidget;
+
+namespace opscope {
+
+/// Parameters, bytes and multiply-adds of the model, the selection or the match, in all and by operator type.
+class OverviewPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    enum class Scope : std::uint8_t { Model, Selection, Match };
+
+    OverviewPanel(Session& session, GraphSelection& selection, Inspection& inspection);
+
+    void setScope(Scope scope);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    QLayout* makeScopeRow();
+    QLayout* makeTiles();
+    void listDimensions();
+    /// Nothing where the scope is empty.
+    std::optional<Breakdown> breakDown(const Costs& costs) const;
+    void refresh();
+    void explainGaps(const Totals& totals);
+    void fillTable(const Breakdown& breakdown);
+
+    Session& session_;
+    GraphSelection& selection_;
+    Inspection& inspection_;
+    Scope scope_ = Scope::Model;
+    /// The first node whose multiply-adds are unknown.
+    NodeId firstGap_;
+
+    std::array<QToolButton*, 3> scopes_{};
+    /// By Measure.
+    std::array<QToolButton*, 3> tiles_{};
+    std::array<QLabel*, 3> figures_{};
+    QCheckBox* colours_;
+    QScrollArea* dimensions_;
+    QLabel* notice_;
+    QToolButton* showGap_;
+    QTreeWidget* table_;
+};
+
+} // namespace opscope
