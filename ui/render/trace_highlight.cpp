@@ -37,11 +37,12 @@ Highlight highlightOf(const Trace& trace, std::size_t place) {
         withCurrent.push_back(step.node);
     highlight.light(withCurrent, isDead ? Ink::Fault : Ink::Relay);
     highlight.light(held, Ink::Relay, Emphasis::Lit, true);
-    if (step.node) {
+    // A weight or a graph input has no node, so its reader stands for it.
+    if (const NodeId current = step.node ? step.node : step.from) {
         const bool finds = trace.findsSomething(place);
         const Ink ink = isDead ? Ink::Fault : (finds ? foundInk : Ink::Start);
-        highlight.ring(step.node, ink);
-        highlight.badge(step.node, isDead ? "× here" : (finds ? "✓ here" : "here"), ink);
+        highlight.ring(current, ink);
+        highlight.badge(current, isDead ? "× here" : (finds ? "✓ here" : "here"), ink);
     }
     for (const NodeId node : state.dead) {
         if (node != step.node && std::ranges::count(held, node) == 0)
