@@ -139,6 +139,10 @@ void PatternPanel::showForm(bool afresh) {
     if (const std::optional<Query>& query = session_.query.query())
         kind_ = query->kind();
     kinds_->button(static_cast<int>(kind_))->setChecked(true);
+    constexpr std::array<const char*, kindCount> examples{
+        "from Conv through Relu to Conv", "find Mul($x, Sigmoid($x))", "repeat Relu(Conv($in, ...)) next $in",
+        "graph a: Conv, b: Relu edges a -> b", "search users from Conv stop Add"};
+    editor_->setPlaceholderText(QString("For example: ") + examples[static_cast<std::size_t>(kind_)]);
     QueryForm*& current = forms_[static_cast<std::size_t>(kind_)];
     if (current == nullptr) {
         current = makeForm(session_, kind_);

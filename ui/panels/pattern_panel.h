@@ -10,6 +10,7 @@ class QVBoxLayout;
 
 namespace opscope {
 
+class QueryEditor;
 class QueryForm;
 
 /// The form for the query's kind, the text beneath it, and what they mean or what is wrong with them.
@@ -31,7 +32,7 @@ private:
     void showFault();
 
     Session& session_;
-    QWidget* editor_;
+    QueryEditor* editor_;
     QLabel* fault_;
     QLabel* english_;
     QButtonGroup* kinds_;

@@ -19,7 +19,6 @@ int positionOf(std::string_view text, std::size_t byte) {
 QueryEditor::QueryEditor(Session& session) : session_(session), suggester_(new Suggester(this)) {
     setObjectName("queryEditor");
     setAccessibleName("Query text");
-    setPlaceholderText("from Conv through Relu to Conv");
     setTabChangesFocus(true);
     // Undo is the session's, which covers the form too.
     setUndoRedoEnabled(false);
