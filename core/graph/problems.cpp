@@ -55,10 +55,12 @@ std::vector<NodeId> findCycles(const Model& model, std::vector<Problem>& problem
             }
         }
         if (members.size() > 1)
-            problems.push_back({Severity::Error, "it is on a cycle of " + counted(members.size(), "node"),
+            problems.push_back({Severity::Error,
+                                "the node is on a cycle of " + counted(members.size(), "node"),
                                 std::ranges::min(members)});
         else if (std::ranges::binary_search(model.producers[leader.index], leader))
-            problems.push_back({Severity::Error, "it reads its own output, which makes a cycle", leader});
+            problems.push_back(
+                {Severity::Error, "the node reads its own output, which makes a cycle", leader});
     }
     return leaders;
 }
@@ -74,7 +76,7 @@ void findMisplaced(const Model& model, const std::vector<NodeId>& leaders, std::
         if (!early.empty())
             problems.push_back(
                 {Severity::Error,
-                 "it is stored before a node that it reads from" +
+                 "the node is stored before a node that it reads from" +
                      (early.size() > 1 ? fmt::format(", the first of {} such nodes", early.size()) : "") +
                      "; saving the model sorts them",
                  early.front()});
@@ -96,8 +98,9 @@ void findBadValues(const Model& model, std::vector<Problem>& problems) {
         if (value.producer || value.outer || value.isInitializer || value.isGraphInput)
             continue;
         for (const Use& use : model.uses[value.id.index]) {
-            problems.push_back({Severity::Error, fmt::format("it reads '{}', which nothing defines", name),
-                                use.node, value.id});
+            problems.push_back({Severity::Error,
+                                fmt::format("the node reads '{}', which nothing defines", name), use.node,
+                                value.id});
         }
         if (value.isGraphOutput)
             problems.push_back(

@@ -131,8 +131,8 @@ private:
         }
         const Result<std::vector<ValueType>> types = inference_.infer(node, inputs);
         if (!types) {
-            problems_.push_back(
-                {Severity::Error, "its inputs do not fit: " + plainly(types.error().message), node.id});
+            problems_.push_back({Severity::Error,
+                                 "the node's inputs do not fit: " + plainly(types.error().message), node.id});
             return;
         }
         for (std::size_t slot = 0; slot < node.outputs.size(); ++slot) {
@@ -140,7 +140,7 @@ private:
             if (output && contradicts(model_[output].type, (*types)[slot]))
                 problems_.push_back(
                     {Severity::Error,
-                     fmt::format("it yields {}, but '{}' is declared as {}", typeText((*types)[slot]),
+                     fmt::format("the node yields {}, but '{}' is declared as {}", typeText((*types)[slot]),
                                  printable(model_[output].name), typeText(model_[output].type)),
                      node.id, output});
         }

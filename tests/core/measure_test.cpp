@@ -321,22 +321,23 @@ private slots:
     }
 
     void eachFaultLeadsToItsNode() {
-        QCOMPARE(
-            problemsOf(modelOf("a=Add(x,b) b=Relu(a) c=Neg(c) y=Add(b,ghost) a=Abs(x)")),
-            QStringList({"2: it reads its own output, which makes a cycle", "0: it is on a cycle of 2 nodes",
-                         "4: the value 'a' is defined twice; its readers get it from Add (node 0)",
-                         "3: it reads 'ghost', which nothing defines"}));
+        QCOMPARE(problemsOf(modelOf("a=Add(x,b) b=Relu(a) c=Neg(c) y=Add(b,ghost) a=Abs(x)")),
+                 QStringList({"2: the node reads its own output, which makes a cycle",
+                              "0: the node is on a cycle of 2 nodes",
+                              "4: the value 'a' is defined twice; its readers get it from Add (node 0)",
+                              "3: the node reads 'ghost', which nothing defines"}));
         QCOMPARE(problemsOf(modelOf("y=Relu(a) a=Neg(x)", {"y", "z"})),
-                 QStringList({"0: it is stored before a node that it reads from; saving the model sorts them",
-                              "-: nothing defines the output 'z'"}));
+                 QStringList(
+                     {"0: the node is stored before a node that it reads from; saving the model sorts them",
+                      "-: nothing defines the output 'z'"}));
         const QStringList lines = problemsOf(written(R"(g (float[2,3] a) => (float[9,9] y) {
                                                             m = MatMul (a, a)
                                                             r = Relu <slope = 1> (a)
                                                             y = Neg (a) })"));
         QCOMPARE(lines.size(), 3);
-        QVERIFY(lines[0].startsWith("0: its inputs do not fit") &&
+        QVERIFY(lines[0].startsWith("0: the node's inputs do not fit") &&
                 lines[1].startsWith("1: Unrecognized attribute"));
-        QCOMPARE(lines[2], "2: it yields float32 2×3, but 'y' is declared as float32 9×9");
+        QCOMPARE(lines[2], "2: the node yields float32 2×3, but 'y' is declared as float32 9×9");
         QCOMPARE(problemsOf(modelOf("y=Add(x,w)").weight("w", {4}, {1})),
                  QStringList("-: the tensor 'w' holds 4 bytes, but float32 4 takes 16"));
     }

@@ -1,5 +1,6 @@
 #include "tests/support/model_writer.h"
 #include "tests/ui/window_driver.h"
+#include "ui/render/legend.h"
 
 #include <QAccessible>
 #include <QCheckBox>
@@ -187,6 +188,10 @@ private slots:
         driver.click(driver.find("ofSelection"));
         choose(driver, Outline::rootOf(mainGraphId));
         QCOMPARE(driver.label("multiplyAddsTotal"), whole);
+        const std::vector<LegendEntry> legend =
+            shadingLegend(driver.session.view.overlay().shading(), Theme::grey());
+        QVERIFY(legend.size() == 3 && legend[0].text == "no multiply-adds" &&
+                legend[2].color.saturation() == 0);
         driver.trigger("colour-family");
         QVERIFY(driver.all("shadingLegend").isEmpty());
     }
@@ -206,7 +211,7 @@ private slots:
         driver.press(Qt::Key_F8);
         QVERIFY(driver.window.selection().currentItem() == Item(NodeId(2)));
         driver.trigger("inspect");
-        QVERIFY(pageText(driver).contains("It reads 'ghost', which nothing defines."));
+        QVERIFY(pageText(driver).contains("The node reads 'ghost', which nothing defines."));
     }
 
     void aChangedFileIsReloadedInPlace() {

@@ -17,41 +17,49 @@ QString inMenu(std::string_view name) {
     return QString(text.size() > longest ? "…" + text.right(longest) : text).replace('&', "&&");
 }
 
+QAction* addEntry(QMenu& menu, const QString& text, const QString& help, const std::function<void()>& run) {
+    QAction* action = menu.addAction(text, run);
+    action->setToolTip(help);
+    action->setStatusTip(help);
+    menu.setToolTipsVisible(true);
+    return action;
+}
+
 void addCopyName(QMenu& menu, const std::string& name) {
     menu.addSeparator();
-    menu.addAction("Copy Name",
-                   [text = toQt(validUtf8(name))] { QGuiApplication::clipboard()->setText(text); })
-        ->setEnabled(!name.empty());
+    addEntry(menu, "Copy Name", "Put the full name on the clipboard", [text = toQt(validUtf8(name))] {
+        QGuiApplication::clipboard()->setText(text);
+    })->setEnabled(!name.empty());
 }
 
 void addNodeEntries(QMenu& menu, Session& session, const Node& node) {
     const Model& model = *session.model.document()->model;
     const NodeId id = node.id;
-    menu.addAction("Why Not This One?", [&session, id] { session.misses.askAbout(id); })
-        ->setEnabled(session.match.isCurrent());
-    menu.addAction("Step Through from Here", [&session, id] { session.trace.open(id); })
-        ->setEnabled(session.match.isCurrent());
-    menu.addAction("What Does This Depend On?",
-                   [&session, id] { session.query.searchFrom(id, SearchKind::Linked); });
-    menu.addAction("What Does This Feed?",
-                   [&session, id] { session.query.searchFrom(id, SearchKind::Users); });
+    addEntry(menu, "Why Not This One?", "Say what keeps this node from matching", [&session, id] {
+        session.misses.askAbout(id);
+    })->setEnabled(session.match.isCurrent());
+    addEntry(menu, "Step Through from Here", "Watch the search from this node alone", [&session, id] {
+        session.trace.open(id);
+    })->setEnabled(session.match.isCurrent());
+    addEntry(menu, "What Does This Depend On?", "Find all that lies upstream",
+             [&session, id] { session.query.searchFrom(id, SearchKind::Linked); });
+    addEntry(menu, "What Does This Feed?", "Find all that lies downstream",
+             [&session, id] { session.query.searchFrom(id, SearchKind::Users); });
     menu.addSeparator();
     for (const bool wholeType : {true, false}) {
         const QString what = wholeType ? "Any " + inMenu(node.type()) : "This Node";
         for (const auto& [clause, text] : {std::pair(Clause::Start, "Start at "),
                                            {Clause::Relay, "Relay through "},
                                            {Clause::End, "End at "}})
-            menu.addAction(text + what, [&session, id, use = clause, wholeType] {
-                session.query.use(id, use, wholeType);
-            });
+            addEntry(menu, text + what, "Add this to the walk",
+                     [&session, id, use = clause, wholeType] { session.query.use(id, use, wholeType); });
         menu.addSeparator();
     }
-    menu.addAction("Focus on Its Neighbourhood", [&session, id] {
-        session.view.change([&](ViewSettings& settings) { settings.focus = id; });
-    });
+    addEntry(menu, "Focus on Its Neighbourhood", "Show just the nodes near this one",
+             [&session, id] { session.view.change([&](ViewSettings& settings) { settings.focus = id; }); });
     for (const GraphId graph : model.graphsBelow(id))
-        menu.addAction("Go into " + inMenu(model[graph].name),
-                       [&session, graph] { session.view.enter(graph); });
+        addEntry(menu, "Go into " + inMenu(model[graph].name), "Show the nodes inside",
+                 [&session, graph] { session.view.enter(graph); });
 }
 
 } // namespace
@@ -84,15 +92,16 @@ void fillItemMenu(QMenu& menu, Session& session, const Item& item, const std::ve
     const auto addFolds = [&](GroupId group) {
         for (; outline[group].parent && !session.view.view().only; group = outline[group].parent) {
             const bool isClosed = session.view.settings().folding[group] == Fold::Closed;
-            menu.addAction((isClosed ? "Open " : "Fold ") + inMenu(outline[group].name),
-                           [toggle, group] { toggle(group); });
+            addEntry(menu, (isClosed ? "Open " : "Fold ") + inMenu(outline[group].name),
+                     "Show this group as one box, or open it", [toggle, group] { toggle(group); });
         }
     };
     if (!selected.empty())
-        menu.addAction(selected.size() == 1
-                           ? "Find Similar"
-                           : "Find Similar to These " + toQt(counted(selected.size(), "Node")),
-                       [&session, selected] { session.similar.find(selected); });
+        addEntry(menu,
+                 selected.size() == 1 ? "Find Similar"
+                                      : "Find Similar to These " + toQt(counted(selected.size(), "Node")),
+                 "Find the structure of the selected nodes everywhere",
+                 [&session, selected] { session.similar.find(selected); });
     if (const auto* node = std::get_if<NodeId>(&item)) {
         addNodeEntries(menu, session, model[*node]);
         addFolds(outline.groupOf[node->index]);
@@ -102,7 +111,8 @@ void fillItemMenu(QMenu& menu, Session& session, const Item& item, const std::ve
         addCopyName(menu, outline.pathOf(*group));
     } else if (const auto* value = std::get_if<ValueId>(&item)) {
         if (const NodeId producer = model[*value].producer)
-            menu.addAction("Go to Its Producer", [&session, producer] { session.view.reveal({producer}); });
+            addEntry(menu, "Go to Its Producer", "Show the node that yields this value",
+                     [&session, producer] { session.view.reveal({producer}); });
         addCopyName(menu, model[*value].name);
     }
 }

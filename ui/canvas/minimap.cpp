@@ -10,6 +10,8 @@ constexpr int shortSide = 92;
 constexpr int longestSide = 260;
 constexpr int margin = 12;
 constexpr double padding = 7;
+/// A single column of boxes must not swell into bars.
+constexpr double largestScale = 0.11;
 
 } // namespace
 
@@ -44,7 +46,8 @@ void Minimap::follow() {
                              .scaled(std::min(longestSide, room.width() / 3),
                                      std::min(longestSide, room.height() / 2), Qt::KeepAspectRatio)
                              .toSize();
-    resize(fitted.expandedTo({shortSide, shortSide}));
+    resize(fitted.boundedTo((scene->bounds().size() * largestScale).toSize() + QSize(2 * margin, 2 * margin))
+               .expandedTo({shortSide, shortSide}));
     move(room.width() - width() - margin, room.height() - height() - margin);
     update();
 }
@@ -52,8 +55,6 @@ void Minimap::follow() {
 QTransform Minimap::fromScene() const {
     const QRectF bounds = view_.scene()->bounds();
     const QRectF room = QRectF(rect()).adjusted(padding, padding, -padding, -padding);
-    // A single column of boxes must not swell into bars.
-    constexpr double largestScale = 0.11;
     return QTransform::fromTranslate(room.center().x(), room.center().y())
         .scale(std::min(room.width() / bounds.width(), largestScale),
                std::min(room.height() / bounds.height(), largestScale))

@@ -21,7 +21,7 @@ Shading shadingOf(const Scene& scene, const Costs& costs, Measure measure) {
     // A few tiny ones would push all the rest to the top.
     constexpr double widestRatio = 1000;
     const double bottom = std::max(least, most / widestRatio);
-    Shading shading;
+    Shading shading{.title = nameOf(measure)};
     if (most > 0) {
         shading.least = (bottom > least ? "≤ " : "") + toQt(amountText({bottom, 0}, measure));
         shading.most = toQt(amountText({most, 0}, measure));

@@ -136,6 +136,12 @@ private:
         return readers;
     }
 
+    /// Exporters name most values after their nodes, which the page names already.
+    QString ownName(const Value& value) const {
+        const std::string& producer = model_[value.producer].name;
+        return !producer.empty() && value.name.starts_with(producer) ? QString() : "<br>" + link(value.id);
+    }
+
     void inputRow(const Node& node, std::size_t slot) {
         if (!node.inputs[slot]) {
             row(escaped(inputLabel(node, slot)), muted("not given"));
@@ -147,7 +153,8 @@ private:
             html += " = " + escaped(*elements);
         const bool isComputed = value.producer && !value.tensor;
         row(escaped(inputLabel(node, slot)),
-            html + "<br>" + (isComputed ? muted("from ") + link(value.producer) : link(value.id)));
+            html + (isComputed ? ownName(value) + "<br>" + muted("from ") + link(value.producer)
+                               : "<br>" + link(value.id)));
     }
 
     void outputRow(const Node& node, std::size_t slot) {
@@ -157,6 +164,7 @@ private:
         }
         const Value& value = model_[node.outputs[slot]];
         QString html = anchor("value", value.id.index, tinted(typeOf(value), theme().text));
+        html += value.isGraphOutput ? QString() : ownName(value);
         const std::vector<NodeId> readers = readersOf(value);
         constexpr std::size_t mostReaders = 6;
         for (const NodeId reader : std::span(readers).first(std::min(readers.size(), mostReaders)))
@@ -230,9 +238,7 @@ private:
         if (element == ElementType::String || elementTypeName(element).starts_with("complex"))
             heading(element == ElementType::String ? "Lengths in bytes" : "Magnitudes");
         if (found.histogram.size() > 1)
-            wideRow(QString("<img src='histogram' alt='Histogram' width='%1' height='%2'>")
-                        .arg(facts_.histogramSize.width())
-                        .arg(facts_.histogramSize.height()));
+            image("histogram", facts_.histogramSize);
         if (found.finite() > 0) {
             row("Minimum", bound(found.minimum));
             row("Maximum", bound(found.maximum));

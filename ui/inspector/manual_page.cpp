@@ -51,6 +51,8 @@ void restyle(QTextDocument& document, const Theme& theme) {
                 look.setFontFamilies({"monospace"});
                 look.setFontPointSize(size * 0.92);
             }
+            if (cursor.currentTable() != nullptr)
+                look.setFontPointSize(size * 0.75);
             look.setAnchor(false);
             look.clearForeground();
             if (level == 6 || look.fontItalic())

@@ -7,6 +7,12 @@
 #include <algorithm>
 
 namespace opscope {
+namespace {
+
+constexpr const char* tableStart =
+    "<table width='100%' cellspacing='0' cellpadding='2' style='margin-top:6px'>";
+
+} // namespace
 
 QString PageWriter::escaped(std::string_view bytes) {
     constexpr qsizetype longest = 600;
@@ -36,8 +42,7 @@ QString PageWriter::anchor(const char* scheme, std::size_t index, const QString&
 
 void PageWriter::title(const QString& html, const QString& subtitle) {
     html_ += "<p style='font-size:large; font-weight:600; margin:0 2px'>" + html +
-             "</p><p style='margin:2px'>" + muted(subtitle) +
-             "</p><table width='100%' cellspacing='0' cellpadding='2' style='margin-top:6px'>";
+             "</p><p style='margin:2px'>" + muted(subtitle) + "</p>" + tableStart;
 }
 
 void PageWriter::heading(const QString& text) {
@@ -53,6 +58,15 @@ void PageWriter::row(const QString& label, const QString& html) {
 void PageWriter::wideRow(const QString& html) {
     if (!html.isEmpty())
         html_ += "<tr><td colspan='2'>" + html + "</td></tr>";
+}
+
+void PageWriter::image(const QString& name, const QSize& size) {
+    html_ +=
+        QString("</table><p style='margin:4px 2px 0 2px'><img src='%1' alt='%1' width='%2' height='%3'></p>")
+            .arg(name)
+            .arg(size.width())
+            .arg(size.height()) +
+        tableStart;
 }
 
 void PageWriter::section(const QString& name, std::size_t count,

@@ -2,6 +2,7 @@
 
 #include "ui/render/theme.h"
 
+#include <QSize>
 #include <QString>
 
 #include <functional>
@@ -27,6 +28,8 @@ public:
     /// These two leave out what is empty.
     void row(const QString& label, const QString& html);
     void wideRow(const QString& html);
+    /// Stands between two tables, since it would widen the first column of one.
+    void image(const QString& name, const QSize& size);
     void section(const QString& name, std::size_t count, const std::function<void(std::size_t)>& writeEntry);
 
     const Theme& theme() const { return theme_; }

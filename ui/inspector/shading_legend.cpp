@@ -13,8 +13,7 @@ constexpr int rampWidth = 150;
 
 } // namespace
 
-ShadingLegend::ShadingLegend(const ViewSession& view, const Inspection& inspection, QWidget* canvas)
-    : QWidget(canvas), view_(view), inspection_(inspection) {
+ShadingLegend::ShadingLegend(const ViewSession& view, QWidget* canvas) : QWidget(canvas), view_(view) {
     setObjectName("shadingLegend");
     setAccessibleName("Legend of the colours");
     setAttribute(Qt::WA_TransparentForMouseEvents);
@@ -46,7 +45,7 @@ void ShadingLegend::paintEvent(QPaintEvent* /*event*/) {
     painter.setBrush(theme.card);
     painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 7, 7);
     painter.setPen(theme.text);
-    painter.drawText(rect().adjusted(padding, padding - 3, 0, 0), nameOf(inspection_.measure()));
+    painter.drawText(rect().adjusted(padding, padding - 3, 0, 0), shading.title);
 
     const int line = fontMetrics().height();
     const auto swatch = [&](int left, int width, const QBrush& brush) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/inspector/inspection.h"
+#include "ui/session/view_session.h"
 
 #include <QWidget>
 
@@ -11,7 +11,7 @@ class ShadingLegend : public QWidget {
     Q_OBJECT
 
 public:
-    ShadingLegend(const ViewSession& view, const Inspection& inspection, QWidget* canvas);
+    ShadingLegend(const ViewSession& view, QWidget* canvas);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -21,7 +21,6 @@ private:
     void follow();
 
     const ViewSession& view_;
-    const Inspection& inspection_;
 };
 
 } // namespace opscope

@@ -14,7 +14,10 @@ QColor shadeColor(double level, const Theme& theme) {
                                      : Stops{0xfbe6a2, 0xf79c68, 0xc93a6c, 0x551a78};
     const double place = std::min(level, 1.0) * 3;
     const auto below = std::min<std::size_t>(static_cast<std::size_t>(place), 2);
-    return mixed(QColor(stops[below + 1]), QColor(stops[below]), place - static_cast<double>(below));
+    const QColor color =
+        mixed(QColor(stops[below + 1]), QColor(stops[below]), place - static_cast<double>(below));
+    const int grey = qGray(color.rgb());
+    return &theme == &Theme::grey() ? QColor(grey, grey, grey) : color;
 }
 
 QColor textColorOn(const QColor& ground) {

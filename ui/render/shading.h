@@ -23,6 +23,7 @@ struct Shading {
     };
 
     std::vector<Box> boxes;
+    QString title;
     /// The quantities at the levels 0 and 1.
     QString least;
     QString most;

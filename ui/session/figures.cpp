@@ -150,7 +150,11 @@ Result<Page> Figures::page(std::size_t place) {
         if (options_.hasLegend && options_.scope == Scope::Steps) {
             page.legend = traceLegend(*page.theme);
         } else if (options_.hasLegend) {
-            page.legend = legendOf(*page.pictures.front().scene, source_.answer.get(), *page.theme);
+            const Shading& shading = page.pictures.front().overlay.shading();
+            if (shading.boxes.empty() || (source_.answer && source_.answer->count() > 0))
+                page.legend = legendOf(*page.pictures.front().scene, source_.answer.get(), *page.theme);
+            if (!shading.boxes.empty())
+                std::ranges::copy(shadingLegend(shading, *page.theme), std::back_inserter(page.legend));
             for (const auto& [title, ink] : showsPins ? source_.pins : decltype(source_.pins)())
                 page.legend.push_back({title, page.theme->colorOf(ink)});
         }

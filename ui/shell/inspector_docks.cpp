@@ -21,7 +21,7 @@ void MainWindow::buildInspectorDocks() {
     inspector_ = new InspectorPanel(session_, selection_, *inspection_);
     problems_ = new ProblemsPanel(session_, selection_, *inspection_);
     auto* overview = new OverviewPanel(session_, selection_, *inspection_);
-    new ShadingLegend(session_.view, *inspection_, canvas_);
+    new ShadingLegend(session_.view, canvas_);
     inspectorDock_ = addDock("inspectorDock", "Inspector", inspector_, Qt::RightDockWidgetArea);
     overviewDock_ = addDock("overviewDock", "Overview", overview, Qt::RightDockWidgetArea);
     problemsDock_ = addDock("problemsDock", "Problems", problems_, Qt::RightDockWidgetArea);
