@@ -18,9 +18,8 @@ Shading shadingOf(const Scene& scene, const Costs& costs, Measure measure) {
         most = std::max(most, box[measure].known);
         least = box[measure].known > 0 ? std::min(least, box[measure].known) : least;
     }
-    // A few tiny ones would push all the rest to the top.
-    constexpr double widestRatio = 1000;
-    const double bottom = std::max(least, most / widestRatio);
+    // A wider range would push most boxes to the top, and a narrower one make much of little.
+    const double bottom = std::max(std::min(least, most / 10), most / 1000);
     Shading shading{.title = nameOf(measure)};
     if (most > 0) {
         shading.least = (bottom > least ? "≤ " : "") + toQt(amountText({bottom, 0}, measure));
@@ -30,8 +29,7 @@ Shading shadingOf(const Scene& scene, const Costs& costs, Measure measure) {
         const Amount& amount = box[measure];
         Shading::Box& shaded = shading.boxes.emplace_back();
         if (amount.known > 0)
-            shaded.level =
-                most > bottom ? std::max(std::log(amount.known / bottom) / std::log(most / bottom), 0.0) : 1;
+            shaded.level = std::max(std::log(amount.known / bottom) / std::log(most / bottom), 0.0);
         else if (amount.unknownTerms > 0)
             shaded.level = Shading::unknown;
         if (shaded.level != Shading::nothing)

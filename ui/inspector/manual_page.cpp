@@ -36,7 +36,8 @@ void restyle(QTextDocument& document, const Theme& theme) {
         const bool namesEntry = level == 0 && !block.textFormats().isEmpty() &&
                                 block.textFormats().front().format.fontWeight() > QFont::Normal;
         format.setTopMargin(level > 1 ? 14 : (namesEntry ? 8 : 0));
-        format.setBottomMargin(isCode || namesEntry || level > 0 ? 1 : 6);
+        const bool goesOn = isCode && block.next().blockFormat().hasProperty(QTextFormat::BlockCodeLanguage);
+        format.setBottomMargin(goesOn || namesEntry || level > 0 ? 0 : 6);
         if (isCode)
             format.setBackground(theme.chrome);
         cursor.setBlockFormat(format);

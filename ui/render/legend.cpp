@@ -42,10 +42,10 @@ std::vector<LegendEntry> legendOf(const Scene& scene, const Answer* answer, cons
 
 std::vector<LegendEntry> shadingLegend(const Shading& shading, const Theme& theme) {
     std::vector<LegendEntry> entries{{"no " + shading.title.toLower(), shadeColor(Shading::nothing, theme)}};
-    if (shading.least != shading.most)
+    if (!shading.most.isEmpty()) {
         entries.push_back({shading.least, shadeColor(0, theme)});
-    if (!shading.most.isEmpty())
         entries.push_back({shading.most, shadeColor(1, theme)});
+    }
     if (std::ranges::count(shading.boxes, Shading::unknown, &Shading::Box::level) > 0)
         entries.push_back({"unknown", shadeColor(Shading::unknown, theme)});
     return entries;

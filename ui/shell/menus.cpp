@@ -266,11 +266,11 @@ void Menus::buildFoldMenu(QMenu& menu) {
     };
     addFolding({"unfold", "&Unfold All", keys("Ctrl+U"), "Draw every node, with no groups", Need::Model},
                [](const Document&, const Folding&) { return Folding(); });
-    addFolding({"overview", "As When &Opened", keys("Ctrl+Shift+U"), "Fold a large graph to its overview",
-                Need::Model},
-               [](const Document& document, const Folding&) {
-                   return Folding::initial(*document.model, document.outline);
-               });
+    addFolding(
+        {"overview", "As When &Opened", keys("Ctrl+G, O"), "Fold a large graph to its overview", Need::Model},
+        [](const Document& document, const Folding&) {
+            return Folding::initial(*document.model, document.outline);
+        });
     addFolding({"open-matches", "Open Groups with &Matches", keys("Ctrl+Shift+G"),
                 "Open every group that holds a match", Need::Matches},
                [this](const Document& document, Folding folding) {
