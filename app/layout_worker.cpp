@@ -1,16 +1,12 @@
 // The only user of Graphviz. It answers each line of its input, a DotRequest, with a line of output.
 
 #include "core/layout/dot_request.h"
+#include "core/platform/host.h"
 
 #include <gvc.h>
 
 #include <array>
 #include <iostream>
-
-#ifdef __linux__
-#include <csignal>
-#include <sys/prctl.h>
-#endif
 
 extern "C" gvplugin_library_t gvplugin_dot_layout_LTX_library; // NOLINT(readability-identifier-naming)
 
@@ -73,10 +69,8 @@ std::optional<DotReply> arrange(GVC_t* context, const DotRequest& request) {
 } // namespace
 
 int main() {
-#ifdef __linux__
     // dot may be busy for minutes, and would not notice that nobody waits for it.
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-#endif
+    opscope::host::dieWithParent();
     std::ios::sync_with_stdio(false);
     const std::array<lt_symlist_t, 2> plugins{
         {{"gvplugin_dot_layout_LTX_library", &gvplugin_dot_layout_LTX_library}, {nullptr, nullptr}}};

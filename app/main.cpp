@@ -1,7 +1,9 @@
 #include "app/commands.h"
+#include "app/self_description.h"
 #include "app/transform_commands.h"
 #include "core/base/text.h"
 #include "core/io/load_model.h"
+#include "core/platform/host.h"
 
 #include <CLI/CLI.hpp>
 
@@ -320,6 +322,12 @@ ExitStatus run(int argc, char** argv) {
     addQueryOptions(app, window.query);
     app.footer(examples);
 
+    // These two are for the build and for shells. The words of an unfinished command would not parse.
+    if (const std::string_view first = argc > 1 ? argv[1] : ""; first == "--man" || first == "--complete") {
+        Report report;
+        report.output = first == "--man" ? manPage(app) : completions(app, {argv + 2, argv + argc});
+        return report.print();
+    }
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
@@ -339,6 +347,7 @@ ExitStatus run(int argc, char** argv) {
 } // namespace opscope
 
 int main(int argc, char** argv) {
+    opscope::host::surviveFileSizeLimit();
     try {
         return static_cast<int>(opscope::run(argc, argv));
     } catch (const std::exception& error) {

@@ -44,9 +44,6 @@ Result<StatedTypes> WritingOptions::statedTypes() const {
 Control interruptibleWriting() {
     std::signal(SIGINT, requestStop);
     std::signal(SIGTERM, requestStop);
-#ifdef SIGXFSZ
-    std::signal(SIGXFSZ, SIG_IGN);
-#endif
     return {interruption.get_token(), {}};
 }
 

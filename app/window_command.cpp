@@ -1,8 +1,11 @@
 #include "app/commands.h"
 #include "core/io/load_model.h"
+#include "core/platform/host.h"
+#include "ui/jobs/folders.h"
 #include "ui/render/strings.h"
 #include "ui/shell/appearance.h"
 #include "ui/shell/main_window.h"
+#include "ui/shell/recovery.h"
 
 #include <QApplication>
 
@@ -10,16 +13,6 @@
 
 namespace opscope {
 namespace {
-
-/// Qt would abort, with advice about plugins.
-bool lacksDisplay() {
-#ifdef __linux__
-    return qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
-           qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM");
-#else
-    return false;
-#endif
-}
 
 Result<void> checkFiles(const QStringList& files) {
     const auto countOf = [&](const char* ending) {
@@ -45,7 +38,8 @@ ExitStatus runWindow(const WindowOptions& options, char* program) {
     const Result<GivenQuery> query = options.query.given() ? resolveQuery(options.query) : GivenQuery();
     if (const Result<void> usable = query ? checkFiles(files) : errorOf(query); !usable)
         return Report().fail(usable.error().message).print();
-    if (lacksDisplay())
+    // Qt would abort, with advice about plugins.
+    if (!host::hasDisplay())
         return Report()
             .fail("there is no display to open a window on; the subcommands need none (see --help)")
             .print();
@@ -55,6 +49,7 @@ ExitStatus runWindow(const WindowOptions& options, char* program) {
     const QApplication application(count, &program);
     prepareApplication();
     MainWindow window;
+    const Recovery recovery(window, recoveryFolder());
     window.open(files);
     if (!options.query.file || !window.session().query.open(toQt(*options.query.file)))
         window.session().query.edit(toQt(trimmed(query->source)));

@@ -9,7 +9,11 @@ set(gui_libraries Qt6::Gui)
 set(widgets_libraries Qt6::Widgets)
 
 file(CONFIGURE OUTPUT empty.cpp CONTENT "")
-foreach(set IN ITEMS standard gui widgets)
+set(header_sets standard)
+if(OPSCOPE_BUILD_APP)
+    list(APPEND header_sets gui widgets)
+endif()
+foreach(set IN LISTS header_sets)
     add_library(opscope_${set}_headers OBJECT EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/empty.cpp)
     target_link_libraries(opscope_${set}_headers PRIVATE tl::expected fmt::fmt Threads::Threads ${${set}_libraries})
     target_precompile_headers(opscope_${set}_headers PRIVATE ${${set}_headers})
@@ -20,6 +24,6 @@ endforeach()
 function(opscope_precompile target set)
     target_precompile_headers(${target} REUSE_FROM opscope_${set}_headers)
     # A program has to be compiled as the headers were. ccache needs the last flag to see them.
-    target_compile_options(${target} PRIVATE
-        $<$<CXX_COMPILER_ID:GNU>:-fPIC -Wno-error=invalid-pch -fpch-preprocess>)
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-fPIC>
+        $<$<CXX_COMPILER_ID:GNU>:-Wno-error=invalid-pch -fpch-preprocess>)
 endfunction()

@@ -5,8 +5,10 @@ function(opscope_configure target)
         target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
     endif()
     if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-        # GCC 12 reports an overlap in every "literal" + std::string (GCC bug 105329).
-        target_compile_options(${target} PRIVATE -Wno-restrict)
+        # GCC 12 misjudges the inlined code of std::string and std::variant (GCC bug 105329 is one case).
+        # The newer compiler of the conda stack keeps these warnings.
+        target_compile_options(${target} PRIVATE
+            -Wno-restrict -Wno-array-bounds -Wno-stringop-overread -Wno-maybe-uninitialized)
     endif()
     set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${OPSCOPE_WARNINGS_AS_ERRORS})
 endfunction()

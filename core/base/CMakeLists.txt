@@ -1,1 +1,1 @@
-opscope_library(base PUBLIC tl::expected fmt::fmt Threads::Threads PRIVATE opscope::boost)
+opscope_library(base PUBLIC tl::expected fmt::fmt Threads::Threads PRIVATE $<BUILD_INTERFACE:opscope::boost>)

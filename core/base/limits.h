@@ -9,6 +9,10 @@ namespace opscope::limits {
 constexpr std::size_t queryBytes = 1U << 20U;
 constexpr int queryNesting = 200;
 constexpr int bodyNesting = 64;
+/// In all graphs, bodies and functions of a model.
+constexpr std::size_t nodes = 2'000'000;
+/// A model in one of the text forms, which is read whole.
+constexpr std::size_t textModelBytes = std::size_t{256} << 20U;
 /// Nodes that a walk reaches, times the path lengths that it has to tell apart.
 constexpr std::uint64_t walkStates = std::uint64_t{1} << 32U;
 /// Steps of `find`, `repeat` and `graph`: at one root, and in all. Past these, or the next two, the answer is

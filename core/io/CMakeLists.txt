@@ -1,1 +1,1 @@
-opscope_library(io PUBLIC opscope::graph PRIVATE opscope::onnx)
+opscope_library(io PUBLIC opscope::graph PRIVATE opscope::onnx opscope::platform)

@@ -112,7 +112,7 @@ private:
             context.set_opset_imports({{node.domain(), opset}});
             onnx::checker::check_node(proto, context, {});
         } catch (const std::exception& error) {
-            return oneLine(error);
+            return oneLine(error.what());
         }
         return std::nullopt;
     }

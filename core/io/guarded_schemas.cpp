@@ -1,5 +1,7 @@
 #include "core/io/guarded_schemas.h"
 
+#include <utility>
+
 namespace opscope {
 namespace {
 
@@ -45,11 +47,8 @@ void requireWellFormed(const onnx::InferenceContext& context, const onnx::OpSche
 
 const onnx::OpSchema* GuardedSchemas::GetSchema(const std::string& type, int opset,
                                                 const std::string& domain) const {
-    if (control_.stopped())
-        throw Stopped();
-    if (nodesSeen_++ % 1024 == 0)
-        control_.report("Inferring shapes",
-                        std::min(1.0, static_cast<double>(nodesSeen_) / static_cast<double>(nodeCount_)));
+    if (gate_ && !gate_(type))
+        return nullptr;
     const onnx::OpSchema* schema = onnx::OpSchemaRegistry::Schema(type, opset, domain);
     if (schema == nullptr || !schema->has_type_and_shape_inference_function())
         return schema;
@@ -70,8 +69,6 @@ onnx::OpSchema GuardedSchemas::guarded(const onnx::OpSchema& schema) const {
                 atFault = hasAllInputTypes(context, schema);
                 if (atFault || !needsInputTypes(schema))
                     infer(context);
-            } catch (const Stopped&) {
-                throw;
             } catch (const std::exception& error) {
                 if (atFault && failureCount_++ == 0)
                     firstFailure_ = schema.Name() + ": " + error.what();

@@ -3,10 +3,12 @@
 #include "core/base/text.h"
 #include "core/io/assembly.h"
 #include "core/io/derive_model.h"
+#include "core/io/foreign_formats.h"
 #include "core/io/model_builder.h"
 #include "core/io/model_source.h"
 #include "core/io/shape_inference.h"
 #include "core/io/skim.h"
+#include "core/io/text_forms.h"
 
 #include <onnx/common/version.h>
 #include <onnx/defs/schema.h>
@@ -21,6 +23,10 @@ Result<ModelPtr> build(onnx::ModelProto& proto, const std::filesystem::path& pat
     Result<BuiltModel> built = buildModel(proto, path, source->tensors, control);
     if (!built)
         return errorOf(built);
+    if (built->model.nodes.size() > limits::nodes)
+        return tooManyNodes();
+    // Inference copies the process, in which no other thread may be halfway through building the registry.
+    prepareSchemas();
     if (const Result<void> inferred = inferShapes(proto, *built, control); !inferred)
         return errorOf(inferred);
     built->model.source = source;
@@ -33,7 +39,8 @@ Result<ModelPtr> load(const std::filesystem::path& path, const Control& control)
 
     // The reader notes the file's state first, so that a change during skimming shows later.
     TensorReader tensors(path);
-    Result<std::string> structure = skimModelFile(path, control);
+    Result<std::string> structure =
+        hasTextEnding(path) ? readTextModel(path, control) : skimModelFile(path, control);
     if (!structure)
         return errorOf(structure);
     google::protobuf::Arena arena;
@@ -51,7 +58,8 @@ Result<ModelPtr> load(const std::filesystem::path& path, const Control& control)
 Result<ModelPtr> loadModel(const std::filesystem::path& path, const Control& control) {
     Result<ModelPtr> model = load(path, control);
     if (!model)
-        model.error().message = printable(path.string()) + ": " + model.error().message;
+        model.error().message =
+            printable(path.string()) + ": " + foreignFormatOf(path).value_or(model.error().message);
     return model;
 }
 

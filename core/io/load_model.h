@@ -5,9 +5,9 @@
 
 namespace opscope {
 
-/// Reads an ONNX file and infers its types and shapes. Weights stay on disk until Tensor::read asks for them.
-/// Only a file that is no model at all is an error, whose message starts with the path; other faults are in
-/// Model::warnings.
+/// Reads an ONNX file, binary or by its name's ending text, and infers its types and shapes. Weights stay on
+/// disk until Tensor::read asks for them. Only a file that is no model at all is an error, whose message
+/// starts with the path; other faults are in Model::warnings.
 Result<ModelPtr> loadModel(const std::filesystem::path& path, const Control& control = {});
 
 /// Builds ONNX's operator registry, which the first loadModel would otherwise do. Safe on any thread.

@@ -1,11 +1,13 @@
 #include "core/io/model_check.h"
 
 #include "core/base/text.h"
+#include "core/io/load_model.h"
 #include "core/io/model_source.h"
 #include "core/io/newer_fields.h"
 #include "core/io/proto_conversion.h"
 #include "core/io/signatures.h"
 #include "core/io/skim.h"
+#include "core/platform/isolated_function.h"
 
 #include <onnx/checker.h>
 
@@ -131,16 +133,18 @@ std::optional<std::string> checkerComplaint(onnx::ModelProto& model) {
                 info.mutable_type()->mutable_tensor_type()->mutable_shape();
         }
     }
-    try {
+    prepareSchemas();
+    const auto check = [&](const std::string&, IsolatedFunction::Steps&) {
         onnx::checker::check_model(model);
-    } catch (const std::exception& error) {
-        return oneLine(error);
-    }
-    return std::nullopt;
+        return std::string();
+    };
+    const Result<std::string> checked =
+        IsolatedFunction("ONNX's checker", check, {.forOneStep = std::chrono::minutes(2)}).call();
+    return checked ? std::nullopt : std::optional(oneLine(checked.error().message));
 }
 
-std::string oneLine(const std::exception& error) {
-    std::istringstream words(error.what());
+std::string oneLine(const std::string& message) {
+    std::istringstream words(message);
     std::string line;
     for (std::string word; words >> word;)
         line += (line.empty() ? "" : " ") + word;

@@ -19,7 +19,7 @@ void emptyIfOnDisk(onnx::TensorProto& tensor);
 /// inputs and outputs of unknown rank, or about versions newer than it knows. `model` is changed to that end.
 std::optional<std::string> checkerComplaint(onnx::ModelProto& model);
 
-/// An exception's text on one line.
-std::string oneLine(const std::exception& error);
+/// A library's message on one line of moderate length.
+std::string oneLine(const std::string& message);
 
 } // namespace opscope

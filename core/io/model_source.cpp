@@ -97,7 +97,7 @@ const SourceParts& partsOf(const Model& model) {
     return model.source->parts;
 }
 
-bool parseStructure(const std::string& structure, onnx::ModelProto& proto) {
+bool parseStructure(const std::string& structure, google::protobuf::MessageLite& proto) {
     google::protobuf::io::CodedInputStream stream(reinterpret_cast<const std::uint8_t*>(structure.data()),
                                                   static_cast<int>(structure.size()));
     stream.SetRecursionLimit(messageNestingLimit);

@@ -56,7 +56,8 @@ Message& newMessage(google::protobuf::Arena& arena) {
     return *static_cast<Message*>(Message::default_instance().New(&arena));
 }
 
-bool parseStructure(const std::string& structure, onnx::ModelProto& proto);
+/// Protobuf's parser, with room for as many nested bodies as a model may have.
+bool parseStructure(const std::string& structure, google::protobuf::MessageLite& proto);
 
 /// In the order of Node::bodies.
 template <typename Visit>

@@ -5,12 +5,11 @@
 #include "core/io/model_check.h"
 #include "core/io/model_source.h"
 #include "core/io/newer_fields.h"
-#include "core/io/proto_conversion.h"
 #include "core/io/proto_making.h"
 #include "core/io/signatures.h"
+#include "core/io/type_oracle.h"
 
 #include <cmath>
-#include <list>
 
 namespace opscope {
 namespace {
@@ -34,39 +33,46 @@ std::optional<onnx::TensorProto> dataOf(const Known& known) {
     return proto;
 }
 
+const onnx::AttributeProto* named(const auto& attributes, const std::string& name) {
+    const auto found = std::find_if(attributes.begin(), attributes.end(),
+                                    [&](const onnx::AttributeProto& each) { return each.name() == name; });
+    return found == attributes.end() ? nullptr : &*found;
+}
+
+/// What an attribute stands for in these calls; nothing if they leave it out.
+std::optional<onnx::AttributeProto> resolved(const Model& model, const onnx::AttributeProto& attribute,
+                                             std::span<const NodeId> calls) {
+    const std::string& wanted = attribute.ref_attr_name();
+    if (wanted.empty())
+        return attribute;
+    if (calls.empty())
+        return std::nullopt;
+    const SourceParts& parts = partsOf(model);
+    if (const onnx::AttributeProto* given = named(parts.nodes[calls.back().index]->attribute(), wanted))
+        return resolved(model, *given, calls.first(calls.size() - 1));
+    const auto defaults = defaultsOf(*parts.functions.at(model[calls.back()].op->function));
+    const onnx::AttributeProto* usual = named(defaults, wanted);
+    return usual != nullptr ? std::optional(*usual) : std::nullopt;
+}
+
+/// Reads a graph of one node. It has an input and an initializer for each slot, which are blank where nothing
+/// is known.
 class Context final : public onnx::InferenceContext {
 public:
-    Context(const Model& model, const Node& node, std::span<const Known* const> inputs,
-            std::span<const NodeId> calls)
-        : outputs(node.outputs.size()), model_(model), node_(node), calls_(calls) {
-        for (const Known* known : inputs) {
-            Input& input = inputs_.emplace_back();
-            if (known == nullptr || known->type.dtype().empty())
-                continue;
-            makeType(known->type, input.type.emplace());
-            input.data = dataOf(*known);
-        }
-    }
+    explicit Context(const onnx::GraphProto& graph)
+        : outputs(static_cast<std::size_t>(graph.node(0).output_size())), graph_(graph) {}
 
     const onnx::AttributeProto* getAttribute(const std::string& name) const override {
-        const onnx::AttributeProto* found = find(node_.id, name);
-        for (auto call = calls_.rbegin(); found != nullptr && !found->ref_attr_name().empty(); ++call) {
-            if (call == calls_.rend())
-                return nullptr;
-            const std::string& wanted = found->ref_attr_name();
-            found = find(*call, wanted);
-            if (found == nullptr)
-                return defaultOf(model_[*call].op->function, wanted);
-        }
-        return found;
+        return named(graph_.node(0).attribute(), name);
     }
-
-    std::size_t getNumInputs() const override { return inputs_.size(); }
+    std::size_t getNumInputs() const override { return static_cast<std::size_t>(graph_.input_size()); }
     const onnx::TypeProto* getInputType(std::size_t slot) const override {
-        return get(inputs_.at(slot).type);
+        const onnx::ValueInfoProto& input = graph_.input(checked(slot));
+        return input.has_type() ? &input.type() : nullptr;
     }
     const onnx::TensorProto* getInputData(std::size_t slot) const override {
-        return get(inputs_.at(slot).data);
+        const onnx::TensorProto& data = graph_.initializer(checked(slot));
+        return data.has_data_type() ? &data : nullptr;
     }
     std::size_t getNumOutputs() const override { return outputs.size(); }
     onnx::TypeProto* getOutputType(std::size_t slot) override { return &outputs.at(slot); }
@@ -79,37 +85,13 @@ public:
     std::vector<onnx::TypeProto> outputs;
 
 private:
-    struct Input {
-        std::optional<onnx::TypeProto> type;
-        std::optional<onnx::TensorProto> data;
-    };
-
-    template <typename Proto>
-    static const Proto* get(const std::optional<Proto>& proto) {
-        return proto ? &*proto : nullptr;
+    int checked(std::size_t slot) const {
+        if (slot >= getNumInputs())
+            throw std::out_of_range("it has too few inputs");
+        return static_cast<int>(slot);
     }
 
-    const onnx::AttributeProto* find(NodeId node, const std::string& name) const {
-        for (const onnx::AttributeProto& attribute : partsOf(model_).nodes[node.index]->attribute()) {
-            if (attribute.name() == name)
-                return &attribute;
-        }
-        return nullptr;
-    }
-
-    const onnx::AttributeProto* defaultOf(GraphId function, const std::string& name) const {
-        for (const onnx::AttributeProto& attribute : defaultsOf(*partsOf(model_).functions.at(function))) {
-            if (attribute.name() == name)
-                return &defaults_.emplace_back(attribute);
-        }
-        return nullptr;
-    }
-
-    const Model& model_;
-    const Node& node_;
-    std::span<const NodeId> calls_;
-    std::vector<Input> inputs_;
-    mutable std::list<onnx::AttributeProto> defaults_;
+    const onnx::GraphProto& graph_;
 };
 
 /// Inference functions divide by these once all sizes are known.
@@ -121,6 +103,23 @@ std::optional<std::string> zeroDivisor(const Context& context) {
             return name;
     }
     return std::nullopt;
+}
+
+Result<std::vector<onnx::TypeProto>> inferAlone(onnx::ModelProto& probe, const GuardedSchemas& schemas) {
+    const onnx::NodeProto& node = probe.graph().node(0);
+    const onnx::OpSchema* schema =
+        schemas.GetSchema(node.op_type(), static_cast<int>(probe.opset_import(0).version()), node.domain());
+    Context context(probe.graph());
+    if (const std::optional<std::string> name = zeroDivisor(context))
+        return failure("the attribute " + *name + " must be above zero");
+    try {
+        schema->GetTypeAndShapeInferenceFunction()(context);
+    } catch (const std::exception& error) {
+        if (schemas.failureCount() > 0)
+            return failure(oneLine(error.what()));
+        context.outputs.clear();
+    }
+    return context.outputs;
 }
 
 } // namespace
@@ -149,37 +148,45 @@ Known knownOf(const Value& value) {
     return known;
 }
 
-struct NodeInference::Schemas {
-    Control uncontrolled;
-    GuardedSchemas guarded{uncontrolled, 1};
-};
-
-NodeInference::NodeInference(const Model& model) : model_(model), schemas_(std::make_unique<Schemas>()) {}
+NodeInference::NodeInference(const Model& model)
+    : model_(model), oracle_(std::make_unique<TypeOracle>(inferAlone)) {}
 NodeInference::~NodeInference() = default;
 
 Result<std::vector<ValueType>> NodeInference::infer(const Node& node, std::span<const Known* const> inputs,
                                                     std::span<const NodeId> calls,
                                                     const std::string& asType) {
-    const GuardedSchemas& schemas = schemas_->guarded;
-    const onnx::OpSchema* schema = asType.empty()
-                                       ? schemas.GetSchema(node.type(), node.op->schemaVersion, node.domain())
-                                       : schemas.GetSchema(asType, newestKnownOpset(""), "");
-    std::vector<ValueType> types(node.outputs.size());
+    const onnx::OpSchema* schema =
+        asType.empty() ? onnx::OpSchemaRegistry::Schema(node.type(), node.op->schemaVersion, node.domain())
+                       : onnx::OpSchemaRegistry::Schema(asType, newestKnownOpset(""), "");
     if (schema == nullptr || !schema->has_type_and_shape_inference_function() || !node.bodies.empty())
-        return types;
-    Context context(model_, node, inputs, calls);
-    if (const std::optional<std::string> name = zeroDivisor(context))
-        return failure("the attribute " + *name + " must be above zero");
-    const std::size_t failuresBefore = schemas.failureCount();
-    try {
-        schema->GetTypeAndShapeInferenceFunction()(context);
-    } catch (const std::exception& error) {
-        if (schemas.failureCount() > failuresBefore)
-            return failure(oneLine(error));
-        return types;
+        return std::vector<ValueType>(node.outputs.size());
+
+    // Without names, the same question comes from each layer of a model and is answered once.
+    google::protobuf::Arena arena;
+    auto& probe = newMessage<onnx::ModelProto>(arena);
+    probe.add_opset_import()->set_version(schema->SinceVersion());
+    onnx::GraphProto& graph = *probe.mutable_graph();
+    onnx::NodeProto& proto = *graph.add_node();
+    proto.set_op_type(schema->Name());
+    proto.set_domain(schema->domain());
+    for (std::size_t slot = 0; slot < node.outputs.size(); ++slot)
+        proto.add_output();
+    for (const onnx::AttributeProto& attribute : partsOf(model_).nodes[node.id.index]->attribute()) {
+        if (std::optional<onnx::AttributeProto> given = resolved(model_, attribute, calls)) {
+            given->set_name(attribute.name());
+            *proto.add_attribute() = std::move(*given);
+        }
     }
-    std::ranges::transform(context.outputs, types.begin(), convertType);
-    return types;
+    for (const Known* known : inputs) {
+        onnx::ValueInfoProto& input = *graph.add_input();
+        onnx::TensorProto& data = *graph.add_initializer();
+        if (known == nullptr || known->type.dtype().empty())
+            continue;
+        makeType(known->type, *input.mutable_type());
+        if (std::optional<onnx::TensorProto> elements = dataOf(*known))
+            data = std::move(*elements);
+    }
+    return oracle_->ask(probe);
 }
 
 } // namespace opscope

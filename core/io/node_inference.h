@@ -4,6 +4,8 @@
 
 namespace opscope {
 
+class TypeOracle;
+
 /// What is known of a value without running the model.
 struct Known {
     ValueType type;
@@ -30,10 +32,8 @@ public:
                                          std::span<const NodeId> calls = {}, const std::string& asType = {});
 
 private:
-    struct Schemas;
-
     const Model& model_;
-    std::unique_ptr<Schemas> schemas_;
+    std::unique_ptr<TypeOracle> oracle_;
 };
 
 } // namespace opscope

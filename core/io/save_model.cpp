@@ -8,6 +8,7 @@
 #include "core/io/model_source.h"
 #include "core/io/skim.h"
 #include "core/io/splicing.h"
+#include "core/io/text_forms.h"
 
 #include <fmt/format.h>
 
@@ -184,6 +185,10 @@ Result<void> check(const ModelPtr& source, const onnx::ModelProto& proto, Saved&
 
 Result<Saved> stageModel(const Blueprint& blueprint, const fs::path& path, const SaveOptions& options,
                          StagedFiles& files, const Control& control) {
+    if (hasTextEnding(path))
+        return failure(fmt::format("cannot write {}: its ending stands for text, and models are written in "
+                                   "binary; end the name in .onnx",
+                                   printable(path.string())));
     google::protobuf::Arena arena;
     auto& proto = newMessage<onnx::ModelProto>(arena);
     Saved saved{.files = {path}};

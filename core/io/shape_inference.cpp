@@ -2,11 +2,15 @@
 
 #include "core/base/limits.h"
 #include "core/base/text.h"
+#include "core/base/text_file.h"
 #include "core/io/guarded_schemas.h"
 #include "core/io/load_model.h"
+#include "core/io/model_source.h"
 #include "core/io/operator_table.h"
 #include "core/io/proto_conversion.h"
 #include "core/io/signatures.h"
+#include "core/io/wire_format.h"
+#include "core/platform/isolated_function.h"
 
 #include <fmt/format.h>
 #include <onnx/shape_inference/implementation.h>
@@ -62,6 +66,13 @@ bool refine(ValueType& type, ValueType inferred) {
     return refined;
 }
 
+/// Past any value's number, if `name` is none.
+std::size_t numberIn(std::string_view name) {
+    std::size_t number = noIndex;
+    std::from_chars(name.data(), name.data() + name.size(), number);
+    return number;
+}
+
 class Inference {
 public:
     Inference(onnx::ModelProto& proto, BuiltModel& built, const Control& control)
@@ -73,17 +84,13 @@ public:
         prepareOpsets();
         for (const Graph& graph : model_.graphs)
             prepareGraph(graph);
-        try {
-            if (const std::optional<std::string> fault = infer()) {
-                warn("shape inference stopped, and went on without the stored shapes: " + *fault);
-                forgetStoredShapes();
-                if (const std::optional<std::string> second = infer())
-                    warn("shape inference failed, so some shapes are unknown: " + *second);
-            }
-        } catch (const GuardedSchemas::Stopped&) {
+        const Result<std::string> found = inferInIsolation();
+        if (control_.stopped())
             return cancelled();
-        }
-        collectTypes();
+        if (found)
+            adopt(*found);
+        else
+            warn("no shapes are inferred: " + found.error().message);
         return {};
     }
 
@@ -120,36 +127,37 @@ private:
 
     /// Null unless `name` is the number of one of the graph's own values.
     const Value* valueNamed(GraphId graph, std::string_view name) const {
-        std::size_t index = model_.values.size();
-        std::from_chars(name.data(), name.data() + name.size(), index);
+        const std::size_t index = numberIn(name);
         return index < model_.values.size() && model_.values[index].graph == graph ? &model_.values[index]
                                                                                    : nullptr;
     }
 
-    /// Whether calls nest no deeper than ONNX, which follows them by recursion, can be trusted with.
-    bool callsAreShallow() const {
-        std::set<GraphId> level{mainGraphId};
+    /// ONNX follows each call by recursion. A few functions that call the next one twice would take it years.
+    bool callsAreTractable() const {
+        std::map<GraphId, double> level{{mainGraphId, 1}};
+        double visits = 0;
         for (int depth = 0; depth <= 2 * limits::bodyNesting && !level.empty(); ++depth) {
-            std::set<GraphId> next;
-            for (const GraphId graph : level) {
+            std::map<GraphId, double> next;
+            for (const auto& [graph, calls] : level) {
+                visits += calls * static_cast<double>(model_[graph].nodes.size());
                 for (const NodeId node : model_[graph].nodes) {
                     for (const GraphId below : model_.graphsBelow(node))
-                        next.insert(below);
+                        next[below] += calls;
                 }
             }
             level = std::move(next);
         }
-        return level.empty();
+        return level.empty() && visits <= limits::nodes;
     }
 
     /// Names each function after its graph, since older ONNX does not tell overloads apart.
     void prepareFunctions() {
         if (proto_.functions_size() == 0)
             return;
-        const bool usable = callsAreShallow();
+        const bool usable = callsAreTractable();
         if (!usable)
-            warn(
-                "local functions call themselves or nest too deeply, so no shapes are inferred through them");
+            warn("local functions call themselves, nest too deeply or make too many calls, so no shapes are "
+                 "inferred through them");
         for (int place = 0; place < proto_.functions_size(); ++place) {
             onnx::FunctionProto& function = *proto_.mutable_functions(place);
             function.set_name(fmt::format("function{}", place + 1));
@@ -244,26 +252,66 @@ private:
         }
     }
 
-    /// Why ONNX gave up, if it did.
-    std::optional<std::string> infer() {
-        const GuardedSchemas schemas(control_, model_.nodes.size());
-        try {
-            onnx::shape_inference::InferShapes(proto_, &schemas, onnx::ShapeInferenceOptions(false, 0, true));
-        } catch (const GuardedSchemas::Stopped&) {
-            throw;
-        } catch (const std::exception& error) {
-            return error.what();
-        }
-        if (schemas.failureCount() > 0) {
-            warn(fmt::format("shape inference failed for {}, first for a {}",
-                             counted(schemas.failureCount(), "node"), schemas.firstFailure()));
-        }
-        return std::nullopt;
+    /// After a crash it starts again, and passes over the node that ONNX was at.
+    Result<std::string> inferInIsolation() {
+        constexpr std::size_t mostCrashes = 12;
+        constexpr std::uint64_t bytesForEachNode = 4096;
+        IsolatedFunction::Limits limits;
+        limits.bytes += bytesForEachNode * model_.nodes.size();
+        std::set<std::uint64_t> fatalSteps;
+        IsolatedFunction inference(
+            "ONNX's shape inference",
+            [&](const std::string&, IsolatedFunction::Steps& steps) { return infer(fatalSteps, steps); },
+            limits);
+        const auto watch = [&](std::uint64_t steps) {
+            control_.report(
+                "Inferring shapes",
+                std::min(1.0, static_cast<double>(steps) / static_cast<double>(model_.nodes.size() + 1)));
+            return !control_.stopped();
+        };
+        Result<std::string> found = inference.call({}, watch);
+        while (inference.crashedAt() && fatalSteps.size() < mostCrashes &&
+               fatalSteps.insert(*inference.crashedAt()).second)
+            found = inference.call({}, watch);
+        return found;
     }
 
-    void collectTypes() {
-        const TypeSource source =
-            olderSchemas_.empty() ? TypeSource::Inferred : TypeSource::InferredWithOlderSchema;
+    /// Gives a serialized GraphProto: the types as value_info, and a warning on each line of doc_string.
+    std::string infer(const std::set<std::uint64_t>& fatalSteps, IsolatedFunction::Steps& steps) {
+        onnx::GraphProto findings;
+        const auto note = [&](const std::string& warning) {
+            findings.mutable_doc_string()->append(printable(trimmed(warning)) + '\n');
+        };
+        std::set<std::string> fatalTypes;
+        const auto gate = [&](const std::string& type) {
+            const bool isFatal = fatalSteps.contains(++steps);
+            if (isFatal && fatalTypes.insert(type).second)
+                note(fmt::format("shape inference crashed on a damaged {}, and went on without it", type));
+            return !isFatal;
+        };
+        const auto attempt = [&](const char* ifGivenUp) {
+            const GuardedSchemas schemas(gate);
+            try {
+                onnx::shape_inference::InferShapes(proto_, &schemas,
+                                                   onnx::ShapeInferenceOptions(false, 0, true));
+            } catch (const std::exception& error) {
+                note(fmt::format("{}: {}", ifGivenUp, error.what()));
+                return false;
+            }
+            if (schemas.failureCount() > 0)
+                note(fmt::format("shape inference failed for {}, first for a {}",
+                                 counted(schemas.failureCount(), "node"), schemas.firstFailure()));
+            return true;
+        };
+        if (!attempt("shape inference stopped, and went on without the stored shapes")) {
+            forgetStoredShapes();
+            attempt("shape inference failed, so some shapes are unknown");
+        }
+        return findings.SerializeAsString() + serializedTypes();
+    }
+
+    std::string serializedTypes() const {
+        std::string bytes;
         for (const Graph& graph : model_.graphs) {
             const onnx::GraphProto* proto = built_.graphProtos[graph.id.index];
             if (proto == nullptr)
@@ -271,11 +319,30 @@ private:
             for (const auto* infos : {&proto->input(), &proto->value_info(), &proto->output()}) {
                 for (const onnx::ValueInfoProto& info : *infos) {
                     const Value* value = valueNamed(graph.id, info.name());
-                    if (value != nullptr && !value->tensor &&
-                        refine(model_.values[value->id.index].type, convertType(info.type())))
-                        model_.values[value->id.index].typeSource = source;
+                    if (value == nullptr || value->tensor)
+                        continue;
+                    bytes +=
+                        wire::delimitedHeader(onnx::GraphProto::kValueInfoFieldNumber, info.ByteSizeLong());
+                    info.AppendToString(&bytes);
                 }
             }
+        }
+        return bytes;
+    }
+
+    void adopt(const std::string& serializedFindings) {
+        google::protobuf::Arena arena;
+        auto& findings = newMessage<onnx::GraphProto>(arena);
+        if (!parseStructure(serializedFindings, findings))
+            warn("shape inference gave types that cannot be read, so some shapes are unknown");
+        for (std::string_view warnings = findings.doc_string(); !warnings.empty();)
+            warn(std::string(takeLine(warnings)));
+        const TypeSource source =
+            olderSchemas_.empty() ? TypeSource::Inferred : TypeSource::InferredWithOlderSchema;
+        for (const onnx::ValueInfoProto& info : findings.value_info()) {
+            const std::size_t index = numberIn(info.name());
+            if (index < model_.values.size() && refine(model_.values[index].type, convertType(info.type())))
+                model_.values[index].typeSource = source;
         }
         for (Value& value : model_.values) {
             if (value.outer && refine(value.type, model_[value.outer].type))

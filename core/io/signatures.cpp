@@ -2,13 +2,9 @@
 
 #include "core/base/text.h"
 #include "core/graph/encoding.h"
-#include "core/io/guarded_schemas.h"
-#include "core/io/model_check.h"
 #include "core/io/proto_conversion.h"
-#include "core/io/proto_making.h"
 
-#include <onnx/checker.h>
-#include <onnx/shape_inference/implementation.h>
+#include <onnx/defs/schema.h>
 
 namespace opscope {
 namespace {
@@ -66,26 +62,6 @@ const Signature::Slot* slotAt(const std::vector<Signature::Slot>& slots, std::si
     if (place < slots.size())
         return &slots[place];
     return !slots.empty() && slots.back().isVariadic ? &slots.back() : nullptr;
-}
-
-/// Inference reads only the small constants that stand for shapes, axes and scales.
-bool mayShapeTheOutput(const Tensor& tensor) {
-    const auto* bytes = std::get_if<Tensor::Bytes>(&tensor.storage);
-    return bytes != nullptr && tensor.shape.size() <= 1 && tensor.elementCount() <= 16 &&
-           bytes->size() == byteCount(tensor.element, tensor.elementCount());
-}
-
-void addInput(const NodeJudge::Input& input, onnx::GraphProto& graph, onnx::NodeProto& node) {
-    const std::string name = input.isPresent ? "i" + std::to_string(node.input_size()) : "";
-    node.add_input(name);
-    if (input.constant && mayShapeTheOutput(*input.constant)) {
-        makeTensor(*input.constant, *graph.add_initializer());
-        graph.mutable_initializer()->rbegin()->set_name(name);
-    } else if (!input.type.dtype().empty()) {
-        onnx::ValueInfoProto& info = *graph.add_input();
-        info.set_name(name);
-        makeType(input.type, *info.mutable_type());
-    }
 }
 
 } // namespace
@@ -150,66 +126,6 @@ int newestKnownOpset(const std::string& domain) {
     const auto& ranges = onnx::OpSchemaRegistry::DomainToVersionRange::Instance().Map();
     const auto found = ranges.find(domain);
     return found == ranges.end() ? 0 : found->second.second;
-}
-
-struct NodeJudge::State {
-    Control uncontrolled;
-    GuardedSchemas schemas{uncontrolled, 1};
-    std::map<std::string, Result<std::vector<ValueType>>> answers;
-
-    Result<std::vector<ValueType>> ask(onnx::ModelProto& probe) const {
-        const onnx::NodeProto& node = probe.graph().node(0);
-        std::vector<ValueType> types(static_cast<std::size_t>(node.output_size()));
-        // Only the calls of the function know these attributes.
-        if (std::ranges::any_of(node.attribute(),
-                                [](const auto& given) { return given.has_ref_attr_name(); }))
-            return types;
-        try {
-            onnx::checker::CheckerContext context;
-            context.set_ir_version(onnx::IR_VERSION);
-            context.set_opset_imports({{node.domain(), static_cast<int>(probe.opset_import(0).version())}});
-            onnx::checker::check_node(node, context, {});
-            const std::size_t failuresBefore = schemas.failureCount();
-            onnx::shape_inference::InferShapes(probe, &schemas);
-            if (schemas.failureCount() > failuresBefore)
-                throw std::runtime_error(schemas.firstFailure());
-        } catch (const std::exception& error) {
-            return failure(oneLine(error));
-        }
-        for (const onnx::ValueInfoProto& info : probe.graph().value_info())
-            types.at(std::stoul(info.name())) = convertType(info.type());
-        return types;
-    }
-};
-
-NodeJudge::NodeJudge(const Model& source) : source_(source), state_(std::make_unique<State>()) {}
-NodeJudge::~NodeJudge() = default;
-
-Result<std::vector<ValueType>> NodeJudge::judge(const NewNode& node, std::span<const Input> inputs,
-                                                std::int64_t opset) {
-    onnx::ModelProto probe;
-    probe.set_ir_version(onnx::IR_VERSION);
-    probe.add_opset_import()->set_domain(node.domain);
-    probe.mutable_opset_import(0)->set_version(opset);
-    onnx::NodeProto& proto = *probe.mutable_graph()->add_node();
-    proto.set_domain(node.domain);
-    proto.set_op_type(node.type);
-    for (const Input& input : inputs)
-        addInput(input, *probe.mutable_graph(), proto);
-    for (const Operand& output : node.outputs)
-        proto.add_output(output == Operand() ? "" : std::to_string(proto.output_size()));
-    for (const NewAttribute& attribute : node.attributes) {
-        AttributeProto& made = *proto.add_attribute();
-        makeAttribute(source_, attribute, made);
-        if (made.has_t())
-            emptyIfOnDisk(*made.mutable_t());
-    }
-
-    std::string question = probe.SerializeAsString();
-    auto answer = state_->answers.find(question);
-    if (answer == state_->answers.end())
-        answer = state_->answers.emplace(std::move(question), state_->ask(probe)).first;
-    return answer->second;
 }
 
 } // namespace opscope

@@ -56,8 +56,10 @@ public:
             if (!field)
                 return errorOf(field);
             const auto number = static_cast<std::uint32_t>(field->fieldNumber);
-            const Content child =
-                field->end - field->offset > largeField ? contentOf(content, number) : Content::Other;
+            const Content kind = contentOf(content, number);
+            if (kind == Content::Node && ++nodesSeen_ > limits::nodes)
+                return tooManyNodes();
+            const Content child = field->end - field->offset > largeField ? kind : Content::Other;
             if (child == Content::Data) {
                 if (std::exchange(skippedData, true))
                     return failure("the model is damaged: a tensor has two sets of data");
@@ -103,9 +105,15 @@ private:
     const Control& control_;
     std::string window_;
     std::uint64_t windowStart_ = 0;
+    /// Less those in bodies small enough to be copied whole.
+    std::size_t nodesSeen_ = 0;
 };
 
 } // namespace
+
+tl::unexpected<Error> tooManyNodes() {
+    return failure("the model is past the limit of " + counted(limits::nodes, "node"));
+}
 
 Result<std::string> skimModelFile(const std::filesystem::path& path, const Control& control) {
     Result<std::ifstream> file = openInputFile(path);
@@ -116,10 +124,6 @@ Result<std::string> skimModelFile(const std::filesystem::path& path, const Contr
         return failure("the file is empty");
 
     Skimmer skimmer(*file, static_cast<std::uint64_t>(size), control);
-    if (skimmer.peek(0, 64).starts_with("version https://git-lfs")) {
-        return failure("this is a Git LFS pointer, not the model itself; "
-                       "run 'git lfs install' and 'git lfs pull' in its repository to fetch the model");
-    }
     return skimmer.skim(Content::Model, 0, static_cast<std::uint64_t>(size), 0);
 }
 

@@ -23,6 +23,8 @@ struct SkippedData {
     std::uint64_t end = 0;
 };
 
+tl::unexpected<Error> tooManyNodes();
+
 /// The serialized ModelProto in a file, less the data of its large tensors. Protobuf's own parser would copy
 /// that data, and stops at 2 GB.
 Result<std::string> skimModelFile(const std::filesystem::path& path, const Control& control);

@@ -1,1 +1,1 @@
-opscope_library(learn PUBLIC opscope::match PRIVATE re2::re2)
+opscope_library(learn PUBLIC opscope::match PRIVATE opscope::re2)

@@ -1,1 +1,2 @@
-opscope_library(transform PUBLIC opscope::io opscope::match PRIVATE opscope::boost nlohmann_json::nlohmann_json re2::re2)
+opscope_library(transform PUBLIC opscope::io opscope::match
+    PRIVATE opscope::re2 $<BUILD_INTERFACE:opscope::boost> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

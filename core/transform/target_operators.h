@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/io/node_judge.h"
 #include "core/io/signatures.h"
 #include "core/query/pattern.h"
 

@@ -200,21 +200,6 @@ private slots:
         QCOMPARE(run({"render", small_, "-q", "from LSTM", "--only-matches", "-o", "nothing.svg"}).status, 1);
         QVERIFY(!std::filesystem::exists(scratchFile("nothing.svg")));
     }
-
-    void theManualsQueriesRun() {
-        const QString manual = QString::fromStdString(readFile(sourceFile("docs/queries.md")));
-        int count = 0;
-        for (const QRegularExpressionMatch& example :
-             QRegularExpression("^    (from [^[\n].*)$", QRegularExpression::MultilineOption)
-                 .globalMatch(manual)) {
-            if (example.captured(1).contains("START"))
-                continue;
-            const Outcome outcome = run({"match", small_, "-q", example.captured(1), "--count"});
-            QVERIFY2(outcome.status != 2 && outcome.errors.isEmpty(), qPrintable(outcome.errors));
-            ++count;
-        }
-        QVERIFY(count >= 5);
-    }
 };
 
 QTEST_GUILESS_MAIN(CommandLineTest)

@@ -1,2 +1,2 @@
-opscope_tests(standard opscope::report opscope::trace opscope::learn opscope::layout opscope::measure opscope::onnx
-    rapidcheck)
+opscope_tests(standard opscope::report opscope::trace opscope::learn opscope::layout opscope::measure opscope::platform
+    opscope::onnx rapidcheck)

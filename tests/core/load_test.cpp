@@ -1,6 +1,7 @@
 #include "core/graph/display.h"
 #include "core/io/load_model.h"
 #include "tests/support/files.h"
+#include "tests/support/model_checks.h"
 #include "tests/support/model_writer.h"
 #include "tests/support/queries.h"
 
@@ -14,22 +15,6 @@ using namespace opscope;
 using namespace opscope::testing;
 
 namespace {
-
-const Value& valueNamed(const Model& model, std::string_view name) {
-    const auto found = std::ranges::find(model.values, name, &Value::name);
-    if (found == model.values.end())
-        throw std::runtime_error("no such value");
-    return *found;
-}
-
-std::string typeNamed(const Model& model, std::string_view name) {
-    return typeText(valueNamed(model, name).type);
-}
-
-bool warnsOf(const Model& model, std::string_view words) {
-    return std::ranges::any_of(model.warnings,
-                               [&](const ModelWarning& warning) { return mentions(warning.message, words); });
-}
 
 ModelWriter withExternalWeight(const std::string& location, const std::string& offset,
                                const std::string& length) {
@@ -59,35 +44,6 @@ class LoadTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void refusesWhatIsNoModel_data() {
-        QTest::addColumn<QByteArray>("bytes");
-        QTest::addColumn<QString>("cause");
-        const QByteArray whole = QByteArray::fromStdString(readFile(modelPath("resnet_small")));
-        QTest::newRow("empty") << QByteArray() << "empty";
-        QTest::newRow("text") << QByteArray("Hello, this is a letter.\n") << "not an ONNX model";
-        QTest::newRow("web page") << QByteArray("<!DOCTYPE html><html></html>") << "not an ONNX model";
-        QTest::newRow("zeros") << QByteArray(4096, '\0') << "not an ONNX model";
-        QTest::newRow("half") << whole.left(whole.size() / 2) << "truncated";
-        QTest::newRow("header only") << whole.left(2) << "truncated";
-        QTest::newRow("pointer") << QByteArray::fromStdString(readFile(modelPath("awkward/lfs_pointer")))
-                                 << "git lfs pull";
-    }
-
-    void refusesWhatIsNoModel() {
-        QFETCH(const QByteArray, bytes);
-        QFETCH(const QString, cause);
-        writeFile(scratchFile("bad.onnx"), bytes.toStdString());
-        const Result<ModelPtr> model = loadModel(scratchFile("bad.onnx"));
-        QVERIFY(!model);
-        QVERIFY2(mentions(model.error().message, cause.toStdString()), model.error().message.c_str());
-        QVERIFY(mentions(model.error().message, "bad.onnx"));
-    }
-
-    void refusesMissingFilesAndFolders() {
-        QVERIFY(mentions(loadModel(scratchFile("absent.onnx")).error().message, "no such file"));
-        QVERIFY(mentions(loadModel(scratchFile("")).error().message, "directory"));
-    }
-
     void canBeCancelledAtEachStage() {
         for (const std::string_view stage : {"Reading the file", "Building the graph", "Inferring shapes"}) {
             std::stop_source source;
@@ -279,6 +235,31 @@ private slots:
         const ModelPtr lacking = withExternalWeight("gone.bin", "0", "8").load();
         QVERIFY(warnsOf(*lacking, "'gone.bin' is missing"));
         QVERIFY(!valueNamed(*lacking, "w").tensor->read(0, 1));
+    }
+
+    void aCacheOfLinksWorks() {
+        const std::vector<float> elements = ramp(2);
+        writeFile(scratchFile("cache/blobs/1"), {reinterpret_cast<const char*>(elements.data()), 8});
+        withExternalWeight("model.onnx_data", "0", "8").save(scratchFile("cache/blobs/2"));
+        const std::filesystem::path snapshot = scratchFile("cache/snapshots/modèle 模型");
+        std::filesystem::create_directories(snapshot);
+        std::filesystem::create_symlink("../../blobs/1", snapshot / "model.onnx_data");
+        std::filesystem::create_symlink("../../blobs/2", snapshot / "model.onnx");
+        QVERIFY(valueNamed(*mustLoad(snapshot / "model.onnx"), "w").tensor->read(0, 2) ==
+                (std::vector<Scalar>{0.0, 1.0}));
+    }
+
+    void offsetsAndLengthsAreChecked() {
+        writeFile(scratchFile("sixteen.bin"), std::string(16, '\0'));
+        for (const auto& [offset, length] : {std::pair("-8", "8"),
+                                             {"8", "-8"},
+                                             {"17", "0"},
+                                             {"x", "8"},
+                                             {"8", "18446744073709551612"},
+                                             {"99999999999999999999999", "8"}})
+            QVERIFY2(!valueNamed(*withExternalWeight("sixteen.bin", offset, length).load(), "w")
+                          .tensor->read(0, 2),
+                     offset);
     }
 
     void sparseInitializersHaveTheirDenseShape() {

@@ -1,6 +1,7 @@
 #include "core/match/acceptance.h"
 #include "core/match/matching.h"
 #include "core/match/path_index.h"
+#include "tests/core/random_patterns.h"
 #include "tests/support/files.h"
 #include "tests/support/model_writer.h"
 #include "tests/support/queries.h"
@@ -250,5 +251,4 @@ private slots:
 };
 
 QTEST_APPLESS_MAIN(WalkTest)
-#include "tests/core/random_patterns.h"
 #include "walk_test.moc"

@@ -2,7 +2,6 @@
 
 #include <QDir>
 #include <QJsonArray>
-#include <QRegularExpression>
 #include <QTest>
 
 using namespace opscope;
@@ -125,24 +124,6 @@ private slots:
         QVERIFY(run(command + QStringList{swap, "--once"}).output.startsWith("Replaced 6 matches"));
         QCOMPARE(run(command + QStringList{"find Add($a, 0) replace $a", "--always-write"}).status, 1);
         QVERIFY(readFile(scratchFile("new.onnx")) == readFile(modelPath("resnet_small")));
-    }
-
-    void theManualsCommandsRun() {
-        const QString manual = QString::fromStdString(readFile(sourceFile("docs/transform.md")));
-        writeFile(scratchFile("npu.part"), manual.section("```ini\n", 1).section("```", 0, 0).toStdString());
-        int commands = 0;
-        for (const QRegularExpressionMatch& line :
-             QRegularExpression("\n    opscope (\\w+ resources/.*)").globalMatch(manual)) {
-            QStringList arguments;
-            for (const QRegularExpressionMatch& word :
-                 QRegularExpression("(['\"])(.*?)\\1|(\\S+)").globalMatch(line.captured(1)))
-                arguments << word.captured(2) + word.captured(3);
-            arguments[1] = QString::fromStdString(sourceFile(arguments[1].toStdString()).string());
-            const Outcome outcome = run(arguments);
-            QVERIFY2(outcome.status == 0, qPrintable(line.captured() + '\n' + outcome.errors));
-            ++commands;
-        }
-        QVERIFY(commands >= 3);
     }
 };
 

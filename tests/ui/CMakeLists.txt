@@ -1,1 +1,1 @@
-opscope_tests(widgets opscope::shell Qt6::Svg)
+opscope_tests(widgets opscope::shell opscope::platform Qt6::Svg)

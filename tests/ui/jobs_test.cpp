@@ -1,13 +1,9 @@
 #include "tests/support/queries.h"
 #include "tests/ui/fake_worker.h"
-#include "ui/jobs/job_runner.h"
 #include "ui/jobs/layout_engine.h"
 #include "ui/jobs/output_file.h"
 
-#include <QSemaphore>
-#include <QSignalSpy>
 #include <QTest>
-#include <QThreadPool>
 
 #include <csignal>
 #include <future>
@@ -28,46 +24,6 @@ class JobsTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void theNewestRequestWins() {
-        JobRunner runner;
-        QSemaphore gate;
-        QStringList delivered;
-        std::atomic_bool firstWasStopped = false;
-        runner.start([&](const Job& job) {
-            gate.acquire();
-            firstWasStopped = job.control.stopped();
-            job.post([&] { delivered << "first"; });
-        });
-        runner.start([&](const Job& job) { job.post([&] { delivered << "second"; }); });
-        QVERIFY(runner.busy());
-        gate.release();
-        QThreadPool::globalInstance()->waitForDone();
-        QTRY_VERIFY(!runner.busy());
-        QCOMPARE(delivered, QStringList{"second"});
-        QVERIFY(firstWasStopped);
-    }
-
-    void workMayOutliveItsRunner() {
-        QSemaphore gate;
-        bool delivered = false;
-        JobRunner().start([&](const Job& job) {
-            gate.acquire();
-            job.post([&] { delivered = true; });
-        });
-        gate.release();
-        QThreadPool::globalInstance()->waitForDone();
-        QCoreApplication::processEvents();
-        QVERIFY(!delivered);
-    }
-
-    void anExceptionIsReported() {
-        JobRunner runner;
-        const QSignalSpy aborted(&runner, &JobRunner::aborted);
-        runner.start([](const Job&) { throw std::length_error("too much"); });
-        QTRY_VERIFY(!runner.busy());
-        QCOMPARE(aborted.value(0).value(0).toString(), "too much");
-    }
-
     void aWorkerThatFailsIsAnError() {
         const auto messageOf = [](const QString& worker) {
             return LayoutEngine({worker}).layOut(twoBoxes()).error().message;

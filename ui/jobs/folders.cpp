@@ -1,11 +1,13 @@
 #include "ui/jobs/folders.h"
 
+#include "core/platform/host.h"
+
 #include <QStandardPaths>
 
 namespace opscope {
 
 std::filesystem::path bundledFolder() {
-    return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "share/opscope";
+    return host::programFile().parent_path().parent_path() / "share/opscope";
 }
 
 std::filesystem::path ownPatternFolder() {
@@ -19,6 +21,10 @@ std::vector<std::filesystem::path> patternFolders() {
 
 std::vector<std::filesystem::path> lessonFolders() {
     return {bundledFolder() / "lessons", ownPatternFolder().parent_path() / "lessons"};
+}
+
+std::filesystem::path recoveryFolder() {
+    return ownPatternFolder().parent_path() / "recovery";
 }
 
 } // namespace opscope

@@ -18,4 +18,7 @@ std::vector<std::filesystem::path> patternFolders();
 /// The bundled lessons, then the user's.
 std::vector<std::filesystem::path> lessonFolders();
 
+/// Where each window keeps what a crash would lose.
+std::filesystem::path recoveryFolder();
+
 } // namespace opscope

@@ -35,6 +35,9 @@ signals:
     /// The work threw, as when memory runs out.
     void aborted(const QString& reason);
 
+protected:
+    void customEvent(QEvent* event) override;
+
 private:
     struct Mailbox;
 

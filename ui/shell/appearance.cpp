@@ -72,6 +72,7 @@ QPixmap rendered(const QByteArray& svg, int side) {
 void prepareApplication() {
     QApplication::setOrganizationName("Opscope");
     QApplication::setApplicationName("Opscope");
+    QApplication::setDesktopFileName("opscope");
     QApplication::setApplicationVersion(OPSCOPE_VERSION);
     systemTheme();
     QApplication::setStyle("Fusion");

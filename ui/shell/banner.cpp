@@ -51,6 +51,10 @@ void Banner::showOffer(const QString& message, const QString& action, std::funct
     isOffer_ = true;
 }
 
+void Banner::addButton(QToolButton* button) {
+    static_cast<QHBoxLayout*>(layout())->insertWidget(layout()->count() - 1, button);
+}
+
 void Banner::withdrawRetry() {
     if (!isOffer_ && std::exchange(retry_, {}))
         hide();

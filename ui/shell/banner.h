@@ -21,6 +21,8 @@ public:
     void showWarning(const QString& message, std::function<void()> retry = {});
     /// A button labelled `action` runs `accept`.
     void showOffer(const QString& message, const QString& action, std::function<void()> accept);
+    /// A button that stays, whatever the message.
+    void addButton(QToolButton* button);
     /// Takes away a message whose retry has become pointless.
     void withdrawRetry();
 

@@ -61,7 +61,7 @@ void FileCommands::ask(const QString& title, const QStringList& filters, const Q
 }
 
 void FileCommands::browseForModel() {
-    ask("Open Model", {"ONNX models (*.onnx)", "All files (*)"}, {},
+    ask("Open Model", {"ONNX models (*.onnx *.onnxtxt *.textproto *.json)", "All files (*)"}, {},
         [this](const QString& path) { open({path}); });
 }
 

@@ -4,6 +4,8 @@
 #include "ui/canvas/view_bar.h"
 #include "ui/inspector/inspection.h"
 #include "ui/panels/find_field.h"
+#include "ui/panels/learn_panel.h"
+#include "ui/panels/library_panel.h"
 #include "ui/panels/looks.h"
 #include "ui/panels/outline_panel.h"
 #include "ui/panels/pattern_panel.h"
@@ -13,16 +15,14 @@
 #include "ui/shell/banner.h"
 #include "ui/shell/file_commands.h"
 #include "ui/shell/menus.h"
+#include "ui/shell/presentation.h"
 #include "ui/shell/progress_strip.h"
 #include "ui/shell/reloader.h"
+#include "ui/shell/step_bar.h"
 #include "ui/shell/welcome_page.h"
 #include "ui/transform/partition_panel.h"
 #include "ui/transform/transforms.h"
 
-#include "ui/panels/learn_panel.h"
-#include "ui/panels/library_panel.h"
-#include "ui/shell/presentation.h"
-#include "ui/shell/step_bar.h"
 #include <QCloseEvent>
 #include <QDockWidget>
 #include <QFileInfo>
@@ -100,6 +100,12 @@ MainWindow::~MainWindow() {
 
 void MainWindow::open(const QStringList& paths) {
     files_->open(paths);
+}
+
+Banner& MainWindow::addBanner() {
+    auto* banner = new Banner;
+    static_cast<QVBoxLayout*>(centralWidget()->layout())->insertWidget(0, banner);
+    return *banner;
 }
 
 void MainWindow::buildCentre() {

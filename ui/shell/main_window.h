@@ -39,6 +39,9 @@ public:
     /// Models and `.opq` files.
     void open(const QStringList& paths);
 
+    /// Above the window's own, for a message that must outlast the opening of a model.
+    Banner& addBanner();
+
     Session& session() { return session_; }
     GraphSelection& selection() { return selection_; }
     Transforms& transforms() { return *transforms_; }

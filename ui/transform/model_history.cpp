@@ -8,14 +8,28 @@ namespace {
 
 class Step : public QUndoCommand {
 public:
-    Step(ModelSession& session, DocumentPtr before, DocumentPtr after)
-        : QUndoCommand("rewrite"), session_(session), before_(std::move(before)), after_(std::move(after)) {}
+    Step(ModelSession& session, std::vector<RewriteStep>& done, RewriteStep step, DocumentPtr after)
+        : QUndoCommand("rewrite"),
+          session_(session),
+          done_(done),
+          step_(std::move(step)),
+          before_(session.document()),
+          after_(std::move(after)) {}
 
-    void undo() override { session_.revise(before_); }
-    void redo() override { session_.revise(after_); }
+    void undo() override {
+        done_.pop_back();
+        session_.revise(before_);
+    }
+
+    void redo() override {
+        done_.push_back(step_);
+        session_.revise(after_);
+    }
 
 private:
     ModelSession& session_;
+    std::vector<RewriteStep>& done_;
+    RewriteStep step_;
     DocumentPtr before_;
     DocumentPtr after_;
 };
@@ -26,6 +40,7 @@ ModelHistory::ModelHistory(Session& session) : session_(session) {
     connect(&session.model, &ModelSession::documentChanged, this, [this] {
         if (!session_.model.isRevision()) {
             saved_ = {session_.model.document()->model};
+            steps_.clear();
             // Undoing a rewrite would bring back another file's model.
             if (std::exchange(hasSteps_, false))
                 session_.query.undoStack().clear();
@@ -34,9 +49,9 @@ ModelHistory::ModelHistory(Session& session) : session_(session) {
     });
 }
 
-void ModelHistory::push(const DocumentPtr& document) {
+void ModelHistory::push(const DocumentPtr& document, const RewriteStep& step) {
     hasSteps_ = true;
-    session_.query.undoStack().push(new Step(session_.model, session_.model.document(), document));
+    session_.query.undoStack().push(new Step(session_.model, steps_, step, document));
 }
 
 bool ModelHistory::isModified() const {

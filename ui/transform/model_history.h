@@ -4,6 +4,14 @@
 
 namespace opscope {
 
+/// All that it takes to make a rewrite again.
+struct RewriteStep {
+    QString rule;
+    bool once = false;
+    /// The root of the one match that was replaced, if not all were.
+    NodeId only;
+};
+
 /// Rewrites of the open model. They share the query's undo stack, so that the window has one history.
 class ModelHistory : public QObject {
     Q_OBJECT
@@ -12,7 +20,9 @@ public:
     explicit ModelHistory(Session& session);
 
     /// Makes `document` the open model, in a step that can be undone.
-    void push(const DocumentPtr& document);
+    void push(const DocumentPtr& document, const RewriteStep& step);
+    /// From the model's file to the open model.
+    const std::vector<RewriteStep>& steps() const { return steps_; }
     /// Whether the open model is a rewrite that no file holds.
     bool isModified() const;
     void noteSaved(const ModelPtr& model);
@@ -23,6 +33,7 @@ signals:
 private:
     Session& session_;
     std::vector<std::weak_ptr<const Model>> saved_;
+    std::vector<RewriteStep> steps_;
     bool hasSteps_ = false;
 };
 

@@ -148,7 +148,8 @@ QLayout* RewriteDialog::buildButtons() {
     connect(new QShortcut(QKeySequence("Ctrl+Shift+Z"), this), &QShortcut::activated, stack,
             &QUndoStack::redo);
     connect(applyOne_, &QPushButton::clicked, this, [this] {
-        history_.push(std::exchange(withCurrentReplaced_, nullptr));
+        history_.push(std::exchange(withCurrentReplaced_, nullptr),
+                      {.rule = session_.query.text(), .only = matches_->list[current_].root});
         session_.view.reveal(placeOfCurrent_);
         outcome_->setText("Replaced 1 match");
     });
@@ -247,19 +248,19 @@ void RewriteDialog::showPreview(const Result<RewritePreview>& made) {
 
 void RewriteDialog::applyToAll() {
     applyJobs_.start([this, source = session_.model.document()->model, rule = *session_.query.query(),
-                      once = !repeats_->isChecked()](const Job& job) {
-        const Result<Rewritten> result = rewrite(source, rule, {.once = once}, job.control);
+                      step = RewriteStep{session_.query.text(), !repeats_->isChecked()}](const Job& job) {
+        const Result<Rewritten> result = rewrite(source, rule, {.once = step.once}, job.control);
         if (!result) {
             job.post([this, fault = asSentence(result.error().message)] {
                 setNotice(*notice_, fault + " Nothing has changed.", true);
             });
             return;
         }
-        job.post([this,
+        job.post([this, step,
                   document = result->replaced > 0 ? std::make_shared<const Document>(result->model) : nullptr,
                   summary = toQt(summaryOf(*source, *result)), warnings = asSentences(result->warnings)] {
             if (document)
-                history_.push(document);
+                history_.push(document, step);
             outcome_->setText(summary);
             if (!warnings.isEmpty())
                 emit transforms_.warned(warnings);

@@ -1,0 +1,28 @@
+# What a user of Opscope's library has to link. The installed package includes this file too.
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(tl-expected REQUIRED)
+
+# Current Protobuf and RE2 describe their need for Abseil in CMake packages, which Debian 12 lacks.
+find_package(Protobuf CONFIG QUIET)
+if(NOT Protobuf_FOUND)
+    find_package(Protobuf MODULE REQUIRED)
+endif()
+add_library(opscope::re2 INTERFACE IMPORTED)
+find_package(re2 CONFIG QUIET)
+if(re2_FOUND)
+    target_link_libraries(opscope::re2 INTERFACE re2::re2)
+else()
+    find_library(OPSCOPE_RE2_LIBRARY re2 REQUIRED)
+    find_path(OPSCOPE_RE2_INCLUDE_DIR re2/re2.h REQUIRED)
+    target_link_libraries(opscope::re2 INTERFACE ${OPSCOPE_RE2_LIBRARY})
+    target_include_directories(opscope::re2 INTERFACE ${OPSCOPE_RE2_INCLUDE_DIR})
+endif()
+
+find_package(ONNX REQUIRED)
+add_library(opscope::onnx INTERFACE IMPORTED)
+if(TARGET ONNX::onnx)
+    target_link_libraries(opscope::onnx INTERFACE ONNX::onnx ONNX::onnx_proto protobuf::libprotobuf)
+else()
+    target_link_libraries(opscope::onnx INTERFACE onnx onnx_proto protobuf::libprotobuf)
+endif()

@@ -1,0 +1,57 @@
+#include "core/io/type_oracle.h"
+
+#include "core/io/guarded_schemas.h"
+#include "core/io/load_model.h"
+#include "core/io/model_source.h"
+#include "core/io/proto_conversion.h"
+
+namespace opscope {
+namespace {
+
+/// An answer travels as the outputs of a graph.
+Result<std::string> encodedAnswer(TypeOracle::Method method, const std::string& question) {
+    static GuardedSchemas schemas;
+    schemas.forgetFailures();
+    onnx::ModelProto probe;
+    if (!parseStructure(question, probe))
+        return failure("its types or attributes are nested too deeply");
+    return method(probe, schemas).map([](const std::vector<onnx::TypeProto>& types) {
+        onnx::GraphProto answer;
+        for (const onnx::TypeProto& type : types)
+            *answer.add_output()->mutable_type() = type;
+        return answer.SerializeAsString();
+    });
+}
+
+std::vector<ValueType> decoded(const std::string& bytes, int outputCount) {
+    onnx::GraphProto answer;
+    std::vector<ValueType> types;
+    if (parseStructure(bytes, answer)) {
+        for (const onnx::ValueInfoProto& output : answer.output())
+            types.push_back(convertType(output.type()));
+    }
+    types.resize(static_cast<std::size_t>(outputCount));
+    return types;
+}
+
+} // namespace
+
+TypeOracle::TypeOracle(Method method)
+    : function_("ONNX's shape inference",
+                [method](const std::string& question, IsolatedFunction::Steps&) {
+                    return encodedAnswer(method, question);
+                },
+                {}) {
+    prepareSchemas();
+}
+
+const TypeOracle::Types& TypeOracle::ask(const onnx::ModelProto& probe) {
+    const auto [entry, isNew] = answers_.try_emplace(probe.SerializeAsString());
+    if (isNew)
+        entry->second = function_.call(entry->first).map([&](const std::string& bytes) {
+            return decoded(bytes, probe.graph().node(0).output_size());
+        });
+    return entry->second;
+}
+
+} // namespace opscope

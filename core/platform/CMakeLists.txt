@@ -1,0 +1,1 @@
+opscope_library(platform PUBLIC opscope::base)

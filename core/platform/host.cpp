@@ -1,0 +1,45 @@
+#include "core/platform/host.h"
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <cstdlib>
+#include <fstream>
+
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+namespace opscope::host {
+
+std::filesystem::path programFile() {
+    return std::filesystem::read_symlink("/proc/self/exe");
+}
+
+bool hasDisplay() {
+    return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
+                               [](const char* name) {
+                                   const char* value = std::getenv(name);
+                                   return value != nullptr && *value != '\0';
+                               });
+}
+
+void dieWithParent() {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
+void limitGrowth(std::uint64_t bytes) {
+    std::uint64_t pages = 0;
+    rlimit limit{};
+    if (std::ifstream("/proc/self/statm") >> pages && getrlimit(RLIMIT_AS, &limit) == 0) {
+        limit.rlim_cur =
+            std::min<rlim_t>(limit.rlim_cur, pages * static_cast<std::uint64_t>(getpagesize()) + bytes);
+        setrlimit(RLIMIT_AS, &limit);
+    }
+}
+
+void surviveFileSizeLimit() {
+    std::signal(SIGXFSZ, SIG_IGN);
+}
+
+} // namespace opscope::host

@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.24)
+project(ConvPaths LANGUAGES CXX)
+
+set(OPSCOPE_GIT_URL "" CACHE STRING "Where to fetch Opscope from; if empty, an installed one is used")
+set(OPSCOPE_GIT_TAG main CACHE STRING "The branch, tag or commit to fetch")
+if(OPSCOPE_GIT_URL)
+    include(FetchContent)
+    FetchContent_Declare(Opscope GIT_REPOSITORY ${OPSCOPE_GIT_URL} GIT_TAG ${OPSCOPE_GIT_TAG})
+    FetchContent_MakeAvailable(Opscope)
+else()
+    find_package(Opscope 0.1 REQUIRED)
+endif()
+
+add_executable(conv-paths conv_paths.cpp)
+target_link_libraries(conv-paths PRIVATE opscope::io opscope::match)

@@ -1,0 +1,156 @@
+#include "tests/fuzz/targets.h"
+
+#include "core/base/text.h"
+#include "core/graph/display.h"
+#include "core/io/diagnosis.h"
+#include "core/io/load_model.h"
+#include "core/layout/diagram.h"
+#include "core/measure/costs.h"
+#include "core/measure/statistics.h"
+#include "core/query/completion.h"
+#include "core/query/draft.h"
+#include "core/query/parser.h"
+#include "core/query/printer.h"
+#include "core/report/json_report.h"
+#include "core/trace/plain_english.h"
+#include "core/transform/extract.h"
+#include "core/transform/partition.h"
+#include "core/transform/rewrite.h"
+#include "tests/support/files.h"
+#include "tests/support/queries.h"
+
+#include <array>
+#include <condition_variable>
+#include <thread>
+
+namespace opscope::testing {
+namespace {
+
+namespace fs = std::filesystem;
+
+void require(bool promise, const std::string& what) {
+    if (!promise)
+        throw std::logic_error(what);
+}
+
+/// Work may rightly take long. Cancelling it leaves the fuzzer's timeout for what cannot be cancelled.
+class Patience {
+public:
+    Control control() const { return {source_.get_token(), {}}; }
+
+private:
+    std::stop_source source_;
+    std::jthread timer_{[this](const std::stop_token& done) {
+        std::mutex mutex;
+        std::unique_lock lock(mutex);
+        std::condition_variable_any().wait_for(lock, done, std::chrono::milliseconds(300),
+                                               [] { return false; });
+        source_.request_stop();
+    }};
+};
+
+const ModelPtr& sampleModel() {
+    static const ModelPtr model = mustLoad(modelPath("awkward/gelu_near_misses"));
+    return model;
+}
+
+bool fuzzQuery(std::string_view bytes) {
+    static const Vocabulary vocabulary = vocabularyOf(*sampleModel());
+    const Result<QueryFile> file = decodeQueryFile(bytes);
+    if (!file)
+        return false;
+    const std::string& text = file->query;
+    complete(text, text.size() / 2, vocabulary);
+    const Result<Query> query = parseQuery(text);
+    if (!query) {
+        require(!describe(query.error(), text).empty(), "an error has no text");
+        return false;
+    }
+    const std::string printed = printQuery(*query);
+    const Result<Query> again = parseQuery(printed);
+    require(again && printQuery(*again) == printed, "the printed query does not parse back: " + printed);
+    inPlainEnglish(*query);
+    if (query->kind() == QueryKind::Walk)
+        queryText(draftOf(*query));
+
+    const Patience patience;
+    if (const Result<Answer> answer = Answer::run(*sampleModel(), *query, patience.control())) {
+        answerJson(*answer, text);
+        std::ignore = explain(*answer, *query, text, {.most = 2}, patience.control());
+    }
+    if (checkRule(*query))
+        std::ignore = rewrite(sampleModel(), *query, {.once = true}, patience.control());
+    return true;
+}
+
+bool fuzzPartFile(std::string_view bytes) {
+    const Result<PartFile> file = decodePartFile(bytes);
+    if (!file)
+        return false;
+    const Patience patience;
+    const Result<Assignment> assignment = assignBackends(*sampleModel(), *file, patience.control());
+    if (!assignment)
+        return false;
+    const std::string encoded = encodePartFile(*file);
+    const Result<PartFile> again = decodePartFile(encoded);
+    require(again && encodePartFile(*again) == encoded, "the saved rules do not read back: " + encoded);
+    if (const Result<Partition> parts = partition(sampleModel(), *assignment, {}, patience.control())) {
+        for (std::size_t part = 0; part < parts->parts.size(); ++part)
+            require(!fs::path(parts->fileName(part)).has_parent_path(), "a part's file leaves its folder");
+    }
+    return true;
+}
+
+bool fuzzModel(std::string_view bytes) {
+    static const Query query =
+        mustParse("from not known(inputs[-1].value[0]) or inputs[-1].value != 1 through y.fan_in < 9");
+    writeFile(scratchFile("fuzzed.onnx"), bytes);
+    const Result<ModelPtr> loaded = loadModel(scratchFile("fuzzed.onnx"));
+    if (!loaded)
+        return false;
+    const Model& model = **loaded;
+    infoJson(model);
+    const Outline outline = outlineOf(model);
+    for (const Graph& graph : model.graphs)
+        diagramOf(model, outline, {graph.id, Folding::initial(model, outline)});
+
+    const Patience patience;
+    std::ignore = Answer::run(model, query, patience.control());
+    for (const Value& value : model.values) {
+        if (value.tensor)
+            std::ignore = statisticsOf(*value.tensor, patience.control());
+    }
+    // These start further processes, so each input gets one of them.
+    switch (std::hash<std::string_view>()(bytes) % 4) {
+    case 0: std::ignore = examine(model, patience.control()); break;
+    case 1: std::ignore = costsOf(*loaded, {}, patience.control()); break;
+    default:
+        if (const Result<Extraction> piece = extract(*loaded, model.graphs.back().nodes))
+            std::ignore = footprintOf(piece->blueprint);
+    }
+    return true;
+}
+
+constexpr auto targets = std::to_array<FuzzTarget>(
+    {{"query", fuzzQuery, ".opq"}, {"part", fuzzPartFile, ".part"}, {"model", fuzzModel, ".onnx"}});
+
+} // namespace
+
+std::vector<fs::path> FuzzTarget::seeds() const {
+    constexpr std::uintmax_t largest = 40'000;
+    std::vector<fs::path> paths;
+    for (const char* folder : {"resources", "tests"}) {
+        for (const fs::directory_entry& entry : fs::recursive_directory_iterator(sourceFile(folder))) {
+            if (entry.path().extension() == ending && entry.file_size() <= largest)
+                paths.push_back(entry.path());
+        }
+    }
+    std::ranges::sort(paths);
+    return paths;
+}
+
+std::span<const FuzzTarget> fuzzTargets() {
+    return targets;
+}
+
+} // namespace opscope::testing

@@ -1,0 +1,176 @@
+#include "core/platform/host.h"
+#include "tests/ui/window_driver.h"
+#include "ui/shell/recovery.h"
+
+#include <QDir>
+
+#include <sys/resource.h>
+
+using namespace opscope;
+using namespace opscope::testing;
+
+namespace fs = std::filesystem;
+
+namespace {
+
+QStringList recordsIn(const char* folder) {
+    return QDir(scratchName(folder)).entryList({"*.json"});
+}
+
+/// Copies the running window's record once it holds `words`. That is what a crash leaves, less a stale lock.
+void crashOnceKept(const std::string& words) {
+    std::string record;
+    WindowDriver::waitUntil([&] {
+        record = readFile(scratchFile("running") / recordsIn("running").value(0, "none").toStdString());
+        return record.find(words) != std::string::npos;
+    });
+    writeFile(scratchFile("crashed/left.json"), record);
+}
+
+/// Replaces the second Relu, then the others, which is undone, and then every Add.
+void rewriteTwiceAndCrash(const QString& model) {
+    WindowDriver driver;
+    const Recovery recovery(driver.window, scratchFile("running"));
+    driver.open(model, "find Relu($a) replace Elu($a)");
+    driver.trigger("rewrite");
+    driver.click(driver.find("nextRewrite"));
+    driver.click(driver.find("applyToOne"));
+    driver.click(driver.find("applyToAll"));
+    driver.trigger("undo");
+    driver.session.query.edit("find Add($a, $b) replace Sub($a, $b)");
+    driver.settle();
+    driver.click(driver.find("applyToAll"));
+    driver.session.query.edit("from Elu to");
+    crashOnceKept("from Elu to");
+}
+
+std::ptrdiff_t countOf(const Model& model, const char* type) {
+    return std::ranges::count(model.nodes, type, &Node::type);
+}
+
+/// While it lives, no file grows past a few bytes.
+class FullDisk {
+public:
+    FullDisk() {
+        host::surviveFileSizeLimit();
+        getrlimit(RLIMIT_FSIZE, &usual_);
+        const rlimit full{16, usual_.rlim_max};
+        setrlimit(RLIMIT_FSIZE, &full);
+    }
+    FullDisk(const FullDisk&) = delete;
+    FullDisk& operator=(const FullDisk&) = delete;
+    ~FullDisk() { setrlimit(RLIMIT_FSIZE, &usual_); }
+
+private:
+    rlimit usual_{};
+};
+
+} // namespace
+
+class FaultsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void init() {
+        WindowDriver::resetSettings();
+        for (const char* name : {"running", "crashed", "model.onnx"})
+            fs::remove_all(scratchFile(name));
+        fs::copy_file(modelPath("resnet_small"), scratchFile("model.onnx"));
+    }
+
+    void rewritesAndAHalfTypedQuerySurviveACrash() {
+        rewriteTwiceAndCrash(scratchName("model.onnx"));
+        WindowDriver driver;
+        const Recovery recovery(driver.window, scratchFile("crashed"));
+        driver.settle();
+        QCOMPARE(driver.label("bannerText"), "Opscope ended with unsaved work: 2 rewrites of model.onnx.");
+        driver.click(driver.find("retry"));
+        QCOMPARE(driver.queryText(), "from Elu to");
+        QCOMPARE(countOf(driver.model(), "Elu"), 1);
+        QVERIFY(std::ranges::find(driver.model().nodes, "Relu", &Node::type) <
+                std::ranges::find(driver.model().nodes, "Elu", &Node::type));
+        QCOMPARE(countOf(driver.model(), "Add"), 0);
+        QVERIFY(driver.window.transforms().wouldLoseWork());
+        WindowDriver::waitUntil(
+            [] { return recordsIn("crashed").size() == 1 && recordsIn("crashed")[0] != "left.json"; });
+        driver.trigger("undo");
+        QVERIFY(countOf(driver.model(), "Add") > 0);
+    }
+
+    void rewritesAreNotMadeOnAnotherModel() {
+        rewriteTwiceAndCrash(scratchName("model.onnx"));
+        writeFile(scratchFile("model.onnx"), readFile(modelPath("resnet50")));
+        WindowDriver driver;
+        const Recovery recovery(driver.window, scratchFile("crashed"));
+        driver.settle();
+        driver.click(driver.find("retry"));
+        QVERIFY(std::ranges::any_of(driver.all<QLabel>("bannerText"), [](const QLabel* text) {
+            return text->text().contains("has changed since");
+        }));
+        QCOMPARE(driver.queryText(), "from Elu to");
+        QCOMPARE(countOf(driver.model(), "Elu"), 0);
+        QVERIFY(recordsIn("crashed").contains("left.json"));
+    }
+
+    void onlyACrashLeavesAnOffer() {
+        {
+            WindowDriver first;
+            const Recovery running(first.window, scratchFile("running"));
+            first.session.query.edit("find Conv");
+            crashOnceKept("find Conv");
+            WindowDriver second;
+            const Recovery beside(second.window, scratchFile("running"));
+            second.settle();
+            QVERIFY(second.all("bannerText").isEmpty());
+        }
+        QVERIFY(QDir(scratchName("running")).isEmpty());
+        WindowDriver driver;
+        const Recovery recovery(driver.window, scratchFile("crashed"));
+        driver.settle();
+        driver.click(driver.find("discardRecovered"));
+        QVERIFY(QDir(scratchName("crashed")).isEmpty());
+    }
+
+    void aFullDiskLosesNothing() {
+        WindowDriver driver;
+        driver.open(scratchName("model.onnx"), "find Relu($a) replace Elu($a)");
+        driver.trigger("rewrite");
+        driver.click(driver.find("applyToAll"));
+        for (const auto& [action, name] : {std::pair("save-model-as", "new.onnx"), {"save-query", "new.opq"}}) {
+            driver.window.findChild<QAction*>(action)->trigger();
+            driver.settle();
+            QString message;
+            {
+                const FullDisk full;
+                driver.answerFileDialog(scratchName(name));
+                message = driver.label("bannerText");
+            }
+            QVERIFY2(message.startsWith("Cannot write") && message.contains(name), qPrintable(message));
+            QVERIFY(!fs::exists(scratchFile(name)));
+        }
+        QVERIFY(driver.window.transforms().wouldLoseWork());
+        QCOMPARE(driver.session.query.text(), "find Relu($a) replace Elu($a)");
+    }
+
+    void aTruncatedModelStaysOnScreenAndGivesNoWrongWeights() {
+        WindowDriver driver;
+        driver.open(scratchName("model.onnx"), "find Conv");
+        const std::size_t matches = driver.session.match.answer()->count();
+        fs::resize_file(scratchFile("model.onnx"), 1000);
+        WindowDriver::waitUntil([&] { return !driver.all("bannerText").isEmpty(); });
+        QCOMPARE(driver.label("bannerText"), "model.onnx has changed on disk.");
+
+        driver.window.transforms().saveModelAs(&driver.window);
+        driver.settle();
+        driver.answerFileDialog(scratchName("copy.onnx"));
+        QVERIFY2(driver.label("bannerText").contains("has changed since"),
+                 qPrintable(driver.label("bannerText")));
+        QVERIFY(!fs::exists(scratchFile("copy.onnx")));
+        driver.trigger("reload");
+        QVERIFY(driver.label("bannerText").contains("truncated"));
+        QCOMPARE(driver.session.match.answer()->count(), matches);
+    }
+};
+
+QTEST_MAIN(FaultsTest)
+#include "faults_test.moc"

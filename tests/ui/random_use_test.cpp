@@ -1,0 +1,214 @@
+#include "tests/ui/window_driver.h"
+
+#include <QAbstractButton>
+#include <QAbstractItemView>
+#include <QDialog>
+#include <QDir>
+#include <QFileDialog>
+
+#include <random>
+
+using namespace opscope;
+using namespace opscope::testing;
+
+namespace {
+
+const QStringList models{"resnet_small",
+                         "bert",
+                         "llama_4_dynamo",
+                         "resnet_small_functions",
+                         "awkward/if_outer_scope",
+                         "awkward/odd_names_and_bytes",
+                         "awkward/missing_external_data",
+                         "awkward/lfs_pointer"};
+const QStringList queries{"from Conv through any to Add",
+                          "from MatMul to Softmax up",
+                          "find Mul($a, Sigmoid($a))",
+                          "find Relu($a) replace Elu($a)",
+                          "find Add($a, $b) replace Sub($a, $b)",
+                          "repeat Add($r, _) next $r",
+                          "graph a: Add, b: any edges a -> b",
+                          "search users from Relu",
+                          "find Add(Erf(Mul), 1)",
+                          "from (",
+                          ""};
+
+/// Someone who never waits for the window, and does not know what they want.
+class Stranger {
+public:
+    explicit Stranger(unsigned seed) : random_(seed) { startWindow(); }
+
+    WindowDriver& driver() { return *driver_; }
+
+    void act() {
+        const std::size_t choice = below(100);
+        if (choice < 7)
+            driver_->window.open({copyOf(oneOf(models))});
+        else if (choice < 19)
+            driver_->session.query.edit(oneOf(queries));
+        else if (choice < 25)
+            type();
+        else if (choice < 50)
+            useMenu();
+        else if (choice < 62)
+            clickButton();
+        else if (choice < 69)
+            clickRow();
+        else if (choice < 80)
+            useCanvas();
+        else if (choice < 86)
+            cancel();
+        else if (choice < 90)
+            driver_->session.query.undoStack().undo();
+        else if (choice < 95)
+            savePicture();
+        else if (choice < 99)
+            dismissDialogs();
+        else
+            startWindow();
+        if (below(4) == 0)
+            driver_->settle();
+        else
+            QTest::qWait(static_cast<int>(below(3)));
+        // These would take a name from the folder that the test runs in.
+        for (QFileDialog* dialog : driver_->window.findChildren<QFileDialog*>())
+            dialog->reject();
+    }
+
+    void dismissDialogs() {
+        for (QDialog* dialog : driver_->all<QDialog>(QString()))
+            dialog->reject();
+    }
+
+    static QString copyOf(const QString& model) {
+        const QString copy = scratchName("models/") + model.section('/', -1) + ".onnx";
+        QDir().mkpath(scratchName("models"));
+        QFile::copy(modelFile(model.toStdString()), copy);
+        return copy;
+    }
+
+private:
+    std::size_t below(std::size_t count) { return random_() % count; }
+
+    template <typename List>
+    List::value_type oneOf(const List& list) {
+        return list.empty() ? typename List::value_type() : list[below(list.size())];
+    }
+
+    /// The old one goes in the middle of its work.
+    void startWindow() {
+        driver_.reset();
+        driver_ = std::make_unique<WindowDriver>();
+        driver_->window.open({copyOf(oneOf(models))});
+    }
+
+    void type() {
+        if (QPlainTextEdit* editor = oneOf(driver_->all<QPlainTextEdit>("queryEditor"))) {
+            QTest::keyClicks(editor, oneOf(QStringList{" to ", "(", "Con", " | Relu", " contained", "$a"}));
+            QTest::keyClick(editor, Qt::Key_Backspace);
+        }
+        if (QWidget* suggestions = QApplication::activePopupWidget())
+            suggestions->close();
+    }
+
+    void useMenu() {
+        QList<QAction*> actions = driver_->window.findChildren<QAction*>();
+        actions.removeIf([](const QAction* action) {
+            return !action->isEnabled() || action->objectName().isEmpty() || action->objectName() == "quit";
+        });
+        oneOf(actions)->trigger();
+    }
+
+    void clickButton() {
+        QList<QAbstractButton*> buttons = driver_->all<QAbstractButton>(QString());
+        buttons.removeIf([](const QAbstractButton* button) {
+            const auto* tool = qobject_cast<const QToolButton*>(button);
+            return button->objectName().isEmpty() || button->objectName().startsWith("qt_") ||
+                   (tool != nullptr && tool->menu() != nullptr);
+        });
+        if (QAbstractButton* button = oneOf(buttons))
+            button->click();
+    }
+
+    void clickRow() {
+        if (const QAbstractItemView* view = oneOf(driver_->all<QAbstractItemView>(QString())))
+            QTest::mouseClick(view->viewport(), Qt::LeftButton, {},
+                              QPoint(30, static_cast<int>(5 + below(120))));
+    }
+
+    void useCanvas() {
+        Canvas& canvas = driver_->canvas;
+        const ScenePtr scene = driver_->session.view.scene();
+        if (!scene || !canvas.isVisible())
+            return;
+        const std::vector<std::uint32_t> boxes = scene->boxesIn(canvas.camera().visibleArea());
+        const QPoint point = boxes.empty()
+                                 ? QPoint(5, 5)
+                                 : canvas.camera().toScreen(scene->cardRect(oneOf(boxes)).center()).toPoint();
+        if (below(2) == 0)
+            QTest::mouseDClick(&canvas, Qt::LeftButton, {}, point);
+        else
+            QTest::mouseClick(&canvas, Qt::LeftButton, {}, point);
+        QTest::keyClick(&canvas,
+                        oneOf(std::vector{Qt::Key_Down, Qt::Key_Up, Qt::Key_Return, Qt::Key_Escape}));
+    }
+
+    void cancel() {
+        driver_->window.findChild<QWidget*>("progress")->findChild<QAbstractButton*>("cancel")->click();
+    }
+
+    void savePicture() {
+        const auto scope = static_cast<FigureOptions::Scope>(below(7));
+        Exporter& exporter = driver_->session.exporter;
+        if (exporter.canExport(scope))
+            exporter.save(
+                exporter.prepare({.scope = scope, .most = 3}, driver_->canvas.camera().visibleArea()),
+                PictureFormat::Svg, scratchName("picture.svg"));
+    }
+
+    std::mt19937 random_;
+    std::unique_ptr<WindowDriver> driver_;
+};
+
+} // namespace
+
+class RandomUseTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase() { qputenv("XDG_DATA_HOME", scratchName("data").toUtf8()); }
+    void init() { WindowDriver::resetSettings(); }
+
+    void theWindowStillAnswersRightly_data() {
+        QTest::addColumn<unsigned>("seed");
+        for (int seed = 1; seed <= std::max(qEnvironmentVariableIntValue("OPSCOPE_TEST_SEEDS"), 3); ++seed)
+            QTest::addRow("%d", seed) << static_cast<unsigned>(seed);
+    }
+
+    void theWindowStillAnswersRightly() {
+        QFETCH(const unsigned, seed);
+        Stranger stranger(seed);
+        for (int step = 0; step < 250; ++step)
+            stranger.act();
+        WindowDriver& driver = stranger.driver();
+        driver.settle();
+        stranger.dismissDialogs();
+
+        if (!driver.session.model.document())
+            driver.open(Stranger::copyOf("bert"));
+        const char* text = "from any through none";
+        driver.session.query.edit(text);
+        driver.session.view.layOutAgain();
+        driver.settle();
+        QVERIFY(driver.session.match.isCurrent() &&
+                &driver.session.match.answer()->model() == &driver.model());
+        QCOMPARE(driver.session.match.answer()->count(), driver.model().nodes.size());
+        QVERIFY(driver.session.view.sceneIsCurrent());
+        for (const QString& model : models)
+            QVERIFY(readFile(Stranger::copyOf(model).toStdString()) ==
+                    readFile(modelPath(model.toStdString())));
+    }
+};
+
+QTEST_MAIN(RandomUseTest)
+#include "random_use_test.moc"

@@ -1,0 +1,178 @@
+#include "ui/shell/recovery.h"
+
+#include "core/query/parser.h"
+#include "core/transform/rewrite.h"
+#include "ui/jobs/output_file.h"
+#include "ui/panels/looks.h"
+#include "ui/render/strings.h"
+#include "ui/shell/banner.h"
+#include "ui/shell/main_window.h"
+#include "ui/transform/transforms.h"
+
+#include <QDir>
+#include <QUuid>
+
+namespace opscope {
+namespace {
+
+QString lockPathOf(const QString& record) {
+    return record + ".lock";
+}
+
+/// The model after each step.
+Result<std::vector<DocumentPtr>> replay(ModelPtr model, const std::vector<RewriteStep>& steps,
+                                        const Control& control) {
+    std::vector<DocumentPtr> documents;
+    for (const RewriteStep& step : steps) {
+        const Result<Rewritten> result = parseQuery(step.rule.toStdString()).and_then([&](const Query& rule) {
+            return rewrite(model, rule, {.once = step.once, .only = step.only}, control);
+        });
+        if (!result)
+            return errorOf(result);
+        model = result->model;
+        documents.push_back(std::make_shared<const Document>(model));
+    }
+    return documents;
+}
+
+} // namespace
+
+Recovery::Recovery(MainWindow& window, const std::filesystem::path& folder)
+    : window_(window),
+      session_(window.session()),
+      banner_(window.addBanner()),
+      folder_(toQt(folder.string())),
+      path_(folder_ + '/' + QUuid::createUuid().toString(QUuid::Id128) + ".json"),
+      lock_(lockPathOf(path_)) {
+    writer_.setMaxThreadCount(1);
+    pause_.setSingleShot(true);
+    pause_.setInterval(std::chrono::milliseconds(150));
+    connect(&pause_, &QTimer::timeout, this, &Recovery::keep);
+    const auto keepSoon = [this] {
+        if (!pause_.isActive())
+            pause_.start();
+    };
+    connect(&session_.query, &QuerySession::textChanged, this, keepSoon);
+    connect(&window.transforms().history(), &ModelHistory::modifiedChanged, this, keepSoon);
+    connect(&session_.model, &ModelSession::documentChanged, this, [this] {
+        if (!session_.model.isRevision())
+            modelStamp_ = stampOf(toQt(session_.model.document()->model->path.string()));
+    });
+
+    QToolButton* discard = makeButton("link", "discardRecovered", "Discard", "Delete this unsaved work");
+    banner_.addButton(discard);
+    connect(discard, &QToolButton::clicked, this, [this] {
+        banner_.hide();
+        if (orphan_)
+            QFile::remove(orphan_->path);
+        offerNewestOrphan();
+    });
+    offerNewestOrphan();
+}
+
+Recovery::~Recovery() {
+    writer_.waitForDone();
+    QFile::remove(path_);
+    delete &banner_;
+}
+
+std::optional<UnsavedWork> Recovery::unsavedWork() const {
+    const QuerySession& query = session_.query;
+    const ModelHistory& history = window_.transforms().history();
+    const bool isQueryStored = query.filePath().isEmpty() ? !query.title().isEmpty() : !query.isModified();
+    if (!history.isModified() && (isQueryStored || query.text().trimmed().isEmpty()))
+        return std::nullopt;
+    const DocumentPtr& document = session_.model.document();
+    return UnsavedWork{document ? toQt(document->model->path.string()) : QString(), modelStamp_, query.text(),
+                       query.filePath().isEmpty() ? QString() : QDir().absoluteFilePath(query.filePath()),
+                       history.isModified() ? history.steps() : std::vector<RewriteStep>()};
+}
+
+void Recovery::keep() {
+    writer_.start([this, work = unsavedWork()] {
+        Result<void> kept;
+        if (work) {
+            QDir().mkpath(folder_);
+            if (!lock_.isLocked())
+                lock_.tryLock(0);
+            kept = writeOutputFile(path_, encodeUnsavedWork(*work), {});
+        } else {
+            QFile::remove(path_);
+        }
+        if (kept && !superseded_.isEmpty())
+            QFile::remove(std::exchange(superseded_, {}));
+        if (!kept && !std::exchange(hasComplained_, true))
+            QMetaObject::invokeMethod(this, [this, fault = kept.error().message] {
+                emit window_.transforms().warned(
+                    asSentence("unsaved work would not survive a crash: " + fault));
+            });
+    });
+}
+
+void Recovery::offerNewestOrphan() {
+    orphan_.reset();
+    for (const QFileInfo& file : QDir(folder_).entryInfoList({"*.json"}, QDir::Files, QDir::Time)) {
+        auto lock = std::make_unique<QLockFile>(lockPathOf(file.filePath()));
+        // Only the death of its owner frees a lock, not its age.
+        lock->setStaleLockTime(0);
+        if (!lock->tryLock(0))
+            continue;
+        if (std::optional<UnsavedWork> work = readUnsavedWork(file.filePath())) {
+            orphan_ = {file.filePath(), std::move(lock), std::move(*work)};
+            banner_.showOffer("Opscope ended with unsaved work: " + orphan_->work.summary() + ".", "Restore",
+                              [this] { restore(); });
+            return;
+        }
+    }
+}
+
+void Recovery::restore() {
+    window_.transforms().unlessUnsaved([this] {
+        // The query comes back even if its model is gone, in which case the record stays.
+        restoreQuery();
+        if (orphan_->work.modelPath.isEmpty())
+            finishRestoring();
+        else
+            session_.model.open(orphan_->work.modelPath, [this] { replayRewrites(); });
+    });
+}
+
+void Recovery::restoreQuery() {
+    const UnsavedWork& work = orphan_->work;
+    if (const Result<QueryFile> file = readQueryFile(toPath(work.queryPath)))
+        session_.query.adopt(*file, work.queryPath);
+    session_.query.edit(work.query);
+}
+
+void Recovery::replayRewrites() {
+    const auto giveUp = [this](const QString& reason) {
+        banner_.showWarning("The rewrites were not made again. " + reason + " Their rules are in " +
+                            orphan_->path);
+    };
+    const UnsavedWork& work = orphan_->work;
+    if (!work.rewrites.empty() && work.modelStamp != modelStamp_) {
+        giveUp("The model's file has changed since.");
+        return;
+    }
+    window_.transforms()
+        .jobs(Transforms::Work::Rewriting)
+        .start([this, giveUp, source = session_.model.document(), steps = work.rewrites](const Job& job) {
+            job.post([=, this, documents = replay(source->model, steps, job.control)] {
+                if (!documents || session_.model.document() != source) {
+                    giveUp(documents ? "Another model has been opened."
+                                     : asSentence(documents.error().message));
+                    return;
+                }
+                for (std::size_t place = 0; place < steps.size(); ++place)
+                    window_.transforms().history().push((*documents)[place], steps[place]);
+                finishRestoring();
+            });
+        });
+}
+
+void Recovery::finishRestoring() {
+    writer_.start([this, path = orphan_->path] { superseded_ = path; });
+    keep();
+}
+
+} // namespace opscope
