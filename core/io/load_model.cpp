@@ -18,6 +18,14 @@
 namespace opscope {
 namespace {
 
+int nestingOf(const Model& model) {
+    // A body comes after the graph that holds it.
+    std::vector<int> depths;
+    for (const Graph& graph : model.graphs)
+        depths.push_back(graph.owner ? depths[model[graph.owner].graph.index] + 1 : 0);
+    return std::ranges::max(depths);
+}
+
 Result<ModelPtr> build(onnx::ModelProto& proto, const std::filesystem::path& path,
                        const std::shared_ptr<ModelSource>& source, const Control& control) {
     Result<BuiltModel> built = buildModel(proto, path, source->tensors, control);
@@ -25,6 +33,8 @@ Result<ModelPtr> build(onnx::ModelProto& proto, const std::filesystem::path& pat
         return errorOf(built);
     if (built->model.nodes.size() > limits::nodes)
         return tooManyNodes();
+    if (nestingOf(built->model) > limits::bodyNesting)
+        return nestedTooDeeply();
     // Inference copies the process, in which no other thread may be halfway through building the registry.
     prepareSchemas();
     if (const Result<void> inferred = inferShapes(proto, *built, control); !inferred)

@@ -46,7 +46,7 @@ public:
 
     Result<std::string> skim(Content content, std::uint64_t offset, std::uint64_t end, int depth) {
         if (depth > messageNestingLimit)
-            return failure(fmt::format("its bodies are nested more than {} deep", limits::bodyNesting));
+            return nestedTooDeeply();
         std::string out;
         bool skippedData = false;
         while (offset < end) {
@@ -113,6 +113,10 @@ private:
 
 tl::unexpected<Error> tooManyNodes() {
     return failure("the model is past the limit of " + counted(limits::nodes, "node"));
+}
+
+tl::unexpected<Error> nestedTooDeeply() {
+    return failure(fmt::format("its bodies are nested more than {} deep", limits::bodyNesting));
 }
 
 Result<std::string> skimModelFile(const std::filesystem::path& path, const Control& control) {

@@ -23,7 +23,9 @@ struct SkippedData {
     std::uint64_t end = 0;
 };
 
+/// Skimming refuses early what is plainly past a limit; the exact check comes once the model is built.
 tl::unexpected<Error> tooManyNodes();
+tl::unexpected<Error> nestedTooDeeply();
 
 /// The serialized ModelProto in a file, less the data of its large tensors. Protobuf's own parser would copy
 /// that data, and stops at 2 GB.

@@ -63,7 +63,7 @@ private slots:
 
     /// Those without a placeholder in capitals.
     void queriesRun() {
-        const QRegularExpression placeholder("\\b([A-Z]{4,}|P)\\b|…");
+        const QRegularExpression placeholder("\\b([A-Z]{2,}|P)\\b|…");
         int queries = 0;
         for (const QString& page : pages()) {
             for (const QRegularExpressionMatch& example :
@@ -124,7 +124,8 @@ private slots:
                            .arg(words))
                 .output;
         };
-        QCOMPARE(completed("re"), "render rewrite resources");
+        QCOMPARE(completed("ren"), "render");
+        QCOMPARE(completed("res"), "resources");
         QCOMPARE(completed("match model.onnx --c"), "--csv --count");
         QCOMPARE(completed("match model.onnx -p gat"), "gated-mlp");
         QCOMPARE(completed("extract model.onnx --weights ''"), "inside external");

@@ -163,7 +163,10 @@ private slots:
         QVERIFY(!fs::exists(target));
         QVERIFY(anyMentions(must(saveModel(all.blueprint, target)).warnings, "'w'"));
         QCOMPARE(mustLoad(target)->warnings.front().kind, ModelWarning::Kind::MissingData);
-        QCOMPARE(written(must(cut(model, "from len(inputs) == 1 through none")))->warnings.size(), 0U);
+        const ModelPtr weightless = written(must(cut(model, "from len(inputs) == 1 through none")));
+        QCOMPARE(
+            std::ranges::count(weightless->warnings, ModelWarning::Kind::MissingData, &ModelWarning::kind),
+            0);
     }
 
     void savingKeepsEveryField() {

@@ -136,7 +136,8 @@ private slots:
         driver.open(scratchName("model.onnx"), "find Relu($a) replace Elu($a)");
         driver.trigger("rewrite");
         driver.click(driver.find("applyToAll"));
-        for (const auto& [action, name] : {std::pair("save-model-as", "new.onnx"), {"save-query", "new.opq"}}) {
+        for (const auto& [action, name] :
+             {std::pair("save-model-as", "new.onnx"), {"save-query", "new.opq"}}) {
             driver.window.findChild<QAction*>(action)->trigger();
             driver.settle();
             QString message;

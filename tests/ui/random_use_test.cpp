@@ -5,6 +5,7 @@
 #include <QDialog>
 #include <QDir>
 #include <QFileDialog>
+#include <QTimer>
 
 #include <random>
 
@@ -36,7 +37,15 @@ const QStringList queries{"from Conv through any to Add",
 /// Someone who never waits for the window, and does not know what they want.
 class Stranger {
 public:
-    explicit Stranger(unsigned seed) : random_(seed) { startWindow(); }
+    explicit Stranger(unsigned seed) : random_(seed) {
+        // A button's menu runs an event loop of its own, which only a timer can end.
+        QObject::connect(&popupCloser_, &QTimer::timeout, [] {
+            if (QWidget* popup = QApplication::activePopupWidget())
+                popup->close();
+        });
+        popupCloser_.start(20);
+        startWindow();
+    }
 
     WindowDriver& driver() { return *driver_; }
 
@@ -107,8 +116,6 @@ private:
             QTest::keyClicks(editor, oneOf(QStringList{" to ", "(", "Con", " | Relu", " contained", "$a"}));
             QTest::keyClick(editor, Qt::Key_Backspace);
         }
-        if (QWidget* suggestions = QApplication::activePopupWidget())
-            suggestions->close();
     }
 
     void useMenu() {
@@ -122,9 +129,7 @@ private:
     void clickButton() {
         QList<QAbstractButton*> buttons = driver_->all<QAbstractButton>(QString());
         buttons.removeIf([](const QAbstractButton* button) {
-            const auto* tool = qobject_cast<const QToolButton*>(button);
-            return button->objectName().isEmpty() || button->objectName().startsWith("qt_") ||
-                   (tool != nullptr && tool->menu() != nullptr);
+            return button->objectName().isEmpty() || button->objectName().startsWith("qt_");
         });
         if (QAbstractButton* button = oneOf(buttons))
             button->click();
@@ -167,6 +172,7 @@ private:
     }
 
     std::mt19937 random_;
+    QTimer popupCloser_;
     std::unique_ptr<WindowDriver> driver_;
 };
 

@@ -21,7 +21,9 @@ Result<void> writeOutputFile(const QString& path, const QByteArray& bytes,
     if (target.isDir())
         return refusal("it is a directory");
     QSaveFile file(path);
-    if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size() || !file.commit())
+    // Qt 6.4's commit() would put a file in place whose buffered end did not fit on the disk.
+    if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size() || !file.flush() ||
+        !file.commit())
         return refusal(file.errorString());
     return {};
 }
