@@ -1,6 +1,6 @@
 #include "app/transform_commands.h"
+#include "core/base/phrases.h"
 #include "core/base/text.h"
-#include "core/graph/phrases.h"
 #include "core/transform/partition.h"
 
 #include <fmt/format.h>

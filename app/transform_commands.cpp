@@ -1,8 +1,8 @@
 #include "app/transform_commands.h"
 
+#include "core/base/phrases.h"
 #include "core/base/text.h"
 #include "core/graph/encoding.h"
-#include "core/graph/phrases.h"
 
 #include <fmt/format.h>
 

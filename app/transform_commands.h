@@ -43,8 +43,7 @@ ExitStatus runExtract(const ExtractCommand& command);
 ExitStatus runPartition(const PartitionCommand& command);
 ExitStatus runRewrite(const RewriteCommand& command);
 
-/// From now on Ctrl+C stops the work and not the program, and a file that outgrows its limit is an error, so
-/// that half-written files are cleared away.
+/// From now on Ctrl+C stops the work and not the program, so that half-written files are cleared away.
 Control interruptibleWriting();
 
 void warnOfAll(Report& report, const std::vector<std::string>& warnings);

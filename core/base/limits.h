@@ -11,6 +11,7 @@ constexpr int queryNesting = 200;
 constexpr int bodyNesting = 64;
 /// In all graphs, bodies and functions of a model.
 constexpr std::size_t nodes = 2'000'000;
+constexpr std::size_t tensors = 2'000'000;
 /// A model in one of the text forms, which is read whole.
 constexpr std::size_t textModelBytes = std::size_t{256} << 20U;
 /// Nodes that a walk reaches, times the path lengths that it has to tell apart.
@@ -30,8 +31,10 @@ constexpr std::size_t pictures = 1000;
 constexpr std::size_t lessonBytes = 1U << 20U;
 /// Selected for Find similar.
 constexpr std::size_t similarNodes = 2000;
-/// Elements of a constant that a predicate compares or searches at once.
+/// Elements of a constant that a predicate compares or searches: along one axis, and in all.
 constexpr std::uint64_t comparedElements = 1U << 20U;
+constexpr std::uint64_t comparedInAll = 1U << 26U;
+constexpr std::size_t comparedRank = 64;
 constexpr int pictureSide = 32000;
 constexpr double picturePixels = 256e6;
 

@@ -115,7 +115,11 @@ std::string_view nearestName(std::string_view word, std::span<const std::string>
 }
 
 std::string counted(std::size_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", groupedDigits(std::to_string(count)), noun, count == 1 ? "" : "s");
+    return fmt::format("{} {}{}", groupedDigits(count), noun, count == 1 ? "" : "s");
+}
+
+std::string groupedDigits(std::uint64_t number) {
+    return fmt::format("{}", fmt::group_digits(number));
 }
 
 std::string groupedDigits(std::string_view digits) {

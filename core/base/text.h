@@ -27,6 +27,7 @@ std::string counted(std::size_t count, std::string_view noun);
 
 /// A decimal number with commas between the thousands.
 std::string groupedDigits(std::string_view digits);
+std::string groupedDigits(std::uint64_t number);
 
 /// The message; with a range also its line and column in `source`, that line, and carets under the place.
 std::string describe(const Diagnostic& diagnostic, std::string_view source);

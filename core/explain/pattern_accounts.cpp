@@ -15,14 +15,14 @@ namespace {
 
 using Kind = Pattern::Kind;
 
-void collectWanted(const Part& part, std::vector<std::string>& wanted) {
+void collectWanted(const PatternPart& part, std::vector<std::string>& wanted) {
     constexpr std::size_t most = 5;
     const auto add = [&](std::string text) {
         if (wanted.size() < most && std::ranges::count(wanted, text) == 0)
             wanted.push_back(std::move(text));
     };
     const Pattern& syntax = *part.syntax;
-    if (syntax.kind == Kind::Operator && syntax.count == Pattern::Count::Once) {
+    if (syntax.isPlainOperator()) {
         for (const TypeName& type : syntax.types)
             add(type.type);
         if (syntax.types.empty())
@@ -36,7 +36,7 @@ void collectWanted(const Part& part, std::vector<std::string>& wanted) {
                                           : (syntax.kind == Kind::Input ? "a graph input" : "a value"));
     } else {
         // Definitions may share others so often that going through all of them would not end.
-        for (const Part* operand : part.operands) {
+        for (const PatternPart* operand : part.operands) {
             const std::size_t before = wanted.size();
             collectWanted(*operand, wanted);
             if (wanted.size() == before)
@@ -45,7 +45,7 @@ void collectWanted(const Part& part, std::vector<std::string>& wanted) {
     }
 }
 
-std::string wantedAt(const Part& part) {
+std::string wantedAt(const PatternPart& part) {
     std::vector<std::string> wanted;
     collectWanted(part, wanted);
     return fmt::format("{}", fmt::join(wanted, " or "));
@@ -96,8 +96,7 @@ public:
 
 private:
     static TextRange headOf(const Pattern& pattern) {
-        return pattern.kind == Kind::Operator && pattern.count == Pattern::Count::Once ? pattern.head
-                                                                                       : pattern.origin;
+        return pattern.isPlainOperator() ? pattern.head : pattern.origin;
     }
 
     std::string place() const {

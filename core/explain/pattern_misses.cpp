@@ -89,7 +89,7 @@ private:
         return !where_ || (*where_)({&model_[root], &model_[root], {}, bindings});
     }
 
-    std::optional<Attempt> attemptAt(const Part& part, ValueId value, std::span<const ValueId> bound) {
+    std::optional<Attempt> attemptAt(const PatternPart& part, ValueId value, std::span<const ValueId> bound) {
         const NodeId root = model_[value].producer;
         budget_.startRoot();
         return machine_.nearest(part, value, bound, [&](bool isWhole) {

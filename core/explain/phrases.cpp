@@ -12,7 +12,8 @@
 namespace opscope {
 namespace {
 
-std::string datumText(const Model& model, const Datum& datum, Scratch& scratch) {
+/// Lists are cut short once `room` items have been spelled, nested ones included.
+std::string datumText(const Model& model, const Datum& datum, Scratch& scratch, int& room) {
     if (const auto* flag = datum.as<bool>())
         return printLiteral(*flag);
     if (const auto* integer = datum.as<std::int64_t>())
@@ -30,9 +31,18 @@ std::string datumText(const Model& model, const Datum& datum, Scratch& scratch) 
         return datum.as<Datum::None>() != nullptr ? "None" : "unknown";
     constexpr std::int64_t mostItems = 6;
     std::vector<std::string> items;
-    for (std::int64_t place = 0; place < std::min(*size.as<std::int64_t>(), mostItems); ++place)
-        items.push_back(datumText(model, element(datum, {place}, scratch), scratch));
-    return fmt::format("[{}{}]", fmt::join(items, ", "), *size.as<std::int64_t>() > mostItems ? ", …" : "");
+    for (std::int64_t place = 0; place < std::min(*size.as<std::int64_t>(), mostItems) && room > 0; ++place) {
+        --room;
+        items.push_back(datumText(model, element(datum, {place}, scratch), scratch, room));
+    }
+    if (std::ssize(items) < *size.as<std::int64_t>())
+        items.emplace_back("…");
+    return fmt::format("[{}]", fmt::join(items, ", "));
+}
+
+std::string datumText(const Model& model, const Datum& datum, Scratch& scratch) {
+    int room = 16;
+    return datumText(model, datum, scratch, room);
 }
 
 bool varies(const Expr& expr) {

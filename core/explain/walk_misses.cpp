@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace opscope {
 namespace {
@@ -83,7 +84,7 @@ private:
     /// Whether a walk that reaches `node` from `from` ends there for good.
     bool stopsAt(NodeId from, NodeId node) const {
         return isEnd_[node.index] &&
-               !(query_.greedy && (!rules_.relay || rules_.relay(model_[from], model_[node])));
+               (!query_.greedy || (rules_.relay && !rules_.relay(model_[from], model_[node])));
     }
 
     void findRoutes(const Graph& graph) {
@@ -102,12 +103,12 @@ private:
                         route, node, isRefused(node, next) || (route.link && stopsAt(route.link, node)));
             }
         }
-        for (auto node = order.rbegin(); node != order.rend(); ++node) {
+        for (const NodeId node : std::views::reverse(order)) {
             if (!rules_.end)
-                toEnd_[node->index] = {0, 0, {}};
-            for (const NodeId next : rules_.end ? ahead_[node->index] : std::span<const NodeId>())
-                toEnd_[node->index].consider(isEnd_[next.index] ? Route{0, 0, {}} : toEnd_[next.index], next,
-                                             isRefused(*node, next));
+                toEnd_[node.index] = {0, 0, {}};
+            for (const NodeId next : rules_.end ? ahead_[node.index] : std::span<const NodeId>())
+                toEnd_[node.index].consider(isEnd_[next.index] ? Route{0, 0, {}} : toEnd_[next.index], next,
+                                            isRefused(node, next));
         }
     }
 

@@ -15,11 +15,6 @@ namespace {
 
 using enum ElementType;
 
-double asReal(const Scalar& number) {
-    const auto* integer = std::get_if<std::int64_t>(&number);
-    return integer != nullptr ? static_cast<double>(*integer) : std::get<double>(number);
-}
-
 /// For floats of 16 bits or fewer, whose finite magnitudes rise with their bits.
 std::optional<std::uint64_t> nearestBits(ElementType type, double number) {
     const auto valueOf = [&](std::uint64_t bits) { return asReal(decodeElement(type, bits)); };
@@ -158,6 +153,11 @@ std::string spellValueType(const ValueType& type) {
         sizes.push_back(dimension.size >= 0 ? std::to_string(dimension.size)
                                             : (dimension.known() ? printable(dimension.symbol) : "?"));
     return fmt::format("{}[{}]", type.dtype(), fmt::join(sizes, ","));
+}
+
+double asReal(const Scalar& number) {
+    const auto* integer = std::get_if<std::int64_t>(&number);
+    return integer != nullptr ? static_cast<double>(*integer) : std::get<double>(number);
 }
 
 std::uint64_t byteCount(ElementType type, std::uint64_t count) {

@@ -11,6 +11,9 @@ ElementType elementTypeNamed(std::string_view name);
 
 bool isFloating(ElementType type);
 
+/// Of a scalar that is no string.
+double asReal(const Scalar& number);
+
 /// "float32[1,batch,?]", "int64[]" for a scalar, "float32" for an unknown rank, or "sequence<float32>".
 Result<ValueType> parseValueType(std::string_view text);
 /// What parseValueType reads.

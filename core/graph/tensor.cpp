@@ -57,15 +57,15 @@ Result<std::vector<Scalar>> readSparse(const Tensor& tensor, std::uint64_t first
     std::vector<Scalar> elements(count, tensor.element == ElementType::String
                                             ? Scalar(std::string())
                                             : decodeElement(tensor.element, 0));
+    std::vector<std::int64_t> index(coordinates);
     for (std::size_t entry = 0; entry < values->size(); ++entry) {
-        std::uint64_t place = 0;
-        for (std::size_t axis = 0; axis < coordinates; ++axis) {
-            place *= axis == 0 ? 1 : static_cast<std::uint64_t>(tensor.shape[axis]);
-            place +=
-                static_cast<std::uint64_t>(std::get<std::int64_t>((*indices)[entry * coordinates + axis]));
-        }
-        if (place >= first && place - first < count)
-            elements[place - first] = (*values)[entry];
+        for (std::size_t axis = 0; axis < coordinates; ++axis)
+            index[axis] = std::get<std::int64_t>((*indices)[entry * coordinates + axis]);
+        const Result<std::uint64_t> place = tensor.placeOf(index);
+        if (!place)
+            return errorOf(place);
+        if (*place >= first && *place - first < count)
+            elements[*place - first] = (*values)[entry];
     }
     return elements;
 }
@@ -82,6 +82,18 @@ std::uint64_t Tensor::elementCount() const {
         count *= static_cast<std::uint64_t>(size);
     }
     return count;
+}
+
+Result<std::uint64_t> Tensor::placeOf(std::span<const std::int64_t> index) const {
+    std::uint64_t place = 0;
+    for (std::size_t axis = 0; axis < index.size(); ++axis) {
+        const std::uint64_t size =
+            index.size() == 1 ? elementCount() : static_cast<std::uint64_t>(shape[axis]);
+        if (static_cast<std::uint64_t>(index[axis]) >= size)
+            return failure("an index of the sparse tensor lies outside its shape");
+        place = place * size + static_cast<std::uint64_t>(index[axis]);
+    }
+    return place;
 }
 
 Result<std::vector<Scalar>> Tensor::read(std::uint64_t first, std::uint64_t count) const {

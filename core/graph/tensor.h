@@ -4,6 +4,7 @@
 #include "core/graph/element_type.h"
 
 #include <memory>
+#include <span>
 #include <vector>
 
 namespace opscope {
@@ -35,6 +36,9 @@ struct Tensor {
 
     /// The product of the shape, or the largest number there is if that overflows.
     std::uint64_t elementCount() const;
+
+    /// The place in row-major order of a sparse entry, given as its coordinates or as that one number.
+    Result<std::uint64_t> placeOf(std::span<const std::int64_t> index) const;
 
     /// Elements in row-major order. This may read from disk.
     Result<std::vector<Scalar>> read(std::uint64_t first, std::uint64_t count) const;

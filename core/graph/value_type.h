@@ -30,4 +30,10 @@ struct ValueType {
     bool operator==(const ValueType&) const = default;
 };
 
+/// A size below zero is unknown.
+ValueType tensorType(ElementType element, const std::vector<std::int64_t>& sizes);
+
+/// Whether they cannot be the type of one value. What is unknown or symbolic fits anything.
+bool contradict(const ValueType& first, const ValueType& second);
+
 } // namespace opscope

@@ -1,5 +1,6 @@
 #include "core/io/assembly.h"
 
+#include "core/graph/nesting.h"
 #include "core/io/model_source.h"
 #include "core/io/newer_fields.h"
 #include "core/io/proto_conversion.h"
@@ -62,8 +63,7 @@ private:
     }
 
     std::string nameRead(ValueId id) const {
-        while (id && model_[id].outer)
-            id = model_[id].outer;
+        id = definitionOf(model_, id);
         if (const auto other = blueprint_.readAs.find(id); other != blueprint_.readAs.end())
             id = other->second;
         return id ? blueprint_.nameOf(id) : std::string();
@@ -111,9 +111,7 @@ private:
 
     /// What the calls around `node` give for an attribute of its function, else the default.
     std::optional<onnx::AttributeProto> argument(NodeId node, const std::string& name) const {
-        GraphId function = model_[node].graph;
-        while (model_[function].owner)
-            function = model_[model_[function].owner].graph;
+        const GraphId function = outermostGraph(model_, model_[node].graph);
         if (!model_[function].isFunction)
             return std::nullopt;
         const auto& calls = blueprint_.boundary->calls;

@@ -3,14 +3,14 @@
 #include "core/base/text.h"
 #include "core/graph/display.h"
 #include "core/graph/encoding.h"
+#include "core/graph/nesting.h"
 #include "core/io/model_check.h"
 #include "core/io/model_source.h"
 #include "core/io/node_inference.h"
-#include "core/io/notes.h"
 #include "core/io/signatures.h"
+#include "core/io/type_oracle.h"
 
 #include <fmt/format.h>
-#include <onnx/checker.h>
 
 namespace opscope {
 namespace {
@@ -25,15 +25,18 @@ std::string plainly(std::string message) {
     return message;
 }
 
-bool contradicts(const ValueType& stored, const ValueType& inferred) {
-    if (stored.element != ElementType::Unknown && inferred.element != ElementType::Unknown &&
-        stored.element != inferred.element)
-        return true;
-    return stored.shape && inferred.shape &&
-           !std::ranges::equal(*stored.shape, *inferred.shape,
-                               [](const Dimension& one, const Dimension& other) {
-                                   return one.size < 0 || other.size < 0 || one.size == other.size;
-                               });
+Result<std::vector<onnx::TypeProto>> checkAlone(onnx::ModelProto& probe, const GuardedSchemas& /*schemas*/) {
+    return checkNode(probe).map([] { return std::vector<onnx::TypeProto>(); });
+}
+
+/// Without the names of the node and its values, each layer of a model asks the same questions.
+void takeAllButNames(const onnx::NodeProto& from, onnx::NodeProto& to) {
+    to.set_op_type(from.op_type());
+    *to.mutable_attribute() = from.attribute();
+    for (const std::string& name : from.input())
+        to.add_input(name.empty() ? "" : "v");
+    for (const std::string& name : from.output())
+        to.add_output(name.empty() ? "" : "v");
 }
 
 class Examiner {
@@ -41,7 +44,7 @@ public:
     Examiner(const Model& model, std::vector<Problem>& problems) : model_(model), problems_(problems) {}
 
     void check(const Node& node) {
-        const std::int64_t opset = opsetIn(model_, node.graph, node.domain());
+        const std::int64_t opset = opsetIn(model_, node.graph, node.domain()).value_or(0);
         if (opset == 0 && importsMissed_.insert(node.domain()).second)
             problems_.push_back({Severity::Error,
                                  fmt::format("no opset is imported for its domain, '{}'",
@@ -65,12 +68,12 @@ public:
         const auto* bytes = std::get_if<Tensor::Bytes>(&value.tensor->storage);
         const std::uint64_t needed = byteCount(value.tensor->element, value.tensor->elementCount());
         if (bytes != nullptr && value.tensor->element != ElementType::Unknown && bytes->size() != needed)
-            problems_.push_back({Severity::Error,
-                                 fmt::format("the tensor '{}' holds {}, but {} takes {}",
-                                             printable(value.name), counted(bytes->size(), "byte"),
-                                             typeText(value.type), groupedDigits(std::to_string(needed))),
-                                 {},
-                                 value.id});
+            problems_.push_back(
+                {Severity::Error,
+                 fmt::format("the tensor '{}' holds {}, but {} takes {}", printable(value.name),
+                             counted(bytes->size(), "byte"), typeText(value.type), groupedDigits(needed)),
+                 {},
+                 value.id});
     }
 
     /// Those about single nodes have been found again, each with its place.
@@ -94,8 +97,13 @@ private:
     }
 
     /// Its bodies are hollow, and their nodes have their own turn.
-    std::optional<std::string> complaintAbout(const Node& node, int opset) const {
-        onnx::NodeProto proto = *partsOf(model_).nodes[node.id.index];
+    std::optional<std::string> complaintAbout(const Node& node, int opset) {
+        const onnx::NodeProto& stored = *partsOf(model_).nodes[node.id.index];
+        onnx::ModelProto probe;
+        probe.set_ir_version(std::clamp<std::int64_t>(model_.irVersion, 1, onnx::IR_VERSION));
+        probe.add_opset_import()->set_version(opset);
+        onnx::NodeProto& proto = *probe.mutable_graph()->add_node();
+        takeAllButNames(stored, proto);
         proto.set_domain(node.domain());
         for (onnx::AttributeProto& attribute : *proto.mutable_attribute()) {
             if (attribute.has_sparse_tensor() || attribute.sparse_tensors_size() > 0)
@@ -105,16 +113,12 @@ private:
             for (onnx::TensorProto& tensor : *attribute.mutable_tensors())
                 emptyIfOnDisk(tensor);
         }
-        try {
-            onnx::checker::CheckerContext context;
-            context.set_ir_version(
-                static_cast<int>(std::clamp<std::int64_t>(model_.irVersion, 1, onnx::IR_VERSION)));
-            context.set_opset_imports({{node.domain(), opset}});
-            onnx::checker::check_node(proto, context, {});
-        } catch (const std::exception& error) {
-            return oneLine(error.what());
-        }
-        return std::nullopt;
+        if (checker_.ask(probe))
+            return std::nullopt;
+        // The complaint may quote the name.
+        proto.set_name(stored.name());
+        const TypeOracle::Types& verdict = checker_.ask(probe);
+        return verdict ? std::nullopt : std::optional(verdict.error().message);
     }
 
     void checkTypes(const Node& node) {
@@ -137,7 +141,8 @@ private:
         }
         for (std::size_t slot = 0; slot < node.outputs.size(); ++slot) {
             const ValueId output = node.outputs[slot];
-            if (output && contradicts(model_[output].type, (*types)[slot]))
+            // What a container holds may be known in part only.
+            if (output && (*types)[slot].container.empty() && contradict(model_[output].type, (*types)[slot]))
                 problems_.push_back(
                     {Severity::Error,
                      fmt::format("the node yields {}, but '{}' is declared as {}", typeText((*types)[slot]),
@@ -149,6 +154,7 @@ private:
     const Model& model_;
     std::vector<Problem>& problems_;
     NodeInference inference_{model_};
+    TypeOracle checker_{checkAlone};
     std::set<std::string> importsMissed_;
 };
 
@@ -170,7 +176,9 @@ Result<Diagnosis> examine(const Model& model, const Control& control) {
     google::protobuf::Arena arena;
     auto& proto = newMessage<onnx::ModelProto>(arena);
     parseStructure(model.source->structure, proto);
-    diagnosis.complaint = checkerComplaint(proto);
+    diagnosis.complaint = checkerComplaint(proto, control);
+    if (control.stopped())
+        return cancelled();
     const bool isExplained = std::ranges::count(diagnosis.problems, Severity::Error, &Problem::severity) > 0;
     examiner.addLoadersWarnings();
     // Runtimes put operators of their own in ONNX's domain, and the loader has warned of those.

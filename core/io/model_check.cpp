@@ -106,7 +106,7 @@ void emptyIfOnDisk(onnx::TensorProto& tensor) {
         makeEmpty(tensor, tensor.data_type());
 }
 
-std::optional<std::string> checkerComplaint(onnx::ModelProto& model) {
+std::optional<std::string> checkerComplaint(onnx::ModelProto& model, const Control& control) {
     model.set_ir_version(std::min<std::int64_t>(model.ir_version(), onnx::IR_VERSION));
     auto tooNew = prepareImports(*model.mutable_opset_import());
     for (onnx::FunctionProto& function : *model.mutable_functions())
@@ -139,8 +139,22 @@ std::optional<std::string> checkerComplaint(onnx::ModelProto& model) {
         return std::string();
     };
     const Result<std::string> checked =
-        IsolatedFunction("ONNX's checker", check, {.forOneStep = std::chrono::minutes(2)}).call();
+        IsolatedFunction("ONNX's checker", check, {.forOneStep = std::chrono::minutes(2)})
+            .call({}, [&](std::uint64_t) { return !control.stopped(); });
     return checked ? std::nullopt : std::optional(oneLine(checked.error().message));
+}
+
+Result<void> checkNode(const onnx::ModelProto& probe) {
+    const onnx::NodeProto& node = probe.graph().node(0);
+    onnx::checker::CheckerContext context;
+    context.set_ir_version(static_cast<int>(probe.ir_version()));
+    context.set_opset_imports({{node.domain(), static_cast<int>(probe.opset_import(0).version())}});
+    try {
+        onnx::checker::check_node(node, context, {});
+    } catch (const std::exception& error) {
+        return failure(oneLine(error.what()));
+    }
+    return {};
 }
 
 std::string oneLine(const std::string& message) {

@@ -139,11 +139,8 @@ Known knownOf(const Value& value) {
         return known;
     if (const auto elements = value.tensor->read(0, value.tensor->elementCount())) {
         known.elements.emplace();
-        for (const Scalar& element : *elements) {
-            const auto* integer = std::get_if<std::int64_t>(&element);
-            known.elements->push_back(integer != nullptr ? static_cast<double>(*integer)
-                                                         : std::get<double>(element));
-        }
+        for (const Scalar& element : *elements)
+            known.elements->push_back(asReal(element));
     }
     return known;
 }

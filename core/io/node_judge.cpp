@@ -6,7 +6,6 @@
 #include "core/io/proto_making.h"
 #include "core/io/type_oracle.h"
 
-#include <onnx/checker.h>
 #include <onnx/shape_inference/implementation.h>
 
 namespace opscope {
@@ -38,11 +37,9 @@ Result<std::vector<onnx::TypeProto>> checkAndInfer(onnx::ModelProto& probe, cons
     // Only the calls of the function know these attributes.
     if (std::ranges::any_of(node.attribute(), [](const auto& given) { return given.has_ref_attr_name(); }))
         return types;
+    if (const Result<void> checked = checkNode(probe); !checked)
+        return errorOf(checked);
     try {
-        onnx::checker::CheckerContext context;
-        context.set_ir_version(onnx::IR_VERSION);
-        context.set_opset_imports({{node.domain(), static_cast<int>(probe.opset_import(0).version())}});
-        onnx::checker::check_node(node, context, {});
         onnx::shape_inference::InferShapes(probe, &schemas);
         if (schemas.failureCount() > 0)
             throw std::runtime_error(schemas.firstFailure());

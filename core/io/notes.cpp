@@ -1,6 +1,7 @@
 #include "core/io/notes.h"
 
 #include "core/base/text.h"
+#include "core/graph/nesting.h"
 #include "core/io/load_model.h"
 #include "core/io/model_source.h"
 #include "core/io/newer_fields.h"
@@ -154,17 +155,6 @@ Notes notesOf(const Model& model, ValueId value) {
     return notes;
 }
 
-std::int64_t opsetIn(const Model& model, GraphId graph, const std::string& domain) {
-    while (model[graph].owner)
-        graph = model[model[graph].owner].graph;
-    for (const OpsetImports* imports : {&model[graph].opsets, &model.opsets}) {
-        const auto found = std::ranges::find(*imports, domain, &OpsetImports::value_type::first);
-        if (found != imports->end())
-            return found->second;
-    }
-    return 0;
-}
-
 std::optional<Manual> manualOf(const Model& model, NodeId node) {
     const Operator& op = *model[node].op;
     const OpSchema* schema = op.schemaVersion > 0
@@ -178,7 +168,7 @@ std::optional<Manual> manualOf(const Model& model, NodeId node) {
                   .description = unindented(schema->doc() != nullptr ? schema->doc() : ""),
                   .inputs = entriesOf(schema->inputs()),
                   .outputs = entriesOf(schema->outputs())};
-    const std::int64_t opset = opsetIn(model, model[node].graph, op.domain);
+    const std::int64_t opset = opsetIn(model, model[node].graph, op.domain).value_or(0);
     if (op.schemaVersion == 0)
         manual.caveat =
             fmt::format("opset {} has no such operator; shown is that of opset {}, which may differ", opset,

@@ -44,7 +44,4 @@ struct Manual {
 /// Nothing for a local function, or an operator that the linked ONNX knows in no version.
 std::optional<Manual> manualOf(const Model& model, NodeId node);
 
-/// The version of a domain that holds in a graph; 0 if it is not imported.
-std::int64_t opsetIn(const Model& model, GraphId graph, const std::string& domain);
-
 } // namespace opscope

@@ -111,10 +111,7 @@ ValueType convertType(const onnx::TypeProto& proto) {
 }
 
 ValueType typeOf(const Tensor& tensor) {
-    Shape shape;
-    for (const std::int64_t size : tensor.shape)
-        shape.push_back({std::max<std::int64_t>(size, -1), {}});
-    return {tensor.element, std::move(shape), {}};
+    return tensorType(tensor.element, tensor.shape);
 }
 
 Attribute convertAttribute(const AttributeProto& proto, TensorReader& tensors) {

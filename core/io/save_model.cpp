@@ -1,8 +1,8 @@
 #include "core/io/save_model.h"
 
+#include "core/base/phrases.h"
 #include "core/base/text.h"
 #include "core/graph/encoding.h"
-#include "core/graph/phrases.h"
 #include "core/io/assembly.h"
 #include "core/io/model_check.h"
 #include "core/io/model_source.h"
@@ -59,7 +59,7 @@ public:
     Result<void> place(WeightPlace wanted, bool isTooLarge, const std::string& dataFile) {
         for (const Weight& weight : weights_) {
             const std::uint64_t size =
-                weight.onDisk ? weight.onDisk->span.size : weight.proto->raw_data().size();
+                weight.onDisk ? weight.onDisk->span.size : heldBytes(*weight.proto).size();
             const bool isMovable = size > largestInsideTensor && weight.role != TensorRole::SparsePart;
             const bool goesOut =
                 (wanted == WeightPlace::AsInSource &&
@@ -98,7 +98,8 @@ private:
                 if (entry.key() == "location")
                     absentFiles_.insert(fs::path(entry.value()).lexically_normal().string());
             }
-        } else if (*onDisk || tensor.raw_data().size() > largestInsideTensor) {
+        } else if (*onDisk || (tensor.ByteSizeLong() > largestInsideTensor &&
+                               heldBytes(tensor).size() > largestInsideTensor)) {
             weights_.push_back({&tensor, role, *onDisk});
         }
     }
@@ -107,7 +108,7 @@ private:
         TensorProto& tensor = *weight.proto;
         Pieces bytes;
         if (!weight.onDisk) {
-            bytes.add(tensor.raw_data());
+            bytes.add(heldBytes(tensor));
         } else if (weight.onDisk->isRaw()) {
             bytes.add(weight.onDisk->span);
         } else {
@@ -135,6 +136,11 @@ private:
         }
         clearData(tensor);
         tensor.clear_raw_data();
+        tensor.clear_float_data();
+        tensor.clear_double_data();
+        tensor.clear_int32_data();
+        tensor.clear_int64_data();
+        tensor.clear_uint64_data();
         tensor.set_data_location(TensorProto::EXTERNAL);
         for (const auto& [key, value] : keys) {
             onnx::StringStringEntryProto& entry = *tensor.add_external_data();
@@ -155,11 +161,6 @@ private:
     std::optional<Pieces> data_;
 };
 
-std::optional<std::string> complaintAbout(const onnx::ModelProto& proto) {
-    google::protobuf::Arena arena;
-    return checkerComplaint(newMessage<onnx::ModelProto>(arena) = proto);
-}
-
 bool passesChecker(const ModelPtr& model) {
     std::call_once(model->source->checked, [&] {
         google::protobuf::Arena arena;
@@ -171,8 +172,13 @@ bool passesChecker(const ModelPtr& model) {
 
 /// Runtimes accept much that the checker does not, such as their own operators in ONNX's domain. So only a
 /// fault that is new blocks the write.
-Result<void> check(const ModelPtr& source, const onnx::ModelProto& proto, Saved& saved) {
-    const std::optional<std::string> complaint = complaintAbout(proto);
+Result<void> check(const ModelPtr& source, const onnx::ModelProto& proto, Saved& saved,
+                   const Control& control) {
+    google::protobuf::Arena arena;
+    const std::optional<std::string> complaint =
+        checkerComplaint(newMessage<onnx::ModelProto>(arena) = proto, control);
+    if (control.stopped())
+        return cancelled();
     if (!complaint)
         return {};
     if (passesChecker(source->source->original ? source->source->original : source))
@@ -199,7 +205,7 @@ Result<Saved> stageModel(const Blueprint& blueprint, const fs::path& path, const
     if (!saved.absentWeights.empty() && !options.keepsAbsentWeights)
         return failure(fmt::format("the {}, so there are no values for {}", layout.whyAbsent(),
                                    quotedList(saved.absentWeights)));
-    if (const Result<void> checked = check(blueprint.source, proto, saved); !checked)
+    if (const Result<void> checked = check(blueprint.source, proto, saved, control); !checked)
         return errorOf(checked);
 
     const bool isTooLarge = layout.sizeInside() > options.largestFile;

@@ -3,6 +3,8 @@
 #include "core/base/limits.h"
 #include "core/base/text.h"
 #include "core/base/text_file.h"
+#include "core/graph/encoding.h"
+#include "core/graph/nesting.h"
 #include "core/io/guarded_schemas.h"
 #include "core/io/load_model.h"
 #include "core/io/model_source.h"
@@ -35,7 +37,7 @@ bool isOutOfReach(const Value& value) {
     const auto* bytes = std::get_if<Tensor::Bytes>(&value.tensor->storage);
     // ONNX trusts the shape when it copies the data.
     if (bytes != nullptr)
-        return bytes->size() != (value.tensor->elementCount() * elementBits(value.tensor->element) + 7) / 8;
+        return bytes->size() != byteCount(value.tensor->element, value.tensor->elementCount());
     return !std::holds_alternative<Tensor::Strings>(value.tensor->storage);
 }
 
@@ -102,9 +104,7 @@ private:
     /// Names each value by its number. ONNX's tables are then far smaller, and its results need no look-up.
     void numberValues() {
         const auto rename = [&](std::string& name, ValueId id) {
-            while (id && model_[id].outer)
-                id = model_[id].outer;
-            name = id ? std::to_string(id.index) : "";
+            name = id ? std::to_string(definitionOf(model_, id).index) : "";
         };
         for (const auto& [name, id] : built_.declaredNames)
             rename(*name, id);

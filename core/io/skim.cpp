@@ -59,6 +59,8 @@ public:
             const Content kind = contentOf(content, number);
             if (kind == Content::Node && ++nodesSeen_ > limits::nodes)
                 return tooManyNodes();
+            if (kind == Content::Tensor && ++tensorsSeen_ > limits::tensors)
+                return failure("the model is past the limit of " + counted(limits::tensors, "tensor"));
             const Content child = field->end - field->offset > largeField ? kind : Content::Other;
             if (child == Content::Data) {
                 if (std::exchange(skippedData, true))
@@ -94,7 +96,7 @@ private:
         if (topLevel && header) {
             return failure(fmt::format("the file is truncated: it ends after {}, and {} more are announced",
                                        counted(size_, "byte"),
-                                       groupedDigits(std::to_string(header->length - (end - contents)))));
+                                       groupedDigits(header->length - (end - contents))));
         }
         return failure(
             fmt::format("not an ONNX model, or a truncated or damaged one: byte {} makes no sense", offset));
@@ -107,6 +109,7 @@ private:
     std::uint64_t windowStart_ = 0;
     /// Less those in bodies small enough to be copied whole.
     std::size_t nodesSeen_ = 0;
+    std::size_t tensorsSeen_ = 0;
 };
 
 } // namespace

@@ -1,12 +1,14 @@
 #include "core/io/staged_files.h"
 
 #include "core/base/text.h"
+#include "core/platform/host.h"
 
 #include <fmt/format.h>
 
 #include <cerrno>
 #include <fstream>
 #include <random>
+#include <ranges>
 
 namespace opscope {
 namespace {
@@ -28,8 +30,8 @@ StagedFiles::~StagedFiles() {
     std::error_code ignored;
     for (const Entry& entry : entries_)
         fs::remove(entry.staged, ignored);
-    for (auto folder = newFolders_.rbegin(); folder != newFolders_.rend(); ++folder)
-        fs::remove(*folder, ignored);
+    for (const fs::path& folder : std::views::reverse(newFolders_))
+        fs::remove(folder, ignored);
 }
 
 Result<void> StagedFiles::addFolder(const fs::path& folder) {
@@ -73,7 +75,8 @@ Result<void> StagedFiles::add(const fs::path& target,
     }
     if (file)
         file.close();
-    if (!file)
+    // A power cut must not leave an empty file where there was a whole one.
+    if (!file || (entries_.back().replaces && !host::syncFile(entries_.back().staged)))
         return refusal(target, std::generic_category().message(errno));
     if (fs::exists(status))
         fs::permissions(entries_.back().staged, status.permissions(), absent);

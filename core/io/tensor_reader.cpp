@@ -32,20 +32,6 @@ void appendLittleEndian(std::string& bytes, const Field& field, std::size_t widt
         bytes.append(reinterpret_cast<const char*>(&element), std::min(width, sizeof element));
 }
 
-/// The tensor's data, whichever field holds it, as raw_data would have it.
-std::string rawBytes(const TensorProto& proto, ElementType element) {
-    if (proto.has_raw_data())
-        return proto.raw_data();
-    const std::size_t width = (elementBits(element) + 7) / 8;
-    std::string bytes;
-    appendLittleEndian(bytes, proto.float_data(), width);
-    appendLittleEndian(bytes, proto.double_data(), width);
-    appendLittleEndian(bytes, proto.int32_data(), width);
-    appendLittleEndian(bytes, proto.int64_data(), width);
-    appendLittleEndian(bytes, proto.uint64_data(), width);
-    return bytes;
-}
-
 class FileRange final : public ByteSource {
 public:
     explicit FileRange(FileSpan span) : span_(std::move(span)) {}
@@ -128,6 +114,19 @@ bool parseSize(const std::string& text, std::uint64_t& size) {
 
 } // namespace
 
+std::string heldBytes(const TensorProto& proto) {
+    if (proto.has_raw_data())
+        return proto.raw_data();
+    const std::size_t width = (elementBits(elementTypeFromOnnx(proto.data_type())) + 7) / 8;
+    std::string bytes;
+    appendLittleEndian(bytes, proto.float_data(), width);
+    appendLittleEndian(bytes, proto.double_data(), width);
+    appendLittleEndian(bytes, proto.int32_data(), width);
+    appendLittleEndian(bytes, proto.int64_data(), width);
+    appendLittleEndian(bytes, proto.uint64_data(), width);
+    return bytes;
+}
+
 TensorReader::TensorReader(const fs::path& modelPath)
     : folder_((fs::current_path() / modelPath).parent_path()),
       modelFile_(std::make_shared<WeightFile>(folder_ / modelPath.filename())) {}
@@ -146,7 +145,7 @@ std::shared_ptr<const Tensor> TensorReader::read(const TensorProto& proto) {
     } else if (tensor->element == ElementType::String) {
         tensor->storage = Tensor::Strings(proto.string_data().begin(), proto.string_data().end());
     } else {
-        tensor->storage = rawBytes(proto, tensor->element);
+        tensor->storage = heldBytes(proto);
     }
     return tensor;
 }

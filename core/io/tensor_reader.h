@@ -22,6 +22,9 @@ struct DataOnDisk {
     }
 };
 
+/// The numbers that the message itself holds, in whichever field, as raw_data would have them.
+std::string heldBytes(const onnx::TensorProto& proto);
+
 /// Turns the tensors of one skimmed model into Tensors that know where their elements are.
 class TensorReader {
 public:

@@ -37,7 +37,7 @@ std::vector<ValueType> decoded(const std::string& bytes, int outputCount) {
 } // namespace
 
 TypeOracle::TypeOracle(Method method)
-    : function_("ONNX's shape inference",
+    : function_("ONNX",
                 [method](const std::string& question, IsolatedFunction::Steps&) {
                     return encodedAnswer(method, question);
                 },

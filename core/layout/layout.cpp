@@ -76,10 +76,10 @@ private:
                                                : rank - std::min(rank, slice->endRank - 1);
             });
         }
-        std::vector<Piece*> pieces;
+        std::vector<SlicePiece*> pieces;
         std::vector<const DotRequest*> requests;
         for (Slice* slice : slices) {
-            for (Piece& piece : slice->pieces) {
+            for (SlicePiece& piece : slice->pieces) {
                 pieces.push_back(&piece);
                 requests.push_back(&piece.request);
             }

@@ -102,7 +102,7 @@ public:
                 index = nextIndex(slice.pieces);
                 slice.pieces.emplace_back();
             }
-            Piece& piece = slice.pieces[index];
+            SlicePiece& piece = slice.pieces[index];
             numbers_[vertex] = static_cast<int>(piece.vertices.size());
             piece.vertices.push_back(vertex);
             piece.seamCount += lattice_.vertices[vertex].rank < firstRank ? 1 : 0;
@@ -113,7 +113,7 @@ public:
             slice.pieces[pieceOf_[parts_.leader(segment.to)]].request.edges.push_back(
                 {numbers_[segment.from], numbers_[segment.to], weightOf(lattice_, segment, isOnlyWay)});
         }
-        for (Piece& piece : slice.pieces) {
+        for (SlicePiece& piece : slice.pieces) {
             if (piece.vertices.size() > largestFull)
                 piece.request.effort = piece.vertices.size() > largestQuick ? DotRequest::Effort::Rough
                                                                             : DotRequest::Effort::Quick;
@@ -144,7 +144,7 @@ public:
           extents_(lattice.verticesByRank.size(), {far, -far}) {}
 
     void add(const Slice& slice) {
-        const auto hasSpine = [&](const Piece& piece) {
+        const auto hasSpine = [&](const SlicePiece& piece) {
             return std::ranges::any_of(
                 piece.vertices, [&](std::uint32_t vertex) { return lattice_.vertices[vertex].onSpine; });
         };
@@ -164,7 +164,7 @@ private:
 
     /// The piece's centres with its spine at 0; without a spine, with its seam where the slice before has it.
     /// Aligning every seam instead would let small offsets add up to a drift.
-    std::vector<double> aligned(const Piece& piece, double mirror) const {
+    std::vector<double> aligned(const SlicePiece& piece, double mirror) const {
         std::vector<double> placed = piece.reply.value_or(DotReply());
         std::vector<double> spineShifts;
         std::vector<double> seamShifts;
@@ -183,14 +183,14 @@ private:
         return placed;
     }
 
-    double seamMismatch(const Piece& piece, const std::vector<double>& placed) const {
+    double seamMismatch(const SlicePiece& piece, const std::vector<double>& placed) const {
         double sum = 0;
         for (std::size_t place = 0; place < piece.seamCount; ++place)
             sum += std::abs(centres[piece.vertices[place]] - placed[place]);
         return sum;
     }
 
-    void place(const Piece& piece) {
+    void place(const SlicePiece& piece) {
         std::vector<double> placed = aligned(piece, 1);
         if (piece.seamCount > 1) {
             std::vector<double> mirrored = aligned(piece, -1);
@@ -226,7 +226,7 @@ private:
 } // namespace
 
 bool Slice::isSolved() const {
-    return std::ranges::all_of(pieces, [](const Piece& piece) { return piece.reply.has_value(); });
+    return std::ranges::all_of(pieces, [](const SlicePiece& piece) { return piece.reply.has_value(); });
 }
 
 std::vector<Slice> sliceUp(const Lattice& lattice, std::span<const double> breadths) {

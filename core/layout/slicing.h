@@ -6,7 +6,7 @@
 namespace opscope {
 
 /// A connected part of a slice, which dot arranges by itself.
-struct Piece {
+struct SlicePiece {
     /// By vertex of the request. The first are the seam: those of the slice before that lead into this one.
     std::vector<std::uint32_t> vertices;
     std::size_t seamCount = 0;
@@ -20,7 +20,7 @@ struct Piece {
 struct Slice {
     std::uint32_t firstRank = 0;
     std::uint32_t endRank = 0;
-    std::vector<Piece> pieces;
+    std::vector<SlicePiece> pieces;
 
     bool isSolved() const;
 };

@@ -133,10 +133,9 @@ void markTwins(const Model& model, Outline& outline) {
     std::vector<std::uint32_t> counts(outline.groups.size());
     for (Group& group : outline.groups) {
         Signature signature = group.parent ? signer.sign(outline.nodesIn(group.id)) : Signature();
-        group.firstTwin =
-            signature.empty()
-                ? group.id
-                : firsts.try_emplace(std::pair(group.graph, std::move(signature)), group.id).first->second;
+        group.firstTwin = signature.empty()
+                              ? group.id
+                              : firsts.try_emplace(std::pair(group.graph, signature), group.id).first->second;
         ++counts[group.firstTwin.index];
     }
     for (Group& group : outline.groups) {

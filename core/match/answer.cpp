@@ -63,7 +63,7 @@ Result<std::vector<NodeId>> Answer::pick(const BigCount& number, const Control& 
 }
 
 std::string incompleteNotice() {
-    const auto grouped = [](std::uint64_t number) { return groupedDigits(std::to_string(number)); };
+    const auto grouped = [](std::uint64_t number) { return groupedDigits(number); };
     return fmt::format(
         "the result is incomplete: the search stopped at a limit ({} steps at one root, {} in all, "
         "{} matches or {} nodes in them)",

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <ranges>
 
 namespace opscope {
 namespace {
@@ -18,25 +19,21 @@ bool isCommutative(const Operator& op) {
     return op.domain.empty() && std::ranges::find(types, op.type) != types.end();
 }
 
-bool isPlainOperator(const Pattern& pattern) {
-    return pattern.kind == Kind::Operator && pattern.count == Pattern::Count::Once;
-}
-
 /// From the weights that its operands have so far.
-std::uint32_t weightOf(const Part& part) {
+std::uint32_t weightOf(const PatternPart& part) {
     constexpr std::uint32_t heaviest = 1U << 20U;
     const Kind kind = part.syntax->kind;
     if (kind == Kind::Any || kind == Kind::Rest)
         return 0;
-    if (isPlainOperator(*part.syntax)) {
-        std::uint32_t sum = Part::operatorWeight;
-        for (const Part* operand : part.operands)
+    if (part.syntax->isPlainOperator()) {
+        std::uint32_t sum = PatternPart::operatorWeight;
+        for (const PatternPart* operand : part.operands)
             sum = std::min(heaviest, sum + operand->weight);
         return sum;
     }
     if (kind == Kind::Not || part.operands.empty())
-        return Part::leafWeight;
-    return (*std::ranges::min_element(part.operands, {}, &Part::weight))->weight;
+        return PatternPart::leafWeight;
+    return (*std::ranges::min_element(part.operands, {}, &PatternPart::weight))->weight;
 }
 
 } // namespace
@@ -66,7 +63,7 @@ Result<std::unique_ptr<const CompiledPattern>> CompiledPattern::compile(const Mo
         compiled->add(find != nullptr ? find->pattern : repeat->cell, definitions);
     if (repeat != nullptr && repeat->first)
         compiled->root_ = compiled->add(*repeat->first, definitions);
-    for (Part& part : compiled->parts_)
+    for (PatternPart& part : compiled->parts_)
         compiled->findStarts(part);
     compiled->findOpenPartsAndWeights();
     return compiled;
@@ -77,13 +74,14 @@ std::uint32_t CompiledPattern::labelIndex(std::string_view label) const {
     return found == labels_.end() ? noIndex : static_cast<std::uint32_t>(found - labels_.begin());
 }
 
-const Part* CompiledPattern::add(const Pattern& pattern, std::span<const Definition> definitions) {
-    Part& part = parts_.emplace_back();
+const PatternPart* CompiledPattern::add(const Pattern& pattern, std::span<const Definition> definitions) {
+    PatternPart& part = parts_.emplace_back();
     fill(part, pattern, definitions);
     return &part;
 }
 
-void CompiledPattern::fill(Part& part, const Pattern& pattern, std::span<const Definition> definitions) {
+void CompiledPattern::fill(PatternPart& part, const Pattern& pattern,
+                           std::span<const Definition> definitions) {
     part.syntax = &pattern;
     part.label = labelIndex(pattern.label);
     if (pattern.guard) {
@@ -108,7 +106,7 @@ void CompiledPattern::fill(Part& part, const Pattern& pattern, std::span<const D
 }
 
 // checkDefinitions has bounded how deep this goes.
-void CompiledPattern::findStarts(Part& part) {
+void CompiledPattern::findStarts(PatternPart& part) {
     if (!part.mayStart.empty())
         return;
     const Pattern& pattern = *part.syntax;
@@ -120,9 +118,9 @@ void CompiledPattern::findStarts(Part& part) {
         for (const auto& op : model_->operators)
             starts[op->index] = op->isConstant;
         starts.back() = true;
-    } else if (pattern.kind != Kind::Not && !isPlainOperator(pattern)) {
-        for (const Part* operand : part.operands) {
-            findStarts(const_cast<Part&>(*operand));
+    } else if (pattern.kind != Kind::Not && !pattern.isPlainOperator()) {
+        for (const PatternPart* operand : part.operands) {
+            findStarts(const_cast<PatternPart&>(*operand));
             takesEmpty = takesEmpty || operand->takesEmptySlot;
             for (std::size_t index = 0; index <= operatorCount; ++index)
                 starts[index] = starts[index] || operand->mayStart[index];
@@ -132,26 +130,28 @@ void CompiledPattern::findStarts(Part& part) {
     part.mayStart = std::move(starts);
 }
 
-bool CompiledPattern::findRecursion(Part& part, const Part* definition) {
+bool CompiledPattern::findRecursion(PatternPart& part, const PatternPart* definition) {
     if (part.syntax->kind == Kind::Named)
         return part.operands.front() == definition;
-    for (const Part* operand : part.operands)
-        part.recurs = findRecursion(const_cast<Part&>(*operand), definition) || part.recurs;
+    for (const PatternPart* operand : part.operands)
+        part.recurs = findRecursion(const_cast<PatternPart&>(*operand), definition) || part.recurs;
     return part.recurs;
 }
 
 // Operands follow their part, so one pass from the back settles all but what goes through a name.
 void CompiledPattern::findOpenPartsAndWeights() {
     constexpr int weighedPasses = 4;
-    const auto isOpen = [](const Part* operand) { return !operand->isClosed || operand->label != noIndex; };
+    const auto isOpen = [](const PatternPart* operand) {
+        return !operand->isClosed || operand->label != noIndex;
+    };
     bool changed = true;
     for (int pass = 0; changed || pass < weighedPasses; ++pass) {
         changed = false;
-        for (auto part = parts_.rbegin(); part != parts_.rend(); ++part) {
+        for (PatternPart& part : std::views::reverse(parts_)) {
             if (pass < weighedPasses)
-                part->weight = weightOf(*part);
-            if (part->isClosed && (part->guardReadsLabels || std::ranges::any_of(part->operands, isOpen))) {
-                part->isClosed = false;
+                part.weight = weightOf(part);
+            if (part.isClosed && (part.guardReadsLabels || std::ranges::any_of(part.operands, isOpen))) {
+                part.isClosed = false;
                 changed = true;
             }
         }

@@ -8,14 +8,14 @@
 namespace opscope {
 
 /// A piece of a pattern with what can be worked out ahead for one model.
-struct Part {
+struct PatternPart {
     /// What counts toward how close a near miss is.
     static constexpr std::uint32_t operatorWeight = 4;
     static constexpr std::uint32_t leafWeight = 2;
 
     const Pattern* syntax = nullptr;
     /// For a named pattern, its definition.
-    std::vector<const Part*> operands;
+    std::vector<const PatternPart*> operands;
     std::uint32_t label = noIndex;
     std::optional<Predicate> guard;
     bool guardReadsLabels = false;
@@ -47,12 +47,12 @@ public:
     /// noIndex if there is no such label.
     std::uint32_t labelIndex(std::string_view label) const;
     /// What is laid over a root: the pattern of `find`, or `first` of `repeat`.
-    const Part& root() const { return *root_; }
+    const PatternPart& root() const { return *root_; }
     /// The cell of `repeat`.
-    const Part& cell() const { return *cell_; }
+    const PatternPart& cell() const { return *cell_; }
     bool commutes(const Node& node) const { return commutes_[node.op->index]; }
 
-    bool mayStartAt(const Part& part, ValueId value) const {
+    bool mayStartAt(const PatternPart& part, ValueId value) const {
         if (!value)
             return part.takesEmptySlot;
         const NodeId producer = (*model_)[value].producer;
@@ -60,20 +60,20 @@ public:
     }
 
 private:
-    void fill(Part& part, const Pattern& pattern, std::span<const Definition> definitions);
-    const Part* add(const Pattern& pattern, std::span<const Definition> definitions);
-    void findStarts(Part& part);
-    static bool findRecursion(Part& part, const Part* definition);
+    void fill(PatternPart& part, const Pattern& pattern, std::span<const Definition> definitions);
+    const PatternPart* add(const Pattern& pattern, std::span<const Definition> definitions);
+    void findStarts(PatternPart& part);
+    static bool findRecursion(PatternPart& part, const PatternPart* definition);
     void findOpenPartsAndWeights();
 
     const Model* model_ = nullptr;
     Query query_;
     std::vector<std::string> labels_;
     /// The definitions come first.
-    std::deque<Part> parts_;
+    std::deque<PatternPart> parts_;
     std::vector<bool> commutes_;
-    const Part* root_ = nullptr;
-    const Part* cell_ = nullptr;
+    const PatternPart* root_ = nullptr;
+    const PatternPart* cell_ = nullptr;
 };
 
 /// A node's inputs without the empty slots at the end.

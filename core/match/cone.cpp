@@ -2,6 +2,7 @@
 
 #include "core/match/tracer.h"
 #include <algorithm>
+#include <ranges>
 
 namespace opscope {
 namespace {
@@ -99,8 +100,8 @@ private:
 
     std::vector<NodeId> sourcesOf(const Node& node) const {
         std::vector<NodeId> sources;
-        for (auto input = node.inputs.rbegin(); input != node.inputs.rend(); ++input)
-            sources.push_back(producerOf(*input));
+        for (const ValueId input : std::views::reverse(node.inputs))
+            sources.push_back(producerOf(input));
         if (rules_.kind == SearchKind::Linked)
             return sources;
         for (const GraphId graph : model_.graphsBelow(node.id)) {

@@ -65,23 +65,41 @@ Datum itemAt(const Datum& list, std::size_t place, Scratch& scratch) {
     return {Datum::Block{block.tensor, offset, block.axis + 1}};
 }
 
-/// `datum`, or for a tensor's block the list of its items, got with one read.
-Datum loaded(const Datum& datum, Scratch& scratch) {
-    const auto* block = datum.as<Datum::Block>();
-    if (block == nullptr)
-        return datum;
-    const std::size_t size = listSize(datum).value_or(0);
-    if (size > limits::comparedElements)
-        return {};
-    if (block->axis + 1 < block->tensor->shape.size())
-        return datum;
-    const auto elements = block->tensor->read(block->offset * size, size);
-    if (!elements)
+/// Whether `count` items of a list can be gone through. An empty axis counts as one, for its rows take time
+/// too.
+bool isWithinLimits(const Datum& list, std::size_t count) {
+    auto elements = static_cast<double>(count);
+    if (const auto* block = list.as<Datum::Block>()) {
+        for (const Integer size : std::span(block->tensor->shape).subspan(block->axis + 1))
+            elements *= static_cast<double>(std::max<Integer>(size, 1));
+    }
+    return count <= limits::comparedElements && elements <= limits::comparedInAll;
+}
+
+/// Those of a tensor's last axis are got with one read.
+Datum itemsOf(const Datum& list, std::size_t first, std::size_t last, Scratch& scratch) {
+    if (!isWithinLimits(list, last - first))
         return {};
     std::vector<Datum> items;
-    for (const Scalar& scalar : *elements)
-        items.push_back(scratch.keep(scalar));
+    const auto* block = list.as<Datum::Block>();
+    if (block != nullptr && block->axis + 1 == block->tensor->shape.size()) {
+        const auto elements =
+            block->tensor->read(block->offset * listSize(list).value_or(0) + first, last - first);
+        if (!elements)
+            return {};
+        for (const Scalar& scalar : *elements)
+            items.push_back(scratch.keep(scalar));
+    } else {
+        for (std::size_t place = first; place < last; ++place)
+            items.push_back(itemAt(list, place, scratch));
+    }
     return scratch.keep(std::move(items));
+}
+
+/// `datum`, or for a tensor's block the list of its items.
+Datum loaded(const Datum& datum, Scratch& scratch) {
+    return datum.as<Datum::Block>() != nullptr ? itemsOf(datum, 0, listSize(datum).value_or(0), scratch)
+                                               : datum;
 }
 
 /// As in NumPy, a tensor of one element also passes for that element.
@@ -112,7 +130,9 @@ std::optional<std::partial_ordering> orderOfScalars(const Datum& left, const Dat
 
 Truth equal(const Datum& left, const Datum& right, Scratch& scratch);
 
-Truth equalLists(const Datum& left, const Datum& right, std::size_t size, Scratch& scratch) {
+Truth equalLists(const Datum& left, const Datum& right, std::size_t size) {
+    // Its own, so that each row of a tensor is dropped once it is compared.
+    Scratch scratch;
     const Datum a = loaded(left, scratch);
     const Datum b = loaded(right, scratch);
     if (a.isUnknown() || b.isUnknown())
@@ -134,7 +154,7 @@ Truth equal(const Datum& left, const Datum& right, Scratch& scratch) {
     const std::optional<std::size_t> leftSize = listSize(left);
     const std::optional<std::size_t> rightSize = listSize(right);
     if (leftSize && rightSize)
-        return leftSize == rightSize ? equalLists(left, right, *leftSize, scratch) : Truth::False;
+        return leftSize == rightSize ? equalLists(left, right, *leftSize) : Truth::False;
     const Datum a = unwrapped(left, scratch);
     const Datum b = unwrapped(right, scratch);
     if (a.isUnknown() || b.isUnknown())
@@ -150,10 +170,14 @@ std::optional<std::partial_ordering> orderOf(const Datum& left, const Datum& rig
     const std::optional<std::size_t> rightSize = listSize(right);
     if (!leftSize || !rightSize)
         return orderOfScalars(unwrapped(left, scratch), unwrapped(right, scratch));
-    if (std::min(*leftSize, *rightSize) > limits::comparedElements)
+    const std::size_t shared = std::min(*leftSize, *rightSize);
+    Scratch rows;
+    const Datum a = itemsOf(left, 0, shared, rows);
+    const Datum b = itemsOf(right, 0, shared, rows);
+    if (a.isUnknown() || b.isUnknown())
         return std::nullopt;
-    for (std::size_t place = 0; place < std::min(*leftSize, *rightSize); ++place) {
-        const auto order = orderOf(itemAt(left, place, scratch), itemAt(right, place, scratch), scratch);
+    for (std::size_t place = 0; place < shared; ++place) {
+        const auto order = orderOf(itemAt(a, place, rows), itemAt(b, place, rows), rows);
         if (!order || *order != 0)
             return order;
     }
@@ -226,12 +250,7 @@ Datum range(const Datum& list, std::size_t first, std::size_t last, Scratch& scr
         const std::vector<std::size_t> offsets = characterOffsets(*text);
         return {text->substr(offsets[first], offsets[last] - offsets[first])};
     }
-    if (last - first > limits::comparedElements)
-        return {};
-    std::vector<Datum> items;
-    for (std::size_t place = first; place < last; ++place)
-        items.push_back(itemAt(list, place, scratch));
-    return scratch.keep(std::move(items));
+    return itemsOf(list, first, last, scratch);
 }
 
 Datum attributeOf(const Node& node, std::string_view name, Scratch& scratch) {
@@ -278,7 +297,7 @@ Datum datumOf(const Scalar& scalar) {
 }
 
 Datum datumOf(const Tensor& tensor, Scratch& scratch) {
-    if (std::holds_alternative<Tensor::Absent>(tensor.storage))
+    if (std::holds_alternative<Tensor::Absent>(tensor.storage) || tensor.shape.size() > limits::comparedRank)
         return {};
     return tensor.shape.empty() ? tensorElement(tensor, 0, scratch) : Datum{Datum::Block{&tensor, 0, 0}};
 }
@@ -328,10 +347,11 @@ Datum calculate(const Datum& left, Operation operation, const Datum& right, Scra
     std::vector<Datum> items;
     for (const Datum* list : {&left, &right}) {
         const std::optional<std::size_t> size = listSize(*list);
-        if (!size || *size > limits::comparedElements)
+        const Datum whole = size ? itemsOf(*list, 0, *size, scratch) : Datum();
+        if (whole.isUnknown())
             return {};
         for (std::size_t place = 0; place < *size; ++place)
-            items.push_back(itemAt(*list, place, scratch));
+            items.push_back(itemAt(whole, place, scratch));
     }
     return scratch.keep(std::move(items));
 }

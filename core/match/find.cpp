@@ -161,7 +161,7 @@ private:
 
     void follow(const ValueId start, Match& chain) {
         std::vector<ValueId> bound = bound_;
-        const Part* part = &pattern_.root();
+        const PatternPart* part = &pattern_.root();
         for (ValueId at = start; at && machine_.match(*part, at, bound); part = &pattern_.cell()) {
             const std::vector<ValueId>& bindings = machine_.bindings();
             // A cell that does not move on, or that comes round again, would repeat for ever.

@@ -9,13 +9,9 @@ namespace {
 
 using Kind = Pattern::Kind;
 
-bool isPlainOperator(const Part& part) {
-    return part.syntax->kind == Kind::Operator && part.syntax->count == Pattern::Count::Once;
-}
-
 } // namespace
 
-std::optional<Attempt> PatternMachine::nearest(const Part& part, ValueId value,
+std::optional<Attempt> PatternMachine::nearest(const PatternPart& part, ValueId value,
                                                std::span<const ValueId> bound,
                                                const std::function<bool(bool)>& accepts) {
     isLenient_ = true;
@@ -41,15 +37,15 @@ std::uint32_t PatternMachine::mismatch(const Goal& goal, Fault fault) {
     }
     if (!isLenient_ || goal.isNegated)
         return failed;
-    const Part& part = *goal.part;
+    const PatternPart& part = *goal.part;
     if (part.syntax->kind == Kind::Not && fault == Fault::Other && goal.task == Task::Refute)
-        points_ -= Part::leafWeight;
+        points_ -= PatternPart::leafWeight;
     if (forgiven_ != noIndex) {
-        noteAttempt(goals_[forgiven_], std::max(part.weight, Part::leafWeight), goal.next);
+        noteAttempt(goals_[forgiven_], std::max(part.weight, PatternPart::leafWeight), goal.next);
         return failed;
     }
     offerFault(goal, fault);
-    if (fault != Fault::Other || !goal.value || !isPlainOperator(part))
+    if (fault != Fault::Other || !goal.value || !part.syntax->isPlainOperator())
         return failed;
     for (std::uint32_t place = 0; goal.reader.node && place < part.operands.size(); ++place) {
         const Kind kind = part.operands[place]->syntax->kind;
@@ -80,7 +76,7 @@ std::uint32_t PatternMachine::forgive(std::uint32_t index) {
     case Fault::Missing:
         goal.part = goal.part->operands[goal.place];
         return push(goal, Task::Enter, goal.next);
-    case Fault::Guard: return isPlainOperator(*goal.part) ? layInputs(goal, *node) : goal.next;
+    case Fault::Guard: return goal.part->syntax->isPlainOperator() ? layInputs(goal, *node) : goal.next;
     case Fault::Substituted:
     case Fault::InputCount: return layInputs(goal, *node);
     default: return goal.next;
@@ -92,18 +88,19 @@ void PatternMachine::noteAttempt(const Goal& fault, std::uint32_t alsoLost, std:
     std::uint32_t lost = alsoLost;
     switch (fault.fault) {
     case Fault::Clause: lost += 1; break;
-    case Fault::Substituted: lost += Part::operatorWeight + (fault.reader.node ? 0 : 1); break;
+    case Fault::Substituted: lost += PatternPart::operatorWeight + (fault.reader.node ? 0 : 1); break;
     case Fault::Missing:
-        lost += Part::operatorWeight + Part::leafWeight * (fault.part->fixedInputs - 1);
+        lost += PatternPart::operatorWeight + PatternPart::leafWeight * (fault.part->fixedInputs - 1);
         break;
     case Fault::Other:
-    case Fault::LabelClash: lost += std::max(fault.part->weight, Part::leafWeight); break;
-    default: lost += Part::leafWeight;
+    case Fault::LabelClash: lost += std::max(fault.part->weight, PatternPart::leafWeight); break;
+    default: lost += PatternPart::leafWeight;
     }
     // The more nodes were merely passed on the way, the likelier it is chance that the rest fits.
-    const std::uint32_t counted = points_ / Part::operatorWeight;
+    const std::uint32_t counted = points_ / PatternPart::operatorWeight;
     if (fault.fault != Fault::Clause && fault.fault != Fault::Guard && nodes_.size() > counted)
-        lost += (nextIndex(nodes_) - counted) * (fault.fault == Fault::Interposed ? 1 : Part::leafWeight);
+        lost +=
+            (nextIndex(nodes_) - counted) * (fault.fault == Fault::Interposed ? 1 : PatternPart::leafWeight);
     const auto closeness = [&] { return static_cast<double>(points_) / (points_ + lost); };
     const auto isNoBetter = [&] { return points_ == 0 || (best_ && closeness() <= best_->closeness); };
     if (isNoBetter())
@@ -113,7 +110,7 @@ void PatternMachine::noteAttempt(const Goal& fault, std::uint32_t alsoLost, std:
         if (goal.task == Task::Enter)
             lost += goal.part->weight;
         if (goal.task == Task::InputsInOrder || goal.task == Task::InputsInAnyOrder) {
-            for (const Part* operand : std::span(goal.part->operands).subspan(goal.place))
+            for (const PatternPart* operand : std::span(goal.part->operands).subspan(goal.place))
                 lost += operand->weight;
         }
     }

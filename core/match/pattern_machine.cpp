@@ -8,13 +8,13 @@ namespace {
 using Kind = Pattern::Kind;
 
 /// `_` and `...` take whatever inputs the other operands leave.
-bool takesLeftovers(const Part* part) {
+bool takesLeftovers(const PatternPart* part) {
     return part->syntax->kind == Kind::Rest || (part->syntax->kind == Kind::Any && part->takesEmptySlot);
 }
 
 } // namespace
 
-bool PatternMachine::match(const Part& part, ValueId value, std::span<const ValueId> bound,
+bool PatternMachine::match(const PatternPart& part, ValueId value, std::span<const ValueId> bound,
                            const std::function<bool()>& accepts) {
     if (!isLenient_ && tracer_ == nullptr && !pattern_.mayStartAt(part, value))
         return false;
@@ -85,7 +85,7 @@ std::uint32_t PatternMachine::push(Goal goal, Task task, std::uint32_t next) {
     return push(goal);
 }
 
-std::uint32_t PatternMachine::pushInput(const Goal& parent, const Part* operand, Use input,
+std::uint32_t PatternMachine::pushInput(const Goal& parent, const PatternPart* operand, Use input,
                                         std::uint32_t next) {
     return push({.isNegated = parent.isNegated,
                  .part = operand,
@@ -144,7 +144,7 @@ std::uint32_t PatternMachine::execute(std::uint32_t index) {
 }
 
 std::uint32_t PatternMachine::enter(const Goal& goal) {
-    const Part& part = *goal.part;
+    const PatternPart& part = *goal.part;
     if (!goal.value)
         return part.takesEmptySlot ? goal.next : mismatch(goal, Fault::Other);
     if (!mayForgive(goal) && !pattern_.mayStartAt(part, goal.value))
@@ -159,7 +159,7 @@ std::uint32_t PatternMachine::enter(const Goal& goal) {
         trace(Event::Bound, goal);
     } else if (bindings_[part.label] == goal.value) {
         trace(Event::SameValue, goal);
-        points_ += Part::leafWeight;
+        points_ += PatternPart::leafWeight;
     } else {
         return mismatch(goal, Fault::LabelClash);
     }
@@ -167,7 +167,7 @@ std::uint32_t PatternMachine::enter(const Goal& goal) {
 }
 
 std::uint32_t PatternMachine::lay(const Goal& goal) {
-    const Part& part = *goal.part;
+    const PatternPart& part = *goal.part;
     const Pattern& syntax = *part.syntax;
     Goal body = goal;
     // Another way to match a closed part cannot help what follows it.
@@ -190,7 +190,7 @@ std::uint32_t PatternMachine::lay(const Goal& goal) {
     case Kind::Named: return layNamed(body);
     case Kind::Not: {
         body.place = nextIndex(choices_);
-        points_ += Part::leafWeight;
+        points_ += PatternPart::leafWeight;
         offer(body.next);
         traceOffer(Event::NegationHolds, goal);
         const std::uint32_t refute = push(body, Task::Refute, body.next);
@@ -205,7 +205,7 @@ std::uint32_t PatternMachine::lay(const Goal& goal) {
 }
 
 std::uint32_t PatternMachine::leaf(const Goal& goal, bool holds) {
-    points_ += holds ? Part::leafWeight : 0;
+    points_ += holds ? PatternPart::leafWeight : 0;
     if (holds)
         trace(Event::Holds, goal);
     return holds ? goal.next : mismatch(goal, Fault::Other);
@@ -226,7 +226,7 @@ std::uint32_t PatternMachine::layNamed(const Goal& goal) {
 }
 
 std::uint32_t PatternMachine::alternative(Goal goal) {
-    const std::vector<const Part*>& choices = goal.part->operands;
+    const std::vector<const PatternPart*>& choices = goal.part->operands;
     const auto nextFrom = [&](std::uint32_t place) {
         while (place < choices.size() && !mayForgive(goal) &&
                !pattern_.mayStartAt(*choices[place], goal.value))
@@ -246,7 +246,7 @@ std::uint32_t PatternMachine::alternative(Goal goal) {
 }
 
 std::uint32_t PatternMachine::run(Goal goal) {
-    const Part& part = *goal.part;
+    const PatternPart& part = *goal.part;
     Goal behind = goal;
     behind.part = part.operands.front();
     behind.entry = goal.place == 0 ? goal.entry : behind.part;
@@ -271,13 +271,13 @@ std::uint32_t PatternMachine::run(Goal goal) {
 }
 
 std::uint32_t PatternMachine::layOperator(const Goal& goal) {
-    const Part& part = *goal.part;
+    const PatternPart& part = *goal.part;
     const Node* node = producerOf(goal.value);
     if (node == nullptr || !part.takes[node->op->index])
         return mismatch(goal, Fault::Other);
     if (!take(goal, *node))
         return failed;
-    points_ += part.recurs ? 0 : Part::operatorWeight;
+    points_ += part.recurs ? 0 : PatternPart::operatorWeight;
     if (!passesGuard(part, goal.value))
         return mismatch(goal, Fault::Guard);
     const std::size_t count = countedInputs(*node).size();
@@ -289,16 +289,16 @@ std::uint32_t PatternMachine::layOperator(const Goal& goal) {
 }
 
 std::uint32_t PatternMachine::layInputs(const Goal& goal, const Node& node) {
-    const Part& part = *goal.part;
+    const PatternPart& part = *goal.part;
     if (part.fixedInputs == 0)
         return goal.next;
     const std::span<const ValueId> inputs = countedInputs(node);
-    const auto mayTake = [&](const Part* operand, ValueId value) {
+    const auto mayTake = [&](const PatternPart* operand, ValueId value) {
         return isLenient_ || tracer_ != nullptr || pattern_.mayStartAt(*operand, value);
     };
     if (pattern_.commutes(node) && inputs.size() == 2 && part.fixedInputs == 2 && part.lastRest == noIndex) {
-        const Part* left = part.operands[0];
-        const Part* right = part.operands[1];
+        const PatternPart* left = part.operands[0];
+        const PatternPart* right = part.operands[1];
         if (inputs[0] != inputs[1] && mayTake(left, inputs[1]) && mayTake(right, inputs[0])) {
             offer(pushInput(goal, left, {node.id, 1}, pushInput(goal, right, {node.id, 0}, goal.next)));
             traceOffer(Event::Swap, goal);
@@ -309,7 +309,7 @@ std::uint32_t PatternMachine::layInputs(const Goal& goal, const Node& node) {
     }
     const Goal all{.isNegated = goal.isNegated, .part = &part, .reader = {node.id, 0}};
     if (pattern_.commutes(node) && inputs.size() > 1) {
-        const auto hasNoInput = [&](const Part* operand) {
+        const auto hasNoInput = [&](const PatternPart* operand) {
             return !takesLeftovers(operand) &&
                    std::ranges::none_of(inputs, [&](ValueId value) { return mayTake(operand, value); });
         };
@@ -322,19 +322,19 @@ std::uint32_t PatternMachine::layInputs(const Goal& goal, const Node& node) {
 }
 
 std::uint32_t PatternMachine::inputsInOrder(Goal goal) {
-    const std::vector<const Part*>& operands = goal.part->operands;
+    const std::vector<const PatternPart*>& operands = goal.part->operands;
     const auto count = nextIndex(countedInputs(pattern_.model()[goal.reader.node]));
     if (goal.place == operands.size() || goal.reader.slot >= count)
         return goal.next;
     const Goal current = goal;
-    const Part* operand = operands[goal.place++];
+    const PatternPart* operand = operands[goal.place++];
     if (operand->syntax->kind != Kind::Rest) {
         ++goal.reader.slot;
         return pushInput(goal, operand, current.reader, push(goal));
     }
     const auto needed = static_cast<std::uint32_t>(
         std::count_if(operands.begin() + goal.place, operands.end(),
-                      [](const Part* later) { return later->syntax->kind != Kind::Rest; }));
+                      [](const PatternPart* later) { return later->syntax->kind != Kind::Rest; }));
     if (goal.reader.slot + needed < count && current.place == goal.part->lastRest) {
         goal.reader.slot = count - needed;
     } else if (goal.reader.slot + needed < count) {
@@ -347,7 +347,7 @@ std::uint32_t PatternMachine::inputsInOrder(Goal goal) {
 }
 
 std::uint32_t PatternMachine::inputsInAnyOrder(Goal goal) {
-    const std::vector<const Part*>& operands = goal.part->operands;
+    const std::vector<const PatternPart*>& operands = goal.part->operands;
     while (goal.place < operands.size() && takesLeftovers(operands[goal.place]))
         ++goal.place;
     if (goal.place == operands.size())
@@ -369,7 +369,7 @@ std::uint32_t PatternMachine::inputsInAnyOrder(Goal goal) {
     return pushInput(goal, operands[goal.place], goal.reader, push(nextOperand));
 }
 
-bool PatternMachine::passesGuard(const Part& part, ValueId value) const {
+bool PatternMachine::passesGuard(const PatternPart& part, ValueId value) const {
     return (!part.guard || (*part.guard)({producerOf(value), nullptr, value, bindings_})) &&
            (!part.syntax->test || (*part.syntax->test)(pattern_.model()[value]));
 }

@@ -28,9 +28,9 @@ enum class Fault : std::uint8_t {
 /// How far a pattern gets if one fault is forgiven.
 struct Attempt {
     Fault fault = Fault::Other;
-    const Part* part = nullptr;
+    const PatternPart* part = nullptr;
     /// The whole pattern for that input, of which `part` may be one alternative.
-    const Part* entry = nullptr;
+    const PatternPart* entry = nullptr;
     ValueId value;
     /// The node that reads `value`; none at the root.
     Use reader;
@@ -55,12 +55,12 @@ public:
 
     /// Finds the first way to match that `accepts`, which may be empty, agrees to. `bound` is empty or has an
     /// entry for each label.
-    bool match(const Part& part, ValueId value, std::span<const ValueId> bound,
+    bool match(const PatternPart& part, ValueId value, std::span<const ValueId> bound,
                const std::function<bool()>& accepts = {});
 
     /// The closest attempt with one fault; nothing if no part of the pattern holds. `accepts` is told whether
     /// all of the pattern has matched.
-    std::optional<Attempt> nearest(const Part& part, ValueId value, std::span<const ValueId> bound,
+    std::optional<Attempt> nearest(const PatternPart& part, ValueId value, std::span<const ValueId> bound,
                                    const std::function<bool(bool isWhole)>& accepts);
 
     /// Of the match so far.
@@ -87,8 +87,8 @@ private:
         /// Under `!`, where nothing counts as matched.
         bool isNegated = false;
         Fault fault = Fault::Other;
-        const Part* part = nullptr;
-        const Part* entry = nullptr;
+        const PatternPart* part = nullptr;
+        const PatternPart* entry = nullptr;
         ValueId value;
         /// Who reads `value`; while inputs are matched, their node and the next slot to try.
         Use reader;
@@ -110,7 +110,7 @@ private:
     };
 
     using Event = TraceEvent::Kind;
-    using Memory = std::map<std::pair<const Part*, ValueId>, bool>;
+    using Memory = std::map<std::pair<const PatternPart*, ValueId>, bool>;
 
     /// What a step returns in place of the next goal.
     static constexpr std::uint32_t done = noIndex;
@@ -119,7 +119,7 @@ private:
     std::uint32_t push(const Goal& goal);
     /// Like `goal`, with another task and continuation.
     std::uint32_t push(Goal goal, Task task, std::uint32_t next);
-    std::uint32_t pushInput(const Goal& parent, const Part* operand, Use input, std::uint32_t next);
+    std::uint32_t pushInput(const Goal& parent, const PatternPart* operand, Use input, std::uint32_t next);
     /// Saves `goal` as the place to go on from if what follows fails.
     void offer(std::uint32_t goal);
     std::uint32_t backtrack();
@@ -135,7 +135,7 @@ private:
     std::uint32_t inputsInOrder(Goal goal);
     std::uint32_t inputsInAnyOrder(Goal goal);
     std::uint32_t leaf(const Goal& goal, bool holds);
-    bool passesGuard(const Part& part, ValueId value) const;
+    bool passesGuard(const PatternPart& part, ValueId value) const;
     bool take(const Goal& goal, const Node& node);
     const Node* producerOf(ValueId value) const;
 

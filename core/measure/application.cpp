@@ -30,14 +30,10 @@ std::optional<Sizes> sizesOf(const ValueType& type) {
     return sizes;
 }
 
-ValueType tensorType(ElementType element, const Sizes& sizes) {
-    Shape shape;
-    for (const std::int64_t size : sizes)
-        shape.push_back({std::max<std::int64_t>(size, -1), {}});
-    return {element, std::move(shape), {}};
-}
-
 double productOf(std::span<const std::int64_t> sizes) {
+    // The other sizes could multiply to infinity, and that times zero is no number.
+    if (std::ranges::count(sizes, 0) > 0)
+        return 0;
     double product = 1;
     for (const std::int64_t size : sizes)
         product *= static_cast<double>(size);

@@ -8,7 +8,6 @@ using Sizes = std::vector<std::int64_t>;
 
 /// Nothing unless every size is known.
 std::optional<Sizes> sizesOf(const ValueType& type);
-ValueType tensorType(ElementType element, const Sizes& sizes);
 double productOf(std::span<const std::int64_t> sizes);
 
 /// A node in one call of its function, with what is known of its inputs there.

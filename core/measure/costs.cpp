@@ -1,6 +1,7 @@
 #include "core/measure/costs.h"
 
 #include "core/base/limits.h"
+#include "core/graph/nesting.h"
 #include "core/measure/operator_rules.h"
 #include "core/measure/shape_folding.h"
 
@@ -76,11 +77,7 @@ private:
     };
     using States = std::vector<State>;
 
-    State& stateOf(ValueId value) {
-        while (model_[value].outer)
-            value = model_[value].outer;
-        return states_[value.index];
-    }
+    State& stateOf(ValueId value) { return states_[definitionOf(model_, value).index]; }
 
     State inputOf(const Node& node, std::size_t slot) {
         return slot < node.ownInputCount && node.inputs[slot] ? stateOf(node.inputs[slot])

@@ -23,11 +23,6 @@ Number numberAt(const char* bytes, std::size_t place = 0) {
     return number;
 }
 
-double asReal(const Scalar& number) {
-    const auto* integer = std::get_if<std::int64_t>(&number);
-    return integer != nullptr ? static_cast<double>(*integer) : std::get<double>(number);
-}
-
 template <typename Number>
 void widen(const std::string& bytes, std::vector<double>& numbers) {
     for (std::size_t place = 0; place < numbers.size(); ++place)
@@ -114,13 +109,14 @@ Result<std::vector<std::uint64_t>> ElementReader::placesIn(std::uint64_t block) 
         ElementReader(*sparse.indices, control_).bytes(block * sparseBlock * axes, places.size() * axes);
     if (!indices)
         return errorOf(indices);
-    for (std::size_t place = 0; place < places.size() * axes; ++place) {
-        const auto index = numberAt<std::uint64_t>(indices->data(), place);
-        const std::uint64_t size =
-            isFlat ? tensor_.elementCount() : static_cast<std::uint64_t>(tensor_.shape[place % axes]);
-        if (index >= size)
-            return failure("an index of the sparse tensor lies outside its shape");
-        places[place / axes] = places[place / axes] * size + index;
+    std::vector<std::int64_t> index(axes);
+    for (std::size_t entry = 0; entry < places.size(); ++entry) {
+        for (std::size_t axis = 0; axis < axes; ++axis)
+            index[axis] = numberAt<std::int64_t>(indices->data(), entry * axes + axis);
+        const Result<std::uint64_t> place = tensor_.placeOf(index);
+        if (!place)
+            return errorOf(place);
+        places[entry] = *place;
     }
     return places;
 }

@@ -1,8 +1,8 @@
 #include "core/measure/npy.h"
 
+#include "core/base/phrases.h"
 #include "core/base/text.h"
 #include "core/graph/encoding.h"
-#include "core/graph/phrases.h"
 #include "core/io/save_model.h"
 #include "core/measure/element_reader.h"
 

@@ -1,6 +1,7 @@
 #include "core/measure/operator_rules.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 
@@ -85,9 +86,9 @@ std::optional<std::int64_t> newWidth(const Application& in) {
     if (in.node.domain() == microsoft && (type == "Attention" || type == "QAttention"))
         return projectedWidths(in).at(2);
     if (type == "GroupQueryAttention" && !in.has(1)) {
-        const std::int64_t heads = in.integer("num_heads");
-        return last(sizesAt(in, 0)) / std::max<std::int64_t>(heads + 2 * in.integer("kv_num_heads"), 1) *
-               heads;
+        const auto heads = static_cast<double>(in.integer("num_heads"));
+        const double allHeads = std::max(heads + 2 * static_cast<double>(in.integer("kv_num_heads")), 1.0);
+        return toInteger(std::trunc(static_cast<double>(last(sizesAt(in, 0))) / allHeads) * heads);
     }
     if (type == "MultiHeadAttention" && in.has(2) && sizesAt(in, 2).size() == 3)
         return last(sizesAt(in, 2));

@@ -78,7 +78,7 @@ public:
         if (type == "Shape" || type == "Size")
             return measure();
         for (std::size_t slot = 0; slot < in_.inputs.size(); ++slot) {
-            if (in_.has(slot) && in_.elements(slot) == nullptr && !(type == "CastLike" && slot == 1))
+            if (in_.has(slot) && in_.elements(slot) == nullptr && (type != "CastLike" || slot != 1))
                 return std::nullopt;
         }
         if (copies.contains(type))
@@ -134,8 +134,11 @@ private:
         Sizes at(sizes_.size());
         for (double& number : numbers) {
             number = valueAt(at);
-            for (std::size_t axis = at.size(); axis-- > 0 && ++at[axis] == sizes_[axis];)
+            for (std::size_t axis = at.size(); axis-- > 0;) {
+                if (++at[axis] < sizes_[axis])
+                    break;
                 at[axis] = 0;
+            }
         }
         return numbers;
     }
@@ -210,8 +213,11 @@ private:
             for (std::int64_t place = 0; place < std::ssize(starts); ++place) {
                 const std::int64_t axis = axes.empty() ? place : fromEnd(axes.at(place), rank_);
                 const std::int64_t last = std::max<std::int64_t>(data.at(axis) - 1, 0);
+                // A longer step leaves the data all the same, and could overflow.
+                const std::int64_t step =
+                    steps.empty() ? 1 : std::clamp(steps.at(place), -last - 1, last + 1);
                 at.at(axis) = std::clamp<std::int64_t>(fromEnd(starts[place], data[axis]), 0, last) +
-                              at.at(axis) * (steps.empty() ? 1 : steps.at(place));
+                              at.at(axis) * step;
             }
             return element(0, at);
         });

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <fstream>
 
+#include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -40,6 +41,15 @@ void limitGrowth(std::uint64_t bytes) {
 
 void surviveFileSizeLimit() {
     std::signal(SIGXFSZ, SIG_IGN);
+}
+
+bool syncFile(const std::filesystem::path& path) {
+    const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    const bool isSynced = fdatasync(file) == 0;
+    close(file);
+    return isSynced;
 }
 
 } // namespace opscope::host

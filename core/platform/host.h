@@ -21,4 +21,7 @@ void limitGrowth(std::uint64_t bytes);
 /// Makes a write past the limit on file size fail, as on a full disk, instead of ending the program.
 void surviveFileSizeLimit();
 
+/// Waits until the file is on the disk. If that fails, errno says why.
+bool syncFile(const std::filesystem::path& path);
+
 } // namespace opscope::host

@@ -102,6 +102,8 @@ struct Expr {
     std::vector<Operation> operations;
     std::vector<Expr> operands;
     Origin origin;
+    /// The levels beneath it, which the parser counts to bound all recursion over the tree.
+    int height = 0;
 
     bool operator==(const Expr& other) const;
 };

@@ -26,7 +26,7 @@ public:
     int heightOf(const Pattern& pattern, int depth = 0) {
         if (depth > limits::queryNesting)
             throw SyntaxError(tooDeep(), pattern.origin);
-        if (pattern.kind == Pattern::Kind::Operator && pattern.count == Pattern::Count::Once)
+        if (pattern.isPlainOperator())
             return 0;
         int height = pattern.kind == Pattern::Kind::Named ? heightOfNamed(pattern, depth) : 0;
         for (const Pattern& operand : pattern.operands)

@@ -131,7 +131,6 @@ RepeatQuery readRepeat(TokenStream& tokens, std::vector<Definition> definitions)
         } else if (tokens.accept("same")) {
             while (repeat.same.empty() || tokens.accept(","))
                 repeat.same.push_back(readLabel());
-            repeat.sameClause = clauses.origin();
         } else if (tokens.accept("min")) {
             repeat.fewestCells = readCount(tokens, "a whole number of cells");
             repeat.minClause = clauses.origin();

@@ -50,6 +50,8 @@ struct Pattern {
     Origin head;
     Origin guardClause;
 
+    /// An operator without `?` or `*`.
+    bool isPlainOperator() const { return kind == Kind::Operator && count == Count::Once; }
     bool operator==(const Pattern& other) const;
 };
 

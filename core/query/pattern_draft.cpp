@@ -14,8 +14,7 @@ Pattern* parentOf(Query& query, const PiecePath& path) {
 }
 
 bool takesAnyNumber(const Pattern& piece) {
-    return piece.kind == Kind::Either ||
-           (piece.kind == Kind::Operator && piece.count == Pattern::Count::Once);
+    return piece.kind == Kind::Either || piece.isPlainOperator();
 }
 
 void keepOneOperand(Pattern& piece) {
@@ -161,7 +160,7 @@ void changeCount(Pattern& piece, Pattern::Count count) {
 
 bool isOperatorInput(Query& query, const PiecePath& path) {
     const Pattern* parent = parentOf(query, path);
-    return parent != nullptr && parent->kind == Kind::Operator && parent->count == Pattern::Count::Once;
+    return parent != nullptr && parent->isPlainOperator();
 }
 
 bool canEdit(Query& query, const PiecePath& path, PieceEdit edit) {

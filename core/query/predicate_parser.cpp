@@ -55,10 +55,16 @@ public:
 
 private:
     Expr make(Kind kind, Sort sort, std::size_t begin, std::vector<Expr> operands) const {
+        // A chain such as a + b + c deepens its left operand, after the parser has come back from that.
+        int height = 0;
+        for (const Expr& operand : operands)
+            height = std::max(height, operand.height + 1);
+        tokens_.checkDepth(height);
         return {.kind = kind,
                 .sort = sort,
                 .operands = std::move(operands),
-                .origin = {{begin, tokens_.takenEnd()}}};
+                .origin = {{begin, tokens_.takenEnd()}},
+                .height = height};
     }
 
     void lambdaHead() {

@@ -42,7 +42,6 @@ struct RepeatQuery {
     std::optional<Pattern> first;
     std::vector<std::string> same;
     std::uint32_t fewestCells = 1;
-    Origin sameClause;
     Origin minClause;
 
     bool operator==(const RepeatQuery&) const = default;

@@ -42,9 +42,13 @@ TokenStream::TokenStream(std::string_view source) {
 }
 
 void TokenStream::Nesting::descend() const {
-    if (++tokens_.depth_ > limits::queryNesting)
+    tokens_.checkDepth(++tokens_.depth_);
+}
+
+void TokenStream::checkDepth(int depth) const {
+    if (depth > limits::queryNesting)
         throw SyntaxError(fmt::format("the query is nested more than {} deep", limits::queryNesting),
-                          tokens_.peek().range);
+                          peek().range);
 }
 
 const Token& TokenStream::peek(std::size_t ahead) const {

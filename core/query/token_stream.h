@@ -19,6 +19,8 @@ public:
 
     const Token& peek(std::size_t ahead = 0) const;
     const Token& take();
+    /// Throws past the limit on nesting.
+    void checkDepth(int depth) const;
     bool accept(std::string_view wordOrSymbol);
     void expect(std::string_view wordOrSymbol);
     /// Where the last token taken ends.

@@ -71,7 +71,7 @@ std::string infoText(const Model& model) {
     text += "  " + counted(model.mainGraph().nodes.size(), "node");
     if (model.nodes.size() > model.mainGraph().nodes.size())
         text += fmt::format(" in the main graph, {} with bodies and functions",
-                            groupedDigits(std::to_string(model.nodes.size())));
+                            groupedDigits(model.nodes.size()));
     text += '\n';
     text += valuesText(model, "Inputs", model.mainGraph().inputs);
     text += valuesText(model, "Outputs", model.mainGraph().outputs);
@@ -116,7 +116,7 @@ std::string countText(const Answer& answer) {
     const std::size_t count = answer.count();
     std::string text = counted(count, answer.kind() == QueryKind::Repeat ? "chain" : "operator");
     if (answer.kind() == QueryKind::Find || answer.kind() == QueryKind::Graph)
-        text = groupedDigits(std::to_string(count)) + (count == 1 ? " match" : " matches");
+        text = groupedDigits(count) + (count == 1 ? " match" : " matches");
     return answer.complete() ? text : "at least " + text;
 }
 
@@ -137,8 +137,8 @@ std::string explanationText(const Answer& answer, std::string_view source, const
     std::string text = fmt::format("{}: {}", printable(model.path.string()), countText(answer));
     if (explanation.nodeMatches)
         return text + ", and that node is part of the answer\n";
-    text += fmt::format(", {} near miss{}", groupedDigits(std::to_string(explanation.total)),
-                        explanation.total == 1 ? "" : "es");
+    text +=
+        fmt::format(", {} near miss{}", groupedDigits(explanation.total), explanation.total == 1 ? "" : "es");
     if (explanation.misses.size() < explanation.total)
         text += fmt::format(" (the closest {} follow)", explanation.misses.size());
     text += '\n';

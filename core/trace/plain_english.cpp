@@ -86,7 +86,8 @@ std::string nodesOf(const Expr& predicate, Arity arity = Arity::Node) {
                 noun = withArticle(listed(row->types, "or"));
             else
                 clauses.push_back(clauseOf(*row));
-        } while (++row != rows.end() && !row->isAlternative);
+            ++row;
+        } while (row != rows.end() && !row->isAlternative);
         choices.push_back((noun.empty() ? (clauses.empty() ? "any node" : "a node") : noun) +
                           (clauses.empty() ? "" : " " + listed(clauses, "and")));
     }

@@ -78,7 +78,7 @@ Trace::Trace(const Model& model, Query query)
 
 Result<std::shared_ptr<const Trace>> Trace::record(const Model& model, Query query, NodeId onlyStart,
                                                    const Control& control) {
-    const std::shared_ptr<Trace> trace(new Trace(model, std::move(query)));
+    std::shared_ptr<Trace> trace(new Trace(model, std::move(query)));
     const Result<void> ran = Recorder(*trace, onlyStart, control).run();
     if (control.stopped())
         return cancelled();
@@ -128,7 +128,8 @@ TraceState Trace::stateAt(std::size_t place) const {
         case Kind::Cell: cells = step.held; break;
         case Kind::ChainTooShort: cells = {}; break;
         case Kind::Back:
-            if (query_.kind() != QueryKind::Search && step.number == 0)
+            // For a graph, `number` is the vertex.
+            if (query_.kind() == QueryKind::Graph || (query_.kind() != QueryKind::Search && step.number == 0))
                 dead.insert(step.node);
             break;
         case Kind::NoBeginning:

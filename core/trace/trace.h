@@ -43,7 +43,7 @@ public:
     std::string sentence(std::size_t place) const;
     /// The piece of the query's text that is being tried.
     std::optional<TextRange> piece(std::size_t place) const;
-    /// For a walk whose recording is complete, by node index: how many paths pass through. Else empty.
+    /// For a walk, by node index: how many paths pass through. Else empty.
     const std::vector<long double>& pathCounts() const { return pathCounts_; }
 
 private:

@@ -1,8 +1,8 @@
 #include "core/transform/cutter.h"
 
 #include "core/base/limits.h"
+#include "core/graph/nesting.h"
 #include "core/transform/names.h"
-#include "core/transform/nesting.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "core/transform/fingerprint.h"
 
-#include "core/transform/nesting.h"
+#include "core/graph/nesting.h"
 
 #include <boost/container_hash/hash.hpp>
 

@@ -19,7 +19,8 @@ Groups takeTurns(const Model& model, const Assignment& assignment, std::size_t f
         if (!counts(id))
             continue;
         ++left;
-        if ((waiting[model[id].position] = std::ranges::count_if(model.producers[id.index], counts)) == 0)
+        waiting[model[id].position] = std::ranges::count_if(model.producers[id.index], counts);
+        if (waiting[model[id].position] == 0)
             ready[assignment.backendOf[model[id].position]].push_back(id);
     }
     Groups groups;
@@ -94,7 +95,7 @@ Groups merged(const Model& model, Groups groups, std::uint32_t backend) {
         const bool isOurs = groups[group].backend == backend;
         const bool isReached =
             latest != noIndex && std::ranges::any_of(suppliers[group], [&](std::uint32_t from) {
-                return behind[from] == latest && !(isOurs && groups[from].backend == backend);
+                return behind[from] == latest && (!isOurs || groups[from].backend != backend);
             });
         if (isOurs && (isReached || latest == noIndex)) {
             latest = group;

@@ -1,6 +1,6 @@
 #include "core/transform/names.h"
 
-#include "core/graph/phrases.h"
+#include "core/base/phrases.h"
 
 #include <fmt/format.h>
 

@@ -130,9 +130,13 @@ Result<PartFile> decodePartFile(std::string_view bytes) {
 }
 
 std::string encodePartFile(const PartFile& file) {
-    std::string text =
-        fmt::format("[partition]\nbackends={}\ndefault={}\ncomply={}\n", fmt::join(file.backends, ","),
-                    file.defaultBackend, file.comply == Table::Opname ? "opname" : "opcode");
+    // A setting without a value would not be read back.
+    std::string text = "[partition]\n";
+    if (!file.backends.empty())
+        text += fmt::format("backends={}\n", fmt::join(file.backends, ","));
+    if (!file.defaultBackend.empty())
+        text += fmt::format("default={}\n", file.defaultBackend);
+    text += fmt::format("comply={}\n", file.comply == Table::Opname ? "opname" : "opcode");
     for (const Table table : {Table::Opcode, Table::Opname, Table::Query}) {
         std::string lines;
         for (const PartFile::Rule& rule : file.rules) {

@@ -1,7 +1,7 @@
 #include "core/transform/partition.h"
 
+#include "core/graph/nesting.h"
 #include "core/transform/grouping.h"
-#include "core/transform/nesting.h"
 
 #include <fmt/format.h>
 

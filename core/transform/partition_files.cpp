@@ -1,5 +1,5 @@
+#include "core/base/phrases.h"
 #include "core/base/text.h"
-#include "core/graph/phrases.h"
 #include "core/transform/partition.h"
 
 #include <fmt/format.h>

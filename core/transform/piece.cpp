@@ -1,9 +1,9 @@
 #include "core/transform/piece.h"
 
+#include "core/base/phrases.h"
 #include "core/base/text.h"
-#include "core/graph/phrases.h"
+#include "core/graph/nesting.h"
 #include "core/transform/names.h"
-#include "core/transform/nesting.h"
 
 #include <fmt/format.h>
 

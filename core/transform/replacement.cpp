@@ -1,6 +1,6 @@
 #include "core/transform/replacement.h"
 
-#include "core/transform/nesting.h"
+#include "core/graph/nesting.h"
 
 #include <algorithm>
 
@@ -113,8 +113,11 @@ private:
     }
 
     void release(ValueId value) {
-        if (value && --reads_[(value = target(value)).index] == 0)
-            unread_.push_back(value);
+        if (!value)
+            return;
+        const ValueId read = target(value);
+        if (--reads_[read.index] == 0)
+            unread_.push_back(read);
     }
 
     void discard(Replacement& replacement) {
@@ -254,7 +257,8 @@ private:
 
     bool liesWithin(GraphId inner, GraphId outer) const {
         while (model_[inner].owner) {
-            if ((inner = model_[model_[inner].owner].graph) == outer)
+            inner = model_[model_[inner].owner].graph;
+            if (inner == outer)
                 return true;
         }
         return false;

@@ -1,11 +1,11 @@
 #include "core/transform/rewrite.h"
 
 #include "core/base/text.h"
+#include "core/graph/nesting.h"
 #include "core/io/derive_model.h"
 #include "core/match/answer.h"
 #include "core/match/find.h"
 #include "core/transform/fingerprint.h"
-#include "core/transform/nesting.h"
 #include "core/transform/target_builder.h"
 
 #include <fmt/format.h>
@@ -214,11 +214,10 @@ Result<Rewritten> rewrite(const ModelPtr& model, const Query& rule, const Rewrit
 }
 
 std::string summaryOf(const Model& source, const Rewritten& result) {
-    return fmt::format("Replaced {} {}{}: from {} to {}", groupedDigits(std::to_string(result.replaced)),
+    return fmt::format("Replaced {} {}{}: from {} to {}", groupedDigits(result.replaced),
                        result.replaced == 1 ? "match" : "matches",
                        result.passes > 1 ? fmt::format(" in {} passes", result.passes) : "",
-                       counted(source.nodes.size(), "node"),
-                       groupedDigits(std::to_string(result.model->nodes.size())));
+                       counted(source.nodes.size(), "node"), groupedDigits(result.model->nodes.size()));
 }
 
 } // namespace opscope

@@ -2,8 +2,8 @@
 
 #include "core/base/text.h"
 #include "core/graph/encoding.h"
+#include "core/graph/nesting.h"
 #include "core/match/datum.h"
-#include "core/transform/nesting.h"
 
 #include <fmt/format.h>
 
@@ -18,13 +18,6 @@ constexpr std::int64_t firstOpsetWithCastLike = 15;
 
 bool isConstant(const Target& target) {
     return target.kind == Kind::Number || target.kind == Kind::Tensor || target.kind == Kind::Parameter;
-}
-
-ValueType tensorType(const Tensor& tensor) {
-    ValueType type{tensor.element, Shape(), {}};
-    for (const std::int64_t size : tensor.shape)
-        type.shape->push_back({size, {}});
-    return type;
 }
 
 /// For `NODE.attr.name`, the expression NODE and the name.
@@ -249,7 +242,8 @@ Result<TargetBuilder::Built> TargetBuilder::constant(const Target& target, const
     if (!tensor)
         return errorOf(tensor);
 
-    Built built{{true, tensorType(*tensor), std::make_shared<const Tensor>(*tensor)}, {}};
+    Built built{{true, tensorType(tensor->element, tensor->shape), std::make_shared<const Tensor>(*tensor)},
+                {}};
     const auto give = [&](NewNode node) {
         node.outputs = {isLast ? Operand(made_.values.front()) : Operand(freshName(node.type))};
         made_.imports.emplace_back("", opsetIn(model_, root_->graph, "").value_or(firstOpsetWithCastLike));

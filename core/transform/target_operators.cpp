@@ -1,9 +1,9 @@
 #include "core/transform/target_operators.h"
 
 #include "core/base/text.h"
+#include "core/graph/nesting.h"
 #include "core/io/load_model.h"
 #include "core/match/predicate.h"
-#include "core/transform/nesting.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -67,15 +67,6 @@ std::optional<std::string> inputTypeFault(const TargetOperator& op,
                                dtype);
     }
     return std::nullopt;
-}
-
-bool contradict(const ValueType& first, const ValueType& second) {
-    if (!first.dtype().empty() && !second.dtype().empty() && first.dtype() != second.dtype())
-        return true;
-    const auto fit = [](const Dimension& one, const Dimension& other) {
-        return one.size < 0 || other.size < 0 || one.size == other.size;
-    };
-    return first.shape && second.shape && !std::ranges::equal(*first.shape, *second.shape, fit);
 }
 
 } // namespace opscope

@@ -24,7 +24,4 @@ Result<TargetOperator> resolveOperator(const Model& model, GraphId graph, const 
 /// Why these inputs break the operator's constraints on types, if they do.
 std::optional<std::string> inputTypeFault(const TargetOperator& op, std::span<const NodeJudge::Input> inputs);
 
-/// Whether they cannot be the type of one value. What is unknown or symbolic fits anything.
-bool contradict(const ValueType& first, const ValueType& second);
-
 } // namespace opscope

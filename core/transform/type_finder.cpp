@@ -1,9 +1,9 @@
 #include "core/transform/type_finder.h"
 
 #include "core/graph/encoding.h"
+#include "core/graph/nesting.h"
 #include "core/io/derive_model.h"
 #include "core/io/signatures.h"
-#include "core/transform/nesting.h"
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
+#include "core/base/phrases.h"
 #include "core/base/text.h"
-#include "core/graph/phrases.h"
 #include "core/match/answer.h"
 #include "core/query/query_file.h"
 #include "core/transform/extract.h"

@@ -1,5 +1,7 @@
 opscope_tests(standard Qt6::Gui)
-target_compile_definitions(limits_test PRIVATE OPSCOPE_IS_SANITIZED=$<IF:$<BOOL:${OPSCOPE_SANITIZE}>,true,false>)
+if(OPSCOPE_SANITIZE)
+    target_compile_definitions(limits_test PRIVATE OPSCOPE_IS_SANITIZED)
+endif()
 
 find_program(OPSCOPE_PYTHON python3)
 if(EXISTS ${OPSCOPE_SHARED_DIR}/check AND OPSCOPE_PYTHON)

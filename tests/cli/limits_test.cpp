@@ -14,10 +14,14 @@ using namespace opscope::testing;
 namespace {
 
 /// The address sanitizer reserves terabytes, so its build runs without the cap.
-constexpr const char* memoryCap = OPSCOPE_IS_SANITIZED ? "" : "ulimit -v 1500000; ";
+#ifdef OPSCOPE_IS_SANITIZED
+constexpr const char* memoryCap = "";
+#else
+constexpr const char* memoryCap = "ulimit -v 1500000; ";
+#endif
 
-std::string repeated(std::string_view piece, std::size_t times) {
-    return QByteArray(piece.data(), std::ssize(piece)).repeated(static_cast<qsizetype>(times)).toStdString();
+std::string repeated(const std::string& piece, std::size_t times) {
+    return QByteArray::fromStdString(piece).repeated(static_cast<qsizetype>(times)).toStdString();
 }
 
 std::string field(std::uint32_t number, const std::string& contents) {
@@ -71,7 +75,13 @@ private slots:
         writeFile(scratchFile("negations.opq"), "from " + repeated("not ", 200'000) + "Conv");
         writeFile(scratchFile("sum.opq"), "from " + repeated("1 + ", 200'000) + "1");
         writeFile(scratchFile("pattern.opq"), "find " + repeated("Relu(", 200'000));
+        writeFile(scratchFile("chains.opq"),
+                  "from " + repeated("(", 150) + "1" +
+                      repeated(repeated("*1", 40) + repeated("+1", 40) + ")", 150));
+        writeFile(scratchFile("tensors.onnx"), modelOf(repeated(field(5, ""), 10 * limits::tensors)));
         ModelWriter claim;
+        claim.weight("rows", {1 << 20, 1 << 20, 0}, {}).node("Neg", {"rows"}, {"a"});
+        claim.weight("axes", std::vector<std::int64_t>(100'000, 1), {1}).node("Neg", {"axes"}, {"b"});
         claim.weight("w", {1'000'000, 1'000'000}, {}).output("y").node("Relu", {"w"}, {"y"});
         claim.save(scratchFile("claim.onnx"));
     }
@@ -80,13 +90,14 @@ private slots:
         QTest::addColumn<QString>("command");
         QTest::addColumn<QString>("cause");
         QTest::newRow("nodes") << "info many.onnx" << "limit of 2,000,000 nodes";
+        QTest::newRow("tensors") << "info tensors.onnx" << "limit of 2,000,000 tensors";
         QTest::newRow("bodies") << "info nested.onnx" << "nested more than 64";
         QTest::newRow("one body too many") << "info just-nested.onnx" << "nested more than 64";
         QTest::newRow("text model") << "info long.onnxtxt" << "longer than the limit";
         QTest::newRow("query length") << "match small.onnx -f long.opq" << "longer than the limit";
         QTest::newRow("rules length")
             << "partition small.onnx --part long.part -o parts" << "longer than the limit";
-        for (const char* name : {"brackets", "negations", "sum", "pattern"})
+        for (const char* name : {"brackets", "negations", "sum", "pattern", "chains"})
             QTest::newRow(name) << QString("match small.onnx -f %1.opq").arg(name) << "200";
         QTest::newRow("picture") << "render small.onnx --scale 100 -o huge.png" << "scale";
     }
@@ -102,10 +113,11 @@ private slots:
     void aClaimedSizeIsNotAllocated() {
         const Outcome outcome = runInShell(
             memoryCap +
-            QString("opscope render claim.onnx -o claim.svg && "
-                    "opscope match claim.onnx -q 'from not known(inputs[0].value[7][7])' --count"));
+            QString(
+                "opscope render claim.onnx -o claim.svg && "
+                "opscope match claim.onnx -q 'from not known(inputs[0].value == inputs[0].value)' --count"));
         QVERIFY2(outcome.status == 0, qPrintable(outcome.errors));
-        QVERIFY(outcome.output.endsWith("1\n"));
+        QVERIFY(outcome.output.endsWith("3\n"));
     }
 
     void aFullDiskLeavesTheEarlierFile_data() {
@@ -146,7 +158,8 @@ private slots:
             while (child.isEmpty() && !program.waitForFinished(1))
                 child = childNamed(program, worker.toStdString());
             QTest::qSleep(20);
-            if (child.isEmpty() || ::kill(child.toInt(), SIGSTOP) != 0)
+            if (child.isEmpty() || ::kill(child.toInt(), SIGSTOP) != 0 ||
+                !QTest::qWaitFor([&] { return stateOf(child) == "T"; }, 1000))
                 continue;
             program.kill();
             program.waitForFinished();

@@ -74,7 +74,7 @@ private slots:
                 if (query.contains(placeholder))
                     continue;
                 const Outcome outcome = run({"match", modelFile("resnet_small"), "-q", query, "--count"});
-                QVERIFY2(outcome.status != 2 && outcome.errors.isEmpty(),
+                QVERIFY2((outcome.status == 0 || outcome.status == 1) && outcome.errors.isEmpty(),
                          qPrintable(page + ": " + query + '\n' + outcome.errors));
                 ++queries;
             }

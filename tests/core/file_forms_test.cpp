@@ -100,6 +100,19 @@ private slots:
         }
     }
 
+    void weightsOfATextModelCanGoExternal() {
+        const std::string numbers = QByteArray("1, ").repeated(999).toStdString() + "5";
+        const ModelPtr model =
+            loadAs("typed.textproto", "ir_version: 8 opset_import { version: 13 } graph { name: 'g' "
+                                      "initializer { name: 'w' data_type: 1 dims: 1000 float_data: [" +
+                                          numbers + "] } }")
+                .value();
+        QCOMPARE(saveModel(model, scratchFile("typed.onnx"), {WeightPlace::External}).value().files.size(),
+                 2U);
+        QVERIFY(valueNamed(*mustLoad(scratchFile("typed.onnx")), "w").tensor->read(999, 1) ==
+                std::vector<Scalar>{5.0});
+    }
+
     void aRefusalOfTextNamesTheLinkedOnnx() {
         std::string deep = "<ir_version: 8> g (";
         for (int level = 0; level < 1'000'000; ++level)

@@ -5,7 +5,7 @@
 #include "core/measure/npy.h"
 #include "core/measure/statistics.h"
 #include "core/measure/totals.h"
-#include "tests/transform/models.h"
+#include "tests/support/made_models.h"
 
 #include <QTest>
 #include <onnx/defs/parser.h>

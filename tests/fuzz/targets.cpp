@@ -87,13 +87,13 @@ bool fuzzPartFile(std::string_view bytes) {
     const Result<PartFile> file = decodePartFile(bytes);
     if (!file)
         return false;
+    const std::string encoded = encodePartFile(*file);
+    const Result<PartFile> again = decodePartFile(encoded);
+    require(again && encodePartFile(*again) == encoded, "the saved rules do not read back: " + encoded);
     const Patience patience;
     const Result<Assignment> assignment = assignBackends(*sampleModel(), *file, patience.control());
     if (!assignment)
         return false;
-    const std::string encoded = encodePartFile(*file);
-    const Result<PartFile> again = decodePartFile(encoded);
-    require(again && encodePartFile(*again) == encoded, "the saved rules do not read back: " + encoded);
     if (const Result<Partition> parts = partition(sampleModel(), *assignment, {}, patience.control())) {
         for (std::size_t part = 0; part < parts->parts.size(); ++part)
             require(!fs::path(parts->fileName(part)).has_parent_path(), "a part's file leaves its folder");
@@ -104,6 +104,8 @@ bool fuzzPartFile(std::string_view bytes) {
 bool fuzzModel(std::string_view bytes) {
     static const Query query =
         mustParse("from not known(inputs[-1].value[0]) or inputs[-1].value != 1 through y.fan_in < 9");
+    static const Query rule = mustParse("find {Relu, Add, Mul, Neg}($a, ...) replace Max($a, 0)");
+    static const PartFile rules = readPartFile(sourceFile("tests/data/npu.part")).value();
     writeFile(scratchFile("fuzzed.onnx"), bytes);
     const Result<ModelPtr> loaded = loadModel(scratchFile("fuzzed.onnx"));
     if (!loaded)
@@ -121,9 +123,18 @@ bool fuzzModel(std::string_view bytes) {
             std::ignore = statisticsOf(*value.tensor, patience.control());
     }
     // These start further processes, so each input gets one of them.
-    switch (std::hash<std::string_view>()(bytes) % 4) {
+    switch (std::hash<std::string_view>()(bytes) % 8) {
     case 0: std::ignore = examine(model, patience.control()); break;
     case 1: std::ignore = costsOf(*loaded, {}, patience.control()); break;
+    case 2:
+        std::ignore =
+            saveModel(*loaded, scratchFile("saved.onnx"), {WeightPlace::External}, patience.control());
+        break;
+    case 3: std::ignore = rewrite(*loaded, rule, {.once = true}, patience.control()); break;
+    case 4:
+        if (const Result<Assignment> backends = assignBackends(model, rules, patience.control()))
+            std::ignore = partition(*loaded, *backends, {}, patience.control());
+        break;
     default:
         if (const Result<Extraction> piece = extract(*loaded, model.graphs.back().nodes))
             std::ignore = footprintOf(piece->blueprint);

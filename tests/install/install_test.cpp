@@ -27,13 +27,13 @@ QString mustRun(const QString& program, const QStringList& arguments) {
 
 /// Builds the example where neither Qt nor pkg-config, which finds Graphviz, may be looked for, and runs it.
 QString outputOfExample(const QString& folder, const QStringList& settings) {
-    mustRun(OPSCOPE_CMAKE,
-            QStringList{"-S", QString::fromStdString(sourceFile("docs/example").string()), "-B", folder,
-                        "-DCMAKE_CXX_COMPILER=" OPSCOPE_COMPILER, "-DCMAKE_C_COMPILER=" OPSCOPE_C_COMPILER,
-                        "-DCMAKE_PREFIX_PATH=" + QString(OPSCOPE_PREFIXES).replace(':', ';'),
-                        "-DCMAKE_DISABLE_FIND_PACKAGE_Qt6=ON", "-DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON",
-                        "-GNinja"} +
-                settings);
+    mustRun(OPSCOPE_CMAKE, QStringList{"-S", QString::fromStdString(sourceFile("docs/example").string()),
+                                       "-B", folder, QString("-DCMAKE_CXX_COMPILER=") + OPSCOPE_COMPILER,
+                                       QString("-DCMAKE_C_COMPILER=") + OPSCOPE_C_COMPILER,
+                                       "-DCMAKE_PREFIX_PATH=" + QString(OPSCOPE_PREFIXES).replace(':', ';'),
+                                       "-DCMAKE_DISABLE_FIND_PACKAGE_Qt6=ON",
+                                       "-DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON", "-GNinja"} +
+                               settings);
     mustRun(OPSCOPE_CMAKE, {"--build", folder, "--parallel", QString::number(QThread::idealThreadCount())});
     return mustRun(scratchName("") + folder + "/conv-paths", {modelFile("resnet_small")});
 }

@@ -1,7 +1,7 @@
 #include "core/graph/encoding.h"
 #include "core/match/answer.h"
 #include "core/transform/extract.h"
-#include "tests/transform/models.h"
+#include "tests/support/made_models.h"
 
 #include <QTest>
 

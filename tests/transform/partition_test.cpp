@@ -1,5 +1,5 @@
 #include "core/transform/partition.h"
-#include "tests/transform/models.h"
+#include "tests/support/made_models.h"
 
 #include <QTest>
 #include <rapidcheck.h>

@@ -1,7 +1,7 @@
 #include "core/graph/display.h"
 #include "core/query/query_file.h"
 #include "core/transform/rewrite.h"
-#include "tests/transform/models.h"
+#include "tests/support/made_models.h"
 
 #include <QTest>
 

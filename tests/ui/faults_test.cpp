@@ -131,6 +131,27 @@ private slots:
         QVERIFY(QDir(scratchName("crashed")).isEmpty());
     }
 
+    void undoingAnOpeningLeavesThatFileAlone() {
+        writeFile(scratchFile("first.opq"), "find Relu");
+        writeFile(scratchFile("second.opq"), "find Conv");
+        WindowDriver driver;
+        driver.window.open({scratchName("first.opq")});
+        driver.window.open({scratchName("second.opq")});
+        driver.session.query.undoStack().undo();
+        QCOMPARE(driver.session.query.filePath(), scratchName("first.opq"));
+        QVERIFY(!driver.session.query.isModified());
+    }
+
+    void closingWaitsForAnExport() {
+        WindowDriver driver;
+        driver.open(scratchName("model.onnx"));
+        driver.session.exporter.save(driver.session.exporter.prepare({}), PictureFormat::Svg,
+                                     scratchName("late.svg"));
+        QVERIFY(!driver.window.close());
+        WindowDriver::waitUntil([&] { return !driver.window.isVisible(); });
+        QVERIFY(fs::exists(scratchFile("late.svg")));
+    }
+
     void aFullDiskLosesNothing() {
         WindowDriver driver;
         driver.open(scratchName("model.onnx"), "find Relu($a) replace Elu($a)");

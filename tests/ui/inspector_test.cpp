@@ -283,7 +283,8 @@ private slots:
         for (const QAction* action : actions) {
             // Those without a name are entries of lists, such as the samples.
             if (!action->objectName().isEmpty() &&
-                (action->statusTip().isEmpty() || action->shortcut().isEmpty()))
+                (action->statusTip().isEmpty() || action->toolTip() == action->iconText() ||
+                 action->shortcut().isEmpty()))
                 faults << action->objectName();
             for (const QKeySequence& keys : action->shortcuts()) {
                 if (!taken.emplace(keys, action->text()).second)

@@ -151,11 +151,23 @@ private:
                                  ? QPoint(5, 5)
                                  : canvas.camera().toScreen(scene->cardRect(oneOf(boxes)).center()).toPoint();
         if (below(2) == 0)
+            useContextMenu(point);
+        else if (below(2) == 0)
             QTest::mouseDClick(&canvas, Qt::LeftButton, {}, point);
         else
             QTest::mouseClick(&canvas, Qt::LeftButton, {}, point);
         QTest::keyClick(&canvas,
-                        oneOf(std::vector{Qt::Key_Down, Qt::Key_Up, Qt::Key_Return, Qt::Key_Escape}));
+                        std::array{Qt::Key_Down, Qt::Key_Up, Qt::Key_Return, Qt::Key_Escape}.at(below(4)));
+    }
+
+    void useContextMenu(const QPoint& point) {
+        QContextMenuEvent event(QContextMenuEvent::Mouse, point, driver_->canvas.mapToGlobal(point));
+        QApplication::sendEvent(&driver_->canvas, &event);
+        if (auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget())) {
+            QAction* entry = oneOf(menu->actions());
+            menu->close();
+            entry->trigger();
+        }
     }
 
     void cancel() {

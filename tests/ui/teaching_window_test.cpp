@@ -117,7 +117,7 @@ private slots:
             QVERIFY(driver.session.view.highlight()->mark(NodeId(1)).ink == Ink::Fault);
 
             check(driver, panel, "from id in {'0', '3', '6'} through none");
-            QVERIFY(driver.label("verdict").startsWith("Right here, but not in resnet_folded.onnx"));
+            QVERIFY(driver.label("verdict").startsWith("Right in this model, but not in resnet_folded.onnx"));
             driver.click(driver.find("otherModel"));
             QCOMPARE(driver.session.view.highlight()->badges().front().text, "missing");
 

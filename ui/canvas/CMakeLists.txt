@@ -1,1 +1,1 @@
-opscope_library(canvas HEADERS widgets PUBLIC opscope::models Qt6::Widgets)
+opscope_library(canvas HEADERS widgets PUBLIC opscope::models opscope::widgets)

@@ -91,11 +91,11 @@ void Canvas::paintEvent(QPaintEvent* event) {
     const Overlay& overlay = session_.view.overlay();
     scenePainter.paint(overlay, area);
     if (hover_.part != Hit::Part::Nothing && hover_.part != Hit::Part::Frame)
-        scenePainter.paintMark(hover_.item, mixed(theme.accent, theme.canvas, 0.55), overlay, area);
+        scenePainter.paintMarks({&hover_.item, 1}, mixed(theme.accent, theme.canvas, 0.55), overlay, area);
     constexpr std::size_t mostMarked = 200;
     const std::vector<Item> selected = selection_.selectedItems();
-    for (const Item& item : std::span(selected).first(std::min(selected.size(), mostMarked)))
-        scenePainter.paintMark(item, theme.accent, overlay, area);
+    scenePainter.paintMarks(std::span(selected).first(std::min(selected.size(), mostMarked)), theme.accent,
+                            overlay, area);
     if (band_) {
         QColor fill = theme.accent;
         fill.setAlpha(30);

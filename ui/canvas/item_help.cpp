@@ -2,6 +2,7 @@
 
 #include "core/graph/display.h"
 #include "ui/render/strings.h"
+#include "ui/widgets/looks.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -14,7 +15,7 @@ namespace {
 QString inMenu(std::string_view name) {
     constexpr qsizetype longest = 48;
     const QString text = shown(name);
-    return QString(text.size() > longest ? "…" + text.right(longest) : text).replace('&', "&&");
+    return withoutMnemonic(text.size() > longest ? "…" + text.right(longest) : text);
 }
 
 QAction* addEntry(QMenu& menu, const QString& text, const QString& help, const std::function<void()>& run) {

@@ -150,7 +150,7 @@ void Navigator::followScene() {
     if (before && (before->figure().view.graph != now.graph || before->figure().view.only != now.only)) {
         const View& earlier = before->figure().view;
         if (anchor && !earlier.only)
-            places_[earlier.graph] = {*anchor, camera_.zoom()};
+            places_.insert_or_assign(earlier.graph, std::pair(*anchor, camera_.zoom()));
         const auto place = now.only ? places_.end() : places_.find(now.graph);
         anchor = place == places_.end() ? std::nullopt : std::optional(place->second.first);
         if (anchor)

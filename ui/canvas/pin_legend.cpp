@@ -1,8 +1,8 @@
 #include "ui/canvas/pin_legend.h"
 
 #include "core/report/text_report.h"
-#include "ui/panels/looks.h"
 #include "ui/render/strings.h"
+#include "ui/widgets/looks.h"
 
 #include <QHBoxLayout>
 

@@ -2,6 +2,7 @@
 
 #include "core/graph/display.h"
 #include "ui/render/strings.h"
+#include "ui/widgets/looks.h"
 
 #include <QHBoxLayout>
 #include <QLabel>
@@ -67,10 +68,8 @@ void ViewBar::refresh() {
 }
 
 void ViewBar::rebuildCrumbs() {
-    while (const std::unique_ptr<QLayoutItem> item{crumbs_->takeAt(0)}) {
-        item->widget()->hide();
-        item->widget()->deleteLater();
-    }
+    while (const std::unique_ptr<QLayoutItem> item{crumbs_->takeAt(0)})
+        discard(item->widget());
     const DocumentPtr& document = session_.model.document();
     if (!document)
         return;
@@ -81,7 +80,7 @@ void ViewBar::rebuildCrumbs() {
         constexpr int widest = 260;
         const QString label = toQt(graphLabel(*document->model, graph));
         auto* crumb = new QToolButton;
-        crumb->setText(fontMetrics().elidedText(label, Qt::ElideLeft, widest).replace('&', "&&"));
+        crumb->setText(withoutMnemonic(fontMetrics().elidedText(label, Qt::ElideLeft, widest)));
         crumb->setToolTip(plainToolTip(label));
         crumb->setProperty("look", graph == trail.back() ? "here" : "link");
         connect(crumb, &QToolButton::clicked, this, [this, graph] { session_.view.enter(graph); });

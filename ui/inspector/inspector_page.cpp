@@ -1,8 +1,9 @@
 #include "ui/inspector/inspector_page.h"
 
+#include "core/base/phrases.h"
 #include "core/graph/display.h"
 #include "core/graph/encoding.h"
-#include "core/graph/phrases.h"
+#include "core/graph/nesting.h"
 #include "core/io/load_model.h"
 #include "core/io/notes.h"
 #include "ui/inspector/inspection.h"
@@ -24,7 +25,7 @@ bool hasPage(const Attribute& attribute) {
 }
 
 QString digits(std::uint64_t count) {
-    return toQt(groupedDigits(std::to_string(count)));
+    return toQt(groupedDigits(count));
 }
 
 class InspectorPage : public PageWriter {
@@ -198,7 +199,7 @@ private:
         title(escaped(node.type()), escaped(node.name));
         problemRows(node.id, {});
         row("Id", escaped(model_.idText(node.id)));
-        const std::int64_t opset = opsetIn(model_, node.graph, node.domain());
+        const std::int64_t opset = opsetIn(model_, node.graph, node.domain()).value_or(0);
         row("Operator", escaped(node.domain().empty() ? "ai.onnx" : node.domain()) +
                             (opset > 0 ? " " + QString::number(opset) : ""));
         row("Overload", escaped(node.op->overload));

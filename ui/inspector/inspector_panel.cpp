@@ -5,9 +5,9 @@
 #include "ui/inspector/manual_page.h"
 #include "ui/inspector/page_view.h"
 #include "ui/inspector/tensor_table.h"
-#include "ui/panels/file_choice.h"
-#include "ui/panels/looks.h"
 #include "ui/render/strings.h"
+#include "ui/widgets/file_choice.h"
+#include "ui/widgets/looks.h"
 
 #include <QBoxLayout>
 #include <QScrollBar>

@@ -1,7 +1,7 @@
 #include "ui/inspector/overview_panel.h"
 
-#include "ui/panels/looks.h"
 #include "ui/render/strings.h"
+#include "ui/widgets/looks.h"
 
 #include <QCheckBox>
 #include <QGridLayout>
@@ -296,7 +296,7 @@ void OverviewPanel::fillTable(const Breakdown& breakdown) {
         // A share of a sum that is not known would mislead.
         const QString percent = share == 0 || whole.unknownTerms > 0 ? "" : shareText(share);
         auto* item = new QTreeWidgetItem(
-            table_, QStringList{name, toQt(groupedDigits(std::to_string(totals.nodeCount))), "",
+            table_, QStringList{name, toQt(groupedDigits(totals.nodeCount)), "",
                                 isNothing ? "0" : toQt(amountText(amount, measure)), percent});
         item->setData(BarColumn, LengthRole,
                       amount.known > 0 ? amount.known / rows[0].second[measure].known : 0);

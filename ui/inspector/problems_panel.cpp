@@ -1,9 +1,9 @@
 #include "ui/inspector/problems_panel.h"
 
 #include "core/io/load_model.h"
-#include "ui/panels/looks.h"
 #include "ui/panels/tables.h"
 #include "ui/render/strings.h"
+#include "ui/widgets/looks.h"
 
 #include <QBoxLayout>
 #include <QListWidget>
@@ -25,7 +25,7 @@ QString summaryOf(const Diagnosis& diagnosis) {
     if (count > errors)
         parts << toQt(counted(count - errors, "warning"));
     if (count > mostListed)
-        parts << toQt("the first " + groupedDigits(std::to_string(mostListed)) + " are listed");
+        parts << toQt("the first " + groupedDigits(mostListed) + " are listed");
     return parts.join(" · ");
 }
 

@@ -2,9 +2,9 @@
 
 #include "core/graph/encoding.h"
 #include "core/measure/element_reader.h"
-#include "ui/panels/looks.h"
 #include "ui/panels/tables.h"
 #include "ui/render/strings.h"
+#include "ui/widgets/looks.h"
 
 #include <QBoxLayout>
 #include <QHeaderView>
@@ -192,9 +192,9 @@ void TensorTable::turnTo(std::uint64_t page, QPoint cell) {
     page_ = page;
     previous_->setEnabled(page > 0);
     next_->setEnabled(page + 1 < pageCount());
-    position_->setText(toQt(pageCount() == 0 ? "No elements"
-                                             : "Page " + groupedDigits(std::to_string(page + 1)) + " of " +
-                                                   groupedDigits(std::to_string(pageCount()))));
+    position_->setText(toQt(pageCount() == 0
+                                ? "No elements"
+                                : "Page " + groupedDigits(page + 1) + " of " + groupedDigits(pageCount())));
     report({}, false);
     jobs_.start([this, tensor = tensor_, page, cell](const Job& job) {
         const Result<TensorPage> read =

@@ -145,7 +145,7 @@ QVariant GraphModel::data(const QModelIndex& index, int role) const {
     }
     if (role == Qt::DisplayRole)
         return textOf(item, index.column());
-    return role == itemRole ? QVariant::fromValue(item) : QVariant();
+    return {};
 }
 
 QVariant GraphModel::headerData(int section, Qt::Orientation orientation, int role) const {

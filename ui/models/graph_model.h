@@ -6,9 +6,6 @@
 
 namespace opscope {
 
-/// Every model in the window gives the Item of a row under this role.
-constexpr int itemRole = Qt::UserRole + 1;
-
 /// The open model as a tree. The top level has a row for each graph, with its groups and nodes beneath, and a
 /// last row with all values beneath it.
 class GraphModel : public QAbstractItemModel {

@@ -61,6 +61,12 @@ void GraphSelection::chooseAll(const std::vector<Item>& items, bool keepsOthers)
     select(ranges, keepsOthers ? Select : ClearAndSelect);
 }
 
+bool GraphSelection::hasNodes() const {
+    return std::ranges::any_of(selectedItems(), [](const Item& item) {
+        return std::holds_alternative<NodeId>(item) || std::holds_alternative<GroupId>(item);
+    });
+}
+
 void GraphSelection::choose(const Item& item) {
     if (std::holds_alternative<std::monostate>(item))
         clear();

@@ -20,6 +20,7 @@ public:
 
     /// With all those of selected groups, in file order.
     std::vector<NodeId> selectedNodes() const;
+    bool hasNodes() const;
 
     /// The empty item clears the selection.
     void choose(const Item& item);

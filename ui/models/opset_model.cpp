@@ -68,8 +68,6 @@ QVariant OpsetModel::data(const QModelIndex& index, int role) const {
     const Model& model = answer_->model();
     const Node& node = model[nodeAt(index.row())];
     const Roles roles = answer_->walk() != nullptr ? answer_->walk()->roles(node.id) : Roles();
-    if (role == itemRole)
-        return QVariant::fromValue(Item(node.id));
     if (role == Qt::ToolTipRole)
         return plainToolTip(toQt(model.mention(node.id)));
     if (role == Qt::ForegroundRole && index.column() == RoleColumn && visitNumbers_.empty())

@@ -1,1 +1,1 @@
-opscope_library(panels HEADERS widgets PUBLIC opscope::models Qt6::Widgets)
+opscope_library(panels HEADERS widgets PUBLIC opscope::models opscope::widgets)

@@ -1,8 +1,8 @@
 #include "ui/panels/clause_card.h"
 
 #include "ui/panels/condition_row.h"
-#include "ui/panels/looks.h"
 #include "ui/render/strings.h"
+#include "ui/widgets/looks.h"
 
 #include "core/query/parser.h"
 #include <QMenu>

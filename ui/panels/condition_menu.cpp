@@ -1,7 +1,7 @@
 #include "ui/panels/condition_menu.h"
 
-#include "ui/panels/looks.h"
 #include "ui/render/strings.h"
+#include "ui/widgets/looks.h"
 
 #include <QMenu>
 

@@ -1,10 +1,10 @@
 #include "ui/panels/condition_row.h"
 
 #include "ui/panels/condition_menu.h"
-#include "ui/panels/flow_layout.h"
-#include "ui/panels/looks.h"
 #include "ui/panels/type_input.h"
 #include "ui/render/strings.h"
+#include "ui/widgets/flow_layout.h"
+#include "ui/widgets/looks.h"
 
 #include <QCompleter>
 #include <QHBoxLayout>
@@ -148,8 +148,7 @@ void ConditionRow::addChip(const std::string& type) {
 }
 
 void ConditionRow::removeChip(std::size_t place) {
-    chips_[place]->hide();
-    chips_[place]->deleteLater();
+    discard(chips_[place]);
     chips_.erase(chips_.begin() + static_cast<std::ptrdiff_t>(place));
     condition_.types.erase(condition_.types.begin() + static_cast<std::ptrdiff_t>(place));
     if (condition_.types.empty() && isOnly_)

@@ -1,7 +1,7 @@
 #include "ui/panels/exercise_box.h"
 
-#include "ui/panels/looks.h"
 #include "ui/render/strings.h"
+#include "ui/widgets/looks.h"
 
 #include <QPushButton>
 #include <QVBoxLayout>
@@ -111,9 +111,10 @@ void ExerciseBox::showVerdict() {
         text = asSentence(verdict->error().message).toHtmlEscaped();
     } else if (isWrong) {
         const QString name = shown(lessons_.lesson().models[wrongModel()].filename().string());
-        text = (isWrongElsewhere ? (lessons_.shownModel() ? "Right here, but not in " : "Not right in ") +
-                                       name.toHtmlEscaped()
-                                 : "Not yet") +
+        text = (isWrongElsewhere
+                    ? (lessons_.shownModel() ? "Right in this model, but not in " : "Not right in ") +
+                          name.toHtmlEscaped()
+                    : "Not yet") +
                ": " + differenceText((*verdict)->onModel[wrongModel()]) + ". " +
                withCode(toQt((*verdict)->advice));
         otherModel_->setText(withoutMnemonic("Show " + name));

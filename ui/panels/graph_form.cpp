@@ -1,10 +1,10 @@
 #include "ui/panels/graph_form.h"
 
 #include "ui/panels/clause_card.h"
-#include "ui/panels/flow_layout.h"
-#include "ui/panels/looks.h"
 #include "ui/panels/pattern_sketch.h"
 #include "ui/render/strings.h"
+#include "ui/widgets/flow_layout.h"
+#include "ui/widgets/looks.h"
 
 #include <QCheckBox>
 #include <QVBoxLayout>

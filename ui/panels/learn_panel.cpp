@@ -4,9 +4,9 @@
 #include "ui/jobs/folders.h"
 #include "ui/panels/exercise_box.h"
 #include "ui/panels/lesson_text.h"
-#include "ui/panels/looks.h"
 #include "ui/panels/tables.h"
 #include "ui/render/strings.h"
+#include "ui/widgets/looks.h"
 
 #include <QDesktopServices>
 #include <QListWidget>
@@ -34,6 +34,8 @@ LearnPanel::LearnPanel(Session& session, GraphSelection& selection, ModelOpener 
     addWidget(buildPage());
     connect(&lessons_, &LessonSession::listChanged, this, &LearnPanel::showList);
     connect(&lessons_, &LessonSession::pageChanged, this, &LearnPanel::showPage);
+    // What an earlier link has selected would cover the colours of the next answer.
+    connect(&lessons_, &LessonSession::pageChanged, this, [this] { selection_.choose({}); });
     connect(&session.view, &ViewSession::themeChanged, this, &LearnPanel::showPage);
     connect(&session.match, &MatchSession::answerChanged, this, [this] {
         if (std::exchange(revealsAnswer_, false) && session_.match.hasMatches()) {
@@ -184,6 +186,7 @@ Result<void> LearnPanel::run(const QString& scheme, const QString& rest) {
     const auto load = [this](const QueryFile& file) {
         revealsAnswer_ = toQt(file.query) != session_.query.text();
         session_.trace.close();
+        selection_.choose({});
         session_.query.adopt(file, {});
     };
     if (scheme == "query") {

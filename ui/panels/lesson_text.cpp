@@ -80,6 +80,8 @@ void LessonText::styleText(const QTextBlock& block, const Theme& theme) {
             format.fontFamilies().toStringList().contains(fixed)) {
             format.setFontFamilies({fixed});
             format.clearProperty(QTextFormat::FontPointSize);
+            if (!isCode(block))
+                format.setBackground(mixed(theme.text, theme.card, 0.09));
         }
         if (block.blockFormat().headingLevel() > 0)
             format.setProperty(QTextFormat::FontSizeAdjustment, 1);

@@ -1,10 +1,10 @@
 #include "ui/panels/library_panel.h"
 
 #include "core/report/library_report.h"
-#include "ui/panels/looks.h"
 #include "ui/panels/save_pattern_dialog.h"
 #include "ui/panels/tables.h"
 #include "ui/render/strings.h"
+#include "ui/widgets/looks.h"
 
 #include <QListWidget>
 #include <QVBoxLayout>

@@ -1,9 +1,9 @@
 #include "ui/panels/misses_page.h"
 
 #include "core/graph/display.h"
-#include "ui/panels/looks.h"
 #include "ui/panels/tables.h"
 #include "ui/render/strings.h"
+#include "ui/widgets/looks.h"
 
 #include <QListWidget>
 #include <QVBoxLayout>

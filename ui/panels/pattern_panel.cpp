@@ -1,13 +1,13 @@
 #include "ui/panels/pattern_panel.h"
 
 #include "ui/panels/graph_form.h"
-#include "ui/panels/looks.h"
 #include "ui/panels/query_editor.h"
 #include "ui/panels/search_form.h"
 #include "ui/panels/similar_strip.h"
 #include "ui/panels/tree_form.h"
 #include "ui/panels/walk_form.h"
 #include "ui/render/strings.h"
+#include "ui/widgets/looks.h"
 
 #include "core/trace/plain_english.h"
 #include <QButtonGroup>

@@ -230,7 +230,7 @@ void PatternSketch::paintEdge(QPainter& painter, std::size_t from, std::size_t t
             return &rect != &rects_[from] && &rect != &rects_[to] && line.intersects(rect);
         });
     };
-    painter.strokePath(curve(std::ranges::min({0.0, 22.0, -22.0, 44.0, -44.0}, {}, crossings)),
+    painter.strokePath(curve(std::ranges::min({0.0, 22.0, -22.0, 34.0, -34.0, 44.0, -44.0}, {}, crossings)),
                        QPen(view_.theme().wire, 1));
     painter.setPen(Qt::NoPen);
     painter.setBrush(view_.theme().wire);

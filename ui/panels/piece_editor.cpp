@@ -4,8 +4,8 @@
 #include "core/query/printer.h"
 #include "ui/panels/clause_card.h"
 #include "ui/panels/condition_row.h"
-#include "ui/panels/looks.h"
 #include "ui/render/strings.h"
+#include "ui/widgets/looks.h"
 
 #include <QComboBox>
 #include <QStandardItemModel>

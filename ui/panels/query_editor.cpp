@@ -14,6 +14,14 @@ int positionOf(std::string_view text, std::size_t byte) {
     return static_cast<int>(toQt(text.substr(0, byte)).size());
 }
 
+/// toPlainText() would turn a no-break space in a node's name into an ordinary one.
+QString exactText(const QPlainTextEdit& editor) {
+    return editor.document()
+        ->toRawText()
+        .replace(QChar::ParagraphSeparator, '\n')
+        .replace(QChar::LineSeparator, '\n');
+}
+
 } // namespace
 
 QueryEditor::QueryEditor(Session& session) : session_(session), suggester_(new Suggester(this)) {
@@ -27,7 +35,8 @@ QueryEditor::QueryEditor(Session& session) : session_(session), suggester_(new S
     setFont(code);
     new QueryHighlighter(document(), session.view, session.query);
 
-    connect(this, &QPlainTextEdit::textChanged, this, [this] { session_.query.edit(toPlainText(), this); });
+    connect(this, &QPlainTextEdit::textChanged, this,
+            [this] { session_.query.edit(exactText(*this), this); });
     connect(&session.query, &QuerySession::textChanged, this, &QueryEditor::follow);
     connect(&session.view, &ViewSession::themeChanged, this, &QueryEditor::underlineFaults);
     connect(&session.misses, &MissSession::shownChanged, this, &QueryEditor::underlineFaults);
@@ -37,7 +46,7 @@ QueryEditor::QueryEditor(Session& session) : session_(session), suggester_(new S
 }
 
 void QueryEditor::follow() {
-    if (toPlainText() != session_.query.text()) {
+    if (exactText(*this) != session_.query.text()) {
         const QSignalBlocker quiet(this);
         setPlainText(session_.query.text());
         moveCursor(QTextCursor::End);
@@ -84,17 +93,17 @@ void QueryEditor::keyPressEvent(QKeyEvent* event) {
         suggest(true);
         return;
     }
-    const QString before = toPlainText();
+    const QString before = exactText(*this);
     QPlainTextEdit::keyPressEvent(event);
     const bool typedLetter = !event->text().isEmpty() && event->text().front().isPrint();
-    if (before != toPlainText() && (typedLetter || suggester_->isOpen()))
+    if (before != exactText(*this) && (typedLetter || suggester_->isOpen()))
         suggest(false);
     else if (!event->text().isEmpty() || event->key() == Qt::Key_Left || event->key() == Qt::Key_Right)
         suggester_->dismiss();
 }
 
 void QueryEditor::suggest(bool asked) {
-    const std::string text = toPlainText().left(textCursor().position()).toStdString();
+    const std::string text = exactText(*this).left(textCursor().position()).toStdString();
     const DocumentPtr& document = session_.model.document();
     const Vocabulary none;
     const Completion completion = complete(text, text.size(), document ? document->vocabulary : none);

@@ -27,7 +27,6 @@ protected:
 
     /// Edits by one `typist` in quick succession are undone together.
     void commit(const QObject* typist);
-    bool isSyncing() const { return isSyncing_; }
     Session& session() const { return session_; }
     QVBoxLayout& column() const { return *column_; }
     /// Those of the query that was last shown.

@@ -1,7 +1,7 @@
 #include "ui/panels/results_panel.h"
 
-#include "ui/panels/looks.h"
 #include "ui/render/strings.h"
+#include "ui/widgets/looks.h"
 
 #include "core/report/text_report.h"
 #include "ui/panels/misses_page.h"
@@ -201,9 +201,8 @@ void ResultsPanel::showTabs() {
 void ResultsPanel::showMissCount() {
     const std::optional<Explanation>& found = session_.misses.explanation();
     const bool isCounted = found && found->total > 0 && !session_.misses.node();
-    tabs_->setTabText(MissesTab, isCounted
-                                     ? "Near misses · " + toQt(groupedDigits(std::to_string(found->total)))
-                                     : "Near misses");
+    tabs_->setTabText(MissesTab,
+                      isCounted ? "Near misses · " + toQt(groupedDigits(found->total)) : "Near misses");
 }
 
 void ResultsPanel::showSummary() {

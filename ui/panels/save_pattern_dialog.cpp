@@ -1,7 +1,7 @@
 #include "ui/panels/save_pattern_dialog.h"
 
-#include "ui/panels/looks.h"
 #include "ui/render/strings.h"
+#include "ui/widgets/looks.h"
 
 #include <QDialogButtonBox>
 #include <QFileInfo>
@@ -39,7 +39,7 @@ SavePatternDialog::SavePatternDialog(Session& session, QWidget* parent) : QDialo
         save->setText(replaces ? "Replace" : "Save");
         setLook(note, replaces ? "warning" : "muted");
         if (path.empty())
-            note->setText("The title needs a letter or a digit.");
+            note->setText(title->text().isEmpty() ? "" : "The title needs a letter or a digit.");
         else
             note->setText((replaces ? "You already have a pattern named " : "On the command line: -p ") +
                           shown(path.stem().string()));

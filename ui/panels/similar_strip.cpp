@@ -1,7 +1,7 @@
 #include "ui/panels/similar_strip.h"
 
-#include "ui/panels/looks.h"
 #include "ui/render/strings.h"
+#include "ui/widgets/looks.h"
 
 #include <QCheckBox>
 #include <QGridLayout>

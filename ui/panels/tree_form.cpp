@@ -2,11 +2,11 @@
 
 #include "core/query/printer.h"
 #include "ui/panels/clause_card.h"
-#include "ui/panels/flow_layout.h"
-#include "ui/panels/looks.h"
 #include "ui/panels/pattern_sketch.h"
 #include "ui/panels/piece_editor.h"
 #include "ui/render/strings.h"
+#include "ui/widgets/flow_layout.h"
+#include "ui/widgets/looks.h"
 
 #include <QCheckBox>
 #include <QComboBox>

@@ -30,7 +30,7 @@ void TypeInput::suggest() {
     for (const Vocabulary::Type& type : document->vocabulary.types) {
         if (toQt(type.spelling).contains(typed, Qt::CaseInsensitive) &&
             std::ranges::count(chosen_, type.spelling) == 0)
-            entries.push_back({toQt(type.spelling), toQt(groupedDigits(std::to_string(type.nodeCount)))});
+            entries.push_back({toQt(type.spelling), toQt(groupedDigits(type.nodeCount))});
     }
     std::ranges::stable_sort(entries, {}, [&](const Suggester::Entry& entry) {
         return std::pair(entry.text.compare(typed, Qt::CaseInsensitive) != 0,

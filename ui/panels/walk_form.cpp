@@ -1,7 +1,7 @@
 #include "ui/panels/walk_form.h"
 
 #include "ui/panels/clause_card.h"
-#include "ui/panels/looks.h"
+#include "ui/widgets/looks.h"
 
 #include <QButtonGroup>
 #include <QCheckBox>

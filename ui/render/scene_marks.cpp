@@ -6,6 +6,7 @@
 #include <QPainter>
 
 #include <algorithm>
+#include <map>
 
 namespace opscope {
 
@@ -58,7 +59,7 @@ void ScenePainter::paintBadges(std::uint32_t box, const Overlay& overlay) {
         QString unit = scene_.diagram().boxes[box].group ? " matched" : " inside";
         if (overlay.countsMatches())
             unit = mark.heldMatches == 1 ? " match" : " matches";
-        badge(top, toQt(groupedDigits(std::to_string(mark.heldMatches))) + unit,
+        badge(top, toQt(groupedDigits(mark.heldMatches)) + unit,
               faded(theme_.colorOf(mark.heldInk < Ink::Fault ? Ink::Relay : mark.heldInk), mark.emphasis));
     }
     paintPins(rect, mark.pins);
@@ -113,19 +114,27 @@ void ScenePainter::paintPins(const QRectF& rect, unsigned pins) {
     }
 }
 
-void ScenePainter::paintMark(const Item& item, const QColor& color, const Overlay& overlay,
-                             const QRectF& area) {
+void ScenePainter::paintMarks(std::span<const Item> items, const QColor& color, const Overlay& overlay,
+                              const QRectF& area) {
+    if (items.empty())
+        return;
     const Diagram& diagram = scene_.diagram();
-    const auto* value = std::get_if<ValueId>(&item);
-    const auto* group = std::get_if<GroupId>(&item);
-    const std::uint32_t box = scene_.boxOf(item);
-    const std::uint32_t frame = group != nullptr ? scene_.frameOf(*group) : noIndex;
-
+    std::vector<bool> isMarked(diagram.boxes.size());
+    std::map<ValueId, bool> hasWires;
+    for (const Item& item : items) {
+        if (const auto* value = std::get_if<ValueId>(&item))
+            hasWires[*value] = false;
+        else if (const std::uint32_t box = scene_.boxOf(item); box != noIndex)
+            isMarked[box] = true;
+    }
     std::vector<bool> seen(scene_.geometry().wires.size());
     std::vector<std::uint32_t> wires;
     for (const Diagram::Edge& edge : diagram.edges) {
         const Diagram::Link& link = diagram.links[edge.link];
-        if (value != nullptr ? edge.value != *value : link.from != box && link.to != box)
+        const auto value = hasWires.find(edge.value);
+        if (value != hasWires.end())
+            value->second = true;
+        else if (!isMarked[link.from] && !isMarked[link.to])
             continue;
         scene_.forEachWire(edge.link, [&](std::uint32_t wire) {
             if (seen[wire])
@@ -135,8 +144,19 @@ void ScenePainter::paintMark(const Item& item, const QColor& color, const Overla
         });
     }
     paintWires(wires, color, litWireWidth, grown(area, card::padding));
+    for (const Item& item : items) {
+        const auto* value = std::get_if<ValueId>(&item);
+        paintSelectionRing(item, value != nullptr && hasWires[*value], color, overlay);
+    }
+}
 
-    const bool isWire = value != nullptr && !wires.empty() && (box == noIndex || !diagram.boxes[box].value);
+void ScenePainter::paintSelectionRing(const Item& item, bool hasWires, const QColor& color,
+                                      const Overlay& overlay) {
+    const Diagram& diagram = scene_.diagram();
+    const auto* group = std::get_if<GroupId>(&item);
+    const std::uint32_t box = scene_.boxOf(item);
+    const std::uint32_t frame = group != nullptr ? scene_.frameOf(*group) : noIndex;
+    const bool isWire = hasWires && (box == noIndex || !diagram.boxes[box].value);
     const QRectF rect = frame != noIndex ? scene_.frameRect(frame)
                                          : (box != noIndex && !isWire ? scene_.cardRect(box) : QRectF());
     if (rect.isNull())

@@ -17,8 +17,9 @@ public:
                  std::optional<double> zoom = {});
 
     void paint(const Overlay& overlay, const QRectF& area);
-    /// Marks an item as selected or hovered over: a ring around it, and its wires.
-    void paintMark(const Item& item, const QColor& color, const Overlay& overlay, const QRectF& area);
+    /// Marks items as selected or hovered over: a ring around each, and their wires.
+    void paintMarks(std::span<const Item> items, const QColor& color, const Overlay& overlay,
+                    const QRectF& area);
 
 private:
     struct Text {
@@ -56,6 +57,7 @@ private:
     void paintHalos(const Overlay& overlay, std::span<const std::uint32_t> boxes,
                     std::span<const std::uint32_t> wires, const QRectF& area);
     void paintBadges(std::uint32_t box, const Overlay& overlay);
+    void paintSelectionRing(const Item& item, bool hasWires, const QColor& color, const Overlay& overlay);
     void paintPins(const QRectF& rect, unsigned pins);
 
     QPainter& painter_;

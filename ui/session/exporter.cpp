@@ -49,6 +49,10 @@ Exporter::Preparation Exporter::prepare(const FigureOptions& options, const QRec
 }
 
 void Exporter::run(std::function<Result<QString>(const Job&)> work) {
+    if (jobs_.busy()) {
+        emit failed("Another export is still under way. Wait for it, or cancel it in the status bar.");
+        return;
+    }
     jobs_.start([this, work = std::move(work)](const Job& job) {
         job.post([this, done = work(job)] {
             emit done ? finished(*done) : failed(asSentence(done.error().message));

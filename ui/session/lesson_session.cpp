@@ -120,6 +120,9 @@ void LessonSession::showVerdict() {
         session_.trace.close();
         session_.view.showInstead(lit_ = highlight);
         session_.view.reveal(wrong);
+    } else if (verdict_ && *verdict_ && session_.match.isCurrent() && session_.match.hasMatches()) {
+        const std::vector<NodeId>& nodes = session_.match.answer()->nodes();
+        session_.view.reveal({nodes.begin(), nodes.end()});
     }
     emit verdictChanged();
 }

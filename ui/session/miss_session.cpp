@@ -8,7 +8,7 @@ MissSession::MissSession(const ModelSession& model, const QuerySession& query, M
     pause_.setSingleShot(true);
     pause_.setInterval(std::chrono::milliseconds(200));
     connect(&pause_, &QTimer::timeout, this, [this] { run(false); });
-    connect(&model, &ModelSession::documentChanged, this, [this] {
+    connect(&model, &ModelSession::aboutToChange, this, [this] {
         node_ = {};
         forget();
     });

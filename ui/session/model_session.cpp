@@ -16,6 +16,7 @@ void ModelSession::open(const QString& path, std::function<void()> whenOpen) {
             return;
         }
         job.post([this, document = std::make_shared<const Document>(*model), whenOpen] {
+            emit aboutToChange();
             document_ = document;
             isRevision_ = false;
             emit documentChanged();
@@ -26,6 +27,7 @@ void ModelSession::open(const QString& path, std::function<void()> whenOpen) {
 }
 
 void ModelSession::revise(DocumentPtr document) {
+    emit aboutToChange();
     document_ = std::move(document);
     isRevision_ = true;
     emit documentChanged();

@@ -23,6 +23,8 @@ public:
     bool isRevision() const { return isRevision_; }
 
 signals:
+    /// The time to drop ids of the old model: those who follow documentChanged() set each other going.
+    void aboutToChange();
     void documentChanged();
     void failed(const QString& message);
 

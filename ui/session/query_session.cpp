@@ -50,8 +50,22 @@ public:
           after_(std::move(after)),
           typist_(typist) {}
 
-    void undo() override { session_.setText(before_, false); }
-    void redo() override { session_.setText(after_, typist_ != nullptr && !std::exchange(done_, true)); }
+    /// Undoing it must not leave the earlier text to be saved over this file.
+    Edit(QuerySession& session, const QueryFile& file, const QString& path)
+        : Edit(session, toText(file), nullptr) {
+        otherFile_ = {file, path};
+    }
+
+    void undo() override {
+        swapFiles();
+        session_.setText(before_, false);
+    }
+
+    void redo() override {
+        swapFiles();
+        session_.setText(after_, typist_ != nullptr && !std::exchange(done_, true));
+    }
+
     int id() const override { return 1; }
 
     bool mergeWith(const QUndoCommand* other) override {
@@ -64,7 +78,15 @@ public:
     }
 
 private:
+    void swapFiles() {
+        if (!otherFile_)
+            return;
+        std::swap(session_.file_, otherFile_->first);
+        std::swap(session_.filePath_, otherFile_->second);
+    }
+
     QuerySession& session_;
+    std::optional<std::pair<QueryFile, QString>> otherFile_;
     QString before_;
     QString after_;
     const QObject* typist_;
@@ -143,9 +165,12 @@ QString QuerySession::toText(const QueryFile& file) {
 }
 
 void QuerySession::adopt(const QueryFile& file, const QString& path) {
+    if (toText(file) != text_) {
+        undoStack_.push(new Edit(*this, file, path));
+        return;
+    }
     file_ = file;
     filePath_ = path;
-    edit(toText(file));
     emit textChanged();
 }
 

@@ -10,11 +10,8 @@ TraceSession::TraceSession(const ModelSession& model, const QuerySession& query,
     : model_(model), query_(query), match_(match), misses_(misses), view_(view) {
     setStepsPerSecond(1);
     connect(&player_, &QTimer::timeout, this, [this] { goTo(place_ + 1); });
-    connect(&model, &ModelSession::documentChanged, this, [this] {
-        onlyStart_ = {};
-        record();
-    });
-    // A step's piece points into the text, so even a new space outdates it.
+    connect(&model, &ModelSession::aboutToChange, this, [this] { onlyStart_ = {}; });
+    // A step's piece points into the text, so even a new space outdates it. A new model sends this too.
     connect(&query, &QuerySession::textChanged, this, &TraceSession::record);
     connect(&match, &MatchSession::pickChanged, this, [this] {
         if (match_.pick())
@@ -34,21 +31,24 @@ void TraceSession::open(NodeId onlyStart) {
 void TraceSession::close() {
     if (!isOpen_)
         return;
-    record();
-    jobs_.cancel();
+    forget();
     isOpen_ = false;
     emit changed();
 }
 
-void TraceSession::record() {
-    if (!isOpen_)
-        return;
+void TraceSession::forget() {
     player_.stop();
     jobs_.cancel();
     if (std::exchange(trace_, nullptr))
         view_.showInstead(nullptr);
     fault_.clear();
     place_ = 0;
+}
+
+void TraceSession::record() {
+    if (!isOpen_)
+        return;
+    forget();
     if (query_.query() && !query_.error() && model_.document()) {
         jobs_.start([this, document = model_.document(), query = *query_.query(),
                      start = onlyStart_](const Job& job) {

@@ -41,6 +41,7 @@ signals:
     void changed();
 
 private:
+    void forget();
     void record();
 
     const ModelSession& model_;

@@ -1,6 +1,6 @@
 #include "ui/shell/banner.h"
 
-#include "ui/panels/looks.h"
+#include "ui/widgets/looks.h"
 
 #include <QHBoxLayout>
 

@@ -1,8 +1,8 @@
 #include "ui/shell/export_dialog.h"
 
-#include "ui/panels/looks.h"
 #include "ui/render/strings.h"
 #include "ui/shell/figure_form.h"
+#include "ui/widgets/looks.h"
 
 #include <QDialogButtonBox>
 #include <QFileDialog>

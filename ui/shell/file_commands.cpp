@@ -1,10 +1,10 @@
 #include "ui/shell/file_commands.h"
 
-#include "ui/panels/file_choice.h"
 #include "ui/render/strings.h"
 #include "ui/shell/banner.h"
 #include "ui/shell/welcome_page.h"
 #include "ui/transform/transforms.h"
+#include "ui/widgets/file_choice.h"
 
 #include <QFileInfo>
 

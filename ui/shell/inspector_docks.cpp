@@ -56,9 +56,6 @@ void MainWindow::watchInspection(ProgressStrip& progress) {
     progress.watch(inspection_->jobs(Work::Values), "Reading the tensor");
     progress.watch(inspection_->jobs(Work::Measuring), "Measuring", offerRetry);
     progress.watch(inspection_->jobs(Work::Checking), "Checking the model", offerRetry);
-    for (const JobRunner& runner : inspection_->runners())
-        connect(&runner, &JobRunner::aborted, this,
-                [this](const QString& reason) { banner_->showError("The work was broken off: " + reason); });
 }
 
 void MainWindow::watchModelFile() {

@@ -6,7 +6,6 @@
 #include "ui/panels/find_field.h"
 #include "ui/panels/learn_panel.h"
 #include "ui/panels/library_panel.h"
-#include "ui/panels/looks.h"
 #include "ui/panels/outline_panel.h"
 #include "ui/panels/pattern_panel.h"
 #include "ui/panels/results_panel.h"
@@ -22,6 +21,7 @@
 #include "ui/shell/welcome_page.h"
 #include "ui/transform/partition_panel.h"
 #include "ui/transform/transforms.h"
+#include "ui/widgets/looks.h"
 
 #include <QCloseEvent>
 #include <QDockWidget>
@@ -213,6 +213,8 @@ void MainWindow::updateDockTitles() {
 
 void MainWindow::buildStatusBar() {
     auto* progress = new ProgressStrip;
+    connect(progress, &ProgressStrip::aborted, this,
+            [this](const QString& reason) { banner_->showError("The work was broken off: " + reason); });
     progress->watch(session_.model.jobs(), "Opening");
     progress->watch(session_.exporter.jobs(), "Exporting");
     progress->watch(session_.view.jobs(), "Laying out", [this] {
@@ -265,9 +267,6 @@ void MainWindow::connectMessages() {
     connect(&session_.view, &ViewSession::layoutHurried, this,
             [this](const QString& message) { banner_->showWarning(message); });
     connect(&session_.view, &ViewSession::aboutToLayOut, banner_, &Banner::withdrawRetry);
-    for (JobRunner* runner : session_.runners())
-        connect(runner, &JobRunner::aborted, this,
-                [this](const QString& reason) { banner_->showError("The work was broken off: " + reason); });
 }
 
 void MainWindow::applyPreferences() {
@@ -328,6 +327,15 @@ void MainWindow::updateTitle() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+    for (const JobRunner* writer :
+         {&session_.exporter.jobs(), &inspection_->jobs(Inspection::Work::Saving)}) {
+        if (writer->busy()) {
+            event->ignore();
+            statusBar()->showMessage("Waiting until the file is written", messageMilliseconds);
+            connect(writer, &JobRunner::busyChanged, this, &QWidget::close, Qt::SingleShotConnection);
+            return;
+        }
+    }
     if (transforms_->wouldLoseWork() && !mayLoseRewrite_) {
         event->ignore();
         transforms_->unlessUnsaved([this] {
@@ -344,11 +352,14 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         question->setAttribute(Qt::WA_DeleteOnClose);
         connect(question, &QDialog::finished, this, [this](int answer) {
             mayClose_ = answer == QMessageBox::Discard;
-            mayLoseRewrite_ = mayLoseRewrite_ && mayClose_;
-            if (answer == QMessageBox::Save)
-                files_->saveQuery(false, [this] { close(); });
-            else if (mayClose_)
+            const auto goOn = [this, agreed = std::exchange(mayLoseRewrite_, false)] {
+                mayLoseRewrite_ = agreed;
                 close();
+            };
+            if (answer == QMessageBox::Save)
+                files_->saveQuery(false, goOn);
+            else if (mayClose_)
+                goOn();
         });
         question->open();
         return;

@@ -3,13 +3,13 @@
 #include "core/io/load_model.h"
 #include "ui/canvas/canvas.h"
 #include "ui/panels/find_field.h"
-#include "ui/panels/looks.h"
 #include "ui/render/strings.h"
 #include "ui/shell/appearance.h"
 #include "ui/shell/export_dialog.h"
 #include "ui/shell/file_commands.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/welcome_page.h"
+#include "ui/widgets/looks.h"
 
 #include <QActionGroup>
 #include <QApplication>
@@ -377,10 +377,7 @@ bool Menus::isMet(Need need) const {
     case Need::Query: return !session_.query.text().isEmpty();
     case Need::Steps: return session_.trace.stepCount() > 0;
     case Need::FreePin: return session_.pins.canPin();
-    case Need::Selection:
-        return std::ranges::any_of(window_.selection_.selectedItems(), [](const Item& item) {
-            return std::holds_alternative<NodeId>(item) || std::holds_alternative<GroupId>(item);
-        });
+    case Need::Selection: return window_.selection_.hasNodes();
     case Need::Node:
         return session_.view.settings().focus ||
                std::holds_alternative<NodeId>(window_.selection_.currentItem());

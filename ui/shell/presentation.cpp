@@ -2,9 +2,9 @@
 
 #include "core/report/text_report.h"
 #include "ui/canvas/canvas.h"
-#include "ui/panels/looks.h"
 #include "ui/panels/query_editor.h"
 #include "ui/render/strings.h"
+#include "ui/widgets/looks.h"
 
 #include <QDockWidget>
 #include <QMainWindow>

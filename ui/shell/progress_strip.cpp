@@ -1,6 +1,6 @@
 #include "ui/shell/progress_strip.h"
 
-#include "ui/panels/looks.h"
+#include "ui/widgets/looks.h"
 
 #include <QHBoxLayout>
 #include <QProgressBar>
@@ -35,6 +35,7 @@ ProgressStrip::ProgressStrip() : label_(makeLabel("muted")), bar_(new QProgressB
 
 void ProgressStrip::watch(JobRunner& runner, const QString& activity, std::function<void()> whenCancelled) {
     watched_.push_back({&runner, activity, std::move(whenCancelled)});
+    connect(&runner, &JobRunner::aborted, this, &ProgressStrip::aborted);
     connect(&runner, &JobRunner::busyChanged, this, &ProgressStrip::refresh);
     connect(&runner, &JobRunner::progressed, this, [this, &runner](const QString& stage, double fraction) {
         if (foremost() == nullptr || foremost()->runner != &runner)

@@ -20,6 +20,10 @@ public:
     /// `whenCancelled` runs if the user cancels this runner's work.
     void watch(JobRunner& runner, const QString& activity, std::function<void()> whenCancelled = {});
 
+signals:
+    /// From any runner that it watches.
+    void aborted(const QString& reason);
+
 private:
     struct Watched {
         JobRunner* runner;

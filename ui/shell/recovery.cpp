@@ -3,11 +3,11 @@
 #include "core/query/parser.h"
 #include "core/transform/rewrite.h"
 #include "ui/jobs/output_file.h"
-#include "ui/panels/looks.h"
 #include "ui/render/strings.h"
 #include "ui/shell/banner.h"
 #include "ui/shell/main_window.h"
 #include "ui/transform/transforms.h"
+#include "ui/widgets/looks.h"
 
 #include <QDir>
 #include <QUuid>

@@ -1,7 +1,7 @@
 #include "ui/shell/step_bar.h"
 
-#include "ui/panels/looks.h"
 #include "ui/render/strings.h"
+#include "ui/widgets/looks.h"
 
 #include <QAction>
 #include <QComboBox>

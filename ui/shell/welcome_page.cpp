@@ -1,8 +1,8 @@
 #include "ui/shell/welcome_page.h"
 
 #include "ui/jobs/folders.h"
-#include "ui/panels/looks.h"
 #include "ui/render/strings.h"
+#include "ui/widgets/looks.h"
 
 #include <QApplication>
 #include <QDir>

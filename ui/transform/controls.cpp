@@ -1,7 +1,7 @@
 #include "ui/transform/controls.h"
 
-#include "ui/panels/looks.h"
 #include "ui/render/strings.h"
+#include "ui/widgets/looks.h"
 
 #include <QPushButton>
 

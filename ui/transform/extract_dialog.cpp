@@ -1,10 +1,10 @@
 #include "ui/transform/extract_dialog.h"
 
+#include "core/base/phrases.h"
 #include "core/graph/encoding.h"
-#include "core/graph/phrases.h"
-#include "ui/panels/file_choice.h"
-#include "ui/panels/looks.h"
 #include "ui/render/strings.h"
+#include "ui/widgets/file_choice.h"
+#include "ui/widgets/looks.h"
 
 #include <QButtonGroup>
 #include <QCheckBox>
@@ -49,7 +49,9 @@ struct ExtractDialog::Preview {
                     options.types.insert(*stated.find(port.name));
             }
         }
-        if (!options.types.empty() && !(piece = extract(model, nodes, options)))
+        if (!options.types.empty())
+            piece = extract(model, nodes, options);
+        if (!piece)
             return errorOf(piece);
         return footprintOf(piece->blueprint).map([&](const Footprint& footprint) {
             return std::make_shared<const Preview>(Preview{std::move(*piece), footprint, open});
@@ -83,7 +85,7 @@ ExtractDialog::ExtractDialog(Session& session, GraphSelection& selection, Transf
     connect(ports_, &RowsModel::edited, this, &ExtractDialog::stateType, Qt::QueuedConnection);
     connect(&session.view, &ViewSession::overlayChanged, this, &ExtractDialog::refresh);
     connect(&selection, &GraphSelection::changed, this, &ExtractDialog::refresh);
-    connect(&session.model, &ModelSession::documentChanged, this, [this] {
+    connect(&session.model, &ModelSession::aboutToChange, this, [this] {
         stated_.clear();
         preview_.reset();
         jobs_.cancel();

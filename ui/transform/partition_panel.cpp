@@ -3,10 +3,10 @@
 #include "core/graph/display.h"
 #include "core/query/printer.h"
 #include "ui/jobs/output_file.h"
-#include "ui/panels/file_choice.h"
-#include "ui/panels/looks.h"
 #include "ui/render/strings.h"
 #include "ui/transform/partition_tables.h"
+#include "ui/widgets/file_choice.h"
+#include "ui/widgets/looks.h"
 
 #include <QComboBox>
 #include <QFileInfo>
@@ -95,6 +95,7 @@ PartitionPanel::PartitionPanel(Session& session, GraphSelection& selection, Tran
     connect(&partition_, &PartitionSession::planChanged, this, &PartitionPanel::showPlan);
     connect(&session.view, &ViewSession::themeChanged, this, &PartitionPanel::showPlan);
     connect(&session.misses, &MissSession::shownChanged, this, &PartitionPanel::showColours);
+    connect(&session.trace, &TraceSession::changed, this, &PartitionPanel::showColours);
     connect(&session.query, &QuerySession::textChanged, this, &PartitionPanel::refreshButtons);
     connect(&selection, &GraphSelection::changed, this, &PartitionPanel::refreshButtons);
     connect(&transforms, &Transforms::partitionRulesGiven, this, &PartitionPanel::openRules);
@@ -300,17 +301,14 @@ void PartitionPanel::showPlan() {
 void PartitionPanel::showColours() {
     const bool wereShown = colours_ && session_.view.highlight() == colours_;
     colours_ = partition_.plan() ? partition_.plan()->colours : nullptr;
-    if (colours_ ? session_.misses.shown() == nullptr : wereShown)
+    if (colours_ ? session_.misses.shown() == nullptr && !session_.trace.isOpen() : wereShown)
         session_.view.showInstead(colours_);
 }
 
 void PartitionPanel::refreshButtons() {
     const bool hasTarget = target_->count() > 0;
     byQuery_->setEnabled(hasTarget && session_.query.query() && !session_.query.error());
-    bySelection_->setEnabled(
-        hasTarget && std::ranges::any_of(selection_.selectedItems(), [](const Item& item) {
-            return std::holds_alternative<NodeId>(item) || std::holds_alternative<GroupId>(item);
-        }));
+    bySelection_->setEnabled(hasTarget && selection_.hasNodes());
     remove_->setEnabled(rulesView_->selectionModel()->hasSelection());
     saveParts_->setEnabled(partition_.plan() != nullptr);
 }

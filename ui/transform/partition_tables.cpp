@@ -1,15 +1,15 @@
 #include "ui/transform/partition_tables.h"
 
+#include "core/base/phrases.h"
 #include "core/graph/display.h"
 #include "core/graph/encoding.h"
-#include "core/graph/phrases.h"
 #include "ui/render/strings.h"
 
 namespace opscope {
 namespace {
 
 QString number(std::size_t count) {
-    return toQt(groupedDigits(std::to_string(count)));
+    return toQt(groupedDigits(count));
 }
 
 QString partLabel(const Partition& partition, std::size_t part) {

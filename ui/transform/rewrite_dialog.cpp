@@ -4,10 +4,10 @@
 #include "core/query/library.h"
 #include "core/query/parser.h"
 #include "ui/jobs/folders.h"
-#include "ui/panels/looks.h"
 #include "ui/panels/query_editor.h"
 #include "ui/render/strings.h"
 #include "ui/transform/picture_view.h"
+#include "ui/widgets/looks.h"
 
 #include <QCheckBox>
 #include <QGridLayout>
@@ -217,8 +217,8 @@ void RewriteDialog::showNothing(const QString& why) {
 void RewriteDialog::preview(std::size_t match) {
     current_ = std::min(match, matches_->list.size() - 1);
     withCurrentReplaced_.reset();
-    position_->setText(toQt("Match " + groupedDigits(std::to_string(current_ + 1)) + " of " +
-                            groupedDigits(std::to_string(matches_->list.size()))));
+    position_->setText(
+        toQt("Match " + groupedDigits(current_ + 1) + " of " + groupedDigits(matches_->list.size())));
     refreshButtons();
     previewJobs_.start([this, document = session_.model.document(), rule = *session_.query.query(),
                         shownMatch = matches_->list[current_],

@@ -1,21 +1,17 @@
 #include "ui/transform/transforms.h"
 
-#include "core/graph/phrases.h"
-#include "ui/panels/file_choice.h"
+#include "core/base/phrases.h"
 #include "ui/render/strings.h"
 #include "ui/transform/extract_dialog.h"
 #include "ui/transform/rewrite_dialog.h"
+#include "ui/widgets/file_choice.h"
 
 #include <QMessageBox>
 
 namespace opscope {
 
 Transforms::Transforms(Session& session, GraphSelection& selection, QWidget& window)
-    : session_(session), selection_(selection), window_(window), history_(session) {
-    for (const JobRunner& runner : jobs_)
-        connect(&runner, &JobRunner::aborted, this,
-                [this](const QString& reason) { emit failed("The work was broken off: " + reason); });
-}
+    : session_(session), selection_(selection), window_(window), history_(session) {}
 
 Transforms::~Transforms() {
     delete extractDialog_;

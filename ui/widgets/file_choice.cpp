@@ -1,4 +1,4 @@
-#include "ui/panels/file_choice.h"
+#include "ui/widgets/file_choice.h"
 
 #include <QFileDialog>
 

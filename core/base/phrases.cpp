@@ -1,4 +1,4 @@
-#include "core/graph/phrases.h"
+#include "core/base/phrases.h"
 
 #include "core/base/text.h"
 
@@ -16,7 +16,7 @@ std::string quotedList(std::span<const std::string> names) {
         text += "'" + printable(names[place]) + "'";
     }
     if (shown < names.size())
-        text += " and " + groupedDigits(std::to_string(names.size() - shown)) + " more";
+        text += " and " + groupedDigits(names.size() - shown) + " more";
     return text;
 }
 

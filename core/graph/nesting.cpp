@@ -1,4 +1,4 @@
-#include "core/transform/nesting.h"
+#include "core/graph/nesting.h"
 
 namespace opscope {
 
