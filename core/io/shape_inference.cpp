@@ -323,7 +323,7 @@ private:
                         continue;
                     bytes +=
                         wire::delimitedHeader(onnx::GraphProto::kValueInfoFieldNumber, info.ByteSizeLong());
-                    info.AppendToString(&bytes);
+                    bytes += info.SerializeAsString();
                 }
             }
         }

@@ -148,7 +148,8 @@ constexpr auto targets = std::to_array<FuzzTarget>(
 } // namespace
 
 std::vector<fs::path> FuzzTarget::seeds() const {
-    constexpr std::uintmax_t largest = 40'000;
+    // Changes to a larger file mostly hit its weights, and each run is slow.
+    constexpr std::uintmax_t largest = 8000;
     std::vector<fs::path> paths;
     for (const char* folder : {"resources", "tests"}) {
         for (const fs::directory_entry& entry : fs::recursive_directory_iterator(sourceFile(folder))) {
