@@ -118,7 +118,9 @@ std::optional<std::string> checkerComplaint(onnx::ModelProto& model, const Contr
         else if (canonicalDomain(node.domain()).empty())
             node.clear_domain();
     };
-    const auto prepareSparse = [](onnx::SparseTensorProto& sparse) {
+    bool hasSparseTensors = false;
+    const auto prepareSparse = [&](onnx::SparseTensorProto& sparse) {
+        hasSparseTensors = true;
         if (!isOnDisk(sparse.values()) && !isOnDisk(sparse.indices()))
             return;
         makeEmpty(*sparse.mutable_values(), sparse.values().data_type());
@@ -132,6 +134,17 @@ std::optional<std::string> checkerComplaint(onnx::ModelProto& model, const Contr
             if (info.type().has_tensor_type())
                 info.mutable_type()->mutable_tensor_type()->mutable_shape();
         }
+    }
+    // The checker reads the elements of sparse tensors and follows calls, and can be long about a large
+    // graph. Otherwise a process of its own is not needed, and a partition would make thousands.
+    constexpr int manyNodes = 5000;
+    if (!hasSparseTensors && model.functions_size() == 0 && model.graph().node_size() < manyNodes) {
+        try {
+            onnx::checker::check_model(model);
+        } catch (const std::exception& error) {
+            return oneLine(error.what());
+        }
+        return std::nullopt;
     }
     prepareSchemas();
     const auto check = [&](const std::string&, IsolatedFunction::Steps&) {
