@@ -1,5 +1,7 @@
 #include "core/measure/application.h"
 
+#include <algorithm>
+
 namespace opscope {
 namespace {
 
