@@ -12,6 +12,7 @@ dependencies:
   - graphviz=14.1
   - libonnx=1.22
   - libgl-devel
+  - fonts-conda-forge
   - re2
   - nlohmann_json
   - cli11

@@ -21,7 +21,7 @@ Report explainOne(const ExplainCommandOptions& options) {
     if (!explanation)
         return report.fail(explanation.error().message);
     if (!explanation->complete && answer->complete())
-        report.warn("the search for near misses stopped at a limit, so there may be closer ones");
+        report.warn(whyIncomplete(*answer, *explanation));
     report.output = options.json ? explanationJson(*answer, trimmed(query->source), *explanation) + '\n'
                                  : explanationText(*answer, query->source, *explanation);
     report.status =

@@ -104,7 +104,7 @@ void addQueryOptions(CLI::App& command, QueryOptions& query) {
         ->option_text("PREDICATE")
         ->needs(start)
         ->group(group);
-    command.add_option("--ep", query.end, "Where it ends (default: where it cannot go on)")
+    command.add_option("--ep", query.end, "Where it ends (default, or None: where it cannot go on)")
         ->option_text("PREDICATE")
         ->needs(start)
         ->group(group);
@@ -288,6 +288,8 @@ CLI::App* addRewrite(CLI::App& app, RewriteCommand& options) {
         ->option_text("N")
         ->excludes(once);
     once->option_text(" ");
+    command->add_flag("--freeze-inputs", options.options.freezesInputs,
+                      "Make constants of the initializers that are also inputs");
     command->add_flag("--always-write", options.writesUnchanged,
                       "Write the model even if nothing is replaced");
     return command;
@@ -349,7 +351,9 @@ ExitStatus run(int argc, char** argv) {
 int main(int argc, char** argv) {
     opscope::host::surviveFileSizeLimit();
     try {
-        return static_cast<int>(opscope::run(argc, argv));
+        const opscope::ExitStatus status = opscope::run(argc, argv);
+        opscope::endIfInterrupted();
+        return static_cast<int>(status);
     } catch (const std::exception& error) {
         std::fprintf(stderr, "opscope: error: %s\n", error.what());
         return static_cast<int>(opscope::ExitStatus::Error);

@@ -36,7 +36,7 @@ Result<std::string> inFull(const Answer& answer, const GivenQuery& query, const 
         return index.paths(0, options.paths.value_or(json ? pathsInJson : pathsInText))
             .map([&](const std::vector<Path>& paths) {
                 return json ? answerJson(answer, trimmed(query.source), index.count(), paths) + '\n'
-                            : walkText(*answer.walk(), index.count(), paths);
+                            : walkText(answer, index.count(), paths);
             });
     });
 }
@@ -68,7 +68,7 @@ Report matchOne(const std::string& path, const GivenQuery& query, const MatchOpt
     if (!output)
         return report.fail(output.error().message);
     report.output = *output;
-    if (answer->count() > 0 || options.format != Format::Text)
+    if (answer->count() > 0 || options.format != Format::Text || !answer->complete())
         return report;
     if (const auto* walk = query.query.as<WalkQuery>()) {
         const WalkRules rules = rulesOf(*model, *walk);

@@ -1,5 +1,6 @@
 #include "app/commands.h"
 #include "app/in_order.h"
+#include "core/base/text.h"
 #include "core/report/json_report.h"
 #include "core/report/library_report.h"
 #include "ui/jobs/folders.h"
@@ -25,6 +26,8 @@ ExitStatus runPatterns(const PatternsOptions& options) {
         for (const LibraryPattern& pattern : library) {
             if (const Result<Tally>& tally = tallies.emplace_back(tallyOf(*model, pattern)); !tally)
                 report.warn(tally.error().message);
+            else if (!tally->whyIncomplete.empty())
+                report.warn(printable(path + ", " + pattern.name) + ": " + tally->whyIncomplete);
         }
         report.output =
             options.json ? censusJson(*model, library, tallies) + '\n' : censusText(*model, library, tallies);

@@ -24,7 +24,7 @@ Result<GivenQuery> fromPredicates(const QueryOptions& options) {
     std::string source;
     const auto add = [&](const std::optional<std::string>& text, Arity arity, const std::string& flag,
                          const std::string& keyword) {
-        if (!text)
+        if (!text || (flag == "--ep" && meansNoEnd(*text)))
             return Result<void>();
         const Result<Expr> predicate = parsePredicate(*text, arity);
         if (!predicate)
@@ -67,7 +67,7 @@ std::optional<Answer> GivenQuery::run(const Model& model, Report& report) const 
         return std::nullopt;
     }
     if (!answer->complete())
-        report.warn(printable(model.path.string()) + ": " + incompleteNotice());
+        report.warn(printable(model.path.string()) + ": " + answer->whyIncomplete());
     if (answer->count() == 0)
         report.status = ExitStatus::NothingFound;
     return std::move(*answer);

@@ -1,6 +1,8 @@
 #include "app/commands.h"
+#include "app/interruption.h"
 #include "ui/jobs/layout_engine.h"
 #include "ui/render/strings.h"
+#include "ui/render/typography.h"
 #include "ui/session/figures.h"
 
 #include <QGuiApplication>
@@ -78,12 +80,12 @@ Result<FigureSource> sourceOf(const ModelPtr& model, const std::optional<GivenQu
 }
 
 Result<void> draw(Figures figures, PictureFormat format, const RenderOptions& options, Report& report) {
-    const Result<QStringList> paths = figures.save(toQt(options.output), format);
+    const Result<std::vector<std::filesystem::path>> paths = figures.save(options.output, format);
     if (!paths)
         return errorOf(paths);
-    for (const QString& path : *paths) {
-        if (path != toQt(options.output))
-            report.output += printable(path.toStdString()) + '\n';
+    for (const std::filesystem::path& path : *paths) {
+        if (path != options.output)
+            report.output += printable(path.string()) + '\n';
     }
     if (figures.hurriedSlices() > 0)
         report.warn(hurriedNotice(figures.hurriedSlices()));
@@ -103,6 +105,8 @@ Report render(const RenderOptions& options) {
         return report.fail(
             fmt::format("cannot tell the format of {}: its name must end in .svg, .png, .pdf or .dot",
                         printable(options.output)));
+    if (const Result<void> hasFont = format == PictureFormat::Dot ? Result<void>() : requireFont(); !hasFont)
+        return report.fail(hasFont.error().message);
     const FigureOptions figureOptions = figureOptionsOf(options);
     if (options.context > 0 && figureOptions.scope == Scope::WholeGraph)
         return report.fail("--context needs --only-matches, --each-match, --contact-sheet or --steps");
@@ -126,7 +130,9 @@ Report render(const RenderOptions& options) {
     }
     const Result<void> drawn =
         sourceOf(model, query, std::move(answer), options)
-            .and_then([&](const FigureSource& source) { return Figures::prepare(source, figureOptions); })
+            .and_then([&](const FigureSource& source) {
+                return Figures::prepare(source, figureOptions, interruptibleWriting());
+            })
             .and_then([&](const Figures& figures) { return draw(figures, *format, options, report); });
     return drawn ? report : report.fail(drawn.error().message);
 }

@@ -24,6 +24,9 @@ Report run(const RewriteCommand& command) {
     if (!result)
         return report.fail(result.error().message + "\nNothing is written.");
     warnOfAll(report, result->warnings);
+    if (!command.options.freezesInputs &&
+        std::ranges::count(result->passedOver, variableReason, &PassedOver::reason) > 0)
+        report.warn("to take initializers that are also inputs for constants, add --freeze-inputs");
     if (result->replaced == 0) {
         report.status = ExitStatus::NothingFound;
         report.warn(command.writesUnchanged ? "there is nothing to replace"

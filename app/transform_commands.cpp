@@ -6,19 +6,7 @@
 
 #include <fmt/format.h>
 
-#include <csignal>
-
 namespace opscope {
-namespace {
-
-// With no callbacks on it, a request to stop is one atomic operation, which a signal handler may do.
-std::stop_source interruption;
-
-extern "C" void requestStop(int /*signal*/) {
-    interruption.request_stop(); // NOLINT(bugprone-signal-handler)
-}
-
-} // namespace
 
 SaveOptions WritingOptions::applyTo(SaveOptions usual) const {
     if (weights)
@@ -39,12 +27,6 @@ Result<StatedTypes> WritingOptions::statedTypes() const {
         stated[entry.substr(0, equals)] = *type;
     }
     return stated;
-}
-
-Control interruptibleWriting() {
-    std::signal(SIGINT, requestStop);
-    std::signal(SIGTERM, requestStop);
-    return {interruption.get_token(), {}};
 }
 
 void warnOfAll(Report& report, const std::vector<std::string>& warnings) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/interruption.h"
 #include "app/query_options.h"
 #include "core/transform/extract.h"
 #include "core/transform/rewrite.h"
@@ -42,9 +43,6 @@ struct RewriteCommand : WritingOptions {
 ExitStatus runExtract(const ExtractCommand& command);
 ExitStatus runPartition(const PartitionCommand& command);
 ExitStatus runRewrite(const RewriteCommand& command);
-
-/// From now on Ctrl+C stops the work and not the program, so that half-written files are cleared away.
-Control interruptibleWriting();
 
 void warnOfAll(Report& report, const std::vector<std::string>& warnings);
 

@@ -3,7 +3,9 @@
 #include "core/platform/host.h"
 #include "ui/jobs/folders.h"
 #include "ui/render/strings.h"
+#include "ui/render/typography.h"
 #include "ui/shell/appearance.h"
+#include "ui/shell/kept_work.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/recovery.h"
 
@@ -29,6 +31,25 @@ Result<void> checkFiles(const QStringList& files) {
     return {};
 }
 
+/// Qt aborts if it cannot reach the display that is named. What it has said before tells why.
+void exitOnFatalMessage(QtMsgType type, const QMessageLogContext& /*context*/, const QString& message) {
+    if (type != QtFatalMsg) {
+        if (type != QtInfoMsg)
+            std::fprintf(stderr, "opscope: warning: %s\n", printable(message.toStdString()).c_str());
+        return;
+    }
+    QStringList settings;
+    for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) {
+        if (!qEnvironmentVariableIsEmpty(name))
+            settings << name + ('=' + qEnvironmentVariable(name));
+    }
+    Report()
+        .fail("cannot open a window on the display (" + printable(settings.join(", ").toStdString()) +
+              "); the subcommands need none (see --help)")
+        .print();
+    std::_Exit(static_cast<int>(ExitStatus::Error));
+}
+
 } // namespace
 
 ExitStatus runWindow(const WindowOptions& options, char* program) {
@@ -38,7 +59,6 @@ ExitStatus runWindow(const WindowOptions& options, char* program) {
     const Result<GivenQuery> query = options.query.given() ? resolveQuery(options.query) : GivenQuery();
     if (const Result<void> usable = query ? checkFiles(files) : errorOf(query); !usable)
         return Report().fail(usable.error().message).print();
-    // Qt would abort, with advice about plugins.
     if (!host::hasDisplay())
         return Report()
             .fail("there is no display to open a window on; the subcommands need none (see --help)")
@@ -46,10 +66,15 @@ ExitStatus runWindow(const WindowOptions& options, char* program) {
 
     const std::jthread schemas(prepareSchemas);
     int count = 1;
+    const QtMessageHandler usual = qInstallMessageHandler(exitOnFatalMessage);
     const QApplication application(count, &program);
+    qInstallMessageHandler(usual);
+    if (const Result<void> hasFont = requireFont(); !hasFont)
+        return Report().fail(hasFont.error().message).print();
     prepareApplication();
     MainWindow window;
     const Recovery recovery(window, recoveryFolder());
+    const KeptWork kept(window, keptWorkFolder());
     window.open(files);
     if (!options.query.file || !window.session().query.open(toQt(*options.query.file)))
         window.session().query.edit(toQt(trimmed(query->source)));

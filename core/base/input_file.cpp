@@ -1,5 +1,6 @@
 #include "core/base/input_file.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <system_error>
 
@@ -20,6 +21,14 @@ Result<std::ifstream> openInputFile(const std::filesystem::path& path) {
     if (!stream)
         return failure("cannot be read: " + std::generic_category().message(errno));
     return stream;
+}
+
+bool liesUnder(const std::filesystem::path& file, const std::filesystem::path& folder) {
+    std::error_code absent;
+    const std::filesystem::path inner = std::filesystem::canonical(file, absent);
+    const std::filesystem::path outer = std::filesystem::canonical(folder, absent);
+    return !inner.empty() && !outer.empty() &&
+           std::mismatch(outer.begin(), outer.end(), inner.begin(), inner.end()).first == outer.end();
 }
 
 } // namespace opscope

@@ -31,10 +31,11 @@ constexpr std::size_t pictures = 1000;
 constexpr std::size_t lessonBytes = 1U << 20U;
 /// Selected for Find similar.
 constexpr std::size_t similarNodes = 2000;
-/// Elements of a constant that a predicate compares or searches: along one axis, and in all.
-constexpr std::uint64_t comparedElements = 1U << 20U;
-constexpr std::uint64_t comparedInAll = 1U << 26U;
+/// A constant that a predicate compares or searches, and a list that it makes. Past these the answer is
+/// marked incomplete too.
+constexpr std::uint64_t comparedElements = 1U << 26U;
 constexpr std::size_t comparedRank = 64;
+constexpr std::uint64_t madeItems = 1U << 21U;
 constexpr int pictureSide = 32000;
 constexpr double picturePixels = 256e6;
 

@@ -25,7 +25,8 @@ struct Diagnostic {
 };
 
 struct Error : Diagnostic {
-    enum class Kind : std::uint8_t { Failed, Cancelled };
+    /// Unanswered stays within the library: another process gave no verdict, and may give one next time.
+    enum class Kind : std::uint8_t { Failed, Cancelled, Unanswered };
     Kind kind = Kind::Failed;
 };
 

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <vector>
 
@@ -89,10 +90,15 @@ bool equalIgnoringCase(std::string_view left, std::string_view right) {
 }
 
 std::string_view trimmed(std::string_view text) {
-    constexpr std::string_view space = " \t\r\n";
-    const std::size_t first = text.find_first_not_of(space);
-    return first == std::string_view::npos ? std::string_view()
-                                           : text.substr(first, text.find_last_not_of(space) - first + 1);
+    constexpr auto spaces =
+        std::to_array<std::string_view>({" ", "\t", "\r", "\n", "\u00a0", "\u2007", "\u202f"});
+    for (std::size_t before = 0; std::exchange(before, text.size()) != text.size();) {
+        for (const std::string_view space : spaces) {
+            text.remove_prefix(text.starts_with(space) ? space.size() : 0);
+            text.remove_suffix(text.ends_with(space) ? space.size() : 0);
+        }
+    }
+    return text;
 }
 
 std::string_view nearestName(std::string_view word, std::span<const std::string> candidates) {
@@ -104,7 +110,7 @@ std::string_view nearestName(std::string_view word, std::span<const std::string>
             editDistance(word.substr(0, longestCompared), candidate.substr(0, longestCompared));
         // An abbreviation such as BatchNorm is nearer to what it abbreviates than its missing letters say.
         const bool abbreviates =
-            word.size() >= 4 && equalIgnoringCase(word, candidate.substr(0, word.size()));
+            edits > 0 && word.size() >= 4 && equalIgnoringCase(word, candidate.substr(0, word.size()));
         const std::size_t cost = abbreviates ? longestCompared + edits : edits * longestCompared;
         if (cost < fewest) {
             fewest = cost;

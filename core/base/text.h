@@ -17,6 +17,7 @@ std::string printable(std::string_view bytes);
 
 std::string asciiLower(std::string_view text);
 bool equalIgnoringCase(std::string_view left, std::string_view right);
+/// Without the white space at its ends, no-break spaces included.
 std::string_view trimmed(std::string_view text);
 
 /// The candidate that takes the fewest edits to reach from `word`, whatever the letter case.

@@ -100,7 +100,7 @@ Result<Explanation> explain(const Answer& answer, const Query& query, std::strin
     for (std::size_t place = 0; answer.matches() != nullptr && place < answer.count(); ++place)
         inquiry.isMatched[answer.matches()->list[place].root.index] = true;
     if (options.node && inquiry.isMatched[options.node.index])
-        return Explanation{.nodeMatches = true};
+        return Explanation{.complete = answer.complete(), .nodeMatches = true};
 
     const Result<void> found =
         std::visit([&](const auto& form) { return findMisses(inquiry, form); }, query.form);
@@ -125,6 +125,12 @@ Result<Explanation> explain(const Answer& answer, const Query& query, std::strin
     if (control.stopped())
         return cancelled();
     return explanation;
+}
+
+std::string whyIncomplete(const Answer& answer, const Explanation& explanation) {
+    return explanation.complete || !answer.complete()
+               ? answer.whyIncomplete()
+               : "the search for near misses stopped at a limit, so there may be closer ones";
 }
 
 } // namespace opscope

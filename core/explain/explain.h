@@ -33,7 +33,7 @@ struct Explanation {
     std::vector<NearMiss> misses;
     /// How many there are, listed or not.
     std::size_t total = 0;
-    /// False if a limit cut the search short.
+    /// False if a limit cut the search short, or the answer itself is incomplete.
     bool complete = true;
     /// The node that was asked about is part of the answer.
     bool nodeMatches = false;
@@ -48,5 +48,8 @@ struct ExplainOptions {
 /// `answer` is what `query` found, and `text` what `query` was parsed from; without it no fix is offered.
 Result<Explanation> explain(const Answer& answer, const Query& query, std::string_view text,
                             const ExplainOptions& options = {}, const Control& control = {});
+
+/// A sentence; empty if the explanation is complete.
+std::string whyIncomplete(const Answer& answer, const Explanation& explanation);
 
 } // namespace opscope

@@ -72,8 +72,8 @@ public:
                                 syntax_.label, model_[attempt_.bindings[attempt_.part->label]].name),
                     syntax_.origin};
         default:
-            return {fmt::format("{} is {}, where the pattern wants {}", place(),
-                                valuePhrase(model_, attempt_.value),
+            return {fmt::format("{} is {}{}, where the pattern wants {}", place(),
+                                valuePhrase(model_, attempt_.value), strictRemark(),
                                 wantedAt(attempt_.fault == Fault::Other ? *attempt_.entry : *attempt_.part)),
                     headOf(syntax_), edit()};
         }
@@ -83,8 +83,9 @@ public:
         const FindQuery& query = *pattern_.query().as<FindQuery>();
         const Node& root = model_[root_];
         if (!leak) {
-            const Failure failure = whyFalse(model_, *query.where, Arity::Match,
-                                             {&root, &root, {}, attempt_.bindings}, pattern_.labels());
+            const Failure failure =
+                whyFalse(model_, *query.where, Arity::Match, {&root, &root, {}, attempt_.bindings},
+                         pattern_.labels(), pattern_.reading());
             return {"The pattern matches, but fails " + failure.phrase, failure.condition->origin,
                     Edit{"Drop “where”", query.whereClause, ""}};
         }
@@ -103,6 +104,15 @@ private:
         const Use& reader = attempt_.reader;
         return reader.node ? fmt::format("{}'s input {}", model_[reader.node].type(), reader.slot)
                            : "The root";
+    }
+
+    /// What a rule holds against a value that looks right.
+    std::string strictRemark() const {
+        const Strictness strictness = pattern_.reading().strictness;
+        if (attempt_.value && model_[attempt_.value].tensor &&
+            elementsOf(model_, attempt_.value, strictness) == nullptr)
+            return " but can be given another value";
+        return strictness.types && found_ != nullptr && !found_->op->isOnnx() ? " that is not ONNX's" : "";
     }
 
     std::optional<Edit> edit() const {
@@ -135,9 +145,9 @@ private:
         const std::string subject = syntax_.kind == Kind::Operator ? found_->type() : place();
         if (!syntax_.guard)
             return {subject + " fails its guard"};
-        const Failure failure =
-            whyFalse(model_, *syntax_.guard, Arity::Guard,
-                     {found_, nullptr, attempt_.value, attempt_.bindings}, pattern_.labels());
+        const Failure failure = whyFalse(model_, *syntax_.guard, Arity::Guard,
+                                         {found_, nullptr, attempt_.value, attempt_.bindings},
+                                         pattern_.labels(), pattern_.reading());
         return {fmt::format("{} fails {}", subject, failure.phrase), failure.condition->origin,
                 Edit{"Drop the guard", syntax_.guardClause, ""}};
     }

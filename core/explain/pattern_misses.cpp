@@ -18,7 +18,7 @@ public:
           pattern_(std::move(pattern)),
           find_(pattern_->query().as<FindQuery>()) {
         if (find_ != nullptr && find_->where)
-            where_.emplace(model_, *find_->where, pattern_->labels());
+            where_.emplace(model_, *find_->where, pattern_->labels(), pattern_->reading());
     }
 
     /// Tries the pattern at every node that is not a root already.
@@ -129,7 +129,7 @@ private:
 } // namespace
 
 Result<void> findMisses(Inquiry& inquiry, const FindQuery& query) {
-    auto pattern = CompiledPattern::compile(inquiry.model, {query});
+    auto pattern = CompiledPattern::compile(inquiry.model, {query}, {strictnessOf(query), {}});
     if (!pattern)
         return errorOf(pattern);
     PatternInquiry(inquiry, std::move(*pattern)).tryRoots();
@@ -139,7 +139,7 @@ Result<void> findMisses(Inquiry& inquiry, const FindQuery& query) {
 Result<void> findMisses(Inquiry& inquiry, const RepeatQuery& query) {
     RepeatQuery anyLength = query;
     anyLength.fewestCells = 1;
-    auto pattern = CompiledPattern::compile(inquiry.model, {query});
+    auto pattern = CompiledPattern::compile(inquiry.model, {query}, {});
     const Result<Matches> chains =
         pattern ? findChains(inquiry.model, anyLength, {}, inquiry.control) : errorOf(pattern);
     if (!chains)

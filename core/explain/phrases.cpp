@@ -75,11 +75,13 @@ std::string valuePhrase(const Model& model, ValueId id) {
 }
 
 Failure whyFalse(const Model& model, const Expr& predicate, Arity arity, const Subjects& subjects,
-                 std::span<const std::string> labels) {
+                 std::span<const std::string> labels, const Reading& reading) {
     const std::span<const Expr> conditions = conjunctsOf(predicate);
     const Expr& condition = *std::find_if(conditions.begin(), conditions.end() - 1, [&](const Expr& one) {
-        return !Predicate(model, one, labels)(subjects);
+        return !Predicate(model, one, labels, reading)(subjects);
     });
+    if (const std::string* reason = reasonOf(condition))
+        return {&condition, "a requirement: " + *reason};
     const Expr& tested = condition.kind == Expr::Kind::Not ? condition.operands.front() : condition;
     std::vector<std::string> facts;
     for (const Expr& operand :
@@ -87,7 +89,7 @@ Failure whyFalse(const Model& model, const Expr& predicate, Arity arity, const S
         if (!varies(operand))
             continue;
         Scratch scratch;
-        const Predicate value(model, operand, labels);
+        const Predicate value(model, operand, labels, reading);
         facts.push_back(printPredicate(operand, arity) + " is " +
                         datumText(model, value.evaluate(subjects, scratch), scratch));
     }

@@ -22,7 +22,7 @@ struct Failure {
 };
 
 Failure whyFalse(const Model& model, const Expr& predicate, Arity arity, const Subjects& subjects,
-                 std::span<const std::string> labels = {});
+                 std::span<const std::string> labels = {}, const Reading& reading = {});
 
 /// Widens a condition to nodes of this type.
 Edit alsoType(const Inquiry& inquiry, const Expr& condition, const Node& node);

@@ -19,6 +19,9 @@ using Metadata = std::vector<std::pair<std::string, std::string>>;
 /// Each domain with its version.
 using OpsetImports = std::vector<std::pair<std::string, std::int64_t>>;
 
+/// Before this IR version every initializer has to be an input as well, and none can be overridden.
+constexpr std::int64_t firstIrWithPlainWeights = 4;
+
 struct ModelSource;
 
 struct Attribute {
@@ -49,9 +52,15 @@ struct Operator {
     /// Formal names. Where the last stands for any number of inputs it is left out.
     std::vector<std::string> inputNames;
     std::vector<std::string> outputNames;
+    /// By place: whether the schema lets a node leave that output out.
+    std::vector<bool> optionalOutputs;
     std::vector<Attribute> defaults;
     bool isComputing = false;
     bool isConstant = false;
+
+    /// Whether it is the operator that ONNX means by `type`, as far as ONNX has one, and not a local function
+    /// or a custom operator.
+    bool isOnnx() const { return !function && (domain.empty() || schemaVersion > 0); }
 };
 
 struct Node {
@@ -102,6 +111,19 @@ struct Value {
     bool isOverridable = false;
     bool isGraphInput = false;
     bool isGraphOutput = false;
+    /// Training info reads it, or a quantization annotation has it as a scale or a zero point.
+    bool isNamedOutsideGraph = false;
+    /// An initializer that training info gives other values.
+    bool isTrained = false;
+
+    /// Whether it has to stay, under its name, though no node may read it.
+    bool isPinned() const { return isGraphOutput || isNamedOutsideGraph; }
+};
+
+/// An entry of a graph's quantization_annotation. A name that nothing defines is the id that names nothing.
+struct Annotation {
+    ValueId value;
+    std::vector<ValueId> parameters;
 };
 
 /// The main graph, a body or a local function.
@@ -122,6 +144,7 @@ struct Graph {
     std::vector<NodeId> sorted;
     std::vector<ValueId> inputs;
     std::vector<ValueId> outputs;
+    std::vector<Annotation> annotations;
 };
 
 struct ModelWarning {
@@ -136,10 +159,14 @@ struct Model {
     std::filesystem::path path;
     std::string producer;
     std::int64_t irVersion = 0;
+    /// Of several imports of one domain, the highest.
     OpsetImports opsets;
     Metadata metadata;
     std::vector<ModelWarning> warnings;
-    /// Every operator type that the linked ONNX has a schema for.
+    /// Why inference did not reach every node, if so. A type that is missing may then be one it would have
+    /// found.
+    std::string inferenceCutShort;
+    /// Every operator type that ONNX defines, as far as Opscope and the linked ONNX know.
     std::vector<std::string> standardTypes;
     /// All that the file says, understood or not, for making other files from it.
     std::shared_ptr<const ModelSource> source;

@@ -8,6 +8,12 @@ ValueId definitionOf(const Model& model, ValueId value) {
     return value;
 }
 
+bool mayChange(const Model& model, ValueId constant, bool inputsAreFrozen) {
+    const Value& value = model[definitionOf(model, constant)];
+    return value.isTrained || (value.isOverridable && model.irVersion >= firstIrWithPlainWeights &&
+                               !(inputsAreFrozen && value.graph == mainGraphId));
+}
+
 GraphId outermostGraph(const Model& model, GraphId graph) {
     while (model[graph].owner)
         graph = model[model[graph].owner].graph;

@@ -10,6 +10,10 @@ namespace opscope {
 /// For a value that a body takes from around it, the value where it is defined.
 ValueId definitionOf(const Model& model, ValueId value);
 
+/// Whether a constant may have other elements when the model runs: training changes it, or it is an input
+/// too. With `inputsAreFrozen`, the main graph's inputs do not count.
+bool mayChange(const Model& model, ValueId constant, bool inputsAreFrozen = false);
+
 /// The main graph or the function that `graph` is, or lies in.
 GraphId outermostGraph(const Model& model, GraphId graph);
 

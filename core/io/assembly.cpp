@@ -13,17 +13,24 @@ namespace {
 
 using google::protobuf::RepeatedPtrField;
 
-/// Before this version every initializer has to be an input as well.
-constexpr std::int64_t firstIrWithPlainWeights = 4;
-
+/// New nodes are made for the highest import of their domain, but runtimes go by the last. So it becomes the
+/// only one.
 void addImports(const OpsetImports& wanted, RepeatedPtrField<onnx::OperatorSetIdProto>& imports) {
     for (const auto& opset : wanted) {
-        if (std::ranges::any_of(
-                imports, [&](const auto& entry) { return canonicalDomain(entry.domain()) == opset.first; }))
+        const auto isOfDomain = [&](const auto& entry) {
+            return canonicalDomain(entry.domain()) == opset.first;
+        };
+        const auto count = std::ranges::count_if(imports, isOfDomain);
+        if (count == 1)
             continue;
+        std::int64_t version = count == 0 ? opset.second : 1;
+        for (auto entry = imports.begin(); entry != imports.end();) {
+            version = isOfDomain(*entry) ? std::max(version, entry->version()) : version;
+            entry = isOfDomain(*entry) ? imports.erase(entry) : entry + 1;
+        }
         onnx::OperatorSetIdProto& entry = *imports.Add();
         entry.set_domain(opset.first);
-        entry.set_version(opset.second);
+        entry.set_version(version);
     }
 }
 
@@ -44,10 +51,14 @@ public:
         else
             fillGraph(mainGraphId, *proto_.mutable_graph());
         isLifting_ = false;
-        for (const auto& [id, function] : parts_.functions) {
-            if (blueprint_.boundary ? blueprint_.boundary->functions.contains(id)
-                                    : !blueprint_.droppedFunctions.contains(id))
-                fillFunction(id, *proto_.add_functions() = *function);
+        if (blueprint_.boundary) {
+            for (const GraphId id : blueprint_.boundary->functions)
+                fillFunction(id, *proto_.add_functions() = *parts_.functions.at(id));
+        } else {
+            for (const auto& [id, function] : parts_.functions) {
+                if (!blueprint_.droppedFunctions.contains(id))
+                    fillFunction(id, *proto_.add_functions() = *function);
+            }
         }
         for (const auto& entry : blueprint_.plans)
             addImports(entry.second.imports, *proto_.mutable_opset_import());
@@ -62,10 +73,14 @@ private:
         return found == blueprint_.plans.end() ? nullptr : &found->second;
     }
 
-    std::string nameRead(ValueId id) const {
+    ValueId valueRead(ValueId id) const {
         id = definitionOf(model_, id);
-        if (const auto other = blueprint_.readAs.find(id); other != blueprint_.readAs.end())
-            id = other->second;
+        const auto other = blueprint_.readAs.find(id);
+        return other == blueprint_.readAs.end() ? id : other->second;
+    }
+
+    std::string nameRead(ValueId id) const {
+        id = valueRead(id);
         return id ? blueprint_.nameOf(id) : std::string();
     }
 
@@ -194,10 +209,12 @@ private:
         const onnx::GraphProto& lists = *contents.lists;
         fillNodes(id, *graph.mutable_node());
         copyList(lists.input(), contents.inputs, *graph.mutable_input());
+        if (id == mainGraphId && blueprint_.freezesInputs && model_.irVersion >= firstIrWithPlainWeights)
+            dropOverridableInputs(graph);
         copyList(lists.value_info(), contents.declarations, *graph.mutable_value_info());
         copyList(lists.initializer(), contents.weights, *graph.mutable_initializer());
         copyList(lists.sparse_initializer(), contents.sparseWeights, *graph.mutable_sparse_initializer());
-        *graph.mutable_quantization_annotation() = lists.quantization_annotation();
+        keepAnnotations(id, graph);
         *graph.mutable_output() = lists.output();
         for (int place = 0; reconnects_ && place < graph.output_size(); ++place)
             graph.mutable_output(place)->set_name(
@@ -219,6 +236,19 @@ private:
                 makeType(typeOf(weight.tensor), *graph.mutable_input()->rbegin()->mutable_type());
             }
         }
+    }
+
+    void dropOverridableInputs(onnx::GraphProto& graph) const {
+        std::set<std::string_view> frozen;
+        for (const ValueId input : parts_.graphs.front().inputs) {
+            if (input && model_[input].isOverridable)
+                frozen.insert(blueprint_.nameOf(input));
+        }
+        auto& inputs = *graph.mutable_input();
+        inputs.erase(
+            std::remove_if(inputs.begin(), inputs.end(),
+                           [&](const onnx::ValueInfoProto& input) { return frozen.contains(input.name()); }),
+            inputs.end());
     }
 
     void fillFunction(GraphId id, onnx::FunctionProto& function) {
@@ -267,7 +297,8 @@ private:
                     (*graph.add_value_info() = *stored).set_name(blueprint_.nameOf(inner));
             }
         }
-        bringAnnotations(graph);
+        for (const auto& [from, place] : boundary.annotations)
+            annotate(from, place, graph);
     }
 
     void bringWeight(const Value& weight, onnx::GraphProto& graph) const {
@@ -282,18 +313,39 @@ private:
             declare({weight.id, weight.type}, *graph.add_input());
     }
 
-    void bringAnnotations(onnx::GraphProto& graph) const {
-        const auto& annotations = parts_.graphs.front().lists->quantization_annotation();
-        if (annotations.empty())
+    /// Copies an annotation under the names that its values have now, unless one of them is gone.
+    bool annotate(GraphId from, std::size_t place, onnx::GraphProto& graph) const {
+        const Annotation& annotation = model_[from].annotations[place];
+        const auto isGone = [&](ValueId id) {
+            id = valueRead(id);
+            return !id || (blueprint_.droppedValues.contains(id) && !blueprint_.valueNames.contains(id));
+        };
+        if (isGone(annotation.value) || std::ranges::any_of(annotation.parameters, isGone))
+            return false;
+        onnx::TensorAnnotation& copy = *graph.add_quantization_annotation() =
+            parts_.graphs[from.index].lists->quantization_annotation(static_cast<int>(place));
+        copy.set_tensor_name(nameRead(annotation.value));
+        for (int entry = 0; const ValueId parameter : annotation.parameters)
+            copy.mutable_quant_parameter_tensor_names(entry++)->set_value(nameRead(parameter));
+        return true;
+    }
+
+    /// The annotation of a value that is replaced goes to its successor, unless that has one.
+    void keepAnnotations(GraphId id, onnx::GraphProto& graph) const {
+        if (blueprint_.plans.empty()) {
+            *graph.mutable_quantization_annotation() =
+                parts_.graphs[id.index].lists->quantization_annotation();
             return;
-        std::set<std::string_view> present;
-        for (const onnx::NodeProto& node : graph.node()) {
-            present.insert(node.input().begin(), node.input().end());
-            present.insert(node.output().begin(), node.output().end());
         }
-        for (const onnx::TensorAnnotation& annotation : annotations) {
-            if (present.contains(annotation.tensor_name()))
-                *graph.add_quantization_annotation() = annotation;
+        const std::vector<Annotation>& annotations = model_[id].annotations;
+        std::set<ValueId> annotated;
+        for (const bool handedOn : {false, true}) {
+            for (std::size_t place = 0; place < annotations.size(); ++place) {
+                const ValueId value = valueRead(annotations[place].value);
+                if (handedOn == (value != annotations[place].value) && !annotated.contains(value) &&
+                    annotate(id, place, graph))
+                    annotated.insert(value);
+            }
         }
     }
 

@@ -52,7 +52,7 @@ struct GraphPlan {
     std::vector<NewWeight> weights;
     /// Types to store where the source stores none.
     std::vector<TypedValue> declarations;
-    /// Added where the domain is not imported yet.
+    /// Added where the domain is not imported yet. Several imports of one of these become one.
     OpsetImports imports;
 };
 
@@ -65,6 +65,8 @@ struct Boundary {
     std::set<GraphId> functions;
     /// For a function whose nodes are lifted into the main graph, the call that gives their attributes.
     std::map<GraphId, NodeId> calls;
+    /// The annotations of its values, each by its graph and its place there.
+    std::vector<std::pair<GraphId, std::size_t>> annotations;
 };
 
 /// A model, told by how it differs from a source. A clone keeps every field of its node, known or not, and is
@@ -84,6 +86,8 @@ struct Blueprint {
     /// Their initializers and stored types are left out.
     std::set<ValueId> droppedValues;
     std::set<GraphId> droppedFunctions;
+    /// The main graph's initializers are no longer listed as inputs, where the IR version allows that.
+    bool freezesInputs = false;
 
     const std::string& nameOf(ValueId id) const {
         const auto renamed = valueNames.find(id);

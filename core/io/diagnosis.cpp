@@ -7,6 +7,7 @@
 #include "core/io/model_check.h"
 #include "core/io/model_source.h"
 #include "core/io/node_inference.h"
+#include "core/io/proto_conversion.h"
 #include "core/io/signatures.h"
 #include "core/io/type_oracle.h"
 
@@ -56,8 +57,8 @@ public:
         if (node.op->schemaVersion == 0 || opset <= 0 || opset > newestKnownOpset(node.domain()) ||
             std::ranges::any_of(node.attributes, isLeftToCall))
             return;
-        if (const std::optional<std::string> complaint = complaintAbout(node, static_cast<int>(opset)))
-            problems_.push_back({Severity::Error, plainly(*complaint), node.id});
+        if (const Result<void> verdict = verdictOn(node, static_cast<int>(opset)); !verdict)
+            report(node, verdict.error(), "");
         else if (!node.op->isConstant)
             checkTypes(node);
     }
@@ -88,6 +89,14 @@ public:
     }
 
 private:
+    void report(const Node& node, const Error& error, const std::string& preface) {
+        if (error.kind == Error::Kind::Unanswered)
+            problems_.push_back(
+                {Severity::Warning, "the node could not be checked: " + error.message, node.id});
+        else
+            problems_.push_back({Severity::Error, preface + plainly(error.message), node.id});
+    }
+
     ValueId firstLostIn(const ModelWarning& warning) const {
         const auto found = std::ranges::find_if(model_.values, [&](const Value& value) {
             const auto* absent = value.tensor ? std::get_if<Tensor::Absent>(&value.tensor->storage) : nullptr;
@@ -97,7 +106,7 @@ private:
     }
 
     /// Its bodies are hollow, and their nodes have their own turn.
-    std::optional<std::string> complaintAbout(const Node& node, int opset) {
+    Result<void> verdictOn(const Node& node, int opset) {
         const onnx::NodeProto& stored = *partsOf(model_).nodes[node.id.index];
         onnx::ModelProto probe;
         probe.set_ir_version(std::clamp<std::int64_t>(model_.irVersion, 1, onnx::IR_VERSION));
@@ -107,18 +116,17 @@ private:
         proto.set_domain(node.domain());
         for (onnx::AttributeProto& attribute : *proto.mutable_attribute()) {
             if (attribute.has_sparse_tensor() || attribute.sparse_tensors_size() > 0)
-                return std::nullopt;
+                return {};
             if (attribute.has_t())
                 emptyIfOnDisk(*attribute.mutable_t());
             for (onnx::TensorProto& tensor : *attribute.mutable_tensors())
                 emptyIfOnDisk(tensor);
         }
         if (checker_.ask(probe))
-            return std::nullopt;
+            return {};
         // The complaint may quote the name.
         proto.set_name(stored.name());
-        const TypeOracle::Types& verdict = checker_.ask(probe);
-        return verdict ? std::nullopt : std::optional(verdict.error().message);
+        return checker_.ask(probe).map([](const auto&) {});
     }
 
     void checkTypes(const Node& node) {
@@ -135,18 +143,25 @@ private:
         }
         const Result<std::vector<ValueType>> types = inference_.infer(node, inputs);
         if (!types) {
-            problems_.push_back({Severity::Error,
-                                 "the node's inputs do not fit: " + plainly(types.error().message), node.id});
+            report(node, types.error(), "the node's inputs do not fit: ");
             return;
         }
         for (std::size_t slot = 0; slot < node.outputs.size(); ++slot) {
             const ValueId output = node.outputs[slot];
             // What a container holds may be known in part only.
-            if (output && (*types)[slot].container.empty() && contradict(model_[output].type, (*types)[slot]))
+            if (!output || !(*types)[slot].container.empty())
+                continue;
+            // Where the file's own type was overruled, the model has the right one.
+            const onnx::ValueInfoProto* stored = partsOf(model_).values[output.index].declaration;
+            const ValueType declared =
+                stored != nullptr && contradict(convertType(stored->type()), model_[output].type)
+                    ? convertType(stored->type())
+                    : model_[output].type;
+            if (contradict(declared, (*types)[slot]))
                 problems_.push_back(
                     {Severity::Error,
                      fmt::format("the node yields {}, but '{}' is declared as {}", typeText((*types)[slot]),
-                                 printable(model_[output].name), typeText(model_[output].type)),
+                                 printable(model_[output].name), typeText(declared)),
                      node.id, output});
         }
     }
@@ -176,9 +191,15 @@ Result<Diagnosis> examine(const Model& model, const Control& control) {
     google::protobuf::Arena arena;
     auto& proto = newMessage<onnx::ModelProto>(arena);
     parseStructure(model.source->structure, proto);
-    diagnosis.complaint = checkerComplaint(proto, control);
+    const Result<std::optional<std::string>> verdict = checkerComplaint(proto, control);
     if (control.stopped())
         return cancelled();
+    if (verdict)
+        diagnosis.complaint = *verdict;
+    else
+        diagnosis.problems.push_back(
+            {Severity::Warning, "the model as a whole could not be checked: " + verdict.error().message});
+    diagnosis.hasVerdict = verdict.has_value();
     const bool isExplained = std::ranges::count(diagnosis.problems, Severity::Error, &Problem::severity) > 0;
     examiner.addLoadersWarnings();
     // Runtimes put operators of their own in ONNX's domain, and the loader has warned of those.

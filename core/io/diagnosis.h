@@ -10,6 +10,8 @@ struct Diagnosis {
     std::vector<Problem> problems;
     /// What the checker has against the whole model.
     std::optional<std::string> complaint;
+    /// False if the checker could not be run to its end, which one of the problems then says.
+    bool hasVerdict = true;
 };
 
 /// The only error is being cancelled.

@@ -5,6 +5,8 @@
 #include "core/io/newer_fields.h"
 #include "core/io/operator_table.h"
 #include "core/io/proto_conversion.h"
+#include "core/io/signatures.h"
+#include "core/io/training_info.h"
 
 #include <fmt/format.h>
 
@@ -32,6 +34,18 @@ struct Namespace {
     std::vector<ValueId> captured;
 };
 
+OpsetImports listOfImports(const google::protobuf::RepeatedPtrField<onnx::OperatorSetIdProto>& imports) {
+    OpsetImports list;
+    std::map<std::string_view, std::size_t> places;
+    for (const onnx::OperatorSetIdProto& entry : imports) {
+        const auto [place, isNew] = places.try_emplace(canonicalDomain(entry.domain()), list.size());
+        if (isNew)
+            list.emplace_back(place->first, entry.version());
+        list[place->second].second = std::max(list[place->second].second, entry.version());
+    }
+    return list;
+}
+
 class Builder {
 public:
     Builder(onnx::ModelProto& proto, const std::filesystem::path& path, TensorReader& tensors,
@@ -56,6 +70,7 @@ public:
         model_.nodes.reserve(static_cast<std::size_t>(proto_.graph().node_size()));
         Namespace names(mainGraphId, nullptr, opsets);
         readGraph(*proto_.mutable_graph(), names);
+        markTraining(names);
         for (int place = 0; place < proto_.functions_size(); ++place)
             readFunction(*proto_.mutable_functions(place), GraphId(static_cast<std::size_t>(place) + 1),
                          opsets);
@@ -76,8 +91,7 @@ private:
     void describeModel() {
         model_.producer = trimmed(proto_.producer_name() + " " + proto_.producer_version());
         model_.irVersion = proto_.ir_version();
-        for (const onnx::OperatorSetIdProto& entry : proto_.opset_import())
-            model_.opsets.emplace_back(canonicalDomain(entry.domain()), entry.version());
+        model_.opsets = listOfImports(proto_.opset_import());
         for (const onnx::StringStringEntryProto& entry : proto_.metadata_props())
             model_.metadata.emplace_back(entry.key(), entry.value());
         model_.standardTypes = standardOperatorTypes();
@@ -182,13 +196,42 @@ private:
             declare(markOutput(names, output.name()), output);
         for (onnx::ValueInfoProto& info : *proto.mutable_value_info())
             declare(localValue(names, info.name()), info);
+        for (const onnx::TensorAnnotation& annotation : proto.quantization_annotation())
+            readAnnotation(annotation, names);
+    }
+
+    /// Where the name is defined, here or in a graph around this one. It is not captured.
+    ValueId definitionNamed(const Namespace& names, const std::string& name) {
+        const ValueId local = localValue(names, name);
+        if (local && !value(local).outer)
+            return local;
+        return names.outer != nullptr ? definitionNamed(*names.outer, name) : ValueId();
+    }
+
+    void readAnnotation(const onnx::TensorAnnotation& proto, const Namespace& names) {
+        Annotation annotation{definitionNamed(names, proto.tensor_name()), {}};
+        for (const onnx::StringStringEntryProto& entry : proto.quant_parameter_tensor_names()) {
+            if (const ValueId parameter =
+                    annotation.parameters.emplace_back(definitionNamed(names, entry.value())))
+                value(parameter).isNamedOutsideGraph = true;
+        }
+        graph(names.graph).annotations.push_back(std::move(annotation));
+    }
+
+    void markTraining(const Namespace& names) {
+        const TrainingNames training = readTrainingInfo(proto_, tensors_);
+        for (const std::string& name : training.used) {
+            if (const ValueId id = localValue(names, name)) {
+                value(id).isNamedOutsideGraph = true;
+                value(id).isTrained = training.trained.contains(name);
+            }
+        }
     }
 
     void readFunction(onnx::FunctionProto& proto, GraphId id, const Opsets& modelOpsets) {
         Opsets opsets = convertOpsets(proto.opset_import());
         opsets.insert(modelOpsets.begin(), modelOpsets.end());
-        for (const onnx::OperatorSetIdProto& entry : proto.opset_import())
-            graph(id).opsets.emplace_back(canonicalDomain(entry.domain()), entry.version());
+        graph(id).opsets = listOfImports(proto.opset_import());
         Namespace names(id, nullptr, opsets);
         for (const std::string& input : proto.input())
             defineInput(names, input);

@@ -1,10 +1,13 @@
 #include "core/io/model_check.h"
 
 #include "core/base/text.h"
+#include "core/base/text_file.h"
+#include "core/io/complaints.h"
 #include "core/io/load_model.h"
 #include "core/io/model_source.h"
 #include "core/io/newer_fields.h"
 #include "core/io/proto_conversion.h"
+#include "core/io/proto_visitor.h"
 #include "core/io/signatures.h"
 #include "core/io/skim.h"
 #include "core/platform/isolated_function.h"
@@ -16,46 +19,7 @@
 namespace opscope {
 namespace {
 
-using Nodes = google::protobuf::RepeatedPtrField<onnx::NodeProto>;
 using Imports = google::protobuf::RepeatedPtrField<onnx::OperatorSetIdProto>;
-
-/// The checker lets any operator of a domain pass that it does not know.
-constexpr const char* uncheckedDomain = "opscope.unchecked";
-
-struct Visitor {
-    std::function<void(onnx::NodeProto&)> node;
-    std::function<void(onnx::TensorProto&, TensorRole)> tensor;
-    std::function<void(onnx::SparseTensorProto&)> sparse;
-
-    void visit(Nodes& nodes) const {
-        for (onnx::NodeProto& each : nodes) {
-            node(each);
-            for (onnx::AttributeProto& attribute : *each.mutable_attribute()) {
-                if (attribute.has_t())
-                    tensor(*attribute.mutable_t(), TensorRole::Attribute);
-                for (onnx::TensorProto& listed : *attribute.mutable_tensors())
-                    tensor(listed, TensorRole::Attribute);
-                if (attribute.has_sparse_tensor())
-                    sparse(*attribute.mutable_sparse_tensor());
-            }
-            forEachBody(each, [&](onnx::GraphProto& body) { visit(body); });
-        }
-    }
-
-    void visit(onnx::GraphProto& graph) const {
-        for (onnx::TensorProto& weight : *graph.mutable_initializer())
-            tensor(weight, TensorRole::Initializer);
-        for (onnx::SparseTensorProto& weight : *graph.mutable_sparse_initializer())
-            sparse(weight);
-        visit(*graph.mutable_node());
-    }
-
-    void visit(onnx::ModelProto& model) const {
-        visit(*model.mutable_graph());
-        for (onnx::FunctionProto& function : *model.mutable_functions())
-            visit(*function.mutable_node());
-    }
-};
 
 bool isOnDisk(const onnx::TensorProto& tensor) {
     return tensor.data_location() == onnx::TensorProto::EXTERNAL ||
@@ -86,27 +50,9 @@ std::set<std::string, std::less<>> prepareImports(Imports& imports) {
     return tooNew;
 }
 
-} // namespace
-
-void forEachTensor(onnx::ModelProto& model,
-                   const std::function<void(onnx::TensorProto&, TensorRole)>& visit) {
-    const auto visitParts = [&](onnx::SparseTensorProto& sparse) {
-        if (sparse.has_values())
-            visit(*sparse.mutable_values(), TensorRole::SparsePart);
-        if (sparse.has_indices())
-            visit(*sparse.mutable_indices(), TensorRole::SparsePart);
-    };
-    Visitor{[](onnx::NodeProto&) {}, visit, visitParts}.visit(model);
-}
-
-void emptyIfOnDisk(onnx::TensorProto& tensor) {
-    if (!onnx::TensorProto::DataType_IsValid(tensor.data_type()))
-        makeEmpty(tensor, onnx::TensorProto::FLOAT);
-    else if (isOnDisk(tensor))
-        makeEmpty(tensor, tensor.data_type());
-}
-
-std::optional<std::string> checkerComplaint(onnx::ModelProto& model, const Control& control) {
+/// Takes out what the checker is not asked about. Returns whether the rest needs a process of its own.
+bool prepare(onnx::ModelProto& model) {
+    model.clear_training_info();
     model.set_ir_version(std::min<std::int64_t>(model.ir_version(), onnx::IR_VERSION));
     auto tooNew = prepareImports(*model.mutable_opset_import());
     for (onnx::FunctionProto& function : *model.mutable_functions())
@@ -126,7 +72,8 @@ std::optional<std::string> checkerComplaint(onnx::ModelProto& model, const Contr
         makeEmpty(*sparse.mutable_values(), sparse.values().data_type());
         sparse.clear_indices();
     };
-    Visitor{prepareNode, [](onnx::TensorProto& tensor, TensorRole) { emptyIfOnDisk(tensor); }, prepareSparse}
+    ProtoVisitor{[](onnx::TensorProto& tensor, TensorRole) { emptyIfOnDisk(tensor); }, prepareNode,
+                 prepareSparse}
         .visit(model);
 
     for (auto* infos : {model.mutable_graph()->mutable_input(), model.mutable_graph()->mutable_output()}) {
@@ -138,23 +85,48 @@ std::optional<std::string> checkerComplaint(onnx::ModelProto& model, const Contr
     // The checker reads the elements of sparse tensors and follows calls, and can be long about a large
     // graph. Otherwise a process of its own is not needed, and a partition would make thousands.
     constexpr int manyNodes = 5000;
-    if (!hasSparseTensors && model.functions_size() == 0 && model.graph().node_size() < manyNodes) {
-        try {
-            onnx::checker::check_model(model);
-        } catch (const std::exception& error) {
-            return oneLine(error.what());
-        }
-        return std::nullopt;
-    }
+    return hasSparseTensors || model.functions_size() > 0 || model.graph().node_size() >= manyNodes;
+}
+
+Result<std::string> askChecker(onnx::ModelProto& model, const std::function<std::string()>& question,
+                               const Control& control) {
+    if (!prepare(model))
+        return question();
     prepareSchemas();
-    const auto check = [&](const std::string&, IsolatedFunction::Steps&) {
-        onnx::checker::check_model(model);
-        return std::string();
+    IsolatedFunction checker("ONNX's checker",
+                             [&](const std::string&, IsolatedFunction::Steps&) { return question(); },
+                             {.forOneStep = std::chrono::minutes(2)});
+    return checker.call({}, [&](std::uint64_t) { return !control.stopped(); });
+}
+
+} // namespace
+
+void emptyIfOnDisk(onnx::TensorProto& tensor) {
+    if (!onnx::TensorProto::DataType_IsValid(tensor.data_type()))
+        makeEmpty(tensor, onnx::TensorProto::FLOAT);
+    else if (isOnDisk(tensor))
+        makeEmpty(tensor, tensor.data_type());
+}
+
+Result<std::optional<std::string>> checkerComplaint(onnx::ModelProto& model, const Control& control) {
+    return askChecker(
+               model, [&] { return firstComplaint(model).value_or(""); }, control)
+        .map([](const std::string& line) { return line.empty() ? std::nullopt : std::optional(line); });
+}
+
+Result<std::set<std::string>> allCheckerComplaints(onnx::ModelProto& model, const Control& control) {
+    const auto question = [&] {
+        std::string lines;
+        for (const std::string& complaint : mendAndListComplaints(model))
+            lines += complaint + '\n';
+        return lines;
     };
-    const Result<std::string> checked =
-        IsolatedFunction("ONNX's checker", check, {.forOneStep = std::chrono::minutes(2)})
-            .call({}, [&](std::uint64_t) { return !control.stopped(); });
-    return checked ? std::nullopt : std::optional(oneLine(checked.error().message));
+    return askChecker(model, question, control).map([](std::string_view lines) {
+        std::set<std::string> complaints;
+        while (!lines.empty())
+            complaints.emplace(takeLine(lines));
+        return complaints;
+    });
 }
 
 Result<void> checkNode(const onnx::ModelProto& probe) {

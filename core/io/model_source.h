@@ -3,6 +3,7 @@
 #include "core/io/tensor_reader.h"
 
 #include <mutex>
+#include <set>
 
 namespace opscope {
 
@@ -45,8 +46,9 @@ struct ModelSource {
     /// Made when first asked for: most models are only looked at.
     mutable std::once_flag takenApart;
     mutable SourceParts parts;
-    mutable std::once_flag checked;
-    mutable bool passesChecker = false;
+    /// All that ONNX's checker has against the model, once it has given a verdict.
+    mutable std::mutex checking;
+    mutable std::optional<std::set<std::string>> complaints;
 };
 
 const SourceParts& partsOf(const Model& model);

@@ -48,6 +48,21 @@ std::vector<onnx::AttributeProto> defaults(const Proto& function) {
 }
 
 template <typename Proto>
+void changeEachDefault(Proto& function, const std::function<void(onnx::AttributeProto&)>& change) {
+    if constexpr (requires { function.attribute_proto(); }) {
+        for (onnx::AttributeProto& attribute : *function.mutable_attribute_proto())
+            change(attribute);
+    } else {
+        std::vector<onnx::AttributeProto> attributes = defaults(function);
+        function.mutable_unknown_fields()->DeleteByNumber(11);
+        for (onnx::AttributeProto& attribute : attributes) {
+            change(attribute);
+            function.mutable_unknown_fields()->AddLengthDelimited(11, attribute.SerializeAsString());
+        }
+    }
+}
+
+template <typename Proto>
 void addMetadata(Proto& node, const onnx::StringStringEntryProto& entry) {
     if constexpr (requires { node.metadata_props(); })
         *node.add_metadata_props() = entry;
@@ -89,6 +104,10 @@ std::vector<onnx::ValueInfoProto> valueInfoOf(const onnx::FunctionProto& functio
 
 std::vector<onnx::AttributeProto> defaultsOf(const onnx::FunctionProto& function) {
     return defaults(function);
+}
+
+void changeDefaults(onnx::FunctionProto& function, const std::function<void(onnx::AttributeProto&)>& change) {
+    changeEachDefault(function, change);
 }
 
 void copyMetadata(const onnx::NodeProto& from, onnx::NodeProto& to) {

@@ -4,6 +4,7 @@
 
 #include <onnx/onnx_pb.h>
 
+#include <functional>
 #include <set>
 
 /// Fields that IR versions 9 and 10 added. An older ONNX library delivers them as unknown fields.
@@ -15,6 +16,7 @@ Metadata metadataOf(const onnx::NodeProto& node);
 std::vector<onnx::ValueInfoProto> valueInfoOf(const onnx::FunctionProto& function);
 std::vector<onnx::AttributeProto> defaultsOf(const onnx::FunctionProto& function);
 
+void changeDefaults(onnx::FunctionProto& function, const std::function<void(onnx::AttributeProto&)>& change);
 void copyMetadata(const onnx::NodeProto& from, onnx::NodeProto& to);
 /// Drops the stored types of all other values.
 void keepValueInfo(onnx::FunctionProto& function, const std::set<std::string>& names);

@@ -33,25 +33,20 @@ bool isComputingType(std::string_view type) {
 Opsets convertOpsets(const google::protobuf::RepeatedPtrField<onnx::OperatorSetIdProto>& imports) {
     Opsets opsets;
     for (const onnx::OperatorSetIdProto& entry : imports) {
-        opsets[std::string(canonicalDomain(entry.domain()))] =
-            static_cast<int>(std::clamp<std::int64_t>(entry.version(), 1, std::numeric_limits<int>::max()));
+        int& version = opsets[std::string(canonicalDomain(entry.domain()))];
+        version = std::max(version, static_cast<int>(std::clamp<std::int64_t>(
+                                        entry.version(), 1, std::numeric_limits<int>::max())));
     }
     return opsets;
 }
 
-std::vector<std::string> standardOperatorTypes() {
-    static const std::set<std::string> types = [] {
-        std::set<std::string> names;
-        for (const onnx::OpSchema& schema : onnx::OpSchemaRegistry::get_all_schemas())
-            names.insert(schema.Name());
-        return names;
-    }();
-    return {types.begin(), types.end()};
-}
-
 void OperatorTable::addFunction(const onnx::FunctionProto& function, GraphId graph) {
+    // Read even if nothing calls the function, so that their external data is known.
+    std::vector<Attribute> defaults;
+    for (const onnx::AttributeProto& attribute : defaultsOf(function))
+        defaults.push_back(convertAttribute(attribute, tensors_));
     functions_.try_emplace(Name(canonicalDomain(function.domain()), function.name(), overloadOf(function)),
-                           &function, graph);
+                           Function{&function, graph, std::move(defaults)});
 }
 
 const Operator* OperatorTable::operatorOf(const onnx::NodeProto& node, const Opsets& opsets) {
@@ -69,8 +64,8 @@ const Operator* OperatorTable::operatorOf(const onnx::NodeProto& node, const Ops
     op->type = node.op_type();
     op->overload = overload;
     op->isComputing = isComputingType(op->type);
-    op->isConstant = op->type == "Constant" && domain.empty();
     describe(*op, opset);
+    op->isConstant = op->type == "Constant" && op->isOnnx();
     model_.operators.push_back(op);
     operators_.emplace(std::tuple(op->domain, op->type, overload, opset), op.get());
     return op.get();
@@ -79,16 +74,17 @@ const Operator* OperatorTable::operatorOf(const onnx::NodeProto& node, const Ops
 void OperatorTable::describe(Operator& op, int opset) {
     if (const auto local = functions_.find(Name(op.domain, op.type, op.overload));
         local != functions_.end()) {
-        const onnx::FunctionProto& function = *local->second.first;
-        op.function = local->second.second;
+        const onnx::FunctionProto& function = *local->second.proto;
+        op.function = local->second.graph;
         op.inputNames.assign(function.input().begin(), function.input().end());
         op.outputNames.assign(function.output().begin(), function.output().end());
-        for (const onnx::AttributeProto& attribute : defaultsOf(function))
-            op.defaults.push_back(convertAttribute(attribute, tensors_));
+        op.defaults = local->second.defaults;
     } else if (const onnx::OpSchema* schema = onnx::OpSchemaRegistry::Schema(op.type, opset, op.domain)) {
         op.schemaVersion = schema->SinceVersion();
         op.inputNames = formalNames(schema->inputs());
         op.outputNames = formalNames(schema->outputs());
+        for (const onnx::OpSchema::FormalParameter& output : schema->outputs())
+            op.optionalOutputs.push_back(output.GetOption() == onnx::OpSchema::Optional);
         for (const auto& [name, attribute] : schema->attributes()) {
             if (attribute.default_value.has_name())
                 op.defaults.push_back(convertAttribute(attribute.default_value, tensors_));

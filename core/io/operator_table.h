@@ -6,12 +6,10 @@
 
 namespace opscope {
 
-/// The version that a model or function imports for each domain.
+/// The highest version that a model or function imports for each domain.
 using Opsets = std::map<std::string, int, std::less<>>;
 
 Opsets convertOpsets(const google::protobuf::RepeatedPtrField<onnx::OperatorSetIdProto>& imports);
-
-std::vector<std::string> standardOperatorTypes();
 
 /// Gives each distinct operator of a model one Operator, filled from its local function or its schema.
 class OperatorTable {
@@ -28,11 +26,17 @@ private:
     /// Domain, type and overload.
     using Name = std::tuple<std::string, std::string, std::string>;
 
+    struct Function {
+        const onnx::FunctionProto* proto;
+        GraphId graph;
+        std::vector<Attribute> defaults;
+    };
+
     void describe(Operator& op, int opset);
 
     Model& model_;
     TensorReader& tensors_;
-    std::map<Name, std::pair<const onnx::FunctionProto*, GraphId>> functions_;
+    std::map<Name, Function> functions_;
     std::map<std::tuple<std::string, std::string, std::string, int>, const Operator*, std::less<>> operators_;
 };
 

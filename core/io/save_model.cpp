@@ -2,13 +2,11 @@
 
 #include "core/base/phrases.h"
 #include "core/base/text.h"
-#include "core/graph/encoding.h"
 #include "core/io/assembly.h"
 #include "core/io/model_check.h"
 #include "core/io/model_source.h"
-#include "core/io/skim.h"
-#include "core/io/splicing.h"
 #include "core/io/text_forms.h"
+#include "core/io/weight_layout.h"
 
 #include <fmt/format.h>
 
@@ -16,175 +14,64 @@ namespace opscope {
 namespace {
 
 namespace fs = std::filesystem;
-using onnx::TensorProto;
 
-/// Runtimes read small tensors, such as shapes, during inference, and only from inside the model.
-constexpr std::uint64_t largestInsideTensor = 1024;
-
-void clearData(TensorProto& tensor) {
-    tensor.mutable_unknown_fields()->DeleteByNumber(skippedDataField);
-    if (tensor.data_location() == TensorProto::EXTERNAL) {
-        tensor.clear_data_location();
-        tensor.clear_external_data();
-    }
-}
-
-/// Decides where the data of each tensor of an assembled model goes.
-class WeightLayout {
-public:
-    WeightLayout(const Model& source, onnx::ModelProto& proto)
-        : proto_(proto), reader_(source.source->tensors) {
-        forEachTensor(proto, [&](TensorProto& tensor, TensorRole role) { survey(tensor, role); });
-    }
-
-    const std::vector<std::string>& absentWeights() const { return absent_; }
-    const std::string& whyAbsent() const { return whyAbsent_; }
-
-    /// An upper bound that is off by a few bytes for each weight.
-    std::uint64_t sizeInside() const {
-        std::uint64_t size = proto_.ByteSizeLong();
-        for (const Weight& weight : weights_)
-            size += weight.onDisk ? weight.onDisk->span.size : 0;
-        return size;
-    }
-
-    /// Not one that absent weights refer to: they would seem to be there.
-    std::string dataFileName(const fs::path& model) const {
-        std::string name = model.filename().string() + ".data";
-        for (int number = 2; absentFiles_.contains(name); ++number)
-            name = fmt::format("{}.{}.data", model.filename().string(), number);
-        return name;
-    }
-
-    Result<void> place(WeightPlace wanted, bool isTooLarge, const std::string& dataFile) {
-        for (const Weight& weight : weights_) {
-            const std::uint64_t size =
-                weight.onDisk ? weight.onDisk->span.size : heldBytes(*weight.proto).size();
-            const bool isMovable = size > largestInsideTensor && weight.role != TensorRole::SparsePart;
-            const bool goesOut =
-                (wanted == WeightPlace::AsInSource &&
-                 weight.proto->data_location() == TensorProto::EXTERNAL) ||
-                (isMovable && wanted == WeightPlace::External && weight.role == TensorRole::Initializer) ||
-                (isMovable && isTooLarge);
-            if (goesOut) {
-                if (Result<void> moved = moveOut(weight, dataFile); !moved)
-                    return moved;
-            } else if (weight.onDisk) {
-                clearData(*weight.proto);
-                weight.proto->mutable_unknown_fields()->AddLengthDelimited(skippedDataField,
-                                                                           insertMark(inserts_.size()));
-                inserts_.push_back({weight.onDisk->fieldNumber, weight.onDisk->span});
-            }
-        }
-        return {};
-    }
-
-    Pieces modelFile() const { return splice(proto_.SerializeAsString(), inserts_); }
-    const std::optional<Pieces>& dataFile() const { return data_; }
-
-private:
-    struct Weight {
-        TensorProto* proto;
-        TensorRole role;
-        std::optional<DataOnDisk> onDisk;
-    };
-
-    void survey(TensorProto& tensor, TensorRole role) {
-        const Result<std::optional<DataOnDisk>> onDisk = reader_.locate(tensor);
-        if (!onDisk) {
-            absent_.push_back(tensor.name().empty() ? "(a Constant's value)" : tensor.name());
-            whyAbsent_ = onDisk.error().message;
-            for (const onnx::StringStringEntryProto& entry : tensor.external_data()) {
-                if (entry.key() == "location")
-                    absentFiles_.insert(fs::path(entry.value()).lexically_normal().string());
-            }
-        } else if (*onDisk || (tensor.ByteSizeLong() > largestInsideTensor &&
-                               heldBytes(tensor).size() > largestInsideTensor)) {
-            weights_.push_back({&tensor, role, *onDisk});
-        }
-    }
-
-    Result<void> moveOut(const Weight& weight, const std::string& dataFile) {
-        TensorProto& tensor = *weight.proto;
-        Pieces bytes;
-        if (!weight.onDisk) {
-            bytes.add(heldBytes(tensor));
-        } else if (weight.onDisk->isRaw()) {
-            bytes.add(weight.onDisk->span);
-        } else {
-            const std::shared_ptr<const Tensor> varints = reader_.read(tensor);
-            Result<std::string> decoded = std::get<std::shared_ptr<const ByteSource>>(varints->storage)
-                                              ->read(0, byteCount(varints->element, varints->elementCount()));
-            if (!decoded)
-                return errorOf(decoded);
-            bytes.add(std::move(*decoded));
-        }
-        if (!data_)
-            data_.emplace();
-        // Runtimes map large weights, which takes offsets that are multiples of the page size.
-        const std::uint64_t alignment = bytes.size() >= (1U << 20U) ? 1U << 16U : 64;
-        data_->add(std::string((alignment - data_->size() % alignment) % alignment, '\0'));
-
-        std::vector<std::pair<std::string, std::string>> keys{{"location", dataFile},
-                                                              {"offset", std::to_string(data_->size())},
-                                                              {"length", std::to_string(bytes.size())}};
-        for (const onnx::StringStringEntryProto& entry : tensor.external_data()) {
-            static const std::set<std::string> aboutTheFile{"location", "offset", "length", "checksum",
-                                                            "basepath"};
-            if (!aboutTheFile.contains(entry.key()))
-                keys.emplace_back(entry.key(), entry.value());
-        }
-        clearData(tensor);
-        tensor.clear_raw_data();
-        tensor.clear_float_data();
-        tensor.clear_double_data();
-        tensor.clear_int32_data();
-        tensor.clear_int64_data();
-        tensor.clear_uint64_data();
-        tensor.set_data_location(TensorProto::EXTERNAL);
-        for (const auto& [key, value] : keys) {
-            onnx::StringStringEntryProto& entry = *tensor.add_external_data();
-            entry.set_key(key);
-            entry.set_value(value);
-        }
-        data_->add(std::move(bytes));
-        return {};
-    }
-
-    onnx::ModelProto& proto_;
-    TensorReader reader_;
-    std::vector<Weight> weights_;
-    std::vector<std::string> absent_;
-    std::set<std::string> absentFiles_;
-    std::string whyAbsent_;
-    std::vector<Insert> inserts_;
-    std::optional<Pieces> data_;
-};
-
-bool passesChecker(const ModelPtr& model) {
-    std::call_once(model->source->checked, [&] {
-        google::protobuf::Arena arena;
-        auto& proto = newMessage<onnx::ModelProto>(arena);
-        model->source->passesChecker = assemble({model}, proto) && !checkerComplaint(proto);
-    });
-    return model->source->passesChecker;
+Result<std::set<std::string>> complaintsAbout(const ModelPtr& model, const Control& control) {
+    const std::scoped_lock lock(model->source->checking);
+    if (model->source->complaints)
+        return *model->source->complaints;
+    google::protobuf::Arena arena;
+    auto& proto = newMessage<onnx::ModelProto>(arena);
+    return assemble({model}, proto)
+        .and_then([&](const auto&) { return allCheckerComplaints(proto, control); })
+        .map([&](const std::set<std::string>& complaints) {
+            return model->source->complaints.emplace(complaints);
+        });
 }
 
 /// Runtimes accept much that the checker does not, such as their own operators in ONNX's domain. So only a
 /// fault that is new blocks the write.
 Result<void> check(const ModelPtr& source, const onnx::ModelProto& proto, Saved& saved,
                    const Control& control) {
+    const auto unchecked = [&](const Error& error) {
+        return control.stopped() ? cancelled() : failure("the result could not be checked: " + error.message);
+    };
     google::protobuf::Arena arena;
-    const std::optional<std::string> complaint =
-        checkerComplaint(newMessage<onnx::ModelProto>(arena) = proto, control);
-    if (control.stopped())
-        return cancelled();
-    if (!complaint)
+    const auto first = checkerComplaint(newMessage<onnx::ModelProto>(arena) = proto, control);
+    if (!first)
+        return unchecked(first.error());
+    if (!*first)
         return {};
-    if (passesChecker(source->source->original ? source->source->original : source))
-        return failure("ONNX's checker refuses the result: " + *complaint);
-    saved.warnings.push_back("ONNX's checker refuses the source model, and the result too: " + *complaint);
+    const auto before =
+        complaintsAbout(source->source->original ? source->source->original : source, control);
+    if (!before)
+        return unchecked(before.error());
+    if (before->empty())
+        return failure("ONNX's checker refuses the result: " + **first);
+    const auto now = allCheckerComplaints(newMessage<onnx::ModelProto>(arena) = proto, control);
+    if (!now)
+        return unchecked(now.error());
+    for (const std::string& complaint : *now) {
+        if (!before->contains(complaint))
+            return failure("ONNX's checker refuses the result for a fault that the source does not have: " +
+                           complaint);
+    }
+    saved.warnings.push_back("ONNX's checker refuses the source model, and the result too: " + **first);
     return {};
+}
+
+/// A runtime looks for the data beside the path that it is given, which may be the link or the file behind
+/// it.
+std::vector<fs::path> placesForData(const fs::path& model, const std::string& name) {
+    std::vector<fs::path> places{model.parent_path() / name};
+    const fs::path behind = fileBehind(model).parent_path() / name;
+    const auto resolved = [](const fs::path& path) {
+        std::error_code reportedOnWriting;
+        return fs::weakly_canonical(fs::current_path(reportedOnWriting) / fileBehind(path),
+                                    reportedOnWriting);
+    };
+    if (resolved(behind) != resolved(places.front()))
+        places.push_back(behind);
+    return places;
 }
 
 } // namespace
@@ -209,22 +96,24 @@ Result<Saved> stageModel(const Blueprint& blueprint, const fs::path& path, const
         return errorOf(checked);
 
     const bool isTooLarge = layout.sizeInside() > options.largestFile;
-    const fs::path dataPath = path.parent_path() / layout.dataFileName(path);
-    if (const Result<void> placed = layout.place(options.weights, isTooLarge, dataPath.filename().string());
-        !placed)
+    const std::string dataName = layout.dataFileName(fileBehind(path));
+    if (const Result<void> placed = layout.place(options.weights, isTooLarge, dataName); !placed)
         return errorOf(placed);
     if (isTooLarge && options.weights == WeightPlace::Inside && layout.dataFile())
-        saved.warnings.push_back("the weights do not fit in one file, so they are in " +
-                                 printable(dataPath.filename().string()));
+        saved.warnings.push_back("the weights do not fit in one file, so they are in " + printable(dataName));
 
     const auto stage = [&](const fs::path& target, const Pieces& pieces) {
         saved.bytes += pieces.size();
         return files.add(target, [&](std::ostream& file) { return pieces.write(file, control); });
     };
-    Result<void> staged = stage(path, layout.modelFile());
-    if (staged && layout.dataFile()) {
-        saved.files.push_back(dataPath);
-        staged = stage(dataPath, *layout.dataFile());
+    const Pieces modelFile = layout.modelFile();
+    if (modelFile.size() > options.largestFile)
+        return failure("the model does not fit in one file, even with its weights in another");
+    Result<void> staged = stage(path, modelFile);
+    for (const fs::path& place :
+         layout.dataFile() ? placesForData(path, dataName) : std::vector<fs::path>()) {
+        saved.files.push_back(place);
+        staged = staged.and_then([&] { return stage(place, *layout.dataFile()); });
     }
     if (!staged)
         return errorOf(staged);

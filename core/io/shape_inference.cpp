@@ -68,7 +68,14 @@ bool refine(ValueType& type, ValueType inferred) {
     return refined;
 }
 
-/// Past any value's number, if `name` is none.
+/// A stored element type or rank that the operators contradict is left over from an earlier graph.
+bool isStale(const ValueType& stored, const ValueType& inferred) {
+    const auto isKnown = [](const ValueType& type) { return type.element != ElementType::Unknown; };
+    return (isKnown(stored) && isKnown(inferred) && stored.element != inferred.element) ||
+           (stored.shape && inferred.shape && stored.shape->size() != inferred.shape->size());
+}
+
+/// Inference names each value by its index. A name that is no number gives noIndex.
 std::size_t numberIn(std::string_view name) {
     std::size_t number = noIndex;
     std::from_chars(name.data(), name.data() + name.size(), number);
@@ -86,19 +93,21 @@ public:
         prepareOpsets();
         for (const Graph& graph : model_.graphs)
             prepareGraph(graph);
-        const Result<std::string> found = inferInIsolation();
+        const std::string findings = inferInIsolation();
         if (control_.stopped())
             return cancelled();
-        if (found)
-            adopt(*found);
-        else
-            warn("no shapes are inferred: " + found.error().message);
+        adopt(findings);
         return {};
     }
 
 private:
     void warn(const std::string& message) {
         model_.warnings.push_back({ModelWarning::Kind::Inference, printable(trimmed(message)), {}});
+    }
+
+    void cutShort(const std::string& why) {
+        warn(why);
+        model_.inferenceCutShort = model_.warnings.back().message;
     }
 
     /// Names each value by its number. ONNX's tables are then far smaller, and its results need no look-up.
@@ -156,8 +165,9 @@ private:
             return;
         const bool usable = callsAreTractable();
         if (!usable)
-            warn("local functions call themselves, nest too deeply or make too many calls, so no shapes are "
-                 "inferred through them");
+            cutShort(
+                "local functions call themselves, nest too deeply or make too many calls, so no shapes are "
+                "inferred through them");
         for (int place = 0; place < proto_.functions_size(); ++place) {
             onnx::FunctionProto& function = *proto_.mutable_functions(place);
             function.set_name(fmt::format("function{}", place + 1));
@@ -231,8 +241,7 @@ private:
         });
     }
 
-    /// One stored shape that contradicts the inferred one makes ONNX give up. The model keeps the stored
-    /// ones.
+    /// One stored shape that contradicts the inferred one makes ONNX give up.
     void forgetStoredShapes() {
         for (const Graph& graph : model_.graphs) {
             onnx::GraphProto* proto = built_.graphProtos[graph.id.index];
@@ -252,16 +261,20 @@ private:
         }
     }
 
-    /// After a crash it starts again, and passes over the node that ONNX was at.
-    Result<std::string> inferInIsolation() {
+    /// After a crash it starts again, and passes over the node that ONNX was at. If it cannot finish, it
+    /// gives what was found until then.
+    std::string inferInIsolation() {
         constexpr std::size_t mostCrashes = 12;
         constexpr std::uint64_t bytesForEachNode = 4096;
-        IsolatedFunction::Limits limits;
+        constexpr std::size_t trailForEachValue = 256;
+        IsolatedFunction::Limits limits{.trailBytes = trailForEachValue * (model_.values.size() + 256)};
         limits.bytes += bytesForEachNode * model_.nodes.size();
         std::set<std::uint64_t> fatalSteps;
         IsolatedFunction inference(
             "ONNX's shape inference",
-            [&](const std::string&, IsolatedFunction::Steps& steps) { return infer(fatalSteps, steps); },
+            [&](const std::string&, IsolatedFunction::Steps& steps) {
+                return infer(inference, fatalSteps, steps);
+            },
             limits);
         const auto watch = [&](std::uint64_t steps) {
             control_.report(
@@ -273,23 +286,44 @@ private:
         while (inference.crashedAt() && fatalSteps.size() < mostCrashes &&
                fatalSteps.insert(*inference.crashedAt()).second)
             found = inference.call({}, watch);
-        return found;
+        if (found)
+            return std::move(*found);
+        cutShort(found.error().message + ", so some shapes are unknown");
+        return std::string(inference.trail());
+    }
+
+    /// Adds the types that ONNX has put in a graph since the last time.
+    void extendTrail(const IsolatedFunction& process, GraphId graph) {
+        const onnx::GraphProto* proto = built_.graphProtos[graph.index];
+        for (int& next = trailed_[graph.index]; proto != nullptr && next < proto->value_info_size(); ++next)
+            process.addToTrail(serializedType(graph, proto->value_info(next)));
+    }
+
+    void startTrail() {
+        trailed_.clear();
+        for (const onnx::GraphProto* proto : built_.graphProtos)
+            trailed_.push_back(proto != nullptr ? proto->value_info_size() : 0);
     }
 
     /// Gives a serialized GraphProto: the types as value_info, and a warning on each line of doc_string.
-    std::string infer(const std::set<std::uint64_t>& fatalSteps, IsolatedFunction::Steps& steps) {
+    std::string infer(const IsolatedFunction& process, const std::set<std::uint64_t>& fatalSteps,
+                      IsolatedFunction::Steps& steps) {
         onnx::GraphProto findings;
         const auto note = [&](const std::string& warning) {
             findings.mutable_doc_string()->append(printable(trimmed(warning)) + '\n');
         };
         std::set<std::string> fatalTypes;
         const auto gate = [&](const std::string& type) {
+            // ONNX does not say which graph it is in, so the others take turns.
+            extendTrail(process, mainGraphId);
+            extendTrail(process, GraphId(steps % model_.graphs.size()));
             const bool isFatal = fatalSteps.contains(++steps);
             if (isFatal && fatalTypes.insert(type).second)
                 note(fmt::format("shape inference crashed on a damaged {}, and went on without it", type));
             return !isFatal;
         };
         const auto attempt = [&](const char* ifGivenUp) {
+            startTrail();
             const GuardedSchemas schemas(gate);
             try {
                 onnx::shape_inference::InferShapes(proto_, &schemas,
@@ -310,6 +344,15 @@ private:
         return findings.SerializeAsString() + serializedTypes();
     }
 
+    /// As an entry of a GraphProto's value_info; empty if the model has no use for it.
+    std::string serializedType(GraphId graph, const onnx::ValueInfoProto& info) const {
+        const Value* value = valueNamed(graph, info.name());
+        if (value == nullptr || value->tensor)
+            return {};
+        const std::string bytes = info.SerializeAsString();
+        return wire::delimitedHeader(onnx::GraphProto::kValueInfoFieldNumber, bytes.size()) + bytes;
+    }
+
     std::string serializedTypes() const {
         std::string bytes;
         for (const Graph& graph : model_.graphs) {
@@ -317,14 +360,8 @@ private:
             if (proto == nullptr)
                 continue;
             for (const auto* infos : {&proto->input(), &proto->value_info(), &proto->output()}) {
-                for (const onnx::ValueInfoProto& info : *infos) {
-                    const Value* value = valueNamed(graph.id, info.name());
-                    if (value == nullptr || value->tensor)
-                        continue;
-                    bytes +=
-                        wire::delimitedHeader(onnx::GraphProto::kValueInfoFieldNumber, info.ByteSizeLong());
-                    bytes += info.SerializeAsString();
-                }
+                for (const onnx::ValueInfoProto& info : *infos)
+                    bytes += serializedType(graph.id, info);
             }
         }
         return bytes;
@@ -341,8 +378,14 @@ private:
             olderSchemas_.empty() ? TypeSource::Inferred : TypeSource::InferredWithOlderSchema;
         for (const onnx::ValueInfoProto& info : findings.value_info()) {
             const std::size_t index = numberIn(info.name());
-            if (index < model_.values.size() && refine(model_.values[index].type, convertType(info.type())))
-                model_.values[index].typeSource = source;
+            if (index >= model_.values.size())
+                continue;
+            Value& value = model_.values[index];
+            ValueType inferred = convertType(info.type());
+            if (value.producer && source == TypeSource::Inferred && isStale(value.type, inferred))
+                value.type = {};
+            if (refine(value.type, std::move(inferred)))
+                value.typeSource = source;
         }
         for (Value& value : model_.values) {
             if (value.outer && refine(value.type, model_[value.outer].type))
@@ -355,6 +398,8 @@ private:
     Model& model_;
     const Control& control_;
     std::string olderSchemas_;
+    /// By graph index: how many entries of its value_info the trail is past.
+    std::vector<int> trailed_;
 };
 
 } // namespace

@@ -93,8 +93,9 @@ std::optional<Signature> signatureOf(const std::string& domain, const std::strin
     return signature;
 }
 
-std::optional<StandardOperator> findStandardOperator(const std::optional<std::string>& domain,
-                                                     std::string_view type) {
+namespace {
+
+const std::vector<StandardOperator>& standardOperators() {
     static const std::vector<StandardOperator> all = [] {
         std::vector<StandardOperator> operators;
         for (const OpSchema& schema : onnx::OpSchemaRegistry::get_all_schemas_with_history())
@@ -107,7 +108,8 @@ std::optional<StandardOperator> findStandardOperator(const std::optional<std::st
             {19, {"DeformConv"}},
             {20, {"AffineGrid", "Gelu", "ImageDecoder", "RegexFullMatch", "StringConcat", "StringSplit"}},
             {23, {"Attention", "RMSNormalization", "RotaryEmbedding"}},
-            {24, {"Swish", "TensorScatter"}}};
+            {24, {"Swish", "TensorScatter"}},
+            {26, {"BitCast", "CumProd"}}};
         for (const auto& [since, types] : later) {
             for (const std::string& added : types)
                 operators.push_back({"", added, since});
@@ -116,6 +118,24 @@ std::optional<StandardOperator> findStandardOperator(const std::optional<std::st
                           [](const StandardOperator& op) { return std::tie(op.domain, op.since); });
         return operators;
     }();
+    return all;
+}
+
+} // namespace
+
+const std::vector<std::string>& standardOperatorTypes() {
+    static const std::vector<std::string> types = [] {
+        std::set<std::string> names;
+        for (const StandardOperator& op : standardOperators())
+            names.insert(op.type);
+        return std::vector(names.begin(), names.end());
+    }();
+    return types;
+}
+
+std::optional<StandardOperator> findStandardOperator(const std::optional<std::string>& domain,
+                                                     std::string_view type) {
+    const std::vector<StandardOperator>& all = standardOperators();
     const auto found = std::ranges::find_if(all, [&](const StandardOperator& op) {
         return equalIgnoringCase(op.type, type) && (!domain || canonicalDomain(*domain) == op.domain);
     });

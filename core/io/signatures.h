@@ -43,6 +43,9 @@ struct StandardOperator {
 std::optional<StandardOperator> findStandardOperator(const std::optional<std::string>& domain,
                                                      std::string_view type);
 
+/// Their distinct names, sorted.
+const std::vector<std::string>& standardOperatorTypes();
+
 /// The newest opset of `domain` that the linked ONNX has schemas for; 0 for a domain that it does not know.
 int newestKnownOpset(const std::string& domain);
 

@@ -44,12 +44,12 @@ public:
         return std::string_view(window_).substr(offset - windowStart_, size);
     }
 
-    Result<std::string> skim(Content content, std::uint64_t offset, std::uint64_t end, int depth) {
+    Result<std::string> skim(Content content, const std::uint64_t start, std::uint64_t end, int depth) {
         if (depth > messageNestingLimit)
             return nestedTooDeeply();
         std::string out;
-        bool skippedData = false;
-        while (offset < end) {
+        std::vector<std::uint32_t> tensorParts;
+        for (std::uint64_t offset = start; offset < end;) {
             if (control_.stopped())
                 return cancelled();
             const Result<SkippedData> field = readField(offset, end, depth == 0);
@@ -61,21 +61,28 @@ public:
                 return tooManyNodes();
             if (kind == Content::Tensor && ++tensorsSeen_ > limits::tensors)
                 return failure("the model is past the limit of " + counted(limits::tensors, "tensor"));
+            if (wire::isPartOfOneTensor(content, number)) {
+                // All data fields of a tensor count as one.
+                const std::uint32_t part = kind == Content::Data ? 0 : number;
+                if (std::ranges::count(tensorParts, part) > 0)
+                    return whole(start, end);
+                tensorParts.push_back(part);
+            }
             const Content child = field->end - field->offset > largeField ? kind : Content::Other;
             if (child == Content::Data) {
-                if (std::exchange(skippedData, true))
-                    return failure("the model is damaged: a tensor has two sets of data");
                 const auto record = std::bit_cast<std::array<char, sizeof(SkippedData)>>(*field);
                 appendDelimited(out, skippedDataField, {record.data(), record.size()});
             } else if (child != Content::Other) {
                 Result<std::string> inner = skim(child, field->offset, field->end, depth + 1);
                 if (!inner)
                     return inner;
+                if (out.size() + inner->size() + wire::longestHeader > largestStructure)
+                    return tooLarge();
                 appendDelimited(out, number, *inner);
             } else if (out.size() + (field->end - offset) <= largestStructure) {
                 out += peek(offset, field->end - offset);
             } else {
-                return failure("not an ONNX model, or one with over 2 GB that are not weights");
+                return tooLarge();
             }
             offset = field->end;
         }
@@ -83,6 +90,17 @@ public:
     }
 
 private:
+    static tl::unexpected<Error> tooLarge() {
+        return failure(
+            "not an ONNX model, or one with over 2 GB besides the weights that are stored in one piece");
+    }
+
+    Result<std::string> whole(std::uint64_t start, std::uint64_t end) {
+        if (end - start > largestStructure)
+            return tooLarge();
+        return std::string(peek(start, end - start));
+    }
+
     Result<SkippedData> readField(std::uint64_t offset, std::uint64_t end, bool topLevel) {
         const std::optional<wire::Header> header =
             wire::readHeader(peek(offset, std::min(wire::longestHeader, end - offset)));

@@ -28,7 +28,8 @@ tl::unexpected<Error> tooManyNodes();
 tl::unexpected<Error> nestedTooDeeply();
 
 /// The serialized ModelProto in a file, less the data of its large tensors. Protobuf's own parser would copy
-/// that data, and stops at 2 GB.
+/// that data, and stops at 2 GB. A tensor that is stored in several chunks is kept whole, for Protobuf to
+/// join.
 Result<std::string> skimModelFile(const std::filesystem::path& path, const Control& control);
 
 } // namespace opscope

@@ -7,8 +7,10 @@
 
 #include <cerrno>
 #include <fstream>
+#include <mutex>
 #include <random>
 #include <ranges>
+#include <set>
 
 namespace opscope {
 namespace {
@@ -19,18 +21,98 @@ tl::unexpected<Error> refusal(const fs::path& target, const std::string& cause) 
     return failure(printable(fmt::format("cannot write {}: {}", target.string(), cause)));
 }
 
-fs::path temporaryBeside(const fs::path& target) {
-    thread_local std::mt19937_64 random(std::random_device{}());
-    return target.parent_path() / fmt::format(".opscope-{:016x}.tmp", random());
+std::mutex guardsMutex;
+std::set<const GuardedModel*> guards;
+
+constexpr std::string_view stagePrefix = ".opscope-";
+constexpr std::string_view stageSuffix = ".tmp";
+constexpr std::size_t stageDigits = 16;
+
+bool isStageName(std::string_view name) {
+    return name.starts_with(stagePrefix) && name.ends_with(stageSuffix) &&
+           name.size() == stagePrefix.size() + stageDigits + stageSuffix.size() &&
+           name.find_first_not_of("0123456789abcdef", stagePrefix.size()) == stagePrefix.size() + stageDigits;
+}
+
+void removeAbandonedStages(const fs::path& folder) {
+    std::error_code ignored;
+    for (fs::directory_iterator entry(folder, ignored); entry != fs::directory_iterator();
+         entry.increment(ignored)) {
+        if (!isStageName(entry->path().filename().string()))
+            continue;
+        if (const host::FileLock lock(entry->path(), host::FileLock::Mode::ToRemove); lock.isHeld())
+            fs::remove_all(entry->path(), ignored);
+    }
 }
 
 } // namespace
 
+GuardedModel::GuardedModel(std::vector<fs::path> files) : files_(std::move(files)) {
+    const std::scoped_lock lock(guardsMutex);
+    guards.insert(this);
+}
+
+GuardedModel::~GuardedModel() {
+    const std::scoped_lock lock(guardsMutex);
+    guards.erase(this);
+}
+
+std::optional<std::string> GuardedModel::objectionTo(const fs::path& path) {
+    const std::scoped_lock lock(guardsMutex);
+    for (const GuardedModel* guard : guards) {
+        for (std::error_code absent; const fs::path& file : guard->files_) {
+            if (fs::equivalent(path, file, absent))
+                return &file == &guard->files_.front() ? "it is the model itself"
+                                                       : "it holds the model's weights";
+        }
+    }
+    return std::nullopt;
+}
+
+/// A hidden folder, locked for as long as it is in use.
+class StagedFiles::Stage {
+public:
+    static Result<std::unique_ptr<Stage>> makeIn(const fs::path& folder) {
+        thread_local std::mt19937_64 random(std::random_device{}());
+        removeAbandonedStages(folder);
+        for (;;) {
+            const fs::path path =
+                folder / fmt::format("{}{:0{}x}{}", stagePrefix, random(), stageDigits, stageSuffix);
+            std::error_code error;
+            if (!fs::create_directory(path, error))
+                return failure(error.message());
+            auto stage = std::make_unique<Stage>(path);
+            // Until it was locked, another writer may have taken it for abandoned.
+            if (fs::exists(path, error))
+                return stage;
+        }
+    }
+
+    explicit Stage(fs::path path) : path_(std::move(path)), lock_(path_, host::FileLock::Mode::ToUse) {
+        // What replaces a private file is not to be read while it is written.
+        std::error_code unsupported;
+        fs::permissions(path_, fs::perms::group_all | fs::perms::others_all, fs::perm_options::remove,
+                        unsupported);
+    }
+    Stage(const Stage&) = delete;
+    Stage& operator=(const Stage&) = delete;
+    ~Stage() {
+        std::error_code ignored;
+        fs::remove_all(path_, ignored);
+    }
+
+    const fs::path& path() const { return path_; }
+
+private:
+    fs::path path_;
+    host::FileLock lock_;
+};
+
+StagedFiles::StagedFiles(std::vector<fs::path> source) : source_(std::move(source)) {}
+
 StagedFiles::~StagedFiles() {
-    std::error_code ignored;
-    for (const Entry& entry : entries_)
-        fs::remove(entry.staged, ignored);
-    for (const fs::path& folder : std::views::reverse(newFolders_))
+    stages_.clear();
+    for (std::error_code ignored; const fs::path& folder : std::views::reverse(newFolders_))
         fs::remove(folder, ignored);
 }
 
@@ -50,24 +132,38 @@ Result<void> StagedFiles::addFolder(const fs::path& folder) {
     return {};
 }
 
+Result<fs::path> StagedFiles::stagedPathFor(const fs::path& target) {
+    const fs::path folder = target.has_parent_path() ? target.parent_path() : ".";
+    if (std::error_code absent; !fs::is_directory(folder, absent))
+        return failure("no such directory, " + folder.string());
+    if (!stages_.contains(folder)) {
+        Result<std::unique_ptr<Stage>> stage = Stage::makeIn(folder);
+        if (!stage)
+            return errorOf(stage);
+        stages_.emplace(folder, std::move(*stage));
+    }
+    return stages_.at(folder)->path() / std::to_string(entries_.size());
+}
+
 Result<void> StagedFiles::add(const fs::path& target,
                               const std::function<Result<void>(std::ostream&)>& write) {
     std::error_code absent;
     const fs::file_status status = fs::status(target, absent);
+    if (!fs::status_known(status))
+        return refusal(target, absent.message());
     if (fs::exists(status)) {
         if (!fs::is_regular_file(status))
             return refusal(target,
                            fs::is_directory(status) ? "it is a directory" : "it is not a regular file");
-        for (const fs::path& file : untouchable_) {
-            if (fs::equivalent(target, file, absent))
-                return refusal(target, &file == &untouchable_.front() ? "it is the model itself"
-                                                                      : "it holds the model's weights");
-        }
-    } else if (target.has_parent_path() && !fs::is_directory(target.parent_path(), absent)) {
-        return refusal(target, "no such directory, " + target.parent_path().string());
+        if (const std::optional<std::string> objection = GuardedModel::objectionTo(target))
+            return refusal(target, *objection);
     }
+    const fs::path real = fileBehind(target);
+    const Result<fs::path> staged = stagedPathFor(real);
+    if (!staged)
+        return refusal(target, staged.error().message);
 
-    entries_.push_back({.target = target, .staged = temporaryBeside(target), .replaces = fs::exists(status)});
+    entries_.push_back({.target = real, .staged = *staged, .replaces = fs::exists(status)});
     std::ofstream file(entries_.back().staged, std::ios::binary);
     if (file) {
         if (Result<void> written = write(file); !written)
@@ -95,7 +191,7 @@ Result<void> StagedFiles::commit() {
         std::error_code error;
         // Nothing can fail after the last file, so that one takes its place in a single step.
         if (entry.replaces && &entry != &entries_.back()) {
-            const fs::path aside = temporaryBeside(entry.target);
+            const fs::path aside = entry.staged.string() + ".earlier";
             fs::rename(entry.target, aside, error);
             if (!error)
                 entry.earlier = aside;
@@ -108,10 +204,11 @@ Result<void> StagedFiles::commit() {
         }
         entry.isPlaced = true;
     }
-    for (std::error_code ignored; const Entry& entry : entries_) {
-        if (!entry.earlier.empty())
-            fs::remove(entry.earlier, ignored);
+    for (std::error_code ignored; const fs::path& file : std::exchange(outdated_, {})) {
+        if (!fs::is_directory(file, ignored) && !GuardedModel::objectionTo(file))
+            fs::remove(file, ignored);
     }
+    stages_.clear();
     entries_.clear();
     newFolders_.clear();
     return {};
@@ -124,6 +221,22 @@ void StagedFiles::rollBack() {
         else if (entry.isPlaced)
             fs::remove(entry.target, ignored);
     }
+}
+
+fs::path fileBehind(fs::path path) {
+    // As many as Linux follows.
+    constexpr int mostLinks = 40;
+    std::error_code absent;
+    for (int links = 0; links < mostLinks && fs::is_symlink(path, absent); ++links)
+        path = path.parent_path() / fs::read_symlink(path, absent);
+    return path;
+}
+
+Result<void> saveFile(const fs::path& path, std::string_view bytes) {
+    if (std::error_code absent; fs::exists(path, absent) && !host::isWritable(path))
+        return refusal(path, "it is read-only");
+    StagedFiles files;
+    return files.add(path, bytes).and_then([&] { return files.commit(); });
 }
 
 } // namespace opscope

@@ -1,5 +1,6 @@
 #include "core/io/tensor_reader.h"
 
+#include "core/base/input_file.h"
 #include "core/base/text.h"
 #include "core/graph/encoding.h"
 #include "core/io/newer_fields.h"
@@ -180,18 +181,15 @@ Result<FileSpan> TensorReader::locateExternal(const TensorProto& proto) {
         const std::uint64_t fileSize = external.file->size();
         std::uint64_t offset = 0;
         bool inside = (!keys.contains("offset") || parseSize(keys["offset"], offset)) && offset <= fileSize;
-        std::uint64_t size = fileSize - offset;
-        inside = inside && (!keys.contains("length") || parseSize(keys["length"], size)) &&
-                 size <= fileSize - offset;
-        if (inside && !keys.contains("length")) {
-            // The rest of the file may belong to other tensors.
-            const Tensor shaped{
-                elementTypeFromOnnx(proto.data_type()), {proto.dims().begin(), proto.dims().end()}, {}};
-            size = shaped.element == ElementType::Unknown
-                       ? size
-                       : std::min(size, byteCount(shaped.element, shaped.elementCount()));
-        }
-        if (inside)
+        std::uint64_t size = 0;
+        inside = inside && (!keys.contains("length") || parseSize(keys["length"], size));
+        const Tensor shaped{
+            elementTypeFromOnnx(proto.data_type()), {proto.dims().begin(), proto.dims().end()}, {}};
+        const std::uint64_t needed = byteCount(shaped.element, shaped.elementCount());
+        // Runtimes take a length of 0 for none, and then go by the shape.
+        if (size == 0)
+            size = elementBits(shaped.element) == 0 ? fileSize - offset : needed;
+        if (inside && needed <= size && size <= fileSize - offset)
             return FileSpan{external.file, offset, size};
         external.fault = "is shorter than the model says";
     }
@@ -204,15 +202,23 @@ TensorReader::ExternalFile& TensorReader::externalFile(const std::string& locati
     ExternalFile& external = entry->second;
     if (!isNew)
         return external;
-    // The check is on the text, not on where links lead: model caches keep their files as links.
     const fs::path relative(location);
-    std::error_code error;
+    const fs::path file = folder_ / relative;
+    std::error_code absent;
+    external.exists = fs::is_regular_file(file, absent);
+    // A model cache links both the model and its data into one folder of blobs.
+    const auto isNear = [&] {
+        return liesUnder(file, folder_) ||
+               liesUnder(file, fs::canonical(modelFile_->path(), absent).parent_path());
+    };
     if (relative.has_root_path() || std::find(relative.begin(), relative.end(), "..") != relative.end())
         external.fault = "lies outside the model's folder and is not read";
-    else if (!fs::is_regular_file(folder_ / relative, error))
+    else if (!external.exists)
         external.fault = "is missing";
+    else if (!isNear())
+        external.fault = "is a link to a file outside the model's folder and is not read";
     else
-        external.file = std::make_shared<WeightFile>(folder_ / relative);
+        external.file = std::make_shared<WeightFile>(file);
     return external;
 }
 
@@ -226,8 +232,8 @@ TensorReader TensorReader::forDerivedModel() const {
 std::vector<fs::path> TensorReader::files() const {
     std::vector<fs::path> paths{modelFile_->path()};
     for (const auto& entry : externalFiles_) {
-        if (entry.second.file)
-            paths.push_back(entry.second.file->path());
+        if (entry.second.exists)
+            paths.push_back(folder_ / entry.first);
     }
     return paths;
 }

@@ -38,7 +38,7 @@ public:
 
     /// One that knows the files as this one found them, and has counted no losses.
     TensorReader forDerivedModel() const;
-    /// The model's file, then the external files that were found.
+    /// The model's file, then the external files that exist, read or not.
     std::vector<std::filesystem::path> files() const;
 
     /// One for each external file that some tensor could not be found in.
@@ -48,6 +48,7 @@ private:
     struct ExternalFile {
         std::shared_ptr<const WeightFile> file;
         std::string fault;
+        bool exists = false;
         std::size_t tensorsLost = 0;
     };
 

@@ -5,6 +5,7 @@
 #include "core/io/load_model.h"
 #include "core/io/model_check.h"
 #include "core/io/skim.h"
+#include "core/platform/host.h"
 #include "core/platform/isolated_function.h"
 
 #include <fmt/format.h>
@@ -87,6 +88,8 @@ Result<std::string> readTextModel(const std::filesystem::path& path, const Contr
     // ONNX's parser recurses without a limit. The registry must not be half built when the process is copied.
     prepareSchemas();
     const auto parse = [&](const std::string&, IsolatedFunction::Steps&) {
+        // ONNX's parser follows the locale, which Qt or a program around the library may have set.
+        host::useDecimalPoint();
         onnx::ModelProto model;
         return form.parse(*text, model).map([&] { return model.SerializeAsString(); });
     };
@@ -96,6 +99,8 @@ Result<std::string> readTextModel(const std::filesystem::path& path, const Contr
     };
     constexpr IsolatedFunction::Limits generous{std::chrono::minutes(5), 16 * limits::textModelBytes};
     Result<std::string> structure = IsolatedFunction("the parser", parse, generous).call({}, watch);
+    if (!structure && structure.error().kind == Error::Kind::Unanswered)
+        return failure(structure.error().message);
     if (!structure && !control.stopped())
         return failure(fmt::format("ONNX {} cannot read it as a model in {}: {}", onnxVersion(), form.name,
                                    oneLine(structure.error().message)));

@@ -45,13 +45,15 @@ TypeOracle::TypeOracle(Method method)
     prepareSchemas();
 }
 
-const TypeOracle::Types& TypeOracle::ask(const onnx::ModelProto& probe) {
-    const auto [entry, isNew] = answers_.try_emplace(probe.SerializeAsString());
-    if (isNew)
-        entry->second = function_.call(entry->first).map([&](const std::string& bytes) {
-            return decoded(bytes, probe.graph().node(0).output_size());
-        });
-    return entry->second;
+TypeOracle::Types TypeOracle::ask(const onnx::ModelProto& probe) {
+    std::string question = probe.SerializeAsString();
+    if (const auto known = answers_.find(question); known != answers_.end())
+        return known->second;
+    Types answer = function_.call(question).map(
+        [&](const std::string& bytes) { return decoded(bytes, probe.graph().node(0).output_size()); });
+    if (answer || answer.error().kind != Error::Kind::Unanswered)
+        answers_.emplace(std::move(question), answer);
+    return answer;
 }
 
 } // namespace opscope

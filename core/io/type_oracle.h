@@ -11,7 +11,8 @@ namespace opscope {
 
 class GuardedSchemas;
 
-/// Puts questions about single nodes to ONNX, in isolation, and remembers the answers.
+/// Puts questions about single nodes to ONNX, in isolation, and remembers the answers. A question that went
+/// unanswered is asked again.
 class TypeOracle {
 public:
     using Types = Result<std::vector<ValueType>>;
@@ -20,7 +21,7 @@ public:
 
     explicit TypeOracle(Method method);
 
-    const Types& ask(const onnx::ModelProto& probe);
+    Types ask(const onnx::ModelProto& probe);
 
 private:
     IsolatedFunction function_;

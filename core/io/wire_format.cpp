@@ -23,13 +23,31 @@ struct Nesting {
 constexpr auto nestings = [] {
     using enum Content;
     return std::to_array<Nesting>({
-        {Model, 7, Graph},         {Model, 25, Function},     {Graph, 1, Node},
-        {Graph, 5, Tensor},        {Graph, 15, SparseTensor}, {Function, 7, Node},
-        {Node, 5, Attribute},      {Attribute, 5, Tensor},    {Attribute, 6, Graph},
-        {Attribute, 10, Tensor},   {Attribute, 11, Graph},    {Attribute, 22, SparseTensor},
-        {SparseTensor, 1, Tensor}, {SparseTensor, 2, Tensor}, {Tensor, 4, Data},
-        {Tensor, 5, Data},         {Tensor, 7, Data},         {Tensor, 9, Data},
-        {Tensor, 10, Data},        {Tensor, 11, Data},
+        {Model, 20, Training},
+        {Training, 1, Graph},
+        {Training, 2, Graph},
+        {Function, 11, Attribute},
+        {Attribute, 23, SparseTensor},
+        {Model, 7, Graph},
+        {Model, 25, Function},
+        {Graph, 1, Node},
+        {Graph, 5, Tensor},
+        {Graph, 15, SparseTensor},
+        {Function, 7, Node},
+        {Node, 5, Attribute},
+        {Attribute, 5, Tensor},
+        {Attribute, 6, Graph},
+        {Attribute, 10, Tensor},
+        {Attribute, 11, Graph},
+        {Attribute, 22, SparseTensor},
+        {SparseTensor, 1, Tensor},
+        {SparseTensor, 2, Tensor},
+        {Tensor, 4, Data},
+        {Tensor, 5, Data},
+        {Tensor, 7, Data},
+        {Tensor, 9, Data},
+        {Tensor, 10, Data},
+        {Tensor, 11, Data},
     });
 }();
 
@@ -39,6 +57,12 @@ Content contentOf(Content parent, std::uint32_t field) {
     const auto* found = std::ranges::find_if(
         nestings, [&](const Nesting& nesting) { return nesting.parent == parent && nesting.field == field; });
     return found == nestings.end() ? Content::Other : found->child;
+}
+
+bool isPartOfOneTensor(Content parent, std::uint32_t field) {
+    return parent == Content::Attribute ? field == 5 || field == 22
+                                        : (parent == Content::SparseTensor || parent == Content::Tensor) &&
+                                              contentOf(parent, field) != Content::Other;
 }
 
 std::optional<Header> readHeader(std::string_view bytes) {

@@ -12,6 +12,7 @@ enum class Content : std::uint8_t {
     Model,
     Graph,
     Function,
+    Training,
     Node,
     Attribute,
     SparseTensor,
@@ -21,6 +22,9 @@ enum class Content : std::uint8_t {
 };
 
 Content contentOf(Content parent, std::uint32_t field);
+
+/// Whether Protobuf, on meeting this field again in one message, adds to the same tensor.
+bool isPartOfOneTensor(Content parent, std::uint32_t field);
 
 /// What stands before a field's contents. A varint counts as part of it.
 struct Header {

@@ -8,11 +8,14 @@ namespace opscope {
 namespace {
 
 Result<std::vector<NodeId>> nodesOf(const Model& model, const Query& query, const Control& control) {
-    return Answer::run(model, query, control).map([](const Answer& answer) {
-        std::vector<NodeId> nodes = answer.nodes();
-        std::ranges::sort(nodes);
-        return nodes;
-    });
+    return Answer::run(model, query, control)
+        .and_then([](const Answer& answer) -> Result<std::vector<NodeId>> {
+            if (!answer.complete())
+                return failure(answer.whyIncomplete());
+            std::vector<NodeId> nodes = answer.nodes();
+            std::ranges::sort(nodes);
+            return nodes;
+        });
 }
 
 Result<Verdict> compare(const Query& answer, const Query& solution, const std::array<ModelPtr, 2>& models,

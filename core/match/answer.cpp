@@ -6,13 +6,15 @@
 #include "core/match/subgraphs.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace opscope {
 
-Answer::Answer(const Model& model, QueryKind kind, Found found)
-    : model_(&model), kind_(kind), found_(std::move(found)) {
+Answer::Answer(const Model& model, QueryKind kind, Found found, std::vector<std::string> gaps)
+    : model_(&model), kind_(kind), found_(std::move(found)), gaps_(std::move(gaps)) {
     if (matches() == nullptr)
         return;
+    gaps_.insert(gaps_.end(), matches()->gaps.begin(), matches()->gaps.end());
     std::vector<bool> isMatched(model.nodes.size());
     for (const Match& match : matches()->list) {
         for (const NodeId node : match.nodes)
@@ -25,16 +27,23 @@ Answer::Answer(const Model& model, QueryKind kind, Found found)
 }
 
 Result<Answer> Answer::run(const Model& model, const Query& query, const Control& control) {
-    const auto wrap = [&](auto found) { return Answer(model, query.kind(), std::move(found)); };
+    const Reading reading{{}, std::make_shared<Gaps>()};
+    const auto wrap = [&](auto found) {
+        return Answer(model, query.kind(), std::move(found), reading.gaps->causes());
+    };
     if (const auto* find = query.as<FindQuery>())
         return findMatches(model, *find, {}, control).map(wrap);
     if (const auto* repeat = query.as<RepeatQuery>())
         return findChains(model, *repeat, {}, control).map(wrap);
     if (const auto* graph = query.as<GraphQuery>())
-        return findSubgraphs(model, rulesOf(model, *graph), {}, control).map(wrap);
+        return findSubgraphs(model, rulesOf(model, *graph, reading), {}, control).map(wrap);
     if (const auto* search = query.as<SearchQuery>())
-        return searchCone(model, rulesOf(model, *search), control).map(wrap);
-    return Walk::run(model, rulesOf(model, query.walk()), control).map(wrap);
+        return searchCone(model, rulesOf(model, *search, reading), control).map(wrap);
+    return Walk::run(model, rulesOf(model, query.walk(), reading), control).map(wrap);
+}
+
+std::string Answer::whyIncomplete() const {
+    return complete() ? std::string() : incompleteNotice(reachedLimit(), gaps_);
 }
 
 const std::vector<NodeId>& Answer::nodes() const {
@@ -62,13 +71,13 @@ Result<std::vector<NodeId>> Answer::pick(const BigCount& number, const Control& 
     return matches() != nullptr ? matches()->list[number.atMost(last) - 1].nodes : nodes();
 }
 
-std::string incompleteNotice() {
-    const auto grouped = [](std::uint64_t number) { return groupedDigits(number); };
-    return fmt::format(
-        "the result is incomplete: the search stopped at a limit ({} steps at one root, {} in all, "
-        "{} matches or {} nodes in them)",
-        grouped(limits::stepsAtRoot), grouped(limits::matchSteps), grouped(limits::matches),
-        grouped(limits::matchedNodes));
+std::string incompleteNotice(bool reachedLimit, std::vector<std::string> gaps) {
+    if (reachedLimit)
+        gaps.push_back(fmt::format(
+            "the search stopped at a limit ({} steps at one root, {} in all, {} matches or {} nodes in them)",
+            groupedDigits(limits::stepsAtRoot), groupedDigits(limits::matchSteps),
+            groupedDigits(limits::matches), groupedDigits(limits::matchedNodes)));
+    return fmt::format("the result is incomplete: {}", fmt::join(gaps, "; "));
 }
 
 } // namespace opscope

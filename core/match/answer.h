@@ -23,7 +23,11 @@ public:
 
     /// The number of matches, or of nodes for a walk or a search.
     std::size_t count() const { return matches() != nullptr ? matches()->list.size() : nodes().size(); }
-    bool complete() const { return matches() == nullptr || matches()->complete; }
+    /// False if a limit cut the search short, or if it needed something that could not be had.
+    bool complete() const { return !reachedLimit() && gaps_.empty(); }
+    bool reachedLimit() const { return matches() != nullptr && matches()->reachedLimit; }
+    /// A sentence with the causes; empty if it is complete.
+    std::string whyIncomplete() const;
 
     /// The nodes of a match, or of a walk's path, counting from 1. A search is one match.
     Result<std::vector<NodeId>> pick(const BigCount& number, const Control& control = {}) const;
@@ -31,15 +35,16 @@ public:
 private:
     using Found = std::variant<Walk, Matches, Cone>;
 
-    Answer(const Model& model, QueryKind kind, Found found);
+    Answer(const Model& model, QueryKind kind, Found found, std::vector<std::string> gaps);
 
     const Model* model_;
     QueryKind kind_;
     Found found_;
     std::vector<NodeId> matchedNodes_;
+    std::vector<std::string> gaps_;
 };
 
-/// What to tell the user of an answer that is not complete.
-std::string incompleteNotice();
+/// What to tell the user of an answer that reached a limit, has gaps, or both.
+std::string incompleteNotice(bool reachedLimit = true, std::vector<std::string> gaps = {});
 
 } // namespace opscope

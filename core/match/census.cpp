@@ -14,7 +14,7 @@ Result<Tally> tallyOf(const Model& model, const LibraryPattern& pattern, const C
     if (!query)
         return failure(printable(pattern.path.string()) + ", " + describe(query.error(), source));
     return Answer::run(model, *query, control).map([](const Answer& answer) {
-        return Tally{answer.count(), answer.complete()};
+        return Tally{answer.count(), answer.whyIncomplete()};
     });
 }
 

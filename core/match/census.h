@@ -10,7 +10,8 @@ namespace opscope {
 struct Tally {
     /// Matches, or nodes for a walk or a search.
     std::size_t count = 0;
-    bool complete = true;
+    /// Empty if the count is complete.
+    std::string whyIncomplete;
 };
 
 /// An error if the file is no query, with the line and column.

@@ -1,6 +1,8 @@
 #include "core/match/compiled_pattern.h"
 
+#include "core/graph/encoding.h"
 #include "core/query/name_checks.h"
+#include "core/query/numbers.h"
 
 #include <algorithm>
 #include <array>
@@ -16,7 +18,7 @@ bool isCommutative(const Operator& op) {
     constexpr auto types =
         std::to_array<std::string_view>({"Add", "Mul", "And", "Or", "Xor", "Equal", "Max", "Min", "Sum",
                                          "Mean", "BitwiseAnd", "BitwiseOr", "BitwiseXor"});
-    return op.domain.empty() && std::ranges::find(types, op.type) != types.end();
+    return op.isOnnx() && std::ranges::find(types, op.type) != types.end();
 }
 
 /// From the weights that its operands have so far.
@@ -36,9 +38,23 @@ std::uint32_t weightOf(const PatternPart& part) {
     return (*std::ranges::min_element(part.operands, {}, &PatternPart::weight))->weight;
 }
 
+double realOf(const Literal& number) {
+    const auto* whole = std::get_if<std::int64_t>(&number);
+    return whole != nullptr ? static_cast<double>(*whole) : std::get<double>(number);
+}
+
+/// Whether `element` is what a constant of that type makes of `number`, short of losing it altogether.
+bool isRoundedFrom(double element, ElementType type, double number) {
+    const std::array<Scalar, 1> wanted{number};
+    const auto rounded =
+        encodeTensor(type, {}, wanted).and_then([](const Tensor& one) { return one.read(0, 1); });
+    return element != 0 && rounded && rounded->front() == Scalar(element);
+}
+
 } // namespace
 
-Result<std::unique_ptr<const CompiledPattern>> CompiledPattern::compile(const Model& model, Query query) {
+Result<std::unique_ptr<const CompiledPattern>> CompiledPattern::compile(const Model& model, Query query,
+                                                                        const Reading& reading) {
     try {
         checkDefinitions(query);
     } catch (const SyntaxError& error) {
@@ -47,6 +63,7 @@ Result<std::unique_ptr<const CompiledPattern>> CompiledPattern::compile(const Mo
     auto compiled = std::make_unique<CompiledPattern>();
     compiled->model_ = &model;
     compiled->query_ = std::move(query);
+    compiled->reading_ = reading;
     compiled->labels_ = labelsOf(compiled->query_);
     for (const auto& op : model.operators)
         compiled->commutes_.push_back(isCommutative(*op));
@@ -85,13 +102,16 @@ void CompiledPattern::fill(PatternPart& part, const Pattern& pattern,
     part.syntax = &pattern;
     part.label = labelIndex(pattern.label);
     if (pattern.guard) {
-        part.guard.emplace(*model_, *pattern.guard, labels_);
+        part.guard.emplace(*model_, *pattern.guard, labels_, reading_);
         part.guardReadsLabels = readsLabels(*pattern.guard);
     }
     if (pattern.kind == Kind::Operator) {
         for (const auto& op : model_->operators)
-            part.takes.push_back(pattern.types.empty() || hasType(*op, pattern.types));
+            part.takes.push_back(pattern.types.empty() ||
+                                 hasType(*model_, *op, pattern.types, reading_.strictness));
     }
+    if (pattern.kind == Kind::Number)
+        part.tolerance = toleranceOf(pattern);
     if (pattern.kind == Kind::Named) {
         const auto found = std::ranges::find(definitions, pattern.name, &Definition::name);
         part.operands.push_back(&parts_[static_cast<std::size_t>(found - definitions.begin())]);
@@ -165,18 +185,35 @@ std::span<const ValueId> countedInputs(const Node& node) {
     return inputs;
 }
 
-bool equalsNumber(const Value& value, const Literal& number) {
-    if (!value.tensor || value.tensor->elementCount() != 1)
+bool CompiledPattern::matchesNumber(const PatternPart& part, ValueId value) const {
+    const Tensor* tensor = elementsOf(*model_, value, reading_.strictness);
+    if (tensor == nullptr || tensor->elementCount() != 1)
         return false;
-    const Result<std::vector<Scalar>> elements = value.tensor->read(0, 1);
-    if (!elements || elements->empty())
+    const Result<std::vector<Scalar>> elements = tensor->read(0, 1);
+    if (!elements) {
+        if (reading_.gaps)
+            reading_.gaps->note("a constant could not be read: " + elements.error().message);
         return false;
-    const auto* whole = std::get_if<std::int64_t>(&number);
-    const double wanted = whole != nullptr ? static_cast<double>(*whole) : std::get<double>(number);
-    if (const auto* integer = std::get_if<std::int64_t>(&elements->front()))
-        return whole != nullptr ? *integer == *whole : static_cast<double>(*integer) == wanted;
-    constexpr double tolerance = 1e-3;
+    }
     const auto* real = std::get_if<double>(&elements->front());
+    if (real == nullptr || !reading_.strictness.numbers)
+        return isNear(elements->front(), part.syntax->number);
+    const double wanted = realOf(part.syntax->number);
+    return std::abs(*real - wanted) <= part.tolerance || isRoundedFrom(*real, tensor->element, wanted);
+}
+
+Strictness strictnessOf(const FindQuery& query) {
+    return query.replacement ? Strictness::ofRule() : Strictness();
+}
+
+bool isNear(const Scalar& element, const Literal& number) {
+    const double wanted = realOf(number);
+    if (const auto* integer = std::get_if<std::int64_t>(&element)) {
+        const auto* whole = std::get_if<std::int64_t>(&number);
+        return whole != nullptr ? *integer == *whole : static_cast<double>(*integer) == wanted;
+    }
+    constexpr double tolerance = 1e-3;
+    const auto* real = std::get_if<double>(&element);
     return real != nullptr && std::isfinite(*real) &&
            std::abs(*real - wanted) <= tolerance * std::max(std::abs(*real), std::abs(wanted));
 }

@@ -19,6 +19,8 @@ struct PatternPart {
     std::uint32_t label = noIndex;
     std::optional<Predicate> guard;
     bool guardReadsLabels = false;
+    /// For a number in a rule: how far a constant may be from it.
+    double tolerance = 0;
     /// By operator index: whether an operator pattern takes that type.
     std::vector<bool> takes;
     /// By operator index, and last for no producer: false where it cannot match.
@@ -39,10 +41,12 @@ struct PatternPart {
 class CompiledPattern {
 public:
     /// An error if a named pattern is missing or leads straight back to itself.
-    static Result<std::unique_ptr<const CompiledPattern>> compile(const Model& model, Query query);
+    static Result<std::unique_ptr<const CompiledPattern>> compile(const Model& model, Query query,
+                                                                  const Reading& reading);
 
     const Model& model() const { return *model_; }
     const Query& query() const { return query_; }
+    const Reading& reading() const { return reading_; }
     const std::vector<std::string>& labels() const { return labels_; }
     /// noIndex if there is no such label.
     std::uint32_t labelIndex(std::string_view label) const;
@@ -51,6 +55,9 @@ public:
     /// The cell of `repeat`.
     const PatternPart& cell() const { return *cell_; }
     bool commutes(const Node& node) const { return commutes_[node.op->index]; }
+
+    /// Whether `value` is a one-element constant that the number `part` stands for.
+    bool matchesNumber(const PatternPart& part, ValueId value) const;
 
     bool mayStartAt(const PatternPart& part, ValueId value) const {
         if (!value)
@@ -68,6 +75,7 @@ private:
 
     const Model* model_ = nullptr;
     Query query_;
+    Reading reading_;
     std::vector<std::string> labels_;
     /// The definitions come first.
     std::deque<PatternPart> parts_;
@@ -79,7 +87,10 @@ private:
 /// A node's inputs without the empty slots at the end.
 std::span<const ValueId> countedInputs(const Node& node);
 
-/// Whether `value` is a one-element constant that a pattern's number stands for.
-bool equalsNumber(const Value& value, const Literal& number);
+/// A query with `replace` is a rule.
+Strictness strictnessOf(const FindQuery& query);
+
+/// Whether an element is near enough to a number for a search.
+bool isNear(const Scalar& element, const Literal& number);
 
 } // namespace opscope

@@ -141,11 +141,11 @@ private:
 
 } // namespace
 
-SearchRules rulesOf(const Model& model, const SearchQuery& query) {
+SearchRules rulesOf(const Model& model, const SearchQuery& query, const Reading& reading) {
     const auto given = [&](const std::optional<Expr>& clause) {
-        return clause ? NodePredicate(Predicate(model, *clause)) : NodePredicate();
+        return clause ? NodePredicate(Predicate(model, *clause, {}, reading)) : NodePredicate();
     };
-    return {query.kind, Predicate(model, query.from), given(query.stop), given(query.exclude),
+    return {query.kind, Predicate(model, query.from, {}, reading), given(query.stop), given(query.exclude),
             given(query.hide)};
 }
 

@@ -18,7 +18,7 @@ struct SearchRules {
 };
 
 /// The rules keep a reference to the model.
-SearchRules rulesOf(const Model& model, const SearchQuery& query);
+SearchRules rulesOf(const Model& model, const SearchQuery& query, const Reading& reading = {});
 
 struct Cone {
     /// In visiting order.

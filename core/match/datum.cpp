@@ -1,6 +1,7 @@
 #include "core/match/datum.h"
 
 #include "core/base/limits.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 #include <cmath>
@@ -35,13 +36,20 @@ std::optional<std::size_t> listSize(const Datum& datum) {
     if (const auto* scalars = datum.as<std::span<const Scalar>>())
         return scalars->size();
     if (const auto* block = datum.as<Datum::Block>())
-        return static_cast<std::size_t>(std::max<Integer>(block->tensor->shape[block->axis], 0));
+        return block->size;
     return std::nullopt;
 }
 
-Datum tensorElement(const Tensor& tensor, std::uint64_t place, Scratch& scratch) {
-    const auto elements = tensor.read(place, 1);
-    return elements ? scratch.keep(elements->front()) : Datum();
+Datum blockOf(const Tensor& tensor, std::uint64_t offset, std::size_t axis) {
+    return {Datum::Block{&tensor, offset, axis,
+                         static_cast<std::size_t>(std::max<Integer>(tensor.shape[axis], 0))}};
+}
+
+std::uint64_t offsetOfItem(const Datum::Block& block, std::size_t place) {
+    std::uint64_t stride = 1;
+    for (const Integer size : std::span(block.tensor->shape).subspan(block.axis + 1))
+        stride *= static_cast<std::uint64_t>(std::max<Integer>(size, 0));
+    return block.offset + place * stride;
 }
 
 Datum itemAt(const Datum& list, std::size_t place, Scratch& scratch) {
@@ -58,55 +66,38 @@ Datum itemAt(const Datum& list, std::size_t place, Scratch& scratch) {
         return dimension.known() ? Datum{std::string_view(dimension.symbol)} : Datum();
     }
     const auto& block = std::get<Datum::Block>(list.held);
-    const std::uint64_t offset =
-        block.offset * static_cast<std::uint64_t>(block.tensor->shape[block.axis]) + place;
     if (block.axis + 1 == block.tensor->shape.size())
-        return tensorElement(*block.tensor, offset, scratch);
-    return {Datum::Block{block.tensor, offset, block.axis + 1}};
+        return scratch.elementOf(*block.tensor, block.offset + place);
+    return blockOf(*block.tensor, offsetOfItem(block, place), block.axis + 1);
 }
 
 /// Whether `count` items of a list can be gone through. An empty axis counts as one, for its rows take time
 /// too.
-bool isWithinLimits(const Datum& list, std::size_t count) {
+bool isWithinLimit(const Datum& list, std::size_t count, Scratch& scratch) {
     auto elements = static_cast<double>(count);
     if (const auto* block = list.as<Datum::Block>()) {
         for (const Integer size : std::span(block->tensor->shape).subspan(block->axis + 1))
             elements *= static_cast<double>(std::max<Integer>(size, 1));
     }
-    return count <= limits::comparedElements && elements <= limits::comparedInAll;
+    if (elements > limits::comparedElements)
+        scratch.noteGap("a constant is past the limit of " + counted(limits::comparedElements, "element") +
+                        " that a predicate goes through");
+    return elements <= limits::comparedElements;
 }
 
-/// Those of a tensor's last axis are got with one read.
-Datum itemsOf(const Datum& list, std::size_t first, std::size_t last, Scratch& scratch) {
-    if (!isWithinLimits(list, last - first))
-        return {};
-    std::vector<Datum> items;
-    const auto* block = list.as<Datum::Block>();
-    if (block != nullptr && block->axis + 1 == block->tensor->shape.size()) {
-        const auto elements =
-            block->tensor->read(block->offset * listSize(list).value_or(0) + first, last - first);
-        if (!elements)
-            return {};
-        for (const Scalar& scalar : *elements)
-            items.push_back(scratch.keep(scalar));
-    } else {
-        for (std::size_t place = first; place < last; ++place)
-            items.push_back(itemAt(list, place, scratch));
-    }
-    return scratch.keep(std::move(items));
-}
-
-/// `datum`, or for a tensor's block the list of its items.
-Datum loaded(const Datum& datum, Scratch& scratch) {
-    return datum.as<Datum::Block>() != nullptr ? itemsOf(datum, 0, listSize(datum).value_or(0), scratch)
-                                               : datum;
+bool mayMakeList(double size, Scratch& scratch) {
+    if (size > limits::madeItems)
+        scratch.noteGap("a list that a predicate makes is past the limit of " +
+                        counted(limits::madeItems, "item"));
+    return size <= limits::madeItems;
 }
 
 /// As in NumPy, a tensor of one element also passes for that element.
 Datum unwrapped(const Datum& datum, Scratch& scratch) {
     const auto* block = datum.as<Datum::Block>();
-    return block != nullptr && block->tensor->elementCount() == 1 ? tensorElement(*block->tensor, 0, scratch)
-                                                                  : datum;
+    return block != nullptr && block->size == 1 && block->tensor->elementCount() == 1
+               ? scratch.elementOf(*block->tensor, 0)
+               : datum;
 }
 
 std::optional<std::partial_ordering> orderOfScalars(const Datum& left, const Datum& right) {
@@ -130,16 +121,12 @@ std::optional<std::partial_ordering> orderOfScalars(const Datum& left, const Dat
 
 Truth equal(const Datum& left, const Datum& right, Scratch& scratch);
 
-Truth equalLists(const Datum& left, const Datum& right, std::size_t size) {
-    // Its own, so that each row of a tensor is dropped once it is compared.
-    Scratch scratch;
-    const Datum a = loaded(left, scratch);
-    const Datum b = loaded(right, scratch);
-    if (a.isUnknown() || b.isUnknown())
+Truth equalLists(const Datum& left, const Datum& right, std::size_t size, Scratch& scratch) {
+    if (!isWithinLimit(left, size, scratch) || !isWithinLimit(right, size, scratch))
         return Truth::Unknown;
     Truth all = Truth::True;
     for (std::size_t place = 0; place < size && all != Truth::False; ++place)
-        all = std::min(all, equal(itemAt(a, place, scratch), itemAt(b, place, scratch), scratch));
+        all = std::min(all, equal(itemAt(left, place, scratch), itemAt(right, place, scratch), scratch));
     return all;
 }
 
@@ -154,7 +141,7 @@ Truth equal(const Datum& left, const Datum& right, Scratch& scratch) {
     const std::optional<std::size_t> leftSize = listSize(left);
     const std::optional<std::size_t> rightSize = listSize(right);
     if (leftSize && rightSize)
-        return leftSize == rightSize ? equalLists(left, right, *leftSize) : Truth::False;
+        return leftSize == rightSize ? equalLists(left, right, *leftSize, scratch) : Truth::False;
     const Datum a = unwrapped(left, scratch);
     const Datum b = unwrapped(right, scratch);
     if (a.isUnknown() || b.isUnknown())
@@ -171,13 +158,10 @@ std::optional<std::partial_ordering> orderOf(const Datum& left, const Datum& rig
     if (!leftSize || !rightSize)
         return orderOfScalars(unwrapped(left, scratch), unwrapped(right, scratch));
     const std::size_t shared = std::min(*leftSize, *rightSize);
-    Scratch rows;
-    const Datum a = itemsOf(left, 0, shared, rows);
-    const Datum b = itemsOf(right, 0, shared, rows);
-    if (a.isUnknown() || b.isUnknown())
+    if (!isWithinLimit(left, shared, scratch) || !isWithinLimit(right, shared, scratch))
         return std::nullopt;
     for (std::size_t place = 0; place < shared; ++place) {
-        const auto order = orderOf(itemAt(a, place, rows), itemAt(b, place, rows), rows);
+        const auto order = orderOf(itemAt(left, place, scratch), itemAt(right, place, scratch), scratch);
         if (!order || *order != 0)
             return order;
     }
@@ -190,13 +174,12 @@ Truth contains(const Datum& whole, const Datum& part, Scratch& scratch) {
         return name != nullptr ? truthOf(text->find(*name) != std::string_view::npos) : Truth::Unknown;
     if (const auto* attributes = whole.as<Datum::AttributesOf>())
         return name != nullptr ? truthOf(attributes->node->attribute(*name) != nullptr) : Truth::Unknown;
-    const Datum list = loaded(whole, scratch);
-    const std::optional<std::size_t> size = listSize(list);
-    if (!size || part.isUnknown())
+    const std::optional<std::size_t> size = listSize(whole);
+    if (!size || part.isUnknown() || !isWithinLimit(whole, *size, scratch))
         return Truth::Unknown;
     Truth some = Truth::False;
     for (std::size_t place = 0; place < *size && some != Truth::True; ++place)
-        some = std::max(some, equal(itemAt(list, place, scratch), part, scratch));
+        some = std::max(some, equal(itemAt(whole, place, scratch), part, scratch));
     return some;
 }
 
@@ -250,7 +233,14 @@ Datum range(const Datum& list, std::size_t first, std::size_t last, Scratch& scr
         const std::vector<std::size_t> offsets = characterOffsets(*text);
         return {text->substr(offsets[first], offsets[last] - offsets[first])};
     }
-    return itemsOf(list, first, last, scratch);
+    if (const auto* block = list.as<Datum::Block>())
+        return {Datum::Block{block->tensor, offsetOfItem(*block, first), block->axis, last - first}};
+    if (const auto* scalars = list.as<std::span<const Scalar>>())
+        return {scalars->subspan(first, last - first)};
+    std::vector<Datum> items;
+    for (std::size_t place = first; place < last; ++place)
+        items.push_back(itemAt(list, place, scratch));
+    return scratch.keep(std::move(items));
 }
 
 Datum attributeOf(const Node& node, std::string_view name, Scratch& scratch) {
@@ -270,20 +260,6 @@ Datum attributeOf(const Node& node, std::string_view name, Scratch& scratch) {
 
 } // namespace
 
-Datum Scratch::keep(std::string text) {
-    return {std::string_view(strings_.emplace_front(std::move(text)))};
-}
-
-Datum Scratch::keep(std::vector<Datum> items) {
-    const std::vector<Datum>& kept = lists_.emplace_front(std::move(items));
-    return {Datum::Items{kept.data(), kept.size()}};
-}
-
-Datum Scratch::keep(const Scalar& scalar) {
-    const auto* text = std::get_if<std::string>(&scalar);
-    return text != nullptr ? keep(*text) : datumOf(scalar);
-}
-
 Datum datumOf(Truth truth) {
     return truth == Truth::Unknown ? Datum() : Datum{truth == Truth::True};
 }
@@ -297,9 +273,15 @@ Datum datumOf(const Scalar& scalar) {
 }
 
 Datum datumOf(const Tensor& tensor, Scratch& scratch) {
-    if (std::holds_alternative<Tensor::Absent>(tensor.storage) || tensor.shape.size() > limits::comparedRank)
+    if (const auto* absent = std::get_if<Tensor::Absent>(&tensor.storage)) {
+        scratch.noteGap(absent->reason, true);
         return {};
-    return tensor.shape.empty() ? tensorElement(tensor, 0, scratch) : Datum{Datum::Block{&tensor, 0, 0}};
+    }
+    if (tensor.shape.size() > limits::comparedRank) {
+        scratch.noteGap("a constant is past the limit of " + std::to_string(limits::comparedRank) + " axes");
+        return {};
+    }
+    return tensor.shape.empty() ? scratch.elementOf(tensor, 0) : blockOf(tensor, 0, 0);
 }
 
 Truth truthiness(const Datum& datum, Scratch& scratch) {
@@ -347,12 +329,22 @@ Datum calculate(const Datum& left, Operation operation, const Datum& right, Scra
     std::vector<Datum> items;
     for (const Datum* list : {&left, &right}) {
         const std::optional<std::size_t> size = listSize(*list);
-        const Datum whole = size ? itemsOf(*list, 0, *size, scratch) : Datum();
-        if (whole.isUnknown())
+        if (!size || !mayMakeList(static_cast<double>(items.size()) + static_cast<double>(*size), scratch))
             return {};
         for (std::size_t place = 0; place < *size; ++place)
-            items.push_back(itemAt(whole, place, scratch));
+            items.push_back(itemAt(*list, place, scratch));
     }
+    return scratch.keep(std::move(items));
+}
+
+Datum wholeNumbers(const Datum& from, const Datum& to, Scratch& scratch) {
+    const std::optional<Integer> first = integerOf(unwrapped(from, scratch));
+    const std::optional<Integer> end = integerOf(unwrapped(to, scratch));
+    if (!first || !end || !mayMakeList(static_cast<double>(static_cast<long double>(*end) - *first), scratch))
+        return {};
+    std::vector<Datum> items;
+    for (Integer number = *first; number < *end; ++number)
+        items.push_back({number});
     return scratch.keep(std::move(items));
 }
 

@@ -3,6 +3,7 @@
 #include "core/graph/model.h"
 #include "core/query/syntax.h"
 
+#include <array>
 #include <forward_list>
 
 namespace opscope {
@@ -29,11 +30,12 @@ struct Datum {
         const Datum* first;
         std::size_t size;
     };
-    /// The block of a tensor that fixing its axes before `axis` leaves.
+    /// `size` items along one axis of a tensor, from its element `offset` on. They are read when asked for.
     struct Block {
         const Tensor* tensor;
         std::uint64_t offset;
         std::size_t axis;
+        std::size_t size;
     };
 
     std::variant<Unknown, None, bool, std::int64_t, double, std::string_view, NodeId, ValueId, AttributesOf,
@@ -47,14 +49,39 @@ struct Datum {
     bool isUnknown() const { return as<Unknown>() != nullptr; }
 };
 
-/// Owns the strings and lists that are made while one predicate is evaluated.
+/// Owns the strings and lists that are made while one predicate is evaluated, and notes what it could not
+/// have.
 class Scratch {
 public:
     Datum keep(std::string text);
     Datum keep(std::vector<Datum> items);
     Datum keep(const Scalar& scalar);
 
+    /// It reads ahead while a tensor is gone through in order.
+    Datum elementOf(const Tensor& tensor, std::uint64_t place);
+
+    /// Something is unknown for `cause`. That weights are absent is a fact about the file, which `known()`
+    /// may rightly be asked for; any other cause makes its answer doubtful too.
+    void noteGap(std::string cause, bool isFactOfFile = false);
+    void noteKnownIsFalse() { decidedByGap_ = decidedByGap_ || hasDoubtfulGap_; }
+    /// Why `outcome` may not be the predicate's true one; null if it is.
+    const std::string* gapBehind(Truth outcome) const {
+        return gap_ && (outcome == Truth::Unknown || decidedByGap_) ? &*gap_ : nullptr;
+    }
+
 private:
+    struct Window {
+        const Tensor* tensor = nullptr;
+        std::uint64_t first = 0;
+        std::vector<Scalar> elements;
+    };
+
+    /// One for each side of a comparison, the last used first.
+    std::array<Window, 2> windows_;
+    const Tensor* unreadable_ = nullptr;
+    std::optional<std::string> gap_;
+    bool hasDoubtfulGap_ = false;
+    bool decidedByGap_ = false;
     std::forward_list<std::string> strings_;
     std::forward_list<std::vector<Datum>> lists_;
 };
@@ -68,6 +95,8 @@ Datum datumOf(const Tensor& tensor, Scratch& scratch);
 Truth truthiness(const Datum& datum, Scratch& scratch);
 Truth compare(const Datum& left, Operation operation, const Datum& right, Scratch& scratch);
 Datum calculate(const Datum& left, Operation operation, const Datum& right, Scratch& scratch);
+/// Python's range(), as a list.
+Datum wholeNumbers(const Datum& from, const Datum& to, Scratch& scratch);
 Datum length(const Datum& datum);
 Datum element(const Datum& list, const Datum& index, Scratch& scratch);
 Datum slice(const Datum& list, const Datum& from, const Datum& to, Scratch& scratch);

@@ -34,7 +34,8 @@ public:
           tracer_(options.tracer),
           machine_(pattern, budget, options.tracer) {
         for (const Expr& condition : query_.where ? conjunctsOf(*query_.where) : std::span<const Expr>())
-            (readsLabels(condition) ? onLabels_ : onRoot_).emplace_back(model_, condition, pattern.labels());
+            (readsLabels(condition) ? onLabels_ : onRoot_)
+                .emplace_back(model_, condition, pattern.labels(), pattern.reading());
         if (query_.contained)
             pruneLeaks();
     }
@@ -195,11 +196,21 @@ private:
     std::vector<NodeId> cellRoots_;
 };
 
+void dropThoseWithinOthers(const Model& model, std::vector<Match>& matches) {
+    std::vector<bool> isInner(model.nodes.size());
+    for (const Match& match : matches) {
+        for (const NodeId node : match.nodes)
+            isInner[node.index] = isInner[node.index] || node != match.root;
+    }
+    std::erase_if(matches, [&](const Match& match) { return isInner[match.root.index]; });
+}
+
 } // namespace
 
 Result<Matches> findMatches(const Model& model, const FindQuery& query, const FindOptions& options,
                             const Control& control) {
-    const auto pattern = CompiledPattern::compile(model, {query});
+    const Reading reading{options.strictness.value_or(strictnessOf(query)), std::make_shared<Gaps>()};
+    const auto pattern = CompiledPattern::compile(model, {query}, reading);
     const auto bound = pattern ? initialBindings(**pattern, options) : errorOf(pattern);
     if (!bound)
         return errorOf(bound);
@@ -212,12 +223,15 @@ Result<Matches> findMatches(const Model& model, const FindQuery& query, const Fi
         if (std::optional<Match> match = finder.matchAt(root, *bound))
             budget.keep(matches, std::move(*match));
     }
-    return budget.finish(std::move(matches));
+    if (query.greedy)
+        dropThoseWithinOthers(model, matches.list);
+    return budget.finish(std::move(matches), reading.gaps->causes());
 }
 
 Result<Matches> findChains(const Model& model, const RepeatQuery& query, const FindOptions& options,
                            const Control& control) {
-    const auto pattern = CompiledPattern::compile(model, {query});
+    const Reading reading{options.strictness.value_or(Strictness()), std::make_shared<Gaps>()};
+    const auto pattern = CompiledPattern::compile(model, {query}, reading);
     const auto bound = pattern ? initialBindings(**pattern, options) : errorOf(pattern);
     if (!bound)
         return errorOf(bound);
@@ -233,7 +247,7 @@ Result<Matches> findChains(const Model& model, const RepeatQuery& query, const F
     for (const Graph& graph : model.graphs)
         finder.findIn(graph, matches);
     std::ranges::sort(matches.list, {}, &Match::root);
-    return budget.finish(std::move(matches));
+    return budget.finish(std::move(matches), reading.gaps->causes());
 }
 
 std::optional<Leak> firstLeak(const Model& model, const Match& match, std::span<const NodeId> exempt) {

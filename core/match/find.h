@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/match/reading.h"
 #include "core/match/step_budget.h"
 #include "core/query/syntax.h"
 
@@ -17,9 +18,11 @@ struct FindOptions {
     std::optional<std::vector<NodeId>> roots;
     SearchLimits limits;
     Tracer* tracer = nullptr;
+    /// By default that of a rule for a query with `replace`, and otherwise none.
+    std::optional<Strictness> strictness;
 };
 
-/// A `replace` clause is not looked at.
+/// A `replace` clause is not carried out.
 Result<Matches> findMatches(const Model& model, const FindQuery& query, const FindOptions& options = {},
                             const Control& control = {});
 

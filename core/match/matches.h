@@ -23,8 +23,11 @@ struct Matches {
     std::vector<std::string> labels;
     /// In file order.
     std::vector<Match> list;
-    /// False if a limit cut the search short. What is listed does match.
+    /// False if a limit cut the search short, or there are gaps.
     bool complete = true;
+    bool reachedLimit = false;
+    /// What `find` or `repeat` needed and could not have.
+    std::vector<std::string> gaps;
 
     /// The id that names nothing if there is no such label or the match leaves it unbound.
     ValueId bound(const Match& match, std::string_view label, std::size_t cell = 0) const {

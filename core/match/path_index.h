@@ -5,6 +5,8 @@
 
 namespace opscope {
 
+class PathCounts;
+
 /// Counts the paths of a walk exactly and finds any of them by its number. Paths are numbered from 0 in file
 /// order: by start, then by each next node. The walk must outlive it; any thread may read it.
 class PathIndex {
@@ -24,14 +26,13 @@ public:
                                     const Control& control = {}) const;
 
 private:
-    class Counts;
     class Cursor;
 
     PathIndex() = default;
 
     const Walk* walk_ = nullptr;
     BigCount count_;
-    std::shared_ptr<const Counts> counts_;
+    std::shared_ptr<const PathCounts> counts_;
 };
 
 } // namespace opscope

@@ -87,7 +87,10 @@ std::uint32_t PatternMachine::push(Goal goal, Task task, std::uint32_t next) {
 
 std::uint32_t PatternMachine::pushInput(const Goal& parent, const PatternPart* operand, Use input,
                                         std::uint32_t next) {
+    const bool goesRound = isLenient_ && parent.part->recurs;
     return push({.isNegated = parent.isNegated,
+                 .rounds = static_cast<std::uint8_t>(goesRound ? std::min(parent.rounds + 1, mostRounds + 1)
+                                                               : parent.rounds),
                  .part = operand,
                  .entry = operand,
                  .value = pattern_.model()[input.node].inputs[input.slot],
@@ -149,6 +152,8 @@ std::uint32_t PatternMachine::enter(const Goal& goal) {
         return part.takesEmptySlot ? goal.next : mismatch(goal, Fault::Other);
     if (!mayForgive(goal) && !pattern_.mayStartAt(part, goal.value))
         return mismatch(goal, Fault::Other);
+    if (goal.rounds > mostRounds && part.recurs && hasStrayed(goal))
+        return mismatch(goal, Fault::Other);
     if (mayForgive(goal) && goal.part == goal.entry && goal.reader.node)
         offerFault(goal, Fault::Interposed);
     if (part.label == noIndex)
@@ -185,7 +190,7 @@ std::uint32_t PatternMachine::lay(const Goal& goal) {
     case Kind::Operator: return syntax.count == Pattern::Count::Once ? layOperator(body) : run(body);
     case Kind::Constant: return leaf(body, value.isConstant);
     case Kind::Input: return leaf(body, value.isGraphInput);
-    case Kind::Number: return leaf(body, equalsNumber(value, syntax.number));
+    case Kind::Number: return leaf(body, pattern_.matchesNumber(part, goal.value));
     case Kind::Either: return alternative(body);
     case Kind::Named: return layNamed(body);
     case Kind::Not: {
@@ -307,7 +312,7 @@ std::uint32_t PatternMachine::layInputs(const Goal& goal, const Node& node) {
                    ? pushInput(goal, left, {node.id, 0}, pushInput(goal, right, {node.id, 1}, goal.next))
                    : failed;
     }
-    const Goal all{.isNegated = goal.isNegated, .part = &part, .reader = {node.id, 0}};
+    const Goal all{.isNegated = goal.isNegated, .rounds = goal.rounds, .part = &part, .reader = {node.id, 0}};
     if (pattern_.commutes(node) && inputs.size() > 1) {
         const auto hasNoInput = [&](const PatternPart* operand) {
             return !takesLeftovers(operand) &&

@@ -86,6 +86,8 @@ private:
         Task task = Task::Enter;
         /// Under `!`, where nothing counts as matched.
         bool isNegated = false;
+        /// For near misses: the operators above it that a named pattern took on its way back to itself.
+        std::uint8_t rounds = 0;
         Fault fault = Fault::Other;
         const PatternPart* part = nullptr;
         const PatternPart* entry = nullptr;
@@ -115,6 +117,10 @@ private:
     /// What a step returns in place of the next goal.
     static constexpr std::uint32_t done = noIndex;
     static constexpr std::uint32_t failed = noIndex - 1;
+
+    /// With a fault forgiven, a pattern that uses itself could follow a residual stream from every layer back
+    /// to the first. What it found that far off would be no near miss.
+    static constexpr int mostRounds = 8;
 
     std::uint32_t push(const Goal& goal);
     /// Like `goal`, with another task and continuation.
@@ -154,6 +160,10 @@ private:
 
     // In pattern_faults.cpp.
     bool mayForgive(const Goal& goal) const { return isLenient_ && !goal.isNegated && forgiven_ == noIndex; }
+    /// Whether the fault that was forgiven is one after which the rest may fit by chance.
+    bool hasStrayed(const Goal& goal) const {
+        return !goal.isNegated && forgiven_ != noIndex && goals_[forgiven_].fault != Fault::Guard;
+    }
     /// Fails, and where a fault may be forgiven offers the ways to do so.
     std::uint32_t mismatch(const Goal& goal, Fault fault);
     void offerFault(Goal goal, Fault fault, std::uint32_t operand = 0);

@@ -1,6 +1,8 @@
 #include "core/match/predicate.h"
 
 #include "core/base/text.h"
+#include "core/graph/nesting.h"
+#include "core/match/axis_facts.h"
 #include "core/match/datum.h"
 
 #include <re2/re2.h>
@@ -28,8 +30,8 @@ struct Term {
 
 class Evaluation {
 public:
-    Evaluation(const Model& model, const Subjects& subjects, Scratch& scratch)
-        : model_(model), subjects_(subjects), scratch_(scratch) {}
+    Evaluation(const Model& model, Strictness strictness, const Subjects& subjects, Scratch& scratch)
+        : model_(model), strictness_(strictness), subjects_(subjects), scratch_(scratch) {}
 
     Truth test(const Term& term) const {
         if (!term.byOperator.empty() && node(term.subject) != nullptr)
@@ -37,7 +39,7 @@ public:
         switch (term.expr->kind) {
         case Kind::Types:
             if (const Node* subject = node(term.expr->subject))
-                return truthOf(hasType(*subject->op, term.expr->types));
+                return truthOf(hasType(model_, *subject->op, term.expr->types, strictness_));
             return Truth::Unknown;
         case Kind::Not: return !test(term.operands[0]);
         case Kind::And: return junction(term, Truth::False);
@@ -172,19 +174,32 @@ private:
         }
     }
 
+    /// For a type or shape that is not known, or not in full.
+    Datum uninferred(const Datum& known = {}) const {
+        if (!model_.inferenceCutShort.empty())
+            scratch_.noteGap(model_.inferenceCutShort);
+        return known;
+    }
+
     Datum valueField(const Value& value, Field field) const {
         const std::optional<Shape>& shape = value.type.shape;
         switch (field) {
         case Field::Name: return {std::string_view(value.name)};
-        case Field::Dtype: return value.type.dtype().empty() ? Datum() : Datum{value.type.dtype()};
-        case Field::Shape: return shape ? Datum{std::span<const Dimension>(*shape)} : Datum();
-        case Field::Rank: return shape ? Datum{std::int64_t{std::ssize(*shape)}} : Datum();
+        case Field::Dtype: return value.type.dtype().empty() ? uninferred() : Datum{value.type.dtype()};
+        case Field::Shape: {
+            const Datum sizes = shape ? Datum{std::span<const Dimension>(*shape)} : Datum();
+            return shape && std::ranges::all_of(*shape, &Dimension::known) ? sizes : uninferred(sizes);
+        }
+        case Field::Rank: return shape ? Datum{std::int64_t{std::ssize(*shape)}} : uninferred();
         case Field::Index: return value.producer ? Datum{std::int64_t{value.outputIndex}} : Datum();
         case Field::IsConstant: return {value.isConstant};
         case Field::IsParameter: return {value.isInitializer};
         case Field::IsGraphInput: return {value.isGraphInput};
         case Field::IsGraphOutput: return {value.isGraphOutput};
-        case Field::Value: return value.tensor ? datumOf(*value.tensor, scratch_) : Datum();
+        case Field::Value: {
+            const Tensor* tensor = elementsOf(model_, value.id, strictness_);
+            return tensor != nullptr ? datumOf(*tensor, scratch_) : Datum();
+        }
         case Field::SourceOp: return value.producer ? Datum{value.producer} : Datum{Datum::None()};
         case Field::DestOps: {
             std::vector<Datum> readers;
@@ -214,13 +229,45 @@ private:
         return truthOf(atStart ? text->starts_with(*affix) : text->ends_with(*affix));
     }
 
+    Datum reducedAxesOf(const Node& node) const {
+        const Datum attributes{Datum::AttributesOf{&node}};
+        Datum axes = scratch_.keep(std::vector<Datum>());
+        if (node.attribute("axes") != nullptr)
+            axes = element(attributes, {std::string_view("axes")}, scratch_);
+        else if (node.ownInputCount > 1 && node.inputs[1])
+            axes = valueField(model_[node.inputs[1]], Field::Value);
+        return axesFromEnd(model_, node, axes, scratch_);
+    }
+
+    /// The functions that speak of the axes of values and nodes.
+    Datum axisFact(Function function, const Datum& first, const Datum& second) const {
+        Datum fact;
+        if (function == Function::BroadcastsTo && first.as<ValueId>() != nullptr &&
+            second.as<ValueId>() != nullptr)
+            fact = datumOf(broadcastsTo(model_, *first.as<ValueId>(), *second.as<ValueId>()));
+        else if (function == Function::ReducedAxes && first.as<NodeId>() != nullptr)
+            fact = reducedAxesOf(model_[*first.as<NodeId>()]);
+        else if (function == Function::Undoes && first.as<NodeId>() != nullptr &&
+                 second.as<NodeId>() != nullptr)
+            return datumOf(undoes(model_[*first.as<NodeId>()], model_[*second.as<NodeId>()]));
+        return fact.isUnknown() ? uninferred() : fact;
+    }
+
     Datum call(const Term& term) const {
+        if (term.expr->function == Function::Require)
+            return datumOf(test(term.operands[0]));
         const Datum first = evaluate(term.operands[0]);
         const Datum second = term.operands.size() > 1 ? evaluate(term.operands[1]) : Datum();
         const Datum zero{std::int64_t{0}};
         switch (term.expr->function) {
         case Function::Len: return length(first);
-        case Function::Known: return {!first.isUnknown()};
+        case Function::Known:
+            if (first.isUnknown())
+                scratch_.noteKnownIsFalse();
+            return {!first.isUnknown()};
+        case Function::Range:
+            return term.operands.size() > 1 ? wholeNumbers(first, second, scratch_)
+                                            : wholeNumbers(zero, first, scratch_);
         case Function::Abs:
             return calculate(zero,
                              compare(first, Operation::Less, zero, scratch_) == Truth::True
@@ -239,11 +286,12 @@ private:
             if (compare(second, Operation::In, first, scratch_) != Truth::False)
                 return element(first, second, scratch_);
             return term.operands.size() > 2 ? evaluate(term.operands[2]) : Datum{Datum::None()};
+        default: return axisFact(term.expr->function, first, second);
         }
-        return {};
     }
 
     const Model& model_;
+    Strictness strictness_;
     const Subjects& subjects_;
     Scratch& scratch_;
 };
@@ -259,15 +307,15 @@ unsigned readsOperatorOf(Subject subject) {
 
 /// Fills `term` and returns what it looks at. What looks at nothing is evaluated here once, and a condition
 /// on the operator alone once for each operator.
-unsigned compile(const Model& model, const Expr& expr, std::span<const std::string> labels, Term& term,
-                 Scratch& constants) {
+unsigned compile(const Model& model, Strictness strictness, const Expr& expr,
+                 std::span<const std::string> labels, Term& term, Scratch& constants) {
     term.expr = &expr;
     term.operands.resize(expr.operands.size());
     if (expr.kind == Kind::Label)
         term.label = static_cast<std::size_t>(std::ranges::find(labels, expr.label) - labels.begin());
     unsigned reads = expr.kind == Kind::Subject || expr.kind == Kind::Label ? readsMore : 0;
     for (std::size_t place = 0; place < expr.operands.size(); ++place) {
-        reads |= compile(model, expr.operands[place], labels, term.operands[place], constants);
+        reads |= compile(model, strictness, expr.operands[place], labels, term.operands[place], constants);
         if (expr.kind == Kind::Compare && place > 0 && expr.operations[place - 1] == Operation::Matches)
             term.operands[place].pattern =
                 std::make_unique<RE2>(std::get<std::string>(expr.operands[place].literal), RE2::Quiet);
@@ -280,7 +328,7 @@ unsigned compile(const Model& model, const Expr& expr, std::span<const std::stri
 
     Node probe;
     const Subjects subjects{&probe, &probe};
-    const Evaluation evaluation(model, subjects, constants);
+    const Evaluation evaluation(model, strictness, subjects, constants);
     if (reads == 0)
         term.constant = evaluation.evaluate(term);
     if (reads == readsOperatorOfX || reads == readsOperatorOfY) {
@@ -299,26 +347,56 @@ unsigned compile(const Model& model, const Expr& expr, std::span<const std::stri
 
 struct Predicate::Program {
     const Model* model = nullptr;
+    Reading reading;
     Expr expr;
     Scratch constants;
     Term root;
 };
 
-Predicate::Predicate(const Model& model, const Expr& expr, std::span<const std::string> labels) {
+Predicate::Predicate(const Model& model, const Expr& expr, std::span<const std::string> labels,
+                     const Reading& reading) {
     auto program = std::make_shared<Program>();
     program->model = &model;
+    program->reading = reading;
     program->expr = expr;
-    compile(model, program->expr, labels, program->root, program->constants);
+    compile(model, reading.strictness, program->expr, labels, program->root, program->constants);
+    if (const std::string* gap = program->constants.gapBehind(Truth::Unknown); gap != nullptr && reading.gaps)
+        reading.gaps->note(*gap);
     program_ = std::move(program);
 }
 
 bool Predicate::operator()(const Subjects& subjects) const {
+    const Reading& reading = program_->reading;
     Scratch scratch;
-    return Evaluation(*program_->model, subjects, scratch).test(program_->root) == Truth::True;
+    const Truth truth =
+        Evaluation(*program_->model, reading.strictness, subjects, scratch).test(program_->root);
+    if (const std::string* gap = scratch.gapBehind(truth); gap != nullptr && reading.gaps)
+        reading.gaps->note(*gap);
+    return truth == Truth::True;
 }
 
 Datum Predicate::evaluate(const Subjects& subjects, Scratch& scratch) const {
-    return Evaluation(*program_->model, subjects, scratch).evaluate(program_->root);
+    return Evaluation(*program_->model, program_->reading.strictness, subjects, scratch)
+        .evaluate(program_->root);
+}
+
+const Tensor* elementsOf(const Model& model, ValueId value, Strictness strictness) {
+    return strictness.variables && mayChange(model, value, strictness.inputsAreFrozen)
+               ? nullptr
+               : model[value].tensor.get();
+}
+
+bool hasType(const Model& model, const Operator& op, std::span<const TypeName> names, Strictness strictness) {
+    if (!strictness.types)
+        return hasType(op, names);
+    return std::ranges::any_of(names, [&](const TypeName& name) {
+        if (!hasType(op, {&name, 1}))
+            return false;
+        const auto standard = std::ranges::find_if(
+            model.standardTypes, [&](const std::string& type) { return equalIgnoringCase(type, name.type); });
+        const bool meansOnnx = standard != model.standardTypes.end() && (!name.domain || op.domain.empty());
+        return !meansOnnx || (op.isOnnx() && op.type == *standard);
+    });
 }
 
 bool hasType(const Operator& op, std::span<const TypeName> names) {

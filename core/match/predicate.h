@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/graph/model.h"
+#include "core/match/reading.h"
 #include "core/query/expression.h"
 
 #include <functional>
@@ -25,7 +26,8 @@ struct Subjects {
 class Predicate {
 public:
     /// `labels` names the bindings that it will be given.
-    Predicate(const Model& model, const Expr& expr, std::span<const std::string> labels = {});
+    Predicate(const Model& model, const Expr& expr, std::span<const std::string> labels = {},
+              const Reading& reading = {});
 
     /// Whether it is true. Unknown never matches.
     bool operator()(const Subjects& subjects) const;
@@ -45,5 +47,9 @@ using NodePredicate = std::function<bool(const Node& node)>;
 
 /// Whether one of `names`, read as bare types are, means this operator.
 bool hasType(const Operator& op, std::span<const TypeName> names);
+bool hasType(const Model& model, const Operator& op, std::span<const TypeName> names, Strictness strictness);
+
+/// The elements of a constant; null for another value, and for one that the strictness does not trust.
+const Tensor* elementsOf(const Model& model, ValueId value, Strictness strictness);
 
 } // namespace opscope

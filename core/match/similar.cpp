@@ -81,9 +81,9 @@ public:
         const bool isSingle = likeness_.constants && value.tensor && value.tensor->elementCount() == 1;
         if (const auto elements = isSingle ? value.tensor->read(0, 1) : failure({})) {
             const std::string text = scalarText(elements->front());
-            const Result<Expr> number = parsePredicate(text, Arity::Node);
+            const Result<Expr> number = parseExpression(text, Arity::Node);
             if (number && number->kind == Expr::Kind::Literal && number->sort == Sort::Number &&
-                equalsNumber(value, number->literal))
+                isNear(elements->front(), number->literal))
                 return text;
         }
         Texts conditions;

@@ -48,10 +48,12 @@ public:
         cutShort_ = true;
     }
 
-    Result<Matches> finish(Matches matches) const {
+    Result<Matches> finish(Matches matches, std::vector<std::string> gaps = {}) const {
         if (stop_.stop_requested())
             return cancelled();
-        matches.complete = !cutShort_;
+        matches.complete = !cutShort_ && gaps.empty();
+        matches.reachedLimit = cutShort_;
+        matches.gaps = std::move(gaps);
         return matches;
     }
 

@@ -208,10 +208,10 @@ private:
 
 } // namespace
 
-GraphRules rulesOf(const Model& model, const GraphQuery& query) {
+GraphRules rulesOf(const Model& model, const GraphQuery& query, const Reading& reading) {
     GraphRules rules{{}, query.edges, query.exclusive};
     for (const GraphQuery::Vertex& vertex : query.vertices)
-        rules.vertices.push_back({vertex.name, Predicate(model, vertex.predicate)});
+        rules.vertices.push_back({vertex.name, Predicate(model, vertex.predicate, {}, reading)});
     return rules;
 }
 

@@ -21,7 +21,7 @@ struct GraphRules {
 };
 
 /// The rules keep a reference to the model.
-GraphRules rulesOf(const Model& model, const GraphQuery& query);
+GraphRules rulesOf(const Model& model, const GraphQuery& query, const Reading& reading = {});
 
 /// Why an assignment of nodes to vertices goes no further.
 struct DeadEnd {

@@ -10,31 +10,8 @@
 namespace opscope {
 namespace {
 
-/// Real types that the linked ONNX may have no schema for: those added to ONNX since 1.12, and the fused ones
-/// that ONNX Runtime's optimizers write.
-constexpr auto typesBeyondSchemas = std::to_array<std::string_view>({
-    "AffineGrid",
-    "Attention",
-    "BitCast",
-    "BitwiseAnd",
-    "BitwiseNot",
-    "BitwiseOr",
-    "BitwiseXor",
-    "CenterCropPad",
-    "Col2Im",
-    "CumProd",
-    "DeformConv",
-    "Gelu",
-    "GroupNormalization",
-    "ImageDecoder",
-    "Mish",
-    "RMSNormalization",
-    "RegexFullMatch",
-    "RotaryEmbedding",
-    "StringConcat",
-    "StringSplit",
-    "Swish",
-    "TensorScatter",
+/// The fused operators that ONNX Runtime's optimizers write.
+constexpr auto fusedTypes = std::to_array<std::string_view>({
     "BiasGelu",
     "EmbedLayerNormalization",
     "FastGelu",
@@ -51,32 +28,47 @@ constexpr auto typesBeyondSchemas = std::to_array<std::string_view>({
     "SkipSimplifiedLayerNormalization",
 });
 
+/// The string in `type == 'Conv'`, which is also what a quoted type comes to.
+std::optional<TypeName> comparedType(const Expr& expr) {
+    if (expr.operations != std::vector{Operation::Equal} || expr.operands[0].kind != Expr::Kind::Field ||
+        expr.operands[0].field != Field::Type)
+        return std::nullopt;
+    const auto* text = std::get_if<std::string>(&expr.operands[1].literal);
+    return text == nullptr ? std::nullopt : std::optional(TypeName{{}, *text, expr.operands[1].origin});
+}
+
 } // namespace
 
-std::vector<Diagnostic> unknownTypeWarnings(const Model& model, const Query& query) {
-    std::vector<const TypeName*> names;
-    const auto collect = [&](const auto& syntax) {
-        for (const TypeName& name : syntax.types)
-            names.push_back(&name);
-    };
-    forEachPattern(query, collect);
-    forEachExpr(query, collect);
-    std::ranges::stable_sort(names, {}, [](const TypeName* name) { return name->origin.begin; });
-
-    // The model's own types come first, and so win a tie for the nearest.
+std::vector<std::string> knownTypes(const Model& model) {
     std::vector<std::string> known;
     for (const auto& op : model.operators)
         known.push_back(op->type);
     known.insert(known.end(), model.standardTypes.begin(), model.standardTypes.end());
-    known.insert(known.end(), typesBeyondSchemas.begin(), typesBeyondSchemas.end());
+    known.insert(known.end(), fusedTypes.begin(), fusedTypes.end());
+    return known;
+}
+
+std::vector<Diagnostic> unknownTypeWarnings(const Model& model, const Query& query) {
+    const std::vector<std::string> known = knownTypes(model);
+    std::vector<TypeName> unknown;
+    const auto collect = [&](const auto& syntax) {
+        std::ranges::copy_if(syntax.types, std::back_inserter(unknown), [&](const TypeName& name) {
+            return std::ranges::none_of(
+                known, [&](const std::string& type) { return equalIgnoringCase(type, name.type); });
+        });
+    };
+    forEachPattern(query, collect);
+    forEachExpr(query, [&](const Expr& expr) {
+        collect(expr);
+        if (const std::optional<TypeName> name = comparedType(expr);
+            name && std::ranges::count(known, name->type) == 0)
+            unknown.push_back(*name);
+    });
+    std::ranges::stable_sort(unknown, {}, [](const TypeName& name) { return name.origin.begin; });
 
     constexpr std::size_t mostWarnings = 20;
     std::vector<Diagnostic> warnings;
-    for (const TypeName* name : names) {
-        if (warnings.size() == mostWarnings || std::ranges::any_of(known, [&](const std::string& type) {
-                return equalIgnoringCase(type, name->type);
-            }))
-            continue;
+    for (const TypeName& name : std::span(unknown).first(std::min(unknown.size(), mostWarnings))) {
         std::vector<std::string> candidates = known;
         for (const FieldInfo& field : fieldTable()) {
             if (field.owner == Sort::Node && field.sort == Sort::Boolean)
@@ -84,8 +76,8 @@ std::vector<Diagnostic> unknownTypeWarnings(const Model& model, const Query& que
         }
         warnings.push_back(
             {printable(fmt::format("neither ONNX nor this model has an operator '{}'; did you mean '{}'?",
-                                   name->type, nearestName(name->type, candidates))),
-             name->origin});
+                                   name.type, nearestName(name.type, candidates))),
+             name.origin});
     }
     return warnings;
 }

@@ -253,18 +253,16 @@ std::optional<Walk::State> Walk::advance(const State& state, NodeId to) const {
                                                                           : std::nullopt;
 }
 
-WalkRules rulesOf(const Model& model, const WalkQuery& query) {
-    WalkRules rules{Predicate(model, query.start),
-                    {},
-                    {},
-                    query.direction,
-                    {query.greedy, {}, query.minLength, query.maxLength}};
+WalkRules rulesOf(const Model& model, const WalkQuery& query, const Reading& reading) {
+    const auto compiled = [&](const Expr& expr) { return Predicate(model, expr, {}, reading); };
+    WalkRules rules{
+        compiled(query.start), {}, {}, query.direction, {query.greedy, {}, query.minLength, query.maxLength}};
     if (query.relay)
-        rules.relay = Predicate(model, *query.relay);
+        rules.relay = compiled(*query.relay);
     if (query.end)
-        rules.end = Predicate(model, *query.end);
+        rules.end = compiled(*query.end);
     if (query.via)
-        rules.options.via = Predicate(model, *query.via);
+        rules.options.via = compiled(*query.via);
     return rules;
 }
 

@@ -32,7 +32,7 @@ struct WalkRules {
 };
 
 /// The rules keep a reference to the model.
-WalkRules rulesOf(const Model& model, const WalkQuery& query);
+WalkRules rulesOf(const Model& model, const WalkQuery& query, const Reading& reading = {});
 
 /// What a node is on the paths through it. It can be all three.
 struct Roles {
@@ -61,6 +61,7 @@ public:
 
 private:
     friend class WalkBuilder;
+    friend class PathCounts;
     friend class PathIndex;
     friend class PathTraffic;
 

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
+#include <clocale>
 #include <csignal>
 #include <cstdlib>
 #include <fstream>
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -41,6 +44,27 @@ void limitGrowth(std::uint64_t bytes) {
 
 void surviveFileSizeLimit() {
     std::signal(SIGXFSZ, SIG_IGN);
+}
+
+void useDecimalPoint() {
+    static const locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr);
+    uselocale(plain);
+}
+
+bool isWritable(const std::filesystem::path& path) {
+    return access(path.c_str(), W_OK) == 0;
+}
+
+FileLock::FileLock(const std::filesystem::path& path, Mode mode)
+    : file_(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK)) {
+    do {
+        isHeld_ = flock(file_, mode == Mode::ToUse ? LOCK_SH : LOCK_EX | LOCK_NB) == 0;
+    } while (!isHeld_ && errno == EINTR);
+}
+
+FileLock::~FileLock() {
+    if (file_ >= 0)
+        close(file_);
 }
 
 bool syncFile(const std::filesystem::path& path) {

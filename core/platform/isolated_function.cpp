@@ -22,8 +22,13 @@ namespace {
 
 struct Header {
     std::uint64_t size = 0;
-    std::uint64_t isError = 0;
+    /// 0 for an answer, else one more than the error's kind.
+    std::uint64_t error = 0;
 };
+
+tl::unexpected<Error> unanswered(std::string message) {
+    return tl::unexpected(Error{{std::move(message), {}}, Error::Kind::Unanswered});
+}
 
 /// Calls send or recv until all has gone through. False if the other end is gone.
 template <typename Byte, typename Transfer>
@@ -40,11 +45,11 @@ bool transferAll(Byte* bytes, std::size_t size, const Transfer& transfer) {
     return true;
 }
 
-bool sendMessage(int socket, std::string_view text, bool isError = false) {
+bool sendMessage(int socket, std::string_view text, std::optional<Error::Kind> error = {}) {
     const auto write = [&](const char* bytes, std::size_t size) {
         return send(socket, bytes, size, MSG_NOSIGNAL);
     };
-    const Header header{text.size(), isError ? 1U : 0U};
+    const Header header{text.size(), error ? static_cast<std::uint64_t>(*error) + 1 : 0};
     return transferAll(reinterpret_cast<const char*>(&header), sizeof header, write) &&
            transferAll(text.data(), text.size(), write);
 }
@@ -58,7 +63,9 @@ std::optional<Result<std::string>> receiveMessage(int socket) {
     std::string text(header.size, '\0');
     if (!transferAll(text.data(), text.size(), read))
         return std::nullopt;
-    return header.isError != 0 ? failure(std::move(text)) : Result<std::string>(std::move(text));
+    if (header.error == 0)
+        return Result<std::string>(std::move(text));
+    return tl::unexpected(Error{{std::move(text), {}}, static_cast<Error::Kind>(header.error - 1)});
 }
 
 /// The parent's handlers, files and pipes are not the copy's business, and its crash needs no core file.
@@ -84,8 +91,8 @@ IsolatedFunction::IsolatedFunction(std::string name, Function function, Limits l
 
 IsolatedFunction::~IsolatedFunction() {
     stop();
-    if (steps_ != nullptr)
-        munmap(steps_, sizeof(Steps));
+    if (shared_ != nullptr)
+        munmap(shared_, sizeof(Shared) + limits_.trailBytes);
 }
 
 Result<std::string> IsolatedFunction::call(std::string_view request, const Watcher& watch) {
@@ -94,7 +101,8 @@ Result<std::string> IsolatedFunction::call(std::string_view request, const Watch
         return cancelled();
     if (const Result<void> started = process_ < 0 ? start() : Result<void>(); !started)
         return errorOf(started);
-    *steps_ = 0;
+    shared_->steps = 0;
+    shared_->trailSize = 0;
     if (sendMessage(socket_, request)) {
         if (const Result<void> answered = awaitReply(watch); !answered) {
             stop();
@@ -104,22 +112,35 @@ Result<std::string> IsolatedFunction::call(std::string_view request, const Watch
             return std::move(*reply);
     }
     const int status = stop();
-    crashedAt_ = steps_->load();
+    if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGKILL || WTERMSIG(status) == SIGTERM))
+        return unanswered(name_ + " was killed");
+    crashedAt_ = shared_->steps.load();
     return failure(WIFSIGNALED(status) ? fmt::format("{} crashed ({})", name_, strsignal(WTERMSIG(status)))
                                        : name_ + " crashed");
 }
 
+void IsolatedFunction::addToTrail(std::string_view bytes) const {
+    if (bytes.size() <= limits_.trailBytes - shared_->trailSize)
+        shared_->trailSize += bytes.copy(shared_->trail() + shared_->trailSize, bytes.size());
+}
+
+std::string_view IsolatedFunction::trail() const {
+    if (shared_ == nullptr)
+        return {};
+    return {shared_->trail(), std::min<std::size_t>(shared_->trailSize, limits_.trailBytes)};
+}
+
 Result<void> IsolatedFunction::start() {
     const auto refusal = [&](int error) {
-        return failure(
+        return unanswered(
             fmt::format("{} could not be started: {}", name_, std::generic_category().message(error)));
     };
-    if (steps_ == nullptr) {
-        void* shared =
-            mmap(nullptr, sizeof(Steps), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-        if (shared == MAP_FAILED)
+    if (shared_ == nullptr) {
+        void* memory = mmap(nullptr, sizeof(Shared) + limits_.trailBytes, PROT_READ | PROT_WRITE,
+                            MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        if (memory == MAP_FAILED)
             return refusal(errno);
-        steps_ = new (shared) Steps(0);
+        shared_ = new (memory) Shared();
     }
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
@@ -142,9 +163,9 @@ Result<void> IsolatedFunction::start() {
 void IsolatedFunction::serve(int socket) const {
     const auto answer = [&](const std::string& request) -> Result<std::string> {
         try {
-            return function_(request, *steps_);
+            return function_(request, shared_->steps);
         } catch (const std::bad_alloc&) {
-            return failure(name_ + " ran out of memory");
+            return unanswered(name_ + " ran out of memory");
         } catch (const std::exception& error) {
             return failure(error.what());
         }
@@ -155,7 +176,10 @@ void IsolatedFunction::serve(int socket) const {
         host::limitGrowth(limits_.bytes);
         while (const std::optional<Result<std::string>> request = receiveMessage(socket)) {
             const Result<std::string> reply = answer(request->value());
-            sendMessage(socket, reply ? *reply : reply.error().message, !reply);
+            if (reply)
+                sendMessage(socket, *reply);
+            else
+                sendMessage(socket, reply.error().message, reply.error().kind);
         }
     } catch (...) {
         _exit(1);
@@ -169,12 +193,12 @@ Result<void> IsolatedFunction::awaitReply(const Watcher& watch) const {
     std::chrono::milliseconds silence(0);
     pollfd reply{socket_, POLLIN, 0};
     for (std::uint64_t seen = 0; poll(&reply, 1, pause.count()) <= 0;) {
-        const std::uint64_t steps = *steps_;
+        const std::uint64_t steps = shared_->steps;
         if (watch && !watch(steps))
             return cancelled();
         silence = std::exchange(seen, steps) == steps ? silence + pause : pause;
         if (silence > limits_.forOneStep)
-            return failure(name_ + " did not finish");
+            return unanswered(name_ + " did not finish");
     }
     return {};
 }

@@ -24,6 +24,7 @@ public:
     struct Limits {
         std::chrono::milliseconds forOneStep = std::chrono::seconds(10);
         std::uint64_t bytes = std::uint64_t{2} << 30U;
+        std::size_t trailBytes = 0;
     };
 
     /// `name` starts the messages, as in "ONNX's checker crashed".
@@ -32,13 +33,28 @@ public:
     IsolatedFunction& operator=(const IsolatedFunction&) = delete;
     ~IsolatedFunction();
 
-    /// What the function returns or throws, or how it ended. After a crash the next call makes a new copy.
+    /// What the function returns or throws, or how it ended. The error is of the kind Unanswered if the copy
+    /// could not start, ran out of time or memory, or was killed. After any end the next call makes a new
+    /// copy.
     Result<std::string> call(std::string_view request = {}, const Watcher& watch = {});
 
     /// If the last call crashed, the steps that it had counted.
     std::optional<std::uint64_t> crashedAt() const { return crashedAt_; }
 
+    /// For the function: adds to what the caller can read even if the call never returns, if there is room.
+    void addToTrail(std::string_view bytes) const;
+    /// Of the last call.
+    std::string_view trail() const;
+
 private:
+    /// In memory that both processes share. The trail follows it.
+    struct Shared {
+        Steps steps;
+        std::atomic<std::size_t> trailSize;
+
+        char* trail() { return reinterpret_cast<char*>(this + 1); }
+    };
+
     Result<void> start();
     [[noreturn]] void serve(int socket) const;
     Result<void> awaitReply(const Watcher& watch) const;
@@ -48,8 +64,7 @@ private:
     std::string name_;
     Function function_;
     Limits limits_;
-    /// In memory that both processes share.
-    Steps* steps_ = nullptr;
+    Shared* shared_ = nullptr;
     int process_ = -1;
     int socket_ = -1;
     std::optional<std::uint64_t> crashedAt_;

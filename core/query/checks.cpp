@@ -72,6 +72,21 @@ void checkCall(const Expr& call) {
                                 "argument")),
             call.origin);
     }
+    if (call.function == Function::Require) {
+        if (!std::holds_alternative<std::string>(call.operands[1].literal))
+            throw SyntaxError("'require' takes a condition and then its reason in quotes",
+                              call.operands[1].origin);
+        return;
+    }
+    const bool takesNodes = call.function == Function::ReducedAxes || call.function == Function::Undoes;
+    for (const Expr& operand :
+         takesNodes || call.function == Function::BroadcastsTo ? call.operands : std::span<const Expr>()) {
+        if (operand.sort != Sort::Any && operand.sort != (takesNodes ? Sort::Node : Sort::Value))
+            throw SyntaxError(fmt::format("'{}' takes {}", info.name,
+                                          takesNodes ? "nodes, such as x or $a.source_op"
+                                                     : "values, such as $a or outputs[0]"),
+                              operand.origin);
+    }
     for (const Expr& operand : call.operands)
         checkNotAType(operand);
 }

@@ -117,6 +117,7 @@ Suggestions clausesAfter(std::span<const Token> before) {
     if (form->is("find"))
         return {{"where", "a condition on the match"},
                 {"contained", "nothing inside is read outside"},
+                {"greedy", "no match that is part of a longer one"},
                 {"replace", "what to put in its place"}};
     if (form->is("repeat"))
         return {{"next", "the label at which the chain goes on"},

@@ -30,7 +30,7 @@ std::vector<std::string> split(std::string_view text) {
 }
 
 std::string scalarText(const std::string& typed, Sort sort) {
-    const Result<Expr> read = sort == Sort::String ? failure({}) : parsePredicate(typed, Arity::Node);
+    const Result<Expr> read = sort == Sort::String ? failure({}) : parseExpression(typed, Arity::Node);
     const bool isLiteral = read && read->kind == Kind::Literal && read->sort != Sort::Boolean;
     return printLiteral(isLiteral ? read->literal : typed);
 }
@@ -245,7 +245,8 @@ std::string queryText(const WalkDraft& draft) {
             clauses += fmt::format(" {} {}", keyword, rest);
     };
     add("through", predicateText(draft.relay, Arity::Step));
-    add("to", predicateText(draft.end, Arity::Node));
+    const bool saysNone = draft.end.size() == 1 && meansNoEnd(rowText(draft.end.front()));
+    add("to", saysNone ? "" : predicateText(draft.end, Arity::Node));
     clauses += draft.direction == Direction::Up ? " up" : "";
     clauses += draft.greedy ? " greedy" : "";
     add("via", predicateText(draft.via, Arity::Node));
@@ -268,7 +269,7 @@ std::string tidyQuery(std::span<const std::string> comments, const std::string& 
 }
 
 Sort fieldSort(std::string_view field) {
-    return parsePredicate(field, Arity::Guard).value_or(Expr()).sort;
+    return parseExpression(field, Arity::Guard).value_or(Expr()).sort;
 }
 
 std::vector<Comparison> comparisonsFor(Sort sort) {

@@ -111,6 +111,9 @@ struct Expr {
 /// The operands of an `and`, or else `expr` alone.
 std::span<const Expr> conjunctsOf(const Expr& expr);
 
+/// For `require(CONDITION, REASON)` the reason, and otherwise null.
+const std::string* reasonOf(const Expr& expr);
+
 bool readsLabels(const Expr& expr);
 
 } // namespace opscope

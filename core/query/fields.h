@@ -45,7 +45,20 @@ struct FieldInfo {
     std::string_view help;
 };
 
-enum class Function : std::uint8_t { Len, Known, Abs, StartsWith, EndsWith, Lower, Get };
+enum class Function : std::uint8_t {
+    Len,
+    Known,
+    Abs,
+    StartsWith,
+    EndsWith,
+    Lower,
+    Get,
+    Range,
+    Require,
+    BroadcastsTo,
+    ReducedAxes,
+    Undoes
+};
 
 struct FunctionInfo {
     std::string_view name;

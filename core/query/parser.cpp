@@ -80,7 +80,7 @@ WalkQuery readWalk(TokenStream& tokens) {
         if (tokens.accept("through")) {
             walk.relay = readPredicate(tokens, Arity::Step);
         } else if (tokens.accept("to")) {
-            walk.end = readPredicate(tokens, Arity::Node);
+            walk.end = readEnd(tokens);
         } else if (tokens.accept("via")) {
             walk.via = readPredicate(tokens, Arity::Node);
         } else if (tokens.accept("length")) {
@@ -106,10 +106,12 @@ FindQuery readFind(TokenStream& tokens, std::vector<Definition> definitions) {
         } else if (tokens.accept("contained")) {
             find.contained = true;
             find.containedClause = clauses.origin();
+        } else if (tokens.accept("greedy")) {
+            find.greedy = true;
         } else if (tokens.accept("replace")) {
             find.replacement = readTarget(tokens);
         } else {
-            tokens.unexpected("'|' or a clause (where, contained, replace)");
+            tokens.unexpected("'|' or a clause (where, contained, greedy, replace)");
         }
     }
     return find;
@@ -243,6 +245,20 @@ Query readQuery(TokenStream& tokens) {
     return {readWalk(tokens)};
 }
 
+template <typename Read>
+auto parseWhole(std::string_view text, const Read& read)
+    -> Result<decltype(read(std::declval<TokenStream&>()))> {
+    try {
+        TokenStream tokens(text);
+        auto parsed = read(tokens);
+        if (tokens.peek().kind != Token::Kind::End)
+            tokens.unexpected("'and', 'or' or the end of the predicate");
+        return parsed;
+    } catch (const SyntaxError& error) {
+        return failure(error.what(), error.range);
+    }
+}
+
 } // namespace
 
 Result<Query> parseQuery(std::string_view text) {
@@ -258,15 +274,16 @@ Result<Query> parseQuery(std::string_view text) {
 }
 
 Result<Expr> parsePredicate(std::string_view text, Arity arity) {
-    try {
-        TokenStream tokens(text);
-        Expr predicate = readPredicate(tokens, arity);
-        if (tokens.peek().kind != Token::Kind::End)
-            tokens.unexpected("'and', 'or' or the end of the predicate");
-        return predicate;
-    } catch (const SyntaxError& error) {
-        return failure(error.what(), error.range);
-    }
+    return parseWhole(text, [&](TokenStream& tokens) { return readPredicate(tokens, arity); });
+}
+
+Result<Expr> parseExpression(std::string_view text, Arity arity) {
+    return parseWhole(text, [&](TokenStream& tokens) { return readExpression(tokens, arity); });
+}
+
+bool meansNoEnd(std::string_view text) {
+    const Result<std::optional<Expr>> end = parseWhole(text, readEnd);
+    return end && !*end;
 }
 
 bool isBlankQuery(std::string_view text) {

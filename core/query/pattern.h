@@ -49,6 +49,8 @@ struct Pattern {
     /// An operator's types and guard, and the guard with its brackets.
     Origin head;
     Origin guardClause;
+    /// The significant digits that `number` was written with, where its usual spelling has others; else 0.
+    int digits = 0;
 
     /// An operator without `?` or `*`.
     bool isPlainOperator() const { return kind == Kind::Operator && count == Count::Once; }

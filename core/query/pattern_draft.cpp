@@ -1,5 +1,6 @@
 #include "core/query/pattern_draft.h"
 
+#include "core/query/numbers.h"
 #include "core/query/printer.h"
 
 #include <algorithm>
@@ -122,7 +123,7 @@ std::string pieceText(const Pattern& piece) {
                counts[static_cast<std::size_t>(piece.count)];
     case Kind::Constant: return "constant";
     case Kind::Input: return "graph input";
-    case Kind::Number: return printLiteral(piece.number);
+    case Kind::Number: return printNumber(piece);
     case Kind::Either: return piece.operands.size() > 1 ? "one of" : "group";
     case Kind::Not: return "anything but";
     case Kind::Named: return "@" + piece.name;

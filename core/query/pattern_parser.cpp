@@ -1,6 +1,7 @@
 #include "core/query/pattern_parser.h"
 
 #include "core/base/text.h"
+#include "core/query/numbers.h"
 #include "core/query/predicate_parser.h"
 
 #include <fmt/format.h>
@@ -124,8 +125,12 @@ private:
             return {.kind = Kind::Input};
         if (token.kind == Token::Kind::Reference)
             return {.kind = Kind::Named, .name = tokens_.take().content};
-        if (startsNumber(token))
-            return {.kind = Kind::Number, .number = readNumber(tokens_)};
+        if (startsNumber(token)) {
+            const std::string_view spelling = tokens_.peek(token.kind == Token::Kind::Number ? 0 : 1).text;
+            Pattern number{.kind = Kind::Number, .number = readNumber(tokens_)};
+            noteDigits(number, spelling);
+            return number;
+        }
         if (startsNewConstant(tokens_)) {
             throw SyntaxError(
                 fmt::format("{}(...) makes a new value, so it belongs after 'replace'; to match "
@@ -198,7 +203,7 @@ void readSetting(TokenStream& tokens, Target& target) {
     } else if (target.kind == Target::Kind::Operator) {
         tokens.unexpected("an attribute and its value, as in 'axis = 1'");
     }
-    target.settings.push_back({std::move(name), readPredicate(tokens, Arity::Match)});
+    target.settings.push_back({std::move(name), readExpression(tokens, Arity::Match)});
 }
 
 } // namespace

@@ -41,6 +41,50 @@ std::vector<Expr> listOf(Exprs... exprs) {
     return list;
 }
 
+Expr subjectOf(Subject subject, TextRange range) {
+    return {.kind = Kind::Subject,
+            .sort = subject == Subject::V ? Sort::Value : Sort::Node,
+            .subject = subject,
+            .origin = {range}};
+}
+
+bool isString(const Expr& expr) {
+    return std::holds_alternative<std::string>(expr.literal);
+}
+
+bool isNone(const Expr& expr) {
+    return expr.kind == Kind::Literal && std::holds_alternative<std::monostate>(expr.literal);
+}
+
+/// In Python a string that stands for a condition would simply be true.
+void readAsCondition(Expr& expr, Arity arity) {
+    if (expr.kind == Kind::And || expr.kind == Kind::Or || expr.kind == Kind::Not) {
+        for (Expr& operand : expr.operands)
+            readAsCondition(operand, arity);
+    } else if (reasonOf(expr) != nullptr) {
+        readAsCondition(expr.operands.front(), arity);
+    } else if (isNone(expr)) {
+        expr = literalOf(false, expr.origin);
+    } else if (isString(expr) || ((expr.kind == Kind::List || expr.kind == Kind::Set) &&
+                                  !expr.operands.empty() && std::ranges::all_of(expr.operands, isString))) {
+        const Origin origin = expr.origin;
+        const Operation operation = isString(expr) ? Operation::Equal : Operation::In;
+        Expr type{.kind = Kind::Field,
+                  .sort = Sort::String,
+                  .field = Field::Type,
+                  .operands = listOf(subjectOf(bareSubject(arity), origin)),
+                  .origin = origin,
+                  .height = 1};
+        expr = {.kind = Kind::Compare,
+                .sort = Sort::Boolean,
+                .operations = {operation},
+                .operands = listOf(std::move(type), std::move(expr)),
+                .origin = origin};
+    }
+    for (const Expr& operand : expr.operands)
+        expr.height = std::max(expr.height, operand.height + 1);
+}
+
 class PredicateParser {
 public:
     PredicateParser(TokenStream& tokens, Arity arity) : tokens_(tokens), arity_(arity) {
@@ -321,13 +365,6 @@ private:
         tokens_.unexpected("a condition or a value");
     }
 
-    static Expr subjectOf(Subject subject, TextRange range) {
-        return {.kind = Kind::Subject,
-                .sort = subject == Subject::V ? Sort::Value : Sort::Node,
-                .subject = subject,
-                .origin = {range}};
-    }
-
     Expr label() {
         const Token& token = tokens_.take();
         if (arity_ != Arity::Guard && arity_ != Arity::Match)
@@ -393,8 +430,23 @@ Literal readNumber(TokenStream& tokens) {
     return negative ? -std::get<double>(number) : std::get<double>(number);
 }
 
-Expr readPredicate(TokenStream& tokens, Arity arity) {
+Expr readExpression(TokenStream& tokens, Arity arity) {
     return PredicateParser(tokens, arity).predicate();
+}
+
+Expr readPredicate(TokenStream& tokens, Arity arity) {
+    Expr predicate = readExpression(tokens, arity);
+    readAsCondition(predicate, arity);
+    return predicate;
+}
+
+std::optional<Expr> readEnd(TokenStream& tokens) {
+    const bool isLambda = tokens.peek().is("lambda");
+    Expr end = readExpression(tokens, Arity::Node);
+    if (isNone(end) && !isLambda)
+        return std::nullopt;
+    readAsCondition(end, Arity::Node);
+    return end;
 }
 
 } // namespace opscope

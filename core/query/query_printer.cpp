@@ -1,3 +1,4 @@
+#include "core/query/numbers.h"
 #include "core/query/printer.h"
 
 #include <fmt/format.h>
@@ -73,7 +74,7 @@ std::string patternText(const Pattern& pattern, std::optional<std::size_t> inden
     case Kind::Operator: return label + operatorText(pattern, guard, indent);
     case Kind::Constant: return label + "const" + guard;
     case Kind::Input: return label + "input" + guard;
-    case Kind::Number: return label + printLiteral(pattern.number) + guard;
+    case Kind::Number: return label + printNumber(pattern) + guard;
     case Kind::Named: return label + "@" + pattern.name + guard;
     case Kind::Rest: return "...";
     case Kind::Not: {
@@ -142,6 +143,8 @@ Lines clausesOf(const FindQuery& find) {
     addPredicate(clauses, "where", find.where, Arity::Match);
     if (find.contained)
         clauses.emplace_back("contained");
+    if (find.greedy)
+        clauses.emplace_back("greedy");
     if (find.replacement)
         clauses.push_back("replace " + targetText(*find.replacement));
     return clauses;

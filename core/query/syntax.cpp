@@ -36,6 +36,12 @@ std::span<const Expr> conjunctsOf(const Expr& expr) {
     return expr.kind == Expr::Kind::And ? std::span(expr.operands) : std::span(&expr, 1);
 }
 
+const std::string* reasonOf(const Expr& expr) {
+    return expr.kind == Expr::Kind::Call && expr.function == Function::Require
+               ? std::get_if<std::string>(&expr.operands.back().literal)
+               : nullptr;
+}
+
 bool readsLabels(const Expr& expr) {
     return expr.kind == Expr::Kind::Label || std::ranges::any_of(expr.operands, readsLabels);
 }

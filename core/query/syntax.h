@@ -30,6 +30,8 @@ struct FindQuery {
     std::optional<Target> replacement;
     Origin whereClause;
     Origin containedClause;
+    /// Drops each match whose root lies within another match.
+    bool greedy = false;
 
     bool operator==(const FindQuery&) const = default;
 };

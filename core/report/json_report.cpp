@@ -72,8 +72,16 @@ Json matchOf(const Answer& answer, const Match& match) {
     return entry;
 }
 
-Json headOf(const Model& model, std::string_view query, bool complete) {
-    return {{"model", validUtf8(model.path.string())}, {"query", validUtf8(query)}, {"complete", complete}};
+Json completenessOf(const std::string& whyIncomplete) {
+    if (whyIncomplete.empty())
+        return {{"complete", true}};
+    return {{"complete", false}, {"why_incomplete", validUtf8(whyIncomplete)}};
+}
+
+Json headOf(const Model& model, std::string_view query, const std::string& whyIncomplete) {
+    Json head{{"model", validUtf8(model.path.string())}, {"query", validUtf8(query)}};
+    head.update(completenessOf(whyIncomplete));
+    return head;
 }
 
 Json patternOf(const LibraryPattern& pattern) {
@@ -109,7 +117,7 @@ std::string infoJson(const Model& model) {
 std::string answerJson(const Answer& answer, std::string_view query, const BigCount& pathCount,
                        std::span<const Path> paths) {
     const Model& model = answer.model();
-    Json report = headOf(model, query, answer.complete());
+    Json report = headOf(model, query, answer.whyIncomplete());
     report["nodes"] = nodesOf(model, answer.nodes());
     if (answer.walk() != nullptr) {
         report["path_count"] = pathCount.digits();
@@ -126,7 +134,7 @@ std::string answerJson(const Answer& answer, std::string_view query, const BigCo
 
 std::string explanationJson(const Answer& answer, std::string_view query, const Explanation& explanation) {
     const Model& model = answer.model();
-    Json report = headOf(model, query, explanation.complete);
+    Json report = headOf(model, query, whyIncomplete(answer, explanation));
     report["node_matches"] = explanation.nodeMatches;
     report["near_miss_count"] = explanation.total;
     Json& list = report["near_misses"] = Json::array();
@@ -157,8 +165,8 @@ std::string censusJson(const Model& model, std::span<const LibraryPattern> libra
     Json list = Json::array();
     for (std::size_t place = 0; place < library.size(); ++place) {
         const Result<Tally>& tally = tallies[place];
-        list.emplace_back(patternOf(library[place]))
-            .update({{"count", tally ? Json(tally->count) : Json()}, {"complete", tally && tally->complete}});
+        list.emplace_back(patternOf(library[place])).update({{"count", tally ? Json(tally->count) : Json()}});
+        list.back().update(completenessOf(tally ? tally->whyIncomplete : tally.error().message));
     }
     return Json{{"model", validUtf8(model.path.string())}, {"patterns", list}}.dump();
 }

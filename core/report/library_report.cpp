@@ -33,7 +33,7 @@ std::string censusText(const Model& model, std::span<const LibraryPattern> libra
 }
 
 std::string tallyText(const Result<Tally>& tally) {
-    return tally ? groupedDigits(tally->count) + (tally->complete ? "" : "+") : "error";
+    return tally ? groupedDigits(tally->count) + (tally->whyIncomplete.empty() ? "" : "+") : "error";
 }
 
 } // namespace opscope

@@ -11,9 +11,22 @@ namespace {
 
 constexpr std::string_view csvHeader = "id,name,type\n";
 
+bool looksLikeFormula(std::string_view text) {
+    return trimmed(text).find_first_of("=+-@") == 0;
+}
+
 std::string csvCell(std::string_view bytes) {
-    std::string text = validUtf8(bytes);
-    if (text.find_first_of("=+-@\t\r") == 0)
+    // A line break stays one, except where a reader that splits at it would find a formula.
+    std::string text;
+    for (std::size_t end = 0; end != std::string_view::npos;) {
+        end = bytes.find('\n');
+        text += printable(bytes.substr(0, end));
+        if (end != std::string_view::npos) {
+            bytes.remove_prefix(end + 1);
+            text += looksLikeFormula(bytes.substr(0, bytes.find('\n'))) ? "\\n" : "\n";
+        }
+    }
+    if (looksLikeFormula(text))
         text.insert(0, 1, '\'');
     if (text.find_first_of(",\"\r\n") == std::string::npos)
         return text;

@@ -10,6 +10,11 @@ enum class NameFormat : std::uint8_t { Text, Json, Csv, Python };
 /// well-formed, and a spreadsheet takes no name for a formula.
 std::string nameList(const Model& model, std::span<const NodeId> nodes, NameFormat format);
 
+/// What a file of that list starts with. Excel reads a CSV file as UTF-8 only behind a byte order mark.
+constexpr std::string_view fileMarkOf(NameFormat format) {
+    return format == NameFormat::Csv ? "\ufeff" : "";
+}
+
 /// For a table of several models: the header, and rows that start with the model's path.
 std::string csvHeaderWithModel();
 std::string csvRowsWithModel(const Model& model, std::span<const NodeId> nodes);

@@ -81,11 +81,11 @@ std::string infoText(const Model& model) {
     return text;
 }
 
-std::string walkText(const Walk& walk, const BigCount& pathCount, std::span<const Path> paths) {
+std::string walkText(const Answer& answer, const BigCount& pathCount, std::span<const Path> paths) {
+    const Walk& walk = *answer.walk();
     const Model& model = walk.model();
-    std::string text =
-        fmt::format("{}: {}, {} path{}\n", printable(model.path.string()),
-                    counted(walk.opset().size(), "operator"), pathCount.digits(), pathCount == 1 ? "" : "s");
+    std::string text = fmt::format("{}: {}, {} path{}\n", printable(model.path.string()), countText(answer),
+                                   pathCount.digits(), pathCount == 1 ? "" : "s");
     std::size_t idWidth = 0;
     std::size_t typeWidth = 0;
     std::size_t rolesWidth = 0;
@@ -117,7 +117,9 @@ std::string countText(const Answer& answer) {
     std::string text = counted(count, answer.kind() == QueryKind::Repeat ? "chain" : "operator");
     if (answer.kind() == QueryKind::Find || answer.kind() == QueryKind::Graph)
         text = groupedDigits(count) + (count == 1 ? " match" : " matches");
-    return answer.complete() ? text : "at least " + text;
+    if (answer.reachedLimit())
+        return "at least " + text;
+    return answer.complete() ? text : text + " (incomplete)";
 }
 
 std::string answerText(const Answer& answer) {

@@ -6,7 +6,7 @@
 namespace opscope {
 
 std::string infoText(const Model& model);
-std::string walkText(const Walk& walk, const BigCount& pathCount, std::span<const Path> paths);
+std::string walkText(const Answer& answer, const BigCount& pathCount, std::span<const Path> paths);
 /// For the other kinds of query.
 std::string answerText(const Answer& answer);
 /// `source` is the text that was explained.

@@ -180,6 +180,7 @@ std::string describe(const FindQuery& find) {
     if (find.where)
         text += ", where “" + printPredicate(*find.where, Arity::Match) + "” is true";
     return text + (find.contained ? ". Only its result may be read elsewhere." : ".") +
+           (find.greedy ? " A match that is part of a longer one is left out." : "") +
            (find.replacement ? " A rewrite would replace it." : "");
 }
 

@@ -119,12 +119,9 @@ private:
         if (colons != std::string::npos)
             name.domain = rule.subject.substr(0, colons);
         std::vector<bool> isMeant;
-        std::vector<std::string> known = model_.standardTypes;
-        for (const auto& op : model_.operators) {
+        for (const auto& op : model_.operators)
             isMeant.push_back(hasType(*op, {&name, 1}));
-            known.push_back(op->type);
-        }
-        if (const std::string_view nearest = nearestName(name.type, known);
+        if (const std::string_view nearest = nearestName(name.type, knownTypes_);
             !equalIgnoringCase(nearest, name.type))
             warn(rule, fmt::format("unknown operator type '{}'; the nearest is {}", printable(name.type),
                                    printable(nearest)));
@@ -153,7 +150,7 @@ private:
         if (!answer)
             return errorOf(answer);
         if (!answer->complete())
-            return failure(incompleteNotice());
+            return failure(answer->whyIncomplete());
         if (answer->nodes().empty())
             warn(rule, fmt::format("the query for {} matches nothing", printable(rule.backend)));
         return answer->nodes();
@@ -175,6 +172,7 @@ private:
     const Model& model_;
     const PartFile& file_;
     const Control& control_;
+    std::vector<std::string> knownTypes_ = knownTypes(model_);
     Assignment result_;
     std::vector<std::uint32_t> ruleOf_;
     std::unordered_map<std::string_view, std::vector<NodeId>> byName_;

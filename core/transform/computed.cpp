@@ -17,7 +17,8 @@ bool allAre(const std::vector<Scalar>& elements) {
 
 Result<Computed> readBlock(const Datum::Block& block) {
     const auto sizes = std::span(block.tensor->shape).subspan(block.axis);
-    const Tensor shaped{block.tensor->element, {sizes.begin(), sizes.end()}, {}};
+    Tensor shaped{block.tensor->element, {sizes.begin(), sizes.end()}, {}};
+    shaped.shape.front() = static_cast<std::int64_t>(block.size);
     if (shaped.elementCount() > mostComputedElements)
         return failure("has more than " + counted(mostComputedElements, "element"));
     Result<std::vector<Scalar>> elements = block.tensor->read(block.offset, shaped.elementCount());

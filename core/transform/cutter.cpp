@@ -22,13 +22,14 @@ public:
             }
         }
         findOutputs();
+        const std::set<GraphId> below = allGraphsBelow(model_, nodes_);
+        bringAnnotations(below);
         std::ranges::sort(boundary_.inputs, {}, &TypedValue::value);
         std::ranges::sort(boundary_.weights);
         nodes_.insert(nodes_.end(), constants_.begin(), constants_.end());
         sortByRank(nodes_);
         blueprint_.plans[mainGraphId].steps.assign(nodes_.begin(), nodes_.end());
 
-        const std::set<GraphId> below = allGraphsBelow(model_, nodes_);
         std::ranges::copy_if(below, std::inserter(boundary_.functions, boundary_.functions.end()),
                              [&](GraphId id) { return model_[id].isFunction; });
         if (!nodes_.empty() && model_[nodes_.back()].graph != mainGraphId)
@@ -129,6 +130,19 @@ private:
         return {};
     }
 
+    /// Whether an output that nothing reads is one that its node gives only on the side, as Dropout its mask.
+    bool isOptionalResult(const Node& node, ValueId unread) const {
+        const std::size_t slot = model_[unread].outputIndex;
+        const Operator& op = *node.op;
+        const bool isOptional = op.schemaVersion > 0
+                                    ? slot < op.optionalOutputs.size() && op.optionalOutputs[slot]
+                                    : !op.function && slot > 0;
+        return isOptional && std::ranges::any_of(node.outputs, [&](ValueId other) {
+                   return other && (other < unread || model_[other].isGraphOutput ||
+                                    !model_.uses[other.index].empty());
+               });
+    }
+
     void findOutputs() {
         std::vector<ValueId> given = request_.alsoGives;
         std::vector<ValueId> unread;
@@ -142,7 +156,7 @@ private:
                 if (model_[value].isGraphOutput ||
                     std::ranges::any_of(uses, [&](Use use) { return !chosen_.contains(use.node.index); }))
                     given.push_back(value);
-                else if (uses.empty())
+                else if (uses.empty() && !isOptionalResult(model_[id], value))
                     (request_.givesUnread ? given : unread).push_back(value);
             }
         }
@@ -153,6 +167,54 @@ private:
         });
         for (const ValueId value : given.empty() ? unread : given)
             boundary_.outputs.push_back({value, model_[value].type});
+    }
+
+    /// Brings the scale and zero point along if they are constants. False if the piece has to do without one.
+    bool supplyParameters(const Annotation& annotation, const std::set<GraphId>& below) {
+        const auto isHere = [&](ValueId id) {
+            return below.contains(model_[id].graph) || members_.contains(model_[id].producer.index) ||
+                   supplied_.contains(id.index);
+        };
+        if (!std::ranges::all_of(annotation.parameters,
+                                 [&](ValueId id) { return id && (isHere(id) || model_[id].isConstant); }))
+            return false;
+        for (const ValueId parameter : annotation.parameters) {
+            if (!isHere(parameter))
+                std::ignore = supply(parameter, {});
+        }
+        return true;
+    }
+
+    void bringAnnotations(const std::set<GraphId>& below) {
+        if (cutter_.annotations_.empty())
+            return;
+        std::set<ValueId> present;
+        for (const std::uint32_t index : supplied_)
+            present.emplace(index);
+        for (const NodeId id : nodes_)
+            present.insert(model_[id].outputs.begin(), model_[id].outputs.end());
+        for (const ValueId value : present) {
+            const auto [first, last] = cutter_.annotations_.equal_range(value);
+            const auto usable = std::find_if(first, last, [&](const auto& entry) {
+                const auto [graph, place] = entry.second;
+                return !below.contains(graph) && supplyParameters(model_[graph].annotations[place], below);
+            });
+            if (usable != last)
+                boundary_.annotations.push_back(usable->second);
+        }
+        // A body keeps its annotations, less those that name what stays behind.
+        for (const GraphId body : below) {
+            for (const Annotation& annotation : model_[body].annotations) {
+                supplyParameters(annotation, below);
+                std::vector<ValueId> named = annotation.parameters;
+                named.push_back(annotation.value);
+                for (const ValueId id : named) {
+                    if (id && !below.contains(model_[id].graph) && !present.contains(id) &&
+                        !supplied_.contains(id.index))
+                        blueprint_.droppedValues.insert(id);
+                }
+            }
+        }
     }
 
     /// Several graphs become one, so their names may clash, and their functions' calls and imports matter.
@@ -207,6 +269,12 @@ Cutter::Cutter(ModelPtr model)
     // Whatever follows calls upward does so by recursion.
     constexpr int deepestCall = 2 * limits::bodyNesting;
     std::vector<bool> isReached(model_->graphs.size());
+    for (const Graph& graph : model_->graphs) {
+        for (std::size_t place = 0; place < graph.annotations.size(); ++place) {
+            if (const ValueId value = graph.annotations[place].value)
+                annotations_.emplace(value, std::pair(graph.id, place));
+        }
+    }
     std::uint32_t rank = 0;
     for (const Graph& start : model_->graphs) {
         if (isReached[start.id.index] || start.owner)

@@ -11,7 +11,8 @@ struct CutRequest {
     bool fillsGaps = false;
     /// Adds all that they depend on.
     bool backToInputs = false;
-    /// Whether a value that nothing reads is an output even where there are others.
+    /// Whether a value that nothing reads is an output even where there are others. An optional result never
+    /// is.
     bool givesUnread = true;
     /// Further outputs: values that no node computes.
     std::vector<ValueId> alsoGives;
@@ -40,6 +41,8 @@ private:
     std::vector<NodeId> firstCalls_;
     /// By node index: a place in an order in which each graph is sorted and follows those around it.
     std::vector<std::uint32_t> ranks_;
+    /// For each annotated value, the graph that annotates it and the place there.
+    std::multimap<ValueId, std::pair<GraphId, std::size_t>> annotations_;
 };
 
 } // namespace opscope

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/base/text_file.h"
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <re2/re2.h>
@@ -37,17 +38,20 @@ public:
 class Reader {
 public:
     Result<void> readLine(const std::string& line, std::size_t number) {
-        static const BytePattern header(R"(\[\s*([^\]=]*?)\s*\]\s*(?:[#;].*)?)");
+        static const BytePattern header(R"(\[([^\]=]*)\](?:\s|\xc2\xa0)*(?:[#;].*)?)");
         // A node's name may hold any of = # ; and a backend's none, so the value is told by its end.
-        static const BytePattern entry(R"((.+?)\s*=\s*([^=#;]*?)\s*(?:[#;].*)?)");
-        static const BytePattern queryEntry(R"(([^=]+?)\s*=\s*(.+))");
+        static const BytePattern entry(R"((.+?)=([^=#;]*)(?:[#;].*)?)");
+        static const BytePattern queryEntry(R"(([^=]+)=(.+))");
         std::string key;
         std::string value;
         if (line.empty() || line.starts_with('#') || line.starts_with(';'))
             return {};
         if (RE2::FullMatch(line, header, &key))
-            return enter(key);
-        if (!RE2::FullMatch(line, table_ == Table::Query ? queryEntry : entry, &key, &value) || value.empty())
+            return enter(std::string(trimmed(key)));
+        const bool isEntry = RE2::FullMatch(line, table_ == Table::Query ? queryEntry : entry, &key, &value);
+        key = boost::replace_all_copy(std::string(trimmed(key)), "\\;", ";");
+        value = std::string(trimmed(value));
+        if (!isEntry || value.empty())
             return failure(fmt::format("expected [section] or {}, not '{}'",
                                        table_ == Table::Query ? "backend=query" : "name=value",
                                        printable(line)));
@@ -141,8 +145,10 @@ std::string encodePartFile(const PartFile& file) {
         std::string lines;
         for (const PartFile::Rule& rule : file.rules) {
             if (rule.table == table)
-                lines += table == Table::Query ? fmt::format("{}={}\n", rule.backend, rule.subject)
-                                               : fmt::format("{}={}\n", rule.subject, rule.backend);
+                lines += table == Table::Query
+                             ? fmt::format("{}={}\n", rule.backend, rule.subject)
+                             : fmt::format("{}={}\n", boost::replace_all_copy(rule.subject, ";", "\\;"),
+                                           rule.backend);
         }
         // circle-partitioner wants the table that `comply` names, even if it is empty.
         if (!lines.empty() || table == file.comply)

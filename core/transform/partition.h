@@ -34,7 +34,8 @@ struct Partition {
 Result<Partition> partition(const ModelPtr& model, const Assignment& assignment,
                             const StatedTypes& types = {}, const Control& control = {});
 
-/// Writes the parts, STEM.conn.json and STEM.conn.ini, all or none. It makes `folder` if need be.
+/// Writes the parts, STEM.conn.json and STEM.conn.ini, all or none. It makes `folder` if need be, and removes
+/// the parts that an earlier STEM.conn.json there lists.
 Result<Saved> savePartition(const Partition& partition, const std::filesystem::path& folder,
                             const SaveOptions& options = {}, const Control& control = {});
 

@@ -1,5 +1,7 @@
 #include "core/base/phrases.h"
 #include "core/base/text.h"
+#include "core/base/text_file.h"
+#include "core/io/load_model.h"
 #include "core/transform/partition.h"
 
 #include <fmt/format.h>
@@ -74,14 +76,43 @@ std::string asIni(const std::vector<Connections>& all) {
     return section("source", all.front()) + "\n[models]\n" + numbered('m', files) + parts;
 }
 
-/// Parts of an earlier partition of this model, which a reader who lists the folder would take for ours.
+bool isNamedAsPart(const std::string& name, const std::string& stem) {
+    static const RE2 partSuffix(R"(\.\d{5,}_[^/]*\.onnx)", RE2::Latin1);
+    return name.starts_with(stem) && RE2::FullMatch(name.substr(stem.size()), partSuffix);
+}
+
+/// The parts that the folder's STEM.conn.json lists, each with the data file that was written for it.
+std::set<fs::path> earlierFiles(const fs::path& folder, const std::string& stem) {
+    constexpr std::size_t largestDescription = std::size_t{1} << 30U;
+    const nlohmann::json earlier = nlohmann::json::parse(
+        readTextFile(folder / (stem + ".conn.json"), largestDescription, "").value_or(""), nullptr, false);
+    std::set<std::string> listed;
+    for (const nlohmann::json& part : earlier.contains("parts") ? earlier["parts"] : nlohmann::json()) {
+        if (part.contains("file") && part["file"].is_string())
+            listed.insert(part["file"].get<std::string>());
+    }
+    std::set<fs::path> files;
+    std::error_code absent;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, absent)) {
+        const std::string name = entry.path().filename().string();
+        if (!isNamedAsPart(name, stem) || !listed.contains(validUtf8(name)))
+            continue;
+        files.insert(folder / name);
+        const fs::path data = folder / (name + ".data");
+        const ModelPtr part = fs::exists(data, absent) ? loadModel(entry.path()).value_or(nullptr) : nullptr;
+        if (part && std::ranges::count(filesOf(*part), data.filename(), &fs::path::filename) > 0)
+            files.insert(data);
+    }
+    return files;
+}
+
+/// What no description lists, but a reader who lists the folder would take for parts of this partition.
 std::vector<std::string> leftOvers(const fs::path& folder, const std::string& stem, const Saved& saved) {
-    static const RE2 partSuffix(R"(\.\d{5,}_.*\.onnx)", RE2::Latin1);
     std::set<std::string> found;
     std::error_code unlisted;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder, unlisted)) {
         const std::string name = entry.path().filename().string();
-        if (name.starts_with(stem) && RE2::FullMatch(name.substr(stem.size()), partSuffix))
+        if (isNamedAsPart(name, stem))
             found.insert(name);
     }
     for (const fs::path& file : saved.files)
@@ -125,6 +156,13 @@ Result<Saved> savePartition(const Partition& partition, const fs::path& folder, 
         if (const Result<void> added = files.add(all.files.back(), text); !added)
             return errorOf(added);
     }
+    std::set<fs::path> outdated = earlierFiles(folder, stem);
+    for (const fs::path& file : all.files)
+        outdated.erase(file);
+    for (const fs::path& file : outdated)
+        files.removeOnCommit(file);
+    if (control.stopped())
+        return cancelled();
     if (const Result<void> committed = files.commit(); !committed)
         return errorOf(committed);
 
@@ -133,7 +171,9 @@ Result<Saved> savePartition(const Partition& partition, const fs::path& folder, 
     if (!absent.empty())
         all.warnings.push_back(absentWeightsWarning(all.absentWeights));
     if (const std::vector<std::string> others = leftOvers(folder, stem, all); !others.empty())
-        all.warnings.push_back("the folder still holds parts of an earlier partition: " + quotedList(others));
+        all.warnings.push_back(
+            "the folder also holds files that are named like parts of an earlier partition: " +
+            quotedList(others));
     return all;
 }
 

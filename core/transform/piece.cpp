@@ -18,10 +18,11 @@ std::vector<std::string> listed(const std::set<std::string>& names) {
 
 void noteLifting(const Blueprint& blueprint, std::vector<std::string>& notes) {
     const Model& model = *blueprint.source;
+    std::map<GraphId, std::size_t> callCounts;
+    for (const Node& node : blueprint.boundary->calls.empty() ? std::span<const Node>() : model.nodes)
+        ++callCounts[node.op->function];
     for (const auto& call : blueprint.boundary->calls) {
-        const auto calls = static_cast<std::size_t>(
-            std::ranges::count(model.nodes, call.first, [](const Node& node) { return node.op->function; }));
-        if (calls > 1)
+        if (const std::size_t calls = callCounts[call.first]; calls > 1)
             notes.push_back(fmt::format(
                 "the function '{}' has {}; types, weights and attributes are those of {}",
                 printable(model[call.first].name), counted(calls, "call"), model.mention(call.second)));

@@ -9,11 +9,12 @@ namespace {
 
 class Reconnector {
 public:
-    Reconnector(const ModelPtr& model, std::vector<Replacement> replacements, FreshNames& names)
+    Reconnector(const ModelPtr& model, std::vector<Replacement> replacements, FreshNames& names,
+                bool freezesInputs)
         : model_(*model),
           replacements_(std::move(replacements)),
           names_(names),
-          blueprint_{model},
+          blueprint_{.source = model, .freezesInputs = freezesInputs},
           reads_(model->values.size()),
           givenBy_(model->values.size()),
           isGone_(model->nodes.size()) {}
@@ -47,7 +48,7 @@ private:
 
     void redirect() {
         const auto givesOutput = [&](const Replacement& each) {
-            return model_[each.values.front()].isGraphOutput;
+            return model_[each.values.front()].isPinned();
         };
         for (const Replacement& replacement : replacements_) {
             if (replacement.existing && !givesOutput(replacement))
@@ -71,12 +72,11 @@ private:
         const Value& output = model_[replacement.values.front()];
         const Value& heir = model_[target(replacement.existing)];
         const Node& root = model_[replacement.root];
-        if (heir.graph == output.graph && heir.producer && !heir.isGraphOutput &&
+        if (heir.graph == output.graph && heir.producer && !heir.isPinned() &&
             blueprint_.valueNames.emplace(heir.id, output.name).second) {
             blueprint_.readAs[output.id] = heir.id;
             blueprint_.droppedValues.insert(heir.id);
-        } else if (root.type() == "Identity" && root.domain().empty() &&
-                   target(root.inputs.front()) == heir.id) {
+        } else if (root.type() == "Identity" && root.op->isOnnx() && target(root.inputs.front()) == heir.id) {
             replacement.values.clear();
         } else {
             replacement.nodes = {{"",
@@ -108,6 +108,10 @@ private:
             std::ranges::for_each(std::span(node.inputs).first(node.ownInputCount), count);
         for (const Graph& graph : model_.graphs)
             std::ranges::for_each(graph.outputs, count);
+        for (const Value& value : model_.values) {
+            if (value.isNamedOutsideGraph)
+                count(value.id);
+        }
         for (const Replacement& replacement : replacements_)
             forEachRead(replacement, count);
     }
@@ -156,7 +160,7 @@ private:
                         discard(*giver);
                 } else if (model_[value].producer) {
                     doubtful_.push_back(model_[value].producer);
-                } else if (model_[value].isInitializer && !isBodyInput(model_[value])) {
+                } else if (model_[value].isInitializer && !staysAnInput(model_[value])) {
                     blueprint_.droppedValues.insert(value);
                 }
             }
@@ -169,8 +173,11 @@ private:
         }
     }
 
-    /// A body's inputs count by position.
-    static bool isBodyInput(const Value& value) { return value.isOverridable && value.graph != mainGraphId; }
+    /// A body's inputs count by position, and callers may go on feeding those of the model.
+    bool staysAnInput(const Value& value) const {
+        return value.isOverridable &&
+               (value.graph != mainGraphId || mayChange(model_, value.id, blueprint_.freezesInputs));
+    }
 
     void plan() {
         std::map<NodeId, Replacement*> byRoot;
@@ -234,12 +241,15 @@ private:
         }
         std::vector<std::size_t> calls(model_.graphs.size());
         std::vector<const Node*> lostCalls;
+        std::map<GraphId, std::vector<const Node*>> callsWithin;
         for (const Node& node : model_.nodes) {
             if (!node.op->function || newTypes.contains(node.type()))
                 continue;
             ++calls[node.op->function.index];
             if (isGone_[node.id.index])
                 lostCalls.push_back(&node);
+            else
+                callsWithin[outermostGraph(model_, node.graph)].push_back(&node);
         }
         while (!lostCalls.empty()) {
             const GraphId function = lostCalls.back()->op->function;
@@ -247,11 +257,7 @@ private:
             if (--calls[function.index] > 0)
                 continue;
             blueprint_.droppedFunctions.insert(function);
-            for (const Node& node : model_.nodes) {
-                if (node.op->function && !isGone_[node.id.index] && calls[node.op->function.index] > 0 &&
-                    outermostGraph(model_, node.graph) == function)
-                    lostCalls.push_back(&node);
-            }
+            std::ranges::copy(callsWithin[function], std::back_inserter(lostCalls));
         }
     }
 
@@ -273,7 +279,9 @@ private:
                 readAnew.emplace(blueprint_.nameOf(entry.second), model_[entry.second].graph);
         }
         for (const Value& value : model_.values) {
-            if (value.outer || !model_[value.graph].owner)
+            const bool isGone =
+                blueprint_.droppedValues.contains(value.id) && !blueprint_.valueNames.contains(value.id);
+            if (value.outer || !model_[value.graph].owner || isGone)
                 continue;
             const auto [first, last] = readAnew.equal_range(blueprint_.nameOf(value.id));
             if (std::any_of(first, last,
@@ -299,8 +307,9 @@ private:
 
 } // namespace
 
-Reconnected reconnect(const ModelPtr& model, std::vector<Replacement> replacements, FreshNames& names) {
-    return Reconnector(model, std::move(replacements), names).run();
+Reconnected reconnect(const ModelPtr& model, std::vector<Replacement> replacements, FreshNames& names,
+                      bool freezesInputs) {
+    return Reconnector(model, std::move(replacements), names, freezesInputs).run();
 }
 
 } // namespace opscope

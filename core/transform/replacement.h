@@ -19,6 +19,8 @@ struct Replacement {
     OpsetImports imports;
     /// Whether inference could not find the types of `values` again.
     bool hidesTypes = false;
+    /// Whether the rank of the matched value is known, and known to stay.
+    bool keepsRank = false;
 };
 
 struct Reconnected {
@@ -28,7 +30,8 @@ struct Reconnected {
 };
 
 /// Puts replacements with distinct roots into a model. What is still read stays, what became dead goes, and
-/// the outputs of graphs keep their names. `names` holds all of the model's value names.
-Reconnected reconnect(const ModelPtr& model, std::vector<Replacement> replacements, FreshNames& names);
+/// pinned values keep their names. `names` holds all of the model's value names.
+Reconnected reconnect(const ModelPtr& model, std::vector<Replacement> replacements, FreshNames& names,
+                      bool freezesInputs);
 
 } // namespace opscope

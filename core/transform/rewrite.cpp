@@ -4,6 +4,7 @@
 #include "core/graph/nesting.h"
 #include "core/io/derive_model.h"
 #include "core/match/answer.h"
+#include "core/match/axis_facts.h"
 #include "core/match/find.h"
 #include "core/transform/fingerprint.h"
 #include "core/transform/target_builder.h"
@@ -35,24 +36,30 @@ bool calls(const Target& target, const Graph& function) {
 /// One pass: all matches that do not stand in each other's way.
 class Pass {
 public:
-    Pass(const ModelPtr& model, const FindQuery& rule, RuleMemory& memory, const Control& control)
+    Pass(const ModelPtr& model, const FindQuery& rule, Strictness strictness, RuleMemory& memory,
+         const Control& control)
         : shared_(model),
           model_(*model),
           rule_(rule),
+          strictness_(strictness),
           memory_(memory),
           control_(control),
           isRoot_(model->nodes.size()),
-          isMatched_(model->nodes.size()) {}
+          isMatched_(model->nodes.size()) {
+        forEachPattern({rule}, [&](const Pattern& piece) {
+            hasNumbers_ = hasNumbers_ || piece.kind == Pattern::Kind::Number;
+        });
+    }
 
     Result<Reconnected> run(NodeId only) {
-        FindOptions options;
+        FindOptions options{.strictness = strictness_};
         if (only)
             options.roots = {only};
         const Result<Matches> matches = findMatches(model_, rule_, options, control_);
         if (!matches)
             return errorOf(matches);
         if (!matches->complete)
-            memory_.warnings.insert(incompleteNotice());
+            memory_.warnings.insert(incompleteNotice(matches->reachedLimit, matches->gaps));
         if (matches->list.empty())
             return Reconnected();
 
@@ -61,31 +68,49 @@ public:
             names.reserve(value.name);
         for (const auto& entry : memory_.sharedWeights)
             names.reserve(entry.second.name);
-        TargetBuilder builder(shared_, matches->labels, names, memory_);
+        TargetBuilder builder(shared_, matches->labels, strictness_, names, memory_);
         std::vector<Replacement> replacements;
         for (const Match& match : matches->list) {
             if (control_.stopped())
                 return cancelled();
             if (!mayApply(match))
                 continue;
+            if (builder.readsVariable(*rule_.replacement, match)) {
+                passedOver_.push_back({match.root, variableReason});
+                continue;
+            }
             Result<Replacement> made = builder.build(*rule_.replacement, match, matchedValue(match));
             if (!made)
                 return failure(fmt::format("cannot rewrite the match at {}: {}", model_.mention(match.root),
                                            made.error().message));
             if (isPointless(*made))
                 continue;
+            if (!made->keepsRank && numberMayAddAxes(match)) {
+                passedOver_.push_back(
+                    {match.root, "a constant that the rule takes for a number may add axes to the result"});
+                continue;
+            }
             replacements.push_back(std::move(*made));
             isRoot_[match.root.index] = isMatched_[match.root.index] = true;
             for (const NodeId id : match.nodes)
                 isMatched_[id.index] = true;
         }
-        Reconnected result = reconnect(shared_, std::move(replacements), names);
-        left_ = matches->list.size() - result.applied;
+        Reconnected result = reconnect(shared_, std::move(replacements), names, strictness_.inputsAreFrozen);
+        left_ = matches->list.size() - result.applied - passedOver_.size();
         return result;
     }
 
-    /// How many matches were not replaced.
+    /// How many matches were neither replaced nor passed over.
     std::size_t left() const { return left_; }
+
+    Result<std::vector<PassedOver>> passedOver(NodeId only) const {
+        return lookAlikesOf(model_, rule_, strictness_, only, control_)
+            .map([&](std::vector<PassedOver> places) {
+                places.insert(places.end(), passedOver_.begin(), passedOver_.end());
+                std::ranges::sort(places, {}, &PassedOver::root);
+                return places;
+            });
+    }
 
 private:
     bool mayApply(const Match& match) const {
@@ -97,6 +122,25 @@ private:
         return !outermost.isFunction || !calls(*rule_.replacement, outermost);
     }
 
+    /// A number also matches a constant of shape [1, 1, 1], which widens what it is broadcast with.
+    bool numberMayAddAxes(const Match& match) const {
+        const auto widens = [&](const Node& node, ValueId input) {
+            const Tensor* tensor = input ? model_[input].tensor.get() : nullptr;
+            const auto isAsWide = [&](ValueId other) {
+                return other && other != input && broadcastsTo(model_, input, other) == Truth::True;
+            };
+            return tensor != nullptr && !tensor->shape.empty() && tensor->elementCount() == 1 &&
+                   std::ranges::count(match.bindings, input) == 0 &&
+                   std::ranges::none_of(node.inputs, isAsWide);
+        };
+        return hasNumbers_ && std::ranges::any_of(match.nodes, [&](NodeId id) {
+                   const Node& node = model_[id];
+                   return broadcastsItsInputs(node) && std::ranges::any_of(node.inputs, [&](ValueId input) {
+                              return widens(node, input);
+                          });
+               });
+    }
+
     /// Which of the root's outputs the pattern lies over.
     ValueId matchedValue(const Match& match) const {
         const std::vector<ValueId>& outputs = model_[match.root].outputs;
@@ -104,14 +148,15 @@ private:
             return outputs.front();
         FindQuery labelled = rule_;
         labelled.pattern = {.kind = Pattern::Kind::Either, .label = "the root", .operands = {rule_.pattern}};
-        const Result<Matches> again = findMatches(model_, labelled, {.roots = std::vector{match.root}});
+        const Result<Matches> again =
+            findMatches(model_, labelled, {.roots = std::vector{match.root}, .strictness = strictness_});
         return again.value().bound(again->list.at(0), labelled.pattern.label);
     }
 
     /// A root that stays for its other outputs would be replaced again and again.
     bool isPointless(const Replacement& replacement) const {
         const auto isNeeded = [&](ValueId value) {
-            return value && (model_[value].isGraphOutput || !model_.uses[value.index].empty());
+            return value && (model_[value].isPinned() || !model_.uses[value.index].empty());
         };
         return std::ranges::none_of(replacement.values, isNeeded) &&
                std::ranges::any_of(model_[replacement.root].outputs, isNeeded);
@@ -120,10 +165,13 @@ private:
     const ModelPtr& shared_;
     const Model& model_;
     const FindQuery& rule_;
+    Strictness strictness_;
+    bool hasNumbers_ = false;
     RuleMemory& memory_;
     const Control& control_;
     std::vector<bool> isRoot_;
     std::vector<bool> isMatched_;
+    std::vector<PassedOver> passedOver_;
     std::size_t left_ = 0;
 };
 
@@ -162,7 +210,24 @@ private:
     std::set<std::pair<std::size_t, std::size_t>> seen_;
 };
 
+/// Makes what `blueprint` describes the result's model.
+Result<void> advance(Rewritten& result, const Blueprint& blueprint, const Control& control) {
+    return deriveModel(blueprint, control).map([&](DerivedModel derived) {
+        for (NodeId& origin : derived.origins)
+            origin = origin ? result.origins[origin.index] : origin;
+        result.model = std::move(derived.model);
+        result.origins = std::move(derived.origins);
+    });
+}
+
 } // namespace
+
+bool hasInputsToFreeze(const Model& model) {
+    return model.irVersion >= firstIrWithPlainWeights &&
+           std::ranges::any_of(model.values, [](const Value& value) {
+               return value.isOverridable && value.graph == mainGraphId;
+           });
+}
 
 Result<void> checkRule(const Query& query) {
     const auto* find = query.as<FindQuery>();
@@ -179,16 +244,24 @@ Result<Rewritten> rewrite(const ModelPtr& model, const Query& rule, const Rewrit
     std::ranges::transform(model->nodes, std::back_inserter(result.origins), &Node::id);
     RuleMemory memory;
     Patience patience(*model, options.mostPasses);
-    do {
+    for (bool isLast = false; !isLast;) {
         const ModelPtr current = result.model;
-        Pass pass(current, *rule.as<FindQuery>(), memory, control);
+        Pass pass(current, *rule.as<FindQuery>(), Strictness::ofRule(options.freezesInputs), memory, control);
         Result<Reconnected> changed = pass.run(options.only);
         if (!changed)
             return errorOf(changed);
+        isLast = options.once || options.only || changed->applied == 0;
+        Result<std::vector<PassedOver>> passedOver =
+            isLast ? pass.passedOver(options.only) : std::vector<PassedOver>();
+        if (!passedOver)
+            return errorOf(passedOver);
+        for (PassedOver& place : *passedOver)
+            result.passedOver.push_back({result.origins[place.root.index], std::move(place.reason)});
         if (changed->applied == 0) {
             if (pass.left() > 0)
                 memory.warnings.insert(fmt::format(
-                    "{} left in place: the root gives an output its name, is needed for its other outputs, "
+                    "{} left in place: the root gives its name to an output or to what training reads, is "
+                    "needed for its other outputs, "
                     "or lies in the function that the target calls",
                     pass.left() == 1 ? "1 match is" : fmt::format("{} matches are", pass.left())));
             break;
@@ -198,26 +271,29 @@ Result<Rewritten> rewrite(const ModelPtr& model, const Query& rule, const Rewrit
         if (const std::vector<std::string> repeated = makeNodeNamesUnique(changed->blueprint);
             !repeated.empty())
             memory.warnings.insert(repeatedNamesNotice(repeated));
-        Result<DerivedModel> derived = deriveModel(changed->blueprint, control);
-        if (!derived)
-            return errorOf(derived);
-        for (NodeId& origin : derived->origins)
-            origin = origin ? result.origins[origin.index] : origin;
-        result = {derived->model,
-                  std::move(derived->origins),
-                  result.replaced + changed->applied,
-                  result.passes + 1,
-                  {}};
-    } while (!options.once && !options.only);
-    result.warnings.assign(memory.warnings.begin(), memory.warnings.end());
+        if (const Result<void> advanced = advance(result, changed->blueprint, control); !advanced)
+            return errorOf(advanced);
+        result.replaced += changed->applied;
+        ++result.passes;
+    }
+    if (options.freezesInputs && hasInputsToFreeze(*result.model)) {
+        if (const Result<void> frozen =
+                advance(result, {.source = result.model, .freezesInputs = true}, control);
+            !frozen)
+            return errorOf(frozen);
+    }
+    result.warnings = passedOverNotices(*model, result.passedOver);
+    result.warnings.insert(result.warnings.end(), memory.warnings.begin(), memory.warnings.end());
     return result;
 }
 
 std::string summaryOf(const Model& source, const Rewritten& result) {
-    return fmt::format("Replaced {} {}{}: from {} to {}", groupedDigits(result.replaced),
-                       result.replaced == 1 ? "match" : "matches",
-                       result.passes > 1 ? fmt::format(" in {} passes", result.passes) : "",
-                       counted(source.nodes.size(), "node"), groupedDigits(result.model->nodes.size()));
+    return fmt::format(
+        "Replaced {} {}{}{}: from {} to {}", groupedDigits(result.replaced),
+        result.replaced == 1 ? "match" : "matches",
+        result.passes > 1 ? fmt::format(" in {} passes", result.passes) : "",
+        result.passedOver.empty() ? "" : " and passed over " + groupedDigits(result.passedOver.size()),
+        counted(source.nodes.size(), "node"), groupedDigits(result.model->nodes.size()));
 }
 
 } // namespace opscope

@@ -58,7 +58,29 @@ Result<Replacement> TargetBuilder::build(const Target& target, const Match& matc
     if (contradict(before, built->type))
         return failure(fmt::format("the result would have the wrong type, {}, where the match gives {}",
                                    spellValueType(built->type), spellValueType(before)));
+    made_.keepsRank = before.shape && built->type.shape;
     return std::move(made_);
+}
+
+bool TargetBuilder::readsVariable(const Target& target, const Match& match) {
+    const Subjects subjects{&model_[match.root], &model_[match.root], {}, match.bindings};
+    return std::ranges::any_of(
+               target.settings,
+               [&](const Target::Setting& setting) { return readsVariable(setting.value, subjects); }) ||
+           std::ranges::any_of(target.operands,
+                               [&](const Target& operand) { return readsVariable(operand, match); });
+}
+
+bool TargetBuilder::readsVariable(const Expr& expr, const Subjects& subjects) {
+    if (expr.kind == Expr::Kind::Field && expr.field == Field::Value) {
+        Scratch scratch;
+        const Datum owner = compiled(expr.operands.front()).evaluate(subjects, scratch);
+        if (owner.as<ValueId>() != nullptr &&
+            mayChange(model_, *owner.as<ValueId>(), strictness_.inputsAreFrozen))
+            return true;
+    }
+    return std::ranges::any_of(expr.operands,
+                               [&](const Expr& operand) { return readsVariable(operand, subjects); });
 }
 
 Result<TargetBuilder::Built> TargetBuilder::label(const Target& target) {
@@ -70,14 +92,16 @@ Result<TargetBuilder::Built> TargetBuilder::label(const Target& target) {
     if (model_[value].producer == root_->id)
         return failure(fmt::format("${} is what the match itself gives, so the result would have a cycle",
                                    printable(target.label)));
-    return Built{{true, types_.typeOf(value), model_[value].isOverridable ? nullptr : model_[value].tensor},
+    return Built{{true, types_.typeOf(value),
+                  mayChange(model_, value, strictness_.inputsAreFrozen) ? nullptr : model_[value].tensor},
                  value};
 }
 
 Result<TargetBuilder::Built> TargetBuilder::operation(const Target& target, bool isLast) {
-    const std::pair key(&target, outermostGraph(model_, root_->graph));
+    const GraphId outermost = outermostGraph(model_, root_->graph);
+    const std::pair key(&target, model_[outermost].opsets);
     if (!operators_.contains(key))
-        operators_.emplace(key, resolveOperator(model_, key.second, target.type));
+        operators_.emplace(key, resolveOperator(model_, outermost, target.type));
     const Result<TargetOperator>& op = operators_.at(key);
     if (!op)
         return errorOf(op);
@@ -97,6 +121,9 @@ Result<TargetBuilder::Built> TargetBuilder::operation(const Target& target, bool
         if (const std::optional<std::string> fault = inputTypeFault(*op, given))
             return failure(*fault);
         const Result<std::vector<ValueType>> types = judge_.judge(node, given, op->opset);
+        if (!types && types.error().kind == Error::Kind::Unanswered)
+            return failure(
+                fmt::format("the new {} could not be checked: {}", op->type, types.error().message));
         if (!types)
             return failure(fmt::format("ONNX refuses the new {}: {}", op->type, types.error().message));
         const auto matched = std::ranges::find(node.outputs, Operand(made_.values.front()));
@@ -198,7 +225,7 @@ std::vector<Operand> TargetBuilder::outputsOf(const TargetOperator& op, bool isL
     std::vector<Operand> outputs{isLast ? Operand(made_.values.front()) : Operand(freshName(op.type))};
     const auto isNeeded = [&](ValueId value) {
         return value && value != made_.values.front() &&
-               (model_[value].isGraphOutput || !model_.uses[value.index].empty());
+               (model_[value].isPinned() || !model_.uses[value.index].empty());
     };
     const bool isSameOperator = op.type == root_->type() && op.domain == root_->domain();
     const bool couldGiveAll = root_->outputs.front() == made_.values.front() &&
@@ -304,7 +331,7 @@ Operand TargetBuilder::addNode(NewNode node, bool isLast) {
 }
 
 const Predicate& TargetBuilder::compiled(const Expr& expr) {
-    return expressions_.try_emplace(&expr, model_, expr, labels_).first->second;
+    return expressions_.try_emplace(&expr, model_, expr, labels_, Reading{strictness_, {}}).first->second;
 }
 
 std::string TargetBuilder::freshName(const std::string& type) {

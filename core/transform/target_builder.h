@@ -17,9 +17,18 @@ struct RuleMemory {
 /// Builds a rule's target for the matches in one model, and checks the types of what it builds.
 class TargetBuilder {
 public:
-    TargetBuilder(const ModelPtr& model, std::span<const std::string> labels, FreshNames& names,
-                  RuleMemory& memory)
-        : model_(*model), labels_(labels), names_(names), memory_(memory), cutter_(model), judge_(*model) {}
+    TargetBuilder(const ModelPtr& model, std::span<const std::string> labels, Strictness strictness,
+                  FreshNames& names, RuleMemory& memory)
+        : model_(*model),
+          labels_(labels),
+          strictness_(strictness),
+          names_(names),
+          memory_(memory),
+          cutter_(model),
+          judge_(*model) {}
+
+    /// Whether the target asks for the value of a constant that may change.
+    bool readsVariable(const Target& target, const Match& match);
 
     /// `value` is the output of the match's root that the pattern was laid over.
     Result<Replacement> build(const Target& target, const Match& match, ValueId value);
@@ -36,6 +45,7 @@ private:
         const Signature::Slot* slot = nullptr;
     };
 
+    bool readsVariable(const Expr& expr, const Subjects& subjects);
     Result<Built> label(const Target& target);
     Result<Built> operation(const Target& target, bool isLast);
     Result<std::vector<Built>> operands(const Target& target, const TargetOperator& op, bool isLast);
@@ -51,13 +61,14 @@ private:
 
     const Model& model_;
     std::span<const std::string> labels_;
+    Strictness strictness_;
     FreshNames& names_;
     RuleMemory& memory_;
     Cutter cutter_;
     TypeFinder types_{cutter_};
     NodeJudge judge_;
     std::map<const Expr*, Predicate> expressions_;
-    std::map<std::pair<const Target*, GraphId>, Result<TargetOperator>> operators_;
+    std::map<std::pair<const Target*, OpsetImports>, Result<TargetOperator>> operators_;
     std::map<std::string, ValueId> existingWeights_;
 
     const Match* match_ = nullptr;

@@ -85,15 +85,47 @@ ValueType TypeFinder::inferred(ValueId value) {
     if (const std::optional<ValueId> argument = cutter_.argumentFor(value)) {
         found = *argument ? typeOf(*argument) : found;
     } else {
-        if (inferredFunctions_.insert(outermost).second)
-            inferThroughCall(outermost);
+        if (!inferredFunctions_.contains(outermost))
+            inferThroughCalls(outermost);
         found = inFunctions_[value];
     }
     return found.dtype().empty() ? known : found;
 }
 
-void TypeFinder::inferThroughCall(GraphId function) {
-    Result<Blueprint> piece = cutter_.cut({.nodes = model_[function].nodes});
+int TypeFinder::callDepthOf(GraphId function) const {
+    int depth = 0;
+    for (; const NodeId call = cutter_.firstCall(function); ++depth)
+        function = outermostGraph(model_, model_[call].graph);
+    return depth;
+}
+
+void TypeFinder::inferThroughCalls(GraphId function) {
+    const int depth = callDepthOf(function);
+    std::vector<GraphId> pending;
+    for (const Graph& graph : model_.graphs) {
+        if (graph.isFunction && callDepthOf(graph.id) == depth && inferredFunctions_.insert(graph.id).second)
+            pending.push_back(graph.id);
+    }
+    // One that another of them calls would stay a function in their cut, so it waits for the next.
+    while (!pending.empty()) {
+        std::vector<NodeId> nodes;
+        for (const GraphId id : pending)
+            nodes.insert(nodes.end(), model_[id].nodes.begin(), model_[id].nodes.end());
+        const std::set<GraphId> called = allGraphsBelow(model_, nodes);
+        const auto ready =
+            std::ranges::stable_partition(pending, [&](GraphId id) { return called.contains(id); });
+        if (ready.empty())
+            return;
+        inferTogether({ready.begin(), ready.end()});
+        pending.erase(ready.begin(), ready.end());
+    }
+}
+
+void TypeFinder::inferTogether(const std::vector<GraphId>& functions) {
+    CutRequest request;
+    for (const GraphId id : functions)
+        request.nodes.insert(request.nodes.end(), model_[id].nodes.begin(), model_[id].nodes.end());
+    Result<Blueprint> piece = cutter_.cut(request);
     if (!piece)
         return;
     for (TypedValue& input : piece->boundary->inputs)
@@ -110,7 +142,7 @@ void TypeFinder::inferThroughCall(GraphId function) {
     };
     for (const Node& clone : alone.nodes) {
         const Node& node = model_[derived->origins[clone.id.index]];
-        if (outermostGraph(model_, node.graph) != function)
+        if (!std::ranges::binary_search(functions, outermostGraph(model_, node.graph)))
             continue;
         adopt(node.outputs, clone.outputs);
         for (std::size_t body = 0; body < node.bodies.size(); ++body)

@@ -29,7 +29,11 @@ private:
     };
 
     ValueType inferred(ValueId value);
-    void inferThroughCall(GraphId function);
+    /// Infers `function`, and with it the others that lie as many calls deep: each inference starts a
+    /// process.
+    void inferThroughCalls(GraphId function);
+    int callDepthOf(GraphId function) const;
+    void inferTogether(const std::vector<GraphId>& functions);
     Group& groupOf(ValueId value);
     void formGroups();
 

@@ -1,10 +1,13 @@
 #include "tests/cli/program.h"
+#include "tests/support/model_writer.h"
 #include "tests/support/queries.h"
 
 #include <QImage>
 #include <QJsonArray>
 #include <QRegularExpression>
+#include <QStandardPaths>
 #include <QTest>
+#include <QXmlStreamReader>
 
 using namespace opscope::testing;
 
@@ -194,6 +197,64 @@ private slots:
             QCOMPARE(run(QStringList{"render", modelFile("bert"), "-o", "open.svg"} + more).status, 0);
             QCOMPARE(contents("open.svg").count(">Softmax</text>"), 12);
         }
+    }
+
+    void noneIsNoEnd() {
+        const QStringList walk{"match",  modelFile("resnet_small"), "--sp", "Gemm", "--direction", "up",
+                               "--count"};
+        const Outcome none = run(walk + QStringList{"--ep", "None"});
+        QCOMPARE(none.status, 0);
+        QCOMPARE(none.output, run(walk).output);
+    }
+
+    void aDecimalCommaChangesNoNumber() {
+        writeFile(scratchFile("leaky.onnxtxt"),
+                  "<ir_version: 8, opset_import: [\"\" : 17]>\n"
+                  "g (float[4] x) => (float[4] y) { y = LeakyRelu<alpha = 0.25>(x) }");
+        if (runInShell("mkdir -p locales && localedef -i de_DE -f UTF-8 locales/de_DE.UTF-8").status != 0)
+            QSKIP("localedef cannot make de_DE; Debian has its source in the package locales");
+        const Outcome outcome =
+            runInShell("LOCPATH=$PWD/locales LC_ALL=de_DE.UTF-8 opscope render leaky.onnxtxt "
+                       "-q 'from attr.alpha == 0.25' --scale 1.5 -o leaky.svg");
+        QCOMPARE(outcome.status, 0);
+        QCOMPARE(outcome.errors, "");
+    }
+
+    void aCaptionWithControlsLeavesTheSvgWellFormed() {
+        QCOMPARE(run({"render", modelFile("resnet_small"), "-q", "find Relu where name != '\x01\x1b' # \a",
+                      "--caption", "-o", "controls.svg"})
+                     .status,
+                 0);
+        const QByteArray svg = QByteArray::fromStdString(readFile(scratchFile("controls.svg")));
+        QVERIFY(svg.contains("\\x1b"));
+        QXmlStreamReader reader(svg);
+        while (!reader.atEnd())
+            reader.readNext();
+        QVERIFY2(!reader.hasError(), qPrintable(reader.errorString()));
+    }
+
+    void dotTakesTheLongestNames() {
+        ModelWriter writer;
+        writer.input("x").output("y").node("Relu", {"x"}, {"y"},
+                                           std::string(20'000, '"') + std::string(40'000, 'n'));
+        writer.save(scratchFile("long.onnx"));
+        QCOMPARE(run({"render", "long.onnx", "-o", "long.dot"}).status, 0);
+        const Outcome drawn = runProgram(QStandardPaths::findExecutable("dot"), {"-Tplain", "long.dot"});
+        QVERIFY2(drawn.status == 0, qPrintable(drawn.errors));
+        QVERIFY(drawn.output.count('n') >= 40'000);
+    }
+
+    void noFontAndNoDisplayAreErrors() {
+        writeFile(scratchFile("no-fonts.conf"), "<fontconfig><dir>/nonexistent</dir></fontconfig>");
+        const Outcome fontless = runInShell(
+            "FONTCONFIG_FILE=$PWD/no-fonts.conf opscope render -o squares.png " + modelFile("resnet_small"));
+        QCOMPARE(fontless.status, 2);
+        QVERIFY(fontless.errors.contains("no font is installed") &&
+                !QFile::exists(scratchName("squares.png")));
+
+        const Outcome blind = runInShell("DISPLAY=nonsense opscope");
+        QCOMPARE(blind.status, 2);
+        QVERIFY(blind.errors.contains("DISPLAY=nonsense"));
     }
 
     void anEmptyMatchAloneWritesNothing() {

@@ -109,7 +109,9 @@ private slots:
              {"info", "match", "explain", "patterns", "render", "extract", "partition", "rewrite"}) {
             const QString section =
                 page.section(QString(".SS opscope %1\n").arg(command), 1).section("\n.S", 0, 0);
-            for (const QRegularExpressionMatch& flag : findAll("--[a-z-]+", run({command, "--help"}).output))
+            const Outcome help = run({command, "--help"});
+            QVERIFY2(help.status == 0 && help.output.count(QRegularExpression("--[a-z]")) >= 2, command);
+            for (const QRegularExpressionMatch& flag : findAll("--[a-z-]+", help.output))
                 QVERIFY2(flag.captured() == "--help" || section.contains(flag.captured()),
                          qPrintable(flag.captured()));
         }

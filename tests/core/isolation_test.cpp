@@ -73,8 +73,24 @@ private slots:
     }
 
     void greedIsAnError() {
-        const Result<std::string> reply = IsolatedFunction("it", obey, {.bytes = 100U << 20U}).call("devour");
-        QVERIFY(!reply);
+        IsolatedFunction frugal("it", obey, {.bytes = 100U << 20U});
+        QCOMPARE(frugal.call("modest").value(), "modest");
+        const Error error = frugal.call("devour").error();
+        QCOMPARE(error.message, "it ran out of memory");
+        QVERIFY(error.kind == Error::Kind::Unanswered);
+    }
+
+    void theTrailOutlastsAHang() {
+        IsolatedFunction function("it",
+                                  [&](const std::string& order, IsolatedFunction::Steps& steps) {
+                                      for (const char* piece :
+                                           {"found ", "so far", ", and more than there is room for"})
+                                          function.addToTrail(piece);
+                                      return obey(order, steps);
+                                  },
+                                  {.forOneStep = 1s, .trailBytes = 16});
+        QVERIFY(function.call("hang").error().kind == Error::Kind::Unanswered);
+        QCOMPARE(function.trail(), "found so far");
     }
 
     void aNodeThatCrashesInferenceSpoilsNoOther_data() {

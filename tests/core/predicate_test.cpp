@@ -1,3 +1,4 @@
+#include "core/match/answer.h"
 #include "core/match/predicate.h"
 #include "core/match/type_warnings.h"
 #include "tests/support/files.h"
@@ -84,7 +85,16 @@ private slots:
                       "attr.absent == 1 or Conv",
                       "Conv or attr.absent == 1",
                       "known(inputs[0].shape)",
-                      "abs(-2) == 2"});
+                      "abs(-2) == 2",
+                      "'Conv'",
+                      "{'Gemm', 'Conv'} and not 'Relu'",
+                      "range(-2, 0) == [-2, -1] and range(2) == [0, 1]",
+                      "require(Conv, 'why')",
+                      "broadcasts_to(inputs[0].source_op.inputs[0], inputs[0])"});
+        rows("false", {"'Relu'", "'conv'", "['Relu', 'Add']", "require('Relu', 'why')",
+                       "broadcasts_to(inputs[0], inputs[1])", "undoes(x, x)"});
+        rows("unknown",
+             {"broadcasts_to(outputs[0].dest_ops[1].outputs[0], outputs[0])", "reduced_axes(x) == [-1]"});
         rows("false",
              {"none", "com.vendor::Conv", "type == 'conv'", "is_boundary", "name == 1",
               "inputs[0].shape == [1, 1, 8, 8]", "inputs[0].shape == ['n', 1]", "outputs[0].is_graph_output",
@@ -112,6 +122,12 @@ private slots:
             "3 4");
     }
 
+    void aQuotedTypeAndNoneMeanWhatPpqUsersMean() {
+        const ModelPtr bert = mustLoad(modelPath("bert"));
+        QCOMPARE(Answer::run(*bert, mustParse("graph a: 'Div', b: 'Erf' edges a -> b"))->count(), 12U);
+        QCOMPARE(idsOf(*model_, mustWalk(*model_, "from Conv to None").opset()), "1 2 3 4");
+    }
+
     void absentWeightsAreUnknown() {
         const ModelPtr model = mustLoad(modelPath("resnet50"));
         QCOMPARE(mustWalk(*model,
@@ -127,6 +143,7 @@ private slots:
         QCOMPARE(warnings.size(), 2U);
         QVERIFY(mentions(warnings[0].message, "'BatchNormalization'"));
         QVERIFY(mentions(warnings[1].message, "'Mystery'"));
+        QVERIFY(mentions(unknownTypeWarnings(*model_, mustParse("from 'relu'")).at(0).message, "'Relu'"));
     }
 };
 

@@ -44,6 +44,19 @@ private slots:
         QCOMPARE(nodes[1].toObject()["name"].toString(), "激\"活\",\nit");
     }
 
+    void csvHoldsNoControlsAndNoFormulas() {
+        const auto cellOf = [](const std::string& name) {
+            ModelWriter writer;
+            writer.input("x").output("y").node("Relu", {"x"}, {"y"}, name);
+            const std::string csv = nameList(*writer.load(), std::vector{NodeId(0)}, NameFormat::Csv);
+            return QString::fromStdString(csv).section("\n0,", 1).section(",Relu", 0, 0);
+        };
+        QCOMPARE(cellOf(std::string("a\x1b\a\0", 4)), "a\\x1b\\x07\\x00");
+        QCOMPARE(cellOf("  =1+1"), "'  =1+1");
+        QCOMPARE(cellOf("\n@SUM(1)"), "\\n@SUM(1)");
+        QCOMPARE(cellOf("a\n =1"), "a\\n =1");
+    }
+
     void infoSaysNullForWhatIsUnknown() {
         const QJsonObject info =
             QJsonDocument::fromJson(QByteArray::fromStdString(infoJson(*model_))).object();

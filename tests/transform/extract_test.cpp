@@ -40,7 +40,7 @@ std::vector<float> counting(std::size_t count) {
 /// Large weights as raw bytes, as floats and as varints, and in a Constant.
 ModelWriter weighty() {
     ModelWriter model = modelOf("k=Constant() y=Identity(x)");
-    model.weight("raw", {1000}, counting(1000)).weight("floats", {1000}, {}).weight("varints", {1000}, {});
+    model.weight("raw", {1000}, counting(1000)).weight("floats", {1000}, {}).weight("varints", {10, 100}, {});
     onnx::GraphProto& graph = *model.proto().mutable_graph();
     graph.mutable_initializer(1)->clear_raw_data();
     graph.mutable_initializer(2)->clear_raw_data();
@@ -182,7 +182,9 @@ private slots:
         paths.push_back(marked.load()->path);
         for (const fs::path& path : paths) {
             const ModelPtr model = mustLoad(path);
-            must(saveModel(model, scratchFile("copy.onnx")));
+            // External data gets another file's name.
+            if (must(saveModel(model, scratchFile("copy.onnx"))).files.size() > 1)
+                continue;
             QVERIFY2(readProto(scratchFile("copy.onnx")).SerializeAsString() ==
                          readProto(path).SerializeAsString(),
                      path.c_str());
@@ -200,6 +202,8 @@ private slots:
         QCOMPARE(saveAs(external, "in.onnx", {.weights = WeightPlace::Inside}), 1U);
         QCOMPARE(saveAs(model, "large.onnx", {.weights = WeightPlace::Inside, .largestFile = 10'000}), 2U);
         QVERIFY(fs::file_size(scratchFile("large.onnx")) < 1000);
+        QVERIFY(mentions(faultOf(saveModel(model, scratchFile("no.onnx"), {.largestFile = 100})),
+                         "does not fit"));
         for (const char* name : {"out.onnx", "again.onnx", "in.onnx", "large.onnx"})
             QCOMPARE(weightsOf(*mustLoad(scratchFile(name))), weightsOf(*model));
 
@@ -222,7 +226,8 @@ private slots:
         {
             StagedFiles files;
             QVERIFY(files.add(folder / "m.onnx", "new") && files.add(folder / "other", "new"));
-            QVERIFY(files.add(folder / std::string(300, 'n'), "a name too long for any disk"));
+            QVERIFY(files.add(scratchFile("taken"), "new"));
+            fs::create_directory(scratchFile("taken"));
             QVERIFY(!files.commit());
         }
         QCOMPARE(listingOf(folder), QStringList({"m.onnx", "m.onnx.data"}));

@@ -66,6 +66,20 @@ private slots:
         QCOMPARE(must(decodePartFile(encodePartFile(clean))), clean);
     }
 
+    void namesAsOtherToolsWriteThem() {
+        const PartFile escaped = must(decodePartFile(header + "[OPNAME]\na\\;b\u00a0=\u00a0npu ; fast\n"));
+        QCOMPARE(escaped.rules.at(0).subject, "a;b");
+        QCOMPARE(escaped.rules.at(0).backend, "npu");
+        QCOMPARE(must(decodePartFile(encodePartFile(escaped))), escaped);
+
+        const ModelPtr model = modelOf("a=Relu(x) y=Tanh(a)").load();
+        const auto warningsOf = [&](const std::string& rules) {
+            return must(assignBackends(*model, must(decodePartFile(header + "[OPCODE]\n" + rules)))).warnings;
+        };
+        QVERIFY(warningsOf("Relu=npu\nTanh=npu\nElu=npu\nSelu=npu\n").empty());
+        QVERIFY(anyMentions(warningsOf("Rellu=npu\n"), "the nearest is Relu"));
+    }
+
     void faultsNameTheirCause() {
         const ModelPtr model = modelOf("y=Relu(x)").load();
         const std::vector<std::pair<std::string, std::string>> cases{
@@ -169,6 +183,27 @@ private slots:
         QCOMPARE(branching.crossings.at(0).tensor.name, "act");
         const Saved saved = must(savePartition(branching, scratchFile("branching")));
         QCOMPARE(mustLoad(saved.files.at(1))->graphs.size(), 3U);
+    }
+
+    void earlierPartsGoAndNothingElse() {
+        ModelWriter writer = modelOf("a=Relu(x) b=Neg(a) y=Add(b,w)");
+        writer.weight("w", {1000, 4}, std::vector(4000, 1.0F)).save(scratchFile("again.onnx"));
+        const ModelPtr model = mustLoad(scratchFile("again.onnx"));
+        const fs::path folder = scratchFile("again");
+        must(savePartition(must(split(model, header + "[OPCODE]\nNeg=npu")), folder,
+                           {.weights = WeightPlace::External}));
+        QVERIFY(fs::exists(folder / "again.00003_cpu.onnx.data"));
+        for (const char* mine : {"again.00009_cpu.onnx", "again.00002_npu.onnx.data", "notes.txt"})
+            writeFile(folder / mine, "mine");
+        must(savePartition(must(split(model, header)), folder));
+        QCOMPARE(listingOf(folder),
+                 QStringList({"again.00001_cpu.onnx", "again.00002_npu.onnx.data", "again.00009_cpu.onnx",
+                              "again.conn.ini", "again.conn.json", "notes.txt"}));
+
+        writeFile(folder / "again.conn.json",
+                  R"({"parts": [{"file": "../again.onnx"}, {"file": "notes.txt"}]})");
+        must(savePartition(must(split(model, header)), folder));
+        QVERIFY(fs::exists(scratchFile("again.onnx")) && fs::exists(folder / "notes.txt"));
     }
 
     void writesAllFilesOrNone() {

@@ -191,6 +191,62 @@ private slots:
             2U);
     }
 
+    void aNumberMatchesToTheDigitsWritten_data() {
+        QTest::addColumn<QString>("written");
+        QTest::addColumn<float>("stored");
+        QTest::addColumn<bool>("matches");
+        for (const auto& [written, stored, matches] : {std::tuple("1", 1.0F, true),
+                                                       {"1", 0.9999999F, false},
+                                                       {"0.5", 0.4996F, false},
+                                                       {"0.1", 0.1F, true},
+                                                       {"1.41421", 1.4142135F, true},
+                                                       {"1.41421", 1.4142F, false},
+                                                       {"1.00", 1.004F, true},
+                                                       {"1.00", 1.006F, false},
+                                                       {"0", 1e-30F, false},
+                                                       {"1e-60", 0.0F, false}})
+            QTest::addRow("%s and %.9g", written, stored) << written << stored << matches;
+    }
+
+    void aNumberMatchesToTheDigitsWritten() {
+        QFETCH(const QString, written);
+        QFETCH(const float, stored);
+        const ModelPtr model = modelOf("a=Mul(x,w) y=Neg(a)").weight("w", {}, {stored}).load();
+        const Query rule = mustParse("find Mul($a, " + written.toStdString() + ") replace $a");
+        QTEST(must(rewrite(model, rule)).replaced == 1, "matches");
+    }
+
+    void whatIsPassedOverIsCountedWithItsReason() {
+        ModelWriter writer =
+            modelOf("a=Mul(x,near) b=Mul(a,fed) c=Mul(b,one) d=Mul(c,one) e=Mul(d,near) y=Neg(e)");
+        writer.weight("near", {}, {0.9995F}).weight("one", {}, {1}).weight("fed", {}, {1}).input("fed", {});
+        const ModelPtr model = writer.load();
+        const Rewritten result = must(rewrite(
+            model,
+            mustParse("find Mul($a, 1) where require(outputs[0].name != 'd', 'it gives d') replace $a")));
+        QCOMPARE(summaryOf(*model, result), "Replaced 1 match and passed over 4: from 6 nodes to 5");
+        const std::vector<std::pair<unsigned, const char*>> expected{{0, "near the rule's number"},
+                                                                     {1, "also an input"},
+                                                                     {3, "it gives d"},
+                                                                     {4, "near the rule's number"}};
+        for (std::size_t place = 0; place < expected.size(); ++place) {
+            QCOMPARE(result.passedOver.at(place).root.index, expected[place].first);
+            QVERIFY(mentions(result.passedOver[place].reason, expected[place].second));
+            QVERIFY(anyMentions(result.warnings, expected[place].second));
+        }
+    }
+
+    void aBareTypeMeansOnnxsOperator() {
+        ModelWriter writer = modelOf("a=Neg(x) y=Neg(a)");
+        writer.proto().mutable_graph()->mutable_node(0)->set_domain("com.vendor");
+        writer.proto().add_opset_import()->set_domain("com.vendor");
+        const ModelPtr model = writer.load();
+        const Rewritten bare = must(rewrite(model, mustParse("find Neg(Neg($a)) replace $a")));
+        QCOMPARE(bare.replaced, 0U);
+        QVERIFY(anyMentions(bare.warnings, "custom operator"));
+        QCOMPARE(must(rewrite(model, mustParse("find Neg(com.vendor::Neg($a)) replace $a"))).replaced, 1U);
+    }
+
     void readyRulesOnRealModels() {
         const ModelPtr bert = mustLoad(modelPath("bert"));
         QCOMPARE(must(rewrite(bert, readyRule("fuse-gelu-ort"))).replaced, 12U);

@@ -1,8 +1,14 @@
 #include "core/platform/host.h"
 #include "tests/ui/window_driver.h"
+#include "ui/panels/lesson_text.h"
+#include "ui/shell/kept_work.h"
+#include "ui/shell/preferences.h"
 #include "ui/shell/recovery.h"
+#include "ui/transform/partition_session.h"
 
+#include <QAbstractButton>
 #include <QDir>
+#include <QMessageBox>
 
 #include <sys/resource.h>
 
@@ -73,7 +79,7 @@ class FaultsTest : public QObject {
 private slots:
     void init() {
         WindowDriver::resetSettings();
-        for (const char* name : {"running", "crashed", "model.onnx"})
+        for (const char* name : {"running", "crashed", "kept", "model.onnx"})
             fs::remove_all(scratchFile(name));
         fs::copy_file(modelPath("resnet_small"), scratchFile("model.onnx"));
     }
@@ -129,6 +135,110 @@ private slots:
         driver.settle();
         driver.click(driver.find("discardRecovered"));
         QVERIFY(QDir(scratchName("crashed")).isEmpty());
+    }
+
+    void aTypedQueryAndPartitionRulesComeBackWithTheirModel() {
+        const PartFile rules =
+            decodePartFile("[partition]\nbackends=a,b\ndefault=a\n[OPCODE]\nRelu=b\n").value();
+        {
+            WindowDriver driver;
+            const KeptWork kept(driver.window, scratchFile("kept"));
+            driver.open(scratchName("model.onnx"), "from Conv to");
+            driver.window.partition().setRules(rules);
+            QVERIFY(driver.window.close());
+        }
+        for (const bool isSame : {false, true, true}) {
+            WindowDriver driver;
+            const KeptWork kept(driver.window, scratchFile("kept"));
+            driver.window.open({isSame ? scratchName("model.onnx") : modelFile("resnet50")});
+            driver.settle();
+            QCOMPARE(driver.session.query.text(), isSame ? "from Conv to" : "");
+            QCOMPARE(driver.window.partition().rules() == rules, isSame);
+        }
+        WindowDriver driver;
+        const KeptWork kept(driver.window, scratchFile("kept"));
+        driver.open(scratchName("model.onnx"), "find Relu");
+        QCOMPARE(driver.session.query.text(), "find Relu");
+        driver.click(driver.find("retry"));
+        QCOMPARE(driver.session.query.text(), "from Conv to");
+    }
+
+    void twoWindowsShareTheirSettings() {
+        Preferences first = Preferences::load();
+        Preferences second = Preferences::load();
+        Preferences::noteOpened("one.onnx");
+        first.theme = "dark";
+        first.save();
+        Preferences::noteOpened("two.onnx");
+        second.leftRight = true;
+        second.save();
+        QCOMPARE(Preferences::recentModels(), QStringList({"two.onnx", "one.onnx"}));
+        QVERIFY(Preferences::load().theme == "dark" && Preferences::load().leftRight);
+    }
+
+    void aNameWithoutItsEndingReplacesNothingUnasked() {
+        writeFile(scratchFile("earlier.opq"), "find Add");
+        WindowDriver driver;
+        driver.open(scratchName("model.onnx"), "find Relu");
+        for (const auto answer : {QMessageBox::Cancel, QMessageBox::Yes}) {
+            driver.trigger("save-query");
+            QWidget* name = driver.find("fileNameEdit");
+            QTest::keySequence(name, QKeySequence::SelectAll);
+            QTest::keyClicks(name, scratchName("earlier"));
+            QTest::keyClick(name, Qt::Key_Return);
+            driver.settle();
+            QCOMPARE(readFile(scratchFile("earlier.opq")), "find Add");
+            driver.click(driver.find<QMessageBox>("replaceFile")->button(answer));
+        }
+        QVERIFY(readFile(scratchFile("earlier.opq")).find("find Relu") != std::string::npos);
+    }
+
+    void noFileOfAnOpenModelIsWrittenOver() {
+        writeFile(scratchFile("guarded/model.onnx"), readFile(modelPath("awkward/missing_external_data")));
+        writeFile(scratchFile("guarded/not_shipped.bin"), "weights");
+        WindowDriver driver;
+        driver.open(scratchName("guarded/model.onnx"), "find Relu");
+        const QString data = scratchName("guarded/not_shipped.bin");
+        driver.session.exporter.saveNames(NameFormat::Text, data);
+        driver.settle();
+        QVERIFY(driver.label("bannerText").contains("holds the model's weights"));
+        QVERIFY(!driver.session.query.save(data));
+        QCOMPARE(readFile(data.toStdString()), "weights");
+
+        driver.session.exporter.saveNames(NameFormat::Csv, scratchName("names.csv"));
+        driver.settle();
+        QVERIFY(readFile(scratchFile("names.csv")).starts_with("\xef\xbb\xbfid,"));
+    }
+
+    void aFolderThatIsRemadeIsWatchedAgain() {
+        writeFile(scratchFile("exports/run/model.onnx"), readFile(modelPath("resnet_small")));
+        WindowDriver driver;
+        driver.open(scratchName("exports/run/model.onnx"));
+        const auto saysThat = [&](const char* words) {
+            WindowDriver::waitUntil([&] {
+                return !driver.all("bannerText").isEmpty() && driver.label("bannerText").contains(words);
+            });
+        };
+        fs::remove_all(scratchFile("exports"));
+        saysThat("no longer");
+        writeFile(scratchFile("exports/run/model.onnx"), readFile(modelPath("resnet50")));
+        saysThat("has changed on disk");
+    }
+
+    void aLessonShowsNoPictureFromElsewhere() {
+        fs::create_directories(scratchFile("lesson"));
+        const QImage picture(37, 5, QImage::Format_RGB32);
+        QVERIFY(picture.save(scratchName("lesson/own.png")) && picture.save(scratchName("private.png")));
+        fs::create_symlink(scratchFile("private.png"), scratchFile("lesson/link.png"));
+        LessonText text;
+        text.present("", scratchFile("lesson"), Theme::light());
+        const auto sizeOf = [&](const QString& name) {
+            return text.document()->resource(QTextDocument::ImageResource, QUrl(name)).value<QImage>().size();
+        };
+        QCOMPARE(sizeOf("own.png"), picture.size());
+        for (const QString& name : {scratchName("private.png"), "file://" + scratchName("private.png"),
+                                    QString("../private.png"), QString("link.png")})
+            QVERIFY2(!sizeOf(name).isEmpty() && sizeOf(name) != picture.size(), qPrintable(name));
     }
 
     void undoingAnOpeningLeavesThatFileAlone() {

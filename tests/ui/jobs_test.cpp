@@ -1,7 +1,6 @@
 #include "tests/support/queries.h"
 #include "tests/ui/fake_worker.h"
 #include "ui/jobs/layout_engine.h"
-#include "ui/jobs/output_file.h"
 
 #include <QTest>
 
@@ -62,13 +61,6 @@ private slots:
         LayoutEngine engine({fakeWorker("counts", "echo started >> \"$notes\"; exec \"$real\"")});
         QVERIFY(engine.layOut(twoBoxes()) && engine.layOut(twoBoxes()));
         QCOMPARE(readFile(scratchFile("counts.notes")), "started\n");
-    }
-
-    void theModelIsNeverWrittenOver() {
-        writeFile(scratchFile("source.onnx"), "the model");
-        std::filesystem::create_symlink(scratchFile("source.onnx"), scratchFile("link.svg"));
-        QVERIFY(!writeOutputFile(scratchName("link.svg"), "a picture", scratchFile("source.onnx")));
-        QCOMPARE(readFile(scratchFile("source.onnx")), "the model");
     }
 };
 

@@ -38,7 +38,8 @@ class PictureTest : public QObject {
 private slots:
     void namesStayTextInSvgAndDot() {
         const Picture picture = pictureOf(mustLoad(modelPath("awkward/odd_names_and_bytes")));
-        const QStringList texts = textsOf(picture);
+        // A name comes in pieces where its letters are from several fonts.
+        const QString texts = textsOf(picture).join("");
         for (const char* name : {"激活层/一", "a<b>&\"c\"@scale", "bad_\\xfe\\xff"})
             QVERIFY2(texts.contains(name), name);
         QVERIFY(encode({{picture}}, PictureFormat::Dot)

@@ -89,11 +89,9 @@ public:
             dialog->reject();
     }
 
+    /// The test makes the copies, once for each seed.
     static QString copyOf(const QString& model) {
-        const QString copy = scratchName("models/") + model.section('/', -1) + ".onnx";
-        QDir().mkpath(scratchName("models"));
-        QFile::copy(modelFile(model.toStdString()), copy);
-        return copy;
+        return scratchName("models/") + model.section('/', -1) + ".onnx";
     }
 
 private:
@@ -205,6 +203,10 @@ private slots:
 
     void theWindowStillAnswersRightly() {
         QFETCH(const unsigned, seed);
+        QDir(scratchName("models")).removeRecursively();
+        QDir().mkpath(scratchName("models"));
+        for (const QString& model : models)
+            QVERIFY(QFile::copy(modelFile(model.toStdString()), Stranger::copyOf(model)));
         Stranger stranger(seed);
         for (int step = 0; step < 250; ++step)
             stranger.act();

@@ -115,7 +115,7 @@ private slots:
         driver.trigger("export-names");
         driver.answerFileDialog(scratchName("names.csv"));
         QCOMPARE(readFile(scratchFile("names.csv")),
-                 "id,name,type\n173,/Flatten,Flatten\n174,/fc/Gemm,Gemm\n");
+                 "\ufeffid,name,type\n173,/Flatten,Flatten\n174,/fc/Gemm,Gemm\n");
     }
 
     void aWorkerThatDiesCanBeTriedAgain() {

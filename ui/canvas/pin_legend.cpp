@@ -35,6 +35,8 @@ QWidget* PinLegend::makeEntry(std::size_t place) {
     title->setToolTip(plainToolTip(pin.text.trimmed() + "\n\nClick to edit it."));
     QLabel* count = makeLabel("muted", pin.answer ? toQt(countText(*pin.answer)) : "…");
     count->setObjectName("pinCount");
+    if (pin.answer && !pin.answer->complete())
+        count->setToolTip(plainToolTip(asSentence(pin.answer->whyIncomplete())));
     QToolButton* remove = makeButton("quiet", "unpin", "×", "Unpin this query");
     connect(title, &QToolButton::clicked, this, [this, text = pin.text] { session_.query.edit(text); });
     connect(remove, &QToolButton::clicked, this, [this, place] { session_.pins.remove(place); });

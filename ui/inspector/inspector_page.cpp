@@ -357,8 +357,11 @@ private:
             return;
         }
         const std::optional<std::string>& complaint = facts_.diagnosis->complaint;
-        row("Checker", complaint ? tinted(paragraph(*complaint), theme().error)
-                                 : "Passes " + muted("(ONNX " + toQt(onnxVersion()) + ")"));
+        if (!facts_.diagnosis->hasVerdict)
+            row("Checker", muted("gave no verdict"));
+        else
+            row("Checker", complaint ? tinted(paragraph(*complaint), theme().error)
+                                     : "Passes " + muted("(ONNX " + toQt(onnxVersion()) + ")"));
         if (const std::size_t count = facts_.diagnosis->problems.size(); count > 0)
             row("Problems", anchor("problems", 0, toQt(counted(count, "problem"))));
     }

@@ -27,4 +27,8 @@ std::filesystem::path recoveryFolder() {
     return ownPatternFolder().parent_path() / "recovery";
 }
 
+std::filesystem::path keptWorkFolder() {
+    return ownPatternFolder().parent_path() / "kept";
+}
+
 } // namespace opscope

@@ -21,4 +21,7 @@ std::vector<std::filesystem::path> lessonFolders();
 /// Where each window keeps what a crash would lose.
 std::filesystem::path recoveryFolder();
 
+/// Where a window that is closed leaves its query and partition rules.
+std::filesystem::path keptWorkFolder();
+
 } // namespace opscope

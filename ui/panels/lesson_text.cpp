@@ -1,9 +1,11 @@
 #include "ui/panels/lesson_text.h"
 
+#include "core/base/input_file.h"
 #include "core/learn/lesson.h"
 #include "ui/render/strings.h"
 
 #include <QFontDatabase>
+#include <QStyle>
 #include <QTextBlock>
 
 namespace opscope {
@@ -31,10 +33,12 @@ LessonText::LessonText() {
 }
 
 QVariant LessonText::loadResource(int /*type*/, const QUrl& name) {
-    // An invalid answer would make the document look for the file itself.
     const std::filesystem::path path =
         name.isRelative() ? fileOfLesson(folder_, toPath(name.path())) : std::filesystem::path();
-    return path.empty() ? QImage() : QImage(toQt(path.string()));
+    const QImage picture = liesUnder(path, folder_) ? QImage(toQt(path.string())) : QImage();
+    // Given nothing, or a null image, Qt would look for the file itself.
+    return picture.isNull() ? style()->standardIcon(QStyle::SP_MessageBoxWarning).pixmap(16).toImage()
+                            : picture;
 }
 
 void LessonText::present(const QString& markdown, const std::filesystem::path& folder, const Theme& theme) {

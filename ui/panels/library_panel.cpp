@@ -110,6 +110,8 @@ void LibraryPanel::showTally(std::size_t place) {
         return;
     QListWidgetItem& item = *list_->item(static_cast<int>(place));
     item.setData(FigureRole, toQt(tallyText(*tally)));
+    if (*tally && !(*tally)->whyIncomplete.empty())
+        item.setToolTip(item.toolTip() + plainToolTip(asSentence((*tally)->whyIncomplete)));
     item.setData(IsFaintRole, *tally && (*tally)->count == 0);
     showChosen();
 }

@@ -54,12 +54,14 @@ QString MissesPage::heading() const {
     }
     if (!found)
         return session_.match.isCurrent() ? "Looking…" : "";
+    const std::shared_ptr<const Answer>& answer = session_.match.answer();
+    const QString doubt =
+        found->complete || !answer ? QString() : ' ' + asSentence(whyIncomplete(*answer, *found));
     if (found->misses.empty())
-        return found->complete ? "Nothing else comes close."
-                               : "None found before the search reached its limit.";
-    QString text = found->misses.size() < found->total ? QString("The closest %1.").arg(found->misses.size())
-                                                       : "Closest first.";
-    return found->complete ? text : text + " The search reached its limit, so there may be more.";
+        return found->complete ? "Nothing else comes close." : "None found." + doubt;
+    return (found->misses.size() < found->total ? QString("The closest %1.").arg(found->misses.size())
+                                                : "Closest first.") +
+           doubt;
 }
 
 void MissesPage::showList() {

@@ -1,5 +1,6 @@
 #include "ui/panels/piece_editor.h"
 
+#include "core/query/numbers.h"
 #include "core/query/parser.h"
 #include "core/query/printer.h"
 #include "ui/panels/clause_card.h"
@@ -122,7 +123,7 @@ void PieceEditor::showPiece() {
     count_->setVisible(piece_.kind == Kind::Operator);
     name_->setCurrentText(toQt(piece_.name));
     name_->setVisible(piece_.kind == Kind::Named);
-    number_->setText(piece_.kind == Kind::Number ? toQt(printLiteral(piece_.number)) : "");
+    number_->setText(piece_.kind == Kind::Number ? toQt(printNumber(piece_)) : "");
     number_->setVisible(piece_.kind == Kind::Number);
     label_->setText(toQt(piece_.label));
     label_->setVisible(piece_.kind != Kind::Rest);
@@ -161,6 +162,7 @@ void PieceEditor::readNumber() {
     showFault(read ? "" : "Type a number, such as 0.5 or 1e-5.");
     if (read) {
         piece_.number = read->number;
+        piece_.digits = read->digits;
         emit edited(number_);
     }
 }

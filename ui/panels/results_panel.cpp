@@ -212,6 +212,8 @@ void ResultsPanel::showSummary() {
     QString note = summary.isEmpty()
                        ? "Build a pattern on the left, pick one from the Library, or right-click a node."
                        : match.whyNothing();
+    if (match.answer() && !match.answer()->complete())
+        summary = "No match found";
     if (match.hasMatches()) {
         summary = toQt(countText(*match.answer()));
         if (match.answer()->matches() != nullptr)
@@ -224,7 +226,7 @@ void ResultsPanel::showSummary() {
     const bool isCutShort = match.answer() && !match.answer()->complete();
     setLook(note_, isCutShort ? "warning" : "muted");
     if (isCutShort)
-        note = asSentence(incompleteNotice());
+        note = asSentence(match.answer()->whyIncomplete());
     if (match.isStale() && match.answer())
         note = session_.query.error() ? "The query is unfinished; this is the last result."
                                       : "The query was cancelled; this is the last result.";

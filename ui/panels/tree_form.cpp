@@ -100,9 +100,20 @@ void TreeForm::buildFindOptions() {
     contained_ = new QCheckBox("Contained");
     contained_->setObjectName("contained");
     contained_->setToolTip("Only the root's outputs are read outside the match, so that it could be fused");
+    greedy_ = new QCheckBox("Greedy");
+    greedy_->setObjectName("greedyFind");
+    greedy_->setToolTip("Leave out a match whose root lies within a longer match");
+    auto* switches = new QHBoxLayout;
+    switches->setSpacing(14);
+    switches->addWidget(contained_);
+    switches->addWidget(greedy_, 1);
     column().addWidget(where_);
     column().addWidget(whereFault_);
-    column().addWidget(contained_);
+    column().addLayout(switches);
+    connect(greedy_, &QCheckBox::clicked, this, [this](bool greedy) {
+        std::get<FindQuery>(draft_.form).greedy = greedy;
+        commit(nullptr);
+    });
     connect(where_, &ClauseCard::edited, this, [this](const QObject* typist) {
         const Result<std::optional<Expr>> where = where_->predicate();
         whereFault_->setText(where ? "" : asSentence(where.error().message));
@@ -243,6 +254,7 @@ void TreeForm::showOptions() {
         context.values.push_back("$" + label);
     where_->setContext(context);
     contained_->setChecked(draft_.as<FindQuery>()->contained);
+    greedy_->setChecked(draft_.as<FindQuery>()->greedy);
 }
 
 // It also drops from the options the labels that the pattern has lost.

@@ -49,6 +49,7 @@ private:
     ClauseCard* where_ = nullptr;
     QLabel* whereFault_ = nullptr;
     QCheckBox* contained_ = nullptr;
+    QCheckBox* greedy_ = nullptr;
     QComboBox* next_ = nullptr;
     QSpinBox* fewest_ = nullptr;
     QCheckBox* first_ = nullptr;

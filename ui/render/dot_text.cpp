@@ -9,12 +9,28 @@
 namespace opscope {
 namespace {
 
+/// dot refuses a string of over 16,384 bytes, and a box that is wider than 65,535 points. So a long line is
+/// broken, and a long label is a sum of strings.
 QString quoted(const QStringList& lines) {
-    QStringList escaped;
-    // dot reads entities and backslash sequences even in plain labels.
-    for (QString line : lines)
-        escaped.push_back(line.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;"));
-    return '"' + escaped.join("\\n") + '"';
+    constexpr qsizetype longestLine = 1000;
+    QString text = "\"";
+    qsizetype stringStart = 0;
+    bool isFirst = true;
+    for (const QString& line : lines) {
+        qsizetype done = 0;
+        do {
+            const bool wouldSplitPair =
+                done + longestLine < line.size() && line[done + longestLine].isLowSurrogate();
+            QString piece = line.mid(done, longestLine - (wouldSplitPair ? 1 : 0));
+            done += piece.size();
+            if (text.size() - stringStart > longestLine)
+                stringStart = text.append("\" + \"").size();
+            // dot reads entities and backslash sequences even in plain labels.
+            text += (std::exchange(isFirst, false) ? "" : "\\n") +
+                    piece.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
+        } while (done < line.size());
+    }
+    return text + '"';
 }
 
 class DotWriter {
@@ -37,7 +53,7 @@ public:
             framesByParent_[scene_.diagram().frames[frame].parent + 1U].push_back(frame);
     }
 
-    QString write() {
+    QString write(const QString& warning) {
         out_ << "digraph model {\n"
              << "  graph [rankdir=" << (scene_.isTopDown() ? "TB" : "LR")
              << ", fontname=\"Arial\", bgcolor=\""
@@ -48,6 +64,9 @@ public:
         writeLevel(noIndex, "  ");
         for (std::uint32_t link = 0; link < scene_.diagram().links.size(); ++link)
             writeLink(link);
+        // Last, or the clusters would inherit it.
+        if (!warning.isEmpty())
+            out_ << "  label=" << quoted({warning}) << ";\n";
         out_ << "}\n";
         return text_;
     }
@@ -121,8 +140,8 @@ private:
 
 } // namespace
 
-QString dotText(const Picture& picture, const Theme& theme) {
-    return DotWriter(picture, theme).write();
+QString dotText(const Page& page) {
+    return DotWriter(page.pictures.front(), *page.theme).write(page.warning);
 }
 
 } // namespace opscope

@@ -4,8 +4,8 @@
 
 namespace opscope {
 
-/// The picture as Graphviz source, to edit or lay out anew: full names, open groups as clusters, and no
-/// stubs.
-QString dotText(const Picture& picture, const Theme& theme);
+/// A picture as Graphviz source, to edit or lay out anew: full names, open groups as clusters, and no
+/// stubs. Of a page's pictures, the first.
+QString dotText(const Page& page);
 
 } // namespace opscope

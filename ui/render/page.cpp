@@ -1,6 +1,7 @@
 #include "ui/render/page.h"
 
 #include "ui/render/scene_painter.h"
+#include "ui/render/strings.h"
 
 #include <QPainter>
 #include <QTextLayout>
@@ -15,6 +16,11 @@ constexpr double lineHeight = 17;
 constexpr double swatch = 11;
 constexpr double narrowestText = 380;
 
+/// Control characters have no glyph, and no place in XML.
+QString drawable(QString line) {
+    return shown(line.replace('\t', "    ").toStdString());
+}
+
 /// Where everything goes on a page.
 class Arrangement {
 public:
@@ -25,7 +31,7 @@ public:
         codeFont_.setFamily("Courier New");
         codeFont_.setStyleHint(QFont::TypeWriter, QFont::NoSubpixelAntialias);
         placePictures();
-        if (page.legend.empty() && page.caption.isEmpty() && page.code.isEmpty())
+        if (page.legend.empty() && page.caption.isEmpty() && page.code.isEmpty() && page.warning.isEmpty())
             return;
         const double widening = std::max(0.0, narrowestText + 2 * margin - size_.width());
         size_ += QSizeF(widening, margin / 2);
@@ -36,6 +42,7 @@ public:
         placeText(page.caption, proseFont_);
         size_.setHeight(std::max(size_.height(), top + page.captionLines * lineHeight));
         placeText(page.code, codeFont_);
+        placeText(page.warning, proseFont_);
         size_.rheight() += margin * 0.75;
     }
 
@@ -115,13 +122,14 @@ private:
     void placeLegend() {
         double left = margin;
         for (const LegendEntry& entry : page_.legend) {
-            const double width = swatch + 6 + QFontMetricsF(proseFont_).horizontalAdvance(entry.text);
+            const QString text = drawable(entry.text);
+            const double width = swatch + 6 + QFontMetricsF(proseFont_).horizontalAdvance(text);
             if (left > margin && left + width > size_.width() - margin) {
                 left = margin;
                 size_.rheight() += lineHeight;
             }
             swatches_.emplace_back(left, size_.height() + 2, swatch, swatch);
-            lines_.push_back({{left + swatch + 6, size_.height()}, entry.text, &proseFont_});
+            lines_.push_back({{left + swatch + 6, size_.height()}, text, &proseFont_});
             left += width + margin * 0.75;
         }
         size_.rheight() += page_.legend.empty() ? 0 : lineHeight + 6;
@@ -129,10 +137,12 @@ private:
 
     void placeText(const QString& text, const QFont& font) {
         constexpr qsizetype mostParagraphs = 40;
-        QStringList paragraphs = text.isEmpty() ? QStringList() : text.split('\n');
+        QStringList paragraphs =
+            text.isEmpty() ? QStringList() : QString(text).replace("\r\n", "\n").split('\n');
         if (paragraphs.size() > mostParagraphs)
             paragraphs = paragraphs.first(mostParagraphs - 1) << "…";
-        for (const QString& paragraph : paragraphs) {
+        for (const QString& given : paragraphs) {
+            const QString paragraph = drawable(given);
             QTextLayout layout(paragraph, font);
             QTextOption option;
             option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);

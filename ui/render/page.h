@@ -33,6 +33,8 @@ struct Page {
     QString code;
     /// Room is kept for so many lines of caption, so that the pages of a series have one size.
     int captionLines = 0;
+    /// Why the answer that is shown is incomplete.
+    QString warning;
 
     QSizeF size() const;
     /// With its top left corner at the origin.

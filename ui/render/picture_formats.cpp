@@ -121,7 +121,7 @@ Result<QByteArray> encode(const Page& page, PictureFormat format, double scale) 
     case PictureFormat::Svg: return encodeSvg(page, scale);
     case PictureFormat::Png: return toImage(page, scale).and_then(encodePng);
     case PictureFormat::Pdf: return encodePdf(1, [&](std::size_t) { return page; }, scale);
-    default: return dotText(page.pictures.front(), *page.theme).toUtf8();
+    default: return dotText(page).toUtf8();
     }
 }
 

@@ -1,5 +1,7 @@
 #include "ui/render/typography.h"
 
+#include <QRawFont>
+
 #include <algorithm>
 
 namespace opscope {
@@ -19,6 +21,16 @@ QFont pictureFont(int pixels, bool bold) {
 }
 
 } // namespace
+
+Result<void> requireFont() {
+    // Without a font, Qt has one square for every letter.
+    const QList<quint32> glyphs = QRawFont::fromFont(pictureFont(12, false)).glyphIndexesForString("ab");
+    if (glyphs.value(0) != glyphs.value(1))
+        return {};
+    return failure(
+        "no font is installed, so no text can be drawn; install one, such as Debian's fonts-liberation "
+        "or conda-forge's fonts-conda-forge");
+}
 
 Typography::Typography() : fonts_{pictureFont(12, true), pictureFont(10, false), pictureFont(9, true)} {
     for (const QFont& font : fonts_)

@@ -1,11 +1,16 @@
 #pragma once
 
+#include "core/base/result.h"
+
 #include <QFont>
 #include <QFontMetricsF>
 
 #include <array>
 
 namespace opscope {
+
+/// An error if the system has no font, since Qt would draw a square for each letter.
+Result<void> requireFont();
 
 enum class TextStyle : std::uint8_t { Title, Detail, Badge };
 

@@ -1,1 +1,1 @@
-opscope_library(session HEADERS gui PUBLIC opscope::jobs opscope::learn opscope::render opscope::report PRIVATE opscope::io)
+opscope_library(session HEADERS gui PUBLIC opscope::io opscope::jobs opscope::learn opscope::render opscope::report)

@@ -1,6 +1,6 @@
 #include "ui/session/exporter.h"
 
-#include "ui/jobs/output_file.h"
+#include "core/io/staged_files.h"
 #include "ui/render/strings.h"
 
 #include <QClipboard>
@@ -63,9 +63,9 @@ void Exporter::run(std::function<Result<QString>(const Job&)> work) {
 void Exporter::save(const Preparation& figures, PictureFormat format, const QString& path) {
     run([figures, format, path](const Job& job) {
         return figures(job.control)
-            .and_then([&](Figures prepared) { return prepared.save(path, format); })
-            .map([](const QStringList& paths) {
-                return "Saved " + paths.front() +
+            .and_then([&](Figures prepared) { return prepared.save(toPath(path), format); })
+            .map([](const std::vector<std::filesystem::path>& paths) {
+                return "Saved " + shown(paths.front().string()) +
                        (paths.size() > 1 ? QString(" and %1 more").arg(paths.size() - 1) : "");
             });
     });
@@ -98,8 +98,8 @@ void Exporter::saveNames(NameFormat format, const QString& path) {
     const std::span<const NodeId> named = namedNodes();
     run([format, path, nodes = std::vector(named.begin(), named.end()),
          answer = match_.answer()](const Job&) {
-        const Model& model = answer->model();
-        return writeOutputFile(path, QByteArray::fromStdString(nameList(model, nodes, format)), model.path)
+        return saveFile(toPath(path),
+                        std::string(fileMarkOf(format)) + nameList(answer->model(), nodes, format))
             .map([&]() -> QString { return "Saved " + path; });
     });
 }

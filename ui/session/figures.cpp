@@ -1,13 +1,13 @@
 #include "ui/session/figures.h"
 
 #include "core/base/limits.h"
-#include "core/io/staged_files.h"
+#include "core/io/save_model.h"
 #include "ui/jobs/layout_engine.h"
 #include "ui/render/legend.h"
 #include "ui/render/strings.h"
 #include "ui/render/trace_highlight.h"
 
-#include <QFileInfo>
+#include <fmt/format.h>
 
 #include <set>
 
@@ -166,19 +166,25 @@ Result<Page> Figures::page(std::size_t place) {
         } else if (options_.hasCaption && options_.scope == Scope::EachMatch) {
             page.caption = titleOf(picks_[place]) + " of";
         }
+        // A figure travels without the warnings that came with it.
+        if (source_.answer && !source_.answer->complete())
+            page.warning = asSentence(source_.answer->whyIncomplete());
         return page;
     });
 }
 
-QString Figures::pathOf(const QString& path, PictureFormat format, std::size_t place) const {
+std::filesystem::path Figures::pathOf(const std::filesystem::path& path, PictureFormat format,
+                                      std::size_t place) const {
     if (options_.scope != Scope::EachMatch &&
         (options_.scope != Scope::Steps || format == PictureFormat::Pdf))
         return path;
-    const auto digits = static_cast<int>(QString::number(pageCount()).size());
-    return QString(path).insert(path.lastIndexOf('.'), QString("-%1").arg(place + 1, digits, 10, QChar('0')));
+    std::string numbered = path.string();
+    return numbered.insert(std::min(numbered.rfind('.'), numbered.size()),
+                           fmt::format("-{:0{}}", place + 1, std::to_string(pageCount()).size()));
 }
 
-Result<QStringList> Figures::save(const QString& path, PictureFormat format) {
+Result<std::vector<std::filesystem::path>> Figures::save(const std::filesystem::path& path,
+                                                         PictureFormat format) {
     if (format == PictureFormat::Dot && options_.scope == Scope::ContactSheet)
         return failure("a contact sheet cannot be written as DOT; take SVG, PNG or PDF");
     const auto pageAt = [this](std::size_t place) {
@@ -192,15 +198,15 @@ Result<QStringList> Figures::save(const QString& path, PictureFormat format) {
         return encode(page, format, scale);
     };
     const bool isBooklet = options_.scope == Scope::Steps && format == PictureFormat::Pdf;
-    StagedFiles files({source_.document->model->path});
-    QStringList paths;
+    StagedFiles files(filesOf(*source_.document->model));
+    std::vector<std::filesystem::path> paths;
     for (std::size_t place = 0; place < (isBooklet ? 1 : pageCount()); ++place) {
-        paths << pathOf(path, format, place);
+        paths.push_back(pathOf(path, format, place));
         const Result<void> added =
             (isBooklet ? encodePdf(pageCount(), pageAt, options_.scale.value_or(1))
                        : pageAt(place).and_then(encodePage))
                 .and_then([&](const QByteArray& bytes) {
-                    return files.add(toPath(paths.back()), std::string_view(bytes.constData(), bytes.size()));
+                    return files.add(paths.back(), std::string_view(bytes.constData(), bytes.size()));
                 });
         if (!added)
             return errorOf(added);

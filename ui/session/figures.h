@@ -65,9 +65,10 @@ public:
     Result<Page> page(std::size_t place);
 
     /// Writes all files or none, and gives their paths. A series is numbered, but steps make one PDF.
-    Result<QStringList> save(const QString& path, PictureFormat format);
+    Result<std::vector<std::filesystem::path>> save(const std::filesystem::path& path, PictureFormat format);
     /// Where save() puts that page.
-    QString pathOf(const QString& path, PictureFormat format, std::size_t place) const;
+    std::filesystem::path pathOf(const std::filesystem::path& path, PictureFormat format,
+                                 std::size_t place) const;
 
 private:
     using Scope = FigureOptions::Scope;

@@ -1,7 +1,7 @@
 #include "ui/session/library_session.h"
 
+#include "core/io/staged_files.h"
 #include "ui/jobs/folders.h"
-#include "ui/jobs/output_file.h"
 #include "ui/render/strings.h"
 
 #include <QFile>
@@ -51,9 +51,7 @@ Result<void> LibrarySession::save(const QueryFile& file) {
     // If the folder cannot be made, writing the file says so.
     std::error_code unmade;
     std::filesystem::create_directories(ownPatternFolder(), unmade);
-    return writeOutputFile(toQt(pathFor(toQt(file.title)).string()),
-                           QByteArray::fromStdString(encodeQueryFile(file)))
-        .map([this] { refresh(); });
+    return saveFile(pathFor(toQt(file.title)), encodeQueryFile(file)).map([this] { refresh(); });
 }
 
 Result<void> LibrarySession::remove(const std::filesystem::path& path) {

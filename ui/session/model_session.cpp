@@ -1,6 +1,7 @@
 #include "ui/session/model_session.h"
 
 #include "core/io/load_model.h"
+#include "core/io/save_model.h"
 #include "ui/render/strings.h"
 
 namespace opscope {
@@ -18,6 +19,7 @@ void ModelSession::open(const QString& path, std::function<void()> whenOpen) {
         job.post([this, document = std::make_shared<const Document>(*model), whenOpen] {
             emit aboutToChange();
             document_ = document;
+            guard_.emplace(filesOf(*document->model));
             isRevision_ = false;
             emit documentChanged();
             if (whenOpen)

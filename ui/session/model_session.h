@@ -1,11 +1,12 @@
 #pragma once
 
+#include "core/io/staged_files.h"
 #include "ui/jobs/job_runner.h"
 #include "ui/render/document.h"
 
 namespace opscope {
 
-/// The open model. It is replaced only by one that has loaded whole.
+/// The open model. It is replaced only by one that has loaded whole, and nothing is written over its files.
 class ModelSession : public QObject {
     Q_OBJECT
 
@@ -30,6 +31,7 @@ signals:
 
 private:
     DocumentPtr document_;
+    std::optional<GuardedModel> guard_;
     bool isRevision_ = false;
     JobRunner jobs_;
 };

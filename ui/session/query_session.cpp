@@ -1,10 +1,10 @@
 #include "ui/session/query_session.h"
 
+#include "core/io/staged_files.h"
 #include "core/match/type_warnings.h"
 #include "core/query/draft.h"
 #include "core/query/parser.h"
 #include "core/query/printer.h"
-#include "ui/jobs/output_file.h"
 #include "ui/render/strings.h"
 
 #include <QDeadlineTimer>
@@ -181,11 +181,7 @@ Result<void> QuerySession::open(const QString& path) {
 Result<void> QuerySession::save(const QString& path) {
     QueryFile file = file_;
     file.query = text_.toStdString();
-    const std::filesystem::path source =
-        model_.document() ? model_.document()->model->path : std::filesystem::path();
-    return writeOutputFile(path, QByteArray::fromStdString(encodeQueryFile(file)), source).map([&] {
-        adopt(file, path);
-    });
+    return saveFile(toPath(path), encodeQueryFile(file)).map([&] { adopt(file, path); });
 }
 
 } // namespace opscope

@@ -39,6 +39,8 @@ public:
     /// The `.opq` file that it came from or went to, if any.
     const QString& filePath() const { return filePath_; }
     bool isModified() const { return !filePath_.isEmpty() && text_ != toText(file_); }
+    /// Whether it was typed, and comes neither from a file nor from the library.
+    bool isInNoFile() const { return filePath_.isEmpty() && title().isEmpty() && !text_.trimmed().isEmpty(); }
     void adopt(const QueryFile& file, const QString& path);
     Result<void> open(const QString& path);
     Result<void> save(const QString& path);

@@ -230,7 +230,7 @@ void ExportDialog::makePreview() {
         image->setDevicePixelRatio(ratio);
         Preview preview{*image, page->size(), figures->pageCount(), figures->isCutShort()};
         for (std::size_t place = 0; place < preview.pageCount; ++place)
-            preview.paths << figures->pathOf(path, format, place);
+            preview.paths << toQt(figures->pathOf(toPath(path), format, place).string());
         preview.paths.removeDuplicates();
         preview.replaces =
             std::ranges::any_of(preview.paths, [](const QString& one) { return QFileInfo::exists(one); });

@@ -113,7 +113,7 @@ void MainWindow::buildCentre() {
     transforms_ = new Transforms(session_, selection_, *this);
     files_ = new FileCommands(session_, *banner_, *transforms_, this);
     canvas_ = new Canvas(session_, selection_);
-    auto* welcome = new WelcomePage(preferences_.recentModels);
+    auto* welcome = new WelcomePage(Preferences::recentModels());
     pages_ = new QStackedWidget;
     pages_->addWidget(welcome);
     presentation_ = new Presentation(session_, *this, *canvas_);
@@ -152,6 +152,7 @@ void MainWindow::buildDocks() {
     QDockWidget* outline =
         addDock("outlineDock", "Outline", new OutlinePanel(session_, selection_), Qt::LeftDockWidgetArea);
     auto* partition = new PartitionPanel(session_, selection_, *transforms_);
+    partition_ = &partition->partition();
     partitionDock_ = addDock("partitionDock", "Partition", partition, Qt::LeftDockWidgetArea);
     connect(partitionDock_, &QDockWidget::visibilityChanged, partition, &PartitionPanel::setActive);
     connect(partition, &PartitionPanel::rulesOpened, this, [this] {
@@ -304,8 +305,7 @@ void MainWindow::showDocument() {
         if (learn_->lessons().folder() != nullptr)
             showLessons();
     }
-    preferences_.noteOpened(toQt(model.path.string()));
-    preferences_.save();
+    Preferences::noteOpened(toQt(model.path.string()));
     updateTitle();
 
     banner_->hide();

@@ -19,6 +19,7 @@ class InspectorPanel;
 class LearnPanel;
 class LibraryPanel;
 class Menus;
+class PartitionSession;
 class PatternPanel;
 class Presentation;
 class ProblemsPanel;
@@ -45,6 +46,7 @@ public:
     Session& session() { return session_; }
     GraphSelection& selection() { return selection_; }
     Transforms& transforms() { return *transforms_; }
+    PartitionSession& partition() { return *partition_; }
     Inspection& inspection() { return *inspection_; }
     Canvas& canvas() { return *canvas_; }
 
@@ -82,6 +84,7 @@ private:
 
     Banner* banner_ = nullptr;
     Transforms* transforms_ = nullptr;
+    PartitionSession* partition_ = nullptr;
     FileCommands* files_ = nullptr;
     QStackedWidget* pages_ = nullptr;
     Canvas* canvas_ = nullptr;

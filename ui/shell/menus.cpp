@@ -101,7 +101,7 @@ void Menus::buildFileMenu(QMenu& menu) {
     recent->setObjectName("recent");
     connect(&menu, &QMenu::aboutToShow, this, [this, recent] {
         recent->clear();
-        for (const QString& path : window_.preferences_.recentModels)
+        for (const QString& path : Preferences::recentModels())
             recent->addAction(withoutMnemonic(path), this, [this, path] { window_.open({path}); });
         recent->setEnabled(!recent->isEmpty());
     });

@@ -6,6 +6,7 @@ namespace opscope {
 namespace {
 
 constexpr int settingsVersion = 1;
+constexpr const char* recentKey = "files/recentModels";
 
 template <typename Stored, typename Visit>
 void forEachKey(Stored& preferences, const Visit& visit) {
@@ -18,7 +19,6 @@ void forEachKey(Stored& preferences, const Visit& visit) {
     visit("view/hidesShapeArithmetic", preferences.hidesShapeArithmetic);
     visit("view/showsMinimap", preferences.showsMinimap);
     visit("view/wheelZooms", preferences.wheelZooms);
-    visit("files/recentModels", preferences.recentModels);
     visit("window/geometry", preferences.windowGeometry);
     visit("window/state", preferences.windowState);
 }
@@ -30,21 +30,34 @@ Preferences Preferences::load() {
     Preferences preferences;
     forEachKey(preferences, [&]<typename T>(const char* key, T& field) {
         field = settings.value(key, field).template value<T>();
+        preferences.stored_[key] = field;
     });
     return preferences;
 }
 
-void Preferences::save() const {
+void Preferences::save() {
     QSettings settings;
     settings.setValue("version", settingsVersion);
-    forEachKey(*this, [&](const char* key, const auto& field) { settings.setValue(key, field); });
+    forEachKey(*this, [&](const char* key, const auto& field) {
+        if (std::exchange(stored_[key], field) != QVariant(field))
+            settings.setValue(key, field);
+    });
+}
+
+QStringList Preferences::recentModels() {
+    QSettings settings;
+    settings.sync();
+    return settings.value(recentKey).toStringList();
 }
 
 void Preferences::noteOpened(const QString& path) {
     constexpr qsizetype mostRecent = 10;
-    recentModels.removeAll(path);
-    recentModels.prepend(path);
-    recentModels = recentModels.mid(0, mostRecent);
+    QStringList paths = recentModels();
+    paths.removeAll(path);
+    paths.prepend(path);
+    QSettings settings;
+    settings.setValue("version", settingsVersion);
+    settings.setValue(recentKey, paths.mid(0, mostRecent));
 }
 
 } // namespace opscope

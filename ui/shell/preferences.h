@@ -2,15 +2,19 @@
 
 #include <QByteArray>
 #include <QStringList>
+#include <QVariantMap>
 
 namespace opscope {
 
 /// What is remembered between runs. docs/formats.md lists the keys, which are never given another meaning.
 struct Preferences {
     static Preferences load();
-    void save() const;
+    /// Writes only what has changed here, so that it does not undo what another window has saved.
+    void save();
 
-    void noteOpened(const QString& path);
+    /// Newest first. All windows share the list, so none keeps a copy.
+    static QStringList recentModels();
+    static void noteOpened(const QString& path);
 
     /// "light", "dark" or "system".
     QString theme = "system";
@@ -22,10 +26,12 @@ struct Preferences {
     bool hidesShapeArithmetic = false;
     bool showsMinimap = true;
     bool wheelZooms = true;
-    /// Newest first.
-    QStringList recentModels;
     QByteArray windowGeometry;
     QByteArray windowState;
+
+private:
+    /// By key, as last read or written.
+    QVariantMap stored_;
 };
 
 } // namespace opscope

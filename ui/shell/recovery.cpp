@@ -2,10 +2,10 @@
 
 #include "core/query/parser.h"
 #include "core/transform/rewrite.h"
-#include "ui/jobs/output_file.h"
 #include "ui/render/strings.h"
 #include "ui/shell/banner.h"
 #include "ui/shell/main_window.h"
+#include "ui/transform/partition_session.h"
 #include "ui/transform/transforms.h"
 #include "ui/widgets/looks.h"
 
@@ -25,7 +25,9 @@ Result<std::vector<DocumentPtr>> replay(ModelPtr model, const std::vector<Rewrit
     std::vector<DocumentPtr> documents;
     for (const RewriteStep& step : steps) {
         const Result<Rewritten> result = parseQuery(step.rule.toStdString()).and_then([&](const Query& rule) {
-            return rewrite(model, rule, {.once = step.once, .only = step.only}, control);
+            return rewrite(model, rule,
+                           {.once = step.once, .only = step.only, .freezesInputs = step.freezesInputs},
+                           control);
         });
         if (!result)
             return errorOf(result);
@@ -54,6 +56,8 @@ Recovery::Recovery(MainWindow& window, const std::filesystem::path& folder)
     };
     connect(&session_.query, &QuerySession::textChanged, this, keepSoon);
     connect(&window.transforms().history(), &ModelHistory::modifiedChanged, this, keepSoon);
+    connect(&window.partition(), &PartitionSession::rulesChanged, this, keepSoon);
+    connect(&window.partition(), &PartitionSession::rulesStored, this, keepSoon);
     connect(&session_.model, &ModelSession::documentChanged, this, [this] {
         if (!session_.model.isRevision())
             modelStamp_ = stampOf(toQt(session_.model.document()->model->path.string()));
@@ -76,26 +80,17 @@ Recovery::~Recovery() {
     delete &banner_;
 }
 
-std::optional<UnsavedWork> Recovery::unsavedWork() const {
-    const QuerySession& query = session_.query;
-    const ModelHistory& history = window_.transforms().history();
-    const bool isQueryStored = query.filePath().isEmpty() ? !query.title().isEmpty() : !query.isModified();
-    if (!history.isModified() && (isQueryStored || query.text().trimmed().isEmpty()))
-        return std::nullopt;
-    const DocumentPtr& document = session_.model.document();
-    return UnsavedWork{document ? toQt(document->model->path.string()) : QString(), modelStamp_, query.text(),
-                       query.filePath().isEmpty() ? QString() : QDir().absoluteFilePath(query.filePath()),
-                       history.isModified() ? history.steps() : std::vector<RewriteStep>()};
-}
-
 void Recovery::keep() {
-    writer_.start([this, work = unsavedWork()] {
+    std::optional<UnsavedWork> unsaved = unsavedWorkIn(window_);
+    if (unsaved)
+        unsaved->modelStamp = modelStamp_;
+    writer_.start([this, work = std::move(unsaved)] {
         Result<void> kept;
         if (work) {
             QDir().mkpath(folder_);
             if (!lock_.isLocked())
                 lock_.tryLock(0);
-            kept = writeOutputFile(path_, encodeUnsavedWork(*work), {});
+            kept = saveFile(toPath(path_), encodeUnsavedWork(*work).toStdString());
         } else {
             QFile::remove(path_);
         }
@@ -129,19 +124,12 @@ void Recovery::offerNewestOrphan() {
 void Recovery::restore() {
     window_.transforms().unlessUnsaved([this] {
         // The query comes back even if its model is gone, in which case the record stays.
-        restoreQuery();
+        restoreQueryAndRules(orphan_->work, window_);
         if (orphan_->work.modelPath.isEmpty())
             finishRestoring();
         else
             session_.model.open(orphan_->work.modelPath, [this] { replayRewrites(); });
     });
-}
-
-void Recovery::restoreQuery() {
-    const UnsavedWork& work = orphan_->work;
-    if (const Result<QueryFile> file = readQueryFile(toPath(work.queryPath)))
-        session_.query.adopt(*file, work.queryPath);
-    session_.query.edit(work.query);
 }
 
 void Recovery::replayRewrites() {

@@ -27,12 +27,10 @@ private:
         UnsavedWork work;
     };
 
-    std::optional<UnsavedWork> unsavedWork() const;
     void keep();
 
     void offerNewestOrphan();
     void restore();
-    void restoreQuery();
     void replayRewrites();
     /// The orphan's record goes only once this window's own holds the same.
     void finishRestoring();

@@ -33,8 +33,6 @@ void Reloader::watchDocument() {
     landmark_.reset();
     if (session_.model.isRevision())
         return;
-    if (const QStringList watched = watcher_.files() + watcher_.directories(); !watched.isEmpty())
-        watcher_.removePaths(watched);
     files_.clear();
     // A model may have a file for each tensor, and the system has only so many watches.
     constexpr std::size_t mostFiles = 32;
@@ -42,17 +40,32 @@ void Reloader::watchDocument() {
         if (files_.size() == mostFiles)
             break;
         files_.push_back(lookAt(toQt(path.string())));
-        watcher_.addPath(files_.back().path);
     }
-    watcher_.addPath(QFileInfo(files_.front().path).absolutePath());
+    renewWatches();
+}
+
+// A watch is on a file or folder, not on its name, and does not pass to one that is made in its place.
+void Reloader::renewWatches() {
+    if (const QStringList watched = watcher_.files() + watcher_.directories(); !watched.isEmpty())
+        watcher_.removePaths(watched);
+    QSet<QString> paths;
+    for (const Watched& file : files_) {
+        // While its folder is gone, the nearest one above shows when it is back.
+        std::filesystem::path folder = toPath(file.path).parent_path();
+        for (std::error_code absent; !std::filesystem::exists(folder, absent) && folder.has_relative_path();)
+            folder = folder.parent_path();
+        paths << toQt(folder.string());
+        if (QFileInfo::exists(file.path))
+            paths << file.path;
+    }
+    watcher_.addPaths(paths.values());
 }
 
 void Reloader::compare() {
+    renewWatches();
     std::optional<Watched> first;
     for (Watched& file : files_) {
         const Watched now = lookAt(file.path);
-        if (now.size >= 0 && !watcher_.files().contains(now.path))
-            watcher_.addPath(now.path);
         if (std::exchange(file, now) != now && !first)
             first = now;
     }

@@ -42,6 +42,7 @@ private:
 
     static Watched lookAt(const QString& path);
     void watchDocument();
+    void renewWatches();
     void compare();
     std::vector<Landmark> landmarksInView() const;
     void returnToPlace();

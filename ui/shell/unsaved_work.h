@@ -4,7 +4,10 @@
 
 namespace opscope {
 
-/// What a crash would lose. A rewritten model is kept as the steps that lead to it from its file.
+class MainWindow;
+
+/// What a window has that no file holds. A rewritten model is kept as the steps that lead to it from its
+/// file.
 struct UnsavedWork {
     QString modelPath;
     /// The file's size and time of change when it was opened.
@@ -14,9 +17,17 @@ struct UnsavedWork {
     QString queryPath;
     std::vector<RewriteStep> rewrites;
 
+    /// As in a `.part` file.
+    QString partitionRules;
+
     /// "2 rewrites of bert.onnx"
     QString summary() const;
 };
+
+/// Without the model's stamp; nothing if all is saved.
+std::optional<UnsavedWork> unsavedWorkIn(MainWindow& window);
+/// Gives the window the query and the partition rules.
+void restoreQueryAndRules(const UnsavedWork& work, MainWindow& window);
 
 QString stampOf(const QString& path);
 

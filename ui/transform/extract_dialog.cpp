@@ -215,6 +215,9 @@ void ExtractDialog::showPreview(const Result<std::shared_ptr<const Preview>>& pr
              counted(piece.outputs.size(), "output") + " · " + sizeText(preview_->footprint.bytes)));
 
     std::vector<std::string> notes = piece.warnings;
+    if (scopes_->checkedId() == allMatches && session_.match.hasMatches() &&
+        !session_.match.answer()->complete())
+        notes.push_back(session_.match.answer()->whyIncomplete());
     const std::vector<std::string>& absent = preview_->footprint.absentWeights;
     if (!absent.empty())
         notes.insert(notes.begin(), absentWeightsWarning(absent) + ", without which the model does not run");

@@ -10,6 +10,7 @@ struct RewriteStep {
     bool once = false;
     /// The root of the one match that was replaced, if not all were.
     NodeId only;
+    bool freezesInputs = false;
 };
 
 /// Rewrites of the open model. They share the query's undo stack, so that the window has one history.

@@ -2,7 +2,6 @@
 
 #include "core/graph/display.h"
 #include "core/query/printer.h"
-#include "ui/jobs/output_file.h"
 #include "ui/render/strings.h"
 #include "ui/transform/partition_tables.h"
 #include "ui/widgets/file_choice.h"
@@ -213,6 +212,7 @@ void PartitionPanel::openRules(const QString& path) {
         return;
     }
     partition_.setRules(std::move(*rules));
+    partition_.noteStored();
     emit rulesOpened();
 }
 
@@ -222,8 +222,9 @@ void PartitionPanel::saveRules() {
         {FileChoice::Kind::Save, "Save Partition Rules", {partFilter}, nameAfterModel(session_, ".part")},
         [this](const QString& path) {
             const Result<void> written =
-                writeOutputFile(path, QByteArray::fromStdString(encodePartFile(partition_.rules())),
-                                session_.model.document()->model->path);
+                saveFile(toPath(path), encodePartFile(partition_.rules())).map([this] {
+                    partition_.noteStored();
+                });
             emit written ? transforms_.finished("Saved " + path)
                          : transforms_.failed(asSentence(written.error().message));
         });

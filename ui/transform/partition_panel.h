@@ -23,6 +23,8 @@ public:
     /// A tab behind another still counts as visible to Qt, so the dock has to say.
     void setActive(bool active) { partition_.setActive(active); }
 
+    PartitionSession& partition() { return partition_; }
+
 signals:
     void rulesOpened();
 

@@ -45,6 +45,11 @@ void PartitionSession::setRules(PartFile rules) {
     run();
 }
 
+void PartitionSession::noteStored() {
+    stored_ = rules_;
+    emit rulesStored();
+}
+
 void PartitionSession::setBackends(const std::vector<std::string>& backends) {
     if (backends == rules_.backends || backends.empty()) {
         emit rulesChanged();

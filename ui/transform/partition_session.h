@@ -20,6 +20,11 @@ public:
     PartitionSession(const ModelSession& model, JobRunner& jobs);
 
     const PartFile& rules() const { return rules_; }
+    /// Whether they are other than those that a new window has.
+    bool hasRules() const { return rules_ != blank_; }
+    /// Whether they are other than those, or than what was last read from a file or written to one.
+    bool isModified() const { return hasRules() && rules_ != stored_; }
+    void noteStored();
     /// Null while it is being worked out, and where the rules have a fault.
     std::shared_ptr<const Plan> plan() const;
     const QString& fault() const { return fault_; }
@@ -36,6 +41,7 @@ public:
 
 signals:
     void rulesChanged();
+    void rulesStored();
     void planChanged();
 
 private:
@@ -43,7 +49,9 @@ private:
 
     const ModelSession& model_;
     JobRunner& jobs_;
-    PartFile rules_{{"cpu", "npu"}, "cpu", PartFile::Table::Opcode, {}};
+    const PartFile blank_{{"cpu", "npu"}, "cpu", PartFile::Table::Opcode, {}};
+    PartFile rules_ = blank_;
+    PartFile stored_;
     std::shared_ptr<const Plan> plan_;
     QString fault_;
     bool isActive_ = false;

@@ -1,5 +1,6 @@
 #include "ui/transform/rewrite_dialog.h"
 
+#include "core/match/answer.h"
 #include "core/match/find.h"
 #include "core/query/library.h"
 #include "core/query/parser.h"
@@ -31,6 +32,16 @@ std::vector<QueryFile> readyRules() {
     return rules;
 }
 
+/// What the rule leaves alone, and what its search could not have.
+QString remarksOn(const Model& model, const FindQuery& rule, Strictness strictness, const Matches& found,
+                  const Control& control) {
+    std::vector<std::string> remarks = passedOverNotices(
+        model, lookAlikesOf(model, rule, strictness, {}, control).value_or(std::vector<PassedOver>()));
+    if (!found.complete)
+        remarks.push_back(incompleteNotice(found.reachedLimit, found.gaps));
+    return asSentences(remarks, "\n");
+}
+
 } // namespace
 
 RewriteDialog::RewriteDialog(Session& session, Transforms& transforms, QWidget* parent)
@@ -44,6 +55,7 @@ RewriteDialog::RewriteDialog(Session& session, Transforms& transforms, QWidget* 
       after_(new PictureView(session.view)),
       position_(makeLabel("summary")),
       notice_(makeNotice("rewriteNotice")),
+      remarks_(makeNotice("rewriteRemarks")),
       outcome_(makeLabel("muted")) {
     setObjectName("rewriteDialog");
     setWindowTitle("Rewrite");
@@ -57,6 +69,7 @@ RewriteDialog::RewriteDialog(Session& session, Transforms& transforms, QWidget* 
     layout->addLayout(buildHeader());
     layout->addWidget(editor);
     layout->addLayout(buildPictures(), 1);
+    layout->addWidget(remarks_);
     layout->addWidget(notice_);
     layout->addLayout(buildButtons());
     resize(860, 760);
@@ -87,9 +100,17 @@ QLayout* RewriteDialog::buildHeader() {
                             [this, rule] { session_.query.adopt(rule, {}); })
                 ->setToolTip(plainToolTip(toQt(rule.description)));
     });
+    freezes_ = new QCheckBox("&Freeze inputs");
+    freezes_->setObjectName("freezeInputs");
+    freezes_->setToolTip(
+        "Make constants of the initializers that are also inputs, so that rules see their values. "
+        "Callers can then no longer override them.");
+    connect(freezes_, &QCheckBox::toggled, this, &RewriteDialog::search);
     auto* row = new QHBoxLayout;
     row->addWidget(makeLabel("heading", "Rule"));
     row->addStretch();
+    row->addWidget(freezes_);
+    row->addSpacing(12);
     row->addWidget(ready);
     return row;
 }
@@ -148,8 +169,9 @@ QLayout* RewriteDialog::buildButtons() {
     connect(new QShortcut(QKeySequence("Ctrl+Shift+Z"), this), &QShortcut::activated, stack,
             &QUndoStack::redo);
     connect(applyOne_, &QPushButton::clicked, this, [this] {
-        history_.push(std::exchange(withCurrentReplaced_, nullptr),
-                      {.rule = session_.query.text(), .only = matches_->list[current_].root});
+        history_.push(std::exchange(withCurrentReplaced_, nullptr), {.rule = session_.query.text(),
+                                                                     .only = matches_->list[current_].root,
+                                                                     .freezesInputs = freezes_->isChecked()});
         session_.view.reveal(placeOfCurrent_);
         outcome_->setText("Replaced 1 match");
     });
@@ -181,6 +203,8 @@ void RewriteDialog::search() {
     previewJobs_.cancel();
     if (!isVisible())
         return;
+    setNotice(*remarks_, {});
+    freezes_->setEnabled(hasInputsToFreeze(*session_.model.document()->model));
     const std::optional<Query>& rule = session_.query.query();
     const Result<void> usable = rule ? checkRule(*rule) : Result<void>();
     if (!rule || session_.query.error() || !usable) {
@@ -192,18 +216,21 @@ void RewriteDialog::search() {
         return;
     }
     refreshButtons();
-    previewJobs_.start(
-        [this, model = session_.model.document()->model, find = *rule->as<FindQuery>()](const Job& job) {
-            job.post([this, found = findMatches(*model, find, {}, job.control)] {
-                if (!found || found->list.empty()) {
-                    showNothing(found ? "Nothing in the model matches this rule."
-                                      : asSentence(found.error().message));
-                    return;
-                }
-                matches_ = std::make_shared<const Matches>(*found);
-                preview(current_);
-            });
+    previewJobs_.start([this, model = session_.model.document()->model, find = *rule->as<FindQuery>(),
+                        strictness = Strictness::ofRule(freezes_->isChecked())](const Job& job) {
+        const Result<Matches> found = findMatches(*model, find, {.strictness = strictness}, job.control);
+        job.post([this, found,
+                  remarks = found ? remarksOn(*model, find, strictness, *found, job.control) : QString()] {
+            setNotice(*remarks_, remarks);
+            if (!found || found->list.empty()) {
+                showNothing(found ? "Nothing in the model matches this rule."
+                                  : asSentence(found.error().message));
+                return;
+            }
+            matches_ = std::make_shared<const Matches>(*found);
+            preview(current_);
         });
+    });
 }
 
 void RewriteDialog::showNothing(const QString& why) {
@@ -221,9 +248,9 @@ void RewriteDialog::preview(std::size_t match) {
         toQt("Match " + groupedDigits(current_ + 1) + " of " + groupedDigits(matches_->list.size())));
     refreshButtons();
     previewJobs_.start([this, document = session_.model.document(), rule = *session_.query.query(),
-                        shownMatch = matches_->list[current_],
+                        shownMatch = matches_->list[current_], freezes = freezes_->isChecked(),
                         engine = session_.view.engine()](const Job& job) {
-        job.post([this, made = previewRewrite(document, rule, shownMatch, *engine, job.control)] {
+        job.post([this, made = previewRewrite(document, rule, shownMatch, freezes, *engine, job.control)] {
             showPreview(made);
         });
     });
@@ -247,25 +274,29 @@ void RewriteDialog::showPreview(const Result<RewritePreview>& made) {
 }
 
 void RewriteDialog::applyToAll() {
-    applyJobs_.start([this, source = session_.model.document()->model, rule = *session_.query.query(),
-                      step = RewriteStep{session_.query.text(), !repeats_->isChecked()}](const Job& job) {
-        const Result<Rewritten> result = rewrite(source, rule, {.once = step.once}, job.control);
-        if (!result) {
-            job.post([this, fault = asSentence(result.error().message)] {
-                setNotice(*notice_, fault + " Nothing has changed.", true);
-            });
-            return;
-        }
-        job.post([this, step,
-                  document = result->replaced > 0 ? std::make_shared<const Document>(result->model) : nullptr,
-                  summary = toQt(summaryOf(*source, *result)), warnings = asSentences(result->warnings)] {
-            if (document)
-                history_.push(document, step);
-            outcome_->setText(summary);
-            if (!warnings.isEmpty())
-                emit transforms_.warned(warnings);
+    applyJobs_.start(
+        [this, source = session_.model.document()->model, rule = *session_.query.query(),
+         step = RewriteStep{session_.query.text(), !repeats_->isChecked(), {}, freezes_->isChecked()}](
+            const Job& job) {
+            const Result<Rewritten> result =
+                rewrite(source, rule, {.once = step.once, .freezesInputs = step.freezesInputs}, job.control);
+            if (!result) {
+                job.post([this, fault = asSentence(result.error().message)] {
+                    setNotice(*notice_, fault + " Nothing has changed.", true);
+                });
+                return;
+            }
+            job.post(
+                [this, step,
+                 document = result->replaced > 0 ? std::make_shared<const Document>(result->model) : nullptr,
+                 summary = toQt(summaryOf(*source, *result)), warnings = asSentences(result->warnings)] {
+                    if (document)
+                        history_.push(document, step);
+                    outcome_->setText(summary);
+                    if (!warnings.isEmpty())
+                        emit transforms_.warned(warnings);
+                });
         });
-    });
 }
 
 void RewriteDialog::refreshButtons() {

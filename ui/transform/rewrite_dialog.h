@@ -42,7 +42,9 @@ private:
     PictureView* after_;
     QLabel* position_;
     QLabel* notice_;
+    QLabel* remarks_;
     QLabel* outcome_;
+    QCheckBox* freezes_ = nullptr;
     QToolButton* previous_ = nullptr;
     QToolButton* next_ = nullptr;
     QCheckBox* repeats_ = nullptr;

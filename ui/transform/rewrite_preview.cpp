@@ -49,9 +49,10 @@ Result<RewritePreview::Side> draw(const DocumentPtr& document, std::vector<NodeI
 } // namespace
 
 Result<RewritePreview> previewRewrite(const DocumentPtr& document, const Query& rule, const Match& match,
-                                      LayoutEngine& engine, const Control& control) {
+                                      bool freezesInputs, LayoutEngine& engine, const Control& control) {
     const std::set<NodeId> shownBefore = nodesToShow(*document->model, rule, match);
-    const Result<Rewritten> result = rewrite(document->model, rule, {.only = match.root}, control);
+    const Result<Rewritten> result =
+        rewrite(document->model, rule, {.only = match.root, .freezesInputs = freezesInputs}, control);
     RewritePreview preview;
     std::set<NodeId> going;
     if (!result || result->replaced == 0) {

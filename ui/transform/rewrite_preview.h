@@ -26,6 +26,6 @@ struct RewritePreview {
 
 /// Blocks. An error is one of the layout; the rewrite's own is in the preview.
 Result<RewritePreview> previewRewrite(const DocumentPtr& document, const Query& rule, const Match& match,
-                                      LayoutEngine& engine, const Control& control);
+                                      bool freezesInputs, LayoutEngine& engine, const Control& control);
 
 } // namespace opscope

@@ -1,8 +1,36 @@
 #include "ui/widgets/file_choice.h"
 
 #include <QFileDialog>
+#include <QMessageBox>
 
 namespace opscope {
+namespace {
+
+/// A native dialog would ask about the name as it was typed, and only then add the ending. So the ending is
+/// added here, with a question of its own.
+void chooseWithEnding(QWidget* parent, const QString& path, const QString& filter,
+                      const std::function<void(const QString&)>& chosen) {
+    const QString full =
+        QFileInfo(path).fileName().contains('.') ? path : path + '.' + suffixOfFilter(filter);
+    if (full == path || !QFileInfo::exists(full)) {
+        chosen(full);
+        return;
+    }
+    auto* question = new QMessageBox(QMessageBox::Warning, "Opscope",
+                                     QFileInfo(full).fileName() + " exists already. Replace it?",
+                                     QMessageBox::Yes | QMessageBox::Cancel, parent);
+    question->setObjectName("replaceFile");
+    question->setTextFormat(Qt::PlainText);
+    question->setDefaultButton(QMessageBox::Cancel);
+    question->setAttribute(Qt::WA_DeleteOnClose);
+    QObject::connect(question, &QDialog::finished, parent, [chosen, full](int answer) {
+        if (answer == QMessageBox::Yes)
+            chosen(full);
+    });
+    question->open();
+}
+
+} // namespace
 
 void askForFile(QWidget* parent, const FileChoice& choice,
                 const std::function<void(const QString&)>& chosen) {
@@ -19,13 +47,16 @@ void askForFile(QWidget* parent, const FileChoice& choice,
     }
     if (choice.kind == Kind::Save) {
         dialog->setAcceptMode(QFileDialog::AcceptSave);
-        dialog->setDefaultSuffix(suffixOfFilter(choice.filters.front()));
         dialog->selectFile(choice.start);
-        QObject::connect(dialog, &QFileDialog::filterSelected, dialog, [dialog](const QString& filter) {
-            dialog->setDefaultSuffix(suffixOfFilter(filter));
+        QObject::connect(dialog, &QFileDialog::fileSelected, parent, [=](const QString& path) {
+            // Not every native dialog tells its filter.
+            const QString filter = dialog->selectedNameFilter();
+            chooseWithEnding(parent, path, choice.filters.contains(filter) ? filter : choice.filters.front(),
+                             chosen);
         });
+    } else {
+        QObject::connect(dialog, &QFileDialog::fileSelected, parent, chosen);
     }
-    QObject::connect(dialog, &QFileDialog::fileSelected, parent, chosen);
     dialog->open();
 }
 

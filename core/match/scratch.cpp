@@ -1,0 +1,57 @@
+#include "core/match/datum.h"
+
+#include <algorithm>
+
+namespace opscope {
+
+Datum Scratch::keep(std::string text) {
+    return {std::string_view(strings_.emplace_front(std::move(text)))};
+}
+
+Datum Scratch::keep(std::vector<Datum> items) {
+    const std::vector<Datum>& kept = lists_.emplace_front(std::move(items));
+    return {Datum::Items{kept.data(), kept.size()}};
+}
+
+Datum Scratch::keep(const Scalar& scalar) {
+    const auto* text = std::get_if<std::string>(&scalar);
+    return text != nullptr ? keep(*text) : datumOf(scalar);
+}
+
+Datum Scratch::elementOf(const Tensor& tensor, std::uint64_t place) {
+    constexpr std::uint64_t shortestRead = 16;
+    constexpr std::uint64_t longestRead = 1U << 16U;
+    if (const auto* strings = std::get_if<Tensor::Strings>(&tensor.storage);
+        strings != nullptr && place < strings->size())
+        return {std::string_view((*strings)[place])};
+    for (const Window& window : windows_) {
+        if (window.tensor == &tensor && place - window.first < window.elements.size())
+            return keep(window.elements[place - window.first]);
+    }
+    if (&tensor == unreadable_)
+        return {};
+    const auto isJustBehind = [&](const Window& window) {
+        return window.tensor == &tensor && place - window.first < window.elements.size() + shortestRead;
+    };
+    const bool goesOn = isJustBehind(windows_[0]) || isJustBehind(windows_[1]);
+    if (!isJustBehind(windows_[0]))
+        std::swap(windows_[0], windows_[1]);
+    const std::uint64_t wanted =
+        goesOn ? std::min(2 * windows_[0].elements.size(), longestRead) : shortestRead;
+    Result<std::vector<Scalar>> elements =
+        tensor.read(place, std::clamp<std::uint64_t>(tensor.elementCount() - place, 1, wanted));
+    if (!elements) {
+        unreadable_ = &tensor;
+        noteGap("a constant could not be read: " + elements.error().message);
+        return {};
+    }
+    windows_[0] = {&tensor, place, std::move(*elements)};
+    return keep(windows_[0].elements.front());
+}
+
+void Scratch::noteGap(std::string cause, bool isFactOfFile) {
+    gap_ = std::move(cause);
+    hasDoubtfulGap_ = hasDoubtfulGap_ || !isFactOfFile;
+}
+
+} // namespace opscope
