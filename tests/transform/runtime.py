@@ -14,6 +14,9 @@ import onnxruntime
 Values = dict[str, Any]
 
 SOURCE = Path(__file__).resolve().parents[2]
+READY_RULES = sorted(
+    path.stem for kind in ("fuse", "drop") for path in SOURCE.glob(f"resources/patterns/{kind}-*.opq")
+)
 onnxruntime.set_default_logger_severity(4)
 
 

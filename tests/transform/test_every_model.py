@@ -9,7 +9,7 @@ from pathlib import Path
 import onnx
 import pytest
 from runtime import (
-    SOURCE,
+    READY_RULES,
     all_nodes,
     all_values,
     assert_same,
@@ -23,9 +23,6 @@ from runtime import (
 
 # These must never be skipped, whatever becomes of the others.
 ALWAYS_RUN = {"bert", "llama_4_dynamo", "resnet_small", "resnet_small_functions", "if_outer_scope"}
-RULES = sorted(
-    path.stem for kind in ("fuse", "drop") for path in SOURCE.glob(f"resources/patterns/{kind}-*.opq")
-)
 
 
 @dataclass
@@ -126,7 +123,7 @@ def test_ready_rules_keep_the_outputs(source, tmp_path):
     types = {node.op_type for node in all_nodes(source.model)}
     if not types & {"Erf", "Tanh", "Sigmoid", "ReduceMean", "Identity", "Transpose", "Cast"}:
         pytest.skip("has nothing that a ready rule looks for")
-    for rule in RULES:
+    for rule in READY_RULES:
         result.unlink(missing_ok=True)
         done = opscope("rewrite", source.path, "-p", rule, "-o", result, status=None)
         assert result.exists() == (done.returncode == 0)
