@@ -28,6 +28,8 @@ struct Inputs {
     std::filesystem::path larger;
     std::filesystem::path heavy;
     int dotSeconds = 0;
+    /// Another build of the program, such as the last release; may be empty.
+    std::filesystem::path peer;
 
     std::filesystem::path model(const std::string& name) const { return models / (name + ".onnx"); }
 };
@@ -42,5 +44,7 @@ Rows patternRows(const Inputs& inputs);
 Rows measureRows(const Inputs& inputs);
 /// Extracting, partitioning and rewriting.
 Rows transformRows(const Inputs& inputs);
+/// Commands on models of unusual proportions, at two sizes.
+Rows growthRows(const Inputs& inputs);
 
 } // namespace opscope::bench
