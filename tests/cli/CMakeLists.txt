@@ -3,10 +3,14 @@ if(OPSCOPE_SANITIZE)
     target_compile_definitions(limits_test PRIVATE OPSCOPE_IS_SANITIZED)
 endif()
 
-find_program(OPSCOPE_PYTHON python3)
-if(EXISTS ${OPSCOPE_SHARED_DIR}/check AND OPSCOPE_PYTHON)
-    foreach(cases walks expressions graphs searches library files public)
-        add_test(NAME reference_${cases}
-            COMMAND ${OPSCOPE_PYTHON} ${OPSCOPE_SHARED_DIR}/check $<TARGET_FILE:opscope> ${OPSCOPE_SHARED_DIR}/cases/${cases}.jsonl)
-    endforeach()
-endif()
+# The arguments after the name of the shared folder's script stand between the program and the cases.
+function(reference_test cases script)
+    add_test(NAME reference_${cases} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/with_shared ${OPSCOPE_SHARED_DIR} ${script}
+        $<TARGET_FILE:opscope> ${ARGN} ${OPSCOPE_SHARED_DIR}/cases/${cases}.jsonl)
+    set_tests_properties(reference_${cases} PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
+
+foreach(cases walks expressions graphs searches library files public)
+    reference_test(${cases} check)
+endforeach()
+reference_test(traps judge traps)

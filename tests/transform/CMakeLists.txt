@@ -1,7 +1,7 @@
 opscope_tests(standard opscope::transform opscope::onnx rapidcheck)
 target_link_libraries(transform_window_test PRIVATE opscope::shell)
 
-foreach(name every_model made_models random_models)
+foreach(name every_model made_models random_models ready_rules whole_models)
     add_test(NAME runtime_${name}
         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/in_runtime ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
     set_tests_properties(runtime_${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200
