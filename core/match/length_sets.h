@@ -8,16 +8,32 @@
 
 namespace opscope {
 
-/// An array of sets of path lengths from 1 to `longest`, as bits. With `saturating`, the longest stands for
-/// any length from there on, so a walk without bounds needs the one bit.
+/// An array of sets of path lengths from 1 to `longest`.
 class LengthSets {
 public:
     using Set = std::span<std::uint64_t>;
     using ConstSet = std::span<const std::uint64_t>;
+    /// The shortest length and one past the longest; equal for an empty set.
+    using Bounds = std::pair<std::uint32_t, std::uint32_t>;
+
+    enum class Form : std::uint8_t {
+        /// A bit for each length.
+        Bits,
+        /// Likewise, but the longest stands for any length from there on, so a walk without bounds needs one
+        /// bit.
+        SaturatingBits,
+        /// One word with a set's bounds, which takes in the lengths between them too. That is enough where no
+        /// path is too short, since a shorter way to a node then serves wherever a longer one does.
+        Range
+    };
 
     LengthSets() = default;
-    LengthSets(std::size_t count, std::uint32_t longest, bool saturating)
-        : longest_(longest), saturating_(saturating), words_((longest + 63) / 64), bits_(count * words_) {}
+    LengthSets(std::size_t count, std::uint32_t longest, Form form)
+        : longest_(longest),
+          saturating_(form == Form::SaturatingBits),
+          isRange_(form == Form::Range),
+          words_(isRange_ ? 1 : (longest + 63) / 64),
+          bits_(count * words_) {}
 
     Set operator[](std::size_t index) { return {bits_.data() + index * words_, words_}; }
     ConstSet operator[](std::size_t index) const { return {bits_.data() + index * words_, words_}; }
@@ -29,20 +45,31 @@ public:
         return saturating_ ? length : 0;
     }
 
-    static bool contains(ConstSet set, std::uint32_t length) {
+    bool contains(ConstSet set, std::uint32_t length) const {
+        if (isRange_)
+            return length >= rangeIn(set).first && length < rangeIn(set).second;
         return length > 0 && ((set[(length - 1) / 64] >> ((length - 1) % 64)) & 1U) != 0;
     }
 
-    static void insert(Set set, std::uint32_t length) {
-        set[(length - 1) / 64] |= std::uint64_t{1} << ((length - 1) % 64);
+    void insert(Set set, std::uint32_t length) const {
+        if (isRange_)
+            widen(set, {length, length + 1});
+        else
+            set[(length - 1) / 64] |= std::uint64_t{1} << ((length - 1) % 64);
     }
 
-    static void unite(Set set, ConstSet other) {
+    void unite(Set set, ConstSet other) const {
+        if (isRange_) {
+            widen(set, rangeIn(other));
+            return;
+        }
         for (std::size_t word = 0; word < set.size(); ++word)
             set[word] |= other[word];
     }
 
-    static bool intersect(ConstSet set, ConstSet other) {
+    bool intersect(ConstSet set, ConstSet other) const {
+        if (isRange_)
+            return !isEmpty(common(rangeIn(set), rangeIn(other)));
         for (std::size_t word = 0; word < set.size(); ++word) {
             if ((set[word] & other[word]) != 0)
                 return true;
@@ -50,9 +77,10 @@ public:
         return false;
     }
 
-    /// The shortest length and one past the longest; equal for an empty set.
-    static std::pair<std::uint32_t, std::uint32_t> bounds(ConstSet set) {
-        std::pair<std::uint32_t, std::uint32_t> range{0, 0};
+    Bounds bounds(ConstSet set) const {
+        if (isRange_)
+            return rangeIn(set);
+        Bounds range{0, 0};
         for (std::uint32_t word = 0; word < set.size(); ++word) {
             if (set[word] == 0)
                 continue;
@@ -65,6 +93,11 @@ public:
 
     /// Adds to `set` each length whose next() is in `later`.
     void uniteEarlier(Set set, ConstSet later) const {
+        if (isRange_) {
+            const auto [first, end] = rangeIn(later);
+            widen(set, {std::max(first, 2U) - 1, std::max(end, 1U) - 1});
+            return;
+        }
         for (std::size_t word = 0; word < words_; ++word)
             set[word] |= later[word] >> 1U | (word + 1 < words_ ? later[word + 1] << 63U : 0);
         if (saturating_ && contains(later, longest_))
@@ -74,6 +107,12 @@ public:
     /// Adds to `set` the next() of each length in `earlier`, if `allowed` has it. Returns whether there was
     /// one.
     bool uniteLater(Set set, ConstSet earlier, ConstSet allowed) const {
+        if (isRange_) {
+            const auto [first, end] = rangeIn(earlier);
+            const Bounds moved = common({first + 1, end + 1}, rangeIn(allowed));
+            widen(set, moved);
+            return !isEmpty(moved);
+        }
         bool any = saturating_ && contains(earlier, longest_) && contains(allowed, longest_);
         if (any)
             insert(set, longest_);
@@ -87,8 +126,26 @@ public:
     }
 
 private:
+    static Bounds rangeIn(ConstSet set) {
+        return {static_cast<std::uint32_t>(set[0]), static_cast<std::uint32_t>(set[0] >> 32U)};
+    }
+
+    static bool isEmpty(Bounds range) { return range.first >= range.second; }
+
+    static Bounds common(Bounds one, Bounds other) {
+        return {std::max(one.first, other.first), std::min(one.second, other.second)};
+    }
+
+    static void widen(Set set, Bounds more) {
+        if (isEmpty(more))
+            return;
+        const Bounds held = isEmpty(rangeIn(set)) ? more : rangeIn(set);
+        set[0] = std::min(held.first, more.first) | std::uint64_t{std::max(held.second, more.second)} << 32U;
+    }
+
     std::uint32_t longest_ = 1;
     bool saturating_ = true;
+    bool isRange_ = false;
     std::size_t words_ = 1;
     std::vector<std::uint64_t> bits_;
 };

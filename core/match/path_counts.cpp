@@ -41,7 +41,7 @@ void PathCounts::formBlocks(std::size_t cellsPerBlock) {
         blocks_.back().push_back(node);
         blockOfSlot_[walk_.slots_[node.index]] = nextIndex(blocks_) - 1;
         for (std::uint32_t layer = 0; layer < walk_.layers_; ++layer) {
-            const auto [first, end] = LengthSets::bounds(walk_.live_[walk_.cell(node, layer)]);
+            const auto [first, end] = walk_.live_.bounds(walk_.live_[walk_.cell(node, layer)]);
             weight += (end - first) * (1 + heightOf(node) / heightPerWeight);
         }
     }
@@ -53,7 +53,7 @@ void PathCounts::findNeeds() {
             forEachStep(from, [&](NodeId to, Walk::Step step) {
                 if (step != Walk::Step::Go || blockOf(to) == blockOf(from))
                     return;
-                const auto [first, end] = LengthSets::bounds(walk_.live_[walk_.cell(from, layer)]);
+                const auto [first, end] = walk_.live_.bounds(walk_.live_[walk_.cell(from, layer)]);
                 if (first == end)
                     return;
                 // One step makes a path one longer, or leaves it at the length that stands for all longer
@@ -133,7 +133,7 @@ void PathCounts::thinOut(Stage& stage) const {
 
 PathCounts::Row PathCounts::rowOf(NodeId node, std::uint32_t layer, const Stage& stage) const {
     const LengthSets::ConstSet lengths = walk_.live_[walk_.cell(node, layer)];
-    const auto [first, end] = LengthSets::bounds(lengths);
+    const auto [first, end] = walk_.live_.bounds(lengths);
     if (first == end)
         return {};
     std::vector<std::pair<NodeId, const Row*>> ahead;
@@ -151,7 +151,7 @@ PathCounts::Row PathCounts::rowOf(NodeId node, std::uint32_t layer, const Stage&
 
     std::vector<BigInteger> counts(end - first);
     for (std::uint32_t length = first; length < end; ++length) {
-        if (!LengthSets::contains(lengths, length))
+        if (!walk_.live_.contains(lengths, length))
             continue;
         const Walk::State state{node, layer, length};
         BigInteger& count = counts[length - first];

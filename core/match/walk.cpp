@@ -158,11 +158,14 @@ private:
             return failure("the bounds on length are too large for a walk over this many nodes; narrow the "
                            "walk or lower them");
 
-        finishable_ = walk_.live_ = LengthSets(cells, tracked, saturating);
-        walk_.stoppingLengths_ = LengthSets(1, tracked, saturating);
+        using enum LengthSets::Form;
+        // A path that takes a step has two nodes.
+        const LengthSets::Form form = saturating ? SaturatingBits : (shortest <= 2 ? Range : Bits);
+        finishable_ = walk_.live_ = LengthSets(cells, tracked, form);
+        walk_.stoppingLengths_ = LengthSets(1, tracked, form);
         for (std::uint32_t length = 1; possible && length <= tracked; ++length) {
             if (length + 1 >= shortest && length < longest)
-                LengthSets::insert(walk_.stoppingLengths_[0], length);
+                walk_.stoppingLengths_.insert(walk_.stoppingLengths_[0], length);
         }
         loneStartsCount_ = possible && shortest == 1 && !rules_.end && !rules_.options.via;
         if (rules_.options.via) {
@@ -178,7 +181,7 @@ private:
         for (const NodeId from : walk_.order_) {
             forEachStep(from, [&](NodeId to, Step step) {
                 if (step == Step::Stop)
-                    LengthSets::unite(finishable_[walk_.cell(from, lastLayer)], walk_.stoppingLengths_[0]);
+                    finishable_.unite(finishable_[walk_.cell(from, lastLayer)], walk_.stoppingLengths_[0]);
                 for (std::uint32_t layer = 0; step == Step::Go && layer <= lastLayer; ++layer)
                     finishable_.uniteEarlier(finishable_[walk_.cell(from, layer)],
                                              finishable_[walk_.cell(to, walk_.layerAt(to, layer))]);
@@ -194,13 +197,13 @@ private:
             if (marks_[from.index].isStart && heights_[slot] == 1 && loneStartsCount_) {
                 walk_.roles_[from.index].start = true;
             } else if (marks_[from.index].isStart &&
-                       LengthSets::contains(finishable_[walk_.cell(from, 0)], 1)) {
+                       finishable_.contains(finishable_[walk_.cell(from, 0)], 1)) {
                 walk_.roles_[from.index].start = true;
-                LengthSets::insert(live[walk_.cell(from, 0)], 1);
+                live.insert(live[walk_.cell(from, 0)], 1);
             }
             forEachStep(from, [&](NodeId to, Step& step) {
-                bool used = step == Step::Stop && LengthSets::intersect(live[walk_.cell(from, lastLayer)],
-                                                                        walk_.stoppingLengths_[0]);
+                bool used = step == Step::Stop &&
+                            live.intersect(live[walk_.cell(from, lastLayer)], walk_.stoppingLengths_[0]);
                 for (std::uint32_t layer = 0; step == Step::Go && layer <= lastLayer; ++layer) {
                     const std::size_t target = walk_.cell(to, walk_.layerAt(to, layer));
                     used =
@@ -249,8 +252,7 @@ bool Walk::joins(NodeId producer, NodeId consumer) const {
 
 std::optional<Walk::State> Walk::advance(const State& state, NodeId to) const {
     const State next{to, layerAt(to, state.layer), live_.next(state.length)};
-    return LengthSets::contains(live_[cell(to, next.layer)], next.length) ? std::optional(next)
-                                                                          : std::nullopt;
+    return live_.contains(live_[cell(to, next.layer)], next.length) ? std::optional(next) : std::nullopt;
 }
 
 WalkRules rulesOf(const Model& model, const WalkQuery& query, const Reading& reading) {

@@ -87,7 +87,7 @@ private:
         return layers_ > 1 && satisfiesVia_[inner.index] ? 1 : layerBefore;
     }
     bool mayStop(const State& state) const {
-        return state.layer + 1 == layers_ && LengthSets::contains(stoppingLengths_[0], state.length);
+        return state.layer + 1 == layers_ && stoppingLengths_.contains(stoppingLengths_[0], state.length);
     }
     /// The state after a Go step, if a path runs through it.
     std::optional<State> advance(const State& state, NodeId to) const;

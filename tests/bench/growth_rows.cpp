@@ -1,3 +1,7 @@
+#include "core/explain/explain.h"
+#include "core/query/query_file.h"
+#include "core/transform/extract.h"
+#include "core/transform/rewrite.h"
 #include "tests/bench/child_process.h"
 #include "tests/bench/large_models.h"
 #include "tests/bench/rows.h"
@@ -12,76 +16,98 @@ namespace opscope::bench {
 namespace {
 
 using namespace testing;
-using Command = std::vector<std::string>;
 
 constexpr double mostGrowth = 12;
-constexpr const char* boundedWalk = "from MatMul to Concat length <= 5000";
 
-/// A model at its least size, at some size, and at ten times that.
-struct Series {
-    Series(const std::string& name, ModelWriter (*make)(int), int size)
-        : title(fmt::format("{} {} against {}", 10 * size, name, size)) {
-        for (const int each : {1, size, 10 * size}) {
-            files.push_back(scratchFile(fmt::format("{}-{}.onnx", name, each)));
-            make(each).save(files.back());
-        }
+/// A model at some size, and at ten times that.
+struct Sizes {
+    Sizes(const std::string& unit, ModelWriter (*make)(int), int size)
+        : title(fmt::format("{} {} against {}", 10 * size, unit, size)),
+          smaller(scratchFile("fewer-" + unit + ".onnx")),
+          larger(scratchFile("more-" + unit + ".onnx")) {
+        make(size).save(smaller);
+        make(10 * size).save(larger);
     }
 
     std::string title;
-    std::vector<std::filesystem::path> files;
+    std::filesystem::path smaller;
+    std::filesystem::path larger;
 };
 
-Command on(Command command, const std::filesystem::path& model,
-           const std::string& program = QCoreApplication::applicationDirPath().toStdString() + "/opscope") {
-    command.insert(command.begin() + 1, model.string());
-    command.insert(command.begin(), program);
-    return command;
+/// From the model's file to the end of `work`, within this process: the start of one would hide the growth.
+Row growthOf(const std::string& name, const Sizes& sizes, const std::function<void(const ModelPtr&)>& work) {
+    const auto timeOn = [&](const std::filesystem::path& path) {
+        return timeOf([&] { work(mustLoad(path)); }, 1);
+    };
+    const double larger = timeOn(sizes.larger);
+    return {name + ", " + sizes.title, larger / timeOn(sizes.smaller), mostGrowth, "x",
+            fmt::format("{:.0f} ms", larger)};
 }
 
-std::string comparison(const Inputs& inputs, const Command& command, const Series& series, const Run& ours) {
-    if (inputs.peer.empty())
-        return {};
-    const Run theirs = runOnce(on(command, series.files.back(), inputs.peer.string()));
-    return fmt::format("; the peer takes {:.1f}x the time and {:.1f}x the memory",
-                       theirs.seconds / ours.seconds, theirs.megabytes / ours.megabytes);
+/// Runs the subcommand on the larger model, and adds to `row` how the peer compares.
+Run compareWithPeer(Row& row, const Inputs& inputs, const Sizes& sizes, std::vector<std::string> command) {
+    command.insert(command.begin() + 1, sizes.larger.string());
+    command.insert(command.begin(), QCoreApplication::applicationDirPath().toStdString() + "/opscope");
+    Run ours = runMedian(command);
+    row.remark += fmt::format("{}the command takes {:.2f} s", row.remark.empty() ? "" : "; ", ours.seconds);
+    if (!inputs.peer.empty()) {
+        command.front() = inputs.peer.string();
+        const Run theirs = runOnce(command);
+        row.remark += fmt::format(", the peer {:.1f}x the time and {:.1f}x the memory",
+                                  theirs.seconds / ours.seconds, theirs.megabytes / ours.megabytes);
+    }
+    return ours;
 }
 
-Row growthOf(const Inputs& inputs, const Command& command, const Series& series) {
-    std::vector<Run> runs;
-    for (const std::filesystem::path& model : series.files)
-        runs.push_back(runMedian(on(command, model)));
-    return {fmt::format("`{}`, {}", command.front(), series.title),
-            (runs[2].seconds - runs[0].seconds) / (runs[1].seconds - runs[0].seconds), mostGrowth, "x",
-            fmt::format("{:.2f} s and {:.2f} s, less {:.2f} s for a tiny model", runs[2].seconds,
-                        runs[1].seconds, runs[0].seconds) +
-                comparison(inputs, command, series, runs[2])};
+std::string libraryText(const std::string& name) {
+    return readQueryFile(sourceFile("resources/patterns/" + name + ".opq")).value().query;
+}
+
+void addTransforms(const Inputs& inputs, Rows& rows) {
+    const Sizes sizes("functions", manyFunctions, 500);
+    const std::string result = scratchFile("result.onnx").string();
+    const Query rule = mustParse(libraryText("fuse-silu"));
+    rows.push_back(growthOf("Rewrite by fuse-silu", sizes, [&](const ModelPtr& model) {
+        saveModel(rewrite(model, rule).value().model, result).value();
+    }));
+    compareWithPeer(rows.back(), inputs, sizes, {"rewrite", "-p", "fuse-silu", "-o", result});
+
+    const std::string query = "find Mul(_, Sigmoid)";
+    rows.push_back(growthOf("Extract with the nodes between", sizes, [&](const ModelPtr& model) {
+        const Answer answer = Answer::run(*model, mustParse(query)).value();
+        saveModel(extract(model, answer.nodes(), {.fillsGaps = true}).value().blueprint, result,
+                  selfContained)
+            .value();
+    }));
+    compareWithPeer(rows.back(), inputs, sizes, {"extract", "-q", query, "--between", "-o", result});
+}
+
+void addExplanation(const Inputs& inputs, const Sizes& sizes, Rows& rows) {
+    const std::string text = libraryText("attention");
+    const Query query = mustParse(text);
+    rows.push_back(growthOf("Explain attention", sizes, [&](const ModelPtr& model) {
+        explain(Answer::run(*model, query).value(), query, text).value();
+    }));
+    compareWithPeer(rows.back(), inputs, sizes, {"explain", "-p", "attention"});
 }
 
 void addBoundedWalk(const Inputs& inputs, Rows& rows) {
-    const Series cells("steps", unrolledCell, 200);
-    const auto timeOn = [](const std::filesystem::path& path) {
-        return timeOf([model = mustLoad(path)] { mustWalk(*model, boundedWalk); });
-    };
-    const double larger = timeOn(cells.files[2]);
-    rows.push_back({"Opset of a walk with a length, " + cells.title, larger / timeOn(cells.files[1]),
-                    mostGrowth, "x", fmt::format("{:.1f} ms", larger)});
-    const Command count{"match", "-q", boundedWalk};
-    const Run run = runOnce(on(count, cells.files.back()));
-    rows.push_back({"Its exact path count: memory", run.megabytes, 500, "MB",
-                    fmt::format("{:.1f} s", run.seconds) + comparison(inputs, count, cells, run)});
+    const Sizes sizes("steps", unrolledCell, 200);
+    const std::string query = "from MatMul to Concat length <= 5000";
+    rows.push_back(growthOf("Opset of a walk with a length", sizes,
+                            [&](const ModelPtr& model) { mustWalk(*model, query); }));
+    Row count{"Its exact path count: memory", 0, 500, "MB", ""};
+    count.measured = compareWithPeer(count, inputs, sizes, {"match", "-q", query}).megabytes;
+    rows.push_back(count);
 }
 
 } // namespace
 
 Rows growthRows(const Inputs& inputs) {
-    const std::string result = scratchFile("result.onnx").string();
-    const Series functions("functions", manyFunctions, 500);
-    const Command explain{"explain", "-p", "attention"};
-    Rows rows{
-        growthOf(inputs, {"rewrite", "-p", "fuse-silu", "-o", result}, functions),
-        growthOf(inputs, {"extract", "-q", "find Mul(_, Sigmoid)", "--between", "-o", result}, functions),
-        growthOf(inputs, explain, {"experts", wideMixture, 26}),
-        growthOf(inputs, explain, {"layers", cachingDecoder, 80})};
+    Rows rows;
+    addTransforms(inputs, rows);
+    addExplanation(inputs, {"experts", wideMixture, 26}, rows);
+    addExplanation(inputs, {"layers", cachingDecoder, 80}, rows);
     addBoundedWalk(inputs, rows);
     return rows;
 }
