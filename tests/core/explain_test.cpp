@@ -137,6 +137,32 @@ private slots:
         }
     }
 
+    void theLibraryLeavesOutAReductionThatIsBroadcastAlongOtherAxes() {
+        const auto count = [](const char* name, const std::string& nodes) {
+            writeFile(scratchFile("square.onnxtxt"),
+                      "<ir_version: 7, opset_import: [\"\" : 11]> g (float[4,4] x) => (float[4,4] y) "
+                      "<float[1] tiny = {0.00001}> {" +
+                          nodes + "}");
+            return tallyOf(*mustLoad(scratchFile("square.onnxtxt")),
+                           findPattern(bundledLibrary(), name).value())
+                .value()
+                .count;
+        };
+        const auto softmaxes = [&](const std::string& sum) {
+            return count("written-out-softmax", "e = Exp(x) " + sum + " y = Div(e, s)");
+        };
+        QCOMPARE(softmaxes("s = ReduceSum<axes = [1]>(e)"), 1U);
+        QCOMPARE(softmaxes("s = ReduceSum<axes = [1], keepdims = 0>(e)"), 0U);
+        QCOMPARE(softmaxes("s = ReduceSum<axes = [0], keepdims = 0>(e)"), 1U);
+        QCOMPARE(softmaxes("r = ReduceSum<axes = [1], keepdims = 0>(e) s = Unsqueeze<axes = [1]>(r)"), 1U);
+        const auto norms = [&](const std::string& keeps) {
+            return count("rms-norm", "q = Mul(x, x) m = ReduceMean<axes = [1], keepdims = " + keeps +
+                                         ">(q) a = Add(m, tiny) r = Sqrt(a) y = Div(x, r)");
+        };
+        QCOMPARE(norms("1"), 1U);
+        QCOMPARE(norms("0"), 0U);
+    }
+
     void theLibraryKnowsTheSamples() {
         const std::vector<LibraryPattern> library = bundledLibrary();
         const auto count = [&](const char* model, const char* name) {
