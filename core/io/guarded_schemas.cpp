@@ -69,16 +69,18 @@ onnx::OpSchema GuardedSchemas::guarded(const onnx::OpSchema& schema) const {
                 atFault = hasAllInputTypes(context, schema);
                 if (atFault || !needsInputTypes(schema))
                     infer(context);
+                ++inferredCount_;
             } catch (const std::exception& error) {
                 if (atFault && failureCount_++ == 0)
                     firstFailure_ = schema.Name() + ": " + error.what();
                 throw onnx::InferenceError(error.what());
             }
         });
-    if (schema.has_data_propagation_function()) {
-        const bool readsOnlyShape = schema.Name() == "Shape";
-        copy.PartialDataPropagationFunction([readsOnlyShape, propagate = schema.GetDataPropagationFunction()](
-                                                onnx::DataPropagationContext& context) {
+    // Where a schema has no propagation, ONNX gives one that does nothing.
+    copy.PartialDataPropagationFunction(
+        [this, readsOnlyShape = schema.Name() == "Shape",
+         propagate = schema.GetDataPropagationFunction()](onnx::DataPropagationContext& context) {
+            ++propagatedCount_;
             try {
                 if (readsOnlyShape ? context.getInputType(0) != nullptr : !readsLongVector(context))
                     propagate(context);
@@ -87,7 +89,6 @@ onnx::OpSchema GuardedSchemas::guarded(const onnx::OpSchema& schema) const {
                 return;
             }
         });
-    }
     return copy;
 }
 

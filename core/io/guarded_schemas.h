@@ -23,12 +23,18 @@ public:
     const std::string& firstFailure() const { return firstFailure_; }
     void forgetFailures() { failureCount_ = 0; }
 
+    /// Whether ONNX may have dropped a type that it inferred, for a stored one that contradicts it. It does
+    /// so in silence, and then leaves out the node's data propagation, which has to be on.
+    bool mayHaveDroppedType() const { return inferredCount_ > propagatedCount_; }
+
 private:
     onnx::OpSchema guarded(const onnx::OpSchema& schema) const;
 
     Gate gate_;
     // ONNX calls the registry through a const pointer.
     mutable std::map<const onnx::OpSchema*, onnx::OpSchema> copies_;
+    mutable std::size_t inferredCount_ = 0;
+    mutable std::size_t propagatedCount_ = 0;
     mutable std::size_t failureCount_ = 0;
     mutable std::string firstFailure_;
 };

@@ -312,6 +312,7 @@ private:
         const auto note = [&](const std::string& warning) {
             findings.mutable_doc_string()->append(printable(trimmed(warning)) + '\n');
         };
+        bool mayHaveDroppedType = false;
         std::set<std::string> fatalTypes;
         const auto gate = [&](const std::string& type) {
             // ONNX does not say which graph it is in, so the others take turns.
@@ -335,13 +336,33 @@ private:
             if (schemas.failureCount() > 0)
                 note(fmt::format("shape inference failed for {}, first for a {}",
                                  counted(schemas.failureCount(), "node"), schemas.firstFailure()));
+            mayHaveDroppedType = schemas.mayHaveDroppedType();
             return true;
         };
-        if (!attempt("shape inference stopped, and went on without the stored shapes")) {
-            forgetStoredShapes();
-            attempt("shape inference failed, so some shapes are unknown");
+        const auto found = [&] { return findings.SerializeAsString() + serializedTypes(); };
+        std::optional<std::string> withStoredShapes;
+        if (attempt("shape inference stopped, and went on without the stored shapes")) {
+            withStoredShapes = found();
+            if (!mayHaveDroppedType)
+                return *withStoredShapes;
+            findings.Clear();
+            fatalTypes.clear();
         }
-        return findings.SerializeAsString() + serializedTypes();
+        forgetStoredShapes();
+        attempt("shape inference failed, so some shapes are unknown");
+        return withStoredShapes && !foundStaleType() ? *withStoredShapes : found();
+    }
+
+    bool foundStaleType() const {
+        return std::ranges::any_of(model_.graphs, [&](const Graph& graph) {
+            const auto overrules = [&](const onnx::ValueInfoProto& info) {
+                const Value* value = valueNamed(graph.id, info.name());
+                return value != nullptr && value->producer && isStale(value->type, convertType(info.type()));
+            };
+            const onnx::GraphProto* proto = built_.graphProtos[graph.id.index];
+            return proto != nullptr && (std::ranges::any_of(proto->value_info(), overrules) ||
+                                        std::ranges::any_of(proto->output(), overrules));
+        });
     }
 
     /// As an entry of a GraphProto's value_info; empty if the model has no use for it.

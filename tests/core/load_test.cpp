@@ -135,6 +135,17 @@ private slots:
         QVERIFY(warnsOf(*model, "shape inference failed for 2 nodes"));
     }
 
+    void aStoredTypeThatTheOperatorsContradictGivesWay() {
+        writeFile(
+            scratchFile("stale.onnxtxt"),
+            "<ir_version: 8, opset_import: [\"\" : 17]> g (float16[4] x) => (int64[4] y) "
+            "<float16[4] wide, float16[4] square> "
+            "{ wide = Cast<to = 1>(x) square = Mul(wide, wide) less = Neg(square) y = Cast<to = 7>(less) }");
+        const ModelPtr model = mustLoad(scratchFile("stale.onnxtxt"));
+        for (const char* name : {"wide", "square", "less"})
+            QCOMPARE(typeNamed(*model, name), "float32 4");
+    }
+
     void everyOperatorMayFollowAnUnknownOne() {
         for (const onnx::OpSchema& schema : onnx::OpSchemaRegistry::get_all_schemas_with_history()) {
             ModelWriter writer(schema.SinceVersion());

@@ -184,3 +184,11 @@ def test_an_input_is_frozen_only_when_asked(tmp_path):
     assert [value.name for value in onnx.load(result).graph.input] == ["x"]
     feed = {"x": np.arange(4, dtype=np.float32)}
     assert_same(run(result, feed), run(model, feed), ["y"])
+
+
+def test_a_stale_stored_type_drops_no_cast(tmp_path):
+    model = parsed(
+        "g (float16[4] x) => (float16[4] y) <float16[4] wide, float16[4] square> "
+        "{ wide = Cast<to = 1>(x) square = Mul(wide, wide) y = Cast<to = 10>(square) }"
+    )
+    rewritten(model, tmp_path, rule=("-p", "drop-casts"), status=1)
