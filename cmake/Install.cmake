@@ -34,6 +34,7 @@ install_shared(resources/completion/opscope.zsh zsh/vendor-completions _opscope)
 install_shared(${PROJECT_BINARY_DIR}/opscope.1 man/man1 opscope.1)
 install_shared(LICENSE doc/opscope copyright)
 install_shared(README.md doc/opscope README.md)
+install_shared(CHANGELOG.md doc/opscope CHANGELOG.md)
 install(DIRECTORY docs DESTINATION share/doc/opscope COMPONENT Program)
 
 set(CPACK_GENERATOR DEB)
