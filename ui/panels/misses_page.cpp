@@ -55,8 +55,9 @@ QString MissesPage::heading() const {
     if (!found)
         return session_.match.isCurrent() ? "Looking…" : "";
     const std::shared_ptr<const Answer>& answer = session_.match.answer();
-    const QString doubt =
-        found->complete || !answer ? QString() : ' ' + asSentence(whyIncomplete(*answer, *found));
+    // Why the answer itself is incomplete stands right above.
+    const bool isCutShort = !found->complete && answer && answer->complete();
+    const QString doubt = isCutShort ? ' ' + asSentence(whyIncomplete(*answer, *found)) : QString();
     if (found->misses.empty())
         return found->complete ? "Nothing else comes close." : "None found." + doubt;
     return (found->misses.size() < found->total ? QString("The closest %1.").arg(found->misses.size())
