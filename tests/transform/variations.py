@@ -34,6 +34,9 @@ class Variation:
         self.is_plain = False
         return True
 
+    def one_of(self, *spellings: Callable[[], str]) -> str:
+        return self.chance.choice(spellings)()
+
     def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
         output = f"v{len(self.nodes)}"
         self.nodes.append(helper.make_node(kind, inputs, [output], **attributes))
@@ -109,14 +112,12 @@ class Variation:
 
 
 def erf_gate(made: Variation) -> str:
-    narrowed = made.chance.choice(
-        [
-            lambda: made.op("Div", "x", made.number(math.sqrt(2))),
-            lambda: made.op("Div", "x", made.op("Sqrt", made.number(2, True))),
-            lambda: made.times("x", made.number(math.sqrt(0.5))),
-        ]
+    narrowed = made.one_of(
+        lambda: made.op("Div", "x", made.number(math.sqrt(2))),
+        lambda: made.op("Div", "x", made.op("Sqrt", made.number(2, True))),
+        lambda: made.times("x", made.number(math.sqrt(0.5))),
     )
-    return made.maybe_local("Erf", narrowed())
+    return made.maybe_local("Erf", narrowed)
 
 
 def tanh_gate(made: Variation) -> str:
@@ -142,14 +143,12 @@ def tanh_gate(made: Variation) -> str:
 def gelu(*gates: Callable[[Variation], str]) -> Callable[[Variation], object]:
     def spell(made: Variation) -> object:
         gate = made.plus(made.chance.choice(gates)(made), made.number(1, True))
-        return made.chance.choice(
-            [
-                lambda: made.times(made.times("x", gate), made.number(0.5, True)),
-                lambda: made.times(made.times("x", made.number(0.5, True)), gate),
-                lambda: made.times("x", made.times(gate, made.number(0.5, True))),
-                lambda: made.op("Div", made.times("x", gate), made.number(2, True)),
-            ]
-        )()
+        return made.one_of(
+            lambda: made.times(made.times("x", gate), made.number(0.5, True)),
+            lambda: made.times(made.times("x", made.number(0.5, True)), gate),
+            lambda: made.times("x", made.times(gate, made.number(0.5, True))),
+            lambda: made.op("Div", made.times("x", gate), made.number(2, True)),
+        )
 
     return spell
 
@@ -184,13 +183,11 @@ def layer_norm(made: Variation) -> None:
     )
     epsilon = made.weight(made.shape[-1:]) if made.strays() else made.number(made.chance.choice([1e-2, 0.3]))
     spread = made.op("Sqrt", made.either_way("Add", mean(made, square, axes), epsilon))
-    normal = made.chance.choice(
-        [
-            lambda: made.op("Div", centred, spread),
-            lambda: made.times(centred, made.op("Reciprocal", spread)),
-            lambda: made.times(centred, made.op("Div", made.number(1), spread)),
-        ]
-    )()
+    normal = made.one_of(
+        lambda: made.op("Div", centred, spread),
+        lambda: made.times(centred, made.op("Reciprocal", spread)),
+        lambda: made.times(centred, made.op("Div", made.number(1), spread)),
+    )
     scaled = made.times(normal, made.weight(spanned))
     if made.chance.random() < 0.7:
         made.either_way(
