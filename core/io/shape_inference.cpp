@@ -69,7 +69,10 @@ bool refine(ValueType& type, ValueType inferred) {
 }
 
 /// A stored element type or rank that the operators contradict is left over from an earlier graph.
-bool isStale(const ValueType& stored, const ValueType& inferred) {
+bool isStale(const Value& value, const ValueType& inferred) {
+    if (!value.producer)
+        return false;
+    const ValueType& stored = value.type;
     const auto isKnown = [](const ValueType& type) { return type.element != ElementType::Unknown; };
     return (isKnown(stored) && isKnown(inferred) && stored.element != inferred.element) ||
            (stored.shape && inferred.shape && stored.shape->size() != inferred.shape->size());
@@ -342,9 +345,10 @@ private:
         const auto found = [&] { return findings.SerializeAsString() + serializedTypes(); };
         std::optional<std::string> withStoredShapes;
         if (attempt("shape inference stopped, and went on without the stored shapes")) {
-            withStoredShapes = found();
             if (!mayHaveDroppedType)
-                return *withStoredShapes;
+                return found();
+            // Only a pass without the stored shapes shows whether one of them is stale.
+            withStoredShapes = found();
             findings.Clear();
             fatalTypes.clear();
         }
@@ -357,7 +361,7 @@ private:
         return std::ranges::any_of(model_.graphs, [&](const Graph& graph) {
             const auto overrules = [&](const onnx::ValueInfoProto& info) {
                 const Value* value = valueNamed(graph.id, info.name());
-                return value != nullptr && value->producer && isStale(value->type, convertType(info.type()));
+                return value != nullptr && isStale(*value, convertType(info.type()));
             };
             const onnx::GraphProto* proto = built_.graphProtos[graph.id.index];
             return proto != nullptr && (std::ranges::any_of(proto->value_info(), overrules) ||
@@ -403,7 +407,7 @@ private:
                 continue;
             Value& value = model_.values[index];
             ValueType inferred = convertType(info.type());
-            if (value.producer && source == TypeSource::Inferred && isStale(value.type, inferred))
+            if (source == TypeSource::Inferred && isStale(value, inferred))
                 value.type = {};
             if (refine(value.type, std::move(inferred)))
                 value.typeSource = source;

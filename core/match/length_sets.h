@@ -30,9 +30,8 @@ public:
     LengthSets() = default;
     LengthSets(std::size_t count, std::uint32_t longest, Form form)
         : longest_(longest),
-          saturating_(form == Form::SaturatingBits),
-          isRange_(form == Form::Range),
-          words_(isRange_ ? 1 : (longest + 63) / 64),
+          form_(form),
+          words_(form == Form::Range ? 1 : (longest + 63) / 64),
           bits_(count * words_) {}
 
     Set operator[](std::size_t index) { return {bits_.data() + index * words_, words_}; }
@@ -42,24 +41,24 @@ public:
     std::uint32_t next(std::uint32_t length) const {
         if (length < longest_)
             return length + 1;
-        return saturating_ ? length : 0;
+        return saturates() ? length : 0;
     }
 
     bool contains(ConstSet set, std::uint32_t length) const {
-        if (isRange_)
+        if (form_ == Form::Range)
             return length >= rangeIn(set).first && length < rangeIn(set).second;
         return length > 0 && ((set[(length - 1) / 64] >> ((length - 1) % 64)) & 1U) != 0;
     }
 
     void insert(Set set, std::uint32_t length) const {
-        if (isRange_)
+        if (form_ == Form::Range)
             widen(set, {length, length + 1});
         else
             set[(length - 1) / 64] |= std::uint64_t{1} << ((length - 1) % 64);
     }
 
     void unite(Set set, ConstSet other) const {
-        if (isRange_) {
+        if (form_ == Form::Range) {
             widen(set, rangeIn(other));
             return;
         }
@@ -68,7 +67,7 @@ public:
     }
 
     bool intersect(ConstSet set, ConstSet other) const {
-        if (isRange_)
+        if (form_ == Form::Range)
             return !isEmpty(common(rangeIn(set), rangeIn(other)));
         for (std::size_t word = 0; word < set.size(); ++word) {
             if ((set[word] & other[word]) != 0)
@@ -78,7 +77,7 @@ public:
     }
 
     Bounds bounds(ConstSet set) const {
-        if (isRange_)
+        if (form_ == Form::Range)
             return rangeIn(set);
         Bounds range{0, 0};
         for (std::uint32_t word = 0; word < set.size(); ++word) {
@@ -93,27 +92,27 @@ public:
 
     /// Adds to `set` each length whose next() is in `later`.
     void uniteEarlier(Set set, ConstSet later) const {
-        if (isRange_) {
+        if (form_ == Form::Range) {
             const auto [first, end] = rangeIn(later);
             widen(set, {std::max(first, 2U) - 1, std::max(end, 1U) - 1});
             return;
         }
         for (std::size_t word = 0; word < words_; ++word)
             set[word] |= later[word] >> 1U | (word + 1 < words_ ? later[word + 1] << 63U : 0);
-        if (saturating_ && contains(later, longest_))
+        if (saturates() && contains(later, longest_))
             insert(set, longest_);
     }
 
     /// Adds to `set` the next() of each length in `earlier`, if `allowed` has it. Returns whether there was
     /// one.
     bool uniteLater(Set set, ConstSet earlier, ConstSet allowed) const {
-        if (isRange_) {
+        if (form_ == Form::Range) {
             const auto [first, end] = rangeIn(earlier);
             const Bounds moved = common({first + 1, end + 1}, rangeIn(allowed));
             widen(set, moved);
             return !isEmpty(moved);
         }
-        bool any = saturating_ && contains(earlier, longest_) && contains(allowed, longest_);
+        bool any = saturates() && contains(earlier, longest_) && contains(allowed, longest_);
         if (any)
             insert(set, longest_);
         for (std::size_t word = 0; word < words_; ++word) {
@@ -126,6 +125,8 @@ public:
     }
 
 private:
+    bool saturates() const { return form_ == Form::SaturatingBits; }
+
     static Bounds rangeIn(ConstSet set) {
         return {static_cast<std::uint32_t>(set[0]), static_cast<std::uint32_t>(set[0] >> 32U)};
     }
@@ -144,8 +145,7 @@ private:
     }
 
     std::uint32_t longest_ = 1;
-    bool saturating_ = true;
-    bool isRange_ = false;
+    Form form_ = Form::SaturatingBits;
     std::size_t words_ = 1;
     std::vector<std::uint64_t> bits_;
 };
