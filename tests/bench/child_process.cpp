@@ -2,6 +2,7 @@
 
 #include "tests/support/files.h"
 
+#include <QCoreApplication>
 #include <QElapsedTimer>
 #include <QProcess>
 #include <QStandardPaths>
@@ -9,6 +10,10 @@
 #include <algorithm>
 
 namespace opscope::bench {
+
+std::string program(const char* name) {
+    return QCoreApplication::applicationDirPath().toStdString() + "/" + name;
+}
 
 // GNU time reports the peak size: a child forked straight from here would count this process's memory as its
 // own.

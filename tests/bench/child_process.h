@@ -16,6 +16,9 @@ struct Run {
     bool timedOut = false;
 };
 
+/// The path of a program that is built beside this one.
+std::string program(const char* name);
+
 /// Throws if the program fails.
 Run runOnce(const std::vector<std::string>& command, int mostSeconds = 300);
 

@@ -1,5 +1,4 @@
 #include "core/explain/explain.h"
-#include "core/query/query_file.h"
 #include "core/transform/extract.h"
 #include "core/transform/rewrite.h"
 #include "tests/bench/child_process.h"
@@ -9,7 +8,6 @@
 #include "tests/support/files.h"
 #include "tests/support/queries.h"
 
-#include <QCoreApplication>
 #include <fmt/format.h>
 
 namespace opscope::bench {
@@ -47,7 +45,7 @@ Row growthOf(const std::string& name, const Sizes& sizes, const std::function<vo
 /// Runs the subcommand on the larger model, and adds to `row` how the peer compares.
 Run compareWithPeer(Row& row, const Inputs& inputs, const Sizes& sizes, std::vector<std::string> command) {
     command.insert(command.begin() + 1, sizes.larger.string());
-    command.insert(command.begin(), QCoreApplication::applicationDirPath().toStdString() + "/opscope");
+    command.insert(command.begin(), program("opscope"));
     Run ours = runMedian(command);
     row.remark += fmt::format("{}the command takes {:.2f} s", row.remark.empty() ? "" : "; ", ours.seconds);
     if (!inputs.peer.empty()) {
@@ -57,10 +55,6 @@ Run compareWithPeer(Row& row, const Inputs& inputs, const Sizes& sizes, std::vec
                                   theirs.seconds / ours.seconds, theirs.megabytes / ours.megabytes);
     }
     return ours;
-}
-
-std::string libraryText(const std::string& name) {
-    return readQueryFile(sourceFile("resources/patterns/" + name + ".opq")).value().query;
 }
 
 void addTransforms(const Inputs& inputs, Rows& rows) {

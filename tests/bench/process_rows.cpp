@@ -3,7 +3,6 @@
 #include "tests/support/files.h"
 #include "tests/support/model_writer.h"
 
-#include <QCoreApplication>
 #include <QThread>
 #include <fmt/format.h>
 
@@ -11,10 +10,6 @@ namespace opscope::bench {
 namespace {
 
 using namespace testing;
-
-std::string program(const char* name) {
-    return QCoreApplication::applicationDirPath().toStdString() + "/" + name;
-}
 
 Run driveWindow(const char* task, const std::filesystem::path& model, const char* folding) {
     return runMedian({program("opscope-bench-window"), task, model.string(), folding});

@@ -1,7 +1,6 @@
 #include "core/base/phrases.h"
 #include "core/base/text.h"
 #include "core/match/answer.h"
-#include "core/query/query_file.h"
 #include "core/transform/extract.h"
 #include "core/transform/partition.h"
 #include "core/transform/rewrite.h"
@@ -11,7 +10,6 @@
 #include "tests/support/files.h"
 #include "tests/support/queries.h"
 
-#include <QCoreApplication>
 #include <fmt/format.h>
 
 namespace opscope::bench {
@@ -40,8 +38,7 @@ Transform partitionBy(const std::string& type) {
 }
 
 Transform rewriteBy(const std::string& readyRule) {
-    const Query rule =
-        mustParse(readQueryFile(sourceFile("resources/patterns/" + readyRule + ".opq")).value().query);
+    const Query rule = mustParse(libraryText(readyRule));
     return [rule](const ModelPtr& model) {
         const Rewritten result = rewrite(model, rule).value();
         saveModel(result.model, scratchFile("rewritten.onnx")).value();
@@ -69,8 +66,8 @@ void addWholeModel(const std::filesystem::path& path, Rows& rows) {
 void addHeavyModel(const std::filesystem::path& path, Rows& rows) {
     const std::filesystem::path piece = scratchFile("piece.onnx");
     const auto add = [&](const char* work, const char* query, double target) {
-        const Run run = runMedian({QCoreApplication::applicationDirPath().toStdString() + "/opscope",
-                                   "extract", path.string(), "-q", query, "-o", piece.string()});
+        const Run run =
+            runMedian({program("opscope"), "extract", path.string(), "-q", query, "-o", piece.string()});
         rows.push_back(
             {fmt::format("`extract` {} 1 GB of inline weights: memory", work), run.megabytes, target, "MB",
              fmt::format("{} in {:.2f} s", sizeText(std::filesystem::file_size(piece)), run.seconds)});

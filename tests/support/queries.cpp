@@ -2,6 +2,8 @@
 
 #include "core/base/text.h"
 #include "core/query/parser.h"
+#include "core/query/query_file.h"
+#include "tests/support/files.h"
 
 #include <QStringList>
 
@@ -19,6 +21,10 @@ Walk mustWalk(const Model& model, std::string_view query) {
     if (!walk)
         throw std::runtime_error(walk.error().message);
     return std::move(*walk);
+}
+
+std::string libraryText(const std::string& name) {
+    return readQueryFile(sourceFile("resources/patterns/" + name + ".opq")).value().query;
 }
 
 QString idsOf(const Model& model, std::span<const NodeId> nodes) {

@@ -9,6 +9,7 @@ namespace opscope::testing {
 /// Each throws on an error, which fails the test.
 Query mustParse(std::string_view text);
 Walk mustWalk(const Model& model, std::string_view query);
+std::string libraryText(const std::string& name);
 
 /// "0 1 4/then_branch/0"
 QString idsOf(const Model& model, std::span<const NodeId> nodes);

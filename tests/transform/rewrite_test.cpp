@@ -1,5 +1,4 @@
 #include "core/graph/display.h"
-#include "core/query/query_file.h"
 #include "core/transform/rewrite.h"
 #include "tests/support/made_models.h"
 
@@ -34,7 +33,7 @@ QStringList constantsOf(const Model& model) {
 }
 
 Query readyRule(const std::string& name) {
-    return mustParse(must(readQueryFile(sourceFile("resources/patterns/" + name + ".opq"))).query);
+    return mustParse(libraryText(name));
 }
 
 } // namespace
