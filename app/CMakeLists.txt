@@ -10,6 +10,6 @@ target_link_libraries(opscope PRIVATE opscope::shell opscope::transform opscope:
 target_compile_definitions(opscope PRIVATE OPSCOPE_VERSION="${PROJECT_VERSION}")
 add_dependencies(opscope opscope-layout)
 opscope_configure(opscope)
-opscope_precompile(opscope gui)
+opscope_precompile(opscope widgets)
 add_custom_command(TARGET opscope POST_BUILD COMMAND opscope --man > ${PROJECT_BINARY_DIR}/opscope.1
     BYPRODUCTS ${PROJECT_BINARY_DIR}/opscope.1)

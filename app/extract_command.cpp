@@ -19,31 +19,31 @@ std::string portLines(const char* role, const std::vector<Port>& ports) {
 
 Result<void> write(const ModelPtr& model, std::span<const NodeId> nodes, const ExtractCommand& command,
                    const StatedTypes& types, Report& report) {
-    const Result<Extraction> piece = extract(model, nodes, {command.between, command.toInputs, types});
-    if (!piece)
-        return errorOf(piece);
-    warnOfAll(report, piece->warnings);
-    if (std::ranges::any_of(piece->inputs, &Port::isAssumed) ||
-        std::ranges::any_of(piece->outputs, &Port::isAssumed))
+    const Result<Extraction> submodel = extract(model, nodes, {command.between, command.toInputs, types});
+    if (!submodel)
+        return errorOf(submodel);
+    warnOfAll(report, submodel->warnings);
+    if (std::ranges::any_of(submodel->inputs, &Port::isAssumed) ||
+        std::ranges::any_of(submodel->outputs, &Port::isAssumed))
         report.warn("to state a type, add --type NAME=TYPE, as in --type 'x=float16[batch,3]'");
 
     SaveOptions options = command.applyTo(selfContained);
     options.keepsAbsentWeights = command.keepsAbsent;
-    Result<Saved> saved = saveModel(piece->blueprint, command.output, options, interruptibleWriting());
+    Result<Saved> saved = saveModel(submodel->blueprint, command.output, options, interruptibleWriting());
     if (!saved) {
         if (!command.keepsAbsent &&
-            !footprintOf(piece->blueprint).value_or(Footprint()).absentWeights.empty())
+            !footprintOf(submodel->blueprint).value_or(Footprint()).absentWeights.empty())
             saved.error().message += "; --keep-absent writes the model with its references to that file";
         return errorOf(saved);
     }
     warnOfAll(report, saved->warnings);
     report.output =
-        fmt::format("Wrote {} to {}\n{}{}", counted(piece->nodes.size(), "node"), filesText(*saved),
-                    portLines("input", piece->inputs), portLines("output", piece->outputs));
+        fmt::format("Wrote {} to {}\n{}{}", counted(submodel->nodes.size(), "node"), filesText(*saved),
+                    portLines("input", submodel->inputs), portLines("output", submodel->outputs));
     return {};
 }
 
-Report run(const ExtractCommand& command) {
+Report extractModel(const ExtractCommand& command) {
     Report report;
     const Result<GivenQuery> query = resolveQuery(command.query);
     const Result<StatedTypes> types = command.statedTypes();
@@ -64,7 +64,7 @@ Report run(const ExtractCommand& command) {
 } // namespace
 
 ExitStatus runExtract(const ExtractCommand& command) {
-    return run(command).print();
+    return extractModel(command).print();
 }
 
 } // namespace opscope

@@ -28,7 +28,7 @@ std::string summary(const Partition& result, const Saved& saved, const std::stri
     return text;
 }
 
-Report run(const PartitionCommand& command) {
+Report partitionModel(const PartitionCommand& command) {
     Report report;
     const Result<PartFile> rules = rulesOf(command);
     const Result<StatedTypes> types = command.statedTypes();
@@ -60,7 +60,7 @@ Report run(const PartitionCommand& command) {
 } // namespace
 
 ExitStatus runPartition(const PartitionCommand& command) {
-    return run(command).print();
+    return partitionModel(command).print();
 }
 
 } // namespace opscope

@@ -3,7 +3,7 @@
 #include "core/base/text.h"
 #include "core/report/json_report.h"
 #include "core/report/library_report.h"
-#include "ui/jobs/folders.h"
+#include "ui/workspace/folders.h"
 
 namespace opscope {
 

@@ -6,7 +6,7 @@
 #include "core/query/parser.h"
 #include "core/query/printer.h"
 #include "core/query/query_file.h"
-#include "ui/jobs/folders.h"
+#include "ui/workspace/folders.h"
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 

@@ -1,9 +1,9 @@
 #include "app/commands.h"
 #include "app/interruption.h"
 #include "ui/jobs/layout_engine.h"
+#include "ui/render/figures.h"
 #include "ui/render/strings.h"
 #include "ui/render/typography.h"
-#include "ui/session/figures.h"
 
 #include <QGuiApplication>
 #include <QLoggingCategory>
@@ -32,8 +32,8 @@ FigureOptions figureOptionsOf(const RenderOptions& options) {
             .scale = options.scale};
 }
 
-View wholeViewOf(const Document& document, const RenderOptions& options, const std::vector<NodeId>& matched) {
-    const Model& model = *document.model;
+View wholeViewOf(const Revision& revision, const RenderOptions& options, const std::vector<NodeId>& matched) {
+    const Model& model = *revision.model;
     View view;
     view.hidesShapeArithmetic = options.hideShapeArithmetic;
     // A match that lies wholly in a body or function would not be seen in the main graph.
@@ -41,15 +41,15 @@ View wholeViewOf(const Document& document, const RenderOptions& options, const s
         std::ranges::none_of(matched, [&](NodeId id) { return model[id].graph == mainGraphId; }))
         view.graph = model[matched.front()].graph;
     if (!options.unfold)
-        view.folding = Folding::initial(model, document.outline);
+        view.folding = Folding::initial(model, revision.outline);
     for (const NodeId id : matched)
-        view.folding.openWayTo(document.outline, document.outline.groupOf[id.index]);
+        view.folding.openWayTo(revision.outline, revision.outline.groupOf[id.index]);
     return view;
 }
 
 Result<FigureSource> sourceOf(const ModelPtr& model, const std::optional<GivenQuery>& query,
                               std::optional<Answer> answer, const RenderOptions& options) {
-    FigureSource source{std::make_shared<const Document>(model), std::make_shared<LayoutEngine>()};
+    FigureSource source{std::make_shared<const Revision>(model), std::make_shared<LayoutEngine>()};
     auto highlight = std::make_shared<Highlight>(*model);
     std::vector<NodeId> matched;
     if (answer) {
@@ -67,7 +67,7 @@ Result<FigureSource> sourceOf(const ModelPtr& model, const std::optional<GivenQu
             highlight->add(*source.answer);
         }
     }
-    source.view = wholeViewOf(*source.document, options, matched);
+    source.view = wholeViewOf(*source.revision, options, matched);
     source.highlight = std::move(highlight);
     if (!options.steps)
         return source;

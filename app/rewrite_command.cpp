@@ -7,7 +7,7 @@
 namespace opscope {
 namespace {
 
-Report run(const RewriteCommand& command) {
+Report rewriteModel(const RewriteCommand& command) {
     Report report;
     const Result<GivenQuery> rule = resolveQuery(command.query);
     if (!rule)
@@ -47,7 +47,7 @@ Report run(const RewriteCommand& command) {
 } // namespace
 
 ExitStatus runRewrite(const RewriteCommand& command) {
-    return run(command).print();
+    return rewriteModel(command).print();
 }
 
 } // namespace opscope

@@ -1,7 +1,7 @@
 #include "app/self_description.h"
 
 #include "core/query/library.h"
-#include "ui/jobs/folders.h"
+#include "ui/workspace/folders.h"
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>

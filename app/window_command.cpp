@@ -1,13 +1,13 @@
 #include "app/commands.h"
 #include "core/io/load_model.h"
 #include "core/platform/host.h"
-#include "ui/jobs/folders.h"
 #include "ui/render/strings.h"
 #include "ui/render/typography.h"
 #include "ui/shell/appearance.h"
 #include "ui/shell/kept_work.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/recovery.h"
+#include "ui/workspace/folders.h"
 
 #include <QApplication>
 

@@ -14,6 +14,8 @@ find_package(CLI11 REQUIRED)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Svg Widgets)
 # Qt 6.4's moc cannot parse GCC's <concepts> as the first standard header.
 file(CONFIGURE OUTPUT moc_prelude.h CONTENT "#include <cstddef>\n")
+# No class here depends on the compiler's macros, which would take a run of it for each target.
+set(CMAKE_AUTOMOC_COMPILER_PREDEFINES OFF)
 set(CMAKE_AUTOMOC_MOC_OPTIONS --include ${PROJECT_BINARY_DIR}/moc_prelude.h)
 
 # Linking dot's plugin spares each layout worker from loading the others, and with them Pango and the fonts.

@@ -2,10 +2,8 @@
 # CMAKE_DISABLE_PRECOMPILE_HEADERS=ON does without.
 set(standard_headers <algorithm> <filesystem> <functional> <map> <memory> <numeric> <optional> <ranges> <set>
     <span> <stop_token> <string> <variant> <vector> <fmt/format.h> <tl/expected.hpp>)
-set(gui_headers ${standard_headers} <QAbstractItemModel> <QPainter> <QPainterPath> <QTimer> <QUndoStack>)
-set(widgets_headers ${gui_headers} <QAbstractItemView> <QBoxLayout> <QDialog> <QLabel> <QLineEdit> <QMenu>
-    <QToolButton>)
-set(gui_libraries Qt6::Gui)
+set(widgets_headers ${standard_headers} <QAbstractItemView> <QBoxLayout> <QDialog> <QLabel> <QLineEdit> <QMenu>
+    <QPainter> <QPainterPath> <QTimer> <QToolButton> <QUndoStack>)
 set(widgets_libraries Qt6::Widgets)
 
 # Instrumented code is slow to optimize, and the window spends its time in Qt anyway. No fuzzer reaches it.
@@ -18,7 +16,7 @@ endfunction()
 file(CONFIGURE OUTPUT empty.cpp CONTENT "")
 set(header_sets standard)
 if(OPSCOPE_BUILD_APP)
-    list(APPEND header_sets gui widgets)
+    list(APPEND header_sets widgets)
 endif()
 foreach(set IN LISTS header_sets)
     add_library(opscope_${set}_headers OBJECT EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/empty.cpp)
@@ -28,9 +26,10 @@ foreach(set IN LISTS header_sets)
     opscope_hurry_if_sanitized(opscope_${set}_headers ${set})
 endforeach()
 
-# `set` is standard, gui or widgets.
+# `set` is standard or widgets.
 function(opscope_precompile target set)
     target_precompile_headers(${target} REUSE_FROM opscope_${set}_headers)
+    target_link_libraries(${target} PRIVATE ${${set}_libraries})
     opscope_hurry_if_sanitized(${target} ${set})
     # A program has to be compiled as the headers were. ccache needs the last flag to see them.
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-fPIC>

@@ -4,6 +4,8 @@ function(opscope_configure target)
     if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
         target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
     endif()
+    # In a unity build GCC takes each source for a header.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
     if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
         # GCC 12 misjudges the inlined code of std::string and std::variant (GCC bug 105329 is one case).
         # The newer compiler of the conda stack keeps these warnings.

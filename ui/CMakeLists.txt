@@ -1,6 +1,7 @@
 set(CMAKE_AUTOMOC ON)
 
 add_subdirectory(jobs)
+add_subdirectory(workspace)
 add_subdirectory(render)
 add_subdirectory(session)
 add_subdirectory(models)

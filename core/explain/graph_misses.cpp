@@ -1,4 +1,4 @@
-#include "core/explain/phrases.h"
+#include "core/explain/miss_wording.h"
 #include "core/match/subgraphs.h"
 #include "core/query/printer.h"
 

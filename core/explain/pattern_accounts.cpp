@@ -1,7 +1,7 @@
 #include "core/explain/pattern_accounts.h"
 
 #include "core/base/text.h"
-#include "core/explain/phrases.h"
+#include "core/explain/miss_wording.h"
 #include "core/graph/display.h"
 #include "core/query/printer.h"
 

@@ -1,5 +1,5 @@
 #include "core/base/text.h"
-#include "core/explain/phrases.h"
+#include "core/explain/miss_wording.h"
 #include "core/query/printer.h"
 
 #include <fmt/format.h>

@@ -56,7 +56,7 @@ struct GraphPlan {
     OpsetImports imports;
 };
 
-/// What surrounds the main graph's nodes when they are only a piece of the source.
+/// What surrounds the main graph's nodes when they are only a part of the source.
 struct Boundary {
     std::vector<TypedValue> inputs;
     std::vector<TypedValue> outputs;

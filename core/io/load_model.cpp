@@ -1,14 +1,14 @@
 #include "core/io/load_model.h"
 
 #include "core/base/text.h"
-#include "core/io/assembly.h"
+#include "core/infer/shape_inference.h"
 #include "core/io/derive_model.h"
 #include "core/io/foreign_formats.h"
-#include "core/io/model_builder.h"
-#include "core/io/model_source.h"
-#include "core/io/shape_inference.h"
 #include "core/io/skim.h"
-#include "core/io/text_forms.h"
+#include "core/onnx/assembly.h"
+#include "core/onnx/model_builder.h"
+#include "core/onnx/model_source.h"
+#include "core/onnx/text_forms.h"
 
 #include <onnx/common/version.h>
 #include <onnx/defs/schema.h>

@@ -2,11 +2,11 @@
 
 #include "core/base/phrases.h"
 #include "core/base/text.h"
-#include "core/io/assembly.h"
-#include "core/io/model_check.h"
-#include "core/io/model_source.h"
-#include "core/io/text_forms.h"
-#include "core/io/weight_layout.h"
+#include "core/check/model_check.h"
+#include "core/onnx/assembly.h"
+#include "core/onnx/model_source.h"
+#include "core/onnx/text_forms.h"
+#include "core/onnx/weight_layout.h"
 
 #include <fmt/format.h>
 
@@ -102,11 +102,11 @@ Result<Saved> stageModel(const Blueprint& blueprint, const fs::path& path, const
     if (isTooLarge && options.weights == WeightPlace::Inside && layout.dataFile())
         saved.warnings.push_back("the weights do not fit in one file, so they are in " + printable(dataName));
 
-    const auto stage = [&](const fs::path& target, const Pieces& pieces) {
-        saved.bytes += pieces.size();
-        return files.add(target, [&](std::ostream& file) { return pieces.write(file, control); });
+    const auto stage = [&](const fs::path& target, const FileContents& contents) {
+        saved.bytes += contents.size();
+        return files.add(target, [&](std::ostream& file) { return contents.write(file, control); });
     };
-    const Pieces modelFile = layout.modelFile();
+    const FileContents modelFile = layout.modelFile();
     if (modelFile.size() > options.largestFile)
         return failure("the model does not fit in one file, even with its weights in another");
     Result<void> staged = stage(path, modelFile);

@@ -12,7 +12,7 @@ namespace {
 constexpr std::string_view markPrefix = "insert ";
 
 void spliceMessage(std::string_view message, wire::Content content, std::span<const Insert> inserts,
-                   Pieces& pieces) {
+                   FileContents& spliced) {
     std::size_t copied = 0;
     for (std::size_t offset = 0; offset < message.size();) {
         const std::optional<wire::Header> header = wire::readHeader(message.substr(offset));
@@ -22,7 +22,7 @@ void spliceMessage(std::string_view message, wire::Content content, std::span<co
         const std::string_view contents = message.substr(start + header->size, header->length);
         offset += header->size + header->length;
 
-        Pieces inner;
+        FileContents inner;
         std::uint32_t number = header->number;
         const wire::Content child = wire::contentOf(content, number);
         if (content == wire::Content::Tensor && number == skippedDataField &&
@@ -39,33 +39,33 @@ void spliceMessage(std::string_view message, wire::Content content, std::span<co
         } else {
             continue;
         }
-        pieces.add(std::string(message.substr(copied, start - copied)) +
-                   wire::delimitedHeader(number, inner.size()));
-        pieces.add(std::move(inner));
+        spliced.add(std::string(message.substr(copied, start - copied)) +
+                    wire::delimitedHeader(number, inner.size()));
+        spliced.add(std::move(inner));
         copied = offset;
     }
-    pieces.add(std::string(message.substr(copied)));
+    spliced.add(std::string(message.substr(copied)));
 }
 
 } // namespace
 
-void Pieces::add(std::string bytes) {
+void FileContents::add(std::string bytes) {
     size_ += bytes.size();
     if (!bytes.empty())
-        pieces_.emplace_back(std::move(bytes));
+        stretches_.emplace_back(std::move(bytes));
 }
 
-void Pieces::add(FileSpan span) {
+void FileContents::add(FileSpan span) {
     size_ += span.size;
-    pieces_.emplace_back(std::move(span));
+    stretches_.emplace_back(std::move(span));
 }
 
-void Pieces::add(Pieces others) {
+void FileContents::add(FileContents others) {
     size_ += others.size_;
-    std::ranges::move(others.pieces_, std::back_inserter(pieces_));
+    std::ranges::move(others.stretches_, std::back_inserter(stretches_));
 }
 
-Result<void> Pieces::write(std::ostream& file, const Control& control) const {
+Result<void> FileContents::write(std::ostream& file, const Control& control) const {
     constexpr std::uint64_t chunk = 4U << 20U;
     std::uint64_t written = 0;
     std::uint64_t reported = 0;
@@ -77,10 +77,10 @@ Result<void> Pieces::write(std::ostream& file, const Control& control) const {
             control.report("Writing the model", static_cast<double>(written) / static_cast<double>(size_));
         }
     };
-    for (const auto& piece : pieces_) {
-        const auto* span = std::get_if<FileSpan>(&piece);
+    for (const auto& stretch : stretches_) {
+        const auto* span = std::get_if<FileSpan>(&stretch);
         if (span == nullptr)
-            put(std::get<std::string>(piece));
+            put(std::get<std::string>(stretch));
         for (std::uint64_t done = 0; span != nullptr && done < span->size && file; done += chunk) {
             if (control.stopped())
                 return cancelled();
@@ -98,10 +98,10 @@ std::string insertMark(std::size_t index) {
     return std::string(markPrefix) + std::to_string(index);
 }
 
-Pieces splice(std::string_view structure, std::span<const Insert> inserts) {
-    Pieces pieces;
-    spliceMessage(structure, wire::Content::Model, inserts, pieces);
-    return pieces;
+FileContents splice(std::string_view structure, std::span<const Insert> inserts) {
+    FileContents spliced;
+    spliceMessage(structure, wire::Content::Model, inserts, spliced);
+    return spliced;
 }
 
 } // namespace opscope

@@ -10,18 +10,18 @@
 namespace opscope {
 
 /// A file's contents, in order.
-class Pieces {
+class FileContents {
 public:
     void add(std::string bytes);
     void add(FileSpan span);
-    void add(Pieces others);
+    void add(FileContents others);
 
     std::uint64_t size() const { return size_; }
     /// It stops once `file` has failed, and leaves that for the caller to report.
     Result<void> write(std::ostream& file, const Control& control) const;
 
 private:
-    std::vector<std::variant<std::string, FileSpan>> pieces_;
+    std::vector<std::variant<std::string, FileSpan>> stretches_;
     std::uint64_t size_ = 0;
 };
 
@@ -34,6 +34,6 @@ struct Insert {
 /// What a tensor's skippedDataField has to hold for splice() to put an insert in its place.
 std::string insertMark(std::size_t index);
 
-Pieces splice(std::string_view structure, std::span<const Insert> inserts);
+FileContents splice(std::string_view structure, std::span<const Insert> inserts);
 
 } // namespace opscope

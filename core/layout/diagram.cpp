@@ -11,7 +11,7 @@ using Box = Diagram::Box;
 
 /// With more inputs and outputs than this, as with a key-value cache, each stays in the frame of its node.
 constexpr std::size_t fewBoundaryValues = 8;
-constexpr std::size_t manyReaders = 8;
+constexpr std::size_t readersOfSharedValue = 8;
 
 class DiagramBuilder {
 public:
@@ -174,7 +174,7 @@ private:
             return diagram_.boxOf[value.producer.index];
         std::uint32_t& box = inputBoxes_[value.id.index];
         // A mask that every match reads would tie them all into one wide row, so each gets a box for it.
-        if (box == noIndex || (view_.only && model_.uses[value.id.index].size() >= manyReaders))
+        if (box == noIndex || (view_.only && model_.uses[value.id.index].size() >= readersOfSharedValue))
             box = addBox({.kind = Box::Kind::Input, .value = value.id, .frame = boundaryFrame(firstReader)});
         return box;
     }

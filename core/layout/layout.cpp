@@ -1,6 +1,6 @@
 #include "core/layout/layout.h"
 
-#include "core/layout/assembly.h"
+#include "core/layout/whole_geometry.h"
 
 #include <algorithm>
 #include <chrono>
@@ -38,7 +38,7 @@ public:
             if (const Result<void> solved = solveLevels(byDepth.back()); !solved)
                 return errorOf(solved);
         }
-        return assemble(sketch_, levels_);
+        return wholeGeometry(sketch_, levels_);
     }
 
 private:
@@ -99,7 +99,7 @@ private:
             if (isTop && preview_ && delivered < pieces.size() && Clock::now() - started >= previewDelay &&
                 slices.front()->isSolved()) {
                 settle(0);
-                preview_(assemble(sketch_, levels_));
+                preview_(wholeGeometry(sketch_, levels_));
                 previewDelay = 2 * (Clock::now() - started) + 4 * firstPreviewDelay;
             }
         });

@@ -12,7 +12,7 @@
 namespace opscope {
 namespace {
 
-using Kind = Expr::Kind;
+using ExprKind = Expr::Kind;
 
 /// An expression with what can be worked out ahead.
 struct Term {
@@ -37,14 +37,14 @@ public:
         if (!term.byOperator.empty() && node(term.subject) != nullptr)
             return term.byOperator[node(term.subject)->op->index];
         switch (term.expr->kind) {
-        case Kind::Types:
+        case ExprKind::Types:
             if (const Node* subject = node(term.expr->subject))
                 return truthOf(hasType(model_, *subject->op, term.expr->types, strictness_));
             return Truth::Unknown;
-        case Kind::Not: return !test(term.operands[0]);
-        case Kind::And: return junction(term, Truth::False);
-        case Kind::Or: return junction(term, Truth::True);
-        case Kind::Compare: return chain(term);
+        case ExprKind::Not: return !test(term.operands[0]);
+        case ExprKind::And: return junction(term, Truth::False);
+        case ExprKind::Or: return junction(term, Truth::True);
+        case ExprKind::Compare: return chain(term);
         default: return truthiness(evaluate(term), scratch_);
         }
     }
@@ -54,27 +54,28 @@ public:
             return *term.constant;
         const auto operand = [&](std::size_t place) { return evaluate(term.operands[place]); };
         switch (term.expr->kind) {
-        case Kind::Literal: return literal(term.expr->literal);
-        case Kind::Subject: return subject(term.expr->subject);
-        case Kind::Label:
+        case ExprKind::Literal: return literal(term.expr->literal);
+        case ExprKind::Subject: return subject(term.expr->subject);
+        case ExprKind::Label:
             return term.label < subjects_.bindings.size() && subjects_.bindings[term.label]
                        ? Datum{subjects_.bindings[term.label]}
                        : Datum();
-        case Kind::Field: return field(operand(0), term.expr->field);
-        case Kind::Index: return element(operand(0), operand(1), scratch_);
-        case Kind::Slice: return slice(operand(0), operand(1), operand(2), scratch_);
-        case Kind::Call: return call(term);
-        case Kind::List:
-        case Kind::Set: {
+        case ExprKind::Field: return field(operand(0), term.expr->field);
+        case ExprKind::Index: return element(operand(0), operand(1), scratch_);
+        case ExprKind::Slice: return slice(operand(0), operand(1), operand(2), scratch_);
+        case ExprKind::Call: return call(term);
+        case ExprKind::List:
+        case ExprKind::Set: {
             std::vector<Datum> items;
             for (const Term& item : term.operands)
                 items.push_back(evaluate(item));
             return scratch_.keep(std::move(items));
         }
-        case Kind::Negate: return calculate({std::int64_t{0}}, Operation::Subtract, operand(0), scratch_);
-        case Kind::Arithmetic: return calculate(operand(0), term.expr->operations[0], operand(1), scratch_);
-        case Kind::And: return decidingOperand(term, Truth::False);
-        case Kind::Or: return decidingOperand(term, Truth::True);
+        case ExprKind::Negate: return calculate({std::int64_t{0}}, Operation::Subtract, operand(0), scratch_);
+        case ExprKind::Arithmetic:
+            return calculate(operand(0), term.expr->operations[0], operand(1), scratch_);
+        case ExprKind::And: return decidingOperand(term, Truth::False);
+        case ExprKind::Or: return decidingOperand(term, Truth::True);
         default: return datumOf(test(term));
         }
     }
@@ -311,18 +312,18 @@ unsigned compile(const Model& model, Strictness strictness, const Expr& expr,
                  std::span<const std::string> labels, Term& term, Scratch& constants) {
     term.expr = &expr;
     term.operands.resize(expr.operands.size());
-    if (expr.kind == Kind::Label)
+    if (expr.kind == ExprKind::Label)
         term.label = static_cast<std::size_t>(std::ranges::find(labels, expr.label) - labels.begin());
-    unsigned reads = expr.kind == Kind::Subject || expr.kind == Kind::Label ? readsMore : 0;
+    unsigned reads = expr.kind == ExprKind::Subject || expr.kind == ExprKind::Label ? readsMore : 0;
     for (std::size_t place = 0; place < expr.operands.size(); ++place) {
         reads |= compile(model, strictness, expr.operands[place], labels, term.operands[place], constants);
-        if (expr.kind == Kind::Compare && place > 0 && expr.operations[place - 1] == Operation::Matches)
+        if (expr.kind == ExprKind::Compare && place > 0 && expr.operations[place - 1] == Operation::Matches)
             term.operands[place].pattern =
                 std::make_unique<RE2>(std::get<std::string>(expr.operands[place].literal), RE2::Quiet);
     }
-    if (expr.kind == Kind::Types)
+    if (expr.kind == ExprKind::Types)
         reads = readsOperatorOf(expr.subject);
-    if (expr.kind == Kind::Field && expr.operands[0].kind == Kind::Subject &&
+    if (expr.kind == ExprKind::Field && expr.operands[0].kind == ExprKind::Subject &&
         (expr.field == Field::Type || expr.field == Field::Domain || expr.field == Field::IsComputingOp))
         reads = readsOperatorOf(expr.operands[0].subject);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/node_inference.h"
+#include "core/infer/node_inference.h"
 
 namespace opscope {
 

@@ -14,7 +14,7 @@
 namespace opscope {
 namespace {
 
-using Kind = Expr::Kind;
+using ExprKind = Expr::Kind;
 
 // From rows to text.
 
@@ -31,7 +31,7 @@ std::vector<std::string> split(std::string_view text) {
 
 std::string scalarText(const std::string& typed, Sort sort) {
     const Result<Expr> read = sort == Sort::String ? failure({}) : parseExpression(typed, Arity::Node);
-    const bool isLiteral = read && read->kind == Kind::Literal && read->sort != Sort::Boolean;
+    const bool isLiteral = read && read->kind == ExprKind::Literal && read->sort != Sort::Boolean;
     return printLiteral(isLiteral ? read->literal : typed);
 }
 
@@ -108,21 +108,22 @@ std::string rowText(const Condition& row) {
 
 /// The node or value at the root of a chain of fields and literal indices; null if `expr` is no such chain.
 const Expr* chainSubject(const Expr& expr) {
-    if (expr.kind != Kind::Field && (expr.kind != Kind::Index || expr.operands[1].kind != Kind::Literal))
+    if (expr.kind != ExprKind::Field &&
+        (expr.kind != ExprKind::Index || expr.operands[1].kind != ExprKind::Literal))
         return nullptr;
     const Expr& owner = expr.operands[0];
-    return owner.kind == Kind::Subject || owner.kind == Kind::Label ? &owner : chainSubject(owner);
+    return owner.kind == ExprKind::Subject || owner.kind == ExprKind::Label ? &owner : chainSubject(owner);
 }
 
 std::string typedValue(const Expr& expr) {
     if (const auto* text = std::get_if<std::string>(&expr.literal))
         return *text;
-    if (expr.kind != Kind::List && expr.kind != Kind::Set)
+    if (expr.kind != ExprKind::List && expr.kind != ExprKind::Set)
         return printLiteral(expr.literal);
     std::vector<std::string> items;
     std::ranges::transform(expr.operands, std::back_inserter(items), typedValue);
     const std::string list = fmt::format("{}", fmt::join(items, ", "));
-    return expr.kind == Kind::List && items.size() < 2 ? "[" + list + "]" : list;
+    return expr.kind == ExprKind::List && items.size() < 2 ? "[" + list + "]" : list;
 }
 
 /// The row that `expr` looks like, which may not say quite the same.
@@ -135,12 +136,12 @@ Condition likeliestRow(const Expr& expr, Arity arity) {
     std::ranges::transform(expr.types, std::back_inserter(row.types), printType);
     const Expr* field = &expr;
     const Expr* value = expr.operands.size() == 2 ? &expr.operands[1] : nullptr;
-    if (expr.kind == Kind::Call) {
+    if (expr.kind == ExprKind::Call) {
         field = expr.operands.data();
         row.comparison =
             expr.function == Function::StartsWith ? Comparison::StartsWith : Comparison::EndsWith;
         row.comparison = value == nullptr ? Comparison::Known : row.comparison;
-    } else if (expr.kind == Kind::Compare && value != nullptr) {
+    } else if (expr.kind == ExprKind::Compare && value != nullptr) {
         field = expr.operands.data();
         const Operation operation = expr.operations.front();
         row.comparison =
@@ -171,19 +172,19 @@ Condition likeliestRow(const Expr& expr, Arity arity) {
 }
 
 Condition rowOf(const Expr& term, Arity arity) {
-    const bool negated = term.kind == Kind::Not;
+    const bool negated = term.kind == ExprKind::Not;
     const Expr& expr = negated ? term.operands.front() : term;
     Condition row = likeliestRow(expr, arity);
     const std::vector<Comparison> offered = comparisonsFor(fieldSort(row.field));
     const bool showable = row.kind != Condition::Kind::Field || offered.empty() ||
                           std::ranges::find(offered, row.comparison) != offered.end();
-    if (!showable || parsePredicate(rowText(row), arity).value_or(Expr{.kind = Kind::Or}) != expr)
+    if (!showable || parsePredicate(rowText(row), arity).value_or(Expr{.kind = ExprKind::Or}) != expr)
         row = {.kind = Condition::Kind::Expression, .value = printPredicate(expr, arity)};
     row.negated = negated;
     return row;
 }
 
-std::span<const Expr> partsOf(const Expr& expr, Kind junction) {
+std::span<const Expr> partsOf(const Expr& expr, ExprKind junction) {
     return expr.kind == junction ? std::span(expr.operands) : std::span(&expr, 1);
 }
 
@@ -216,9 +217,9 @@ Conditions rowsOf(const std::optional<Expr>& predicate, Arity arity) {
     Conditions rows;
     if (!predicate)
         return rows;
-    for (const Expr& alternative : partsOf(*predicate, Kind::Or)) {
+    for (const Expr& alternative : partsOf(*predicate, ExprKind::Or)) {
         const std::size_t first = rows.size();
-        for (const Expr& term : partsOf(alternative, Kind::And))
+        for (const Expr& term : partsOf(alternative, ExprKind::And))
             rows.push_back(rowOf(term, arity));
         rows[first].isAlternative = first > 0;
     }

@@ -8,7 +8,7 @@
 namespace opscope {
 namespace {
 
-using Kind = Token::Kind;
+using TokenKind = Token::Kind;
 
 constexpr auto symbols = std::to_array<std::string_view>(
     {"...", "->", "?", "==", "!=", "<=", ">=", "=~", "//", "**", "&&", "||", "<", ">", "+", "-",
@@ -63,22 +63,22 @@ private:
         return source_.substr(begin, at_ - begin);
     }
 
-    static Kind invalid(Token& token, std::string message) {
+    static TokenKind invalid(Token& token, std::string message) {
         token.content = std::move(message);
-        return Kind::Invalid;
+        return TokenKind::Invalid;
     }
 
-    Kind read(Token& token) {
+    TokenKind read(Token& token) {
         if (at_ == source_.size())
-            return Kind::End;
+            return TokenKind::End;
         if (peek() == '#') {
             at_ = std::min(source_.find_first_of("\r\n", at_), source_.size());
-            return Kind::Comment;
+            return TokenKind::Comment;
         }
         const bool raw = peek() == 'r' && (peek(1) == '\'' || peek(1) == '"');
         if (raw || peek() == '\'' || peek() == '"') {
             at_ += raw ? 1 : 0;
-            return readQuoted(token.content, raw) ? Kind::String
+            return readQuoted(token.content, raw) ? TokenKind::String
                                                   : invalid(token, "this string has no closing quote");
         }
         if (isDigit(peek()) || (peek() == '.' && isDigit(peek(1))))
@@ -89,13 +89,13 @@ private:
             if (token.content.empty())
                 return invalid(token, isLabel ? "a name must follow '$', as in $a"
                                               : "a name must follow '@', as in @sum");
-            return isLabel ? Kind::Label : Kind::Reference;
+            return isLabel ? TokenKind::Label : TokenKind::Reference;
         }
         if (peek() == '`' || atWordLetter())
             return readName(token);
         if (const std::size_t size = matchAny(symbols)) {
             at_ += size;
-            return Kind::Symbol;
+            return TokenKind::Symbol;
         }
         if (const std::size_t size = matchAny(curlyQuotes)) {
             at_ += size;
@@ -124,13 +124,13 @@ private:
         return true;
     }
 
-    Kind readNumber() {
+    TokenKind readNumber() {
         while (atWordLetter() || peek() == '.') {
             const bool signedExponent =
                 (peek() == 'e' || peek() == 'E') && (peek(1) == '-' || peek(1) == '+');
             at_ += signedExponent ? 2 : 1;
         }
-        return Kind::Number;
+        return TokenKind::Number;
     }
 
     bool readPart(std::string& part) {
@@ -153,17 +153,18 @@ private:
             plainUntil_ = std::exchange(at_, afterWord);
     }
 
-    Kind readName(Token& token) {
+    TokenKind readName(Token& token) {
         const bool quoted = peek() == '`';
         if (!readPart(token.content))
             return invalid(token, "this type has no closing backquote");
         if (!quoted)
             takeDottedDomain(token);
         if (peek() != ':' || peek(1) != ':')
-            return quoted ? Kind::Type : Kind::Word;
+            return quoted ? TokenKind::Type : TokenKind::Word;
         at_ += 2;
         token.domain = std::exchange(token.content, {});
-        return readPart(token.content) ? Kind::Type : invalid(token, "an operator type must follow '::'");
+        return readPart(token.content) ? TokenKind::Type
+                                       : invalid(token, "an operator type must follow '::'");
     }
 
     std::string_view source_;
@@ -177,14 +178,14 @@ private:
 std::vector<Token> tokenize(std::string_view source) {
     Lexer lexer(source);
     std::vector<Token> tokens{lexer.next()};
-    while (tokens.back().kind != Kind::End)
+    while (tokens.back().kind != TokenKind::End)
         tokens.push_back(lexer.next());
     return tokens;
 }
 
 bool isWord(std::string_view text) {
     const Token token = Lexer(text).next();
-    return token.kind == Kind::Word && token.text == text;
+    return token.kind == TokenKind::Word && token.text == text;
 }
 
 } // namespace opscope

@@ -8,36 +8,36 @@
 namespace opscope {
 namespace {
 
-using Kind = Pattern::Kind;
+using PatternKind = Pattern::Kind;
 
 Pattern* parentOf(Query& query, const PiecePath& path) {
     return pieceAt(query, {path.begin(), path.end() - 1});
 }
 
 bool takesAnyNumber(const Pattern& piece) {
-    return piece.kind == Kind::Either || piece.isPlainOperator();
+    return piece.kind == PatternKind::Either || piece.isPlainOperator();
 }
 
 void keepOneOperand(Pattern& piece) {
-    std::erase_if(piece.operands, [](const Pattern& operand) { return operand.kind == Kind::Rest; });
+    std::erase_if(piece.operands, [](const Pattern& operand) { return operand.kind == PatternKind::Rest; });
     piece.operands.resize(1);
 }
 
 bool isReferredTo(const Query& query, const std::string& name) {
     bool found = false;
     forEachPattern(query, [&](const Pattern& piece) {
-        found = found || (piece.kind == Kind::Named && piece.name == name);
+        found = found || (piece.kind == PatternKind::Named && piece.name == name);
     });
     return found;
 }
 
 std::size_t addOperand(Pattern& piece) {
     // An operator that took any inputs goes on taking any after the new one.
-    if (piece.kind == Kind::Operator && !std::exchange(piece.listsInputs, true))
-        piece.operands.push_back({.kind = Kind::Rest});
-    const bool endsInRest = !piece.operands.empty() && piece.operands.back().kind == Kind::Rest;
+    if (piece.kind == PatternKind::Operator && !std::exchange(piece.listsInputs, true))
+        piece.operands.push_back({.kind = PatternKind::Rest});
+    const bool endsInRest = !piece.operands.empty() && piece.operands.back().kind == PatternKind::Rest;
     const auto added =
-        piece.operands.insert(piece.operands.end() - (endsInRest ? 1 : 0), {.kind = Kind::Operator});
+        piece.operands.insert(piece.operands.end() - (endsInRest ? 1 : 0), {.kind = PatternKind::Operator});
     return static_cast<std::size_t>(added - piece.operands.begin());
 }
 
@@ -54,7 +54,8 @@ PiecePath removePiece(Query& query, PiecePath path) {
     path.pop_back();
     Pattern& parent = *pieceAt(query, path);
     parent.operands.erase(parent.operands.begin() + static_cast<std::ptrdiff_t>(place));
-    if (std::ranges::all_of(parent.operands, [](const Pattern& left) { return left.kind == Kind::Rest; })) {
+    if (std::ranges::all_of(parent.operands,
+                            [](const Pattern& left) { return left.kind == PatternKind::Rest; })) {
         parent.operands.clear();
         parent.listsInputs = false;
     }
@@ -66,7 +67,7 @@ PiecePath namePiece(Query& query, const PiecePath& path) {
     std::string name = "part";
     for (int number = 2; std::ranges::count(definitions, name, &Definition::name) > 0; ++number)
         name = "part" + std::to_string(number);
-    Pattern piece = std::exchange(*pieceAt(query, path), {.kind = Kind::Named, .name = name});
+    Pattern piece = std::exchange(*pieceAt(query, path), {.kind = PatternKind::Named, .name = name});
     definitions.push_back({name, std::move(piece)});
     return {definitions.size() - 1};
 }
@@ -75,9 +76,10 @@ PiecePath namePiece(Query& query, const PiecePath& path) {
 
 Query blankPatternQuery(QueryKind kind) {
     if (kind == QueryKind::Find)
-        return {FindQuery{.pattern = {.kind = Kind::Operator}}};
-    const Pattern cell{
-        .kind = Kind::Operator, .listsInputs = true, .operands = {{.label = "r"}, {.kind = Kind::Rest}}};
+        return {FindQuery{.pattern = {.kind = PatternKind::Operator}}};
+    const Pattern cell{.kind = PatternKind::Operator,
+                       .listsInputs = true,
+                       .operands = {{.label = "r"}, {.kind = PatternKind::Rest}}};
     return {RepeatQuery{.cell = cell, .next = "r"}};
 }
 
@@ -117,36 +119,36 @@ Pattern* pieceAt(Query& query, const PiecePath& path) {
 std::string pieceText(const Pattern& piece) {
     constexpr std::array counts{"", "?", "*"};
     switch (piece.kind) {
-    case Kind::Any: return "any value";
-    case Kind::Operator:
+    case PatternKind::Any: return "any value";
+    case PatternKind::Operator:
         return (piece.types.empty() ? "any operator" : printTypes(piece.types)) +
                counts[static_cast<std::size_t>(piece.count)];
-    case Kind::Constant: return "constant";
-    case Kind::Input: return "graph input";
-    case Kind::Number: return printNumber(piece);
-    case Kind::Either: return piece.operands.size() > 1 ? "one of" : "group";
-    case Kind::Not: return "anything but";
-    case Kind::Named: return "@" + piece.name;
-    case Kind::Rest: return "…";
+    case PatternKind::Constant: return "constant";
+    case PatternKind::Input: return "graph input";
+    case PatternKind::Number: return printNumber(piece);
+    case PatternKind::Either: return piece.operands.size() > 1 ? "one of" : "group";
+    case PatternKind::Not: return "anything but";
+    case PatternKind::Named: return "@" + piece.name;
+    case PatternKind::Rest: return "…";
     }
     return {};
 }
 
-void changeKind(Pattern& piece, Kind kind, const std::string& definedName) {
+void changeKind(Pattern& piece, PatternKind kind, const std::string& definedName) {
     if (kind == piece.kind)
         return;
     Pattern changed{.kind = kind};
-    if (kind == Kind::Either || kind == Kind::Not) {
-        changed.operands.push_back(piece.kind == Kind::Rest ? Pattern() : std::move(piece));
-        if (kind == Kind::Either)
+    if (kind == PatternKind::Either || kind == PatternKind::Not) {
+        changed.operands.push_back(piece.kind == PatternKind::Rest ? Pattern() : std::move(piece));
+        if (kind == PatternKind::Either)
             addOperand(changed);
-    } else if (kind != Kind::Rest) {
+    } else if (kind != PatternKind::Rest) {
         changed.label = piece.label;
         changed.guard = piece.guard;
     }
-    if (kind == Kind::Number)
+    if (kind == PatternKind::Number)
         changed.number = std::int64_t{1};
-    if (kind == Kind::Named)
+    if (kind == PatternKind::Named)
         changed.name = definedName;
     piece = std::move(changed);
 }
@@ -171,7 +173,7 @@ bool canEdit(Query& query, const PiecePath& path, PieceEdit edit) {
     switch (edit) {
     case PieceEdit::AddOperand: return takesAnyNumber(piece);
     case PieceEdit::Wrap:
-    case PieceEdit::Name: return piece.kind != Kind::Rest;
+    case PieceEdit::Name: return piece.kind != PatternKind::Rest;
     case PieceEdit::MoveUp: return parent != nullptr && path.back() > 0;
     case PieceEdit::MoveDown: return parent != nullptr && path.back() + 1 < parent->operands.size();
     case PieceEdit::Remove: break;
@@ -187,7 +189,9 @@ PiecePath applyEdit(Query& query, PiecePath path, PieceEdit edit) {
     switch (edit) {
     case PieceEdit::AddOperand: path.push_back(addOperand(piece)); break;
     case PieceEdit::Wrap:
-        piece = {.kind = Kind::Operator, .listsInputs = true, .operands = {piece, {.kind = Kind::Rest}}};
+        piece = {.kind = PatternKind::Operator,
+                 .listsInputs = true,
+                 .operands = {piece, {.kind = PatternKind::Rest}}};
         break;
     case PieceEdit::MoveUp:
     case PieceEdit::MoveDown:

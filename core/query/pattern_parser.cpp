@@ -11,7 +11,7 @@
 namespace opscope {
 namespace {
 
-using Kind = Pattern::Kind;
+using PatternKind = Pattern::Kind;
 
 bool startsNumber(const Token& token) {
     return token.kind == Token::Kind::Number || token.is("-") || token.is("+");
@@ -42,7 +42,7 @@ void readItems(TokenStream& tokens, std::string_view close, const Read& readItem
     }
 }
 
-Pattern wrapped(Kind kind, Pattern inner) {
+Pattern wrapped(PatternKind kind, Pattern inner) {
     Pattern outer{.kind = kind, .origin = inner.origin};
     outer.operands.push_back(std::move(inner));
     return outer;
@@ -56,7 +56,7 @@ public:
         Pattern first = prefixed();
         if (!tokens_.peek().is("|"))
             return first;
-        Pattern either = wrapped(Kind::Either, std::move(first));
+        Pattern either = wrapped(PatternKind::Either, std::move(first));
         while (tokens_.accept("|"))
             either.operands.push_back(prefixed());
         either.origin.end = tokens_.takenEnd();
@@ -70,7 +70,7 @@ private:
         const std::size_t begin = tokens_.peek().range.begin;
         Pattern pattern;
         if (tokens_.accept("!")) {
-            pattern = wrapped(Kind::Not, prefixed());
+            pattern = wrapped(PatternKind::Not, prefixed());
         } else if (tokens_.peek().kind == Token::Kind::Label) {
             pattern = labelled();
         } else {
@@ -80,7 +80,7 @@ private:
         while (tokens_.peek().is("[")) {
             nesting.descend();
             if (pattern.guard || pattern.listsInputs)
-                pattern = wrapped(Kind::Either, std::move(pattern));
+                pattern = wrapped(PatternKind::Either, std::move(pattern));
             readGuard(pattern);
         }
         pattern.origin = {{begin, tokens_.takenEnd()}};
@@ -98,7 +98,7 @@ private:
             inner.label = outer.label;
             return inner;
         }
-        outer.kind = Kind::Either;
+        outer.kind = PatternKind::Either;
         outer.operands.push_back(std::move(inner));
         return outer;
     }
@@ -120,14 +120,14 @@ private:
         if (tokens_.accept("_"))
             return {};
         if (tokens_.accept("const"))
-            return {.kind = Kind::Constant};
+            return {.kind = PatternKind::Constant};
         if (tokens_.accept("input"))
-            return {.kind = Kind::Input};
+            return {.kind = PatternKind::Input};
         if (token.kind == Token::Kind::Reference)
-            return {.kind = Kind::Named, .name = tokens_.take().content};
+            return {.kind = PatternKind::Named, .name = tokens_.take().content};
         if (startsNumber(token)) {
             const std::string_view spelling = tokens_.peek(token.kind == Token::Kind::Number ? 0 : 1).text;
-            Pattern number{.kind = Kind::Number, .number = readNumber(tokens_)};
+            Pattern number{.kind = PatternKind::Number, .number = readNumber(tokens_)};
             noteDigits(number, spelling);
             return number;
         }
@@ -149,7 +149,7 @@ private:
 
     Pattern operation() {
         const std::size_t begin = tokens_.peek().range.begin;
-        Pattern pattern{.kind = Kind::Operator};
+        Pattern pattern{.kind = PatternKind::Operator};
         if (tokens_.accept("{")) {
             if (tokens_.peek().is("}"))
                 tokens_.unexpected("an operator type");
@@ -183,9 +183,9 @@ private:
     void readInputs(Pattern& pattern) {
         pattern.listsInputs = true;
         readItems(tokens_, ")", [&] {
-            pattern.operands.push_back(tokens_.peek().is("...")
-                                           ? Pattern{.kind = Kind::Rest, .origin = {tokens_.take().range}}
-                                           : alternatives());
+            pattern.operands.push_back(tokens_.peek().is("...") ? Pattern{.kind = PatternKind::Rest,
+                                                                          .origin = {tokens_.take().range}}
+                                                                : alternatives());
         });
     }
 

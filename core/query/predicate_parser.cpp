@@ -11,7 +11,7 @@
 namespace opscope {
 namespace {
 
-using Kind = Expr::Kind;
+using ExprKind = Expr::Kind;
 
 Expr literalOf(Literal literal, TextRange range) {
     constexpr std::array sorts{Sort::Any, Sort::Boolean, Sort::Number, Sort::Number, Sort::String};
@@ -42,7 +42,7 @@ std::vector<Expr> listOf(Exprs... exprs) {
 }
 
 Expr subjectOf(Subject subject, TextRange range) {
-    return {.kind = Kind::Subject,
+    return {.kind = ExprKind::Subject,
             .sort = subject == Subject::V ? Sort::Value : Sort::Node,
             .subject = subject,
             .origin = {range}};
@@ -53,29 +53,29 @@ bool isString(const Expr& expr) {
 }
 
 bool isNone(const Expr& expr) {
-    return expr.kind == Kind::Literal && std::holds_alternative<std::monostate>(expr.literal);
+    return expr.kind == ExprKind::Literal && std::holds_alternative<std::monostate>(expr.literal);
 }
 
 /// In Python a string that stands for a condition would simply be true.
 void readAsCondition(Expr& expr, Arity arity) {
-    if (expr.kind == Kind::And || expr.kind == Kind::Or || expr.kind == Kind::Not) {
+    if (expr.kind == ExprKind::And || expr.kind == ExprKind::Or || expr.kind == ExprKind::Not) {
         for (Expr& operand : expr.operands)
             readAsCondition(operand, arity);
     } else if (reasonOf(expr) != nullptr) {
         readAsCondition(expr.operands.front(), arity);
     } else if (isNone(expr)) {
         expr = literalOf(false, expr.origin);
-    } else if (isString(expr) || ((expr.kind == Kind::List || expr.kind == Kind::Set) &&
+    } else if (isString(expr) || ((expr.kind == ExprKind::List || expr.kind == ExprKind::Set) &&
                                   !expr.operands.empty() && std::ranges::all_of(expr.operands, isString))) {
         const Origin origin = expr.origin;
         const Operation operation = isString(expr) ? Operation::Equal : Operation::In;
-        Expr type{.kind = Kind::Field,
+        Expr type{.kind = ExprKind::Field,
                   .sort = Sort::String,
                   .field = Field::Type,
                   .operands = listOf(subjectOf(bareSubject(arity), origin)),
                   .origin = origin,
                   .height = 1};
-        expr = {.kind = Kind::Compare,
+        expr = {.kind = ExprKind::Compare,
                 .sort = Sort::Boolean,
                 .operations = {operation},
                 .operands = listOf(std::move(type), std::move(expr)),
@@ -98,7 +98,7 @@ public:
     }
 
 private:
-    Expr make(Kind kind, Sort sort, std::size_t begin, std::vector<Expr> operands) const {
+    Expr make(ExprKind kind, Sort sort, std::size_t begin, std::vector<Expr> operands) const {
         // A chain such as a + b + c deepens its left operand, after the parser has come back from that.
         int height = 0;
         for (const Expr& operand : operands)
@@ -129,7 +129,7 @@ private:
         parameters_ = names;
     }
 
-    Expr junction(Kind kind, std::string_view word, Expr (PredicateParser::*operand)()) {
+    Expr junction(ExprKind kind, std::string_view word, Expr (PredicateParser::*operand)()) {
         Expr first = (this->*operand)();
         if (!tokens_.peek().is(word))
             return first;
@@ -143,10 +143,10 @@ private:
     Expr disjunction() {
         const TokenStream::Nesting nesting(tokens_);
         nesting.descend();
-        return junction(Kind::Or, "or", &PredicateParser::conjunction);
+        return junction(ExprKind::Or, "or", &PredicateParser::conjunction);
     }
 
-    Expr conjunction() { return junction(Kind::And, "and", &PredicateParser::negation); }
+    Expr conjunction() { return junction(ExprKind::And, "and", &PredicateParser::negation); }
 
     Expr negation() {
         if (!tokens_.peek().is("not"))
@@ -155,7 +155,7 @@ private:
         nesting.descend();
         const std::size_t begin = tokens_.take().range.begin;
         std::vector<Expr> operands = listOf(negation());
-        return make(Kind::Not, Sort::Boolean, begin, std::move(operands));
+        return make(ExprKind::Not, Sort::Boolean, begin, std::move(operands));
     }
 
     std::optional<Operation> acceptOneOf(std::initializer_list<Operation> operations) {
@@ -187,7 +187,7 @@ private:
         if (operations.empty())
             return std::move(operands.front());
         const std::size_t begin = operands.front().origin.begin;
-        Expr chain = make(Kind::Compare, Sort::Boolean, begin, std::move(operands));
+        Expr chain = make(ExprKind::Compare, Sort::Boolean, begin, std::move(operands));
         chain.operations = std::move(operations);
         return chain;
     }
@@ -196,9 +196,9 @@ private:
         Expr first = sum();
         while (tokens_.accept("|")) {
             const Expr next = sum();
-            if (first.kind != Kind::Types || next.kind != Kind::Types) {
+            if (first.kind != ExprKind::Types || next.kind != ExprKind::Types) {
                 throw SyntaxError("'|' joins operator types; between other conditions write 'or'",
-                                  first.kind != Kind::Types ? first.origin : next.origin);
+                                  first.kind != ExprKind::Types ? first.origin : next.origin);
             }
             first.types.insert(first.types.end(), next.types.begin(), next.types.end());
             first.origin.end = next.origin.end;
@@ -210,7 +210,7 @@ private:
         checkNotAType(left);
         checkNotAType(right);
         const std::size_t begin = left.origin.begin;
-        Expr result = make(Kind::Arithmetic, Sort::Any, begin, listOf(std::move(left), std::move(right)));
+        Expr result = make(ExprKind::Arithmetic, Sort::Any, begin, listOf(std::move(left), std::move(right)));
         result.operations = {operation};
         return result;
     }
@@ -248,7 +248,7 @@ private:
             return literalOf(-*integer, range);
         if (const auto* real = std::get_if<double>(&operand.literal))
             return literalOf(-*real, range);
-        return make(Kind::Negate, Sort::Number, range.begin, listOf(std::move(operand)));
+        return make(ExprKind::Negate, Sort::Number, range.begin, listOf(std::move(operand)));
     }
 
     Expr power() {
@@ -280,14 +280,14 @@ private:
         if (tokens_.peek().is("("))
             return call(name, true, begin, listOf(std::move(owner)));
         if (owner.sort == Sort::Attributes)
-            return make(Kind::Index, Sort::Any, begin,
+            return make(ExprKind::Index, Sort::Any, begin,
                         listOf(std::move(owner), literalOf(std::string(name.text), name.range)));
         const FieldInfo& info = checkedField(owner.sort, name);
         return fieldOf(info, begin, std::move(owner));
     }
 
     Expr fieldOf(const FieldInfo& info, std::size_t begin, Expr owner) const {
-        Expr result = make(Kind::Field, info.sort, begin, listOf(std::move(owner)));
+        Expr result = make(ExprKind::Field, info.sort, begin, listOf(std::move(owner)));
         result.field = info.field;
         return result;
     }
@@ -305,7 +305,7 @@ private:
             operands.push_back(bound("]"));
         tokens_.expect("]");
         std::ranges::for_each(operands, checkNotAType);
-        return make(isSlice ? Kind::Slice : Kind::Index, isSlice ? sort : elementSort(sort), begin,
+        return make(isSlice ? ExprKind::Slice : ExprKind::Index, isSlice ? sort : elementSort(sort), begin,
                     std::move(operands));
     }
 
@@ -322,13 +322,13 @@ private:
         const FunctionInfo& info = checkedFunction(name, isMethod);
         tokens_.expect("(");
         itemsUntil(")", operands);
-        Expr result = make(Kind::Call, info.sort, begin, std::move(operands));
+        Expr result = make(ExprKind::Call, info.sort, begin, std::move(operands));
         result.function = info.function;
         checkCall(result);
         return result;
     }
 
-    Expr collection(Kind kind, std::size_t begin, std::string_view close, std::vector<Expr> items) {
+    Expr collection(ExprKind kind, std::size_t begin, std::string_view close, std::vector<Expr> items) {
         itemsUntil(close, items);
         std::ranges::for_each(items, checkNotAType);
         return make(kind, Sort::List, begin, std::move(items));
@@ -336,10 +336,10 @@ private:
 
     Expr parenthesized(std::size_t begin) {
         if (tokens_.peek().is(")"))
-            return collection(Kind::List, begin, ")", {});
+            return collection(ExprKind::List, begin, ")", {});
         Expr inner = disjunction();
         if (tokens_.accept(","))
-            return collection(Kind::List, begin, ")", listOf(std::move(inner)));
+            return collection(ExprKind::List, begin, ")", listOf(std::move(inner)));
         tokens_.expect(")");
         return inner;
     }
@@ -359,9 +359,9 @@ private:
         if (tokens_.accept("("))
             return parenthesized(token.range.begin);
         if (tokens_.accept("["))
-            return collection(Kind::List, token.range.begin, "]", {});
+            return collection(ExprKind::List, token.range.begin, "]", {});
         if (tokens_.accept("{"))
-            return collection(Kind::Set, token.range.begin, "}", {});
+            return collection(ExprKind::Set, token.range.begin, "}", {});
         tokens_.unexpected("a condition or a value");
     }
 
@@ -369,7 +369,8 @@ private:
         const Token& token = tokens_.take();
         if (arity_ != Arity::Guard && arity_ != Arity::Match)
             throw SyntaxError("labels belong to 'find' and 'repeat'", token.range);
-        return {.kind = Kind::Label, .sort = Sort::Value, .label = token.content, .origin = {token.range}};
+        return {
+            .kind = ExprKind::Label, .sort = Sort::Value, .label = token.content, .origin = {token.range}};
     }
 
     Expr word() {
@@ -404,7 +405,7 @@ private:
 
     Expr typeTest() {
         const Token& token = tokens_.take();
-        Expr test = make(Kind::Types, Sort::Boolean, token.range.begin, {});
+        Expr test = make(ExprKind::Types, Sort::Boolean, token.range.begin, {});
         test.subject = bareSubject(arity_);
         test.types.push_back({token.domain, token.content, {token.range}});
         return test;

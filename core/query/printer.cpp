@@ -10,7 +10,7 @@
 namespace opscope {
 namespace {
 
-using Kind = Expr::Kind;
+using ExprKind = Expr::Kind;
 
 enum class Binding : std::uint8_t { Or, And, Not, Compare, Alternatives, Sum, Product, Sign, Power, Atom };
 
@@ -20,16 +20,16 @@ Binding tighter(Binding binding) {
 
 Binding bindingOf(const Expr& expr) {
     switch (expr.kind) {
-    case Kind::Or: return Binding::Or;
-    case Kind::And: return Binding::And;
-    case Kind::Not: return Binding::Not;
-    case Kind::Compare: return Binding::Compare;
-    case Kind::Types: return expr.types.size() > 1 ? Binding::Alternatives : Binding::Atom;
-    case Kind::Negate: return Binding::Sign;
-    case Kind::Literal:
+    case ExprKind::Or: return Binding::Or;
+    case ExprKind::And: return Binding::And;
+    case ExprKind::Not: return Binding::Not;
+    case ExprKind::Compare: return Binding::Compare;
+    case ExprKind::Types: return expr.types.size() > 1 ? Binding::Alternatives : Binding::Atom;
+    case ExprKind::Negate: return Binding::Sign;
+    case ExprKind::Literal:
         return expr.sort == Sort::Number && printLiteral(expr.literal).starts_with('-') ? Binding::Sign
                                                                                         : Binding::Atom;
-    case Kind::Arithmetic:
+    case ExprKind::Arithmetic:
         if (expr.operations.front() == Operation::Power)
             return Binding::Power;
         return expr.operations.front() <= Operation::Subtract ? Binding::Sum : Binding::Product;
@@ -58,7 +58,7 @@ std::string inQuotes(std::string_view text, char quote) {
 }
 
 bool mentions(const Expr& expr, Subject subject) {
-    return (expr.kind == Kind::Subject && expr.subject == subject) ||
+    return (expr.kind == ExprKind::Subject && expr.subject == subject) ||
            std::ranges::any_of(expr.operands,
                                [&](const Expr& operand) { return mentions(operand, subject); });
 }
@@ -82,8 +82,8 @@ private:
 
     /// What stands before a dot or an index. A number there would swallow the dot.
     std::string owner(const Expr& expr) const {
-        return expr.kind == Kind::Literal && expr.sort == Sort::Number ? "(" + plain(expr) + ")"
-                                                                       : operand(expr, Binding::Atom);
+        return expr.kind == ExprKind::Literal && expr.sort == Sort::Number ? "(" + plain(expr) + ")"
+                                                                           : operand(expr, Binding::Atom);
     }
 
     std::string items(std::span<const Expr> exprs) const {
@@ -94,7 +94,7 @@ private:
     }
 
     std::string bound(const Expr& expr) const {
-        return expr.kind == Kind::Literal && std::holds_alternative<std::monostate>(expr.literal)
+        return expr.kind == ExprKind::Literal && std::holds_alternative<std::monostate>(expr.literal)
                    ? ""
                    : plain(expr);
     }
@@ -103,41 +103,41 @@ private:
         const std::vector<Expr>& operands = expr.operands;
         std::vector<std::string> parts;
         switch (expr.kind) {
-        case Kind::Literal: return printLiteral(expr.literal);
-        case Kind::Subject: return {"xyv"[static_cast<std::size_t>(expr.subject)]};
-        case Kind::Label: return "$" + expr.label;
-        case Kind::Types:
+        case ExprKind::Literal: return printLiteral(expr.literal);
+        case ExprKind::Subject: return {"xyv"[static_cast<std::size_t>(expr.subject)]};
+        case ExprKind::Label: return "$" + expr.label;
+        case ExprKind::Types:
             std::ranges::transform(expr.types, std::back_inserter(parts), printType);
             return fmt::format("{}", fmt::join(parts, " | "));
-        case Kind::Field:
-            if (bareFields_ && operands[0].kind == Kind::Subject && operands[0].subject != Subject::V)
+        case ExprKind::Field:
+            if (bareFields_ && operands[0].kind == ExprKind::Subject && operands[0].subject != Subject::V)
                 return std::string(fieldName(expr.field));
             return fmt::format("{}.{}", owner(operands[0]), fieldName(expr.field));
-        case Kind::Index:
+        case ExprKind::Index:
             if (const auto* name = std::get_if<std::string>(&operands[1].literal);
                 name != nullptr && operands[0].sort == Sort::Attributes && isWord(*name))
                 return owner(operands[0]) + "." + *name;
             return fmt::format("{}[{}]", owner(operands[0]), plain(operands[1]));
-        case Kind::Slice:
+        case ExprKind::Slice:
             return fmt::format("{}[{}:{}]", owner(operands[0]), bound(operands[1]), bound(operands[2]));
-        case Kind::Call: return call(expr);
-        case Kind::List: return "[" + items(operands) + "]";
-        case Kind::Set: return "{" + items(operands) + "}";
-        case Kind::Not: return "not " + condition(operands[0], Binding::Not);
-        case Kind::Negate: return "-" + operand(operands[0], Binding::Sign);
-        case Kind::And:
-        case Kind::Or:
+        case ExprKind::Call: return call(expr);
+        case ExprKind::List: return "[" + items(operands) + "]";
+        case ExprKind::Set: return "{" + items(operands) + "}";
+        case ExprKind::Not: return "not " + condition(operands[0], Binding::Not);
+        case ExprKind::Negate: return "-" + operand(operands[0], Binding::Sign);
+        case ExprKind::And:
+        case ExprKind::Or:
             for (const Expr& part : operands)
                 parts.push_back(condition(part, tighter(bindingOf(expr))));
-            return fmt::format("{}", fmt::join(parts, expr.kind == Kind::And ? " and " : " or "));
-        case Kind::Compare:
+            return fmt::format("{}", fmt::join(parts, expr.kind == ExprKind::And ? " and " : " or "));
+        case ExprKind::Compare:
             parts.push_back(operand(operands[0], Binding::Alternatives));
             for (std::size_t place = 0; place < expr.operations.size(); ++place) {
                 parts.emplace_back(spelling(expr.operations[place]));
                 parts.push_back(operand(operands[place + 1], Binding::Alternatives));
             }
             return fmt::format("{}", fmt::join(parts, " "));
-        case Kind::Arithmetic: {
+        case ExprKind::Arithmetic: {
             const Binding own = bindingOf(expr);
             const bool isPower = own == Binding::Power;
             return fmt::format("{} {} {}", operand(operands[0], isPower ? Binding::Atom : own),
@@ -189,7 +189,7 @@ std::string printType(const TypeName& type) {
 }
 
 std::string printValue(const Expr& expr) {
-    return expr.kind == Kind::Literal ? printLiteral(expr.literal) : printPredicate(expr, Arity::Match);
+    return expr.kind == ExprKind::Literal ? printLiteral(expr.literal) : printPredicate(expr, Arity::Match);
 }
 
 std::string printPredicate(const Expr& predicate, Arity arity) {

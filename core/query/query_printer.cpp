@@ -9,7 +9,7 @@
 namespace opscope {
 namespace {
 
-using Kind = Pattern::Kind;
+using PatternKind = Pattern::Kind;
 using Lines = std::vector<std::string>;
 
 /// What fits across the editor.
@@ -20,7 +20,7 @@ std::string joined(const Lines& parts, std::string_view separator) {
 }
 
 bool isBareChoice(const Pattern& pattern) {
-    if (pattern.kind != Kind::Either || !pattern.label.empty() || pattern.guard)
+    if (pattern.kind != PatternKind::Either || !pattern.label.empty() || pattern.guard)
         return false;
     return pattern.operands.size() > 1 || isBareChoice(pattern.operands.front());
 }
@@ -70,18 +70,18 @@ std::string patternText(const Pattern& pattern, std::optional<std::size_t> inden
     const std::string guard = pattern.guard ? "[" + printPredicate(*pattern.guard, Arity::Guard) + "]" : "";
     const std::string label = pattern.label.empty() ? "" : "$" + pattern.label + ":";
     switch (pattern.kind) {
-    case Kind::Any: return (label.empty() ? "_" : "$" + pattern.label) + guard;
-    case Kind::Operator: return label + operatorText(pattern, guard, indent);
-    case Kind::Constant: return label + "const" + guard;
-    case Kind::Input: return label + "input" + guard;
-    case Kind::Number: return label + printNumber(pattern) + guard;
-    case Kind::Named: return label + "@" + pattern.name + guard;
-    case Kind::Rest: return "...";
-    case Kind::Not: {
+    case PatternKind::Any: return (label.empty() ? "_" : "$" + pattern.label) + guard;
+    case PatternKind::Operator: return label + operatorText(pattern, guard, indent);
+    case PatternKind::Constant: return label + "const" + guard;
+    case PatternKind::Input: return label + "input" + guard;
+    case PatternKind::Number: return label + printNumber(pattern) + guard;
+    case PatternKind::Named: return label + "@" + pattern.name + guard;
+    case PatternKind::Rest: return "...";
+    case PatternKind::Not: {
         const std::string negated = "!" + tightText(pattern.operands.front(), indent);
         return label + (guard.empty() ? negated : "(" + negated + ")" + guard);
     }
-    case Kind::Either:
+    case PatternKind::Either:
         // Printed after the parentheses, the guard would go to a lone operand that has room for it.
         if (pattern.operands.size() == 1 && !label.empty() && !guard.empty())
             return "$" + pattern.label + guard + ":" + tightText(pattern.operands.front(), indent);

@@ -1,7 +1,7 @@
 // What a trace says of each step, and which piece of the query it marks.
 
 #include "core/base/text.h"
-#include "core/explain/phrases.h"
+#include "core/explain/miss_wording.h"
 #include "core/graph/display.h"
 #include "core/query/pattern_draft.h"
 #include "core/query/printer.h"

@@ -1,7 +1,7 @@
 #include "core/trace/plain_english.h"
 
 #include "core/base/text.h"
-#include "core/explain/phrases.h"
+#include "core/explain/miss_wording.h"
 #include "core/query/draft.h"
 #include "core/query/printer.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/io/signatures.h"
 #include "core/match/predicate.h"
+#include "core/onnx/signatures.h"
 
 /// From what the expressions of a rule's target yield to attributes and tensors.
 namespace opscope {

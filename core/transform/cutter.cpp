@@ -45,7 +45,7 @@ private:
         std::ranges::sort(nodes, {}, [&](NodeId id) { return rank(id); });
     }
 
-    /// What a reader of `value` reads in the piece. Weights come along through calls.
+    /// What a reader of `value` reads in the submodel. Weights come along through calls.
     ValueId sourceOf(ValueId value) const {
         value = definitionOf(model_, value);
         for (ValueId reached = value; reached;) {
@@ -108,7 +108,7 @@ private:
             members_.insert(id.index);
     }
 
-    /// Sees to it that the piece has `value`.
+    /// Sees to it that the submodel has `value`.
     Result<void> supply(ValueId value, NodeId reader) {
         const ValueId source = sourceOf(value);
         if (value && source != definitionOf(model_, value))
@@ -169,7 +169,8 @@ private:
             boundary_.outputs.push_back({value, model_[value].type});
     }
 
-    /// Brings the scale and zero point along if they are constants. False if the piece has to do without one.
+    /// Brings the scale and zero point along if they are constants. False if the submodel has to do without
+    /// one.
     bool supplyParameters(const Annotation& annotation, const std::set<GraphId>& below) {
         const auto isHere = [&](ValueId id) {
             return below.contains(model_[id].graph) || members_.contains(model_[id].producer.index) ||
@@ -258,7 +259,7 @@ private:
     Boundary boundary_;
     std::vector<NodeId> nodes_;
     std::vector<NodeId> constants_;
-    /// The nodes that were asked for, whose values may be outputs, and those that are in the piece.
+    /// The nodes that were asked for, whose values may be outputs, and those that are in the submodel.
     std::unordered_set<std::uint32_t> chosen_;
     std::unordered_set<std::uint32_t> members_;
     std::unordered_set<std::uint32_t> supplied_;

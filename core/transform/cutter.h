@@ -18,8 +18,8 @@ struct CutRequest {
     std::vector<ValueId> alsoGives;
 };
 
-/// Cuts pieces out of one model, each in time proportional to its own size. Nodes of bodies and functions are
-/// lifted into the piece's main graph; a function is taken as its first call uses it.
+/// Cuts submodels out of one model, each in time proportional to its own size. Nodes of bodies and functions
+/// are lifted into the submodel's main graph; a function is taken as its first call uses it.
 class Cutter {
 public:
     explicit Cutter(ModelPtr model);

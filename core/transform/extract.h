@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/io/save_model.h"
-#include "core/transform/piece.h"
+#include "core/transform/submodel.h"
 
 namespace opscope {
 
@@ -13,7 +13,7 @@ struct ExtractOptions {
     StatedTypes types;
 };
 
-struct Extraction : Piece {
+struct Extraction : Submodel {
     /// Each assumption and each change of a name, as a sentence.
     std::vector<std::string> warnings;
 };

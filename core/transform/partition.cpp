@@ -61,17 +61,17 @@ Result<Partition> partition(const ModelPtr& model, const Assignment& assignment,
         groups.push_back({assignment.defaultBackend, {}});
 
     Partition result{model};
-    PieceMaker maker(model, types);
+    SubmodelMaker maker(model, types);
     for (NodeGroup& group : groups) {
         if (control.stopped())
             return cancelled();
         CutRequest request{.nodes = std::move(group.nodes), .givesUnread = false};
         if (&group == &groups.back())
             request.alsoGives = uncomputedOutputs(*model);
-        Result<Piece> piece = maker.make(request);
-        if (!piece)
-            return errorOf(piece);
-        result.parts.push_back({std::move(*piece), assignment.backends[group.backend]});
+        Result<Submodel> submodel = maker.make(request);
+        if (!submodel)
+            return errorOf(submodel);
+        result.parts.push_back({std::move(*submodel), assignment.backends[group.backend]});
     }
     const Result<std::vector<std::string>> warnings = maker.warnings();
     if (!warnings)

@@ -2,11 +2,11 @@
 
 #include "core/io/save_model.h"
 #include "core/transform/assignment.h"
-#include "core/transform/piece.h"
+#include "core/transform/submodel.h"
 
 namespace opscope {
 
-struct Part : Piece {
+struct Part : Submodel {
     std::string backend;
 };
 

@@ -46,8 +46,8 @@ public:
           control_(control),
           isRoot_(model->nodes.size()),
           isMatched_(model->nodes.size()) {
-        forEachPattern({rule}, [&](const Pattern& piece) {
-            hasNumbers_ = hasNumbers_ || piece.kind == Pattern::Kind::Number;
+        forEachPattern({rule}, [&](const Pattern& submodel) {
+            hasNumbers_ = hasNumbers_ || submodel.kind == Pattern::Kind::Number;
         });
     }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/io/node_judge.h"
-#include "core/io/signatures.h"
+#include "core/infer/node_judge.h"
+#include "core/onnx/signatures.h"
 #include "core/query/pattern.h"
 
 namespace opscope {

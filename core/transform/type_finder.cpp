@@ -3,7 +3,7 @@
 #include "core/graph/encoding.h"
 #include "core/graph/nesting.h"
 #include "core/io/derive_model.h"
-#include "core/io/signatures.h"
+#include "core/onnx/signatures.h"
 
 #include <algorithm>
 
@@ -125,12 +125,12 @@ void TypeFinder::inferTogether(const std::vector<GraphId>& functions) {
     CutRequest request;
     for (const GraphId id : functions)
         request.nodes.insert(request.nodes.end(), model_[id].nodes.begin(), model_[id].nodes.end());
-    Result<Blueprint> piece = cutter_.cut(request);
-    if (!piece)
+    Result<Blueprint> submodel = cutter_.cut(request);
+    if (!submodel)
         return;
-    for (TypedValue& input : piece->boundary->inputs)
+    for (TypedValue& input : submodel->boundary->inputs)
         input.type = typeOf(input.value);
-    const Result<DerivedModel> derived = deriveModel(*piece);
+    const Result<DerivedModel> derived = deriveModel(*submodel);
     if (!derived)
         return;
     const Model& alone = *derived->model;

@@ -60,13 +60,15 @@ void addScaling(const Inputs& inputs, Rows& rows) {
     std::map<std::string, std::vector<double>> times;
     for (const std::filesystem::path& path : {inputs.smaller, inputs.larger}) {
         times["load"].push_back(
-            timeOf([&] { benchmark::DoNotOptimize(Document(mustLoad(path)).outline.groups.size()); }));
-        const auto document = std::make_shared<const Document>(mustLoad(path));
-        times["opset"].push_back(opsetTime(*document->model, "from is_computing_op"));
+            timeOf([&] { benchmark::DoNotOptimize(Revision(mustLoad(path)).outline.groups.size()); }));
+        const auto revision = std::make_shared<const Revision>(mustLoad(path));
+        times["opset"].push_back(opsetTime(*revision->model, "from is_computing_op"));
         times["layout"].push_back(timeOf([&] {
-            const auto figure = composeFigure(document, {}, {});
+            const auto composition = compose(revision, {}, {});
             benchmark::DoNotOptimize(
-                Scene(figure, LayoutEngine().layOut(figure->sketch).value().geometry).bounds().height());
+                Scene(composition, LayoutEngine().layOut(composition->sketch).value().geometry)
+                    .bounds()
+                    .height());
         }));
     }
     for (const char* stage : {"load", "opset", "layout"}) {

@@ -1,4 +1,4 @@
-#include "core/io/diagnosis.h"
+#include "core/check/diagnosis.h"
 #include "core/measure/statistics.h"
 #include "core/measure/totals.h"
 #include "tests/bench/rows.h"

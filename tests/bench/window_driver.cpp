@@ -118,11 +118,11 @@ int main(int argc, char** argv) {
     prepareApplication();
     MainWindow window({qEnvironmentVariable("OPSCOPE_BENCH_WORKER")});
     Session& session = window.session();
-    QObject::connect(&session.model, &ModelSession::documentChanged, &window, [&] {
+    QObject::connect(&session.model, &ModelSession::changed, &window, [&] {
         if (arguments[3] != "folded")
             session.view.change([&](ViewSettings& settings) {
                 settings.folding = arguments[3] == "framed"
-                                       ? Folding::toDepth(session.model.document()->outline, 99)
+                                       ? Folding::toDepth(session.model.revision()->outline, 99)
                                        : Folding();
             });
     });

@@ -1,4 +1,4 @@
-#include "core/io/diagnosis.h"
+#include "core/check/diagnosis.h"
 #include "core/measure/costs.h"
 #include "core/platform/isolated_function.h"
 #include "tests/support/model_checks.h"

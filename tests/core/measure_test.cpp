@@ -1,10 +1,10 @@
+#include "core/check/diagnosis.h"
 #include "core/graph/encoding.h"
-#include "core/io/diagnosis.h"
-#include "core/io/notes.h"
 #include "core/measure/element_reader.h"
 #include "core/measure/npy.h"
 #include "core/measure/statistics.h"
 #include "core/measure/totals.h"
+#include "core/onnx/notes.h"
 #include "tests/support/made_models.h"
 
 #include <QTest>

@@ -1,8 +1,8 @@
 #include "tests/fuzz/targets.h"
 
 #include "core/base/text.h"
+#include "core/check/diagnosis.h"
 #include "core/graph/display.h"
-#include "core/io/diagnosis.h"
 #include "core/io/load_model.h"
 #include "core/layout/diagram.h"
 #include "core/measure/costs.h"

@@ -201,7 +201,7 @@ private slots:
         WindowDriver driver;
         driver.open(modelFile("bert"), "find Softmax($a) replace Relu($a)");
         const auto foldOf = [&](const std::string& name) {
-            const std::vector<Group>& groups = driver.session.model.document()->outline.groups;
+            const std::vector<Group>& groups = driver.session.model.revision()->outline.groups;
             return driver.session.view.settings().folding[std::ranges::find(groups, name, &Group::name)->id];
         };
         driver.trigger("rewrite");
@@ -215,7 +215,7 @@ private slots:
     void aRefusedRuleChangesNothing() {
         WindowDriver driver;
         driver.open(modelFile("resnet_small"), "find Relu($a) replace Gelu($a)");
-        const DocumentPtr document = driver.session.model.document();
+        const RevisionPtr revision = driver.session.model.revision();
         driver.trigger("rewrite");
         QCOMPARE(driver.find<QPlainTextEdit>("queryEditor", driver.find("rewriteDialog"))->toPlainText(),
                  "find Relu($a) replace Gelu($a)");
@@ -225,7 +225,7 @@ private slots:
         driver.settle();
         driver.click(driver.find("applyToAll"));
         QVERIFY(driver.label("rewriteNotice").contains("never settles"));
-        QCOMPARE(driver.session.model.document(), document);
+        QCOMPARE(driver.session.model.revision(), revision);
     }
 
     void asksBeforeARewriteIsLost() {

@@ -32,7 +32,7 @@ bool isInView(WindowDriver& driver, const Item& item) {
 }
 
 GroupId layer(WindowDriver& driver, int number) {
-    const std::vector<Group>& groups = driver.session.model.document()->outline.groups;
+    const std::vector<Group>& groups = driver.session.model.revision()->outline.groups;
     return std::ranges::find(groups, "layer." + std::to_string(number), &Group::name)->id;
 }
 
@@ -180,11 +180,11 @@ private slots:
         driver.open(modelFile("resnet_small_functions"));
         const QPoint at = driver.pointAt(NodeId(2));
         doubleClick(driver, at);
-        QVERIFY(driver.scene().figure().view.graph == driver.model().nodes[2].op->function);
+        QVERIFY(driver.scene().composition().view.graph == driver.model().nodes[2].op->function);
         const QList<QToolButton*> crumbs = driver.all<QToolButton>({}, driver.find("viewBar"));
         QCOMPARE(crumbs.size(), 2);
         driver.click(crumbs.front());
-        QVERIFY(driver.scene().figure().view.graph == mainGraphId);
+        QVERIFY(driver.scene().composition().view.graph == mainGraphId);
         QVERIFY(isNear(driver.pointAt(NodeId(2)), at));
     }
 

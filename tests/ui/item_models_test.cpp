@@ -19,7 +19,7 @@ constexpr int patience = 60'000;
 
 bool open(Session& session, const std::string& model) {
     session.model.open(modelFile(model));
-    return QSignalSpy(&session.model, &ModelSession::documentChanged).wait(patience);
+    return QSignalSpy(&session.model, &ModelSession::changed).wait(patience);
 }
 
 bool ask(Session& session, const QString& query) {
@@ -45,11 +45,11 @@ private slots:
         for (const char* name : {"resnet_small_functions", "awkward/if_outer_scope", "llama_4_dynamo"}) {
             QVERIFY(open(session, name));
             QVERIFY(selection.currentItem() == Item());
-            const Document& document = *session.model.document();
+            const Revision& revision = *session.model.revision();
             std::vector<Item> items;
-            std::ranges::transform(document.model->nodes, std::back_inserter(items), &Node::id);
-            std::ranges::transform(document.model->values, std::back_inserter(items), &Value::id);
-            std::ranges::transform(document.outline.groups, std::back_inserter(items), &Group::id);
+            std::ranges::transform(revision.model->nodes, std::back_inserter(items), &Node::id);
+            std::ranges::transform(revision.model->values, std::back_inserter(items), &Value::id);
+            std::ranges::transform(revision.outline.groups, std::back_inserter(items), &Group::id);
             for (const Item& item : items) {
                 const QModelIndex index = graph.indexOf(item);
                 QVERIFY(graph.itemAt(graph.index(index.row(), 0, index.parent())) == item);

@@ -116,7 +116,7 @@ QString missingEdges(const Scene& scene) {
         for (const Diagram::Row& row : box.rows)
             shown.emplace(row.value, box.node);
     }
-    for (const NodeId id : model[scene.figure().view.graph].nodes) {
+    for (const NodeId id : model[scene.composition().view.graph].nodes) {
         const std::uint32_t box = diagram.boxOf[id.index];
         for (const ValueId input : model[id].inputs) {
             const bool isFoldedAway =
@@ -164,9 +164,9 @@ private slots:
 
     void everyModelIsDrawnSoundly() {
         QFETCH(const QString, path);
-        const auto document = std::make_shared<const Document>(mustLoad(path.toStdString()));
-        const Model& model = *document->model;
-        const Outline& outline = document->outline;
+        const auto revision = std::make_shared<const Revision>(mustLoad(path.toStdString()));
+        const Model& model = *revision->model;
+        const Outline& outline = revision->outline;
         const Walk walk =
             mustWalk(model, "from not id.startswith('fn') through not is_computing_op to is_computing_op");
 
@@ -175,13 +175,13 @@ private slots:
                                                           {Folding::toDepth(outline, 1), Flow::LeftRight},
                                                           {Folding::toDepth(outline, 99), Flow::TopDown}};
         for (const auto& [folding, flow] : views) {
-            const ScenePtr scene = layOutScene(document, {.folding = folding}, {.flow = flow});
+            const ScenePtr scene = layOutScene(revision, {.folding = folding}, {.flow = flow});
             check(*scene);
             // Folding changes no query's answer.
             QCOMPARE(matchesShown(*scene, walk), walk.opset().size());
         }
         for (const Graph& graph : std::span(model.graphs).subspan(1))
-            check(*layOutScene(document, {.graph = graph.id}));
+            check(*layOutScene(revision, {.graph = graph.id}));
     }
 
     void cyclesAreStubbed() {
@@ -191,19 +191,19 @@ private slots:
         writer.node("Add", {"a", "b"}, {"b"}, "/inner/Add");
         writer.node("Neg", {"b"}, {"c"}, "/inner/Neg");
         writer.node("Abs", {"c"}, {"e"}, "/outer/Abs");
-        const auto document = std::make_shared<const Document>(writer.load());
+        const auto revision = std::make_shared<const Revision>(writer.load());
         for (const std::uint32_t depth : {0U, 1U}) {
             const ScenePtr scene =
-                layOutScene(document, {.folding = Folding::toDepth(document->outline, depth)});
+                layOutScene(revision, {.folding = Folding::toDepth(revision->outline, depth)});
             check(*scene);
             QCOMPARE(scene->geometry().stubs.size(), depth == 0 ? 2U : 4U);
         }
     }
 
     void manyMatchesAloneStandInRows() {
-        const auto document = std::make_shared<const Document>(transformer(60).load());
-        const Walk walk = mustWalk(*document->model, "from Sigmoid to Tanh");
-        const ScenePtr scene = layOutScene(document, {.only = walk.opset()});
+        const auto revision = std::make_shared<const Revision>(transformer(60).load());
+        const Walk walk = mustWalk(*revision->model, "from Sigmoid to Tanh");
+        const ScenePtr scene = layOutScene(revision, {.only = walk.opset()});
         QCOMPARE(overlaps(*scene), "");
         QVERIFY(scene->bounds().width() < 3 * scene->bounds().height());
         const QRectF first = scene->cardRect(scene->boxOf(walk.opset().front()));
@@ -212,26 +212,26 @@ private slots:
     }
 
     void aCallShowsTheMatchesInItsFunction() {
-        const auto document =
-            std::make_shared<const Document>(mustLoad(modelPath("awkward/function_overloads")));
-        const ScenePtr scene = layOutScene(document);
-        const Overlay overlay = overlayOf(*scene, mustWalk(*document->model, "from Sigmoid to Mul"));
+        const auto revision =
+            std::make_shared<const Revision>(mustLoad(modelPath("awkward/function_overloads")));
+        const ScenePtr scene = layOutScene(revision);
+        const Overlay overlay = overlayOf(*scene, mustWalk(*revision->model, "from Sigmoid to Mul"));
         QCOMPARE(overlay.box(scene->boxOf(NodeId(0))).heldMatches, 2U);
         QVERIFY(overlay.box(scene->boxOf(NodeId(1))).emphasis == Emphasis::Dimmed);
     }
 
     void anEmptyGraphHasAnEmptyScene() {
         QVERIFY(
-            layOutScene(std::make_shared<const Document>(ModelWriter().load()))->geometry().boxes.empty());
+            layOutScene(std::make_shared<const Revision>(ModelWriter().load()))->geometry().boxes.empty());
     }
 
     void theResidualStreamRunsStraight() {
-        const auto document = std::make_shared<const Document>(transformer(60).load());
+        const auto revision = std::make_shared<const Revision>(transformer(60).load());
         for (const Folding& folding :
-             {Folding(), Folding::toDepth(document->outline, 1), Folding::toDepth(document->outline, 2)}) {
-            const ScenePtr scene = layOutScene(document, {.folding = folding});
+             {Folding(), Folding::toDepth(revision->outline, 1), Folding::toDepth(revision->outline, 2)}) {
+            const ScenePtr scene = layOutScene(revision, {.folding = folding});
             std::set<double> centres;
-            const Walk sums = mustWalk(*document->model, "from name =~ 'layers\\.\\d+/Add' through none");
+            const Walk sums = mustWalk(*revision->model, "from name =~ 'layers\\.\\d+/Add' through none");
             for (const NodeId sum : sums.opset())
                 centres.insert(scene->cardRect(scene->boxOf(sum)).center().x());
             QCOMPARE(sums.opset().size(), 120U);
@@ -242,7 +242,7 @@ private slots:
     }
 
     void repeatedLayersMakeFewDistinctRequests() {
-        const auto figure = composeFigure(std::make_shared<const Document>(transformer(200).load()), {}, {});
+        const auto composition = compose(std::make_shared<const Revision>(transformer(200).load()), {}, {});
         std::size_t all = 0;
         std::set<std::string> distinct;
         const DotSolver spy = [&](std::span<const DotRequest* const> requests, const auto&) -> Result<void> {
@@ -251,24 +251,24 @@ private slots:
                 distinct.insert(encode(*request));
             return cancelled();
         };
-        QVERIFY(!layOut(figure->sketch, spy));
+        QVERIFY(!layOut(composition->sketch, spy));
         QVERIFY(all > 50);
         QVERIFY(distinct.size() < 10);
     }
 
     void theSameModelGivesTheSamePicture() {
-        const auto figure =
-            composeFigure(std::make_shared<const Document>(mustLoad(modelPath("bert"))), {}, {});
-        const Geometry first = LayoutEngine().layOut(figure->sketch).value().geometry;
-        const Geometry second = LayoutEngine().layOut(figure->sketch).value().geometry;
+        const auto composition =
+            compose(std::make_shared<const Revision>(mustLoad(modelPath("bert"))), {}, {});
+        const Geometry first = LayoutEngine().layOut(composition->sketch).value().geometry;
+        const Geometry second = LayoutEngine().layOut(composition->sketch).value().geometry;
         QVERIFY(std::ranges::equal(first.boxes, second.boxes, {}, rectOf, rectOf));
         QVERIFY(std::ranges::equal(first.knots, second.knots, {}, pointOf, pointOf));
     }
 
     void whatIsInViewComesFirst() {
-        const auto document = std::make_shared<const Document>(transformer(30).load());
+        const auto revision = std::make_shared<const Revision>(transformer(30).load());
         const NodeId wanted(20 * nodesPerLayer);
-        const auto figure = composeFigure(document, {}, {}, wanted);
+        const auto composition = compose(revision, {}, {}, wanted);
         const DotSolver slow = [](std::span<const DotRequest* const> requests,
                                   const auto& deliver) -> Result<void> {
             // Long enough for a layout to count as slow.
@@ -278,12 +278,12 @@ private slots:
             return {};
         };
         std::vector<Geometry> previews;
-        QVERIFY(layOut(figure->sketch, slow, {},
+        QVERIFY(layOut(composition->sketch, slow, {},
                        [&](Geometry geometry) { previews.push_back(std::move(geometry)); })
                     .value()
                     .complete);
         QVERIFY(!previews.empty() && !previews.front().complete);
-        QVERIFY(previews.front().boxes[figure->diagram.boxOf[wanted.index]].width > 0);
+        QVERIFY(previews.front().boxes[composition->diagram.boxOf[wanted.index]].width > 0);
         QCOMPARE(previews.front().boxes.front().width, 0.0);
     }
 };

@@ -16,7 +16,7 @@ using namespace opscope::testing;
 namespace {
 
 Picture pictureOf(const ModelPtr& model) {
-    return {layOutScene(std::make_shared<const Document>(model))};
+    return {layOutScene(std::make_shared<const Revision>(model))};
 }
 
 /// Empty if the SVG is not well-formed.

@@ -214,7 +214,7 @@ private slots:
         driver.settle();
         stranger.dismissDialogs();
 
-        if (!driver.session.model.document())
+        if (!driver.session.model.revision())
             driver.open(Stranger::copyOf("bert"));
         const char* text = "from any through none";
         driver.session.query.edit(text);

@@ -7,13 +7,13 @@
 namespace opscope::testing {
 
 /// Throws if the layout fails, which fails the test.
-inline ScenePtr layOutScene(const DocumentPtr& document, const View& view = {}, const Style& style = {}) {
+inline ScenePtr layOutScene(const RevisionPtr& revision, const View& view = {}, const Style& style = {}) {
     static LayoutEngine engine;
-    const auto figure = composeFigure(document, view, style);
-    Result<LayoutEngine::Outcome> outcome = engine.layOut(figure->sketch);
+    const auto composition = compose(revision, view, style);
+    Result<LayoutEngine::Outcome> outcome = engine.layOut(composition->sketch);
     if (!outcome)
         throw std::runtime_error(outcome.error().message);
-    return std::make_shared<const Scene>(figure, std::move(outcome->geometry));
+    return std::make_shared<const Scene>(composition, std::move(outcome->geometry));
 }
 
 inline Overlay overlayOf(const Scene& scene, const Walk& walk) {

@@ -1,8 +1,8 @@
 #include "tests/support/queries.h"
 #include "tests/ui/window_driver.h"
-#include "ui/jobs/folders.h"
 #include "ui/panels/pattern_sketch.h"
 #include "ui/panels/tables.h"
+#include "ui/workspace/folders.h"
 
 #include <QAbstractButton>
 #include <QAbstractItemModelTester>
@@ -196,7 +196,7 @@ private slots:
         driver.open(modelFile("bert"));
         driver.trigger("library");
         auto* list = driver.find<QListWidget>("libraryList");
-        QCOMPARE(entryOf(list, "GELU")->data(FigureRole).toString(), "12");
+        QCOMPARE(entryOf(list, "GELU")->data(TallyRole).toString(), "12");
         clickRow(driver, list, list->row(entryOf(list, "GELU")));
         QCOMPARE(driver.session.match.answer()->count(), 12U);
 
@@ -206,7 +206,7 @@ private slots:
         QTest::keyClicks(title, "My <b>Softmax");
         QTest::keyClick(title, Qt::Key_Return);
         driver.settle();
-        QCOMPARE(entryOf(list, "My <b>Softmax")->data(FigureRole).toString(), "12");
+        QCOMPARE(entryOf(list, "My <b>Softmax")->data(TallyRole).toString(), "12");
         QCOMPARE(readQueryFile(ownPatternFolder() / "my-b-softmax.opq").value().title, "My <b>Softmax");
     }
 };

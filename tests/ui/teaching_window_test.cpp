@@ -130,7 +130,7 @@ private slots:
         takeLessons(driver);
         QCOMPARE(driver.label("pageNumber"), "3 of 4");
         driver.click(driver.find("allLessons"));
-        QCOMPARE(driver.find<QListWidget>("lessonList")->item(0)->data(FigureRole).toString(), "1 of 2");
+        QCOMPARE(driver.find<QListWidget>("lessonList")->item(0)->data(TallyRole).toString(), "1 of 2");
     }
 
     void everyLinkOfEveryLessonWorks() {

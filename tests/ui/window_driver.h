@@ -142,7 +142,7 @@ public:
     }
 
     const Scene& scene() const { return *session.view.scene(); }
-    const Model& model() const { return *session.model.document()->model; }
+    const Model& model() const { return *session.model.revision()->model; }
 
     /// Where the header of an item's box is on the canvas.
     QPoint pointAt(const Item& item) {

@@ -53,7 +53,7 @@ private slots:
     void badFilesLeaveEverythingAsItWas() {
         WindowDriver driver;
         driver.open(modelFile("resnet_small"), "from Conv to Add");
-        const DocumentPtr document = driver.session.model.document();
+        const RevisionPtr revision = driver.session.model.revision();
         writeFile(scratchFile("future.opq"), "# opscope-query: 99\nfrom Relu");
         writeFile(scratchFile("other.opq"), "from Relu");
         drop(driver, {modelFile("awkward/lfs_pointer"), scratchName("other.opq")});
@@ -64,7 +64,7 @@ private slots:
                                      scratchName("absent/figure.svg"));
         driver.settle();
         QVERIFY(driver.label("bannerText").contains("no such directory"));
-        QCOMPARE(driver.session.model.document(), document);
+        QCOMPARE(driver.session.model.revision(), revision);
         QCOMPARE(driver.queryText(), "from Conv to Add");
         QVERIFY(driver.session.match.hasMatches());
     }

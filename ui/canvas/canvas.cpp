@@ -254,7 +254,7 @@ void Canvas::step(EdgeStep step) {
         return;
     selection_.choose(scene->itemOf(box));
     bringIntoView(scene->cardRect(box));
-    setAccessibleDescription(scene->figure().cards[box].title + ", " +
+    setAccessibleDescription(scene->composition().cards[box].title + ", " +
                              selection_.currentIndex().data().toString());
 }
 
@@ -321,7 +321,7 @@ void Canvas::contextMenuEvent(QContextMenuEvent* event) {
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     // Its entries are about this model.
-    connect(&session_.model, &ModelSession::documentChanged, menu, &QMenu::close);
+    connect(&session_.model, &ModelSession::changed, menu, &QMenu::close);
     fillItemMenu(*menu, session_, item, selection_.selectedNodes(),
                  [this, at = event->pos()](GroupId group) { navigator_.toggle(group, at); });
     menu->popup(event->globalPos());

@@ -34,7 +34,7 @@ void addCopyName(QMenu& menu, const std::string& name) {
 }
 
 void addNodeEntries(QMenu& menu, Session& session, const Node& node) {
-    const Model& model = *session.model.document()->model;
+    const Model& model = *session.model.revision()->model;
     const NodeId id = node.id;
     addEntry(menu, "Why Not This One?", "Say what keeps this node from matching", [&session, id] {
         session.misses.askAbout(id);
@@ -79,7 +79,7 @@ QString toolTipOf(const Scene& scene, const Hit& hit) {
                                       : "Double-click to go to where it comes from.");
         }
     } else if (hit.part != Hit::Part::Frame) {
-        lines << shown(scene.figure().document->outline.pathOf(std::get<GroupId>(hit.item)))
+        lines << shown(scene.composition().revision->outline.pathOf(std::get<GroupId>(hit.item)))
               << (hit.part == Hit::Part::Box ? "Double-click to open." : "Double-click to close.");
     }
     lines.removeAll("");
@@ -88,8 +88,8 @@ QString toolTipOf(const Scene& scene, const Hit& hit) {
 
 void fillItemMenu(QMenu& menu, Session& session, const Item& item, const std::vector<NodeId>& selected,
                   const std::function<void(GroupId)>& toggle) {
-    const Model& model = *session.model.document()->model;
-    const Outline& outline = session.model.document()->outline;
+    const Model& model = *session.model.revision()->model;
+    const Outline& outline = session.model.revision()->outline;
     const auto addFolds = [&](GroupId group) {
         for (; outline[group].parent && !session.view.view().only; group = outline[group].parent) {
             const bool isClosed = session.view.settings().folding[group] == Fold::Closed;

@@ -29,7 +29,7 @@ QPointF inletOf(const Scene& scene, const Item& item, const QRectF& rect) {
 
 NodeId someNodeOf(const Scene& scene, const Item& item) {
     if (const auto* group = std::get_if<GroupId>(&item)) {
-        const std::vector<NodeId> nodes = scene.figure().document->outline.nodesIn(*group);
+        const std::vector<NodeId> nodes = scene.composition().revision->outline.nodesIn(*group);
         const auto found =
             std::ranges::find_if(nodes, [&](NodeId id) { return !scene.model()[id].op->isConstant; });
         return found == nodes.end() ? NodeId() : *found;
@@ -145,10 +145,11 @@ void Navigator::followScene() {
         wantsHome_ = true;
         return;
     }
-    const View& now = shown_->figure().view;
+    const View& now = shown_->composition().view;
     std::optional<Anchor> anchor = clicked_ || !before ? clicked_ : anchorInView(*before);
-    if (before && (before->figure().view.graph != now.graph || before->figure().view.only != now.only)) {
-        const View& earlier = before->figure().view;
+    if (before &&
+        (before->composition().view.graph != now.graph || before->composition().view.only != now.only)) {
+        const View& earlier = before->composition().view;
         if (anchor && !earlier.only)
             places_.insert_or_assign(earlier.graph, std::pair(*anchor, camera_.zoom()));
         const auto place = now.only ? places_.end() : places_.find(now.graph);

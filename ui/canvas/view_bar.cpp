@@ -70,15 +70,15 @@ void ViewBar::refresh() {
 void ViewBar::rebuildCrumbs() {
     while (const std::unique_ptr<QLayoutItem> item{crumbs_->takeAt(0)})
         discard(item->widget());
-    const DocumentPtr& document = session_.model.document();
-    if (!document)
+    const RevisionPtr& revision = session_.model.revision();
+    if (!revision)
         return;
     const std::vector<GraphId>& trail = session_.view.settings().trail;
     for (const GraphId graph : trail) {
         if (graph != trail.front())
             crumbs_->addWidget(new QLabel("›"));
         constexpr int widest = 260;
-        const QString label = toQt(graphLabel(*document->model, graph));
+        const QString label = toQt(graphLabel(*revision->model, graph));
         auto* crumb = new QToolButton;
         crumb->setText(withoutMnemonic(fontMetrics().elidedText(label, Qt::ElideLeft, widest)));
         crumb->setToolTip(plainToolTip(label));

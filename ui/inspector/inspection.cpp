@@ -1,6 +1,6 @@
 #include "ui/inspector/inspection.h"
 
-#include "core/io/notes.h"
+#include "core/onnx/notes.h"
 #include "ui/render/strings.h"
 
 #include <cmath>
@@ -46,7 +46,7 @@ QString nameOf(Measure measure) {
 }
 
 Inspection::Inspection(Session& session) : session_(session) {
-    connect(&session.model, &ModelSession::documentChanged, this, &Inspection::reset);
+    connect(&session.model, &ModelSession::changed, this, &Inspection::reset);
     // The first picture has the cores to itself.
     connect(&session.view.jobs(), &JobRunner::busyChanged, this, [this] {
         if (!session_.view.jobs().busy() && std::exchange(awaitsPicture_, false))
@@ -55,7 +55,7 @@ Inspection::Inspection(Session& session) : session_(session) {
 }
 
 void Inspection::reset() {
-    document_ = session_.model.document();
+    revision_ = session_.model.revision();
     costs_.reset();
     diagnosis_.reset();
     costsAreStale_ = awaitsPicture_ = true;
@@ -66,14 +66,14 @@ void Inspection::reset() {
 }
 
 void Inspection::catchUp() {
-    if (document_ && costsAreStale_ && !jobs(Work::Measuring).busy())
+    if (revision_ && costsAreStale_ && !jobs(Work::Measuring).busy())
         measureModel();
-    if (document_ && !diagnosis_ && !jobs(Work::Checking).busy())
+    if (revision_ && !diagnosis_ && !jobs(Work::Checking).busy())
         checkModel();
 }
 
 void Inspection::measureModel() {
-    jobs(Work::Measuring).start([this, model = document_->model, sizes = sizes_](const Job& job) {
+    jobs(Work::Measuring).start([this, model = revision_->model, sizes = sizes_](const Job& job) {
         prepareNotes(*model);
         if (Result<Costs> costs = costsOf(model, sizes, job.control)) {
             job.post([this, shared = std::make_shared<const Costs>(std::move(*costs))] {
@@ -88,7 +88,7 @@ void Inspection::measureModel() {
 }
 
 void Inspection::checkModel() {
-    jobs(Work::Checking).start([this, model = document_->model](const Job& job) {
+    jobs(Work::Checking).start([this, model = revision_->model](const Job& job) {
         prepareNotes(*model);
         if (Result<Diagnosis> diagnosis = examine(*model, job.control)) {
             job.post([this, shared = std::make_shared<const Diagnosis>(std::move(*diagnosis))] {
@@ -105,7 +105,7 @@ void Inspection::setSize(const std::string& dimension, std::optional<std::int64_
     else
         sizes_.erase(dimension);
     costsAreStale_ = true;
-    if (document_)
+    if (revision_)
         measureModel();
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/diagnosis.h"
+#include "core/check/diagnosis.h"
 #include "core/measure/totals.h"
 #include "ui/session/session.h"
 
@@ -42,14 +42,14 @@ signals:
     void choiceChanged();
 
 private:
-    bool isCurrent() const { return document_ == session_.model.document(); }
+    bool isCurrent() const { return revision_ == session_.model.revision(); }
     void reset();
     void measureModel();
     void checkModel();
     void updateShader();
 
     Session& session_;
-    DocumentPtr document_;
+    RevisionPtr revision_;
     bool awaitsPicture_ = false;
     DimensionSizes sizes_;
     std::shared_ptr<const Costs> costs_;

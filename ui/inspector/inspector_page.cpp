@@ -5,7 +5,7 @@
 #include "core/graph/encoding.h"
 #include "core/graph/nesting.h"
 #include "core/io/load_model.h"
-#include "core/io/notes.h"
+#include "core/onnx/notes.h"
 #include "ui/inspector/inspection.h"
 #include "ui/inspector/page_writer.h"
 #include "ui/render/strings.h"
@@ -33,8 +33,8 @@ public:
     InspectorPage(const PageFacts& facts, const Theme& theme)
         : PageWriter(theme, facts.showsAll),
           facts_(facts),
-          model_(*facts.document.model),
-          outline_(facts.document.outline) {}
+          model_(*facts.revision.model),
+          outline_(facts.revision.outline) {}
 
     QString write() {
         const auto* group = std::get_if<GroupId>(&facts_.item);

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/io/diagnosis.h"
+#include "core/check/diagnosis.h"
 #include "core/measure/costs.h"
 #include "core/measure/statistics.h"
-#include "ui/render/document.h"
+#include "ui/render/revision.h"
 #include "ui/render/theme.h"
 
 #include <QSize>
@@ -12,7 +12,7 @@ namespace opscope {
 
 /// What a page is about, and what is known so far. A pointer is null where that is not known yet.
 struct PageFacts {
-    const Document& document;
+    const Revision& revision;
     /// The empty item stands for the model.
     Item item;
     const Costs* costs = nullptr;

@@ -85,7 +85,7 @@ InspectorPanel::InspectorPanel(Session& session, GraphSelection& selection, Insp
 bool InspectorPanel::has(Page page) const {
     if (page == Page::Manual) {
         const auto* node = std::get_if<NodeId>(&item_);
-        return node != nullptr && attribute_ == nullptr && manualOf(*document_->model, *node);
+        return node != nullptr && attribute_ == nullptr && manualOf(*revision_->model, *node);
     }
     return page == Page::Summary || (tensor_ && !std::holds_alternative<Tensor::Absent>(tensor_->storage));
 }
@@ -96,14 +96,14 @@ void InspectorPanel::turnTo(Page page) {
 }
 
 void InspectorPanel::followSelection() {
-    const DocumentPtr& document = selection_.graph().document();
-    if (!document || (document == document_ && selection_.currentItem() == item_ && attribute_ == nullptr))
+    const RevisionPtr& revision = selection_.graph().revision();
+    if (!revision || (revision == revision_ && selection_.currentItem() == item_ && attribute_ == nullptr))
         return;
-    document_ = document;
+    revision_ = revision;
     item_ = selection_.currentItem();
     attribute_ = nullptr;
     showsAll_ = false;
-    const Value* constant = constantOf(*document->model, item_);
+    const Value* constant = constantOf(*revision->model, item_);
     setTensor(constant != nullptr ? constant->tensor : nullptr);
     showSubject();
     summary_->verticalScrollBar()->setValue(0);
@@ -138,7 +138,7 @@ void InspectorPanel::followLink(const QUrl& link) {
         showsAll_ = true;
         writeSummary();
     } else if (kind == "attribute") {
-        const Attribute& attribute = (*document_->model)[std::get<NodeId>(item_)].attributes.at(index);
+        const Attribute& attribute = (*revision_->model)[std::get<NodeId>(item_)].attributes.at(index);
         setTensor(tensorOf(attribute));
         attribute_ = tensor_ ? &attribute : nullptr;
         showSubject();
@@ -153,7 +153,7 @@ void InspectorPanel::followLink(const QUrl& link) {
 }
 
 void InspectorPanel::showSubject() {
-    if (!document_)
+    if (!revision_)
         return;
     const Page page = has(wanted_) ? wanted_ : Page::Summary;
     const bool hasValues = has(Page::Values);
@@ -165,8 +165,8 @@ void InspectorPanel::showSubject() {
     bar_->setVisible(hasValues || hasManual);
     writeSummary();
     if (page == Page::Manual) {
-        const Node& node = (*document_->model)[std::get<NodeId>(item_)];
-        writeManual(*manual_->document(), *node.op, *manualOf(*document_->model, node.id),
+        const Node& node = (*revision_->model)[std::get<NodeId>(item_)];
+        writeManual(*manual_->document(), *node.op, *manualOf(*revision_->model, node.id),
                     session_.view.theme());
         manual_->moveCursor(QTextCursor::Start);
     }
@@ -175,13 +175,13 @@ void InspectorPanel::showSubject() {
 }
 
 void InspectorPanel::writeSummary() {
-    if (!document_ || document_ != session_.model.document())
+    if (!revision_ || revision_ != session_.model.revision())
         return;
     const Theme& theme = session_.view.theme();
     if (statistics_ && *statistics_)
         summary_->drawHistogram(**statistics_, theme);
     const int scrolled = summary_->verticalScrollBar()->value();
-    summary_->setHtml(inspectorPage({*document_, item_, inspection_.costs(), inspection_.diagnosis(),
+    summary_->setHtml(inspectorPage({*revision_, item_, inspection_.costs(), inspection_.diagnosis(),
                                      tensor_.get(), attribute_, statistics_ ? &*statistics_ : nullptr,
                                      summary_->histogramSize(), showsAll_},
                                     theme));
@@ -195,7 +195,7 @@ void InspectorPanel::saveTensor() {
         emit failed("Another tensor is still being written.");
         return;
     }
-    const ModelPtr model = document_->model;
+    const ModelPtr model = revision_->model;
     QString name = shown(attribute_ != nullptr ? attribute_->name : constantOf(*model, item_)->name);
     name.replace(QRegularExpression(R"([^\w.-]+)"), "_").remove(QRegularExpression("^[._]+"));
     const auto write = [this, model, tensor = tensor_](const QString& path) {

@@ -47,7 +47,7 @@ private:
     GraphSelection& selection_;
     Inspection& inspection_;
 
-    DocumentPtr document_;
+    RevisionPtr revision_;
     Item item_;
     const Attribute* attribute_ = nullptr;
     std::shared_ptr<const Tensor> tensor_;

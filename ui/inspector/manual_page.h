@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/notes.h"
+#include "core/onnx/notes.h"
 #include "ui/render/theme.h"
 
 class QTextDocument;

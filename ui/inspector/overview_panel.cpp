@@ -114,7 +114,7 @@ OverviewPanel::OverviewPanel(Session& session, GraphSelection& selection, Inspec
         selection_.choose(node);
         session_.view.reveal({node});
     });
-    connect(&session.model, &ModelSession::documentChanged, this, &OverviewPanel::listDimensions);
+    connect(&session.model, &ModelSession::changed, this, &OverviewPanel::listDimensions);
     connect(&inspection, &Inspection::costsChanged, this, &OverviewPanel::refresh);
     connect(&inspection, &Inspection::choiceChanged, this, &OverviewPanel::refresh);
     connect(&session.view, &ViewSession::themeChanged, this, &OverviewPanel::refresh);
@@ -142,7 +142,7 @@ QLayout* OverviewPanel::makeScopeRow() {
                 [this, place] { setScope(static_cast<Scope>(place)); });
     }
     colours_->setObjectName("coloursGraph");
-    colours_->setToolTip("Colour each box by the chosen figure");
+    colours_->setToolTip("Colour each box by the chosen measure");
     connect(colours_, &QCheckBox::clicked, this,
             [this](bool on) { inspection_.choose(inspection_.measure(), on); });
     row->addStretch();
@@ -161,9 +161,9 @@ QLayout* OverviewPanel::makeTiles() {
         auto* lines = new QVBoxLayout(tile);
         lines->setContentsMargins(2, 4, 2, 4);
         lines->setSpacing(0);
-        figures_.at(place) = makeLabel("figure", "…");
-        figures_[place]->setObjectName(QString(names[place]) + "Total");
-        for (QLabel* label : {figures_[place], makeLabel("muted", nameOf(measure))}) {
+        amounts_.at(place) = makeLabel("amount", "…");
+        amounts_[place]->setObjectName(QString(names[place]) + "Total");
+        for (QLabel* label : {amounts_[place], makeLabel("muted", nameOf(measure))}) {
             label->setAlignment(Qt::AlignCenter);
             label->setAttribute(Qt::WA_TransparentForMouseEvents);
             lines->addWidget(label);
@@ -182,7 +182,7 @@ void OverviewPanel::listDimensions() {
     auto* grid = new QGridLayout(fields);
     grid->setContentsMargins({});
     grid->setVerticalSpacing(4);
-    const std::vector<std::string> names = freeDimensions(*session_.model.document()->model);
+    const std::vector<std::string> names = freeDimensions(*session_.model.revision()->model);
     constexpr std::size_t longestInPairs = 9;
     const int across =
         std::ranges::all_of(names, [](const auto& name) { return name.size() <= longestInPairs; }) ? 2 : 1;
@@ -242,7 +242,7 @@ void OverviewPanel::refresh() {
     for (const Measure measure : allMeasures) {
         const auto place = static_cast<std::size_t>(measure);
         const QString exact = breakdown ? toQt(exactText(breakdown->all[measure])) : "none";
-        figures_[place]->setText(breakdown ? toQt(amountText(breakdown->all[measure], measure)) : "–");
+        amounts_[place]->setText(breakdown ? toQt(amountText(breakdown->all[measure], measure)) : "–");
         tiles_[place]->setChecked(measure == inspection_.measure());
         tiles_[place]->setToolTip(nameOf(measure) + ": " + exact);
         tiles_[place]->setAccessibleDescription(exact);

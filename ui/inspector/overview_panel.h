@@ -47,7 +47,7 @@ private:
     std::array<QToolButton*, 3> scopes_{};
     /// By Measure.
     std::array<QToolButton*, 3> tiles_{};
-    std::array<QLabel*, 3> figures_{};
+    std::array<QLabel*, 3> amounts_{};
     QCheckBox* colours_;
     QScrollArea* dimensions_;
     QLabel* notice_;

@@ -62,7 +62,7 @@ void ProblemsPanel::refill() {
     summary_->setText(diagnosis != nullptr ? summaryOf(*diagnosis) : "Not checked yet.");
     if (diagnosis == nullptr)
         return;
-    const Model& model = *session_.model.document()->model;
+    const Model& model = *session_.model.revision()->model;
     for (const Problem& problem :
          std::span(diagnosis->problems).first(std::min(diagnosis->problems.size(), mostListed))) {
         QString detail = problem.severity == Problem::Severity::Error ? "Error" : "Warning";

@@ -1,1 +1,1 @@
-opscope_library(models HEADERS gui PUBLIC opscope::session)
+opscope_library(models HEADERS widgets PUBLIC opscope::session)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/render/document.h"
+#include "ui/render/revision.h"
 
 #include <QString>
 

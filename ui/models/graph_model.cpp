@@ -10,10 +10,10 @@ namespace {
 constexpr unsigned kindBits = 2;
 
 /// A module of one node has no group, so its name stays in front of the node's.
-QString withinGroup(const Document& document, NodeId id) {
-    const Node& node = (*document.model)[id];
-    const QStringList parts = toQt(nodeLabel(*document.model, id)).split('/', Qt::SkipEmptyParts);
-    const QString group = shown(document.outline[document.outline.groupOf[id.index]].name).section('/', -1);
+QString withinGroup(const Revision& revision, NodeId id) {
+    const Node& node = (*revision.model)[id];
+    const QStringList parts = toQt(nodeLabel(*revision.model, id)).split('/', Qt::SkipEmptyParts);
+    const QString group = shown(revision.outline[revision.outline.groupOf[id.index]].name).section('/', -1);
     const bool hasOwnModule = parts.size() > 1 && parts[parts.size() - 2] != group && !node.op->isConstant;
     return parts.mid(parts.size() - (hasOwnModule ? 2 : 1)).join('/');
 }
@@ -21,23 +21,23 @@ QString withinGroup(const Document& document, NodeId id) {
 } // namespace
 
 GraphModel::GraphModel(const ModelSession& session) {
-    connect(&session, &ModelSession::documentChanged, this, [this, &session] { reset(session.document()); });
+    connect(&session, &ModelSession::changed, this, [this, &session] { reset(session.revision()); });
 }
 
-void GraphModel::reset(DocumentPtr document) {
+void GraphModel::reset(RevisionPtr revision) {
     beginResetModel();
-    document_ = std::move(document);
-    const Outline& outline = document_->outline;
+    revision_ = std::move(revision);
+    const Outline& outline = revision_->outline;
     rowOfGroup_.assign(outline.groups.size(), -1);
     rowOfNode_.assign(outline.groupOf.size(), 0);
-    for (const Graph& graph : document_->model->graphs)
+    for (const Graph& graph : revision_->model->graphs)
         rowOfGroup_[graph.id.index] = static_cast<int>(graph.id.index);
 
     std::vector<int> sizes(outline.groups.size());
     std::vector<std::pair<std::uint32_t, Item>> entries;
     std::vector<NodeId> nodes;
-    std::ranges::transform(document_->model->nodes, std::back_inserter(nodes), &Node::id);
-    std::ranges::stable_partition(nodes, [&](NodeId id) { return !(*document_->model)[id].op->isConstant; });
+    std::ranges::transform(revision_->model->nodes, std::back_inserter(nodes), &Node::id);
+    std::ranges::stable_partition(nodes, [&](NodeId id) { return !(*revision_->model)[id].op->isConstant; });
     for (const NodeId node : nodes) {
         GroupId group = outline.groupOf[node.index];
         rowOfNode_[node.index] = sizes[group.index]++;
@@ -78,7 +78,7 @@ QModelIndex GraphModel::indexOf(const Item& item) const {
 }
 
 int GraphModel::valuesRow() const {
-    return document_ ? static_cast<int>(document_->model->graphs.size()) : -1;
+    return revision_ ? static_cast<int>(revision_->model->graphs.size()) : -1;
 }
 
 QModelIndex GraphModel::index(int row, int column, const QModelIndex& parent) const {
@@ -95,10 +95,10 @@ QModelIndex GraphModel::index(int row, int column, const QModelIndex& parent) co
 QModelIndex GraphModel::parent(const QModelIndex& child) const {
     const Item item = itemAt(child);
     if (const auto* node = std::get_if<NodeId>(&item))
-        return indexOf(document_->outline.groupOf[node->index]);
+        return indexOf(revision_->outline.groupOf[node->index]);
     if (const auto* group = std::get_if<GroupId>(&item);
-        group != nullptr && document_->outline[*group].parent)
-        return indexOf(document_->outline[*group].parent);
+        group != nullptr && revision_->outline[*group].parent)
+        return indexOf(revision_->outline[*group].parent);
     return std::holds_alternative<ValueId>(item) ? makeIndex(valuesRow(), 0, {}) : QModelIndex();
 }
 
@@ -110,7 +110,7 @@ int GraphModel::rowCount(const QModelIndex& parent) const {
         return 0;
     const auto* group = std::get_if<GroupId>(&item);
     return static_cast<int>(group != nullptr ? children_[group->index].size()
-                                             : document_->model->values.size());
+                                             : revision_->model->values.size());
 }
 
 int GraphModel::columnCount(const QModelIndex& /*parent*/) const {
@@ -118,14 +118,14 @@ int GraphModel::columnCount(const QModelIndex& /*parent*/) const {
 }
 
 QString GraphModel::textOf(const Item& item, int column) const {
-    const Model& model = *document_->model;
+    const Model& model = *revision_->model;
     const bool isName = column == NameColumn;
     if (const auto* node = std::get_if<NodeId>(&item))
-        return isName ? withinGroup(*document_, *node) : shown(model[*node].type());
+        return isName ? withinGroup(*revision_, *node) : shown(model[*node].type());
     if (const auto* value = std::get_if<ValueId>(&item))
         return isName ? shown(model[*value].name) : toQt(typeText(model[*value].type));
     if (const auto* id = std::get_if<GroupId>(&item)) {
-        const Group& group = document_->outline[*id];
+        const Group& group = revision_->outline[*id];
         if (isName)
             return group.parent ? shown(group.name) : toQt(graphLabel(model, group.graph));
         return toQt(counted(group.operatorCount, "op")) +
@@ -140,7 +140,7 @@ QVariant GraphModel::data(const QModelIndex& index, int role) const {
     const Item item = itemAt(index);
     if (role == Qt::ToolTipRole) {
         const auto* node = std::get_if<NodeId>(&item);
-        return plainToolTip(node != nullptr ? toQt(nodeLabel(*document_->model, *node))
+        return plainToolTip(node != nullptr ? toQt(nodeLabel(*revision_->model, *node))
                                             : textOf(item, NameColumn));
     }
     if (role == Qt::DisplayRole)

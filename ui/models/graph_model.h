@@ -17,7 +17,7 @@ public:
     explicit GraphModel(const ModelSession& session);
 
     /// Null until a model is open.
-    const DocumentPtr& document() const { return document_; }
+    const RevisionPtr& revision() const { return revision_; }
     Item itemAt(const QModelIndex& index) const;
     QModelIndex indexOf(const Item& item) const;
     int valuesRow() const;
@@ -30,11 +30,11 @@ public:
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
 private:
-    void reset(DocumentPtr document);
+    void reset(RevisionPtr revision);
     QModelIndex makeIndex(int row, int column, const Item& item) const;
     QString textOf(const Item& item, int column) const;
 
-    DocumentPtr document_;
+    RevisionPtr revision_;
     /// By group: its groups and nodes, in the order of the file, but constants last.
     Adjacency<Item> children_;
     std::vector<int> rowOfGroup_;

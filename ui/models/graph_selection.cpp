@@ -33,7 +33,7 @@ std::vector<NodeId> GraphSelection::selectedNodes() const {
         if (const auto* node = std::get_if<NodeId>(&item)) {
             nodes.insert(*node);
         } else if (const auto* group = std::get_if<GroupId>(&item)) {
-            const std::vector<NodeId> inside = graph_.document()->outline.nodesIn(*group);
+            const std::vector<NodeId> inside = graph_.revision()->outline.nodesIn(*group);
             nodes.insert(inside.begin(), inside.end());
         }
     }

@@ -41,7 +41,7 @@ ClauseCard::ClauseCard(const Wording& wording, Arity arity, const ModelSession& 
         ConditionContext context = context_;
         for (const Condition& condition : conditions())
             context.types.insert(context.types.end(), condition.types.begin(), condition.types.end());
-        fillConditionMenu(*add->menu(), model_.document() ? &model_.document()->vocabulary : nullptr, context,
+        fillConditionMenu(*add->menu(), model_.revision() ? &model_.revision()->vocabulary : nullptr, context,
                           [this](const Condition& condition) { addChosen(condition); });
     });
     settleRows();

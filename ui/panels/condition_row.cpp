@@ -133,8 +133,8 @@ void ConditionRow::buildTypes() {
 }
 
 void ConditionRow::addChip(const std::string& type) {
-    const Vocabulary::Type* known = model_.document() ? model_.document()->vocabulary.find(type) : nullptr;
-    const bool isAbsent = model_.document() && known == nullptr && type.find("::") == std::string::npos;
+    const Vocabulary::Type* known = model_.revision() ? model_.revision()->vocabulary.find(type) : nullptr;
+    const bool isAbsent = model_.revision() && known == nullptr && type.find("::") == std::string::npos;
     QToolButton* chip = makeButton(isAbsent ? "absentChip" : "chip", "chip",
                                    withoutMnemonic(shown(type)) + "  ×", "Remove " + shown(type));
     const QString presence = known != nullptr ? toQt(counted(known->nodeCount, "node")) + " in this model. "
@@ -175,9 +175,9 @@ void ConditionRow::buildField() {
     }
     flow_->addWidget(comparison_);
     addValueInput({});
-    if (condition_.field.ends_with(".dtype") && model_.document()) {
+    if (condition_.field.ends_with(".dtype") && model_.revision()) {
         QStringList dtypes;
-        for (const std::string& dtype : model_.document()->vocabulary.dtypes)
+        for (const std::string& dtype : model_.revision()->vocabulary.dtypes)
             dtypes.push_back(toQt(dtype));
         input_->setCompleter(new QCompleter(dtypes, input_));
     }

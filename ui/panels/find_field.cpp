@@ -16,7 +16,7 @@ FindField::FindField(Session& session, GraphSelection& selection)
     setClearButtonEnabled(true);
     connect(this, &QLineEdit::textChanged, this, [this] { search(false); });
     connect(suggester_, &Suggester::picked, this, [this](int row) { goTo(static_cast<std::size_t>(row)); });
-    connect(&session.model, &ModelSession::documentChanged, this, [this] {
+    connect(&session.model, &ModelSession::changed, this, [this] {
         clear();
         search(false);
     });
@@ -25,12 +25,12 @@ FindField::FindField(Session& session, GraphSelection& selection)
 void FindField::search(bool thenGo) {
     findings_.reset();
     next_ = 0;
-    if (!session_.model.document() || text().trimmed().isEmpty()) {
+    if (!session_.model.revision() || text().trimmed().isEmpty()) {
         jobs_.cancel();
         suggester_->dismiss();
         return;
     }
-    jobs_.start([this, model = session_.model.document()->model, typed = text(), thenGo](const Job& job) {
+    jobs_.start([this, model = session_.model.revision()->model, typed = text(), thenGo](const Job& job) {
         constexpr std::size_t mostListed = 500;
         job.post([this, thenGo, found = findItems(*model, typed, mostListed)] {
             findings_ = found;

@@ -1,12 +1,12 @@
 #include "ui/panels/learn_panel.h"
 
 #include "core/query/parser.h"
-#include "ui/jobs/folders.h"
 #include "ui/panels/exercise_box.h"
 #include "ui/panels/lesson_text.h"
 #include "ui/panels/tables.h"
 #include "ui/render/strings.h"
 #include "ui/widgets/looks.h"
+#include "ui/workspace/folders.h"
 
 #include <QDesktopServices>
 #include <QListWidget>
@@ -121,7 +121,7 @@ void LearnPanel::showList() {
         item->setToolTip(plainToolTip(detail));
         item->setData(IsFaintRole, !folder.lesson);
         if (all > 0)
-            item->setData(FigureRole, solved == all ? "✓" : QString("%1 of %2").arg(solved).arg(all));
+            item->setData(TallyRole, solved == all ? "✓" : QString("%1 of %2").arg(solved).arg(all));
         if (solved < all && unfinished == nullptr)
             unfinished = &folder;
     }
@@ -205,7 +205,7 @@ Result<void> LearnPanel::run(const QString& scheme, const QString& rest) {
     if (scheme != "nodes")
         return failure("Opscope does not know " + (scheme + ":" + rest).toStdString());
     return parsePredicate(rest.toStdString(), Arity::Node).and_then([this](const Expr& expr) -> Result<void> {
-        const Model& model = *session_.model.document()->model;
+        const Model& model = *session_.model.revision()->model;
         const Predicate holds(model, expr);
         std::vector<Item> items;
         for (const Node& node : model.nodes) {

@@ -109,7 +109,7 @@ void LibraryPanel::showTally(std::size_t place) {
     if (!tally)
         return;
     QListWidgetItem& item = *list_->item(static_cast<int>(place));
-    item.setData(FigureRole, toQt(tallyText(*tally)));
+    item.setData(TallyRole, toQt(tallyText(*tally)));
     if (*tally && !(*tally)->whyIncomplete.empty())
         item.setToolTip(item.toolTip() + plainToolTip(asSentence((*tally)->whyIncomplete)));
     item.setData(IsFaintRole, *tally && (*tally)->count == 0);
@@ -129,7 +129,7 @@ void LibraryPanel::showChosen() {
     const LibrarySession::Entry* entry = chosen();
     description_->setText(entry != nullptr
                               ? descriptionOf(*entry)
-                              : "Click a pattern to see it lit. The figure is its count in this model.");
+                              : "Click a pattern to see it lit. The number is its count in this model.");
     save_->setEnabled(session_.query.query() && !session_.query.error());
     edit_->setVisible(entry != nullptr && entry->pattern.file);
     remove_->setVisible(entry != nullptr && entry->isOwn);

@@ -49,7 +49,7 @@ MissesPage::MissesPage(Session& session)
 QString MissesPage::heading() const {
     const std::optional<Explanation>& found = session_.misses.explanation();
     if (const NodeId node = session_.misses.node()) {
-        const QString name = toQt(session_.model.document()->model->mention(node));
+        const QString name = toQt(session_.model.revision()->model->mention(node));
         return found && found->nodeMatches ? name + " is part of the answer." : "Why not " + name + "?";
     }
     if (!found)
@@ -69,7 +69,7 @@ void MissesPage::showList() {
     const QSignalBlocker quiet(list_);
     list_->clear();
     if (const std::optional<Explanation>& found = session_.misses.explanation()) {
-        const Model& model = *session_.model.document()->model;
+        const Model& model = *session_.model.revision()->model;
         for (const NearMiss& miss : found->misses) {
             auto* item = new QListWidgetItem(toQt(miss.reason) + ".", list_);
             item->setData(DetailRole, "at " + toQt(nodeLabel(model, miss.blockedAt)));

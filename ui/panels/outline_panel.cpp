@@ -56,16 +56,16 @@ void OutlinePanel::revealCurrent() {
 }
 
 void OutlinePanel::followFolding() {
-    const DocumentPtr& document = selection_.graph().document();
-    if (!isVisible() || !document || document != session_.model.document())
+    const RevisionPtr& revision = selection_.graph().revision();
+    if (!isVisible() || !revision || revision != session_.model.revision())
         return;
     const QScopedValueRollback following(isFollowing_, true);
     const Folding& folding = session_.view.settings().folding;
     // With a layout pending, the tree takes each change as a note instead of laying itself out again.
     scheduleDelayedItemsLayout();
-    for (const Group& group : document->outline.groups) {
+    for (const Group& group : revision->outline.groups) {
         // A flat group has no state on the canvas, so it keeps the one that it has here.
-        const bool wrapsGraph = document->outline.wrapsGraph(group.id);
+        const bool wrapsGraph = revision->outline.wrapsGraph(group.id);
         if (folding[group.id] != Fold::Flat && folding[group.id] != folding_[group.id])
             setExpanded(selection_.graph().indexOf(group.id), folding[group.id] == Fold::Open);
         else if (folding[group.id] == Fold::Flat && wrapsGraph &&
@@ -78,7 +78,7 @@ void OutlinePanel::followFolding() {
 void OutlinePanel::setFolded(const QModelIndex& index, bool folded) {
     const Item item = selection_.graph().itemAt(index);
     const auto* group = std::get_if<GroupId>(&item);
-    if (isFollowing_ || group == nullptr || !selection_.graph().document()->outline[*group].parent)
+    if (isFollowing_ || group == nullptr || !selection_.graph().revision()->outline[*group].parent)
         return;
     if ((session_.view.settings().folding[*group] == Fold::Closed) != folded) {
         session_.view.toggle(*group);

@@ -64,7 +64,7 @@ PatternPanel::PatternPanel(Session& session)
         showForm(false);
         showFault();
     });
-    connect(&session.model, &ModelSession::documentChanged, this, [this] { showForm(true); });
+    connect(&session.model, &ModelSession::changed, this, [this] { showForm(true); });
     showForm(true);
     showFault();
 }

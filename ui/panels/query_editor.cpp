@@ -104,9 +104,9 @@ void QueryEditor::keyPressEvent(QKeyEvent* event) {
 
 void QueryEditor::suggest(bool asked) {
     const std::string text = exactText(*this).left(textCursor().position()).toStdString();
-    const DocumentPtr& document = session_.model.document();
+    const RevisionPtr& revision = session_.model.revision();
     const Vocabulary none;
-    const Completion completion = complete(text, text.size(), document ? document->vocabulary : none);
+    const Completion completion = complete(text, text.size(), revision ? revision->vocabulary : none);
     const std::string_view typed = std::string_view(text).substr(completion.replaced.begin);
     // Once a word is whole, Enter has to make a new line again.
     const bool isWhole = typed == "x" || typed == "y" || typed == "v" || typed == "_" ||

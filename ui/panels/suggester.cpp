@@ -13,7 +13,7 @@ constexpr int noteRole = Qt::UserRole + 1;
 constexpr int rowHeight = 24;
 constexpr int inset = 8;
 
-class EntryDelegate : public QStyledItemDelegate {
+class SuggestionDelegate : public QStyledItemDelegate {
 public:
     using QStyledItemDelegate::QStyledItemDelegate;
 
@@ -51,7 +51,7 @@ Suggester::Suggester(QWidget* field) : QCompleter(field), entries_(new QStandard
     setWidget(field);
     setCompletionMode(UnfilteredPopupCompletion);
     setMaxVisibleItems(12);
-    popup()->setItemDelegate(new EntryDelegate(popup()));
+    popup()->setItemDelegate(new SuggestionDelegate(popup()));
     popup()->setMouseTracking(true);
     connect(this, qOverload<const QModelIndex&>(&QCompleter::activated), this,
             [this](const QModelIndex& index) {

@@ -34,7 +34,7 @@ public:
         painter->setPen(ink);
         painter->drawText(titleRect(option, index).translated(inside.topLeft()), Qt::TextWordWrap,
                           index.data().toString());
-        painter->drawText(inside, Qt::AlignRight | Qt::AlignTop, index.data(FigureRole).toString());
+        painter->drawText(inside, Qt::AlignRight | Qt::AlignTop, index.data(TallyRole).toString());
         painter->setPen(muted);
         painter->drawText(inside, Qt::AlignBottom,
                           option.fontMetrics.elidedText(index.data(DetailRole).toString(), Qt::ElideMiddle,
@@ -46,9 +46,9 @@ private:
     static constexpr QMargins margins{10, 5, 10, 5};
 
     QRect titleRect(const QStyleOptionViewItem& option, const QModelIndex& index) const {
-        const QString figure = index.data(FigureRole).toString();
+        const QString tally = index.data(TallyRole).toString();
         const int width = list_->viewport()->width() - margins.left() - margins.right() -
-                          (figure.isEmpty() ? 0 : option.fontMetrics.horizontalAdvance(figure) + 10);
+                          (tally.isEmpty() ? 0 : option.fontMetrics.horizontalAdvance(tally) + 10);
         return {0, 0, width,
                 option.fontMetrics.boundingRect({0, 0, width, 0}, Qt::TextWordWrap, index.data().toString())
                     .height()};

@@ -13,9 +13,9 @@ QTableView* makeTable(const char* name, const QString& purpose, QAbstractItemMod
 void selectRow(QTableView& table, int row);
 
 /// Of an entry in a list of makeEntryList(), besides its title.
-enum EntryRole : std::uint16_t { DetailRole = Qt::UserRole, FigureRole, IsFaintRole };
+enum EntryRole : std::uint16_t { DetailRole = Qt::UserRole, TallyRole, IsFaintRole };
 
-/// Each entry has a title that wraps, a figure to the right of it and a line of detail beneath.
+/// Each entry has a title that wraps, a tally to the right of it and a line of detail beneath.
 QListWidget* makeEntryList(const char* name, const QString& purpose);
 
 } // namespace opscope

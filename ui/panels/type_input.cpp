@@ -22,12 +22,12 @@ TypeInput::TypeInput(const ModelSession& model, const std::vector<std::string>& 
 }
 
 void TypeInput::suggest() {
-    const DocumentPtr& document = model_.document();
-    if (!document)
+    const RevisionPtr& revision = model_.revision();
+    if (!revision)
         return;
     const QString typed = text().trimmed();
     std::vector<Suggester::Entry> entries;
-    for (const Vocabulary::Type& type : document->vocabulary.types) {
+    for (const Vocabulary::Type& type : revision->vocabulary.types) {
         if (toQt(type.spelling).contains(typed, Qt::CaseInsensitive) &&
             std::ranges::count(chosen_, type.spelling) == 0)
             entries.push_back({toQt(type.spelling), toQt(groupedDigits(type.nodeCount))});
@@ -50,7 +50,7 @@ void TypeInput::enter(const QString& typed) {
     const bool isSpelled = token.kind == Token::Kind::Type && token.text == word;
     const std::string spelling = isSpelled ? word : printType({{}, word, {}});
     const Vocabulary::Type* known =
-        model_.document() ? model_.document()->vocabulary.find(spelling) : nullptr;
+        model_.revision() ? model_.revision()->vocabulary.find(spelling) : nullptr;
     emit typeEntered(known != nullptr ? known->spelling : spelling);
 }
 

@@ -28,8 +28,10 @@ double rounded(double width) {
 
 class Composer {
 public:
-    explicit Composer(Figure& figure)
-        : figure_(figure), model_(*figure.document->model), outline_(figure.document->outline) {
+    explicit Composer(Composition& composition)
+        : composition_(composition),
+          model_(*composition.revision->model),
+          outline_(composition.revision->outline) {
         for (const auto& op : model_.operators) {
             families_.push_back(familyOf(*op));
             types_.push_back(shown(op->type));
@@ -37,29 +39,29 @@ public:
     }
 
     void compose() {
-        const Diagram& diagram = figure_.diagram;
-        figure_.sketch.flow = figure_.style.flow;
-        figure_.cards.reserve(diagram.boxes.size());
+        const Diagram& diagram = composition_.diagram;
+        composition_.sketch.flow = composition_.style.flow;
+        composition_.cards.reserve(diagram.boxes.size());
         for (const Box& box : diagram.boxes) {
-            figure_.cards.push_back(box.node ? operatorCard(box)
-                                             : (box.group ? groupCard(box) : valueCard(box)));
-            measure(figure_.cards.back(), box);
+            composition_.cards.push_back(box.node ? operatorCard(box)
+                                                  : (box.group ? groupCard(box) : valueCard(box)));
+            measure(composition_.cards.back(), box);
         }
         describeOutputs();
         for (std::size_t box = 0; box < diagram.boxes.size(); ++box)
-            figure_.sketch.boxes.push_back(sketchOf(diagram.boxes[box], figure_.cards[box]));
+            composition_.sketch.boxes.push_back(sketchOf(diagram.boxes[box], composition_.cards[box]));
         for (const Diagram::Link& link : diagram.links)
-            figure_.sketch.links.push_back({link.from, link.to, true});
+            composition_.sketch.links.push_back({link.from, link.to, true});
         for (const Diagram::Edge& edge : diagram.edges) {
             if (!isAside(model_[edge.value]))
-                figure_.sketch.links[edge.link].isAside = false;
+                composition_.sketch.links[edge.link].isAside = false;
         }
         for (const Diagram::Frame& frame : diagram.frames) {
             Card title = titleCard(outline_[frame.group]);
             title.size = {rounded(titleWidth(title) + card::toggleWidth + 2 * card::padding),
                           card::frameTitleHeight};
-            figure_.sketch.frames.push_back({{title.size.width(), title.size.height()}, frame.parent});
-            figure_.frameCards.push_back(std::move(title));
+            composition_.sketch.frames.push_back({{title.size.width(), title.size.height()}, frame.parent});
+            composition_.frameCards.push_back(std::move(title));
         }
     }
 
@@ -94,9 +96,9 @@ private:
     Card operatorCard(const Box& box) const {
         const Node& node = model_[box.node];
         Card result{.title = types_[node.op->index], .family = families_[node.op->index]};
-        if (figure_.style.showsNames && !node.name.empty())
+        if (composition_.style.showsNames && !node.name.empty())
             result.lines.push_back({{}, fonts_.tail(TextStyle::Detail, shown(node.name), nameRoom)});
-        if (figure_.style.showsAttributes)
+        if (composition_.style.showsAttributes)
             addAttributes(node, result.lines);
         std::vector<Card::Line> inputs;
         std::vector<Card::Line> waysIn;
@@ -105,7 +107,7 @@ private:
             const Diagram::Row& row = box.rows[place];
             if (row.graph)
                 waysIn.push_back(rowLine(node, row, place));
-            else if ((figure_.style.showsWeights || !model_[row.value].isConstant) &&
+            else if ((composition_.style.showsWeights || !model_[row.value].isConstant) &&
                      ++inputCount <= mostRows)
                 inputs.push_back(rowLine(node, row, place));
         }
@@ -181,7 +183,7 @@ private:
 
     /// One shape is written for all that leaves a box, so it has to be true of all.
     void describeOutputs() {
-        const Diagram& diagram = figure_.diagram;
+        const Diagram& diagram = composition_.diagram;
         std::vector<std::pair<std::uint32_t, ValueId>> entries;
         for (const Diagram::Edge& edge : diagram.edges)
             entries.emplace_back(diagram.links[edge.link].from, edge.value);
@@ -189,7 +191,7 @@ private:
         for (std::size_t box = 0; box < diagram.boxes.size(); ++box) {
             if (leaving[box].empty())
                 continue;
-            Card& card = figure_.cards[box];
+            Card& card = composition_.cards[box];
             const Value& first = model_[leaving[box].front()];
             QStringList shapes;
             bool single = true;
@@ -204,21 +206,21 @@ private:
                     !shapes.contains(tellsSomething ? toQt(shapeText(type)) : "?"))
                     shapes.push_back(tellsSomething ? toQt(shapeText(type)) : "?");
             }
-            if (figure_.style.showsShapes && shapes.size() < 3 && shapes != QStringList{"?"})
+            if (composition_.style.showsShapes && shapes.size() < 3 && shapes != QStringList{"?"})
                 card.shape = fonts_.head(TextStyle::Detail, shapes.join(",  "), titleRoom);
             card.shapeWidth = fonts_.width(TextStyle::Detail, card.shape);
             const Box& source = diagram.boxes[box];
             card.stubText = source.group || (!single && source.node)
                                 ? card.title
                                 : (source.node && first.name.starts_with(model_[source.node].name) &&
-                                           figure_.style.showsNames && !model_[source.node].name.empty()
+                                           composition_.style.showsNames && !model_[source.node].name.empty()
                                        ? card.lines.front().text
                                        : fonts_.tail(TextStyle::Detail, shown(first.name), nameRoom));
         }
     }
 
     Sketch::Box sketchOf(const Box& box, const Card& card) const {
-        const bool topDown = figure_.style.flow == Flow::TopDown;
+        const bool topDown = composition_.style.flow == Flow::TopDown;
         Size size{card.size.width(), card.size.height()};
         (topDown ? size.height : size.width) += box.runLength > 1 ? card::stackDepth : 0;
         if (!card.shape.isEmpty() && topDown)
@@ -236,7 +238,7 @@ private:
                 .weight = onlyShapes ? weightAside : std::max(box.operatorCount, 1U)};
     }
 
-    Figure& figure_;
+    Composition& composition_;
     const Model& model_;
     const Outline& outline_;
     Typography fonts_;
@@ -247,16 +249,16 @@ private:
 
 } // namespace
 
-std::shared_ptr<const Figure> composeFigure(DocumentPtr document, View view, Style style, NodeId urgent) {
-    auto figure = std::make_shared<Figure>();
-    figure->diagram = diagramOf(*document->model, document->outline, view);
-    figure->document = std::move(document);
-    figure->view = std::move(view);
-    figure->style = style;
-    Composer(*figure).compose();
+std::shared_ptr<const Composition> compose(RevisionPtr revision, View view, Style style, NodeId urgent) {
+    auto composition = std::make_shared<Composition>();
+    composition->diagram = diagramOf(*revision->model, revision->outline, view);
+    composition->revision = std::move(revision);
+    composition->view = std::move(view);
+    composition->style = style;
+    Composer(*composition).compose();
     if (urgent)
-        figure->sketch.urgentBox = figure->diagram.boxOf[urgent.index];
-    return figure;
+        composition->sketch.urgentBox = composition->diagram.boxOf[urgent.index];
+    return composition;
 }
 
 } // namespace opscope

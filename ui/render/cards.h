@@ -2,8 +2,8 @@
 
 #include "core/layout/diagram.h"
 #include "core/layout/geometry.h"
-#include "ui/render/document.h"
 #include "ui/render/operator_family.h"
+#include "ui/render/revision.h"
 
 #include <QSizeF>
 #include <QString>
@@ -61,8 +61,8 @@ struct Card {
 };
 
 /// A diagram with its text measured: all of a picture that does not depend on layout.
-struct Figure {
-    DocumentPtr document;
+struct Composition {
+    RevisionPtr revision;
     View view;
     Style style;
     Diagram diagram;
@@ -73,6 +73,6 @@ struct Figure {
 };
 
 /// Needs a QGuiApplication for its fonts, but not its thread.
-std::shared_ptr<const Figure> composeFigure(DocumentPtr document, View view, Style style, NodeId urgent = {});
+std::shared_ptr<const Composition> compose(RevisionPtr revision, View view, Style style, NodeId urgent = {});
 
 } // namespace opscope

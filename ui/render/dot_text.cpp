@@ -77,7 +77,7 @@ private:
             writeBox(box, indent);
         for (const std::uint32_t inner : framesByParent_[frame + 1U]) {
             out_ << indent << "subgraph cluster_" << inner << " {\n"
-                 << indent << "  graph [label=" << quoted({scene_.figure().frameCards[inner].title})
+                 << indent << "  graph [label=" << quoted({scene_.composition().frameCards[inner].title})
                  << ", labeljust=l, style=rounded, color=\"" << theme_.groupBorder.name() << "\"];\n";
             writeLevel(inner, indent + "  ");
             out_ << indent << "}\n";
@@ -86,11 +86,11 @@ private:
 
     void writeBox(std::uint32_t index, const QString& indent) {
         const Diagram::Box& box = scene_.diagram().boxes[index];
-        const Card& card = scene_.figure().cards[index];
+        const Card& card = scene_.composition().cards[index];
         const Overlay::BoxMark mark = picture_.overlay.box(index);
         QStringList lines{box.value ? shown(scene_.model()[box.value].name)
                                     : (card.title + ' ' + card.tally).trimmed()};
-        if (box.node && scene_.figure().style.showsNames && !scene_.model()[box.node].name.empty())
+        if (box.node && scene_.composition().style.showsNames && !scene_.model()[box.node].name.empty())
             lines.push_back(shown(scene_.model()[box.node].name));
         for (const Card::Line& line : card.lines) {
             if (!line.label.isEmpty() || line.row != noIndex || box.group)
@@ -119,8 +119,8 @@ private:
         const Emphasis emphasis = picture_.overlay.link(index).emphasis;
         const bool lit = emphasis == Emphasis::Lit;
         const ValueType& type = scene_.model()[scene_.edgeOf(index).value].type;
-        out_ << "  n" << link.from << " -> n" << link.to
-             << " [label=" << quoted({scene_.figure().style.showsShapes ? toQt(shapeText(type)) : QString()})
+        out_ << "  n" << link.from << " -> n" << link.to << " [label="
+             << quoted({scene_.composition().style.showsShapes ? toQt(shapeText(type)) : QString()})
              << ", color=\""
              << (lit ? theme_.colorOf(picture_.overlay.link(index).ink)
                      : mixed(theme_.wire, theme_.card, emphasis == Emphasis::Plain ? 1 : 0.35))

@@ -22,6 +22,13 @@ constexpr Ink inkOf(Roles roles) {
     return roles.start ? Ink::Start : (roles.end ? Ink::End : Ink::Relay);
 }
 
+/// One path or one match of an answer.
+struct Pick {
+    /// From 0.
+    BigCount number;
+    Path nodes;
+};
+
 /// What to light up in a model, whatever its layout. What is added later goes over what is there.
 class Highlight {
 public:

@@ -15,7 +15,7 @@ std::vector<LegendEntry> familyLegend(const Scene& scene, const Theme& theme) {
     std::set<Family> families;
     for (std::size_t box = 0; box < scene.diagram().boxes.size(); ++box) {
         if (scene.diagram().boxes[box].node)
-            families.insert(scene.figure().cards[box].family);
+            families.insert(scene.composition().cards[box].family);
     }
     std::vector<LegendEntry> entries;
     for (const Family family : families)

@@ -33,7 +33,7 @@ Overlay::Overlay(const Scene& scene, const Highlight& highlight) : countsMatches
     wires_.resize(scene.geometry().wires.size());
     links_.resize(diagram.links.size());
     outlets_.resize(diagram.boxes.size());
-    if (scene.figure().view.only || !highlight.division().partOf.empty())
+    if (scene.composition().view.only || !highlight.division().partOf.empty())
         keepBoundary(scene);
     for (const Diagram::Edge& edge : diagram.edges) {
         if (const NodeId producer = scene.model()[edge.value].producer; producer && edge.consumer)

@@ -10,26 +10,26 @@ namespace {
 /// A wire ends this far before its target, straight, inside its arrowhead.
 constexpr double arrowRun = 5;
 
-QRectF toQt(const Rect& rect) {
+QRectF inScene(const Rect& rect) {
     return {rect.x, rect.y, rect.width, rect.height};
 }
 
-QPointF toQt(const Point& point) {
+QPointF inScene(const Point& point) {
     return {point.x, point.y};
 }
 
 } // namespace
 
-Scene::Scene(std::shared_ptr<const Figure> figure, Geometry geometry)
-    : figure_(std::move(figure)),
+Scene::Scene(std::shared_ptr<const Composition> composition, Geometry geometry)
+    : composition_(std::move(composition)),
       geometry_(std::move(geometry)),
       linkOfWire_(geometry_.wires.size(), noIndex),
       edgeOfLink_(diagram().links.size()) {
     const Qt::Orientation longSide = isTopDown() ? Qt::Vertical : Qt::Horizontal;
     std::vector<QRectF> rects;
     for (std::size_t box = 0; box < geometry_.boxes.size(); ++box) {
-        const QRectF& room = rects.emplace_back(toQt(geometry_.boxes[box]));
-        const QSizeF& size = figure_->cards[box].size;
+        const QRectF& room = rects.emplace_back(inScene(geometry_.boxes[box]));
+        const QSizeF& size = composition_->cards[box].size;
         const QPointF inset = isTopDown() ? QPointF((room.width() - size.width()) / 2, 0) : QPointF();
         cardRects_.push_back(room.isNull() ? QRectF() : QRectF(room.topLeft() + inset, size));
     }
@@ -45,12 +45,12 @@ Scene::Scene(std::shared_ptr<const Figure> figure, Geometry geometry)
 
     rects.clear();
     for (const Geometry::Stub& stub : geometry_.stubs)
-        rects.push_back(toQt(stub.rect));
+        rects.push_back(inScene(stub.rect));
     stubIndex_ = {rects, longSide};
 
     rects.clear();
     for (const Rect& frame : geometry_.frames)
-        rects.push_back(toQt(frame));
+        rects.push_back(inScene(frame));
     frameIndex_ = {rects, longSide};
 
     for (std::uint32_t edge = 0; edge < diagram().edges.size(); ++edge)
@@ -61,7 +61,7 @@ Scene::Scene(std::shared_ptr<const Figure> figure, Geometry geometry)
 }
 
 QRectF Scene::bounds() const {
-    return toQt(geometry_.bounds);
+    return inScene(geometry_.bounds);
 }
 
 QRectF Scene::lineRect(const QRectF& card, std::size_t line) {
@@ -72,11 +72,11 @@ QRectF Scene::lineRect(const QRectF& card, std::size_t line) {
 }
 
 QRectF Scene::frameRect(std::uint32_t frame) const {
-    return toQt(geometry_.frames[frame]);
+    return inScene(geometry_.frames[frame]);
 }
 
 QRectF Scene::stubRect(std::uint32_t stub) const {
-    return toQt(geometry_.stubs[stub].rect);
+    return inScene(geometry_.stubs[stub].rect);
 }
 
 std::span<const Point> Scene::knots(std::uint32_t wire) const {
@@ -89,8 +89,8 @@ void Scene::addWire(QPainterPath& path, std::uint32_t wire, const QRectF& area) 
     const QPointF along = isTopDown() ? QPointF(0, 1) : QPointF(1, 0);
     bool joined = false;
     for (std::size_t place = 1; place < points.size(); ++place) {
-        QPointF from = toQt(points[place - 1]);
-        QPointF to = toQt(points[place]);
+        QPointF from = inScene(points[place - 1]);
+        QPointF to = inScene(points[place]);
         if (place + 1 == points.size() && geometry_.wires[wire].hasArrow)
             to -= along * arrowRun;
         if (!QRectF(from, to).normalized().adjusted(-1, -1, 1, 1).intersects(area)) {
@@ -132,7 +132,7 @@ std::uint32_t Scene::boxOf(const Item& item) const {
     if (const auto* node = std::get_if<NodeId>(&item))
         return diagram().boxOf[node->index];
     if (const auto* group = std::get_if<GroupId>(&item)) {
-        const Outline& outline = figure_->document->outline;
+        const Outline& outline = composition_->revision->outline;
         if (frameOf(*group) != noIndex || !outline[*group].parent)
             return noIndex;
         for (const NodeId node : outline.nodesIn(*group)) {
@@ -162,7 +162,7 @@ Hit Scene::hitInBox(std::uint32_t box, const QPointF& point) const {
     const Diagram::Box& shown = diagram().boxes[box];
     Hit hit{Hit::Part::Box, box, itemOf(box)};
     hit.isToggle = shown.group && point.x() < cardRect(box).left() + card::toggleWidth;
-    const std::vector<Card::Line>& lines = figure_->cards[box].lines;
+    const std::vector<Card::Line>& lines = composition_->cards[box].lines;
     for (std::size_t line = 0; line < lines.size(); ++line) {
         if (lines[line].row != noIndex && lineRect(cardRect(box), line).contains(point))
             hit.graph = shown.rows[lines[line].row].graph;

@@ -22,16 +22,16 @@ struct Hit {
     bool operator==(const Hit&) const = default;
 };
 
-/// A figure, laid out. It never changes, and highlighting never needs a new one.
+/// A composition, laid out. It never changes, and highlighting never needs a new one.
 class Scene {
 public:
-    Scene(std::shared_ptr<const Figure> figure, Geometry geometry);
+    Scene(std::shared_ptr<const Composition> composition, Geometry geometry);
 
-    const Figure& figure() const { return *figure_; }
-    const Diagram& diagram() const { return figure_->diagram; }
-    const Model& model() const { return *figure_->document->model; }
+    const Composition& composition() const { return *composition_; }
+    const Diagram& diagram() const { return composition_->diagram; }
+    const Model& model() const { return *composition_->revision->model; }
     const Geometry& geometry() const { return geometry_; }
-    bool isTopDown() const { return figure_->style.flow == Flow::TopDown; }
+    bool isTopDown() const { return composition_->style.flow == Flow::TopDown; }
     QRectF bounds() const;
 
     /// Without the shape written after it. Null for a box that is not placed yet.
@@ -70,7 +70,7 @@ public:
 private:
     Hit hitInBox(std::uint32_t box, const QPointF& point) const;
 
-    std::shared_ptr<const Figure> figure_;
+    std::shared_ptr<const Composition> composition_;
     Geometry geometry_;
     std::vector<QRectF> cardRects_;
     std::vector<std::uint32_t> linkOfWire_;

@@ -85,7 +85,7 @@ void ScenePainter::paintBadges(std::uint32_t box, const Overlay& overlay) {
     // A node of many matches has more than could be read.
     constexpr std::size_t mostBadges = 6;
     const std::span<const Overlay::Badge> badges = overlay.badges(box);
-    const std::vector<Card::Line>& lines = scene_.figure().cards[box].lines;
+    const std::vector<Card::Line>& lines = scene_.composition().cards[box].lines;
     QPointF outlet(rect.left() + 2 * card::padding, rect.bottom() - 5);
     for (const Overlay::Badge& one : badges.first(std::min(badges.size(), mostBadges))) {
         const auto line = std::ranges::find(lines, one.row, &Card::Line::row);

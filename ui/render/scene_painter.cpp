@@ -163,7 +163,7 @@ void ScenePainter::paintFrame(std::uint32_t frame) {
     }
     roundRect(rect, radius, zoom_ ? QColor() : fill, border);
     if (showsCards_)
-        paintGroupTitle(rect.translated(0, 1), scene_.figure().frameCards[frame], true, Emphasis::Plain);
+        paintGroupTitle(rect.translated(0, 1), scene_.composition().frameCards[frame], true, Emphasis::Plain);
 }
 
 void ScenePainter::paintGroupTitle(const QRectF& rect, const Card& card, bool isOpen, Emphasis emphasis,
@@ -239,7 +239,7 @@ void ScenePainter::paintStub(std::uint32_t stub, const Overlay::Mark& mark) {
     painter_.drawRoundedRect(rect, rect.height() / 2, rect.height() / 2);
     const std::uint32_t source = scene_.diagram().links[scene_.geometry().stubs[stub].link].from;
     addText(TextStyle::Detail, faded(theme_.mutedText, mark.emphasis), rect, Qt::AlignHCenter,
-            scene_.figure().cards[source].stubText);
+            scene_.composition().cards[source].stubText);
 }
 
 /// From afar a box is a block of colour. Matches are drawn last, and never too small to see.
@@ -261,7 +261,7 @@ void ScenePainter::paintBlocks(const std::vector<std::uint32_t>& boxes, const Ov
     for (const std::uint32_t box : boxes) {
         const Overlay::BoxMark mark = overlay.box(box);
         const QColor own = scene_.diagram().boxes[box].node
-                               ? theme_.colorOf(scene_.figure().cards[box].family)
+                               ? theme_.colorOf(scene_.composition().cards[box].family)
                                : theme_.groupBorder;
         if (const QColor shade = overlay.shade(box, theme_); shade.isValid())
             fill(box, overlay.shading().boxes[box].level < 0 ? 1 : 3, shade);
@@ -283,7 +283,7 @@ void ScenePainter::paintBlocks(const std::vector<std::uint32_t>& boxes, const Ov
 }
 
 void ScenePainter::paintOperator(std::uint32_t box, const Overlay& overlay) {
-    const Card& card = scene_.figure().cards[box];
+    const Card& card = scene_.composition().cards[box];
     const QRectF& rect = scene_.cardRect(box);
     const Emphasis emphasis = overlay.box(box).emphasis;
     const QColor shade = overlay.shade(box, theme_);
@@ -336,7 +336,7 @@ void ScenePainter::paintOperator(std::uint32_t box, const Overlay& overlay) {
 }
 
 void ScenePainter::paintGroup(std::uint32_t box, Emphasis emphasis, const QColor& shade) {
-    const Card& card = scene_.figure().cards[box];
+    const Card& card = scene_.composition().cards[box];
     const QRectF& rect = scene_.cardRect(box);
     const QColor fill = shade.isValid() ? shade : faded(theme_.groupFill, emphasis);
     const QColor ink = shade.isValid() ? textColorOn(shade) : QColor();
@@ -357,12 +357,12 @@ void ScenePainter::paintValue(std::uint32_t box, Emphasis emphasis) {
     const QRectF& rect = scene_.cardRect(box);
     roundRect(rect, rect.height() / 2, faded(theme_.pill, emphasis), faded(theme_.wire, emphasis));
     addText(TextStyle::Detail, faded(theme_.text, emphasis), rect, Qt::AlignHCenter,
-            scene_.figure().cards[box].title);
+            scene_.composition().cards[box].title);
 }
 
 /// The shape interrupts the wire, just after the card.
 void ScenePainter::paintShape(std::uint32_t box, const Overlay::Mark& mark) {
-    const Card& card = scene_.figure().cards[box];
+    const Card& card = scene_.composition().cards[box];
     if (card.shape.isEmpty())
         return;
     const QRectF& rect = scene_.cardRect(box);

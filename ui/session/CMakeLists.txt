@@ -1,1 +1,1 @@
-opscope_library(session HEADERS gui PUBLIC opscope::io opscope::jobs opscope::learn opscope::render opscope::report)
+opscope_library(session HEADERS widgets PUBLIC opscope::workspace opscope::io opscope::jobs opscope::learn opscope::render opscope::report)

@@ -10,12 +10,12 @@ namespace {
 /// Its graph, its path, and how many groups before it have the same.
 using GroupKey = std::tuple<std::string, std::string, int>;
 
-std::map<GroupKey, GroupId> groupsByKey(const Document& document) {
+std::map<GroupKey, GroupId> groupsByKey(const Revision& revision) {
     std::map<GroupKey, GroupId> groups;
     std::map<GroupKey, int> seen;
-    for (const Group& group : document.outline.groups) {
-        GroupKey key(graphLabel(*document.model, group.graph),
-                     group.parent ? "/" + document.outline.pathOf(group.id) : "", 0);
+    for (const Group& group : revision.outline.groups) {
+        GroupKey key(graphLabel(*revision.model, group.graph),
+                     group.parent ? "/" + revision.outline.pathOf(group.id) : "", 0);
         const int before = seen[key]++;
         std::get<int>(key) = before;
         groups.emplace(std::move(key), group.id);
@@ -31,7 +31,7 @@ std::string_view nameOf(const Model& model, const Node& node) {
 
 } // namespace
 
-Counterparts::Counterparts(DocumentPtr before, DocumentPtr after)
+Counterparts::Counterparts(RevisionPtr before, RevisionPtr after)
     : before_(std::move(before)), after_(std::move(after)), groups_(before_->outline.groups.size()) {
     const std::map<GroupKey, GroupId> later = groupsByKey(*after_);
     for (const auto& [key, group] : groupsByKey(*before_)) {

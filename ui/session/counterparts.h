@@ -7,7 +7,7 @@ namespace opscope {
 /// Finds the things of a model again in a later version of it, by their names.
 class Counterparts {
 public:
-    Counterparts(DocumentPtr before, DocumentPtr after);
+    Counterparts(RevisionPtr before, RevisionPtr after);
 
     /// The empty item if it is gone.
     Item of(const Item& item) const;
@@ -15,8 +15,8 @@ public:
     void carryOver(const ViewSettings& before, ViewSettings& after) const;
 
 private:
-    DocumentPtr before_;
-    DocumentPtr after_;
+    RevisionPtr before_;
+    RevisionPtr after_;
     /// By index in the earlier model.
     std::vector<GroupId> groups_;
 };

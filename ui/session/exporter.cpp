@@ -25,7 +25,7 @@ bool Exporter::canExport(Scope scope) const {
 
 Exporter::Preparation Exporter::prepare(const FigureOptions& options, const QRectF& visibleArea) const {
     const ViewSettings& settings = view_.settings();
-    FigureSource source{.document = view_.scene()->figure().document,
+    FigureSource source{.revision = view_.scene()->composition().revision,
                         .engine = view_.engine(),
                         .view = {settings.trail.back(), settings.folding, settings.hidesShapeArithmetic},
                         .highlight = view_.highlight(),
@@ -39,7 +39,7 @@ Exporter::Preparation Exporter::prepare(const FigureOptions& options, const QRec
     return [source, options, query = query_.query()](const Control& control) -> Result<Figures> {
         FigureSource complete = source;
         if (options.scope == Scope::Steps && !complete.trace) {
-            const auto trace = Trace::record(*source.document->model, *query, {}, control);
+            const auto trace = Trace::record(*source.revision->model, *query, {}, control);
             if (!trace)
                 return errorOf(trace);
             complete.trace = *trace;

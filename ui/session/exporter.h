@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/report/name_list.h"
-#include "ui/session/figures.h"
+#include "ui/render/figures.h"
 #include "ui/session/trace_session.h"
 
 namespace opscope {

@@ -1,8 +1,8 @@
 #include "ui/session/lesson_session.h"
 
 #include "core/io/load_model.h"
-#include "ui/jobs/folders.h"
 #include "ui/render/strings.h"
+#include "ui/workspace/folders.h"
 
 #include <QSettings>
 
@@ -54,10 +54,10 @@ bool LessonSession::isSolved(const LessonFolder& folder, const LessonPage& page)
 }
 
 std::optional<std::size_t> LessonSession::shownModel() const {
-    for (std::size_t place = 0; open_ && session_.model.document() && place < lesson().models.size();
+    for (std::size_t place = 0; open_ && session_.model.revision() && place < lesson().models.size();
          ++place) {
         std::error_code absent;
-        if (std::filesystem::equivalent(session_.model.document()->model->path, lesson().models[place],
+        if (std::filesystem::equivalent(session_.model.revision()->model->path, lesson().models[place],
                                         absent) &&
             !session_.model.isRevision())
             return place;
@@ -104,10 +104,10 @@ void LessonSession::showVerdict() {
     const std::optional<std::size_t> shown = shownModel();
     // The file may have changed since the window opened it.
     if (verdict_ && *verdict_ && shown &&
-        session_.model.document()->model->nodes.size() == nodeCounts_[*shown] &&
+        session_.model.revision()->model->nodes.size() == nodeCounts_[*shown] &&
         !(*verdict_)->onModel[*shown].isNone()) {
         const Difference& difference = (*verdict_)->onModel[*shown];
-        auto highlight = std::make_shared<Highlight>(*session_.model.document()->model);
+        auto highlight = std::make_shared<Highlight>(*session_.model.revision()->model);
         highlight->light(difference.right, Ink::Relay);
         std::vector<Item> wrong;
         for (const auto& [nodes, text, ink] : {std::tuple(&difference.missing, "missing", paletteInk(4)),

@@ -1,15 +1,15 @@
 #include "ui/session/library_session.h"
 
 #include "core/io/staged_files.h"
-#include "ui/jobs/folders.h"
 #include "ui/render/strings.h"
+#include "ui/workspace/folders.h"
 
 #include <QFile>
 
 namespace opscope {
 
 LibrarySession::LibrarySession(const ModelSession& model) : model_(model) {
-    connect(&model, &ModelSession::documentChanged, this, &LibrarySession::refresh);
+    connect(&model, &ModelSession::changed, this, &LibrarySession::refresh);
 }
 
 void LibrarySession::setWanted(bool wanted) {
@@ -22,7 +22,7 @@ void LibrarySession::refresh() {
         jobs_.cancel();
         return;
     }
-    jobs_.start([this, document = model_.document(), folders = patternFolders()](const Job& job) {
+    jobs_.start([this, revision = model_.revision(), folders = patternFolders()](const Job& job) {
         std::vector<Entry> entries;
         for (const LibraryPattern& pattern : readLibrary(folders))
             entries.push_back({pattern, pattern.path.parent_path() == folders.back(), std::nullopt});
@@ -33,8 +33,8 @@ void LibrarySession::refresh() {
             entries_ = entries;
             emit listChanged();
         });
-        for (std::size_t place = 0; document && place < entries.size() && !job.control.stopped(); ++place) {
-            job.post([this, place, tally = tallyOf(*document->model, entries[place].pattern, job.control)] {
+        for (std::size_t place = 0; revision && place < entries.size() && !job.control.stopped(); ++place) {
+            job.post([this, place, tally = tallyOf(*revision->model, entries[place].pattern, job.control)] {
                 entries_[place].tally = tally;
                 emit tallied(place);
             });

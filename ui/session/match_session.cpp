@@ -4,17 +4,17 @@
 
 namespace opscope {
 
-Result<std::shared_ptr<const Answer>> sharedAnswer(const DocumentPtr& document, const Query& query,
+Result<std::shared_ptr<const Answer>> sharedAnswer(const RevisionPtr& revision, const Query& query,
                                                    const Control& control) {
-    return Answer::run(*document->model, query, control).map([&](Answer answer) {
-        const auto both = std::make_shared<std::pair<DocumentPtr, Answer>>(document, std::move(answer));
+    return Answer::run(*revision->model, query, control).map([&](Answer answer) {
+        const auto both = std::make_shared<std::pair<RevisionPtr, Answer>>(revision, std::move(answer));
         return std::shared_ptr<const Answer>(both, &both->second);
     });
 }
 
 MatchSession::MatchSession(const ModelSession& model, const QuerySession& query)
     : model_(model), query_(query) {
-    connect(&model, &ModelSession::documentChanged, this, [this] {
+    connect(&model, &ModelSession::changed, this, [this] {
         setAnswer(nullptr);
         run();
     });
@@ -23,19 +23,19 @@ MatchSession::MatchSession(const ModelSession& model, const QuerySession& query)
 
 void MatchSession::run() {
     const std::optional<Query>& query = query_.query();
-    if (!query || !model_.document()) {
+    if (!query || !model_.revision()) {
         jobs_.cancel();
         setAnswer(nullptr);
         return;
     }
     isOutdated_ = true;
     jobs_.start(
-        [this, document = model_.document(), asked = *query](const Job& job) { work(job, document, asked); });
+        [this, revision = model_.revision(), asked = *query](const Job& job) { work(job, revision, asked); });
 }
 
 // Runs on a worker thread, where `this` may only be passed on to what is posted.
-void MatchSession::work(const Job& job, const DocumentPtr& document, const Query& query) {
-    const Result<std::shared_ptr<const Answer>> found = sharedAnswer(document, query, job.control);
+void MatchSession::work(const Job& job, const RevisionPtr& revision, const Query& query) {
+    const Result<std::shared_ptr<const Answer>> found = sharedAnswer(revision, query, job.control);
     if (!found) {
         job.post([this, why = asSentence(found.error().message)] { setAnswer(nullptr, why); });
         return;
@@ -45,7 +45,7 @@ void MatchSession::work(const Job& job, const DocumentPtr& document, const Query
     if (answer->walk() == nullptr)
         return;
 
-    const Model& model = *document->model;
+    const Model& model = *revision->model;
     const WalkRules rules = rulesOf(model, query.walk());
     const Result<Acceptance> accepted = countAccepted(model, rules, job.control);
     if (!accepted)

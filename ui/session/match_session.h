@@ -3,19 +3,13 @@
 #include "core/match/acceptance.h"
 #include "core/match/answer.h"
 #include "core/match/path_index.h"
+#include "ui/render/highlight.h"
 #include "ui/session/query_session.h"
 
 namespace opscope {
 
-/// One path or one match of an answer.
-struct Pick {
-    /// From 0.
-    BigCount number;
-    Path nodes;
-};
-
-/// Runs a query so that the answer keeps its document alive.
-Result<std::shared_ptr<const Answer>> sharedAnswer(const DocumentPtr& document, const Query& query,
+/// Runs a query so that the answer keeps its revision alive.
+Result<std::shared_ptr<const Answer>> sharedAnswer(const RevisionPtr& revision, const Query& query,
                                                    const Control& control);
 
 /// Answers the query whenever it or the model changes: first the nodes, for the highlights; then for a walk
@@ -55,7 +49,7 @@ signals:
     void pickChanged();
 
 private:
-    void work(const Job& job, const DocumentPtr& document, const Query& query);
+    void work(const Job& job, const RevisionPtr& revision, const Query& query);
     void setAnswer(std::shared_ptr<const Answer> answer, const QString& whyNothing = {});
 
     const ModelSession& model_;

@@ -59,7 +59,7 @@ void MissSession::show(std::optional<std::size_t> place) {
     if (const NearMiss* miss = shown()) {
         emit aboutToShow();
         match_.setPick(std::nullopt);
-        auto highlight = std::make_shared<Highlight>(*model_.document()->model);
+        auto highlight = std::make_shared<Highlight>(*model_.revision()->model);
         highlight->add(*miss);
         view_.showInstead(std::move(highlight));
         std::vector<Item> items{miss->blockedAt};

@@ -16,23 +16,23 @@ void ModelSession::open(const QString& path, std::function<void()> whenOpen) {
             });
             return;
         }
-        job.post([this, document = std::make_shared<const Document>(*model), whenOpen] {
+        job.post([this, revision = std::make_shared<const Revision>(*model), whenOpen] {
             emit aboutToChange();
-            document_ = document;
-            guard_.emplace(filesOf(*document->model));
+            revision_ = revision;
+            guard_.emplace(filesOf(*revision->model));
             isRevision_ = false;
-            emit documentChanged();
+            emit changed();
             if (whenOpen)
                 whenOpen();
         });
     });
 }
 
-void ModelSession::revise(DocumentPtr document) {
+void ModelSession::revise(RevisionPtr revision) {
     emit aboutToChange();
-    document_ = std::move(document);
+    revision_ = std::move(revision);
     isRevision_ = true;
-    emit documentChanged();
+    emit changed();
 }
 
 } // namespace opscope

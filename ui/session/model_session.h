@@ -2,7 +2,7 @@
 
 #include "core/io/staged_files.h"
 #include "ui/jobs/job_runner.h"
-#include "ui/render/document.h"
+#include "ui/render/revision.h"
 
 namespace opscope {
 
@@ -12,25 +12,25 @@ class ModelSession : public QObject {
 
 public:
     /// Null until a model is open.
-    const DocumentPtr& document() const { return document_; }
+    const RevisionPtr& revision() const { return revision_; }
     JobRunner& jobs() { return jobs_; }
 
-    /// `whenOpen` runs after documentChanged(), if the model opens.
+    /// `whenOpen` runs after changed(), if the model opens.
     void open(const QString& path, std::function<void()> whenOpen = {});
 
     /// Puts a rewrite of the open model, or what it was before one, in its place.
-    void revise(DocumentPtr document);
+    void revise(RevisionPtr revision);
     /// Whether the last change came from revise() and not from a file.
     bool isRevision() const { return isRevision_; }
 
 signals:
-    /// The time to drop ids of the old model: those who follow documentChanged() set each other going.
+    /// The time to drop ids of the old model: those who follow changed() set each other going.
     void aboutToChange();
-    void documentChanged();
+    void changed();
     void failed(const QString& message);
 
 private:
-    DocumentPtr document_;
+    RevisionPtr revision_;
     std::optional<GuardedModel> guard_;
     bool isRevision_ = false;
     JobRunner jobs_;

@@ -8,7 +8,7 @@
 namespace opscope {
 
 PinSession::PinSession(const ModelSession& model, const QuerySession& query) : model_(model), query_(query) {
-    connect(&model, &ModelSession::documentChanged, this, [this] {
+    connect(&model, &ModelSession::changed, this, [this] {
         for (Pin& pin : pins_)
             pin.answer.reset();
         answerTheRest();
@@ -43,13 +43,13 @@ void PinSession::remove(std::size_t place) {
 
 void PinSession::answerTheRest() {
     // Each change to the list comes through here and replaces the job, so the places that it posts are right.
-    if (model_.document() && !pins_.empty()) {
-        jobs_.start([this, document = model_.document(), pins = pins_](const Job& job) {
+    if (model_.revision() && !pins_.empty()) {
+        jobs_.start([this, revision = model_.revision(), pins = pins_](const Job& job) {
             for (std::size_t place = 0; place < pins.size(); ++place) {
                 if (pins[place].answer)
                     continue;
                 job.post([this, place,
-                          answer = sharedAnswer(document, pins[place].query, job.control).value_or(nullptr)] {
+                          answer = sharedAnswer(revision, pins[place].query, job.control).value_or(nullptr)] {
                     pins_[place].answer = answer;
                     emit changed();
                 });

@@ -95,7 +95,7 @@ private:
 };
 
 QuerySession::QuerySession(const ModelSession& model) : model_(model) {
-    connect(&model, &ModelSession::documentChanged, this, [this] { setText(text_, false); });
+    connect(&model, &ModelSession::changed, this, [this] { setText(text_, false); });
 }
 
 void QuerySession::edit(const QString& text, const QObject* typist) {
@@ -114,10 +114,10 @@ void QuerySession::setText(const QString& text, bool isBeingTyped) {
     else if (!isBlankQuery(source))
         error_ = parsed.error();
 
-    if (const DocumentPtr& document = model_.document(); next && document) {
-        warnings_ = unknownTypeWarnings(*document->model, *next);
+    if (const RevisionPtr& revision = model_.revision(); next && revision) {
+        warnings_ = unknownTypeWarnings(*revision->model, *next);
         if (const Diagnostic* unfinished =
-                isBeingTyped ? unfinishedType(warnings_, source, document->vocabulary) : nullptr)
+                isBeingTyped ? unfinishedType(warnings_, source, revision->vocabulary) : nullptr)
             error_ = *unfinished;
     }
     const bool meansOther =
@@ -130,7 +130,7 @@ void QuerySession::setText(const QString& text, bool isBeingTyped) {
 }
 
 void QuerySession::use(NodeId node, Clause clause, bool wholeType) {
-    const Model& model = *model_.document()->model;
+    const Model& model = *model_.revision()->model;
     Condition condition = conditionFor(model, model[node], wholeType);
     WalkDraft draft = query_ && query_->kind() == QueryKind::Walk ? draftOf(*query_) : WalkDraft();
     if (clause != Clause::Relay) {
@@ -151,7 +151,7 @@ void QuerySession::use(NodeId node, Clause clause, bool wholeType) {
 }
 
 void QuerySession::searchFrom(NodeId node, SearchKind kind) {
-    const Model& model = *model_.document()->model;
+    const Model& model = *model_.revision()->model;
     edit(toQt("search " + std::string(spelling(kind)) + " from " +
               predicateText({conditionFor(model, model[node], false)}, Arity::Node)));
 }

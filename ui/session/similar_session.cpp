@@ -6,7 +6,7 @@ namespace opscope {
 
 SimilarSession::SimilarSession(const ModelSession& model, QuerySession& query)
     : model_(model), query_(query) {
-    connect(&model, &ModelSession::documentChanged, this, [this] {
+    connect(&model, &ModelSession::changed, this, [this] {
         jobs_.cancel();
         nodes_.clear();
     });
@@ -14,8 +14,8 @@ SimilarSession::SimilarSession(const ModelSession& model, QuerySession& query)
 
 void SimilarSession::find(std::vector<NodeId> nodes) {
     jobs_.start(
-        [this, document = model_.document(), nodes = std::move(nodes), likeness = likeness_](const Job& job) {
-            job.post([this, nodes, text = similarQuery(*document->model, nodes, likeness, job.control)] {
+        [this, revision = model_.revision(), nodes = std::move(nodes), likeness = likeness_](const Job& job) {
+            job.post([this, nodes, text = similarQuery(*revision->model, nodes, likeness, job.control)] {
                 if (!text) {
                     emit failed(asSentence(text.error().message));
                     return;

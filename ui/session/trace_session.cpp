@@ -49,13 +49,13 @@ void TraceSession::record() {
     if (!isOpen_)
         return;
     forget();
-    if (query_.query() && !query_.error() && model_.document()) {
-        jobs_.start([this, document = model_.document(), query = *query_.query(),
+    if (query_.query() && !query_.error() && model_.revision()) {
+        jobs_.start([this, revision = model_.revision(), query = *query_.query(),
                      start = onlyStart_](const Job& job) {
-            job.post([this, document, trace = Trace::record(*document->model, query, start, job.control)] {
+            job.post([this, revision, trace = Trace::record(*revision->model, query, start, job.control)] {
                 if (trace) {
-                    const auto both = std::make_shared<std::pair<DocumentPtr, std::shared_ptr<const Trace>>>(
-                        document, *trace);
+                    const auto both = std::make_shared<std::pair<RevisionPtr, std::shared_ptr<const Trace>>>(
+                        revision, *trace);
                     trace_ = {both, trace->get()};
                 } else {
                     fault_ = asSentence(trace.error().message);

@@ -33,7 +33,7 @@ NodeId nodeNear(const Model& model, const Item& item) {
 ViewSession::ViewSession(const ModelSession& model, const MatchSession& match, const PinSession& pins,
                          const LayoutEngine::Settings& layout)
     : model_(model), match_(match), pins_(pins), engine_(std::make_shared<LayoutEngine>(layout)) {
-    connect(&model, &ModelSession::documentChanged, this, &ViewSession::resetForDocument);
+    connect(&model, &ModelSession::changed, this, &ViewSession::resetForRevision);
     connect(&match, &MatchSession::answerChanged, this, [this] {
         updateHighlight();
         layOutIfNeeded();
@@ -46,14 +46,14 @@ ViewSession::ViewSession(const ModelSession& model, const MatchSession& match, c
     });
 }
 
-void ViewSession::resetForDocument() {
-    const DocumentPtr earlier = std::exchange(document_, model_.document());
-    const Document& document = *document_;
+void ViewSession::resetForRevision() {
+    const RevisionPtr earlier = std::exchange(revision_, model_.revision());
+    const Revision& revision = *revision_;
     settings_.trail = {mainGraphId};
     const Folding folding =
-        std::exchange(settings_.folding, Folding::initial(*document.model, document.outline));
+        std::exchange(settings_.folding, Folding::initial(*revision.model, revision.outline));
     if (earlier && model_.isRevision())
-        settings_.folding.follow(document.outline, folding, earlier->outline);
+        settings_.folding.follow(revision.outline, folding, earlier->outline);
     settings_.focus = {};
     instead_.reset();
     shader_ = {};
@@ -81,7 +81,7 @@ void ViewSession::toggle(GroupId group) {
 }
 
 void ViewSession::enter(GraphId graph) {
-    const Model& model = *model_.document()->model;
+    const Model& model = *model_.revision()->model;
     change([&](ViewSettings& settings) {
         const auto leadsThere = [&](NodeId node) {
             return std::ranges::count(model.graphsBelow(node), graph) > 0;
@@ -100,8 +100,8 @@ void ViewSession::enter(GraphId graph) {
 void ViewSession::reveal(const std::vector<Item>& items) {
     if (items.empty() || std::holds_alternative<std::monostate>(items.front()))
         return;
-    const Model& model = *model_.document()->model;
-    const Outline& outline = model_.document()->outline;
+    const Model& model = *model_.revision()->model;
+    const Outline& outline = model_.revision()->outline;
     const bool isPartial = view().only.has_value();
     const bool inPartialView =
         isPartial && scene_ && !std::holds_alternative<GroupId>(items.front()) &&
@@ -147,27 +147,27 @@ void ViewSession::setTheme(const Theme& theme) {
 
 void ViewSession::layOutIfNeeded() {
     // A new model clears the answer before this session has heard of it.
-    if (document_ == model_.document() && requested_ != std::pair(view(), settings_.style))
+    if (revision_ == model_.revision() && requested_ != std::pair(view(), settings_.style))
         layOutAgain();
 }
 
 void ViewSession::layOutAgain() {
-    if (!model_.document())
+    if (!model_.revision())
         return;
     urgent_ = {};
     emit aboutToLayOut();
     const std::pair request(view(), settings_.style);
     requested_ = request;
     sceneIsCurrent_ = false;
-    jobs_.start([this, document = model_.document(), request, urgent = urgent_,
+    jobs_.start([this, revision = model_.revision(), request, urgent = urgent_,
                  engine = engine_](const Job& job) {
-        const auto figure = composeFigure(document, request.first, request.second, urgent);
+        const auto composition = compose(revision, request.first, request.second, urgent);
         const auto show = [&](Geometry geometry) {
-            job.post([this, scene = std::make_shared<const Scene>(figure, std::move(geometry))] {
+            job.post([this, scene = std::make_shared<const Scene>(composition, std::move(geometry))] {
                 setScene(scene);
             });
         };
-        Result<LayoutEngine::Outcome> outcome = engine->layOut(figure->sketch, job.control, show);
+        Result<LayoutEngine::Outcome> outcome = engine->layOut(composition->sketch, job.control, show);
         if (!outcome) {
             job.post([this, message = asSentence(outcome.error().message)] { emit layoutFailed(message); });
             return;
@@ -199,9 +199,9 @@ void ViewSession::setShader(Shader shader) {
 
 void ViewSession::updateHighlight() {
     // A new model clears the answers before this session has heard of it.
-    if (!document_ || document_ != model_.document())
+    if (!revision_ || revision_ != model_.revision())
         return;
-    auto highlight = std::make_shared<Highlight>(*document_->model);
+    auto highlight = std::make_shared<Highlight>(*revision_->model);
     const std::optional<Pick>& pick = match_.pick();
     bool isPinned = false;
     for (const Pin& pin : pins_.all()) {

@@ -72,7 +72,7 @@ signals:
     void layoutHurried(const QString& message);
 
 private:
-    void resetForDocument();
+    void resetForRevision();
     void layOutIfNeeded();
     void setScene(ScenePtr scene);
     void updateHighlight();
@@ -82,7 +82,7 @@ private:
     const MatchSession& match_;
     const PinSession& pins_;
     /// The one that the settings are about.
-    DocumentPtr document_;
+    RevisionPtr revision_;
     ViewSettings settings_;
     std::optional<std::pair<View, Style>> requested_;
     NodeId urgent_;

@@ -93,7 +93,7 @@ ExportDialog::ExportDialog(Session& session, const Canvas& canvas, QWidget* pare
     });
     connect(&session.view, &ViewSession::overlayChanged, form_, &FigureForm::offerScopes);
     connect(&session.query, &QuerySession::textChanged, form_, &FigureForm::offerScopes);
-    connect(&session.model, &ModelSession::documentChanged, this, [this] {
+    connect(&session.model, &ModelSession::changed, this, [this] {
         path_->clear();
         reject();
     });
@@ -159,7 +159,7 @@ QWidget* ExportDialog::buildButtons() {
 void ExportDialog::present() {
     form_->followWindow();
     if (path_->text().isEmpty()) {
-        const QString stem = shown(session_.model.document()->model->path.stem().string());
+        const QString stem = shown(session_.model.revision()->model->path.stem().string());
         path_->setText(QDir::current().filePath(stem + '.' + form_->suffix()));
     }
     preview_->setText("Drawing…");

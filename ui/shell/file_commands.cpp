@@ -52,8 +52,8 @@ void FileCommands::openQuery(const QString& path) {
 
 void FileCommands::ask(const QString& title, const QStringList& filters, const QString& suggestedName,
                        const std::function<void(const QString&)>& chosen) {
-    const DocumentPtr& document = session_.model.document();
-    const QString folder = document ? toQt(document->model->path.parent_path().string()) : QString();
+    const RevisionPtr& revision = session_.model.revision();
+    const QString folder = revision ? toQt(revision->model->path.parent_path().string()) : QString();
     askForFile(window_,
                {suggestedName.isEmpty() ? FileChoice::Kind::Open : FileChoice::Kind::Save, title, filters,
                 suggestedName.isEmpty() ? folder : suggestedName},

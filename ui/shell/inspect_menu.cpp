@@ -69,7 +69,7 @@ void Menus::buildInspectMenu(QMenu& menu) {
         forItem->setEnabled(!forItem->isEmpty());
     });
     // Its entries are about this model.
-    connect(&session_.model, &ModelSession::documentChanged, forItem, &QMenu::clear);
+    connect(&session_.model, &ModelSession::changed, forItem, &QMenu::clear);
 }
 
 void Menus::buildColourMenu(QMenu& menu) {

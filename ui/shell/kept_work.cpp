@@ -1,13 +1,13 @@
 #include "ui/shell/kept_work.h"
 
 #include "core/base/input_file.h"
-#include "ui/jobs/folders.h"
 #include "ui/render/strings.h"
 #include "ui/shell/banner.h"
 #include "ui/shell/main_window.h"
 #include "ui/transform/partition_session.h"
 #include "ui/transform/transforms.h"
 #include "ui/widgets/looks.h"
+#include "ui/workspace/folders.h"
 
 #include <QCryptographicHash>
 
@@ -30,7 +30,7 @@ bool belongsToLesson(const QString& model) {
 KeptWork::KeptWork(MainWindow& window, const std::filesystem::path& folder)
     : window_(window), banner_(window.addBanner()), folder_(toQt(folder.string())) {
     // Queued, so that a query or rules that are opened with the model are in place.
-    connect(&window.session().model, &ModelSession::documentChanged, this, &KeptWork::lookForRecord,
+    connect(&window.session().model, &ModelSession::changed, this, &KeptWork::lookForRecord,
             Qt::QueuedConnection);
     QToolButton* discard = makeButton("link", "discardKept", "Discard", "Delete what was kept");
     banner_.addButton(discard);
@@ -53,7 +53,7 @@ QDir KeptWork::folderOfModel() const {
 
 void KeptWork::lookForRecord() {
     // The folder is resolved and the name is not: a link such as latest.onnx may lead elsewhere next time.
-    const std::filesystem::path path = window_.session().model.document()->model->path;
+    const std::filesystem::path path = window_.session().model.revision()->model->path;
     std::error_code absent;
     const QString model =
         toQt((std::filesystem::weakly_canonical(path.parent_path(), absent) / path.filename()).string());

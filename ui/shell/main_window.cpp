@@ -82,7 +82,7 @@ MainWindow::MainWindow(const LayoutEngine::Settings& layout) : session_(layout) 
     if (!restoreGeometry(preferences_.windowGeometry))
         resize(QSize(1500, 940).boundedTo(screen()->availableSize()));
 
-    connect(&session_.model, &ModelSession::documentChanged, this, &MainWindow::showDocument);
+    connect(&session_.model, &ModelSession::changed, this, &MainWindow::showDocument);
     connect(&session_.query, &QuerySession::textChanged, this, &MainWindow::updateTitle);
 }
 
@@ -156,7 +156,7 @@ void MainWindow::buildDocks() {
     partitionDock_ = addDock("partitionDock", "Partition", partition, Qt::LeftDockWidgetArea);
     connect(partitionDock_, &QDockWidget::visibilityChanged, partition, &PartitionPanel::setActive);
     connect(partition, &PartitionPanel::rulesOpened, this, [this] {
-        if (session_.model.document())
+        if (session_.model.revision())
             findChild<QAction*>("partition")->trigger();
     });
     learn_ = new LearnPanel(
@@ -184,7 +184,7 @@ void MainWindow::bringUp(QDockWidget& dock) {
 void MainWindow::connectPanels() {
     connect(libraryDock_, &QDockWidget::visibilityChanged, &session_.library, &LibrarySession::setWanted);
     connect(&learn_->lessons(), &LessonSession::pageChanged, this, [this] {
-        if (session_.model.document())
+        if (session_.model.revision())
             showLessons();
     });
     connect(library_, &LibraryPanel::editRequested, this, [this] { bringUp(*patternDock_); });
@@ -194,7 +194,7 @@ void MainWindow::connectPanels() {
 
 void MainWindow::showLessons() {
     // The docks wait for a model, which the lesson brings.
-    if (!session_.model.document()) {
+    if (!session_.model.revision()) {
         learn_->resume();
         return;
     }
@@ -287,7 +287,7 @@ void MainWindow::applyPreferences() {
 void MainWindow::showDocument() {
     if (session_.model.isRevision())
         return;
-    const Model& model = *session_.model.document()->model;
+    const Model& model = *session_.model.revision()->model;
     if (pages_->currentIndex() == 0) {
         pages_->setCurrentIndex(1);
         for (QDockWidget* dock : docks_)
@@ -318,8 +318,8 @@ void MainWindow::showDocument() {
 
 void MainWindow::updateTitle() {
     QStringList parts;
-    if (const DocumentPtr& document = session_.model.document())
-        parts << shown(document->model->path.filename().string()) +
+    if (const RevisionPtr& revision = session_.model.revision())
+        parts << shown(revision->model->path.filename().string()) +
                      (transforms_->history().isModified() ? "*" : "");
     if (!session_.query.filePath().isEmpty())
         parts << QFileInfo(session_.query.filePath()).fileName() + (session_.query.isModified() ? "*" : "");
@@ -368,7 +368,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         presentation_->toggle();
     preferences_.windowGeometry = saveGeometry();
     // On the welcome page the docks are hidden, which is not the user's arrangement.
-    if (session_.model.document())
+    if (session_.model.revision())
         preferences_.windowState = saveState();
     preferences_.save();
 }

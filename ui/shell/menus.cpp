@@ -257,25 +257,25 @@ void Menus::buildDetailMenu(QMenu& menu) {
 
 void Menus::buildFoldMenu(QMenu& menu) {
     const auto addFolding = [&](const Command& command,
-                                const std::function<Folding(const Document&, Folding)>& fold) {
+                                const std::function<Folding(const Revision&, Folding)>& fold) {
         return add(menu, command, [this, fold] {
             session_.view.change([&](ViewSettings& settings) {
-                settings.folding = fold(*session_.model.document(), settings.folding);
+                settings.folding = fold(*session_.model.revision(), settings.folding);
             });
         });
     };
     addFolding({"unfold", "&Unfold All", keys("Ctrl+U"), "Draw every node, with no groups", Need::Model},
-               [](const Document&, const Folding&) { return Folding(); });
+               [](const Revision&, const Folding&) { return Folding(); });
     addFolding(
         {"overview", "As When &Opened", keys("Ctrl+G, O"), "Fold a large graph to its overview", Need::Model},
-        [](const Document& document, const Folding&) {
-            return Folding::initial(*document.model, document.outline);
+        [](const Revision& revision, const Folding&) {
+            return Folding::initial(*revision.model, revision.outline);
         });
     addFolding({"open-matches", "Open Groups with &Matches", keys("Ctrl+Shift+G"),
                 "Open every group that holds a match", Need::Matches},
-               [this](const Document& document, Folding folding) {
+               [this](const Revision& revision, Folding folding) {
                    for (const NodeId node : session_.match.answer()->nodes())
-                       folding.openWayTo(document.outline, document.outline.groupOf[node.index]);
+                       folding.openWayTo(revision.outline, revision.outline.groupOf[node.index]);
                    return folding;
                });
     menu.addSeparator();
@@ -284,8 +284,8 @@ void Menus::buildFoldMenu(QMenu& menu) {
         addFolding({depthNames[depth], depth == 0 ? "&Close All" : QString("Open to Depth &%1").arg(depth),
                     QKeySequence(QString("Alt+%1").arg(depth)),
                     "Open the groups down to this depth, and close the rest", Need::Model},
-                   [depth](const Document& document, const Folding& before) {
-                       Folding folding = Folding::toDepth(document.outline, depth);
+                   [depth](const Revision& revision, const Folding& before) {
+                       Folding folding = Folding::toDepth(revision.outline, depth);
                        folding.stacksRuns = before.stacksRuns;
                        return folding;
                    });
@@ -293,7 +293,7 @@ void Menus::buildFoldMenu(QMenu& menu) {
     menu.addSeparator();
     addFolding({"stack", "&Stack Identical Layers", keys("Ctrl+Shift+K"),
                 "Show a run of closed, identical layers as one box", Need::Model},
-               [](const Document&, Folding folding) {
+               [](const Revision&, Folding folding) {
                    folding.stacksRuns = !folding.stacksRuns;
                    return folding;
                })
@@ -371,7 +371,7 @@ void Menus::buildToolBar() {
 
 bool Menus::isMet(Need need) const {
     switch (need) {
-    case Need::Model: return session_.model.document() != nullptr;
+    case Need::Model: return session_.model.revision() != nullptr;
     case Need::Picture: return session_.view.scene() != nullptr;
     case Need::Matches: return session_.match.hasMatches();
     case Need::Query: return !session_.query.text().isEmpty();

@@ -20,9 +20,9 @@ QString lockPathOf(const QString& record) {
 }
 
 /// The model after each step.
-Result<std::vector<DocumentPtr>> replay(ModelPtr model, const std::vector<RewriteStep>& steps,
+Result<std::vector<RevisionPtr>> replay(ModelPtr model, const std::vector<RewriteStep>& steps,
                                         const Control& control) {
-    std::vector<DocumentPtr> documents;
+    std::vector<RevisionPtr> revisions;
     for (const RewriteStep& step : steps) {
         const Result<Rewritten> result = parseQuery(step.rule.toStdString()).and_then([&](const Query& rule) {
             return rewrite(model, rule,
@@ -32,9 +32,9 @@ Result<std::vector<DocumentPtr>> replay(ModelPtr model, const std::vector<Rewrit
         if (!result)
             return errorOf(result);
         model = result->model;
-        documents.push_back(std::make_shared<const Document>(model));
+        revisions.push_back(std::make_shared<const Revision>(model));
     }
-    return documents;
+    return revisions;
 }
 
 } // namespace
@@ -58,9 +58,9 @@ Recovery::Recovery(MainWindow& window, const std::filesystem::path& folder)
     connect(&window.transforms().history(), &ModelHistory::modifiedChanged, this, keepSoon);
     connect(&window.partition(), &PartitionSession::rulesChanged, this, keepSoon);
     connect(&window.partition(), &PartitionSession::rulesStored, this, keepSoon);
-    connect(&session_.model, &ModelSession::documentChanged, this, [this] {
+    connect(&session_.model, &ModelSession::changed, this, [this] {
         if (!session_.model.isRevision())
-            modelStamp_ = stampOf(toQt(session_.model.document()->model->path.string()));
+            modelStamp_ = stampOf(toQt(session_.model.revision()->model->path.string()));
     });
 
     QToolButton* discard = makeButton("link", "discardRecovered", "Discard", "Delete this unsaved work");
@@ -144,15 +144,15 @@ void Recovery::replayRewrites() {
     }
     window_.transforms()
         .jobs(Transforms::Work::Rewriting)
-        .start([this, giveUp, source = session_.model.document(), steps = work.rewrites](const Job& job) {
-            job.post([=, this, documents = replay(source->model, steps, job.control)] {
-                if (!documents || session_.model.document() != source) {
-                    giveUp(documents ? "Another model has been opened."
-                                     : asSentence(documents.error().message));
+        .start([this, giveUp, source = session_.model.revision(), steps = work.rewrites](const Job& job) {
+            job.post([=, this, revisions = replay(source->model, steps, job.control)] {
+                if (!revisions || session_.model.revision() != source) {
+                    giveUp(revisions ? "Another model has been opened."
+                                     : asSentence(revisions.error().message));
                     return;
                 }
                 for (std::size_t place = 0; place < steps.size(); ++place)
-                    window_.transforms().history().push((*documents)[place], steps[place]);
+                    window_.transforms().history().push((*revisions)[place], steps[place]);
                 finishRestoring();
             });
         });

@@ -20,7 +20,7 @@ Reloader::Reloader(Session& session, GraphSelection& selection, Canvas& canvas, 
         if (!pause_.isActive())
             pause_.start();
     });
-    connect(&session.model, &ModelSession::documentChanged, this, &Reloader::watchDocument);
+    connect(&session.model, &ModelSession::changed, this, &Reloader::watchDocument);
     connect(&session.view, &ViewSession::sceneChanged, this, &Reloader::returnToPlace);
 }
 
@@ -36,7 +36,7 @@ void Reloader::watchDocument() {
     files_.clear();
     // A model may have a file for each tensor, and the system has only so many watches.
     constexpr std::size_t mostFiles = 32;
-    for (const std::filesystem::path& path : filesOf(*session_.model.document()->model)) {
+    for (const std::filesystem::path& path : filesOf(*session_.model.revision()->model)) {
         if (files_.size() == mostFiles)
             break;
         files_.push_back(lookAt(toQt(path.string())));
@@ -92,11 +92,11 @@ std::vector<Reloader::Landmark> Reloader::landmarksInView() const {
 }
 
 void Reloader::reload() {
-    const DocumentPtr before = session_.model.document();
+    const RevisionPtr before = session_.model.revision();
     const auto restore = [this, before, settings = session_.view.settings(),
                           selected = selection_.currentItem(), landmarks = landmarksInView(),
                           zoom = canvas_.camera().zoom()] {
-        const Counterparts counterparts(before, session_.model.document());
+        const Counterparts counterparts(before, session_.model.revision());
         session_.view.change([&](ViewSettings& now) { counterparts.carryOver(settings, now); });
         selection_.choose(counterparts.of(selected));
         zoom_ = zoom;
@@ -112,7 +112,8 @@ void Reloader::returnToPlace() {
     const ScenePtr& scene = session_.view.scene();
     // Where only the match is shown, the picture to wait for comes after the answer.
     if (!landmark_ || !scene ||
-        (session_.view.settings().onlyMatches && session_.match.jobs().busy() && !scene->figure().view.only))
+        (session_.view.settings().onlyMatches && session_.match.jobs().busy() &&
+         !scene->composition().view.only))
         return;
     const std::uint32_t box = scene->boxOf(landmark_->item);
     const bool isPlaced = box != noIndex && !scene->cardRect(box).isNull();

@@ -35,9 +35,9 @@ std::optional<UnsavedWork> unsavedWorkIn(MainWindow& window) {
     const PartitionSession& partition = window.partition();
     if (!history.isModified() && !partition.isModified() && !query.isModified() && !query.isInNoFile())
         return std::nullopt;
-    const DocumentPtr& document = window.session().model.document();
+    const RevisionPtr& revision = window.session().model.revision();
     return UnsavedWork{
-        .modelPath = document ? toQt(document->model->path.string()) : QString(),
+        .modelPath = revision ? toQt(revision->model->path.string()) : QString(),
         .query = query.text(),
         .queryPath = query.filePath().isEmpty() ? QString() : QDir().absoluteFilePath(query.filePath()),
         .rewrites = history.isModified() ? history.steps() : std::vector<RewriteStep>(),

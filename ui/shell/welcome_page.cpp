@@ -1,8 +1,8 @@
 #include "ui/shell/welcome_page.h"
 
-#include "ui/jobs/folders.h"
 #include "ui/render/strings.h"
 #include "ui/widgets/looks.h"
+#include "ui/workspace/folders.h"
 
 #include <QApplication>
 #include <QDir>

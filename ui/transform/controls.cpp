@@ -42,7 +42,7 @@ QString asSentences(const std::vector<std::string>& messages, const QString& bet
 }
 
 QString nameAfterModel(const Session& session, const QString& ending) {
-    return shown(session.model.document()->model->path.stem().string()) + ending;
+    return shown(session.model.revision()->model->path.stem().string()) + ending;
 }
 
 } // namespace opscope

@@ -31,7 +31,7 @@ bool isOpen(const Port& port) {
 } // namespace
 
 struct ExtractDialog::Preview {
-    Extraction piece;
+    Extraction submodel;
     Footprint footprint;
     /// The ports whose type the model does not tell in full.
     std::set<std::string> open;
@@ -39,22 +39,22 @@ struct ExtractDialog::Preview {
     static Result<std::shared_ptr<const Preview>> make(const ModelPtr& model,
                                                        const std::vector<NodeId>& nodes,
                                                        ExtractOptions options, const StatedTypes& stated) {
-        Result<Extraction> piece = extract(model, nodes, options);
-        if (!piece)
-            return errorOf(piece);
+        Result<Extraction> submodel = extract(model, nodes, options);
+        if (!submodel)
+            return errorOf(submodel);
         std::set<std::string> open;
-        for (const std::vector<Port>* ports : {&piece->inputs, &piece->outputs}) {
+        for (const std::vector<Port>* ports : {&submodel->inputs, &submodel->outputs}) {
             for (const Port& port : *ports) {
                 if (isOpen(port) && open.insert(port.name).second && stated.contains(port.name))
                     options.types.insert(*stated.find(port.name));
             }
         }
         if (!options.types.empty())
-            piece = extract(model, nodes, options);
-        if (!piece)
-            return errorOf(piece);
-        return footprintOf(piece->blueprint).map([&](const Footprint& footprint) {
-            return std::make_shared<const Preview>(Preview{std::move(*piece), footprint, open});
+            submodel = extract(model, nodes, options);
+        if (!submodel)
+            return errorOf(submodel);
+        return footprintOf(submodel->blueprint).map([&](const Footprint& footprint) {
+            return std::make_shared<const Preview>(Preview{std::move(*submodel), footprint, open});
         });
     }
 };
@@ -181,7 +181,7 @@ void ExtractDialog::refresh() {
         setNotice(*notice_, {});
         return;
     }
-    jobs_.start([this, model = session_.model.document()->model, nodes = std::move(nodes), stated = stated_,
+    jobs_.start([this, model = session_.model.revision()->model, nodes = std::move(nodes), stated = stated_,
                  options =
                      ExtractOptions{between_->isChecked(), toInputs_->isChecked(), {}}](const Job& job) {
         job.post([this, preview = Preview::make(model, nodes, options, stated)] { showPreview(preview); });
@@ -199,10 +199,10 @@ void ExtractDialog::showPreview(const Result<std::shared_ptr<const Preview>>& pr
         return;
     }
     preview_ = *preview;
-    const Extraction& piece = preview_->piece;
+    const Extraction& submodel = preview_->submodel;
     const Theme& theme = session_.view.theme();
     std::vector<RowsModel::Row> rows;
-    for (const auto& [role, ports] : {std::pair("Input", &piece.inputs), {"Output", &piece.outputs}}) {
+    for (const auto& [role, ports] : {std::pair("Input", &submodel.inputs), {"Output", &submodel.outputs}}) {
         for (const Port& port : *ports) {
             rows.push_back({{role, shown(port.name), toQt(spellValueType(port.type))}, {port.value}, {}, {}});
             if (preview_->open.contains(port.name))
@@ -210,18 +210,19 @@ void ExtractDialog::showPreview(const Result<std::shared_ptr<const Preview>>& pr
         }
     }
     ports_->setRows(std::move(rows));
-    summary_->setText(
-        toQt(counted(piece.nodes.size(), "node") + " · " + counted(piece.inputs.size(), "input") + " · " +
-             counted(piece.outputs.size(), "output") + " · " + sizeText(preview_->footprint.bytes)));
+    summary_->setText(toQt(
+        counted(submodel.nodes.size(), "node") + " · " + counted(submodel.inputs.size(), "input") + " · " +
+        counted(submodel.outputs.size(), "output") + " · " + sizeText(preview_->footprint.bytes)));
 
-    std::vector<std::string> notes = piece.warnings;
+    std::vector<std::string> notes = submodel.warnings;
     if (scopes_->checkedId() == allMatches && session_.match.hasMatches() &&
         !session_.match.answer()->complete())
         notes.push_back(session_.match.answer()->whyIncomplete());
     const std::vector<std::string>& absent = preview_->footprint.absentWeights;
     if (!absent.empty())
         notes.insert(notes.begin(), absentWeightsWarning(absent) + ", without which the model does not run");
-    const bool asks = std::ranges::any_of(piece.inputs, isOpen) || std::ranges::any_of(piece.outputs, isOpen);
+    const bool asks =
+        std::ranges::any_of(submodel.inputs, isOpen) || std::ranges::any_of(submodel.outputs, isOpen);
     setNotice(*notice_, asSentences(notes, "\n") +
                             (asks ? "\nClick a coloured type to state it, as in float32[batch,3,?]." : ""));
     save_->setText(absent.empty() ? "&Extract…" : "&Extract Without Weights…");
@@ -232,7 +233,7 @@ void ExtractDialog::stateType(int row, const QString& text) {
     if (!preview_ || row >= ports_->rowCount())
         return;
     const std::string name =
-        preview_->piece.blueprint.nameOf(std::get<ValueId>(ports_->row(row).items.front()));
+        preview_->submodel.blueprint.nameOf(std::get<ValueId>(ports_->row(row).items.front()));
     if (text.trimmed().isEmpty()) {
         stated_.erase(name);
     } else if (const Result<ValueType> type = parseValueType(text.toStdString())) {
@@ -255,7 +256,7 @@ void ExtractDialog::save() {
                 nameAfterModel(session_, ".cut.onnx")},
                [this, options, preview = preview_](const QString& path) {
                    const auto write = [=](const Control& control) {
-                       return saveModel(preview->piece.blueprint, toPath(path), options, control);
+                       return saveModel(preview->submodel.blueprint, toPath(path), options, control);
                    };
                    transforms_.save(write, path);
                    accept();

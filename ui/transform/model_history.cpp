@@ -8,12 +8,12 @@ namespace {
 
 class Step : public QUndoCommand {
 public:
-    Step(ModelSession& session, std::vector<RewriteStep>& done, RewriteStep step, DocumentPtr after)
+    Step(ModelSession& session, std::vector<RewriteStep>& done, RewriteStep step, RevisionPtr after)
         : QUndoCommand("rewrite"),
           session_(session),
           done_(done),
           step_(std::move(step)),
-          before_(session.document()),
+          before_(session.revision()),
           after_(std::move(after)) {}
 
     void undo() override {
@@ -30,16 +30,16 @@ private:
     ModelSession& session_;
     std::vector<RewriteStep>& done_;
     RewriteStep step_;
-    DocumentPtr before_;
-    DocumentPtr after_;
+    RevisionPtr before_;
+    RevisionPtr after_;
 };
 
 } // namespace
 
 ModelHistory::ModelHistory(Session& session) : session_(session) {
-    connect(&session.model, &ModelSession::documentChanged, this, [this] {
+    connect(&session.model, &ModelSession::changed, this, [this] {
         if (!session_.model.isRevision()) {
-            saved_ = {session_.model.document()->model};
+            saved_ = {session_.model.revision()->model};
             steps_.clear();
             // Undoing a rewrite would bring back another file's model.
             if (std::exchange(hasSteps_, false))
@@ -49,15 +49,15 @@ ModelHistory::ModelHistory(Session& session) : session_(session) {
     });
 }
 
-void ModelHistory::push(const DocumentPtr& document, const RewriteStep& step) {
+void ModelHistory::push(const RevisionPtr& revision, const RewriteStep& step) {
     hasSteps_ = true;
-    session_.query.undoStack().push(new Step(session_.model, steps_, step, document));
+    session_.query.undoStack().push(new Step(session_.model, steps_, step, revision));
 }
 
 bool ModelHistory::isModified() const {
-    const DocumentPtr& document = session_.model.document();
-    return document &&
-           std::ranges::none_of(saved_, [&](const auto& model) { return model.lock() == document->model; });
+    const RevisionPtr& revision = session_.model.revision();
+    return revision &&
+           std::ranges::none_of(saved_, [&](const auto& model) { return model.lock() == revision->model; });
 }
 
 void ModelHistory::noteSaved(const ModelPtr& model) {

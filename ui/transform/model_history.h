@@ -20,8 +20,8 @@ class ModelHistory : public QObject {
 public:
     explicit ModelHistory(Session& session);
 
-    /// Makes `document` the open model, in a step that can be undone.
-    void push(const DocumentPtr& document, const RewriteStep& step);
+    /// Makes `revision` the open model, in a step that can be undone.
+    void push(const RevisionPtr& revision, const RewriteStep& step);
     /// From the model's file to the open model.
     const std::vector<RewriteStep>& steps() const { return steps_; }
     /// Whether the open model is a rewrite that no file holds.

@@ -130,7 +130,7 @@ QLayout* PartitionPanel::buildAssigning() {
     byType->setMenu(types);
     connect(types, &QMenu::aboutToShow, this, [this, types] {
         types->clear();
-        const Model& model = *session_.model.document()->model;
+        const Model& model = *session_.model.revision()->model;
         for (const auto& entry : typeCounts(model, model.mainGraph().nodes)) {
             if (entry.first != "Constant")
                 types->addAction(withoutMnemonic(shown(entry.first)) + '\t' + QString::number(entry.second),
@@ -144,7 +144,7 @@ QLayout* PartitionPanel::buildAssigning() {
     bySelection_ = makePushButton("assignSelection", "Selection");
     bySelection_->setToolTip("Assign the selected nodes and groups");
     connect(bySelection_, &QPushButton::clicked, this, [this] {
-        assign(Table::Query, queryForNodes(*session_.model.document()->model, selection_.selectedNodes()));
+        assign(Table::Query, queryForNodes(*session_.model.revision()->model, selection_.selectedNodes()));
     });
     remove_ = makePushButton("removeRule", "Remove");
     remove_->setToolTip("Remove the selected rules");

@@ -20,7 +20,7 @@ Result<PartitionSession::Plan> planFor(const ModelPtr& model, const PartFile& ru
 } // namespace
 
 PartitionSession::PartitionSession(const ModelSession& model, JobRunner& jobs) : model_(model), jobs_(jobs) {
-    connect(&model, &ModelSession::documentChanged, this, &PartitionSession::run);
+    connect(&model, &ModelSession::changed, this, &PartitionSession::run);
     connect(&jobs, &JobRunner::busyChanged, this, [this] {
         if (isActive_ && !jobs_.busy() && !plan_ && fault_.isEmpty()) {
             fault_ = "Partitioning was stopped. Change a rule to start it again.";
@@ -31,7 +31,7 @@ PartitionSession::PartitionSession(const ModelSession& model, JobRunner& jobs) :
 
 std::shared_ptr<const PartitionSession::Plan> PartitionSession::plan() const {
     // Others may hear of a new model, and ask, before this session has.
-    return plan_ && plan_->partition.source == model_.document()->model ? plan_ : nullptr;
+    return plan_ && plan_->partition.source == model_.revision()->model ? plan_ : nullptr;
 }
 
 void PartitionSession::setActive(bool active) {
@@ -92,8 +92,8 @@ void PartitionSession::addRule(PartFile::Rule rule) {
 void PartitionSession::run() {
     plan_.reset();
     fault_.clear();
-    if (isActive_ && model_.document()) {
-        jobs_.start([this, model = model_.document()->model, rules = rules_](const Job& job) {
+    if (isActive_ && model_.revision()) {
+        jobs_.start([this, model = model_.revision()->model, rules = rules_](const Job& job) {
             Result<Plan> made = planFor(model, rules, job.control);
             job.post([this, fault = made ? QString() : asSentence(made.error().message),
                       plan = made ? std::make_shared<const Plan>(std::move(*made)) : nullptr] {

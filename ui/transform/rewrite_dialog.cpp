@@ -4,11 +4,11 @@
 #include "core/match/find.h"
 #include "core/query/library.h"
 #include "core/query/parser.h"
-#include "ui/jobs/folders.h"
 #include "ui/panels/query_editor.h"
 #include "ui/render/strings.h"
 #include "ui/transform/picture_view.h"
 #include "ui/widgets/looks.h"
+#include "ui/workspace/folders.h"
 
 #include <QCheckBox>
 #include <QGridLayout>
@@ -77,7 +77,7 @@ RewriteDialog::RewriteDialog(Session& session, Transforms& transforms, QWidget* 
 
     connect(&session.query, &QuerySession::textChanged, this, &RewriteDialog::search);
     connect(&session.query, &QuerySession::queryChanged, this, [this] { current_ = 0; });
-    connect(&session.model, &ModelSession::documentChanged, this, [this] {
+    connect(&session.model, &ModelSession::changed, this, [this] {
         applyJobs_.cancel();
         outcome_->clear();
         search();
@@ -204,7 +204,7 @@ void RewriteDialog::search() {
     if (!isVisible())
         return;
     setNotice(*remarks_, {});
-    freezes_->setEnabled(hasInputsToFreeze(*session_.model.document()->model));
+    freezes_->setEnabled(hasInputsToFreeze(*session_.model.revision()->model));
     const std::optional<Query>& rule = session_.query.query();
     const Result<void> usable = rule ? checkRule(*rule) : Result<void>();
     if (!rule || session_.query.error() || !usable) {
@@ -216,7 +216,7 @@ void RewriteDialog::search() {
         return;
     }
     refreshButtons();
-    previewJobs_.start([this, model = session_.model.document()->model, find = *rule->as<FindQuery>(),
+    previewJobs_.start([this, model = session_.model.revision()->model, find = *rule->as<FindQuery>(),
                         strictness = Strictness::ofRule(freezes_->isChecked())](const Job& job) {
         const Result<Matches> found = findMatches(*model, find, {.strictness = strictness}, job.control);
         job.post([this, found,
@@ -247,10 +247,10 @@ void RewriteDialog::preview(std::size_t match) {
     position_->setText(
         toQt("Match " + groupedDigits(current_ + 1) + " of " + groupedDigits(matches_->list.size())));
     refreshButtons();
-    previewJobs_.start([this, document = session_.model.document(), rule = *session_.query.query(),
+    previewJobs_.start([this, revision = session_.model.revision(), rule = *session_.query.query(),
                         shownMatch = matches_->list[current_], freezes = freezes_->isChecked(),
                         engine = session_.view.engine()](const Job& job) {
-        job.post([this, made = previewRewrite(document, rule, shownMatch, freezes, *engine, job.control)] {
+        job.post([this, made = previewRewrite(revision, rule, shownMatch, freezes, *engine, job.control)] {
             showPreview(made);
         });
     });
@@ -275,7 +275,7 @@ void RewriteDialog::showPreview(const Result<RewritePreview>& made) {
 
 void RewriteDialog::applyToAll() {
     applyJobs_.start(
-        [this, source = session_.model.document()->model, rule = *session_.query.query(),
+        [this, source = session_.model.revision()->model, rule = *session_.query.query(),
          step = RewriteStep{session_.query.text(), !repeats_->isChecked(), {}, freezes_->isChecked()}](
             const Job& job) {
             const Result<Rewritten> result =
@@ -288,10 +288,10 @@ void RewriteDialog::applyToAll() {
             }
             job.post(
                 [this, step,
-                 document = result->replaced > 0 ? std::make_shared<const Document>(result->model) : nullptr,
+                 revision = result->replaced > 0 ? std::make_shared<const Revision>(result->model) : nullptr,
                  summary = toQt(summaryOf(*source, *result)), warnings = asSentences(result->warnings)] {
-                    if (document)
-                        history_.push(document, step);
+                    if (revision)
+                        history_.push(revision, step);
                     outcome_->setText(summary);
                     if (!warnings.isEmpty())
                         emit transforms_.warned(warnings);

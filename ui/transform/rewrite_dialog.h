@@ -57,7 +57,7 @@ private:
     /// Of the rule in the open model; null until they are known.
     std::shared_ptr<const Matches> matches_;
     std::size_t current_ = 0;
-    DocumentPtr withCurrentReplaced_;
+    RevisionPtr withCurrentReplaced_;
     std::vector<Item> placeOfCurrent_;
 };
 

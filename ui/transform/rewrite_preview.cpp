@@ -23,10 +23,10 @@ std::set<NodeId> nodesToShow(const Model& model, const Query& rule, const Match&
     return nodes;
 }
 
-Result<RewritePreview::Side> draw(const DocumentPtr& document, std::vector<NodeId> nodes,
+Result<RewritePreview::Side> draw(const RevisionPtr& revision, std::vector<NodeId> nodes,
                                   const std::function<bool(NodeId)>& isMarked, const QString& label, Ink ink,
                                   LayoutEngine& engine, const Control& control) {
-    const Model& model = *document->model;
+    const Model& model = *revision->model;
     // A Constant is drawn inside its reader.
     if (!std::ranges::all_of(nodes, [&](NodeId id) { return model[id].op->isConstant; }))
         std::erase_if(nodes, [&](NodeId id) { return model[id].op->isConstant; });
@@ -39,27 +39,27 @@ Result<RewritePreview::Side> draw(const DocumentPtr& document, std::vector<NodeI
     highlight.light(marked, ink);
     for (const NodeId id : marked)
         highlight.badge(id, label, ink);
-    const auto figure = composeFigure(document, {.only = std::move(nodes)}, {Flow::TopDown, false});
-    return engine.layOut(figure->sketch, control).map([&](LayoutEngine::Outcome outcome) {
-        const auto scene = std::make_shared<const Scene>(figure, std::move(outcome.geometry));
+    const auto composition = compose(revision, {.only = std::move(nodes)}, {Flow::TopDown, false});
+    return engine.layOut(composition->sketch, control).map([&](LayoutEngine::Outcome outcome) {
+        const auto scene = std::make_shared<const Scene>(composition, std::move(outcome.geometry));
         return RewritePreview::Side{scene, Overlay(*scene, highlight)};
     });
 }
 
 } // namespace
 
-Result<RewritePreview> previewRewrite(const DocumentPtr& document, const Query& rule, const Match& match,
+Result<RewritePreview> previewRewrite(const RevisionPtr& revision, const Query& rule, const Match& match,
                                       bool freezesInputs, LayoutEngine& engine, const Control& control) {
-    const std::set<NodeId> shownBefore = nodesToShow(*document->model, rule, match);
+    const std::set<NodeId> shownBefore = nodesToShow(*revision->model, rule, match);
     const Result<Rewritten> result =
-        rewrite(document->model, rule, {.only = match.root, .freezesInputs = freezesInputs}, control);
+        rewrite(revision->model, rule, {.only = match.root, .freezesInputs = freezesInputs}, control);
     RewritePreview preview;
     std::set<NodeId> going;
     if (!result || result->replaced == 0) {
         preview.fault =
             result ? (result->warnings.empty() ? "" : result->warnings.front()) : result.error().message;
     } else {
-        preview.rewritten = std::make_shared<const Document>(result->model);
+        preview.rewritten = std::make_shared<const Revision>(result->model);
         going = shownBefore;
         std::vector<NodeId> shownAfter;
         for (const Node& node : result->model->nodes) {
@@ -75,7 +75,7 @@ Result<RewritePreview> previewRewrite(const DocumentPtr& document, const Query& 
         preview.place.assign(shownAfter.begin(), shownAfter.end());
     }
     return draw(
-               document, {shownBefore.begin(), shownBefore.end()},
+               revision, {shownBefore.begin(), shownBefore.end()},
                [&](NodeId id) { return going.contains(id); }, "removed", Ink::Fault, engine, control)
         .map([&](RewritePreview::Side before) {
             preview.before = std::move(before);

@@ -18,14 +18,14 @@ struct RewritePreview {
     Side before;
     Side after;
     /// The whole model with just this match replaced; null if it cannot be, for the reason in `fault`.
-    DocumentPtr rewritten;
+    RevisionPtr rewritten;
     /// The nodes of `rewritten` that stand where the match was.
     std::vector<Item> place;
     std::string fault;
 };
 
 /// Blocks. An error is one of the layout; the rewrite's own is in the preview.
-Result<RewritePreview> previewRewrite(const DocumentPtr& document, const Query& rule, const Match& match,
+Result<RewritePreview> previewRewrite(const RevisionPtr& revision, const Query& rule, const Match& match,
                                       bool freezesInputs, LayoutEngine& engine, const Control& control);
 
 } // namespace opscope

@@ -69,7 +69,7 @@ void Transforms::saveModelAs(QWidget* parent, const std::function<void()>& whenS
     const QString name = nameAfterModel(session_, history_.isModified() ? ".rewritten.onnx" : ".copy.onnx");
     askForFile(parent, {FileChoice::Kind::Save, "Save Model As", {"ONNX models (*.onnx)"}, name},
                [this, whenSaved](const QString& path) {
-                   const ModelPtr model = session_.model.document()->model;
+                   const ModelPtr model = session_.model.revision()->model;
                    save([=](const Control& control) { return saveModel(model, toPath(path), {}, control); },
                         path,
                         [this, model, whenSaved] {

@@ -1,0 +1,349 @@
+#include "core/onnx/model_builder.h"
+
+#include "core/base/text.h"
+#include "core/graph/wiring.h"
+#include "core/onnx/newer_fields.h"
+#include "core/onnx/operator_table.h"
+#include "core/onnx/proto_conversion.h"
+#include "core/onnx/signatures.h"
+#include "core/onnx/training_info.h"
+
+#include <fmt/format.h>
+
+#include <memory_resource>
+#include <unordered_map>
+
+namespace opscope {
+namespace {
+
+using NodeProtos = google::protobuf::RepeatedPtrField<onnx::NodeProto>;
+
+constexpr std::size_t mostGraphFaults = 100;
+
+/// The names defined in one graph. They point into the proto.
+struct Namespace {
+    Namespace(GraphId graphId, Namespace* enclosing, const Opsets& imported)
+        : graph(graphId), outer(enclosing), opsets(imported) {}
+
+    GraphId graph;
+    Namespace* outer;
+    const Opsets& opsets;
+    std::pmr::monotonic_buffer_resource memory;
+    std::pmr::unordered_map<std::string_view, ValueId> values{&memory};
+    /// The values of `outer` that are used here, in the order of first use.
+    std::vector<ValueId> captured;
+};
+
+OpsetImports listOfImports(const google::protobuf::RepeatedPtrField<onnx::OperatorSetIdProto>& imports) {
+    OpsetImports list;
+    std::map<std::string_view, std::size_t> places;
+    for (const onnx::OperatorSetIdProto& entry : imports) {
+        const auto [place, isNew] = places.try_emplace(canonicalDomain(entry.domain()), list.size());
+        if (isNew)
+            list.emplace_back(place->first, entry.version());
+        list[place->second].second = std::max(list[place->second].second, entry.version());
+    }
+    return list;
+}
+
+class Builder {
+public:
+    Builder(onnx::ModelProto& proto, const std::filesystem::path& path, TensorReader& tensors,
+            const Control& control)
+        : proto_(proto), control_(control), tensors_(tensors) {
+        model_.path = path;
+    }
+
+    Result<BuiltModel> build() {
+        describeModel();
+        addGraph(proto_.graph().name(), "", proto_.mutable_graph());
+        for (int place = 0; place < proto_.functions_size(); ++place) {
+            const onnx::FunctionProto& function = proto_.functions(place);
+            const std::string overload = overloadOf(function);
+            const GraphId id = addGraph(function.name() + (overload.empty() ? "" : ":" + overload),
+                                        fmt::format("fn{}/", place), nullptr);
+            model_.graphs.back().isFunction = true;
+            operators_.addFunction(function, id);
+        }
+
+        const Opsets opsets = convertOpsets(proto_.opset_import());
+        model_.nodes.reserve(static_cast<std::size_t>(proto_.graph().node_size()));
+        Namespace names(mainGraphId, nullptr, opsets);
+        readGraph(*proto_.mutable_graph(), names);
+        markTraining(names);
+        for (int place = 0; place < proto_.functions_size(); ++place)
+            readFunction(*proto_.mutable_functions(place), GraphId(static_cast<std::size_t>(place) + 1),
+                         opsets);
+        if (control_.stopped())
+            return cancelled();
+
+        wireUp(model_);
+        inheritConstants();
+        for (const std::vector<ModelWarning>& warnings : {tensors_.warnings(), operators_.warnings()})
+            model_.warnings.insert(model_.warnings.end(), warnings.begin(), warnings.end());
+        return std::move(built_);
+    }
+
+private:
+    Value& value(ValueId id) { return model_.values[id.index]; }
+    Graph& graph(GraphId id) { return model_.graphs[id.index]; }
+
+    void describeModel() {
+        model_.producer = trimmed(proto_.producer_name() + " " + proto_.producer_version());
+        model_.irVersion = proto_.ir_version();
+        model_.opsets = listOfImports(proto_.opset_import());
+        for (const onnx::StringStringEntryProto& entry : proto_.metadata_props())
+            model_.metadata.emplace_back(entry.key(), entry.value());
+        model_.standardTypes = standardOperatorTypes();
+    }
+
+    void reportFault(const std::string& message) {
+        if (model_.warnings.size() < mostGraphFaults)
+            model_.warnings.push_back({ModelWarning::Kind::InvalidGraph, printable(message), {}});
+    }
+
+    GraphId addGraph(std::string name, std::string idPrefix, onnx::GraphProto* proto) {
+        const GraphId id(model_.graphs.size());
+        model_.graphs.push_back({.id = id, .name = std::move(name), .idPrefix = std::move(idPrefix)});
+        built_.graphProtos.push_back(proto);
+        return id;
+    }
+
+    ValueId define(Namespace& names, const std::string& name) {
+        const ValueId id(model_.values.size());
+        model_.values.push_back({.id = id, .graph = names.graph, .name = name});
+        if (!names.values.try_emplace(name, id).second)
+            reportFault(fmt::format("the value '{}' is defined twice; its readers get the first", name));
+        return id;
+    }
+
+    /// The value of that name, captured through each body on the way to its definition.
+    ValueId find(Namespace& names, const std::string& name) {
+        if (const ValueId local = localValue(names, name))
+            return local;
+        const ValueId outer = names.outer != nullptr ? find(*names.outer, name) : ValueId();
+        if (!outer)
+            return {};
+        names.captured.push_back(outer);
+        const ValueId id = define(names, name);
+        value(id).outer = outer;
+        return id;
+    }
+
+    ValueId resolve(Namespace& names, const std::string& name) {
+        if (const ValueId found = find(names, name))
+            return found;
+        reportFault(fmt::format("the value '{}' is read, but nothing defines it", name));
+        return define(names, name);
+    }
+
+    void defineInitializer(Namespace& names, std::string* name, std::shared_ptr<const Tensor> tensor) {
+        Value& initializer = value(define(names, *name));
+        built_.declaredNames.emplace_back(name, initializer.id);
+        initializer.isInitializer = initializer.isConstant = true;
+        initializer.type = typeOf(*tensor);
+        initializer.tensor = std::move(tensor);
+    }
+
+    ValueId defineInput(Namespace& names, const std::string& name) {
+        if (const ValueId known = localValue(names, name); known && value(known).isInitializer) {
+            value(known).isOverridable = true;
+            return known;
+        }
+        const ValueId id = define(names, name);
+        value(id).isGraphInput = true;
+        graph(names.graph).inputs.push_back(id);
+        return id;
+    }
+
+    ValueId markOutput(Namespace& names, const std::string& name) {
+        const ValueId id = resolve(names, name);
+        value(id).isGraphOutput = true;
+        graph(names.graph).outputs.push_back(id);
+        return id;
+    }
+
+    static ValueId localValue(const Namespace& names, std::string_view name) {
+        const auto found = names.values.find(name);
+        return found == names.values.end() ? ValueId() : found->second;
+    }
+
+    void storeType(ValueId id, const onnx::TypeProto& proto) {
+        if (id && !value(id).type.shape && proto.value_case() != onnx::TypeProto::VALUE_NOT_SET)
+            value(id).type = convertType(proto);
+    }
+
+    void declare(ValueId id, onnx::ValueInfoProto& info) {
+        storeType(id, info.type());
+        built_.declaredNames.emplace_back(info.mutable_name(), id);
+    }
+
+    void readGraph(onnx::GraphProto& proto, Namespace& names) {
+        const auto expected = static_cast<std::size_t>(proto.node_size()) +
+                              static_cast<std::size_t>(proto.initializer_size()) +
+                              static_cast<std::size_t>(proto.input_size());
+        names.values.reserve(expected);
+        if (names.graph == mainGraphId)
+            model_.values.reserve(expected + expected / 8);
+        for (onnx::TensorProto& tensor : *proto.mutable_initializer())
+            defineInitializer(names, tensor.mutable_name(), tensors_.read(tensor));
+        for (onnx::SparseTensorProto& tensor : *proto.mutable_sparse_initializer())
+            defineInitializer(names, tensor.mutable_values()->mutable_name(), tensors_.read(tensor));
+        for (onnx::ValueInfoProto& input : *proto.mutable_input())
+            declare(defineInput(names, input.name()), input);
+        readNodes(*proto.mutable_node(), names);
+        for (onnx::ValueInfoProto& output : *proto.mutable_output())
+            declare(markOutput(names, output.name()), output);
+        for (onnx::ValueInfoProto& info : *proto.mutable_value_info())
+            declare(localValue(names, info.name()), info);
+        for (const onnx::TensorAnnotation& annotation : proto.quantization_annotation())
+            readAnnotation(annotation, names);
+    }
+
+    /// Where the name is defined, here or in a graph around this one. It is not captured.
+    ValueId definitionNamed(const Namespace& names, const std::string& name) {
+        const ValueId local = localValue(names, name);
+        if (local && !value(local).outer)
+            return local;
+        return names.outer != nullptr ? definitionNamed(*names.outer, name) : ValueId();
+    }
+
+    void readAnnotation(const onnx::TensorAnnotation& proto, const Namespace& names) {
+        Annotation annotation{definitionNamed(names, proto.tensor_name()), {}};
+        for (const onnx::StringStringEntryProto& entry : proto.quant_parameter_tensor_names()) {
+            if (const ValueId parameter =
+                    annotation.parameters.emplace_back(definitionNamed(names, entry.value())))
+                value(parameter).isNamedOutsideGraph = true;
+        }
+        graph(names.graph).annotations.push_back(std::move(annotation));
+    }
+
+    void markTraining(const Namespace& names) {
+        const TrainingNames training = readTrainingInfo(proto_, tensors_);
+        for (const std::string& name : training.used) {
+            if (const ValueId id = localValue(names, name)) {
+                value(id).isNamedOutsideGraph = true;
+                value(id).isTrained = training.trained.contains(name);
+            }
+        }
+    }
+
+    void readFunction(onnx::FunctionProto& proto, GraphId id, const Opsets& modelOpsets) {
+        Opsets opsets = convertOpsets(proto.opset_import());
+        opsets.insert(modelOpsets.begin(), modelOpsets.end());
+        graph(id).opsets = listOfImports(proto.opset_import());
+        Namespace names(id, nullptr, opsets);
+        for (const std::string& input : proto.input())
+            defineInput(names, input);
+        readNodes(*proto.mutable_node(), names);
+        for (const std::string& output : proto.output())
+            markOutput(names, output);
+        for (const onnx::ValueInfoProto& info : valueInfoOf(proto))
+            storeType(localValue(names, info.name()), info.type());
+    }
+
+    void readNodes(NodeProtos& protos, Namespace& names) {
+        // All outputs come first, since nodes may be stored in any order.
+        std::uint32_t nextOutput = nextIndex(model_.values);
+        for (const onnx::NodeProto& proto : protos) {
+            for (const std::string& name : proto.output()) {
+                if (!name.empty())
+                    define(names, name);
+            }
+        }
+        for (int place = 0; place < protos.size() && !control_.stopped(); ++place) {
+            if (names.graph == mainGraphId && place % 1024 == 0)
+                control_.report("Building the graph", static_cast<double>(place) / protos.size());
+            readNode(*protos.Mutable(place), names, nextOutput);
+        }
+    }
+
+    void readNode(onnx::NodeProto& proto, Namespace& names, std::uint32_t& nextOutput) {
+        Node node{.id = NodeId(model_.nodes.size()),
+                  .graph = names.graph,
+                  .op = operators_.operatorOf(proto, names.opsets),
+                  .position = nextIndex(graph(names.graph).nodes),
+                  .ownInputCount = static_cast<std::uint32_t>(proto.input_size()),
+                  .name = proto.name(),
+                  .scope = scopeOf(proto)};
+        // The node takes its place now, ahead of the nodes of its bodies.
+        model_.nodes.emplace_back();
+        built_.nodeProtos.push_back(&proto);
+        graph(names.graph).nodes.push_back(node.id);
+
+        node.inputs.reserve(node.ownInputCount);
+        for (const std::string& name : proto.input())
+            node.inputs.push_back(name.empty() ? ValueId() : resolve(names, name));
+        for (onnx::AttributeProto& attribute : *proto.mutable_attribute())
+            readAttribute(attribute, node, names);
+        for (const std::string& name : proto.output()) {
+            node.outputs.push_back(name.empty() ? ValueId() : ValueId(nextOutput++));
+            if (name.empty())
+                continue;
+            Value& output = value(node.outputs.back());
+            output.producer = node.id;
+            output.outputIndex = nextIndex(node.outputs) - 1;
+            output.isConstant = node.op->isConstant;
+            if (output.isConstant)
+                output.tensor = constantOf(node);
+            if (output.tensor)
+                output.type = typeOf(*output.tensor);
+        }
+        model_.nodes[node.id.index] = std::move(node);
+    }
+
+    void readAttribute(onnx::AttributeProto& proto, Node& node, Namespace& names) {
+        node.attributes.push_back(convertAttribute(proto, tensors_));
+        auto* bodies = std::get_if<std::vector<GraphId>>(&node.attributes.back().data);
+        if (bodies == nullptr)
+            return;
+        if (proto.has_g())
+            bodies->push_back(readBody(*proto.mutable_g(), proto.name(), node, names));
+        for (int place = 0; place < proto.graphs_size(); ++place)
+            bodies->push_back(readBody(*proto.mutable_graphs(place),
+                                       fmt::format("{}[{}]", proto.name(), place), node, names));
+    }
+
+    GraphId readBody(onnx::GraphProto& proto, const std::string& name, Node& owner, Namespace& outer) {
+        const GraphId id = addGraph(
+            name, fmt::format("{}{}/{}/", graph(outer.graph).idPrefix, owner.position, name), &proto);
+        graph(id).owner = owner.id;
+        owner.bodies.push_back(id);
+        Namespace names(id, &outer, outer.opsets);
+        readGraph(proto, names);
+        for (const ValueId captured : names.captured) {
+            if (std::find(owner.inputs.begin() + owner.ownInputCount, owner.inputs.end(), captured) ==
+                owner.inputs.end())
+                owner.inputs.push_back(captured);
+        }
+        return id;
+    }
+
+    /// A captured value always comes after the value that it stands for.
+    void inheritConstants() {
+        for (Value& inner : model_.values) {
+            if (!inner.outer)
+                continue;
+            const Value& outer = value(inner.outer);
+            inner.tensor = outer.tensor;
+            inner.isConstant = outer.isConstant;
+            inner.isInitializer = outer.isInitializer;
+        }
+    }
+
+    onnx::ModelProto& proto_;
+    const Control& control_;
+    BuiltModel built_;
+    Model& model_ = built_.model;
+    TensorReader& tensors_;
+    OperatorTable operators_{model_, tensors_};
+};
+
+} // namespace
+
+Result<BuiltModel> buildModel(onnx::ModelProto& proto, const std::filesystem::path& path,
+                              TensorReader& tensors, const Control& control) {
+    return Builder(proto, path, tensors, control).build();
+}
+
+} // namespace opscope

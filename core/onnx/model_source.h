@@ -1,0 +1,77 @@
+#pragma once
+
+#include "core/onnx/tensor_reader.h"
+
+#include <mutex>
+#include <set>
+
+namespace opscope {
+
+/// A model's messages, taken apart so that copying one of them copies no nodes and no weights.
+struct SourceParts {
+    struct Contents {
+        /// The lists that were taken out of a graph or function.
+        const onnx::GraphProto* lists = nullptr;
+        /// The value that each entry of a list speaks of, if any.
+        std::vector<ValueId> inputs, outputs, declarations, weights, sparseWeights;
+    };
+    struct OfValue {
+        const onnx::ValueInfoProto* declaration = nullptr;
+        const onnx::TensorProto* weight = nullptr;
+        const onnx::SparseTensorProto* sparseWeight = nullptr;
+    };
+
+    google::protobuf::Arena arena;
+    /// With a hollow graph, and without functions.
+    const onnx::ModelProto* model = nullptr;
+    /// By graph index: each function, hollow.
+    std::map<GraphId, const onnx::FunctionProto*> functions;
+    std::vector<Contents> graphs;
+    /// By node index, with hollow bodies.
+    std::vector<const onnx::NodeProto*> nodes;
+    std::vector<OfValue> values;
+};
+
+struct ModelSource {
+    ModelSource(std::string skimmed, TensorReader reader, ModelPtr loaded = {})
+        : structure(std::move(skimmed)), tensors(std::move(reader)), original(std::move(loaded)) {}
+
+    /// What skimModelFile gives.
+    std::string structure;
+    /// Knows the files as they were when the model was opened.
+    TensorReader tensors;
+    /// For a derived model, the one that was loaded.
+    ModelPtr original;
+
+    /// Made when first asked for: most models are only looked at.
+    mutable std::once_flag takenApart;
+    mutable SourceParts parts;
+    /// All that ONNX's checker has against the model, once it has given a verdict.
+    mutable std::mutex checking;
+    mutable std::optional<std::set<std::string>> complaints;
+};
+
+const SourceParts& partsOf(const Model& model);
+
+template <typename Message>
+Message& newMessage(google::protobuf::Arena& arena) {
+    return *static_cast<Message*>(Message::default_instance().New(&arena));
+}
+
+/// Protobuf's parser, with room for as many nested bodies as a model may have.
+bool parseStructure(const std::string& structure, google::protobuf::MessageLite& proto);
+
+/// In the order of Node::bodies.
+template <typename Visit>
+void forEachBody(onnx::NodeProto& node, const Visit& visit) {
+    for (onnx::AttributeProto& attribute : *node.mutable_attribute()) {
+        if (!attribute.ref_attr_name().empty())
+            continue;
+        if (attribute.has_g())
+            visit(*attribute.mutable_g());
+        for (onnx::GraphProto& body : *attribute.mutable_graphs())
+            visit(body);
+    }
+}
+
+} // namespace opscope

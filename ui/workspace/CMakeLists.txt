@@ -1,0 +1,1 @@
+opscope_library(workspace PUBLIC Qt6::Core PRIVATE opscope::platform)
