@@ -1,6 +1,4 @@
-add_executable(opscope-layout layout_worker.cpp)
-target_link_libraries(opscope-layout PRIVATE opscope::layout opscope::platform PkgConfig::GRAPHVIZ ${OPSCOPE_DOT_PLUGIN})
-opscope_configure(opscope-layout)
+add_subdirectory(workers)
 
 add_executable(opscope
     main.cpp console.cpp interruption.cpp query_options.cpp self_description.cpp explain_command.cpp info_command.cpp
