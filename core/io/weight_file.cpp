@@ -12,15 +12,9 @@ Result<std::string> WeightFile::read(std::uint64_t offset, std::uint64_t size) c
         return failure(name + ": " + file.error().message);
     std::string bytes(size, '\0');
     file->seekg(static_cast<std::streamoff>(offset)).read(bytes.data(), static_cast<std::streamsize>(size));
-    if (!*file || stamp() != stamp_)
+    if (!*file || stampOf(path_) != stamp_)
         return failure(name + " has changed since the model was opened");
     return bytes;
-}
-
-WeightFile::Stamp WeightFile::stamp() const {
-    std::error_code reportedByRead;
-    return {std::filesystem::file_size(path_, reportedByRead),
-            std::filesystem::last_write_time(path_, reportedByRead)};
 }
 
 } // namespace opscope

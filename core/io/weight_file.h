@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/result.h"
+#include "core/io/file_stamp.h"
 
 #include <filesystem>
 #include <memory>
@@ -12,21 +13,17 @@ namespace opscope {
 /// A file that is opened anew for each read: mapping it would raise SIGBUS once an exporter overwrites it.
 class WeightFile {
 public:
-    explicit WeightFile(std::filesystem::path path) : path_(std::move(path)), stamp_(stamp()) {}
+    explicit WeightFile(std::filesystem::path path) : path_(std::move(path)), stamp_(stampOf(path_)) {}
 
     const std::filesystem::path& path() const { return path_; }
-    std::uint64_t size() const { return stamp_.first; }
+    std::uint64_t size() const { return stamp_ ? stamp_->size : 0; }
 
     /// An error once the file has changed.
     Result<std::string> read(std::uint64_t offset, std::uint64_t size) const;
 
 private:
-    using Stamp = std::pair<std::uint64_t, std::filesystem::file_time_type>;
-
-    Stamp stamp() const;
-
     std::filesystem::path path_;
-    Stamp stamp_;
+    std::optional<FileStamp> stamp_;
 };
 
 struct FileSpan {
