@@ -1,5 +1,6 @@
-#include "app/commands.h"
-#include "app/interruption.h"
+#include "app/cli/interruption.h"
+#include "app/cli/query_options.h"
+#include "app/cli/subcommand.h"
 #include "ui/jobs/layout_engine.h"
 #include "ui/render/figures.h"
 #include "ui/render/strings.h"
@@ -12,9 +13,98 @@
 namespace opscope {
 namespace {
 
+constexpr const char* renderExamples = R"(Examples:
+  opscope render model.onnx -o model.svg
+  opscope render model.onnx --unfold -o everything.pdf
+  opscope render model.onnx -q "from Conv to Add" --only-matches -o sums.png
+  opscope render model.onnx -f query.opq --match 7 --only-matches -o path.svg
+  opscope render model.onnx -p gelu --contact-sheet --grey --legend -o gelus.pdf
+  opscope render model.onnx -p silu --steps --caption -o search.pdf)";
+
+struct RenderArguments {
+    std::string model;
+    QueryOptions query;
+    std::string output;
+    bool onlyMatches = false;
+    std::optional<std::string> match;
+    std::uint32_t context = 0;
+    bool unfold = false;
+    bool hideShapeArithmetic = false;
+    bool eachMatch = false;
+    bool contactSheet = false;
+    bool steps = false;
+    std::optional<std::string> startAt;
+    std::size_t most = 100;
+    bool hideNames = false;
+    bool hideShapes = false;
+    bool hideWeights = false;
+    bool attributes = false;
+    bool leftRight = false;
+    bool dark = false;
+    bool grey = false;
+    bool transparent = false;
+    bool legend = false;
+    bool caption = false;
+    std::optional<double> scale;
+};
+
+void addRenderScopes(CLI::App& command, RenderArguments& options) {
+    command.option_defaults()->group("What to draw");
+    command.add_flag("--only-matches", options.onlyMatches, "The match alone, with its boundary values");
+    CLI::Option* match =
+        command.add_option("--match", options.match, "Just the K-th match or path, counting from 1")
+            ->type_name("K");
+    CLI::Option* each =
+        command.add_flag("--each-match", options.eachMatch, "A numbered file for each match or path")
+            ->excludes(match);
+    CLI::Option* sheet =
+        command.add_flag("--contact-sheet", options.contactSheet, "The matches or paths side by side")
+            ->excludes(match, each);
+    CLI::Option* steps =
+        command.add_flag("--steps", options.steps, "The search, as numbered frames or the pages of a PDF")
+            ->excludes(match, each, sheet);
+    command.add_option("--start-at", options.startAt, "Begin the steps at this node, by name or id")
+        ->type_name("NAME")
+        ->needs(steps);
+    command.add_option("--limit", options.most, "The most matches or steps to draw (default: 100)")
+        ->check(CLI::Range(1, std::numeric_limits<int>::max()).description(""))
+        ->type_name("N");
+    command.add_option("--context", options.context, "Add the nodes up to N steps from a match")
+        ->type_name("N");
+    command.add_flag("--unfold", options.unfold, "Every node, with no group folded");
+    command.add_flag("--hide-shape-arithmetic", options.hideShapeArithmetic,
+                     "Tuck away nodes that only compute shapes");
+}
+
+void addRenderLooks(CLI::App& command, RenderArguments& options) {
+    command.option_defaults()->group("How it looks");
+    command.add_flag("--hide-names", options.hideNames, "Leave node names out");
+    command.add_flag("--hide-shapes", options.hideShapes, "Leave the values' shapes out");
+    command.add_flag("--hide-weights", options.hideWeights, "Leave out the constants that nodes read");
+    command.add_flag("--attributes", options.attributes, "List each node's attributes");
+    command.add_flag("--left-right", options.leftRight, "Flow to the right instead of down");
+    CLI::Option* dark = command.add_flag("--dark", options.dark, "Use the dark theme");
+    command.add_flag("--grey,--gray", options.grey, "Use greys alone, for print")->excludes(dark);
+    command.add_flag("--transparent", options.transparent, "Draw no background");
+    command.add_flag("--legend", options.legend, "Say what the colours mean");
+    command.add_flag("--caption", options.caption, "Write the query beneath");
+    command.add_option("--scale", options.scale, "The size (default: 1; for PNG 2, or what fits)")
+        ->check(CLI::Range(0.001, 100.0));
+}
+
+void addRenderOptions(CLI::App& command, RenderArguments& options) {
+    command.add_option("MODEL", options.model, "An ONNX file")->required();
+    command.add_option("-o,--output", options.output, "The picture: .svg, .png, .pdf or .dot")
+        ->type_name("FILE")
+        ->required();
+    addQueryOptions(command, options.query);
+    addRenderScopes(command, options);
+    addRenderLooks(command, options);
+}
+
 using Scope = FigureOptions::Scope;
 
-FigureOptions figureOptionsOf(const RenderOptions& options) {
+FigureOptions figureOptionsOf(const RenderArguments& options) {
     Scope scope =
         options.onlyMatches ? (options.match ? Scope::Picked : Scope::AllMatches) : Scope::WholeGraph;
     if (options.eachMatch || options.contactSheet || options.steps)
@@ -32,7 +122,8 @@ FigureOptions figureOptionsOf(const RenderOptions& options) {
             .scale = options.scale};
 }
 
-View wholeViewOf(const Revision& revision, const RenderOptions& options, const std::vector<NodeId>& matched) {
+View wholeViewOf(const Revision& revision, const RenderArguments& options,
+                 const std::vector<NodeId>& matched) {
     const Model& model = *revision.model;
     View view;
     view.hidesShapeArithmetic = options.hideShapeArithmetic;
@@ -48,7 +139,7 @@ View wholeViewOf(const Revision& revision, const RenderOptions& options, const s
 }
 
 Result<FigureSource> sourceOf(const ModelPtr& model, const std::optional<GivenQuery>& query,
-                              std::optional<Answer> answer, const RenderOptions& options) {
+                              std::optional<Answer> answer, const RenderArguments& options) {
     FigureSource source{std::make_shared<const Revision>(model), std::make_shared<LayoutEngine>()};
     auto highlight = std::make_shared<Highlight>(*model);
     std::vector<NodeId> matched;
@@ -79,7 +170,7 @@ Result<FigureSource> sourceOf(const ModelPtr& model, const std::optional<GivenQu
         });
 }
 
-Result<void> draw(Figures figures, PictureFormat format, const RenderOptions& options, Report& report) {
+Result<void> draw(Figures figures, PictureFormat format, const RenderArguments& options, Report& report) {
     const Result<std::vector<std::filesystem::path>> paths = figures.save(options.output, format);
     if (!paths)
         return errorOf(paths);
@@ -98,7 +189,7 @@ Result<void> draw(Figures figures, PictureFormat format, const RenderOptions& op
     return {};
 }
 
-Report render(const RenderOptions& options) {
+Report render(const RenderArguments& options) {
     Report report;
     const std::optional<PictureFormat> format = pictureFormatOf(toQt(options.output));
     if (!format)
@@ -137,9 +228,7 @@ Report render(const RenderOptions& options) {
     return drawn ? report : report.fail(drawn.error().message);
 }
 
-} // namespace
-
-ExitStatus runRender(const RenderOptions& options, char* program) {
+ExitStatus runRender(const RenderArguments& options, char* program) {
     qputenv("QT_QPA_PLATFORM", "offscreen");
     // Qt's remarks about the locale and the desktop session mean nothing to a script.
     QLoggingCategory::setFilterRules("*.warning=false");
@@ -148,4 +237,13 @@ ExitStatus runRender(const RenderOptions& options, char* program) {
     return render(options).print();
 }
 
+const Subcommand
+    renderCommand({.place = 50,
+                   .name = "render",
+                   .summary = "Draw a model, with a query's answer lit up",
+                   .typicalUse = "opscope render model.onnx -f query.opq --only-matches -o figure.svg",
+                   .examples = renderExamples},
+                  addRenderOptions, runRender);
+
+} // namespace
 } // namespace opscope

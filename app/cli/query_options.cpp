@@ -1,4 +1,4 @@
-#include "app/query_options.h"
+#include "app/cli/query_options.h"
 
 #include "core/base/text.h"
 #include "core/match/type_warnings.h"
@@ -7,6 +7,8 @@
 #include "core/query/printer.h"
 #include "core/query/query_file.h"
 #include "ui/workspace/folders.h"
+
+#include <CLI/CLI.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -39,6 +41,35 @@ Result<GivenQuery> fromPredicates(const QueryOptions& options) {
 }
 
 } // namespace
+
+void addQueryOptions(CLI::App& command, QueryOptions& query) {
+    const std::string group = "Query";
+    CLI::Option* text = command.add_option("-q,--query", query.text, "The query as text")->group(group);
+    CLI::Option* file =
+        command.add_option("-f,--file", query.file, "The query from an .opq file")->group(group);
+    CLI::Option* pattern =
+        command.add_option("-p,--pattern", query.pattern, "A pattern from the library")->group(group);
+    CLI::Option* start =
+        command.add_option("--sp", query.start, "Where a path starts; a PPQ lambda will do")->group(group);
+    // Without a text of its own, each option's help would list all that it excludes or needs.
+    text->excludes(file, pattern, start)->option_text("TEXT");
+    file->excludes(pattern, start)->option_text("FILE");
+    pattern->excludes(start)->option_text("NAME");
+    start->option_text("PREDICATE");
+    command.add_option("--rp", query.relay, "Which steps it may take (default: any)")
+        ->option_text("PREDICATE")
+        ->needs(start)
+        ->group(group);
+    command.add_option("--ep", query.end, "Where it ends (default, or None: where it cannot go on)")
+        ->option_text("PREDICATE")
+        ->needs(start)
+        ->group(group);
+    command.add_option("--direction", query.direction, "down, toward the outputs (the default), or up")
+        ->transform(CLI::IsMember({"up", "down"}, CLI::ignore_case))
+        ->option_text("up|down")
+        ->needs(start)
+        ->group(group);
+}
 
 Result<GivenQuery> resolveQuery(const QueryOptions& options) {
     if (options.text)

@@ -1,5 +1,6 @@
-#include "app/commands.h"
-#include "app/in_order.h"
+#include "app/cli/in_order.h"
+#include "app/cli/query_options.h"
+#include "app/cli/subcommand.h"
 #include "core/base/text.h"
 #include "core/match/acceptance.h"
 #include "core/match/path_index.h"
@@ -12,7 +13,52 @@
 namespace opscope {
 namespace {
 
-using Format = MatchOptions::Format;
+constexpr const char* matchExamples = R"(Examples:
+  opscope match model.onnx -q "from Conv through none to BatchNormalization"
+  opscope match *.onnx -q "from Conv and attr.group > 1 through none" --count
+  opscope match model.onnx -q 'find Mul($a, Sigmoid($a))' --json
+  opscope match model.onnx -p attention --count
+  opscope match model.onnx -f query.opq --json --paths 5
+  opscope match model.onnx --sp "lambda x: x.fan_in > 1" --ep Conv --python
+
+Exit status: 0 found, 1 nothing found, 2 an error.)";
+
+struct MatchArguments {
+    enum class Format : std::uint8_t { Text, Json, Names, Python, Csv, Count };
+
+    std::vector<std::string> models;
+    QueryOptions query;
+    Format format = Format::Text;
+    std::optional<std::size_t> paths;
+};
+
+void addMatchOptions(CLI::App& command, MatchArguments& options) {
+    using Format = MatchArguments::Format;
+    command.add_option("MODEL", options.models, "ONNX files")->required();
+    addQueryOptions(command, options.query);
+    std::vector<CLI::Option*> formats;
+    const auto addFormat = [&](const char* flag, Format format, const char* help) {
+        CLI::Option* option =
+            command.add_flag_callback(
+                       flag, [&options, format] { options.format = format; }, help)
+                ->option_text(" ")
+                ->group("Output");
+        for (CLI::Option* other : formats)
+            option->excludes(other);
+        formats.push_back(option);
+    };
+    addFormat("--json", Format::Json, "One JSON object on one line for each model");
+    addFormat("--names", Format::Names, "Node names, one on each line");
+    addFormat("--python", Format::Python, "Node names as a Python list");
+    addFormat("--csv", Format::Csv, "A table of id, name and type");
+    addFormat("--count", Format::Count, "The number of matches, or of nodes for a walk or a search");
+    command.add_option("--paths", options.paths, "How many paths to list (default: 10, in JSON 100)")
+        ->check(CLI::Range(0, std::numeric_limits<int>::max()).description(""))
+        ->type_name("N")
+        ->group("Output");
+}
+
+using Format = MatchArguments::Format;
 
 /// With several models, each line says whose it is, as grep's do.
 std::string labelled(const Model& model, std::string_view lines, bool several) {
@@ -26,7 +72,7 @@ std::string labelled(const Model& model, std::string_view lines, bool several) {
     return text;
 }
 
-Result<std::string> inFull(const Answer& answer, const GivenQuery& query, const MatchOptions& options) {
+Result<std::string> inFull(const Answer& answer, const GivenQuery& query, const MatchArguments& options) {
     constexpr std::size_t pathsInJson = 100;
     constexpr std::size_t pathsInText = 10;
     const bool json = options.format == Format::Json;
@@ -41,7 +87,7 @@ Result<std::string> inFull(const Answer& answer, const GivenQuery& query, const 
     });
 }
 
-Result<std::string> outputOf(const Answer& answer, const GivenQuery& query, const MatchOptions& options) {
+Result<std::string> outputOf(const Answer& answer, const GivenQuery& query, const MatchArguments& options) {
     const Model& model = answer.model();
     const bool several = options.models.size() > 1;
     switch (options.format) {
@@ -58,7 +104,7 @@ Result<std::string> outputOf(const Answer& answer, const GivenQuery& query, cons
     }
 }
 
-Report matchOne(const std::string& path, const GivenQuery& query, const MatchOptions& options) {
+Report matchOne(const std::string& path, const GivenQuery& query, const MatchArguments& options) {
     Report report;
     const ModelPtr model = report.load(path);
     const std::optional<Answer> answer = model ? query.run(*model, report) : std::nullopt;
@@ -80,9 +126,7 @@ Report matchOne(const std::string& path, const GivenQuery& query, const MatchOpt
     return report;
 }
 
-} // namespace
-
-ExitStatus runMatch(const MatchOptions& options) {
+ExitStatus runMatch(const MatchArguments& options) {
     const Result<GivenQuery> query = resolveQuery(options.query);
     if (!query)
         return Report().fail(query.error().message).print();
@@ -92,4 +136,12 @@ ExitStatus runMatch(const MatchOptions& options) {
                          [&](const std::string& path) { return matchOne(path, *query, options); });
 }
 
+const Subcommand matchCommand({.place = 20,
+                               .name = "match",
+                               .summary = "Answer a query about one or more models",
+                               .typicalUse = "opscope match model.onnx -q \"from MatMul to Softmax\" --names",
+                               .examples = matchExamples},
+                              addMatchOptions, runMatch);
+
+} // namespace
 } // namespace opscope

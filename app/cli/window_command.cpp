@@ -1,4 +1,5 @@
-#include "app/commands.h"
+#include "app/cli/window_command.h"
+
 #include "core/io/load_model.h"
 #include "core/platform/host.h"
 #include "ui/render/strings.h"
@@ -9,6 +10,7 @@
 #include "ui/shell/recovery.h"
 #include "ui/workspace/folders.h"
 
+#include <CLI/CLI.hpp>
 #include <QApplication>
 
 #include <thread>
@@ -51,6 +53,12 @@ void exitOnFatalMessage(QtMsgType type, const QMessageLogContext& /*context*/, c
 }
 
 } // namespace
+
+void addWindowOptions(CLI::App& program, WindowOptions& options) {
+    program.add_option("FILE", options.files,
+                       "What to open in the window: ONNX models, each in a tab, an .opq query, a .part file");
+    addQueryOptions(program, options.query);
+}
 
 ExitStatus runWindow(const WindowOptions& options, char* program) {
     QStringList files;

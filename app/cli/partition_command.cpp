@@ -1,4 +1,6 @@
-#include "app/transform_commands.h"
+#include "app/cli/interruption.h"
+#include "app/cli/subcommand.h"
+#include "app/cli/writing_options.h"
 #include "core/base/phrases.h"
 #include "core/base/text.h"
 #include "core/transform/partition.h"
@@ -8,7 +10,37 @@
 namespace opscope {
 namespace {
 
-Result<PartFile> rulesOf(const PartitionCommand& command) {
+constexpr const char* partitionExamples = R"(Examples:
+  opscope partition model.onnx --part npu.part -o parts
+  opscope partition model.onnx --part npu.part --backends cpu,npu,dsp --default dsp -o parts
+
+A partition file:
+  [partition]
+  backends=cpu,npu
+  default=cpu
+  comply=opcode
+  [OPCODE]
+  Conv=npu
+  [QUERY]
+  npu=find Relu(Conv))";
+
+struct PartitionArguments : WritingOptions {
+    std::string partFile;
+    std::optional<std::string> backends;
+    std::optional<std::string> defaultBackend;
+};
+
+void addPartitionOptions(CLI::App& command, PartitionArguments& options) {
+    addWritingOptions(command, options, "Where the parts and their descriptions go", "FOLDER");
+    command.add_option("--part", options.partFile, "Which backend gets which nodes")
+        ->type_name("FILE")
+        ->required();
+    command.add_option("--backends", options.backends, "In place of the file's backends")->type_name("A,B");
+    command.add_option("--default", options.defaultBackend, "In place of the file's default")->type_name("A");
+    addTypeOption(command, options);
+}
+
+Result<PartFile> rulesOf(const PartitionArguments& command) {
     Result<PartFile> file = readPartFile(command.partFile);
     if (file && command.backends)
         file->backends = splitBackends(*command.backends);
@@ -28,7 +60,7 @@ std::string summary(const Partition& result, const Saved& saved, const std::stri
     return text;
 }
 
-Report partitionModel(const PartitionCommand& command) {
+Report partitionModel(const PartitionArguments& command) {
     Report report;
     const Result<PartFile> rules = rulesOf(command);
     const Result<StatedTypes> types = command.statedTypes();
@@ -46,21 +78,27 @@ Report partitionModel(const PartitionCommand& command) {
     const Result<Partition> result = partition(model, *assignment, *types);
     if (!result)
         return report.fail(result.error().message);
-    warnOfAll(report, result->warnings);
+    report.warnOfAll(result->warnings);
 
     const Result<Saved> saved =
         savePartition(*result, command.output, command.applyTo({}), interruptibleWriting());
     if (!saved)
         return report.fail(saved.error().message);
-    warnOfAll(report, saved->warnings);
+    report.warnOfAll(saved->warnings);
     report.output = summary(*result, *saved, command.output);
     return report;
 }
 
-} // namespace
-
-ExitStatus runPartition(const PartitionCommand& command) {
+ExitStatus runPartition(const PartitionArguments& command) {
     return partitionModel(command).print();
 }
 
+const Subcommand partitionCommand({.place = 70,
+                                   .name = "partition",
+                                   .summary = "Split a model into parts for several backends",
+                                   .typicalUse = "opscope partition model.onnx --part npu.part -o parts",
+                                   .examples = partitionExamples},
+                                  addPartitionOptions, runPartition);
+
+} // namespace
 } // namespace opscope

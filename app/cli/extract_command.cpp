@@ -1,6 +1,10 @@
-#include "app/transform_commands.h"
+#include "app/cli/interruption.h"
+#include "app/cli/query_options.h"
+#include "app/cli/subcommand.h"
+#include "app/cli/writing_options.h"
 #include "core/base/text.h"
 #include "core/graph/encoding.h"
+#include "core/transform/extract.h"
 
 #include <fmt/format.h>
 
@@ -8,6 +12,34 @@
 
 namespace opscope {
 namespace {
+
+constexpr const char* extractExamples = R"(Examples:
+  opscope extract model.onnx -p attention --match 1 -o attention.onnx
+  opscope extract model.onnx -q "from scope =~ 'layer.3/' through none" --between -o layer.onnx
+  opscope extract model.onnx -q "from Softmax through none" --match 1 --to-inputs -o front.onnx
+  opscope extract model.onnx -q "find Relu" --type 'x=float16[batch,64]' -o relu.onnx
+
+Exit status: 0 written, 1 nothing matches, 2 an error.)";
+
+struct ExtractArguments : WritingOptions {
+    QueryOptions query;
+    std::optional<std::string> match;
+    bool between = false;
+    bool toInputs = false;
+    bool keepsAbsent = false;
+};
+
+void addExtractOptions(CLI::App& command, ExtractArguments& options) {
+    addWritingOptions(command, options, "The new model", "FILE");
+    addQueryOptions(command, options.query);
+    command.add_option("--match", options.match, "Just the K-th match or path, counting from 1")
+        ->type_name("K");
+    command.add_flag("--between", options.between, "Add the nodes that lie between matched ones");
+    command.add_flag("--to-inputs", options.toInputs, "Complete the cut back to the model's inputs");
+    addTypeOption(command, options);
+    command.add_flag("--keep-absent", options.keepsAbsent,
+                     "Write it even if weights are in a file that is missing");
+}
 
 std::string portLines(const char* role, const std::vector<Port>& ports) {
     std::string lines;
@@ -17,12 +49,12 @@ std::string portLines(const char* role, const std::vector<Port>& ports) {
     return lines;
 }
 
-Result<void> write(const ModelPtr& model, std::span<const NodeId> nodes, const ExtractCommand& command,
+Result<void> write(const ModelPtr& model, std::span<const NodeId> nodes, const ExtractArguments& command,
                    const StatedTypes& types, Report& report) {
     const Result<Extraction> submodel = extract(model, nodes, {command.between, command.toInputs, types});
     if (!submodel)
         return errorOf(submodel);
-    warnOfAll(report, submodel->warnings);
+    report.warnOfAll(submodel->warnings);
     if (std::ranges::any_of(submodel->inputs, &Port::isAssumed) ||
         std::ranges::any_of(submodel->outputs, &Port::isAssumed))
         report.warn("to state a type, add --type NAME=TYPE, as in --type 'x=float16[batch,3]'");
@@ -36,14 +68,14 @@ Result<void> write(const ModelPtr& model, std::span<const NodeId> nodes, const E
             saved.error().message += "; --keep-absent writes the model with its references to that file";
         return errorOf(saved);
     }
-    warnOfAll(report, saved->warnings);
+    report.warnOfAll(saved->warnings);
     report.output =
         fmt::format("Wrote {} to {}\n{}{}", counted(submodel->nodes.size(), "node"), filesText(*saved),
                     portLines("input", submodel->inputs), portLines("output", submodel->outputs));
     return {};
 }
 
-Report extractModel(const ExtractCommand& command) {
+Report extractModel(const ExtractArguments& command) {
     Report report;
     const Result<GivenQuery> query = resolveQuery(command.query);
     const Result<StatedTypes> types = command.statedTypes();
@@ -61,10 +93,17 @@ Report extractModel(const ExtractCommand& command) {
     return written ? report : report.fail(written.error().message);
 }
 
-} // namespace
-
-ExitStatus runExtract(const ExtractCommand& command) {
+ExitStatus runExtract(const ExtractArguments& command) {
     return extractModel(command).print();
 }
 
+const Subcommand extractCommand(
+    {.place = 60,
+     .name = "extract",
+     .summary = "Save what a query matches as a model that runs",
+     .typicalUse = "opscope extract model.onnx -p attention --match 1 --between -o attention.onnx",
+     .examples = extractExamples},
+    addExtractOptions, runExtract);
+
+} // namespace
 } // namespace opscope

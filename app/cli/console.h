@@ -2,6 +2,8 @@
 
 #include "core/graph/model.h"
 
+#include <span>
+
 namespace opscope {
 
 /// As grep's.
@@ -14,6 +16,7 @@ struct Report {
     std::string messages;
 
     void warn(std::string_view message);
+    void warnOfAll(std::span<const std::string> warnings);
     Report& fail(std::string_view message);
     /// Loads a model, and notes its warnings or why it could not be loaded. Null on failure.
     ModelPtr load(const std::string& path);

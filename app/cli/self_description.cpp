@@ -1,4 +1,4 @@
-#include "app/self_description.h"
+#include "app/cli/self_description.h"
 
 #include "core/query/library.h"
 #include "ui/workspace/folders.h"

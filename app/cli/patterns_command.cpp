@@ -1,13 +1,29 @@
-#include "app/commands.h"
-#include "app/in_order.h"
+#include "app/cli/in_order.h"
+#include "app/cli/subcommand.h"
 #include "core/base/text.h"
 #include "core/report/json_report.h"
 #include "core/report/library_report.h"
 #include "ui/workspace/folders.h"
 
 namespace opscope {
+namespace {
 
-ExitStatus runPatterns(const PatternsOptions& options) {
+constexpr const char* patternsExamples = R"(Examples:
+  opscope patterns
+  opscope patterns model.onnx --json)";
+
+struct PatternsArguments {
+    /// With none, the library is listed.
+    std::vector<std::string> models;
+    bool json = false;
+};
+
+void addPatternsOptions(CLI::App& command, PatternsArguments& options) {
+    command.add_option("MODEL", options.models, "ONNX files to take a census of");
+    command.add_flag("--json", options.json, "One JSON object on one line");
+}
+
+ExitStatus runPatterns(const PatternsArguments& options) {
     const std::vector<LibraryPattern> library = readLibrary(patternFolders());
     if (options.models.empty()) {
         Report report{.output = options.json ? libraryJson(library) + '\n' : libraryText(library)};
@@ -35,4 +51,12 @@ ExitStatus runPatterns(const PatternsOptions& options) {
     });
 }
 
+const Subcommand patternsCommand({.place = 40,
+                                  .name = "patterns",
+                                  .summary = "List the pattern library, or count each pattern in a model",
+                                  .typicalUse = "opscope patterns model.onnx",
+                                  .examples = patternsExamples},
+                                 addPatternsOptions, runPatterns);
+
+} // namespace
 } // namespace opscope

@@ -1,4 +1,4 @@
-#include "app/console.h"
+#include "app/cli/console.h"
 
 #include "core/base/text.h"
 #include "core/io/load_model.h"
@@ -13,6 +13,11 @@ namespace opscope {
 
 void Report::warn(std::string_view message) {
     messages += fmt::format("opscope: warning: {}\n", message);
+}
+
+void Report::warnOfAll(std::span<const std::string> warnings) {
+    for (const std::string& warning : warnings)
+        warn(warning);
 }
 
 Report& Report::fail(std::string_view message) {

@@ -1,9 +1,10 @@
-#include "app/transform_commands.h"
+#include "app/cli/writing_options.h"
 
 #include "core/base/phrases.h"
 #include "core/base/text.h"
 #include "core/graph/encoding.h"
 
+#include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
 namespace opscope {
@@ -29,9 +30,19 @@ Result<StatedTypes> WritingOptions::statedTypes() const {
     return stated;
 }
 
-void warnOfAll(Report& report, const std::vector<std::string>& warnings) {
-    for (const std::string& warning : warnings)
-        report.warn(warning);
+void addWritingOptions(CLI::App& command, WritingOptions& options, const char* output, const char* kind) {
+    command.add_option("MODEL", options.model, "An ONNX file")->required();
+    command.add_option("-o,--output", options.output, output)->type_name(kind)->required();
+    command.add_option("--weights", options.weights, "In the model, or in a .data file beside it")
+        ->transform(CLI::IsMember({"inside", "external"}, CLI::ignore_case))
+        ->option_text("inside|external");
+}
+
+void addTypeOption(CLI::App& command, WritingOptions& options) {
+    command
+        .add_option("--type", options.types, "The type of an input or output, where it cannot be inferred")
+        ->allow_extra_args(false)
+        ->option_text("NAME=TYPE");
 }
 
 std::string filesText(const Saved& saved) {

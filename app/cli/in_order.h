@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/console.h"
+#include "app/cli/console.h"
 
 #include <algorithm>
 #include <atomic>

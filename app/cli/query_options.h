@@ -1,7 +1,11 @@
 #pragma once
 
-#include "app/console.h"
+#include "app/cli/console.h"
 #include "core/match/answer.h"
+
+namespace CLI {
+class App;
+}
 
 namespace opscope {
 
@@ -17,6 +21,8 @@ struct QueryOptions {
 
     bool given() const { return text || file || pattern || start; }
 };
+
+void addQueryOptions(CLI::App& command, QueryOptions& query);
 
 struct GivenQuery {
     Query query;

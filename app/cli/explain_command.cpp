@@ -1,0 +1,70 @@
+#include "app/cli/query_options.h"
+#include "app/cli/subcommand.h"
+#include "core/base/text.h"
+#include "core/report/json_report.h"
+#include "core/report/text_report.h"
+
+namespace opscope {
+namespace {
+
+constexpr const char* explainExamples = R"(Examples:
+  opscope explain model.onnx -p gelu
+  opscope explain model.onnx -q 'find Relu(Conv) contained' --json
+  opscope explain model.onnx -q "from Conv through Relu to Conv" --node /layer1/conv1/Conv
+
+Exit status: 0 there is a near miss or the node matches, 1 there is none, 2 an error.)";
+
+struct ExplainArguments {
+    std::string model;
+    QueryOptions query;
+    bool json = false;
+    std::optional<std::string> node;
+    std::size_t most = 100;
+};
+
+void addExplainOptions(CLI::App& command, ExplainArguments& options) {
+    command.add_option("MODEL", options.model, "An ONNX file")->required();
+    addQueryOptions(command, options.query);
+    command.add_flag("--json", options.json, "One JSON object on one line");
+    command.add_option("--node", options.node, "Why not this one? A node's name or id")->type_name("NAME");
+    command.add_option("--limit", options.most, "How many near misses to list (default: 100)")
+        ->check(CLI::Range(1, std::numeric_limits<int>::max()).description(""))
+        ->type_name("N");
+}
+
+Report explainOne(const ExplainArguments& options) {
+    Report report;
+    const Result<GivenQuery> query = resolveQuery(options.query);
+    if (!query)
+        return report.fail(query.error().message);
+    const ModelPtr model = report.load(options.model);
+    const std::optional<Answer> answer = model ? query->run(*model, report) : std::nullopt;
+    if (!answer)
+        return report;
+    const Result<NodeId> node = options.node ? nodeCalled(*model, *options.node) : NodeId();
+    const Result<Explanation> explanation =
+        node ? explain(*answer, query->query, query->source, {*node, options.most}) : errorOf(node);
+    if (!explanation)
+        return report.fail(explanation.error().message);
+    if (!explanation->complete && answer->complete())
+        report.warn(whyIncomplete(*answer, *explanation));
+    report.output = options.json ? explanationJson(*answer, trimmed(query->source), *explanation) + '\n'
+                                 : explanationText(*answer, query->source, *explanation);
+    report.status =
+        explanation->total > 0 || explanation->nodeMatches ? ExitStatus::Done : ExitStatus::NothingFound;
+    return report;
+}
+
+ExitStatus runExplain(const ExplainArguments& options) {
+    return explainOne(options).print();
+}
+
+const Subcommand explainCommand({.place = 30,
+                                 .name = "explain",
+                                 .summary = "Show what almost matches a query, and why it does not",
+                                 .typicalUse = "opscope explain model.onnx -p gelu",
+                                 .examples = explainExamples},
+                                addExplainOptions, runExplain);
+
+} // namespace
+} // namespace opscope

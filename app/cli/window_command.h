@@ -1,0 +1,21 @@
+#pragma once
+
+#include "app/cli/query_options.h"
+
+/// What the program does without a subcommand.
+namespace opscope {
+
+struct WindowOptions {
+    /// Models, an .opq file and a .part file, in any order.
+    std::vector<std::string> files;
+    QueryOptions query;
+
+    bool given() const { return !files.empty() || query.given(); }
+};
+
+void addWindowOptions(CLI::App& program, WindowOptions& options);
+
+/// Qt wants the program's own name.
+ExitStatus runWindow(const WindowOptions& options, char* program);
+
+} // namespace opscope
