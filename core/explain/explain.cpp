@@ -52,17 +52,19 @@ void shortlist(Inquiry& inquiry) {
 }
 
 /// Those of `roots` that `text` admits, sorted.
-std::vector<NodeId> admitted(const Model& model, const std::string& text, const std::vector<NodeId>& roots,
-                             const Control& control) {
+std::vector<NodeId> admitted(const Inquiry& inquiry, const std::string& text,
+                             const std::vector<NodeId>& roots) {
+    const AnalysesPtr& analyses = inquiry.answer.analyses();
     constexpr std::uint64_t steps = 1'000'000;
     const Result<Query> query = parseQuery(text);
     std::vector<NodeId> nodes;
     if (const auto* find = query ? query->as<FindQuery>() : nullptr) {
-        const FindOptions options{.roots = roots, .limits = {steps / 10, steps}};
-        std::ranges::transform(findMatches(model, *find, options, control).value_or(Matches()).list,
-                               std::back_inserter(nodes), &Match::root);
+        const FindOptions options{.roots = roots, .limits = {steps / 10, steps}, .analyses = analyses};
+        std::ranges::transform(
+            findMatches(inquiry.model, *find, options, inquiry.control).value_or(Matches()).list,
+            std::back_inserter(nodes), &Match::root);
     } else if (query) {
-        nodes = Answer::run(model, *query, control)
+        nodes = Answer::run(analyses, *query, inquiry.control)
                     .map([](const Answer& answer) { return answer.nodes(); })
                     .value_or(nodes);
     }
@@ -81,7 +83,7 @@ void checkFixes(const Inquiry& inquiry, QueryKind kind, std::vector<NearMiss>& m
                                                                                            : miss.root);
     }
     for (auto& [text, roots] : rootsByText)
-        roots = admitted(inquiry.model, text, roots, inquiry.control);
+        roots = admitted(inquiry, text, roots);
     for (NearMiss& miss : misses) {
         const NodeId wanted = inquiry.node && kind != QueryKind::Find ? inquiry.node : miss.root;
         if (miss.fix && !std::ranges::binary_search(rootsByText[miss.fix->query], wanted))
@@ -115,7 +117,8 @@ Result<Explanation> explain(const Answer& answer, const Query& query, std::strin
         miss.reason = printable(account.reason);
         if (account.piece && !inquiry.textOf(*account.piece).empty())
             miss.piece = account.piece;
-        if (const std::optional<Edit>& edit = account.edit; edit && !inquiry.textOf(edit->range).empty()) {
+        if (const std::optional<TextEdit>& edit = account.edit;
+            edit && !inquiry.textOf(edit->range).empty()) {
             std::string edited(text);
             edited.replace(edit->range.begin, edit->range.end - edit->range.begin, edit->replacement);
             miss.fix = {printable(edit->summary), std::string(trimmed(edited))};

@@ -46,6 +46,7 @@ struct ExplainOptions {
 };
 
 /// `answer` is what `query` found, and `text` what `query` was parsed from; without it no fix is offered.
+/// Fields are read from the answer's analyses.
 Result<Explanation> explain(const Answer& answer, const Query& query, std::string_view text,
                             const ExplainOptions& options = {}, const Control& control = {});
 

@@ -41,7 +41,7 @@ Account accountOf(const Inquiry& inquiry, const GraphQuery& query, const Stop& s
         return {fmt::format("{} {} {}, so this match is not exclusive", typeAt(end.vertex),
                             end.cause == Cause::ExtraProducer ? "also reads" : "also feeds",
                             withArticle(model[end.intruder].type())),
-                query.exclusiveClause, Edit{"Drop “exclusive”", query.exclusiveClause, ""}};
+                query.exclusiveClause, TextEdit{"Drop “exclusive”", query.exclusiveClause, ""}};
     }
     const GraphQuery::Edge* edge = end.edge == noIndex ? nullptr : &query.edges[end.edge];
     if (end.cause == Cause::Edge) {
@@ -55,7 +55,8 @@ Account accountOf(const Inquiry& inquiry, const GraphQuery& query, const Stop& s
     if (end.cause == Cause::NoNeighbour)
         return {fmt::format("{} no further node that could be '{}'", neighbour, vertex.name), edge->origin};
     const Node& node = model[end.candidate];
-    const Failure failure = whyFalse(model, vertex.predicate, Arity::Node, {&node, &node});
+    const Failure failure =
+        whyFalse(model, vertex.predicate, Arity::Node, {&node, &node}, {}, inquiry.reading());
     Account account{fmt::format("{} {}, where '{}' wants {}", neighbour, withArticle(node.type()),
                                 vertex.name, failure.phrase),
                     failure.condition->origin};
@@ -87,7 +88,7 @@ Result<void> findMisses(Inquiry& inquiry, const GraphQuery& query) {
         if (Stop& stop = furthest[end.start]; closenessOf(end) > stop.closeness)
             stop = {end, {end.assigned.begin(), end.assigned.end()}, closenessOf(end)};
     };
-    const GraphRules rules = rulesOf(inquiry.model, query);
+    const GraphRules rules = rulesOf(inquiry.model, query, inquiry.reading());
     const Result<Matches> searched =
         findSubgraphs(inquiry.model, rules, {20'000, 20'000'000}, inquiry.control, note);
     if (!searched)

@@ -6,7 +6,7 @@
 namespace opscope {
 
 /// A change to the query's text that may turn out to be a Fix.
-struct Edit {
+struct TextEdit {
     std::string summary;
     TextRange range;
     std::string replacement;
@@ -15,7 +15,7 @@ struct Edit {
 struct Account {
     std::string reason;
     std::optional<TextRange> piece;
-    std::optional<Edit> edit;
+    std::optional<TextEdit> edit;
 };
 
 /// A near miss whose words are only made if it is listed.
@@ -37,6 +37,8 @@ struct Inquiry {
     std::vector<bool> isMatched;
     std::vector<Suspect> suspects;
     bool complete = true;
+
+    Reading reading(Strictness strictness = {}) const { return {strictness, nullptr, answer.analyses()}; }
 
     /// Empty where there is no text.
     std::string_view textOf(TextRange range) const {

@@ -1,7 +1,7 @@
 #include "core/explain/miss_wording.h"
 
 #include "core/graph/display.h"
-#include "core/match/datum.h"
+#include "core/match/datum_operations.h"
 #include "core/query/printer.h"
 
 #include <fmt/format.h>
@@ -13,7 +13,7 @@ namespace opscope {
 namespace {
 
 /// Lists are cut short once `room` items have been spelled, nested ones included.
-std::string datumText(const Model& model, const Datum& datum, Scratch& scratch, int& room) {
+std::string datumTextWithin(const Model& model, const Datum& datum, Scratch& scratch, int& room) {
     if (const auto* flag = datum.as<bool>())
         return printLiteral(*flag);
     if (const auto* integer = datum.as<std::int64_t>())
@@ -33,16 +33,11 @@ std::string datumText(const Model& model, const Datum& datum, Scratch& scratch, 
     std::vector<std::string> items;
     for (std::int64_t place = 0; place < std::min(*size.as<std::int64_t>(), mostItems) && room > 0; ++place) {
         --room;
-        items.push_back(datumText(model, element(datum, {place}, scratch), scratch, room));
+        items.push_back(datumTextWithin(model, element(datum, {place}, scratch), scratch, room));
     }
     if (std::ssize(items) < *size.as<std::int64_t>())
         items.emplace_back("…");
     return fmt::format("[{}]", fmt::join(items, ", "));
-}
-
-std::string datumText(const Model& model, const Datum& datum, Scratch& scratch) {
-    int room = 16;
-    return datumText(model, datum, scratch, room);
 }
 
 bool varies(const Expr& expr) {
@@ -74,6 +69,11 @@ std::string valuePhrase(const Model& model, ValueId id) {
                        value.name);
 }
 
+std::string datumText(const Model& model, const Datum& datum, Scratch& scratch) {
+    int room = 16;
+    return datumTextWithin(model, datum, scratch, room);
+}
+
 Failure whyFalse(const Model& model, const Expr& predicate, Arity arity, const Subjects& subjects,
                  std::span<const std::string> labels, const Reading& reading) {
     const std::span<const Expr> conditions = conjunctsOf(predicate);
@@ -97,9 +97,9 @@ Failure whyFalse(const Model& model, const Expr& predicate, Arity arity, const S
                                     facts.empty() ? "" : ", as ", fmt::join(facts, " and "))};
 }
 
-Edit alsoType(const Inquiry& inquiry, const Expr& condition, const Node& node) {
+TextEdit alsoType(const Inquiry& inquiry, const Expr& condition, const Node& node) {
     const std::string type = spelledType(node);
-    Edit edit{"Allow " + node.type(), condition.origin, type};
+    TextEdit edit{"Allow " + node.type(), condition.origin, type};
     if (condition.kind != Expr::Kind::Literal)
         edit.replacement = fmt::format("{} {} {}", inquiry.textOf(condition.origin),
                                        condition.kind == Expr::Kind::Types ? "|" : "or", type);

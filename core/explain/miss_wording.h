@@ -14,6 +14,9 @@ std::string spelledType(const Node& node);
 /// "a Cast", "1.5", "the graph input 'x'", "empty"
 std::string valuePhrase(const Model& model, ValueId value);
 
+/// As Python would print it, with long lists cut short.
+std::string datumText(const Model& model, const Datum& datum, Scratch& scratch);
+
 /// The first part of an `and` that does not hold.
 struct Failure {
     const Expr* condition = nullptr;
@@ -22,9 +25,9 @@ struct Failure {
 };
 
 Failure whyFalse(const Model& model, const Expr& predicate, Arity arity, const Subjects& subjects,
-                 std::span<const std::string> labels = {}, const Reading& reading = {});
+                 std::span<const std::string> labels, const Reading& reading);
 
 /// Widens a condition to nodes of this type.
-Edit alsoType(const Inquiry& inquiry, const Expr& condition, const Node& node);
+TextEdit alsoType(const Inquiry& inquiry, const Expr& condition, const Node& node);
 
 } // namespace opscope

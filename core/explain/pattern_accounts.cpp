@@ -87,12 +87,12 @@ public:
                 whyFalse(model_, *query.where, Arity::Match, {&root, &root, {}, attempt_.bindings},
                          pattern_.labels(), pattern_.reading());
             return {"The pattern matches, but fails " + failure.phrase, failure.condition->origin,
-                    Edit{"Drop “where”", query.whereClause, ""}};
+                    TextEdit{"Drop “where”", query.whereClause, ""}};
         }
         return {fmt::format("{}'s output is also {}, so this match is not contained",
                             model_[model_[leak->value].producer].type(),
                             leak->reader ? "read by " + model_[leak->reader].type() : "a graph output"),
-                query.containedClause, Edit{"Drop “contained”", query.containedClause, ""}};
+                query.containedClause, TextEdit{"Drop “contained”", query.containedClause, ""}};
     }
 
 private:
@@ -115,30 +115,31 @@ private:
         return strictness.types && found_ != nullptr && !found_->op->isOnnx() ? " that is not ONNX's" : "";
     }
 
-    std::optional<Edit> edit() const {
+    std::optional<TextEdit> edit() const {
         const std::string_view whole = inquiry_.textOf(syntax_.origin);
         if (attempt_.fault == Fault::Interposed) {
-            return Edit{fmt::format("Allow {} there: {}?(…)", withArticle(found_->type()), found_->type()),
-                        syntax_.origin, fmt::format("{}?({})", spelledType(*found_), whole)};
+            return TextEdit{
+                fmt::format("Allow {} there: {}?(…)", withArticle(found_->type()), found_->type()),
+                syntax_.origin, fmt::format("{}?({})", spelledType(*found_), whole)};
         }
         if (attempt_.fault == Fault::Missing) {
             const std::string summary = fmt::format("Make {} optional", printTypes(syntax_.types));
             if (syntax_.operands.size() == 1)
-                return Edit{summary, syntax_.head, fmt::format("{}?", inquiry_.textOf(syntax_.head))};
-            return Edit{
+                return TextEdit{summary, syntax_.head, fmt::format("{}?", inquiry_.textOf(syntax_.head))};
+            return TextEdit{
                 summary, syntax_.origin,
                 fmt::format("({} | {})", whole, inquiry_.textOf(syntax_.operands[attempt_.operand].origin))};
         }
         if (syntax_.kind == Kind::Number && attempt_.value && model_[attempt_.value].isConstant)
-            return Edit{"Allow any constant there", syntax_.origin,
-                        syntax_.label.empty() ? "const" : "$" + syntax_.label + ":const"};
+            return TextEdit{"Allow any constant there", syntax_.origin,
+                            syntax_.label.empty() ? "const" : "$" + syntax_.label + ":const"};
         if (syntax_.kind != Kind::Operator || found_ == nullptr || syntax_.types.empty())
             return std::nullopt;
         std::vector<TypeName> types = syntax_.types;
         types.push_back({{}, found_->type(), {}});
-        return Edit{"Allow " + printTypes(types),
-                    {syntax_.head.begin, syntax_.guard ? syntax_.guardClause.begin : syntax_.head.end},
-                    printTypes(types)};
+        return TextEdit{"Allow " + printTypes(types),
+                        {syntax_.head.begin, syntax_.guard ? syntax_.guardClause.begin : syntax_.head.end},
+                        printTypes(types)};
     }
 
     Account guard() const {
@@ -149,7 +150,7 @@ private:
                                          {found_, nullptr, attempt_.value, attempt_.bindings},
                                          pattern_.labels(), pattern_.reading());
         return {fmt::format("{} fails {}", subject, failure.phrase), failure.condition->origin,
-                Edit{"Drop the guard", syntax_.guardClause, ""}};
+                TextEdit{"Drop the guard", syntax_.guardClause, ""}};
     }
 
     Account inputCount() const {

@@ -65,8 +65,8 @@ public:
                 return Account{fmt::format("The chain has {}, where min wants {}{}", counted(cells, "cell"),
                                            query.fewestCells, why ? "; past its end, " + why().reason : ""),
                                query.minClause,
-                               Edit{fmt::format("Lower min to {}", cells), query.minClause,
-                                    fmt::format("min {}", cells)}};
+                               TextEdit{fmt::format("Lower min to {}", cells), query.minClause,
+                                        fmt::format("min {}", cells)}};
             };
             const double closeness = 0.5 + 0.5 * static_cast<double>(cells) / query.fewestCells;
             inquiry_.suspects.push_back(
@@ -129,7 +129,8 @@ private:
 } // namespace
 
 Result<void> findMisses(Inquiry& inquiry, const FindQuery& query) {
-    auto pattern = CompiledPattern::compile(inquiry.model, {query}, {strictnessOf(query), {}});
+    auto pattern = CompiledPattern::compile(inquiry.model, {query}, inquiry.reading(strictnessOf(query)),
+                                            inquiry.control);
     if (!pattern)
         return errorOf(pattern);
     PatternInquiry(inquiry, std::move(*pattern)).tryRoots();
@@ -139,9 +140,11 @@ Result<void> findMisses(Inquiry& inquiry, const FindQuery& query) {
 Result<void> findMisses(Inquiry& inquiry, const RepeatQuery& query) {
     RepeatQuery anyLength = query;
     anyLength.fewestCells = 1;
-    auto pattern = CompiledPattern::compile(inquiry.model, {query}, {});
+    auto pattern = CompiledPattern::compile(inquiry.model, {query}, inquiry.reading(), inquiry.control);
     const Result<Matches> chains =
-        pattern ? findChains(inquiry.model, anyLength, {}, inquiry.control) : errorOf(pattern);
+        pattern
+            ? findChains(inquiry.model, anyLength, {.analyses = inquiry.answer.analyses()}, inquiry.control)
+            : errorOf(pattern);
     if (!chains)
         return errorOf(chains);
     PatternInquiry patterns(inquiry, std::move(*pattern));

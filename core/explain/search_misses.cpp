@@ -24,7 +24,7 @@ Suspect refusedBy(const Inquiry& inquiry, NodeId node, NodeId blocker, std::stri
 
 Result<void> findMisses(Inquiry& inquiry, const SearchQuery& query) {
     const Model& model = inquiry.model;
-    const SearchRules rules = rulesOf(model, query);
+    const SearchRules rules = rulesOf(model, query, inquiry.reading());
     const Result<Cone> unbounded = searchCone(model, {query.kind, rules.from}, inquiry.control);
     if (!unbounded)
         return errorOf(unbounded);

@@ -31,7 +31,7 @@ public:
         : inquiry_(inquiry),
           model_(inquiry.model),
           query_(query),
-          rules_(rulesOf(model_, query)),
+          rules_(rulesOf(model_, query, inquiry.reading())),
           ahead_(query.direction == Direction::Down ? model_.consumers : model_.producers),
           isDone_(model_.nodes.size()),
           fromStart_(model_.nodes.size()),
@@ -44,7 +44,7 @@ public:
 
     void tryStarts() {
         const std::span<const Expr> conditions = conjunctsOf(query_.start);
-        const Predicate firstCondition(model_, conditions.front());
+        const Predicate firstCondition(model_, conditions.front(), {}, inquiry_.reading());
         for (const Node& node : model_.nodes) {
             const bool isStart = fromStart_[node.id.index].exists() && !fromStart_[node.id.index].link;
             if (!isStart && conditions.size() > 1 && firstCondition(node))
@@ -152,7 +152,8 @@ private:
         if (isEnd_[to.index])
             return {fmt::format("The path ends before, at {}", withArticle(reached.type())),
                     query_.end->origin};
-        const Failure failure = whyFalse(model_, *query_.relay, Arity::Step, {&model_[from], &reached});
+        const Failure failure =
+            whyFalse(model_, *query_.relay, Arity::Step, {&model_[from], &reached}, {}, inquiry_.reading());
         return {fmt::format("The step from {} to {} is refused by the relay {}", model_[from].type(),
                             reached.type(), failure.phrase),
                 failure.condition->origin, alsoType(inquiry_, *query_.relay, reached)};
@@ -172,7 +173,8 @@ private:
 
     void notAStart(NodeId id, double closeness) {
         addSuspect({id, id, {}, closeness}, [this, &node = model_[id], isAsked = closeness == 0] {
-            const Failure failure = whyFalse(model_, query_.start, Arity::Node, {&node, &node});
+            const Failure failure =
+                whyFalse(model_, query_.start, Arity::Node, {&node, &node}, {}, inquiry_.reading());
             return Account{fmt::format("{}{} is not a start: it fails {}",
                                        isAsked ? "No start leads here, and " : "", node.type(),
                                        failure.phrase),

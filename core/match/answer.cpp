@@ -10,12 +10,12 @@
 
 namespace opscope {
 
-Answer::Answer(const Model& model, QueryKind kind, Found found, std::vector<std::string> gaps)
-    : model_(&model), kind_(kind), found_(std::move(found)), gaps_(std::move(gaps)) {
+Answer::Answer(AnalysesPtr analyses, QueryKind kind, Found found, std::vector<std::string> gaps)
+    : analyses_(std::move(analyses)), kind_(kind), found_(std::move(found)), gaps_(std::move(gaps)) {
     if (matches() == nullptr)
         return;
     gaps_.insert(gaps_.end(), matches()->gaps.begin(), matches()->gaps.end());
-    std::vector<bool> isMatched(model.nodes.size());
+    std::vector<bool> isMatched(model().nodes.size());
     for (const Match& match : matches()->list) {
         for (const NodeId node : match.nodes)
             isMatched[node.index] = true;
@@ -27,14 +27,21 @@ Answer::Answer(const Model& model, QueryKind kind, Found found, std::vector<std:
 }
 
 Result<Answer> Answer::run(const Model& model, const Query& query, const Control& control) {
-    const Reading reading{{}, std::make_shared<Gaps>()};
+    return run(Analyses::borrowing(model), query, control);
+}
+
+Result<Answer> Answer::run(const AnalysesPtr& analyses, const Query& query, const Control& control) {
+    if (const Result<void> prepared = prepareFields(query, *analyses, control); !prepared)
+        return errorOf(prepared);
+    const Model& model = *analyses->model();
+    const Reading reading{{}, std::make_shared<Gaps>(), analyses};
     const auto wrap = [&](auto found) {
-        return Answer(model, query.kind(), std::move(found), reading.gaps->causes());
+        return Answer(analyses, query.kind(), std::move(found), reading.gaps->causes());
     };
     if (const auto* find = query.as<FindQuery>())
-        return findMatches(model, *find, {}, control).map(wrap);
+        return findMatches(model, *find, {.analyses = analyses}, control).map(wrap);
     if (const auto* repeat = query.as<RepeatQuery>())
-        return findChains(model, *repeat, {}, control).map(wrap);
+        return findChains(model, *repeat, {.analyses = analyses}, control).map(wrap);
     if (const auto* graph = query.as<GraphQuery>())
         return findSubgraphs(model, rulesOf(model, *graph, reading), {}, control).map(wrap);
     if (const auto* search = query.as<SearchQuery>())

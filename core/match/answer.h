@@ -7,12 +7,16 @@
 
 namespace opscope {
 
-/// What a query of any kind finds in a model, which must outlive it.
+/// What a query of any kind finds in a model.
 class Answer {
 public:
+    /// The model must outlive the answer. Its free dimensions have no sizes.
     static Result<Answer> run(const Model& model, const Query& query, const Control& control = {});
+    /// At the sizes of `analyses`, which the answer keeps alive.
+    static Result<Answer> run(const AnalysesPtr& analyses, const Query& query, const Control& control = {});
 
-    const Model& model() const { return *model_; }
+    const Model& model() const { return *analyses_->model(); }
+    const AnalysesPtr& analyses() const { return analyses_; }
     QueryKind kind() const { return kind_; }
     /// A walk's opset or all the matches' nodes, in file order; for a search, in visiting order.
     const std::vector<NodeId>& nodes() const;
@@ -35,9 +39,9 @@ public:
 private:
     using Found = std::variant<Walk, Matches, Cone>;
 
-    Answer(const Model& model, QueryKind kind, Found found, std::vector<std::string> gaps);
+    Answer(AnalysesPtr analyses, QueryKind kind, Found found, std::vector<std::string> gaps);
 
-    const Model* model_;
+    AnalysesPtr analyses_;
     QueryKind kind_;
     Found found_;
     std::vector<NodeId> matchedNodes_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/match/datum.h"
+#include "core/match/datum_operations.h"
 
 /// What a rule has to show about shapes and axes before it may replace something.
 namespace opscope {

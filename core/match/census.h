@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/analyses.h"
 #include "core/base/control.h"
 #include "core/graph/model.h"
 #include "core/query/library.h"
@@ -16,5 +17,7 @@ struct Tally {
 
 /// An error if the file is no query, with the line and column.
 Result<Tally> tallyOf(const Model& model, const LibraryPattern& pattern, const Control& control = {});
+Result<Tally> tallyOf(const AnalysesPtr& analyses, const LibraryPattern& pattern,
+                      const Control& control = {});
 
 } // namespace opscope

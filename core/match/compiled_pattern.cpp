@@ -53,8 +53,8 @@ bool isRoundedFrom(double element, ElementType type, double number) {
 
 } // namespace
 
-Result<std::unique_ptr<const CompiledPattern>> CompiledPattern::compile(const Model& model, Query query,
-                                                                        const Reading& reading) {
+Result<std::unique_ptr<const CompiledPattern>>
+CompiledPattern::compile(const Model& model, Query query, const Reading& reading, const Control& control) {
     try {
         checkDefinitions(query);
     } catch (const SyntaxError& error) {
@@ -63,7 +63,10 @@ Result<std::unique_ptr<const CompiledPattern>> CompiledPattern::compile(const Mo
     auto compiled = std::make_unique<CompiledPattern>();
     compiled->model_ = &model;
     compiled->query_ = std::move(query);
-    compiled->reading_ = reading;
+    compiled->reading_ = reading.about(model);
+    if (const Result<void> prepared = prepareFields(compiled->query_, *compiled->reading_.analyses, control);
+        !prepared)
+        return errorOf(prepared);
     compiled->labels_ = labelsOf(compiled->query_);
     for (const auto& op : model.operators)
         compiled->commutes_.push_back(isCommutative(*op));

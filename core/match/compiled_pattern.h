@@ -40,9 +40,10 @@ struct PatternPart {
 /// The patterns of a `find` or `repeat` query made ready for one model, which must outlive them.
 class CompiledPattern {
 public:
-    /// An error if a named pattern is missing or leads straight back to itself.
-    static Result<std::unique_ptr<const CompiledPattern>> compile(const Model& model, Query query,
-                                                                  const Reading& reading);
+    /// An error if a named pattern is missing or leads straight back to itself. The analyses that the query
+    /// reads are made here.
+    static Result<std::unique_ptr<const CompiledPattern>>
+    compile(const Model& model, Query query, const Reading& reading, const Control& control);
 
     const Model& model() const { return *model_; }
     const Query& query() const { return query_; }

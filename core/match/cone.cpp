@@ -142,10 +142,11 @@ private:
 } // namespace
 
 SearchRules rulesOf(const Model& model, const SearchQuery& query, const Reading& reading) {
+    const Reading shared = reading.about(model);
     const auto given = [&](const std::optional<Expr>& clause) {
-        return clause ? NodePredicate(Predicate(model, *clause, {}, reading)) : NodePredicate();
+        return clause ? NodePredicate(Predicate(model, *clause, {}, shared)) : NodePredicate();
     };
-    return {query.kind, Predicate(model, query.from, {}, reading), given(query.stop), given(query.exclude),
+    return {query.kind, Predicate(model, query.from, {}, shared), given(query.stop), given(query.exclude),
             given(query.hide)};
 }
 

@@ -209,8 +209,9 @@ void dropThoseWithinOthers(const Model& model, std::vector<Match>& matches) {
 
 Result<Matches> findMatches(const Model& model, const FindQuery& query, const FindOptions& options,
                             const Control& control) {
-    const Reading reading{options.strictness.value_or(strictnessOf(query)), std::make_shared<Gaps>()};
-    const auto pattern = CompiledPattern::compile(model, {query}, reading);
+    const Reading reading{options.strictness.value_or(strictnessOf(query)), std::make_shared<Gaps>(),
+                          options.analyses};
+    const auto pattern = CompiledPattern::compile(model, {query}, reading, control);
     const auto bound = pattern ? initialBindings(**pattern, options) : errorOf(pattern);
     if (!bound)
         return errorOf(bound);
@@ -230,8 +231,9 @@ Result<Matches> findMatches(const Model& model, const FindQuery& query, const Fi
 
 Result<Matches> findChains(const Model& model, const RepeatQuery& query, const FindOptions& options,
                            const Control& control) {
-    const Reading reading{options.strictness.value_or(Strictness()), std::make_shared<Gaps>()};
-    const auto pattern = CompiledPattern::compile(model, {query}, reading);
+    const Reading reading{options.strictness.value_or(Strictness()), std::make_shared<Gaps>(),
+                          options.analyses};
+    const auto pattern = CompiledPattern::compile(model, {query}, reading, control);
     const auto bound = pattern ? initialBindings(**pattern, options) : errorOf(pattern);
     if (!bound)
         return errorOf(bound);

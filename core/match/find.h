@@ -20,6 +20,8 @@ struct FindOptions {
     Tracer* tracer = nullptr;
     /// By default that of a rule for a query with `replace`, and otherwise none.
     std::optional<Strictness> strictness;
+    /// The model's, for their sizes and for what they have worked out already. May be null.
+    AnalysesPtr analyses;
 };
 
 /// A `replace` clause is not carried out.

@@ -1,9 +1,9 @@
 #include "core/match/predicate.h"
 
+#include "core/analysis/field_context.h"
 #include "core/base/text.h"
-#include "core/graph/nesting.h"
 #include "core/match/axis_facts.h"
-#include "core/match/datum.h"
+#include "core/match/datum_operations.h"
 
 #include <re2/re2.h>
 
@@ -24,14 +24,20 @@ struct Term {
     Subject subject = Subject::X;
     /// For a label: its place among the bindings.
     std::size_t label = 0;
+    /// For a field. The text need not tell whether its owner is a node or a value, and both have a `name`.
+    NodeReader ofNode = nullptr;
+    ValueReader ofValue = nullptr;
     /// For the right side of `=~`.
     std::unique_ptr<RE2> pattern;
 };
 
 class Evaluation {
 public:
-    Evaluation(const Model& model, Strictness strictness, const Subjects& subjects, Scratch& scratch)
-        : model_(model), strictness_(strictness), subjects_(subjects), scratch_(scratch) {}
+    Evaluation(const Model& model, const Reading& reading, const Subjects& subjects, Scratch& scratch)
+        : model_(model),
+          subjects_(subjects),
+          scratch_(scratch),
+          context_{model, *reading.analyses, reading.strictness, scratch} {}
 
     Truth test(const Term& term) const {
         if (!term.byOperator.empty() && node(term.subject) != nullptr)
@@ -39,7 +45,7 @@ public:
         switch (term.expr->kind) {
         case ExprKind::Types:
             if (const Node* subject = node(term.expr->subject))
-                return truthOf(hasType(model_, *subject->op, term.expr->types, strictness_));
+                return truthOf(hasType(model_, *subject->op, term.expr->types, context_.strictness));
             return Truth::Unknown;
         case ExprKind::Not: return !test(term.operands[0]);
         case ExprKind::And: return junction(term, Truth::False);
@@ -60,7 +66,7 @@ public:
             return term.label < subjects_.bindings.size() && subjects_.bindings[term.label]
                        ? Datum{subjects_.bindings[term.label]}
                        : Datum();
-        case ExprKind::Field: return field(operand(0), term.expr->field);
+        case ExprKind::Field: return field(operand(0), term);
         case ExprKind::Index: return element(operand(0), operand(1), scratch_);
         case ExprKind::Slice: return slice(operand(0), operand(1), operand(2), scratch_);
         case ExprKind::Call: return call(term);
@@ -146,73 +152,15 @@ private:
         return all;
     }
 
-    Datum field(const Datum& owner, Field field) const {
-        if (const auto* id = owner.as<NodeId>())
-            return nodeField(subjects_.x != nullptr && *id == subjects_.x->id ? *subjects_.x : model_[*id],
-                             field);
-        if (const auto* id = owner.as<ValueId>())
-            return valueField(model_[*id], field);
+    Datum field(const Datum& owner, const Term& term) const {
+        if (const auto* id = owner.as<NodeId>(); id != nullptr && term.ofNode != nullptr) {
+            // While a table by operator is made, `x` is a stand-in that the model does not have.
+            return term.ofNode(subjects_.x != nullptr && *id == subjects_.x->id ? *subjects_.x : model_[*id],
+                               context_);
+        }
+        if (const auto* id = owner.as<ValueId>(); id != nullptr && term.ofValue != nullptr)
+            return term.ofValue(model_[*id], context_);
         return {};
-    }
-
-    Datum nodeField(const Node& node, Field field) const {
-        const auto fanIn = [&] { return std::int64_t{std::ssize(model_.producers[node.id.index])}; };
-        const auto fanOut = [&] { return std::int64_t{std::ssize(model_.consumers[node.id.index])}; };
-        switch (field) {
-        case Field::Type: return {std::string_view(node.type())};
-        case Field::Name: return {std::string_view(node.name)};
-        case Field::Domain: return {std::string_view(node.domain())};
-        case Field::Id: return scratch_.keep(model_.idText(node.id));
-        case Field::Scope: return {std::string_view(node.scope)};
-        case Field::Inputs: return {std::span<const ValueId>(node.inputs)};
-        case Field::Outputs: return {std::span<const ValueId>(node.outputs)};
-        case Field::Attributes: return {Datum::AttributesOf{&node}};
-        case Field::FanIn: return {fanIn()};
-        case Field::FanOut: return {fanOut()};
-        case Field::IsComputingOp: return {node.op->isComputing};
-        case Field::IsBoundary: return {fanIn() == 0 || fanOut() == 0};
-        default: return {};
-        }
-    }
-
-    /// For a type or shape that is not known, or not in full.
-    Datum uninferred(const Datum& known = {}) const {
-        if (!model_.inferenceCutShort.empty())
-            scratch_.noteGap(model_.inferenceCutShort);
-        return known;
-    }
-
-    Datum valueField(const Value& value, Field field) const {
-        const std::optional<Shape>& shape = value.type.shape;
-        switch (field) {
-        case Field::Name: return {std::string_view(value.name)};
-        case Field::Dtype: return value.type.dtype().empty() ? uninferred() : Datum{value.type.dtype()};
-        case Field::Shape: {
-            const Datum sizes = shape ? Datum{std::span<const Dimension>(*shape)} : Datum();
-            return shape && std::ranges::all_of(*shape, &Dimension::known) ? sizes : uninferred(sizes);
-        }
-        case Field::Rank: return shape ? Datum{std::int64_t{std::ssize(*shape)}} : uninferred();
-        case Field::Index: return value.producer ? Datum{std::int64_t{value.outputIndex}} : Datum();
-        case Field::IsConstant: return {value.isConstant};
-        case Field::IsParameter: return {value.isInitializer};
-        case Field::IsGraphInput: return {value.isGraphInput};
-        case Field::IsGraphOutput: return {value.isGraphOutput};
-        case Field::Value: {
-            const Tensor* tensor = elementsOf(model_, value.id, strictness_);
-            return tensor != nullptr ? datumOf(*tensor, scratch_) : Datum();
-        }
-        case Field::SourceOp: return value.producer ? Datum{value.producer} : Datum{Datum::None()};
-        case Field::DestOps: {
-            std::vector<Datum> readers;
-            NodeId last;
-            for (const Use& use : model_.uses[value.id.index]) {
-                if (std::exchange(last, use.node) != use.node)
-                    readers.push_back({use.node});
-            }
-            return scratch_.keep(std::move(readers));
-        }
-        default: return {};
-        }
     }
 
     /// As in Python, `wanted` may be several strings.
@@ -236,7 +184,7 @@ private:
         if (node.attribute("axes") != nullptr)
             axes = element(attributes, {std::string_view("axes")}, scratch_);
         else if (node.ownInputCount > 1 && node.inputs[1])
-            axes = valueField(model_[node.inputs[1]], Field::Value);
+            axes = context_.elements(node.inputs[1]);
         return axesFromEnd(model_, node, axes, scratch_);
     }
 
@@ -251,7 +199,7 @@ private:
         else if (function == Function::Undoes && first.as<NodeId>() != nullptr &&
                  second.as<NodeId>() != nullptr)
             return datumOf(undoes(model_[*first.as<NodeId>()], model_[*second.as<NodeId>()]));
-        return fact.isUnknown() ? uninferred() : fact;
+        return fact.isUnknown() ? context_.uninferred() : fact;
     }
 
     Datum call(const Term& term) const {
@@ -292,9 +240,9 @@ private:
     }
 
     const Model& model_;
-    Strictness strictness_;
     const Subjects& subjects_;
     Scratch& scratch_;
+    FieldContext context_;
 };
 
 /// Bit flags for what an expression looks at.
@@ -308,7 +256,7 @@ unsigned readsOperatorOf(Subject subject) {
 
 /// Fills `term` and returns what it looks at. What looks at nothing is evaluated here once, and a condition
 /// on the operator alone once for each operator.
-unsigned compile(const Model& model, Strictness strictness, const Expr& expr,
+unsigned compile(const Model& model, const Reading& reading, const Expr& expr,
                  std::span<const std::string> labels, Term& term, Scratch& constants) {
     term.expr = &expr;
     term.operands.resize(expr.operands.size());
@@ -316,20 +264,28 @@ unsigned compile(const Model& model, Strictness strictness, const Expr& expr,
         term.label = static_cast<std::size_t>(std::ranges::find(labels, expr.label) - labels.begin());
     unsigned reads = expr.kind == ExprKind::Subject || expr.kind == ExprKind::Label ? readsMore : 0;
     for (std::size_t place = 0; place < expr.operands.size(); ++place) {
-        reads |= compile(model, strictness, expr.operands[place], labels, term.operands[place], constants);
+        reads |= compile(model, reading, expr.operands[place], labels, term.operands[place], constants);
         if (expr.kind == ExprKind::Compare && place > 0 && expr.operations[place - 1] == Operation::Matches)
             term.operands[place].pattern =
                 std::make_unique<RE2>(std::get<std::string>(expr.operands[place].literal), RE2::Quiet);
     }
     if (expr.kind == ExprKind::Types)
         reads = readsOperatorOf(expr.subject);
-    if (expr.kind == ExprKind::Field && expr.operands[0].kind == ExprKind::Subject &&
-        (expr.field == Field::Type || expr.field == Field::Domain || expr.field == Field::IsComputingOp))
-        reads = readsOperatorOf(expr.operands[0].subject);
+    if (expr.kind == ExprKind::Field) {
+        if (const Result<void> prepared = prepareField(expr.field, *reading.analyses); !prepared)
+            constants.noteGap(prepared.error().message);
+        if (const FieldInfo* field = findField(Sort::Value, expr.field))
+            term.ofValue = field->ofValue;
+        if (const FieldInfo* field = findField(Sort::Node, expr.field)) {
+            term.ofNode = field->ofNode;
+            if (field->isOfOperator && expr.operands[0].kind == ExprKind::Subject)
+                reads = readsOperatorOf(expr.operands[0].subject);
+        }
+    }
 
     Node probe;
     const Subjects subjects{&probe, &probe};
-    const Evaluation evaluation(model, strictness, subjects, constants);
+    const Evaluation evaluation(model, reading, subjects, constants);
     if (reads == 0)
         term.constant = evaluation.evaluate(term);
     if (reads == readsOperatorOfX || reads == readsOperatorOfY) {
@@ -358,9 +314,9 @@ Predicate::Predicate(const Model& model, const Expr& expr, std::span<const std::
                      const Reading& reading) {
     auto program = std::make_shared<Program>();
     program->model = &model;
-    program->reading = reading;
+    program->reading = reading.about(model);
     program->expr = expr;
-    compile(model, reading.strictness, program->expr, labels, program->root, program->constants);
+    compile(model, program->reading, program->expr, labels, program->root, program->constants);
     if (const std::string* gap = program->constants.gapBehind(Truth::Unknown); gap != nullptr && reading.gaps)
         reading.gaps->note(*gap);
     program_ = std::move(program);
@@ -369,22 +325,23 @@ Predicate::Predicate(const Model& model, const Expr& expr, std::span<const std::
 bool Predicate::operator()(const Subjects& subjects) const {
     const Reading& reading = program_->reading;
     Scratch scratch;
-    const Truth truth =
-        Evaluation(*program_->model, reading.strictness, subjects, scratch).test(program_->root);
+    const Truth truth = Evaluation(*program_->model, reading, subjects, scratch).test(program_->root);
     if (const std::string* gap = scratch.gapBehind(truth); gap != nullptr && reading.gaps)
         reading.gaps->note(*gap);
     return truth == Truth::True;
 }
 
 Datum Predicate::evaluate(const Subjects& subjects, Scratch& scratch) const {
-    return Evaluation(*program_->model, program_->reading.strictness, subjects, scratch)
-        .evaluate(program_->root);
+    return Evaluation(*program_->model, program_->reading, subjects, scratch).evaluate(program_->root);
 }
 
-const Tensor* elementsOf(const Model& model, ValueId value, Strictness strictness) {
-    return strictness.variables && mayChange(model, value, strictness.inputsAreFrozen)
-               ? nullptr
-               : model[value].tensor.get();
+Result<void> prepareFields(const Query& query, const Analyses& analyses, const Control& control) {
+    Result<void> prepared;
+    forEachExpr(query, [&](const Expr& expr) {
+        if (prepared && expr.kind == ExprKind::Field)
+            prepared = prepareField(expr.field, analyses, control);
+    });
+    return prepared;
 }
 
 bool hasType(const Model& model, const Operator& op, std::span<const TypeName> names, Strictness strictness) {

@@ -2,7 +2,7 @@
 
 #include "core/graph/model.h"
 #include "core/match/reading.h"
-#include "core/query/expression.h"
+#include "core/query/syntax.h"
 
 #include <functional>
 
@@ -25,7 +25,8 @@ struct Subjects {
 /// it.
 class Predicate {
 public:
-    /// `labels` names the bindings that it will be given.
+    /// `labels` names the bindings that it will be given. An analysis that it reads is made here if need be,
+    /// with no way to cancel; prepareFields() makes it beforehand.
     Predicate(const Model& model, const Expr& expr, std::span<const std::string> labels = {},
               const Reading& reading = {});
 
@@ -43,13 +44,13 @@ private:
     std::shared_ptr<const Program> program_;
 };
 
+/// Makes the analyses that the fields in a query's predicates read, and no others.
+Result<void> prepareFields(const Query& query, const Analyses& analyses, const Control& control = {});
+
 using NodePredicate = std::function<bool(const Node& node)>;
 
 /// Whether one of `names`, read as bare types are, means this operator.
 bool hasType(const Operator& op, std::span<const TypeName> names);
 bool hasType(const Model& model, const Operator& op, std::span<const TypeName> names, Strictness strictness);
-
-/// The elements of a constant; null for another value, and for one that the strictness does not trust.
-const Tensor* elementsOf(const Model& model, ValueId value, Strictness strictness);
 
 } // namespace opscope

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "core/analysis/analyses.h"
+#include "core/analysis/strictness.h"
+
 #include <memory>
 #include <mutex>
 #include <set>
@@ -7,20 +10,6 @@
 #include <vector>
 
 namespace opscope {
-
-/// The ways in which a rule, which changes a model, is read more strictly than a search.
-struct Strictness {
-    /// A type that ONNX defines means ONNX's operator, and no function or custom operator of that name.
-    bool types = false;
-    /// A constant that may change when the model runs has no value.
-    bool variables = false;
-    /// Those of the main graph's inputs have one all the same.
-    bool inputsAreFrozen = false;
-    /// A number has to be equal to the digits written.
-    bool numbers = false;
-
-    static Strictness ofRule(bool inputsAreFrozen = false) { return {true, true, inputsAreFrozen, true}; }
-};
 
 /// Gathers what a query needed and could not have, such as weights that have changed on disk. Any thread may
 /// add to it.
@@ -48,6 +37,13 @@ struct Reading {
     Strictness strictness;
     /// May be null.
     std::shared_ptr<Gaps> gaps;
+    /// Those of the model that is read. If null, whatever takes the reading makes its own, with no sizes.
+    AnalysesPtr analyses;
+
+    /// The same, with analyses if it had none.
+    Reading about(const Model& model) const {
+        return {strictness, gaps, analyses ? analyses : Analyses::borrowing(model)};
+    }
 };
 
 } // namespace opscope

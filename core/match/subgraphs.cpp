@@ -209,9 +209,10 @@ private:
 } // namespace
 
 GraphRules rulesOf(const Model& model, const GraphQuery& query, const Reading& reading) {
+    const Reading shared = reading.about(model);
     GraphRules rules{{}, query.edges, query.exclusive};
     for (const GraphQuery::Vertex& vertex : query.vertices)
-        rules.vertices.push_back({vertex.name, Predicate(model, vertex.predicate, {}, reading)});
+        rules.vertices.push_back({vertex.name, Predicate(model, vertex.predicate, {}, shared)});
     return rules;
 }
 

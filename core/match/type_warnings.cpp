@@ -30,8 +30,7 @@ constexpr auto fusedTypes = std::to_array<std::string_view>({
 
 /// The string in `type == 'Conv'`, which is also what a quoted type comes to.
 std::optional<TypeName> comparedType(const Expr& expr) {
-    if (expr.operations != std::vector{Operation::Equal} || expr.operands[0].kind != Expr::Kind::Field ||
-        expr.operands[0].field != Field::Type)
+    if (expr.operations != std::vector{Operation::Equal} || expr.operands[0].field != "type")
         return std::nullopt;
     const auto* text = std::get_if<std::string>(&expr.operands[1].literal);
     return text == nullptr ? std::nullopt : std::optional(TypeName{{}, *text, expr.operands[1].origin});

@@ -256,7 +256,8 @@ std::optional<Walk::State> Walk::advance(const State& state, NodeId to) const {
 }
 
 WalkRules rulesOf(const Model& model, const WalkQuery& query, const Reading& reading) {
-    const auto compiled = [&](const Expr& expr) { return Predicate(model, expr, {}, reading); };
+    const Reading shared = reading.about(model);
+    const auto compiled = [&](const Expr& expr) { return Predicate(model, expr, {}, shared); };
     WalkRules rules{
         compiled(query.start), {}, {}, query.direction, {query.greedy, {}, query.minLength, query.maxLength}};
     if (query.relay)

@@ -11,24 +11,6 @@
 namespace opscope {
 namespace {
 
-/// Shapes, indices, masks and lone scalars are constants too, but nothing that was learned.
-double parametersOf(const Model& model, const Value& weight) {
-    const Tensor& tensor = *weight.tensor;
-    if (tensor.shape.empty() || tensor.element == ElementType::Int64 || tensor.element == ElementType::Bool ||
-        tensor.element == ElementType::String)
-        return 0;
-    const auto count = static_cast<double>(tensor.elementCount());
-    const std::span<const Use> uses = model.uses[weight.id.index];
-    if (uses.empty() || uses[0].slot != 1 || model[uses[0].node].type() != "MatMulNBits")
-        return count;
-    // Several are packed into each element.
-    const Attribute* bits = model[uses[0].node].attribute("bits");
-    const auto* given = bits != nullptr ? std::get_if<std::vector<Scalar>>(&bits->data) : nullptr;
-    const auto* width =
-        given != nullptr && !given->empty() ? std::get_if<std::int64_t>(given->data()) : nullptr;
-    return count * 8 / (width != nullptr && *width > 0 ? static_cast<double>(*width) : 4);
-}
-
 void addWeight(Totals& totals, const Model& model, ValueId weight) {
     const std::optional<std::uint64_t> bytes = storedBytes(*model[weight].tensor);
     totals[Measure::Parameters].known += parametersOf(model, model[weight]);
@@ -85,7 +67,7 @@ Breakdown breakDown(const Costs& costs, std::span<const std::uint32_t> setOf, st
     return breakdown;
 }
 
-std::string withDoubt(const Amount& amount, const std::string& text) {
+std::string markedIfPartial(const Amount& amount, const std::string& text) {
     if (amount.unknownTerms == 0)
         return text;
     return amount.known > 0 ? "≥ " + text : "unknown";
@@ -136,6 +118,23 @@ std::vector<Totals> totalsOfSets(const Costs& costs, std::span<const std::uint32
     return totals;
 }
 
+double parametersOf(const Model& model, const Value& weight) {
+    const Tensor& tensor = *weight.tensor;
+    if (tensor.shape.empty() || tensor.element == ElementType::Int64 || tensor.element == ElementType::Bool ||
+        tensor.element == ElementType::String)
+        return 0;
+    const auto count = static_cast<double>(tensor.elementCount());
+    const std::span<const Use> uses = model.uses[weight.id.index];
+    if (uses.empty() || uses[0].slot != 1 || model[uses[0].node].type() != "MatMulNBits")
+        return count;
+    // Several are packed into each element.
+    const Attribute* bits = model[uses[0].node].attribute("bits");
+    const auto* given = bits != nullptr ? std::get_if<std::vector<Scalar>>(&bits->data) : nullptr;
+    const auto* width =
+        given != nullptr && !given->empty() ? std::get_if<std::int64_t>(given->data()) : nullptr;
+    return count * 8 / (width != nullptr && *width > 0 ? static_cast<double>(*width) : 4);
+}
+
 std::optional<std::uint64_t> storedBytes(const Tensor& tensor) {
     if (const auto* sparse = std::get_if<Tensor::Sparse>(&tensor.storage)) {
         const std::optional<std::uint64_t> values = storedBytes(*sparse->values);
@@ -154,17 +153,17 @@ std::optional<std::uint64_t> storedBytes(const Tensor& tensor) {
 
 std::string amountText(const Amount& amount, Measure measure) {
     if (measure == Measure::Bytes)
-        return withDoubt(amount, sizeText(static_cast<std::uint64_t>(std::min(amount.known, 1e19))));
+        return markedIfPartial(amount, sizeText(static_cast<std::uint64_t>(std::min(amount.known, 1e19))));
     constexpr std::array units{"", " k", " M", " G", " T", " P", " E"};
     double number = amount.known;
     std::size_t unit = 0;
     for (; number >= 999.5 && unit + 1 < units.size(); ++unit)
         number /= 1000;
-    return withDoubt(amount, fmt::format("{:.3g}{}", number, units[unit]));
+    return markedIfPartial(amount, fmt::format("{:.3g}{}", number, units[unit]));
 }
 
 std::string exactText(const Amount& amount) {
-    return withDoubt(amount, groupedDigits(fmt::format("{:.0f}", amount.known)));
+    return markedIfPartial(amount, groupedDigits(fmt::format("{:.0f}", amount.known)));
 }
 
 } // namespace opscope

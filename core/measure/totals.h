@@ -40,6 +40,9 @@ Breakdown breakdownOf(const Costs& costs, std::span<const NodeId> nodes);
 /// Sums for each of `count` sets at once. `setOf` has a set or noIndex for each node.
 std::vector<Totals> totalsOfSets(const Costs& costs, std::span<const std::uint32_t> setOf, std::size_t count);
 
+/// How many learned numbers a constant holds. Shapes, indices, masks and lone scalars hold none.
+double parametersOf(const Model& model, const Value& weight);
+
 /// Of a tensor's data as it is stored; nothing for an element type that is unknown.
 std::optional<std::uint64_t> storedBytes(const Tensor& tensor);
 

@@ -1,1 +1,1 @@
-opscope_library(query PUBLIC opscope::graph PRIVATE opscope::re2)
+opscope_library(query PUBLIC opscope::analysis PRIVATE opscope::re2)

@@ -10,6 +10,8 @@ namespace opscope {
 namespace {
 
 std::string nearestField(Sort owner, std::string_view word) {
+    if (const FieldInfo* inGroup = firstFieldIn(owner, word))
+        return std::string(inGroup->name);
     std::vector<std::string> names;
     for (const FieldInfo& info : fieldTable()) {
         if (owner == Sort::Any || info.owner == owner)
@@ -91,21 +93,21 @@ void checkCall(const Expr& call) {
         checkNotAType(operand);
 }
 
-const FieldInfo& checkedField(Sort owner, const Token& name) {
-    if (const FieldInfo* info = findField(owner, name.text))
+const FieldInfo& checkedField(Sort owner, std::string_view name, TextRange where) {
+    if (const FieldInfo* info = findField(owner, name))
         return *info;
-    const std::string word = printable(name.text);
+    const std::string word = printable(name);
     if (owner == Sort::Nodes || owner == Sort::Values)
         throw SyntaxError(
             fmt::format("a list has no field '{}'; pick an element first, as in '[0].{}'", word, word),
-            name.range);
+            where);
     if (owner != Sort::Node && owner != Sort::Value && owner != Sort::Any)
         throw SyntaxError(fmt::format("only nodes and values have fields, so there is no '{}' here", word),
-                          name.range);
+                          where);
     throw SyntaxError(fmt::format("{} has no field '{}'; did you mean '{}'?",
                                   owner == Sort::Any ? "this" : (owner == Sort::Node ? "a node" : "a value"),
                                   word, nearestField(owner, word)),
-                      name.range);
+                      where);
 }
 
 const FunctionInfo& checkedFunction(const Token& name, bool isMethod) {

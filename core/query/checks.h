@@ -10,7 +10,7 @@ void checkNotAType(const Expr& expr);
 void checkIndexable(const Expr& expr);
 void checkComparison(const Expr& left, Operation operation, const Expr& right);
 void checkCall(const Expr& call);
-const FieldInfo& checkedField(Sort owner, const Token& name);
+const FieldInfo& checkedField(Sort owner, std::string_view name, TextRange where);
 const FunctionInfo& checkedFunction(const Token& name, bool isMethod);
 
 } // namespace opscope

@@ -10,6 +10,21 @@ namespace {
 
 using Suggestions = std::vector<Suggestion>;
 
+bool isLambdaParameter(std::span<const Token> tokens, std::string_view word) {
+    bool isInHead = false;
+    return std::ranges::any_of(tokens, [&](const Token& token) {
+        isInHead = token.is("lambda") || (isInHead && !token.is(":"));
+        return isInHead && token.is(word);
+    });
+}
+
+/// Whether `tokens` end in the first word of a dotted field, as `x.cost` does.
+bool endsInFieldGroup(std::span<const Token> tokens) {
+    return !tokens.empty() && tokens.back().kind == Token::Kind::Word &&
+           firstFieldIn(Sort::Any, tokens.back().text) != nullptr &&
+           !isLambdaParameter(tokens, tokens.back().text);
+}
+
 /// The sort of the chain of fields and indices that `tokens` ends in.
 Sort trailingSort(std::span<const Token> tokens) {
     std::size_t indices = 0;
@@ -24,8 +39,11 @@ Sort trailingSort(std::span<const Token> tokens) {
         return Sort::Value;
     if (tokens.empty() || tokens.back().kind != Token::Kind::Word)
         return Sort::Any;
-    const FieldInfo* field = findField(Sort::Any, tokens.back().text);
     const bool afterDot = tokens.size() > 1 && tokens[tokens.size() - 2].is(".");
+    std::string name(tokens.back().text);
+    if (afterDot && endsInFieldGroup(tokens.first(tokens.size() - 2)))
+        name.insert(0, std::string(tokens[tokens.size() - 3].text) + ".");
+    const FieldInfo* field = findField(Sort::Any, name);
     // Any other word that stands alone before a dot is x, y or a lambda's parameter.
     Sort sort = field != nullptr ? field->sort : (afterDot ? Sort::Any : Sort::Node);
     for (; indices > 0; --indices)
@@ -33,10 +51,11 @@ Sort trailingSort(std::span<const Token> tokens) {
     return sort;
 }
 
-void addFields(Suggestions& suggestions, Sort owner) {
+/// Those whose names begin with what is `written`, without that part.
+void addFields(Suggestions& suggestions, Sort owner, std::string_view written = {}) {
     for (const FieldInfo& info : fieldTable()) {
-        if (info.owner == owner)
-            suggestions.push_back({std::string(info.name), std::string(info.help)});
+        if (info.owner == owner && info.name.starts_with(written))
+            suggestions.push_back({std::string(info.name.substr(written.size())), std::string(info.help)});
     }
 }
 
@@ -47,8 +66,16 @@ void addFunctions(Suggestions& suggestions, bool methods) {
     }
 }
 
-Suggestions members(Sort owner, const Vocabulary& vocabulary) {
+/// What may follow a dot after `tokens`.
+Suggestions members(std::span<const Token> tokens, const Vocabulary& vocabulary) {
     Suggestions suggestions;
+    if (endsInFieldGroup(tokens)) {
+        const bool isBare = tokens.size() < 2 || !tokens[tokens.size() - 2].is(".");
+        addFields(suggestions, isBare ? Sort::Node : trailingSort(tokens.first(tokens.size() - 2)),
+                  std::string(tokens.back().text) + ".");
+        return suggestions;
+    }
+    const Sort owner = trailingSort(tokens);
     addFields(suggestions, owner);
     if (owner == Sort::String)
         addFunctions(suggestions, true);
@@ -178,7 +205,7 @@ Suggestions wordsAfter(std::span<const Token> tokens, const Vocabulary& vocabula
         return beginnings();
     const Token& last = tokens.back();
     if (last.is("."))
-        return members(trailingSort(tokens.first(tokens.size() - 1)), vocabulary);
+        return members(tokens.first(tokens.size() - 1), vocabulary);
     if (last.is("search"))
         return {{"linked", "what it reads"},
                 {"used", "also its bodies and functions"},

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/result.h"
-#include "core/query/fields.h"
+#include "core/query/functions.h"
 
 #include <variant>
 #include <vector>
@@ -94,7 +94,8 @@ struct Expr {
     Kind kind = Kind::Literal;
     Sort sort = Sort::Any;
     Subject subject = Subject::X;
-    Field field = Field::Type;
+    /// The name of a FieldInfo, which lives as long as the program; empty for the other kinds.
+    std::string_view field;
     Function function = Function::Len;
     Literal literal;
     std::string label;

@@ -71,7 +71,7 @@ void readAsCondition(Expr& expr, Arity arity) {
         const Operation operation = isString(expr) ? Operation::Equal : Operation::In;
         Expr type{.kind = ExprKind::Field,
                   .sort = Sort::String,
-                  .field = Field::Type,
+                  .field = "type",
                   .operands = listOf(subjectOf(bareSubject(arity), origin)),
                   .origin = origin,
                   .height = 1};
@@ -272,23 +272,31 @@ private:
         return result;
     }
 
-    Expr member(Expr owner) {
+    const Token& nameAfterDot() {
         if (tokens_.peek().kind != Token::Kind::Word)
             tokens_.unexpected("a name after the dot");
-        const Token& name = tokens_.take();
+        return tokens_.take();
+    }
+
+    Expr member(Expr owner) {
+        const Token& name = nameAfterDot();
         const std::size_t begin = owner.origin.begin;
         if (tokens_.peek().is("("))
             return call(name, true, begin, listOf(std::move(owner)));
         if (owner.sort == Sort::Attributes)
             return make(ExprKind::Index, Sort::Any, begin,
                         listOf(std::move(owner), literalOf(std::string(name.text), name.range)));
-        const FieldInfo& info = checkedField(owner.sort, name);
-        return fieldOf(info, begin, std::move(owner));
+        return fieldOf(std::move(owner), name, begin);
     }
 
-    Expr fieldOf(const FieldInfo& info, std::size_t begin, Expr owner) const {
+    /// `first` is the first word of the field's name, and has been taken.
+    Expr fieldOf(Expr owner, const Token& first, std::size_t begin) {
+        std::string name(first.text);
+        if (firstFieldIn(owner.sort, name) != nullptr && tokens_.accept("."))
+            name.append(".").append(nameAfterDot().text);
+        const FieldInfo& info = checkedField(owner.sort, name, {first.range.begin, tokens_.takenEnd()});
         Expr result = make(ExprKind::Field, info.sort, begin, listOf(std::move(owner)));
-        result.field = info.field;
+        result.field = info.synonymOf.empty() ? info.name : info.synonymOf;
         return result;
     }
 
@@ -398,8 +406,10 @@ private:
             return literalOf({}, token.range);
         if (isKeyword(token.text))
             tokens_.unexpected("a condition or a value");
-        if (const FieldInfo* info = findField(Sort::Node, token.text))
-            return fieldOf(*info, token.range.begin, subjectOf(bareSubject(arity_), tokens_.take().range));
+        // Without a dot after it, the first word of a dotted field is an operator type like any other.
+        if (findField(Sort::Node, token.text) != nullptr ||
+            (tokens_.peek(1).is(".") && firstFieldIn(Sort::Node, token.text) != nullptr))
+            return fieldOf(subjectOf(bareSubject(arity_), token.range), tokens_.take(), token.range.begin);
         return typeTest();
     }
 

@@ -111,8 +111,8 @@ private:
             return fmt::format("{}", fmt::join(parts, " | "));
         case ExprKind::Field:
             if (bareFields_ && operands[0].kind == ExprKind::Subject && operands[0].subject != Subject::V)
-                return std::string(fieldName(expr.field));
-            return fmt::format("{}.{}", owner(operands[0]), fieldName(expr.field));
+                return std::string(expr.field);
+            return fmt::format("{}.{}", owner(operands[0]), expr.field);
         case ExprKind::Index:
             if (const auto* name = std::get_if<std::string>(&operands[1].literal);
                 name != nullptr && operands[0].sort == Sort::Attributes && isWord(*name))

@@ -58,8 +58,8 @@ std::string clauseOf(const Condition& row) {
         if (field.starts_with(prefix))
             field.erase(0, prefix.size());
     }
-    if (field == "is_computing_op" || field == "is_boundary")
-        return that + is + (field == "is_boundary" ? "at the graph's boundary" : "a computing operator");
+    if (const FieldInfo* info = findField(Sort::Node, row.field); info != nullptr && !info->phrase.empty())
+        return that + is + std::string(info->phrase);
     const std::string whose = row.aboutOrigin ? "reached from a node whose " : "whose ";
     if (fieldSort(row.field) == Sort::Boolean)
         return whose + field + (row.negated ? " is false" : " is true");

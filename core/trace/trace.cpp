@@ -2,8 +2,8 @@
 
 #include "core/base/limits.h"
 #include "core/match/find.h"
-#include "core/match/path_traffic.h"
 #include "core/match/subgraphs.h"
+#include "core/trace/path_traffic.h"
 
 #include <fmt/format.h>
 
@@ -27,18 +27,19 @@ public:
         const Model& model = trace_.model_;
         const Query& query = trace_.query_;
         const Control control{stop_.get_token()};
+        const FindOptions options{.tracer = this, .analyses = trace_.analyses_};
+        const Reading reading{.analyses = trace_.analyses_};
         const auto ignore = [](const auto&) {};
         if (const auto* find = query.as<FindQuery>())
-            return findMatches(model, *find, {.tracer = this}, control).map(ignore);
+            return findMatches(model, *find, options, control).map(ignore);
         if (const auto* repeat = query.as<RepeatQuery>())
-            return findChains(model, *repeat, {.tracer = this}, control).map(ignore);
+            return findChains(model, *repeat, options, control).map(ignore);
         if (const auto* graph = query.as<GraphQuery>())
-            return findSubgraphs(model, rulesOf(model, *graph), {}, control, {}, this).map(ignore);
+            return findSubgraphs(model, rulesOf(model, *graph, reading), {}, control, {}, this).map(ignore);
         if (const auto* search = query.as<SearchQuery>())
-            return searchCone(model, rulesOf(model, *search), control, this).map(ignore);
-        return Walk::run(model, rulesOf(model, query.walk()), control, this).map([&](const Walk& walk) {
-            trace_.pathCounts_ = pathsThrough(walk);
-        });
+            return searchCone(model, rulesOf(model, *search, reading), control, this).map(ignore);
+        return Walk::run(model, rulesOf(model, query.walk(), reading), control, this)
+            .map([&](const Walk& walk) { trace_.pathCounts_ = pathsThrough(walk); });
     }
 
     void note(const TraceEvent& event, std::span<const NodeId> held,
@@ -73,12 +74,23 @@ private:
     std::size_t idsKept_ = 0;
 };
 
-Trace::Trace(const Model& model, Query query)
-    : model_(model), query_(std::move(query)), labels_(labelsOf(query_)) {}
+Trace::Trace(AnalysesPtr analyses, Query query)
+    : analyses_(std::move(analyses)),
+      model_(*analyses_->model()),
+      query_(std::move(query)),
+      labels_(labelsOf(query_)) {}
 
 Result<std::shared_ptr<const Trace>> Trace::record(const Model& model, Query query, NodeId onlyStart,
                                                    const Control& control) {
-    std::shared_ptr<Trace> trace(new Trace(model, std::move(query)));
+    return record(Analyses::borrowing(model), std::move(query), onlyStart, control);
+}
+
+Result<std::shared_ptr<const Trace>> Trace::record(const AnalysesPtr& analyses, Query query, NodeId onlyStart,
+                                                   const Control& control) {
+    if (const Result<void> prepared = prepareFields(query, *analyses, control); !prepared)
+        return errorOf(prepared);
+    const Model& model = *analyses->model();
+    std::shared_ptr<Trace> trace(new Trace(analyses, std::move(query)));
     const Result<void> ran = Recorder(*trace, onlyStart, control).run();
     if (control.stopped())
         return cancelled();
@@ -88,9 +100,10 @@ Result<std::shared_ptr<const Trace>> Trace::record(const Model& model, Query que
         trace->steps_.push_back({{Kind::NoBeginning, onlyStart}});
     // The counts do not depend on how much was recorded.
     if (!ran && !onlyStart && trace->query_.kind() == QueryKind::Walk)
-        trace->pathCounts_ = Walk::run(model, rulesOf(model, trace->query_.walk()), control)
-                                 .map(pathsThrough)
-                                 .value_or(std::vector<long double>());
+        trace->pathCounts_ =
+            Walk::run(model, rulesOf(model, trace->query_.walk(), {.analyses = analyses}), control)
+                .map(pathsThrough)
+                .value_or(std::vector<long double>());
     return trace;
 }
 
@@ -114,7 +127,6 @@ TraceState Trace::stateAt(std::size_t place) const {
     for (std::size_t earlier = 0; earlier <= place; ++earlier) {
         const TraceStep& step = steps_[earlier];
         if (findsSomething(earlier)) {
-
             found.insert(step.node);
             if (query_.kind() != QueryKind::Search)
                 found.insert(step.held.begin(), step.held.end());

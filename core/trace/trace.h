@@ -20,12 +20,15 @@ struct TraceState {
     std::vector<NodeId> found;
 };
 
-/// A recording of the engine at work on a query. The model must outlive it.
+/// A recording of the engine at work on a query.
 class Trace {
 public:
-    /// The search is broken off once the recording is full.
+    /// The search is broken off once the recording is full. The model must outlive the trace.
     static Result<std::shared_ptr<const Trace>> record(const Model& model, Query query, NodeId onlyStart = {},
                                                        const Control& control = {});
+    /// At the sizes of `analyses`, which the trace keeps alive.
+    static Result<std::shared_ptr<const Trace>> record(const AnalysesPtr& analyses, Query query,
+                                                       NodeId onlyStart = {}, const Control& control = {});
     Trace(const Trace&) = delete;
     Trace& operator=(const Trace&) = delete;
 
@@ -49,8 +52,9 @@ public:
 private:
     class Recorder;
 
-    Trace(const Model& model, Query query);
+    Trace(AnalysesPtr analyses, Query query);
 
+    AnalysesPtr analyses_;
     const Model& model_;
     Query query_;
     std::vector<std::string> labels_;

@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/graph/encoding.h"
-#include "core/match/datum.h"
+#include "core/match/datum_operations.h"
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 #include "core/base/text.h"
 #include "core/graph/encoding.h"
 #include "core/graph/nesting.h"
-#include "core/match/datum.h"
+#include "core/match/datum_operations.h"
 
 #include <fmt/format.h>
 
@@ -23,7 +23,7 @@ bool isConstant(const Target& target) {
 /// For `NODE.attr.name`, the expression NODE and the name.
 std::optional<std::pair<const Expr*, std::string>> plainAttribute(const Expr& expr) {
     if (expr.kind != Expr::Kind::Index || expr.operands[0].kind != Expr::Kind::Field ||
-        expr.operands[0].field != Field::Attributes || expr.operands[1].kind != Expr::Kind::Literal)
+        expr.operands[0].field != "attr" || expr.operands[1].kind != Expr::Kind::Literal)
         return std::nullopt;
     const auto* name = std::get_if<std::string>(&expr.operands[1].literal);
     return name == nullptr ? std::nullopt
@@ -72,7 +72,7 @@ bool TargetBuilder::readsVariable(const Target& target, const Match& match) {
 }
 
 bool TargetBuilder::readsVariable(const Expr& expr, const Subjects& subjects) {
-    if (expr.kind == Expr::Kind::Field && expr.field == Field::Value) {
+    if (expr.kind == Expr::Kind::Field && expr.field == "value") {
         Scratch scratch;
         const Datum owner = compiled(expr.operands.front()).evaluate(subjects, scratch);
         if (owner.as<ValueId>() != nullptr &&

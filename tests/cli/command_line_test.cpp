@@ -50,6 +50,15 @@ private slots:
         QVERIFY(run({"info", resnet_}).output.contains("image  float32 1×3×224×224"));
     }
 
+    void queriesReadCosts() {
+        // The stem has 64 filters of 3×7×7, and an output of 112×112.
+        const QString stem = "from cost.parameters == 9408 and cost.multiply_adds == 9408 * 112 * 112 and "
+                             "outputs[0].bytes == 4 * 64 * 112 * 112 through none";
+        QCOMPARE(run({"match", resnet_, "-q", stem, "--count"}).output, "1\n");
+        QVERIFY(run({"explain", resnet_, "-q", "find Conv[cost.parameters < 10]", "--node", "0"})
+                    .output.contains("cost.parameters is 9408"));
+    }
+
     void explainNamesTheCulprit() {
         const QStringList asked{"explain", modelFile("awkward/gelu_near_misses"), "-q",
                                 "find Mul(Mul($a, Add(Erf(Div($a, 1.41421)), 1)), 0.5)"};

@@ -156,6 +156,11 @@ private slots:
         row("from name == 'a", "'a", "closing quote");
         row("from name = 'a'", "=", "'=='");
         row("from x.fan_ot > 1", "fan_ot", "'fan_out'");
+        row("from cost.paramters > 1", "cost.paramters", "'cost.parameters'");
+        row("from x.cost > 1", "cost", "'cost.parameters'");
+        row("from cost. > 1", ">", "a name after the dot");
+        row("from inputs[0].cost.parameters", "cost", "a value has no field");
+        row("from bytes > 1", "bytes", "outputs[0].bytes");
         row("from x.type == Conv", "Conv", "quotes");
         row("from shape[0] == 1", "shape", "outputs[0].shape");
         row("from y.name == ''", "y", "only a relay");
@@ -219,6 +224,7 @@ private slots:
                  "from outputs[0].shape == ['batch', 64]");
         QCOMPARE(textOfRow("fan_out", Comparison::OneOf, "1, 2"), "from fan_out in {1, 2}");
         QCOMPARE(textOfRow("fan_out", Comparison::Less, ""), "");
+        QCOMPARE(textOfRow("cost.parameters", Comparison::Less, "1000"), "from cost.parameters < 1000");
     }
 
     void completesByContext() {
@@ -231,6 +237,12 @@ private slots:
         QCOMPARE(suggested("from inputs[len(inputs) - 1].s"), (Words{"shape", "source_op"}));
         QCOMPARE(suggested("from inputs[0].source_op.fan"), (Words{"fan_in", "fan_out"}));
         QCOMPARE(suggested("from name == 'Co"), Words());
+        QCOMPARE(suggested("from x.cos"), (Words{"cost.parameters", "cost.multiply_adds"}));
+        QCOMPARE(suggested("from cost."), (Words{"parameters", "multiply_adds"}));
+        QCOMPARE(suggested("from inputs[0].source_op.cost.m"), Words{"multiply_adds"});
+        QCOMPARE(suggested("find Conv[v.b"), Words{"bytes"});
+        QCOMPARE(suggested("from attr.cost."), Words());
+        QCOMPARE(suggested("from lambda cost: cost.fan"), (Words{"fan_in", "fan_out"}));
     }
 
     void queryFilesKeepTheirParts() {

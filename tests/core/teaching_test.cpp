@@ -1,7 +1,7 @@
 #include "core/base/limits.h"
 #include "core/learn/verdict.h"
 #include "core/match/path_index.h"
-#include "core/match/path_traffic.h"
+#include "core/trace/path_traffic.h"
 #include "core/trace/plain_english.h"
 #include "core/trace/trace.h"
 #include "tests/core/random_patterns.h"

@@ -28,7 +28,7 @@ void addField(QMenu& menu, const QString& text, const QString& help, const std::
 
 void addFields(QMenu& menu, Sort owner, const std::string& prefix, const Chosen& chosen) {
     for (const FieldInfo& info : fieldTable()) {
-        if (info.owner != owner || info.field == Field::Type || info.sort > Sort::List)
+        if (info.owner != owner || info.name == "type" || info.sort > Sort::List)
             continue;
         addField(menu, asSentence(info.name).chopped(1).replace('_', ' '), asSentence(info.help),
                  prefix + std::string(info.name), chosen);

@@ -1,4 +1,4 @@
-#include "core/match/datum.h"
+#include "core/match/datum_operations.h"
 
 #include "core/base/limits.h"
 #include "core/base/text.h"
@@ -38,11 +38,6 @@ std::optional<std::size_t> listSize(const Datum& datum) {
     if (const auto* block = datum.as<Datum::Block>())
         return block->size;
     return std::nullopt;
-}
-
-Datum blockOf(const Tensor& tensor, std::uint64_t offset, std::size_t axis) {
-    return {Datum::Block{&tensor, offset, axis,
-                         static_cast<std::size_t>(std::max<Integer>(tensor.shape[axis], 0))}};
 }
 
 std::uint64_t offsetOfItem(const Datum::Block& block, std::size_t place) {
@@ -259,30 +254,6 @@ Datum attributeOf(const Node& node, std::string_view name, Scratch& scratch) {
 }
 
 } // namespace
-
-Datum datumOf(Truth truth) {
-    return truth == Truth::Unknown ? Datum() : Datum{truth == Truth::True};
-}
-
-Datum datumOf(const Scalar& scalar) {
-    if (const auto* integer = std::get_if<Integer>(&scalar))
-        return {*integer};
-    if (const auto* real = std::get_if<double>(&scalar))
-        return {*real};
-    return {std::string_view(std::get<std::string>(scalar))};
-}
-
-Datum datumOf(const Tensor& tensor, Scratch& scratch) {
-    if (const auto* absent = std::get_if<Tensor::Absent>(&tensor.storage)) {
-        scratch.noteGap(absent->reason, true);
-        return {};
-    }
-    if (tensor.shape.size() > limits::comparedRank) {
-        scratch.noteGap("a constant is past the limit of " + std::to_string(limits::comparedRank) + " axes");
-        return {};
-    }
-    return tensor.shape.empty() ? scratch.elementOf(tensor, 0) : blockOf(tensor, 0, 0);
-}
 
 Truth truthiness(const Datum& datum, Scratch& scratch) {
     const Datum plain = unwrapped(datum, scratch);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/graph/model.h"
-#include "core/query/syntax.h"
 
 #include <array>
 #include <forward_list>
@@ -19,7 +18,8 @@ constexpr Truth operator!(Truth truth) {
     return static_cast<Truth>(2 - static_cast<int>(truth));
 }
 
-/// What an expression yields. It owns nothing: it points into the model, the predicate or a Scratch.
+/// What a field or an expression yields. It owns nothing: it points into the model, the predicate or a
+/// Scratch.
 struct Datum {
     struct Unknown {};
     struct None {};
@@ -90,15 +90,7 @@ Datum datumOf(Truth truth);
 Datum datumOf(const Scalar& scalar);
 Datum datumOf(const Tensor& tensor, Scratch& scratch);
 
-/// Python's operations on data. Where Python would raise, and wherever an operand is unknown, so is the
-/// result.
-Truth truthiness(const Datum& datum, Scratch& scratch);
-Truth compare(const Datum& left, Operation operation, const Datum& right, Scratch& scratch);
-Datum calculate(const Datum& left, Operation operation, const Datum& right, Scratch& scratch);
-/// Python's range(), as a list.
-Datum wholeNumbers(const Datum& from, const Datum& to, Scratch& scratch);
-Datum length(const Datum& datum);
-Datum element(const Datum& list, const Datum& index, Scratch& scratch);
-Datum slice(const Datum& list, const Datum& from, const Datum& to, Scratch& scratch);
+/// The items along one axis of a tensor, from its element `offset` on.
+Datum blockOf(const Tensor& tensor, std::uint64_t offset, std::size_t axis);
 
 } // namespace opscope

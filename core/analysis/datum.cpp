@@ -1,4 +1,6 @@
-#include "core/match/datum.h"
+#include "core/analysis/datum.h"
+
+#include "core/base/limits.h"
 
 #include <algorithm>
 
@@ -52,6 +54,35 @@ Datum Scratch::elementOf(const Tensor& tensor, std::uint64_t place) {
 void Scratch::noteGap(std::string cause, bool isFactOfFile) {
     gap_ = std::move(cause);
     hasDoubtfulGap_ = hasDoubtfulGap_ || !isFactOfFile;
+}
+
+Datum datumOf(Truth truth) {
+    return truth == Truth::Unknown ? Datum() : Datum{truth == Truth::True};
+}
+
+Datum datumOf(const Scalar& scalar) {
+    if (const auto* integer = std::get_if<std::int64_t>(&scalar))
+        return {*integer};
+    if (const auto* real = std::get_if<double>(&scalar))
+        return {*real};
+    return {std::string_view(std::get<std::string>(scalar))};
+}
+
+Datum datumOf(const Tensor& tensor, Scratch& scratch) {
+    if (const auto* absent = std::get_if<Tensor::Absent>(&tensor.storage)) {
+        scratch.noteGap(absent->reason, true);
+        return {};
+    }
+    if (tensor.shape.size() > limits::comparedRank) {
+        scratch.noteGap("a constant is past the limit of " + std::to_string(limits::comparedRank) + " axes");
+        return {};
+    }
+    return tensor.shape.empty() ? scratch.elementOf(tensor, 0) : blockOf(tensor, 0, 0);
+}
+
+Datum blockOf(const Tensor& tensor, std::uint64_t offset, std::size_t axis) {
+    return {Datum::Block{&tensor, offset, axis,
+                         static_cast<std::size_t>(std::max<std::int64_t>(tensor.shape[axis], 0))}};
 }
 
 } // namespace opscope

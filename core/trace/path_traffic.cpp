@@ -1,4 +1,4 @@
-#include "core/match/path_traffic.h"
+#include "core/trace/path_traffic.h"
 
 #include <map>
 

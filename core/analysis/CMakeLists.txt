@@ -1,0 +1,1 @@
+opscope_library(analysis PUBLIC opscope::io opscope::measure)
