@@ -1,4 +1,4 @@
-set(parts base platform graph io analysis query match explain report trace learn measure transform edit layout)
+set(parts base platform graph io analysis query match explain report trace learn measure transform edit operations layout)
 foreach(part IN LISTS parts)
     add_subdirectory(${part})
 endforeach()

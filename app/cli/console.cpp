@@ -20,6 +20,11 @@ void Report::warnOfAll(std::span<const std::string> warnings) {
         warn(warning);
 }
 
+void Report::warnOfAll(std::span<const Diagnostic> warnings, std::string_view query) {
+    for (const Diagnostic& warning : warnings)
+        warn(describe(warning, query));
+}
+
 Report& Report::fail(std::string_view message) {
     messages += fmt::format("opscope: error: {}\n", message);
     status = ExitStatus::Error;

@@ -17,6 +17,8 @@ struct Report {
 
     void warn(std::string_view message);
     void warnOfAll(std::span<const std::string> warnings);
+    /// `query` is the text that their ranges point into.
+    void warnOfAll(std::span<const Diagnostic> warnings, std::string_view query = {});
     Report& fail(std::string_view message);
     /// Loads a model, and notes its warnings or why it could not be loaded. Null on failure.
     ModelPtr load(const std::string& path);

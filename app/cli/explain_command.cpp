@@ -1,6 +1,7 @@
 #include "app/cli/query_options.h"
 #include "app/cli/subcommand.h"
 #include "core/base/text.h"
+#include "core/operations/explain_answer.h"
 #include "core/report/json_report.h"
 #include "core/report/text_report.h"
 
@@ -38,18 +39,19 @@ Report explainOne(const ExplainArguments& options) {
     if (!query)
         return report.fail(query.error().message);
     const ModelPtr model = report.load(options.model);
-    const std::optional<Answer> answer = model ? query->run(*model, report) : std::nullopt;
-    if (!answer)
+    const std::optional<Matched> matched = model ? matchAndReport(model, *query, report) : std::nullopt;
+    if (!matched)
         return report;
-    const Result<NodeId> node = options.node ? nodeCalled(*model, *options.node) : NodeId();
-    const Result<Explanation> explanation =
-        node ? explain(*answer, query->query, query->source, {*node, options.most}) : errorOf(node);
+    const Answer& answer = *matched->answer;
+    ExplainAnswerOptions asked{.most = options.most};
+    if (options.node)
+        asked.node = *options.node;
+    const auto [explanation, warnings] = explainAnswer(answer, *query, asked);
+    report.warnOfAll(warnings);
     if (!explanation)
         return report.fail(explanation.error().message);
-    if (!explanation->complete && answer->complete())
-        report.warn(whyIncomplete(*answer, *explanation));
-    report.output = options.json ? explanationJson(*answer, trimmed(query->source), *explanation) + '\n'
-                                 : explanationText(*answer, query->source, *explanation);
+    report.output = options.json ? explanationJson(answer, trimmed(query->source), *explanation) + '\n'
+                                 : explanationText(answer, query->source, *explanation);
     report.status =
         explanation->total > 0 || explanation->nodeMatches ? ExitStatus::Done : ExitStatus::NothingFound;
     return report;

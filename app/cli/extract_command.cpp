@@ -4,11 +4,10 @@
 #include "app/cli/writing_options.h"
 #include "core/base/text.h"
 #include "core/graph/encoding.h"
-#include "core/transform/extract.h"
+#include "core/operations/picking.h"
+#include "core/operations/plan_extraction.h"
 
 #include <fmt/format.h>
-
-#include <algorithm>
 
 namespace opscope {
 namespace {
@@ -49,29 +48,30 @@ std::string portLines(const char* role, const std::vector<Port>& ports) {
     return lines;
 }
 
-Result<void> write(const ModelPtr& model, std::span<const NodeId> nodes, const ExtractArguments& command,
-                   const StatedTypes& types, Report& report) {
-    const Result<Extraction> submodel = extract(model, nodes, {command.between, command.toInputs, types});
-    if (!submodel)
-        return errorOf(submodel);
-    report.warnOfAll(submodel->warnings);
-    if (std::ranges::any_of(submodel->inputs, &Port::isAssumed) ||
-        std::ranges::any_of(submodel->outputs, &Port::isAssumed))
+Result<void> writeExtraction(const ModelPtr& model, std::span<const NodeId> nodes,
+                             const ExtractArguments& command, const StatedTypes& types, Report& report) {
+    const Result<ExtractionPlan> plan =
+        planExtraction(model, nodes, {.cut = {command.between, command.toInputs, types}});
+    if (!plan)
+        return errorOf(plan);
+    const Extraction& submodel = plan->submodel;
+    report.warnOfAll(submodel.warnings);
+    if (plan->assumesTypes)
         report.warn("to state a type, add --type NAME=TYPE, as in --type 'x=float16[batch,3]'");
 
     SaveOptions options = command.applyTo(selfContained);
     options.keepsAbsentWeights = command.keepsAbsent;
-    Result<Saved> saved = saveModel(submodel->blueprint, command.output, options, interruptibleWriting());
+    Result<Saved> saved = saveModel(submodel.blueprint, command.output, options, interruptibleWriting());
     if (!saved) {
         if (!command.keepsAbsent &&
-            !footprintOf(submodel->blueprint).value_or(Footprint()).absentWeights.empty())
+            !footprintOf(submodel.blueprint).value_or(Footprint()).absentWeights.empty())
             saved.error().message += "; --keep-absent writes the model with its references to that file";
         return errorOf(saved);
     }
     report.warnOfAll(saved->warnings);
     report.output =
-        fmt::format("Wrote {} to {}\n{}{}", counted(submodel->nodes.size(), "node"), filesText(*saved),
-                    portLines("input", submodel->inputs), portLines("output", submodel->outputs));
+        fmt::format("Wrote {} to {}\n{}{}", counted(submodel.nodes.size(), "node"), filesText(*saved),
+                    portLines("input", submodel.inputs), portLines("output", submodel.outputs));
     return {};
 }
 
@@ -82,14 +82,15 @@ Report extractModel(const ExtractArguments& command) {
     if (!query || !types)
         return report.fail(query ? types.error().message : query.error().message);
     const ModelPtr model = report.load(command.model);
-    const std::optional<Answer> answer = model ? query->run(*model, report) : std::nullopt;
+    const std::optional<Matched> matched = model ? matchAndReport(model, *query, report) : std::nullopt;
     if (report.status == ExitStatus::NothingFound)
         report.warn("nothing matches, so no model is written");
     if (report.status != ExitStatus::Done)
         return report;
+    const Result<PickedMatch> picked = command.match ? pickMatch(*matched->answer, *command.match, "--match")
+                                                     : PickedMatch{.nodes = matched->answer->nodes()};
     const Result<void> written =
-        (command.match ? pickMatch(*answer, *command.match) : answer->nodes())
-            .and_then([&](const auto& nodes) { return write(model, nodes, command, *types, report); });
+        picked ? writeExtraction(model, picked->nodes, command, *types, report) : errorOf(picked);
     return written ? report : report.fail(written.error().message);
 }
 

@@ -2,8 +2,6 @@
 #include "app/cli/query_options.h"
 #include "app/cli/subcommand.h"
 #include "core/base/text.h"
-#include "core/match/acceptance.h"
-#include "core/match/path_index.h"
 #include "core/report/json_report.h"
 #include "core/report/name_list.h"
 #include "core/report/text_report.h"
@@ -72,22 +70,36 @@ std::string labelled(const Model& model, std::string_view lines, bool several) {
     return text;
 }
 
-Result<std::string> inFull(const Answer& answer, const GivenQuery& query, const MatchArguments& options) {
+/// Only the text and the JSON tell of a walk's paths, so the other formats do not count them.
+MatchOptions matchOptionsOf(const MatchArguments& options) {
     constexpr std::size_t pathsInJson = 100;
     constexpr std::size_t pathsInText = 10;
-    const bool json = options.format == Format::Json;
-    if (answer.walk() == nullptr)
-        return json ? answerJson(answer, trimmed(query.source)) + '\n' : answerText(answer);
-    return PathIndex::build(*answer.walk()).and_then([&](const PathIndex& index) {
-        return index.paths(0, options.paths.value_or(json ? pathsInJson : pathsInText))
-            .map([&](const std::vector<Path>& paths) {
-                return json ? answerJson(answer, trimmed(query.source), index.count(), paths) + '\n'
-                            : walkText(answer, index.count(), paths);
-            });
-    });
+    switch (options.format) {
+    case Format::Text: return {.explainsEmpty = true, .paths = options.paths.value_or(pathsInText)};
+    case Format::Json: return {.paths = options.paths.value_or(pathsInJson)};
+    default: return {};
+    }
 }
 
-Result<std::string> outputOf(const Answer& answer, const GivenQuery& query, const MatchArguments& options) {
+std::string matchedAsJson(const Matched& matched, std::string_view query) {
+    return matched.pathIndex
+               ? answerJson(*matched.answer, query, matched.pathIndex->count(), matched.firstPaths)
+               : answerJson(*matched.answer, query);
+}
+
+std::string matchedAsText(const Matched& matched) {
+    const Answer& answer = *matched.answer;
+    std::string text = matched.pathIndex ? walkText(answer, matched.pathIndex->count(), matched.firstPaths)
+                                         : answerText(answer);
+    if (answer.count() == 0 && answer.complete())
+        text +=
+            fmt::format("  {}\n", answer.walk() != nullptr ? matched.whyEmpty
+                                                           : "'opscope explain' shows what comes closest.");
+    return text;
+}
+
+std::string outputOf(const Matched& matched, const GivenQuery& query, const MatchArguments& options) {
+    const Answer& answer = *matched.answer;
     const Model& model = answer.model();
     const bool several = options.models.size() > 1;
     switch (options.format) {
@@ -100,29 +112,18 @@ Result<std::string> outputOf(const Answer& answer, const GivenQuery& query, cons
     case Format::Csv:
         return several ? csvRowsWithModel(model, answer.nodes())
                        : nameList(model, answer.nodes(), NameFormat::Csv);
-    default: return inFull(answer, query, options);
+    case Format::Json: return matchedAsJson(matched, trimmed(query.source)) + '\n';
+    default: return matchedAsText(matched);
     }
 }
 
 Report matchOne(const std::string& path, const GivenQuery& query, const MatchArguments& options) {
     Report report;
     const ModelPtr model = report.load(path);
-    const std::optional<Answer> answer = model ? query.run(*model, report) : std::nullopt;
-    if (!answer)
+    if (!model)
         return report;
-    const Result<std::string> output = outputOf(*answer, query, options);
-    if (!output)
-        return report.fail(output.error().message);
-    report.output = *output;
-    if (answer->count() > 0 || options.format != Format::Text || !answer->complete())
-        return report;
-    if (const auto* walk = query.query.as<WalkQuery>()) {
-        const WalkRules rules = rulesOf(*model, *walk);
-        const auto why = [&](const Acceptance& accepted) { return whyEmpty(*model, rules, accepted); };
-        report.output += "  " + countAccepted(*model, rules).and_then(why).value_or("") + '\n';
-    } else {
-        report.output += "  'opscope explain' shows what comes closest.\n";
-    }
+    if (const std::optional<Matched> matched = matchAndReport(model, query, report, matchOptionsOf(options)))
+        report.output = outputOf(*matched, query, options);
     return report;
 }
 

@@ -3,7 +3,7 @@
 #include "app/cli/writing_options.h"
 #include "core/base/phrases.h"
 #include "core/base/text.h"
-#include "core/transform/partition.h"
+#include "core/operations/plan_partition.h"
 
 #include <fmt/format.h>
 
@@ -40,16 +40,16 @@ void addPartitionOptions(CLI::App& command, PartitionArguments& options) {
     addTypeOption(command, options);
 }
 
-Result<PartFile> rulesOf(const PartitionArguments& command) {
-    Result<PartFile> file = readPartFile(command.partFile);
-    if (file && command.backends)
-        file->backends = splitBackends(*command.backends);
-    if (file && command.defaultBackend)
-        file->setDefault(std::string(trimmed(*command.defaultBackend)));
-    return file;
+PartitionPlanOptions planOptionsOf(const PartitionArguments& command, const StatedTypes& types) {
+    PartitionPlanOptions options{.types = types, .rulesName = command.partFile};
+    if (command.backends)
+        options.backends = splitBackends(*command.backends);
+    if (command.defaultBackend)
+        options.defaultBackend = trimmed(*command.defaultBackend);
+    return options;
 }
 
-std::string summary(const Partition& result, const Saved& saved, const std::string& folder) {
+std::string partitionSummary(const Partition& result, const Saved& saved, const std::string& folder) {
     std::string text =
         fmt::format("Wrote {} to {} ({}), with {} between them\n", counted(result.parts.size(), "part"),
                     printable(folder), sizeText(saved.bytes), counted(result.crossings.size(), "tensor"));
@@ -62,7 +62,7 @@ std::string summary(const Partition& result, const Saved& saved, const std::stri
 
 Report partitionModel(const PartitionArguments& command) {
     Report report;
-    const Result<PartFile> rules = rulesOf(command);
+    const Result<PartFile> rules = readPartFile(command.partFile);
     const Result<StatedTypes> types = command.statedTypes();
     if (!rules || !types)
         return report.fail(rules ? types.error().message : rules.error().message);
@@ -70,22 +70,17 @@ Report partitionModel(const PartitionArguments& command) {
     if (!model)
         return report;
 
-    const Result<Assignment> assignment = assignBackends(*model, *rules);
-    if (!assignment)
-        return report.fail(printable(command.partFile) + ": " + assignment.error().message);
-    for (const std::string& warning : assignment->warnings)
-        report.warn(printable(command.partFile) + ": " + warning);
-    const Result<Partition> result = partition(model, *assignment, *types);
-    if (!result)
-        return report.fail(result.error().message);
-    report.warnOfAll(result->warnings);
+    const auto [plan, warnings] = planPartition(model, *rules, planOptionsOf(command, *types));
+    report.warnOfAll(warnings);
+    if (!plan)
+        return report.fail(plan.error().message);
 
     const Result<Saved> saved =
-        savePartition(*result, command.output, command.applyTo({}), interruptibleWriting());
+        savePartition(plan->partition, command.output, command.applyTo({}), interruptibleWriting());
     if (!saved)
         return report.fail(saved.error().message);
     report.warnOfAll(saved->warnings);
-    report.output = summary(*result, *saved, command.output);
+    report.output = partitionSummary(plan->partition, *saved, command.output);
     return report;
 }
 

@@ -1,6 +1,7 @@
 #include "app/cli/in_order.h"
 #include "app/cli/subcommand.h"
 #include "core/base/text.h"
+#include "core/operations/take_census.h"
 #include "core/report/json_report.h"
 #include "core/report/library_report.h"
 #include "ui/workspace/folders.h"
@@ -38,13 +39,13 @@ ExitStatus runPatterns(const PatternsArguments& options) {
         const ModelPtr model = report.load(path);
         if (!model)
             return report;
-        std::vector<Result<Tally>> tallies;
-        for (const LibraryPattern& pattern : library) {
-            if (const Result<Tally>& tally = tallies.emplace_back(tallyOf(*model, pattern)); !tally)
+        const auto warnOfFault = [&](std::size_t place, const Result<Tally>& tally) {
+            if (!tally)
                 report.warn(tally.error().message);
             else if (!tally->whyIncomplete.empty())
-                report.warn(printable(path + ", " + pattern.name) + ": " + tally->whyIncomplete);
-        }
+                report.warn(printable(path + ", " + library[place].name) + ": " + tally->whyIncomplete);
+        };
+        const auto tallies = takeCensus(Analyses::of(model), library, {warnOfFault}).value();
         report.output =
             options.json ? censusJson(*model, library, tallies) + '\n' : censusText(*model, library, tallies);
         return report;

@@ -1,46 +1,11 @@
 #include "app/cli/query_options.h"
 
 #include "core/base/text.h"
-#include "core/match/type_warnings.h"
-#include "core/query/library.h"
-#include "core/query/parser.h"
-#include "core/query/printer.h"
-#include "core/query/query_file.h"
 #include "ui/workspace/folders.h"
 
 #include <CLI/CLI.hpp>
-#include <fmt/format.h>
-#include <fmt/ranges.h>
 
 namespace opscope {
-namespace {
-
-Result<GivenQuery> parsed(std::string source, const std::string& origin) {
-    Result<Query> query = parseQuery(source);
-    if (!query)
-        return failure(origin + ", " + describe(query.error(), source));
-    return GivenQuery{std::move(*query), std::move(source)};
-}
-
-Result<GivenQuery> fromPredicates(const QueryOptions& options) {
-    std::string source;
-    const auto add = [&](const std::optional<std::string>& text, Arity arity, const std::string& flag,
-                         const std::string& keyword) {
-        if (!text || (flag == "--ep" && meansNoEnd(*text)))
-            return Result<void>();
-        const Result<Expr> predicate = parsePredicate(*text, arity);
-        if (!predicate)
-            return Result<void>(failure("in " + flag + ", " + describe(predicate.error(), *text)));
-        source += keyword + printPredicate(*predicate, arity);
-        return Result<void>();
-    };
-    return add(options.start, Arity::Node, "--sp", "from ")
-        .and_then([&] { return add(options.relay, Arity::Step, "--rp", " through "); })
-        .and_then([&] { return add(options.end, Arity::Node, "--ep", " to "); })
-        .and_then([&] { return parsed(source + (options.direction == "up" ? " up" : ""), "in the query"); });
-}
-
-} // namespace
 
 void addQueryOptions(CLI::App& command, QueryOptions& query) {
     const std::string group = "Query";
@@ -73,66 +38,34 @@ void addQueryOptions(CLI::App& command, QueryOptions& query) {
 
 Result<GivenQuery> resolveQuery(const QueryOptions& options) {
     if (options.text)
-        return parsed(*options.text, "in the query");
+        return resolveQuery(QueryAsText{*options.text});
     if (options.start)
-        return fromPredicates(options);
-    const auto fromFile = [](const Result<QueryFile>& file, const std::filesystem::path& path) {
-        return file ? parsed(file->source(), printable(path.string())) : errorOf(file);
-    };
+        return resolveQuery(QueryAsPredicates{{"--sp", options.start},
+                                              {"--rp", options.relay},
+                                              {"--ep", options.end},
+                                              options.direction == "up" ? Direction::Up : Direction::Down});
     if (options.file)
-        return fromFile(readQueryFile(*options.file), *options.file);
-    if (!options.pattern)
-        return failure("a query is needed: -q TEXT, -f FILE.opq, -p LIBRARY-NAME or --sp PREDICATE");
-    const Result<LibraryPattern> pattern = findPattern(readLibrary(patternFolders()), *options.pattern);
-    if (!pattern)
-        return failure(pattern.error().message + " 'opscope patterns' lists them.");
-    return fromFile(pattern->file, pattern->path);
+        return resolveQuery(QueryInFile{*options.file});
+    if (options.pattern)
+        return resolveQuery(
+            QueryInLibrary{*options.pattern, patternFolders(), "'opscope patterns' lists them."});
+    return failure("a query is needed: -q TEXT, -f FILE.opq, -p LIBRARY-NAME or --sp PREDICATE");
 }
 
-std::optional<Answer> GivenQuery::run(const Model& model, Report& report) const {
-    for (const Diagnostic& warning : unknownTypeWarnings(model, query))
-        report.warn(describe(warning, source));
-    Result<Answer> answer = Answer::run(model, query);
-    if (!answer) {
-        report.fail(printable(model.path.string()) + ": " + answer.error().message);
+std::optional<Matched> matchAndReport(const ModelPtr& model, const GivenQuery& query, Report& report,
+                                      const MatchOptions& options) {
+    auto [matched, warnings] = matchQuery(Analyses::of(model), query.query, options);
+    report.warnOfAll(warnings, query.source);
+    const std::string aboutModel = printable(model->path.string()) + ": ";
+    if (!matched) {
+        report.fail(aboutModel + matched.error().message);
         return std::nullopt;
     }
-    if (!answer->complete())
-        report.warn(printable(model.path.string()) + ": " + answer->whyIncomplete());
-    if (answer->count() == 0)
+    if (!matched->answer->complete())
+        report.warn(aboutModel + matched->answer->whyIncomplete());
+    if (matched->answer->count() == 0)
         report.status = ExitStatus::NothingFound;
-    return std::move(*answer);
-}
-
-Result<std::vector<NodeId>> pickMatch(const Answer& answer, const std::string& number) {
-    const std::optional<BigCount> parsedNumber = BigCount::parse(number);
-    if (!parsedNumber || *parsedNumber == 0)
-        return failure("--match takes a whole number from 1 up, not '" + printable(number) + "'");
-    return answer.pick(*parsedNumber).map_error([](Error error) {
-        error.message.insert(0, "--match ");
-        return error;
-    });
-}
-
-Result<NodeId> nodeCalled(const Model& model, const std::string& name) {
-    std::vector<std::string> namesakes;
-    NodeId named;
-    NodeId numbered;
-    for (const Node& node : model.nodes) {
-        const std::string id = model.idText(node.id);
-        if (!name.empty() && node.name == name) {
-            named = node.id;
-            namesakes.push_back("#" + id);
-        }
-        if (name == id || name == "#" + id)
-            numbered = node.id;
-    }
-    if (namesakes.size() > 1)
-        return failure(printable(fmt::format("several nodes are called '{}'; give one's id: {}", name,
-                                             fmt::join(namesakes, ", "))));
-    if (named || numbered)
-        return named ? named : numbered;
-    return failure(fmt::format("the model has no node with the name or id '{}'", printable(name)));
+    return std::move(*matched);
 }
 
 } // namespace opscope

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "app/cli/console.h"
-#include "core/match/answer.h"
+#include "core/operations/match_query.h"
+#include "core/operations/query_source.h"
 
 namespace CLI {
 class App;
@@ -24,22 +25,12 @@ struct QueryOptions {
 
 void addQueryOptions(CLI::App& command, QueryOptions& query);
 
-struct GivenQuery {
-    Query query;
-    /// What the ranges in `query` point into.
-    std::string source;
-
-    /// Notes warnings, or an error and then gives nothing.
-    std::optional<Answer> run(const Model& model, Report& report) const;
-};
-
 /// An error's message is complete, with line, column and caret.
 Result<GivenQuery> resolveQuery(const QueryOptions& options);
 
-/// The nodes that `--match` picks with this text.
-Result<std::vector<NodeId>> pickMatch(const Answer& answer, const std::string& number);
-
-/// By name, or else by id, which may follow a "#".
-Result<NodeId> nodeCalled(const Model& model, const std::string& name);
+/// Answers a query, and notes in `report` its warnings, that nothing is found, or an error. After an error it
+/// gives nothing.
+std::optional<Matched> matchAndReport(const ModelPtr& model, const GivenQuery& query, Report& report,
+                                      const MatchOptions& options = {});
 
 } // namespace opscope

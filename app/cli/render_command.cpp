@@ -1,6 +1,7 @@
 #include "app/cli/interruption.h"
 #include "app/cli/query_options.h"
 #include "app/cli/subcommand.h"
+#include "core/operations/picking.h"
 #include "ui/jobs/layout_engine.h"
 #include "ui/render/figures.h"
 #include "ui/render/strings.h"
@@ -138,36 +139,57 @@ View wholeViewOf(const Revision& revision, const RenderArguments& options,
     return view;
 }
 
-Result<FigureSource> sourceOf(const ModelPtr& model, const std::optional<GivenQuery>& query,
-                              std::optional<Answer> answer, const RenderArguments& options) {
+/// What the query and its options found, for the figure to show. All is empty without a query.
+struct Findings {
+    std::string queryText;
+    std::shared_ptr<const Answer> answer;
+    std::optional<PickedMatch> picked;
+    std::shared_ptr<const Trace> trace;
+};
+
+Result<Findings> findingsOf(const GivenQuery& query, const Matched& matched, const RenderArguments& options) {
+    const Answer& answer = *matched.answer;
+    Findings findings{query.source, matched.answer};
+    if (options.match) {
+        Result<PickedMatch> picked = pickMatch(answer, *options.match, "--match");
+        if (!picked)
+            return errorOf(picked);
+        findings.picked = std::move(*picked);
+    }
+    if (!options.steps)
+        return findings;
+    return (options.startAt ? nodeCalled(answer.model(), *options.startAt) : NodeId())
+        .and_then([&](NodeId start) { return Trace::record(answer.analyses(), query.query, start); })
+        .map([&](std::shared_ptr<const Trace> trace) {
+            findings.trace = std::move(trace);
+            return findings;
+        });
+}
+
+std::shared_ptr<const Highlight> highlightOf(const Model& model, const Findings& findings) {
+    auto highlight = std::make_shared<Highlight>(model);
+    if (findings.picked)
+        highlight->addPick(*findings.answer, findings.picked->place, findings.picked->nodes);
+    else if (findings.answer)
+        highlight->add(*findings.answer);
+    return highlight;
+}
+
+FigureSource sourceOf(const ModelPtr& model, const Findings& findings, const RenderArguments& options) {
     FigureSource source{std::make_shared<const Revision>(model), std::make_shared<LayoutEngine>()};
-    auto highlight = std::make_shared<Highlight>(*model);
+    source.answer = findings.answer;
+    source.queryText = toQt(validUtf8(findings.queryText));
+    source.trace = findings.trace;
+    source.highlight = highlightOf(*model, findings);
     std::vector<NodeId> matched;
-    if (answer) {
-        source.answer = std::make_shared<const Answer>(std::move(*answer));
-        source.queryText = toQt(validUtf8(query->source));
-        const Result<Path> nodes =
-            options.match ? pickMatch(*source.answer, *options.match) : source.answer->nodes();
-        if (!nodes)
-            return errorOf(nodes);
-        matched = *nodes;
-        if (options.match) {
-            source.pick = {*BigCount::parse(*options.match) - 1, matched};
-            highlight->addPick(*source.answer, source.pick->number, matched);
-        } else {
-            highlight->add(*source.answer);
-        }
+    if (findings.picked) {
+        matched = findings.picked->nodes;
+        source.pick = {findings.picked->place, matched};
+    } else if (findings.answer) {
+        matched = findings.answer->nodes();
     }
     source.view = wholeViewOf(*source.revision, options, matched);
-    source.highlight = std::move(highlight);
-    if (!options.steps)
-        return source;
-    return (options.startAt ? nodeCalled(*model, *options.startAt) : NodeId())
-        .and_then([&](NodeId start) { return Trace::record(*model, query->query, start); })
-        .map([&](std::shared_ptr<const Trace> trace) {
-            source.trace = std::move(trace);
-            return source;
-        });
+    return source;
 }
 
 Result<void> draw(Figures figures, PictureFormat format, const RenderArguments& options, Report& report) {
@@ -209,7 +231,8 @@ Report render(const RenderArguments& options) {
         query = std::move(*resolved);
     }
     const ModelPtr model = report.load(options.model);
-    std::optional<Answer> answer = model && query ? query->run(*model, report) : std::nullopt;
+    const std::optional<Matched> matched =
+        model && query ? matchAndReport(model, *query, report) : std::nullopt;
     if (report.status == ExitStatus::Error)
         return report;
     if (report.status == ExitStatus::NothingFound && !options.steps) {
@@ -220,9 +243,10 @@ Report render(const RenderArguments& options) {
             return report;
     }
     const Result<void> drawn =
-        sourceOf(model, query, std::move(answer), options)
-            .and_then([&](const FigureSource& source) {
-                return Figures::prepare(source, figureOptions, interruptibleWriting());
+        (matched ? findingsOf(*query, *matched, options) : Findings())
+            .and_then([&](const Findings& findings) {
+                return Figures::prepare(sourceOf(model, findings, options), figureOptions,
+                                        interruptibleWriting());
             })
             .and_then([&](const Figures& figures) { return draw(figures, *format, options, report); });
     return drawn ? report : report.fail(drawn.error().message);

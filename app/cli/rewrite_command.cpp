@@ -3,8 +3,7 @@
 #include "app/cli/subcommand.h"
 #include "app/cli/writing_options.h"
 #include "core/base/text.h"
-#include "core/match/type_warnings.h"
-#include "core/transform/rewrite.h"
+#include "core/operations/rewrite_model.h"
 
 #include <fmt/format.h>
 
@@ -42,7 +41,7 @@ void addRewriteOptions(CLI::App& command, RewriteArguments& options) {
                      "Write the model even if nothing is replaced");
 }
 
-Report rewriteModel(const RewriteArguments& command) {
+Report rewriteAndSave(const RewriteArguments& command) {
     Report report;
     const Result<GivenQuery> rule = resolveQuery(command.query);
     if (!rule)
@@ -52,15 +51,12 @@ Report rewriteModel(const RewriteArguments& command) {
     const ModelPtr model = report.load(command.model);
     if (!model)
         return report;
-    for (const Diagnostic& warning : unknownTypeWarnings(*model, rule->query))
-        report.warn(describe(warning, rule->source));
 
-    const Result<Rewritten> result = rewrite(model, rule->query, command.options);
+    const auto [result, warnings] = rewriteModel(model, {rule->source, command.options});
+    report.warnOfAll(warnings, rule->source);
     if (!result)
         return report.fail(result.error().message + "\nNothing is written.");
-    report.warnOfAll(result->warnings);
-    if (!command.options.freezesInputs &&
-        std::ranges::count(result->passedOver, variableReason, &PassedOver::reason) > 0)
+    if (result->freezingMayHelp)
         report.warn("to take initializers that are also inputs for constants, add --freeze-inputs");
     if (result->replaced == 0) {
         report.status = ExitStatus::NothingFound;
@@ -75,12 +71,12 @@ Report rewriteModel(const RewriteArguments& command) {
     if (!saved)
         return report.fail(saved.error().message);
     report.warnOfAll(saved->warnings);
-    report.output = fmt::format("{}\nWrote {}\n", summaryOf(*model, *result), filesText(*saved));
+    report.output = fmt::format("{}\nWrote {}\n", result->summary, filesText(*saved));
     return report;
 }
 
 ExitStatus runRewrite(const RewriteArguments& command) {
-    return rewriteModel(command).print();
+    return rewriteAndSave(command).print();
 }
 
 const Subcommand rewriteCommand({.place = 80,

@@ -1,0 +1,1 @@
+opscope_library(operations PUBLIC opscope::edit opscope::explain)

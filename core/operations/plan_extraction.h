@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/transform/extract.h"
+
+#include <set>
+
+namespace opscope {
+
+struct ExtractionPlanOptions {
+    ExtractOptions cut;
+    /// Unlike `cut.types`, each of these is used only for a port that is open without it, and is otherwise
+    /// ignored. So they can be kept while the user tries other nodes.
+    StatedTypes typesIfOpen;
+    /// Whether to work out the footprint, which takes assembling the model.
+    bool measures = false;
+};
+
+/// An extraction that is not written yet: saveModel() takes `submodel.blueprint`.
+struct ExtractionPlan {
+    /// With its warnings.
+    Extraction submodel;
+    /// The names of the ports that are open without `typesIfOpen`.
+    std::set<std::string> openPorts;
+    /// Whether some port still has an element type that is only the likeliest.
+    bool assumesTypes = false;
+    std::optional<Footprint> footprint;
+};
+
+/// Whether its element type is assumed or its rank unknown, so that the user may want to state its type.
+bool isOpenPort(const Port& port);
+
+Result<ExtractionPlan> planExtraction(const ModelPtr& model, std::span<const NodeId> nodes,
+                                      const ExtractionPlanOptions& options = {}, const Control& control = {});
+
+} // namespace opscope

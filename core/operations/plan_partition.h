@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/operations/with_warnings.h"
+#include "core/transform/partition.h"
+
+namespace opscope {
+
+struct PartitionPlanOptions {
+    /// In place of those that the rules name.
+    std::optional<std::vector<std::string>> backends;
+    std::optional<std::string> defaultBackend;
+    StatedTypes types;
+    /// If set, it begins each error and warning that is about the rules: the path of their file, say.
+    std::string rulesName;
+};
+
+/// A partition that is not written yet: savePartition() takes `partition`.
+struct PartitionPlan {
+    Assignment assignment;
+    Partition partition;
+};
+
+/// The warnings are those of the assignment, and then those of the partition.
+WithWarnings<PartitionPlan> planPartition(const ModelPtr& model, PartFile rules,
+                                          const PartitionPlanOptions& options = {},
+                                          const Control& control = {});
+
+} // namespace opscope

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/query/syntax.h"
+
+#include <filesystem>
+
+/// The ways in which a user can give a query.
+namespace opscope {
+
+struct QueryAsText {
+    std::string text;
+};
+
+/// An `.opq` file.
+struct QueryInFile {
+    std::filesystem::path path;
+};
+
+struct QueryInLibrary {
+    std::string name;
+    std::vector<std::filesystem::path> folders;
+    /// What ends the error for an unknown name, such as how to list the names.
+    std::string advice;
+};
+
+/// A walk as PPQ takes it, one predicate at a time.
+struct QueryAsPredicates {
+    struct Argument {
+        /// What the user knows it as, for errors.
+        std::string name;
+        std::optional<std::string> text;
+    };
+
+    Argument start;
+    Argument relay;
+    /// The text "None" means that there is no end.
+    Argument end;
+    Direction direction = Direction::Down;
+};
+
+using QuerySource = std::variant<QueryAsText, QueryInFile, QueryInLibrary, QueryAsPredicates>;
+
+struct GivenQuery {
+    Query query;
+    /// The text that the ranges in `query` point into.
+    std::string source;
+};
+
+/// An error's message is complete, with line, column and caret.
+Result<GivenQuery> resolveQuery(const QuerySource& source);
+
+} // namespace opscope
