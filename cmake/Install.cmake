@@ -7,11 +7,15 @@ foreach(part IN LISTS OPSCOPE_CORE_PARTS)
     install(TARGETS opscope_${part} EXPORT OpscopeTargets COMPONENT Library
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/opscope)
 endforeach()
-install(DIRECTORY core DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/opscope COMPONENT Library FILES_MATCHING PATTERN *.h)
+set_target_properties(opscope-onnx PROPERTIES EXPORT_NAME onnx_worker INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS opscope-onnx EXPORT OpscopeTargets DESTINATION bin COMPONENT Library)
+install(CODE "set(source_dir [[${PROJECT_SOURCE_DIR}]])
+    set(include_dir [[${CMAKE_INSTALL_INCLUDEDIR}/opscope]])
+    include([[${CMAKE_CURRENT_LIST_DIR}/InstallHeaders.cmake]])" COMPONENT Library)
 install(EXPORT OpscopeTargets NAMESPACE opscope:: DESTINATION ${package_dir} COMPONENT Library)
 write_basic_package_version_file(OpscopeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/OpscopeConfig.cmake cmake/LinkedLibraries.cmake ${PROJECT_BINARY_DIR}/OpscopeConfigVersion.cmake
-    DESTINATION ${package_dir} COMPONENT Library)
+install(FILES cmake/OpscopeConfig.cmake cmake/LinkedLibraries.cmake cmake/WorkerFolder.cmake
+    ${PROJECT_BINARY_DIR}/OpscopeConfigVersion.cmake DESTINATION ${package_dir} COMPONENT Library)
 
 if(NOT OPSCOPE_BUILD_APP)
     return()
@@ -19,7 +23,7 @@ endif()
 
 # The program looks for its files from where it stands, so bin and share are not configurable.
 set_target_properties(opscope opscope-layout PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS opscope opscope-layout DESTINATION bin COMPONENT Program)
+install(TARGETS opscope opscope-layout opscope-onnx DESTINATION bin COMPONENT Program)
 install(DIRECTORY resources/samples resources/patterns resources/lessons DESTINATION share/opscope COMPONENT Program)
 
 function(install_shared file destination name)

@@ -1,4 +1,6 @@
 if(NOT TARGET opscope::base)
     include(${CMAKE_CURRENT_LIST_DIR}/LinkedLibraries.cmake)
     include(${CMAKE_CURRENT_LIST_DIR}/OpscopeTargets.cmake)
+    include(${CMAKE_CURRENT_LIST_DIR}/WorkerFolder.cmake)
+    opscope_set_worker_folder(opscope::worker $<TARGET_FILE_DIR:opscope::onnx_worker>)
 endif()

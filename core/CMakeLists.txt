@@ -1,5 +1,7 @@
-set(parts base platform graph io analysis query match explain report trace learn measure transform edit operations layout)
+set(parts base platform worker graph onnx infer check io analysis query match explain report trace learn measure
+    transform edit operations layout)
 foreach(part IN LISTS parts)
     add_subdirectory(${part})
 endforeach()
+add_subdirectory(onnx_worker)
 set(OPSCOPE_CORE_PARTS ${parts} PARENT_SCOPE)

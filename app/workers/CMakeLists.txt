@@ -1,3 +1,3 @@
 add_executable(opscope-layout layout_worker.cpp)
-target_link_libraries(opscope-layout PRIVATE opscope::layout opscope::platform PkgConfig::GRAPHVIZ ${OPSCOPE_DOT_PLUGIN})
+target_link_libraries(opscope-layout PRIVATE opscope::layout opscope::worker PkgConfig::GRAPHVIZ ${OPSCOPE_DOT_PLUGIN})
 opscope_configure(opscope-layout)

@@ -1,12 +1,12 @@
-// The only user of Graphviz. It answers each line of its input, a DotRequest, with a line of output.
+// opscope-layout, the only user of Graphviz. It answers each DotRequest with a DotReply.
 
 #include "core/layout/dot_request.h"
-#include "core/platform/host.h"
+#include "core/worker/serving.h"
 
 #include <gvc.h>
 
 #include <array>
-#include <iostream>
+#include <sstream>
 
 extern "C" gvplugin_library_t gvplugin_dot_layout_LTX_library; // NOLINT(readability-identifier-naming)
 
@@ -69,17 +69,17 @@ std::optional<DotReply> arrange(GVC_t* context, const DotRequest& request) {
 } // namespace
 
 int main() {
-    // dot may be busy for minutes, and would not notice that nobody waits for it.
-    opscope::host::dieWithParent();
-    std::ios::sync_with_stdio(false);
     const std::array<lt_symlist_t, 2> plugins{
         {{"gvplugin_dot_layout_LTX_library", &gvplugin_dot_layout_LTX_library}, {nullptr, nullptr}}};
     GVC_t* context = gvContextPlugins(plugins.data(), 0);
-    while (const std::optional<DotRequest> request = opscope::readRequest(std::cin)) {
-        const std::optional<DotReply> reply = arrange(context, *request);
+    const auto answer = [&](std::uint32_t, std::string_view bytes,
+                            opscope::Trail&) -> opscope::Result<std::string> {
+        std::istringstream line{std::string(bytes)};
+        const std::optional<DotRequest> request = opscope::readRequest(line);
+        const std::optional<DotReply> reply = request ? arrange(context, *request) : std::nullopt;
         if (!reply)
-            return 1;
-        std::cout << opscope::encode(*reply) << std::flush;
-    }
-    return 0;
+            return opscope::failure("Graphviz could not lay out a part of the graph");
+        return opscope::encode(*reply);
+    };
+    return opscope::serveRequests({opscope::layoutWorkerName, {}, {}}, answer);
 }

@@ -25,7 +25,7 @@ struct Diagnostic {
 };
 
 struct Error : Diagnostic {
-    /// Unanswered stays within the library: another process gave no verdict, and may give one next time.
+    /// Unanswered stays within the library: a worker gave no verdict, and may give one next time.
     enum class Kind : std::uint8_t { Failed, Cancelled, Unanswered };
     Kind kind = Kind::Failed;
 };

@@ -3,31 +3,20 @@
 #include "core/base/control.h"
 #include "core/base/result.h"
 
-#include <onnx/onnx_pb.h>
-
-#include <optional>
 #include <set>
 
+/// What ONNX's checker has against a serialized ModelProto, each complaint on one line. The checker is not
+/// asked about data on disk, about inputs and outputs of unknown rank, or about versions newer than it knows.
+/// An error means that it gave no verdict.
 namespace opscope {
 
-/// The checker lets any operator of a domain pass that it does not know.
-constexpr const char* uncheckedDomain = "opscope.unchecked";
+Result<std::optional<std::string>> checkerComplaint(std::string_view structure, const Control& control = {});
 
-/// Makes a tensor whose data is on disk an empty one, which the checker takes as it stands.
-void emptyIfOnDisk(onnx::TensorProto& tensor);
+/// Likewise, but an operator for which ONNX has no schema is no fault.
+Result<std::optional<std::string>> checkerComplaintPastUnknownOperators(std::string_view structure,
+                                                                        const Control& control = {});
 
-/// What ONNX's checker has against a skimmed model, on one line. It is not asked about data on disk, about
-/// inputs and outputs of unknown rank, or about versions newer than it knows. `model` is changed to that end.
-/// An error means that the checker gave no verdict.
-Result<std::optional<std::string>> checkerComplaint(onnx::ModelProto& model, const Control& control = {});
-
-/// Likewise, but every complaint and not just the first, in words that can be compared between models.
-Result<std::set<std::string>> allCheckerComplaints(onnx::ModelProto& model, const Control& control = {});
-
-/// Has the checker look at the one node of `probe`, in this process. For a TypeOracle's method.
-Result<void> checkNode(const onnx::ModelProto& probe);
-
-/// A library's message on one line of moderate length.
-std::string oneLine(const std::string& message);
+/// Every complaint and not just the first, in words that can be compared between models.
+Result<std::set<std::string>> allCheckerComplaints(std::string_view structure, const Control& control = {});
 
 } // namespace opscope

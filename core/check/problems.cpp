@@ -55,12 +55,12 @@ std::vector<NodeId> findCycles(const Model& model, std::vector<Problem>& problem
             }
         }
         if (members.size() > 1)
-            problems.push_back({Severity::Error,
+            problems.push_back({problem_code::cycle, Severity::Error,
                                 "the node is on a cycle of " + counted(members.size(), "node"),
                                 std::ranges::min(members)});
         else if (std::ranges::binary_search(model.producers[leader.index], leader))
-            problems.push_back(
-                {Severity::Error, "the node reads its own output, which makes a cycle", leader});
+            problems.push_back({problem_code::cycle, Severity::Error,
+                                "the node reads its own output, which makes a cycle", leader});
     }
     return leaders;
 }
@@ -75,7 +75,7 @@ void findMisplaced(const Model& model, const std::vector<NodeId>& leaders, std::
         });
         if (!early.empty())
             problems.push_back(
-                {Severity::Error,
+                {problem_code::unsorted, Severity::Error,
                  "the node is stored before a node that it reads from" +
                      (early.size() > 1 ? fmt::format(", the first of {} such nodes", early.size()) : "") +
                      "; saving the model sorts them",
@@ -90,7 +90,7 @@ void findBadValues(const Model& model, std::vector<Problem>& problems) {
         if (const auto [first, isNew] = firsts.try_emplace({value.graph, value.name}, value.id); !isNew) {
             const Value& earlier = model[first->second];
             const char* kind = earlier.isInitializer ? "an initializer" : "an input";
-            problems.push_back({Severity::Error,
+            problems.push_back({problem_code::duplicateValue, Severity::Error,
                                 fmt::format("the value '{}' is defined twice; its readers get it from {}",
                                             name, earlier.producer ? model.mention(earlier.producer) : kind),
                                 value.producer, value.id});
@@ -98,13 +98,16 @@ void findBadValues(const Model& model, std::vector<Problem>& problems) {
         if (value.producer || value.outer || value.isInitializer || value.isGraphInput)
             continue;
         for (const Use& use : model.uses[value.id.index]) {
-            problems.push_back({Severity::Error,
+            problems.push_back({problem_code::undefinedValue, Severity::Error,
                                 fmt::format("the node reads '{}', which nothing defines", name), use.node,
                                 value.id});
         }
         if (value.isGraphOutput)
-            problems.push_back(
-                {Severity::Error, fmt::format("nothing defines the output '{}'", name), {}, value.id});
+            problems.push_back({problem_code::undefinedValue,
+                                Severity::Error,
+                                fmt::format("nothing defines the output '{}'", name),
+                                {},
+                                value.id});
     }
 }
 
@@ -114,7 +117,7 @@ void findRepeatedNames(const Model& model, std::vector<Problem>& problems) {
         if (node.name.empty())
             continue;
         if (const auto [first, isNew] = firsts.try_emplace({node.graph, node.name}, node.id); !isNew)
-            problems.push_back({Severity::Warning,
+            problems.push_back({problem_code::duplicateNodeName, Severity::Warning,
                                 fmt::format("node {} has the same name, which a runtime may refuse",
                                             model.idText(first->second)),
                                 node.id});

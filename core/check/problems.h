@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/check/problem_codes.h"
 #include "core/graph/model.h"
 
 namespace opscope {
@@ -12,6 +13,8 @@ struct Problem {
         Warning,
     };
 
+    /// One of the words in problem_codes.h. Go by this and not by the message.
+    std::string_view code;
     Severity severity = Severity::Error;
     std::string message;
     /// Where it is: at the node if there is one, else at the value, else nowhere in particular.

@@ -145,13 +145,21 @@ struct Graph {
     std::vector<ValueId> inputs;
     std::vector<ValueId> outputs;
     std::vector<Annotation> annotations;
+    /// A function's values for the attributes that a call leaves out.
+    std::vector<Attribute> defaults;
 };
 
 struct ModelWarning {
     enum class Kind : std::uint8_t { MissingData, InvalidGraph, UnknownOperator, Inference };
+    /// What a warning of the kind Inference is about.
+    enum class Cause : std::uint8_t { None, FailedNodes, CutShort, NewerOpset };
+
     Kind kind = Kind::InvalidGraph;
     std::string message;
     NodeId node;
+    /// For missing data, the first value that has lost its elements.
+    ValueId value;
+    Cause cause = Cause::None;
 };
 
 /// An ONNX model as queries see it. It is shared as `const` and never changes, so any thread may read it.

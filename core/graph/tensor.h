@@ -21,6 +21,8 @@ public:
 struct Tensor {
     struct Absent {
         std::string reason;
+        /// The external file that should have held the elements, as the model names it.
+        std::string location;
     };
     struct Sparse {
         std::shared_ptr<const Tensor> values;

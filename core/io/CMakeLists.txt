@@ -1,3 +1,4 @@
-opscope_library(io PUBLIC opscope::graph PRIVATE opscope::onnx opscope::platform)
-file(GLOB others CONFIGURE_DEPENDS ../onnx/*.cpp ../infer/*.cpp ../check/*.cpp)
-target_sources(opscope_io PRIVATE ${others})
+opscope_library(io PUBLIC opscope::graph opscope::check
+    PRIVATE opscope::infer opscope::onnx opscope::platform opscope::worker)
+# No model loads without it.
+add_dependencies(opscope_io opscope-onnx)

@@ -3,7 +3,7 @@
 #include "core/base/input_file.h"
 #include "core/base/text.h"
 #include "core/base/text_file.h"
-#include "core/onnx/text_forms.h"
+#include "core/io/text_forms.h"
 
 #include <fmt/format.h>
 

@@ -2,17 +2,19 @@
 
 #include "core/base/text.h"
 #include "core/infer/shape_inference.h"
+#include "core/io/assembly.h"
 #include "core/io/derive_model.h"
 #include "core/io/foreign_formats.h"
 #include "core/io/skim.h"
-#include "core/onnx/assembly.h"
+#include "core/io/text_forms.h"
 #include "core/onnx/model_builder.h"
 #include "core/onnx/model_source.h"
-#include "core/onnx/text_forms.h"
 
-#include <onnx/common/version.h>
-#include <onnx/defs/schema.h>
-
+#include "core/base/limits.h"
+#include "core/io/weight_file.h"
+#include "core/onnx/signatures.h"
+#include "core/onnx/worker_tasks.h"
+#include "core/worker/pool.h"
 #include <thread>
 
 namespace opscope {
@@ -26,6 +28,13 @@ int nestingOf(const Model& model) {
     return std::ranges::max(depths);
 }
 
+/// A user of the library sees only failed and cancelled.
+Error asFinalError(Error error) {
+    if (error.kind == Error::Kind::Unanswered)
+        error.kind = Error::Kind::Failed;
+    return error;
+}
+
 Result<ModelPtr> build(onnx::ModelProto& proto, const std::filesystem::path& path,
                        const std::shared_ptr<ModelSource>& source, const Control& control) {
     Result<BuiltModel> built = buildModel(proto, path, source->tensors, control);
@@ -35,20 +44,20 @@ Result<ModelPtr> build(onnx::ModelProto& proto, const std::filesystem::path& pat
         return tooManyNodes();
     if (nestingOf(built->model) > limits::bodyNesting)
         return nestedTooDeeply();
-    // Inference copies the process, in which no other thread may be halfway through building the registry.
-    prepareSchemas();
     if (const Result<void> inferred = inferShapes(proto, *built, control); !inferred)
         return errorOf(inferred);
+    built->model.standardTypes = standardOperatorTypes();
     built->model.source = source;
     return std::make_shared<const Model>(std::move(built->model));
 }
 
 Result<ModelPtr> load(const std::filesystem::path& path, const Control& control) {
-    // The registry takes as long to build as a large file takes to parse.
-    const std::jthread schemas(prepareSchemas);
+    // ONNX's registry takes as long to build as a large file takes to parse, and the worker needs its own.
+    startWorkerEarly(onnxWorker());
+    const std::jthread schemas(standardOperatorTypes);
 
     // The reader notes the file's state first, so that a change during skimming shows later.
-    TensorReader tensors(path);
+    TensorReader tensors(path, openWeightFile);
     Result<std::string> structure =
         hasTextEnding(path) ? readTextModel(path, control) : skimModelFile(path, control);
     if (!structure)
@@ -66,11 +75,13 @@ Result<ModelPtr> load(const std::filesystem::path& path, const Control& control)
 } // namespace
 
 Result<ModelPtr> loadModel(const std::filesystem::path& path, const Control& control) {
-    Result<ModelPtr> model = load(path, control);
-    if (!model)
-        model.error().message =
-            printable(path.string()) + ": " + foreignFormatOf(path).value_or(model.error().message);
-    return model;
+    return load(path, control).map_error([&](Error error) {
+        // Where the worker is at fault, the file's format is beside the point.
+        if (error.kind != Error::Kind::Unanswered)
+            error.message = foreignFormatOf(path).value_or(error.message);
+        error.message = printable(path.string()) + ": " + error.message;
+        return asFinalError(std::move(error));
+    });
 }
 
 Result<DerivedModel> deriveModel(const Blueprint& blueprint, const Control& control) {
@@ -83,17 +94,14 @@ Result<DerivedModel> deriveModel(const Blueprint& blueprint, const Control& cont
     const auto source =
         std::make_shared<ModelSource>(proto.SerializeAsString(), from.tensors.forDerivedModel(),
                                       from.original ? from.original : blueprint.source);
-    return build(proto, blueprint.source->path, source, control).map([&](ModelPtr model) {
-        return DerivedModel{std::move(model), std::move(*origins)};
-    });
+    return build(proto, blueprint.source->path, source, control)
+        .map_error(asFinalError)
+        .map([&](ModelPtr model) { return DerivedModel{std::move(model), std::move(*origins)}; });
 }
 
 void prepareSchemas() {
-    onnx::OpSchemaRegistry::Schema("Identity");
-}
-
-std::string onnxVersion() {
-    return onnx::LAST_RELEASE_VERSION;
+    startWorkerEarly(onnxWorker());
+    buildSchemaRegistry();
 }
 
 } // namespace opscope

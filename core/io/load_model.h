@@ -2,18 +2,17 @@
 
 #include "core/base/control.h"
 #include "core/graph/model.h"
+#include "core/onnx/version.h"
 
 namespace opscope {
 
 /// Reads an ONNX file, binary or by its name's ending text, and infers its types and shapes. Weights stay on
-/// disk until Tensor::read asks for them. Only a file that is no model at all is an error, whose message
-/// starts with the path; other faults are in Model::warnings.
+/// disk until Tensor::read asks for them. Only a file that is no model at all, or a worker that cannot be
+/// run, is an error, whose message starts with the path; other faults are in Model::warnings.
 Result<ModelPtr> loadModel(const std::filesystem::path& path, const Control& control = {});
 
-/// Builds ONNX's operator registry, which the first loadModel would otherwise do. Safe on any thread.
+/// Starts the worker opscope-onnx and builds ONNX's operator registry, which the first loadModel would
+/// otherwise do. Safe on any thread.
 void prepareSchemas();
-
-/// The version of the linked ONNX library.
-std::string onnxVersion();
 
 } // namespace opscope

@@ -3,10 +3,10 @@
 #include "core/base/phrases.h"
 #include "core/base/text.h"
 #include "core/check/model_check.h"
-#include "core/onnx/assembly.h"
+#include "core/io/assembly.h"
+#include "core/io/text_forms.h"
+#include "core/io/weight_layout.h"
 #include "core/onnx/model_source.h"
-#include "core/onnx/text_forms.h"
-#include "core/onnx/weight_layout.h"
 
 #include <fmt/format.h>
 
@@ -22,7 +22,7 @@ Result<std::set<std::string>> complaintsAbout(const ModelPtr& model, const Contr
     google::protobuf::Arena arena;
     auto& proto = newMessage<onnx::ModelProto>(arena);
     return assemble({model}, proto)
-        .and_then([&](const auto&) { return allCheckerComplaints(proto, control); })
+        .and_then([&](const auto&) { return allCheckerComplaints(proto.SerializeAsString(), control); })
         .map([&](const std::set<std::string>& complaints) {
             return model->source->complaints.emplace(complaints);
         });
@@ -35,8 +35,8 @@ Result<void> check(const ModelPtr& source, const onnx::ModelProto& proto, Saved&
     const auto unchecked = [&](const Error& error) {
         return control.stopped() ? cancelled() : failure("the result could not be checked: " + error.message);
     };
-    google::protobuf::Arena arena;
-    const auto first = checkerComplaint(newMessage<onnx::ModelProto>(arena) = proto, control);
+    const std::string structure = proto.SerializeAsString();
+    const auto first = checkerComplaint(structure, control);
     if (!first)
         return unchecked(first.error());
     if (!*first)
@@ -47,7 +47,7 @@ Result<void> check(const ModelPtr& source, const onnx::ModelProto& proto, Saved&
         return unchecked(before.error());
     if (before->empty())
         return failure("ONNX's checker refuses the result: " + **first);
-    const auto now = allCheckerComplaints(newMessage<onnx::ModelProto>(arena) = proto, control);
+    const auto now = allCheckerComplaints(structure, control);
     if (!now)
         return unchecked(now.error());
     for (const std::string& complaint : *now) {

@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include "core/base/limits.h"
+#include "core/onnx/structure.h"
 #include <algorithm>
 #include <array>
 #include <bit>

@@ -1,7 +1,7 @@
 #include "core/io/splicing.h"
 
-#include "core/io/skim.h"
 #include "core/io/wire_format.h"
+#include "core/onnx/structure.h"
 
 #include <charconv>
 #include <ostream>

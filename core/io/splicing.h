@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/control.h"
-#include "core/io/weight_file.h"
+#include "core/onnx/data_file.h"
 
 #include <variant>
 

@@ -89,7 +89,7 @@ public:
     }
 
     explicit Stage(fs::path path) : path_(std::move(path)), lock_(path_, host::FileLock::Mode::ToUse) {
-        // What replaces a private file is not to be read while it is written.
+        // The new file may replace a private one, so others must not read it while it is written.
         std::error_code unsupported;
         fs::permissions(path_, fs::perms::group_all | fs::perms::others_all, fs::perm_options::remove,
                         unsupported);

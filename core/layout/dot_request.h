@@ -27,10 +27,12 @@ struct DotRequest {
     std::vector<Edge> edges;
 };
 
+/// The program that answers them.
+constexpr const char* layoutWorkerName = "opscope-layout";
+
 using DotReply = std::vector<double>;
 
-/// Each is one line of text on the worker's standard input or output. A request's line is its key in the
-/// cache.
+/// Each travels as one line of text. A request's line is its key in the cache.
 std::string encode(const DotRequest& request);
 std::string encode(const DotReply& reply);
 std::optional<DotRequest> readRequest(std::istream& line);

@@ -1,1 +1,1 @@
-opscope_library(measure PUBLIC opscope::io)
+opscope_library(measure PUBLIC opscope::io opscope::infer)

@@ -1,5 +1,7 @@
 #include "core/measure/application.h"
 
+#include "core/graph/attribute_binding.h"
+
 #include <algorithm>
 
 namespace opscope {
@@ -52,11 +54,7 @@ const std::vector<double>* Application::elements(std::size_t slot) const {
 
 const Attribute* Application::attribute(std::string_view name) const {
     const Attribute* found = node.attribute(name);
-    for (auto call = calls.rbegin(); found != nullptr && call != calls.rend(); ++call) {
-        if (const auto* reference = std::get_if<Attribute::Reference>(&found->data))
-            found = model[*call].attribute(reference->name);
-    }
-    return found;
+    return found != nullptr ? bindAttribute(model, node.id, *found, calls).attribute : nullptr;
 }
 
 Sizes Application::integers(std::string_view name) const {

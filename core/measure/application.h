@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/infer/node_inference.h"
+#include "core/infer/known.h"
 
 namespace opscope {
 

@@ -26,7 +26,7 @@ std::string dimensionName(const Value& input, std::size_t axis) {
     return symbol.empty() ? fmt::format("{}[{}]", input.name, axis) : symbol;
 }
 
-/// What the file or the loader knows stands in for what cannot be inferred.
+/// Fills what is unknown in `type` from the type that loading found.
 void complete(ValueType& type, const ValueType& stored) {
     if (type.dtype().empty()) {
         type.element = stored.element;
@@ -70,7 +70,7 @@ public:
 private:
     struct State {
         Known known;
-        /// The constants that it is a mere form of.
+        /// The constants that it was made from by casts, transposes and the like alone.
         std::vector<ValueId> weights;
         /// An input that the call of its function leaves out.
         bool isAbsent = false;
@@ -151,7 +151,7 @@ private:
     States apply(const Application& applied, Costs::Run& run, std::vector<ValueId> weights) {
         const Node& node = applied.node;
         States outputs;
-        for (ValueType& type : outputTypes(applied, inference_))
+        for (ValueType& type : outputTypes(applied, probe_))
             outputs.push_back({{std::move(type), {}}, {}});
         outputs.resize(std::max<std::size_t>(outputs.size(), 1));
         Known& first = outputs[0].known;
@@ -215,7 +215,8 @@ private:
         return outputs;
     }
 
-    /// For the runs from `first` on. Nothing times a count that is unknown is still nothing.
+    /// Multiplies the counts of the runs from `first` on. A product with zero is known even if the other
+    /// factor is not.
     void repeat(std::size_t first, std::optional<double> times) {
         for (Costs::Run& run : std::span(costs_.runs).subspan(first)) {
             if (times == 0.0)
@@ -329,7 +330,7 @@ private:
     const DimensionSizes& sizes_;
     const Control& control_;
     Costs costs_;
-    NodeInference inference_{model_};
+    NodeProbe probe_{model_};
     /// By value index.
     States states_;
     std::vector<std::pair<std::uint32_t, ValueId>> reads_;

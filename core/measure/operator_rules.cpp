@@ -60,7 +60,7 @@ double countAfterFirstAxis(const Sizes& sizes) {
     return productOf(sizes) / static_cast<double>(std::max<std::int64_t>(sizes.at(0), 1));
 }
 
-/// As FusedMatMul multiplies it.
+/// The sizes of an input, transposed as the attributes of a FusedMatMul say.
 Sizes factorAt(const Application& in, std::size_t slot) {
     Sizes sizes = sizesAt(in, slot);
     if (sizes.size() < 2 || in.node.type() != "FusedMatMul")
@@ -97,7 +97,7 @@ std::optional<std::int64_t> newWidth(const Application& in) {
     return std::nullopt;
 }
 
-ValueType firstTypeByRule(const Application& in, NodeInference& inference) {
+ValueType firstTypeByRule(const Application& in, NodeProbe& probe) {
     const std::string& type = in.node.type();
     Sizes sizes = sizesAt(in, 0);
     const ElementType element = in.inputs[0]->type.element;
@@ -106,9 +106,7 @@ ValueType firstTypeByRule(const Application& in, NodeInference& inference) {
     if (const auto like = likenesses.find(type); like != likenesses.end()) {
         const Known first{tensorType(element, factorAt(in, 0)), {}};
         const Known second{tensorType(element, factorAt(in, like->second.secondSlot)), {}};
-        return inference.infer(in.node, std::vector{&first, &second}, in.calls, like->second.type)
-            .value()
-            .at(0);
+        return probe.infer(in.node, std::vector{&first, &second}, in.calls, like->second.type).value().at(0);
     }
     if (type == "EmbedLayerNormalization") {
         sizes.push_back(last(sizesAt(in, 2)));
@@ -188,7 +186,7 @@ double einsum(const Application& in, const Output& /*out*/) {
     return count;
 }
 
-/// The scores and their product with the values, masked or not.
+/// Counts the scores and their product with the values. A mask makes no difference.
 double attention(const Application& in, const Output& out) {
     const std::string& type = in.node.type();
     const Sizes queries = sizesAt(in, 0);
@@ -243,7 +241,7 @@ const std::map<std::string_view, Rule> rules{{"Conv", convolution},
 
 } // namespace
 
-std::vector<ValueType> outputTypes(const Application& applied, NodeInference& inference) {
+std::vector<ValueType> outputTypes(const Application& applied, NodeProbe& probe) {
     const Node& node = applied.node;
     std::vector<ValueType> types(node.outputs.size());
     // ONNX takes an input without a type for one that is left out.
@@ -252,11 +250,11 @@ std::vector<ValueType> outputTypes(const Application& applied, NodeInference& in
         }))
         return types;
     if (node.op->schemaVersion > 0)
-        return inference.infer(node, applied.inputs, applied.calls).value_or(types);
+        return probe.infer(node, applied.inputs, applied.calls).value_or(types);
     if (!hasRules(*node.op) || types.empty())
         return types;
     try {
-        types[0] = firstTypeByRule(applied, inference);
+        types[0] = firstTypeByRule(applied, probe);
     } catch (const std::exception&) {
         return types;
     }
@@ -277,7 +275,7 @@ Arithmetic arithmeticOf(const Operator& op) {
                              op.type == "EmbedLayerNormalization" || op.type == "QLinearGlobalAveragePool";
         return hasRules(op) && isPlain ? Arithmetic::None : Arithmetic::Unknown;
     }
-    // By their names, so that an operator of a later opset is not taken to cost nothing.
+    // Words in the name decide, so that an operator of a later opset is not taken to cost nothing.
     const auto isNamed = [&](const char* word) { return op.type.find(word) != std::string::npos; };
     const bool multiplies = std::ranges::any_of(
         std::vector{"Attention", "Conv", "DFT", "Gemm", "Gradient", "MatMul", "STFT", "SVM"}, isNamed);

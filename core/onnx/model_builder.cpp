@@ -5,7 +5,6 @@
 #include "core/onnx/newer_fields.h"
 #include "core/onnx/operator_table.h"
 #include "core/onnx/proto_conversion.h"
-#include "core/onnx/signatures.h"
 #include "core/onnx/training_info.h"
 
 #include <fmt/format.h>
@@ -79,7 +78,8 @@ public:
 
         wireUp(model_);
         inheritConstants();
-        for (const std::vector<ModelWarning>& warnings : {tensors_.warnings(), operators_.warnings()})
+        for (const std::vector<ModelWarning>& warnings :
+             {tensors_.warnings(model_.values), operators_.warnings()})
             model_.warnings.insert(model_.warnings.end(), warnings.begin(), warnings.end());
         return std::move(built_);
     }
@@ -94,7 +94,6 @@ private:
         model_.opsets = listOfImports(proto_.opset_import());
         for (const onnx::StringStringEntryProto& entry : proto_.metadata_props())
             model_.metadata.emplace_back(entry.key(), entry.value());
-        model_.standardTypes = standardOperatorTypes();
     }
 
     void reportFault(const std::string& message) {

@@ -7,7 +7,8 @@
 
 namespace opscope {
 
-/// A model with the types that its file stores, and the messages that its parts came from.
+/// A model with the types that its file stores but no standardTypes yet, and the messages that its parts came
+/// from.
 struct BuiltModel {
     Model model;
     /// By graph index; null for a function.

@@ -1,9 +1,6 @@
 #include "core/onnx/model_source.h"
 
-#include "core/io/skim.h"
-
-#include <google/protobuf/io/coded_stream.h>
-
+#include "core/onnx/newer_fields.h"
 #include <unordered_map>
 
 namespace opscope {
@@ -97,11 +94,14 @@ const SourceParts& partsOf(const Model& model) {
     return model.source->parts;
 }
 
-bool parseStructure(const std::string& structure, google::protobuf::MessageLite& proto) {
-    google::protobuf::io::CodedInputStream stream(reinterpret_cast<const std::uint8_t*>(structure.data()),
-                                                  static_cast<int>(structure.size()));
-    stream.SetRecursionLimit(messageNestingLimit);
-    return proto.ParseFromCodedStream(&stream);
+onnx::AttributeProto protoOf(const Model& model, const BoundAttribute& bound) {
+    // A model lists attributes and defaults in the order of their messages.
+    const SourceParts& parts = partsOf(model);
+    if (bound.node)
+        return parts.nodes[bound.node.index]->attribute(
+            static_cast<int>(bound.attribute - model[bound.node].attributes.data()));
+    return defaultsOf(*parts.functions.at(bound.function))
+        .at(static_cast<std::size_t>(bound.attribute - model[bound.function].defaults.data()));
 }
 
 } // namespace opscope

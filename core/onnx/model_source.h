@@ -2,6 +2,8 @@
 
 #include "core/onnx/tensor_reader.h"
 
+#include "core/graph/attribute_binding.h"
+#include "core/onnx/messages.h"
 #include <mutex>
 #include <set>
 
@@ -36,7 +38,7 @@ struct ModelSource {
     ModelSource(std::string skimmed, TensorReader reader, ModelPtr loaded = {})
         : structure(std::move(skimmed)), tensors(std::move(reader)), original(std::move(loaded)) {}
 
-    /// What skimModelFile gives.
+    /// See structure.h.
     std::string structure;
     /// Knows the files as they were when the model was opened.
     TensorReader tensors;
@@ -53,25 +55,7 @@ struct ModelSource {
 
 const SourceParts& partsOf(const Model& model);
 
-template <typename Message>
-Message& newMessage(google::protobuf::Arena& arena) {
-    return *static_cast<Message*>(Message::default_instance().New(&arena));
-}
-
-/// Protobuf's parser, with room for as many nested bodies as a model may have.
-bool parseStructure(const std::string& structure, google::protobuf::MessageLite& proto);
-
-/// In the order of Node::bodies.
-template <typename Visit>
-void forEachBody(onnx::NodeProto& node, const Visit& visit) {
-    for (onnx::AttributeProto& attribute : *node.mutable_attribute()) {
-        if (!attribute.ref_attr_name().empty())
-            continue;
-        if (attribute.has_g())
-            visit(*attribute.mutable_g());
-        for (onnx::GraphProto& body : *attribute.mutable_graphs())
-            visit(body);
-    }
-}
+/// The message that a bound attribute was read from. It needs to have an attribute.
+onnx::AttributeProto protoOf(const Model& model, const BoundAttribute& bound);
 
 } // namespace opscope

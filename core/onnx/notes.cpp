@@ -2,10 +2,10 @@
 
 #include "core/base/text.h"
 #include "core/graph/nesting.h"
-#include "core/io/load_model.h"
 #include "core/onnx/model_source.h"
 #include "core/onnx/newer_fields.h"
 #include "core/onnx/signatures.h"
+#include "core/onnx/version.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,9 +1,9 @@
 #include "core/onnx/operator_table.h"
 
 #include "core/base/text.h"
-#include "core/io/load_model.h"
 #include "core/onnx/newer_fields.h"
 #include "core/onnx/proto_conversion.h"
+#include "core/onnx/version.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -42,11 +42,10 @@ Opsets convertOpsets(const google::protobuf::RepeatedPtrField<onnx::OperatorSetI
 
 void OperatorTable::addFunction(const onnx::FunctionProto& function, GraphId graph) {
     // Read even if nothing calls the function, so that their external data is known.
-    std::vector<Attribute> defaults;
     for (const onnx::AttributeProto& attribute : defaultsOf(function))
-        defaults.push_back(convertAttribute(attribute, tensors_));
+        model_.graphs[graph.index].defaults.push_back(convertAttribute(attribute, tensors_));
     functions_.try_emplace(Name(canonicalDomain(function.domain()), function.name(), overloadOf(function)),
-                           Function{&function, graph, std::move(defaults)});
+                           Function{&function, graph});
 }
 
 const Operator* OperatorTable::operatorOf(const onnx::NodeProto& node, const Opsets& opsets) {
@@ -78,7 +77,7 @@ void OperatorTable::describe(Operator& op, int opset) {
         op.function = local->second.graph;
         op.inputNames.assign(function.input().begin(), function.input().end());
         op.outputNames.assign(function.output().begin(), function.output().end());
-        op.defaults = local->second.defaults;
+        op.defaults = model_[op.function].defaults;
     } else if (const onnx::OpSchema* schema = onnx::OpSchemaRegistry::Schema(op.type, opset, op.domain)) {
         op.schemaVersion = schema->SinceVersion();
         op.inputNames = formalNames(schema->inputs());

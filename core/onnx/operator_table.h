@@ -29,7 +29,6 @@ private:
     struct Function {
         const onnx::FunctionProto* proto;
         GraphId graph;
-        std::vector<Attribute> defaults;
     };
 
     void describe(Operator& op, int opset);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/blueprint.h"
+#include "core/graph/new_node.h"
 
 #include <onnx/onnx_pb.h>
 

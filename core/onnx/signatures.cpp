@@ -6,6 +6,8 @@
 
 #include <onnx/defs/schema.h>
 
+#include <set>
+
 namespace opscope {
 namespace {
 
@@ -140,6 +142,10 @@ std::optional<StandardOperator> findStandardOperator(const std::optional<std::st
         return equalIgnoringCase(op.type, type) && (!domain || canonicalDomain(*domain) == op.domain);
     });
     return found == all.end() ? std::nullopt : std::optional(*found);
+}
+
+void buildSchemaRegistry() {
+    onnx::OpSchemaRegistry::Schema("Identity");
 }
 
 int newestKnownOpset(const std::string& domain) {

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "core/io/blueprint.h"
+#include "core/graph/model.h"
+
+#include <map>
 
 /// What ONNX's schemas say about nodes that are yet to be made, and about types that inference did not reach.
 namespace opscope {
@@ -45,6 +47,9 @@ std::optional<StandardOperator> findStandardOperator(const std::optional<std::st
 
 /// Their distinct names, sorted.
 const std::vector<std::string>& standardOperatorTypes();
+
+/// Builds ONNX's registry of schemas, which is slow, unless that has been done. Safe on any thread.
+void buildSchemaRegistry();
 
 /// The newest opset of `domain` that the linked ONNX has schemas for; 0 for a domain that it does not know.
 int newestKnownOpset(const std::string& domain);

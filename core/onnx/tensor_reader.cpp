@@ -3,8 +3,8 @@
 #include "core/base/input_file.h"
 #include "core/base/text.h"
 #include "core/graph/encoding.h"
-#include "core/io/skim.h"
 #include "core/onnx/newer_fields.h"
+#include "core/onnx/structure.h"
 
 #include <fmt/format.h>
 #include <google/protobuf/io/coded_stream.h>
@@ -108,6 +108,13 @@ std::optional<SkippedData> skippedData(const TensorProto& proto, std::uint64_t f
     return inside ? std::optional(data) : std::nullopt;
 }
 
+std::map<std::string, std::string> externalKeys(const TensorProto& proto) {
+    std::map<std::string, std::string> keys;
+    for (const onnx::StringStringEntryProto& entry : proto.external_data())
+        keys[entry.key()] = entry.value();
+    return keys;
+}
+
 bool parseSize(const std::string& text, std::uint64_t& size) {
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), size);
     return error == std::errc() && end == text.data() + text.size();
@@ -128,9 +135,10 @@ std::string heldBytes(const TensorProto& proto) {
     return bytes;
 }
 
-TensorReader::TensorReader(const fs::path& modelPath)
-    : folder_((fs::current_path() / modelPath).parent_path()),
-      modelFile_(std::make_shared<WeightFile>(folder_ / modelPath.filename())) {}
+TensorReader::TensorReader(const fs::path& modelPath, DataFile::Open open)
+    : open_(open),
+      folder_((fs::current_path() / modelPath).parent_path()),
+      modelFile_(open(folder_ / modelPath.filename())) {}
 
 std::shared_ptr<const Tensor> TensorReader::read(const TensorProto& proto) {
     auto tensor = std::make_shared<Tensor>();
@@ -138,7 +146,7 @@ std::shared_ptr<const Tensor> TensorReader::read(const TensorProto& proto) {
     tensor->shape.assign(proto.dims().begin(), proto.dims().end());
     const Result<std::optional<DataOnDisk>> onDisk = locate(proto);
     if (!onDisk) {
-        tensor->storage = Tensor::Absent{onDisk.error().message};
+        tensor->storage = Tensor::Absent{onDisk.error().message, externalKeys(proto)["location"]};
     } else if (*onDisk && (*onDisk)->isRaw()) {
         tensor->storage = std::make_shared<const FileRange>((*onDisk)->span);
     } else if (*onDisk) {
@@ -173,9 +181,7 @@ Result<std::optional<DataOnDisk>> TensorReader::locate(const TensorProto& proto)
 }
 
 Result<FileSpan> TensorReader::locateExternal(const TensorProto& proto) {
-    std::map<std::string, std::string> keys;
-    for (const onnx::StringStringEntryProto& entry : proto.external_data())
-        keys[entry.key()] = entry.value();
+    std::map<std::string, std::string> keys = externalKeys(proto);
     ExternalFile& external = externalFile(keys["location"]);
     if (external.file) {
         const std::uint64_t fileSize = external.file->size();
@@ -218,7 +224,7 @@ TensorReader::ExternalFile& TensorReader::externalFile(const std::string& locati
     else if (!isNear())
         external.fault = "is a link to a file outside the model's folder and is not read";
     else
-        external.file = std::make_shared<WeightFile>(file);
+        external.file = open_(file);
     return external;
 }
 
@@ -238,7 +244,12 @@ std::vector<fs::path> TensorReader::files() const {
     return paths;
 }
 
-std::vector<ModelWarning> TensorReader::warnings() const {
+std::vector<ModelWarning> TensorReader::warnings(std::span<const Value> values) const {
+    std::map<std::string_view, ValueId> firstLost;
+    for (const Value& value : values) {
+        if (const auto* absent = value.tensor ? std::get_if<Tensor::Absent>(&value.tensor->storage) : nullptr)
+            firstLost.try_emplace(absent->location, value.id);
+    }
     std::vector<ModelWarning> warnings;
     for (const auto& [location, external] : externalFiles_) {
         if (external.tensorsLost > 0) {
@@ -246,7 +257,8 @@ std::vector<ModelWarning> TensorReader::warnings() const {
                 {ModelWarning::Kind::MissingData,
                  fmt::format("external data file '{}' {}, so the values of {} are unknown",
                              printable(location), external.fault, counted(external.tensorsLost, "tensor")),
-                 {}});
+                 {},
+                 firstLost[location]});
         }
     }
     return warnings;

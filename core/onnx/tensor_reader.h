@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/graph/model.h"
-#include "core/io/weight_file.h"
+#include "core/onnx/data_file.h"
 
 #include <onnx/onnx_pb.h>
 
@@ -28,7 +28,7 @@ std::string heldBytes(const onnx::TensorProto& proto);
 /// Turns the tensors of one skimmed model into Tensors that know where their elements are.
 class TensorReader {
 public:
-    explicit TensorReader(const std::filesystem::path& modelPath);
+    TensorReader(const std::filesystem::path& modelPath, DataFile::Open open);
 
     std::shared_ptr<const Tensor> read(const onnx::TensorProto& proto);
     std::shared_ptr<const Tensor> read(const onnx::SparseTensorProto& proto);
@@ -36,17 +36,17 @@ public:
     /// Nothing for a tensor that holds its data itself, and an error for one whose data is absent.
     Result<std::optional<DataOnDisk>> locate(const onnx::TensorProto& proto);
 
-    /// One that knows the files as this one found them, and has counted no losses.
+    /// A copy that knows the files as this reader found them, but counts missing tensors from zero again.
     TensorReader forDerivedModel() const;
     /// The model's file, then the external files that exist, read or not.
     std::vector<std::filesystem::path> files() const;
 
     /// One for each external file that some tensor could not be found in.
-    std::vector<ModelWarning> warnings() const;
+    std::vector<ModelWarning> warnings(std::span<const Value> values) const;
 
 private:
     struct ExternalFile {
-        std::shared_ptr<const WeightFile> file;
+        std::shared_ptr<const DataFile> file;
         std::string fault;
         bool exists = false;
         std::size_t tensorsLost = 0;
@@ -55,8 +55,9 @@ private:
     Result<FileSpan> locateExternal(const onnx::TensorProto& proto);
     ExternalFile& externalFile(const std::string& location);
 
+    DataFile::Open open_;
     std::filesystem::path folder_;
-    std::shared_ptr<const WeightFile> modelFile_;
+    std::shared_ptr<const DataFile> modelFile_;
     std::map<std::string, ExternalFile> externalFiles_;
 };
 

@@ -3,21 +3,50 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <clocale>
 #include <csignal>
 #include <cstdlib>
 #include <fstream>
 
 #include <fcntl.h>
+#include <malloc.h>
+#include <pthread.h>
 #include <sys/file.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 namespace opscope::host {
+namespace {
+
+rlimit addressSpaceLimit() {
+    rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &limit);
+    return limit;
+}
+
+void limitAddressSpace(std::uint64_t bytes) {
+    const rlimit limit{bytes, addressSpaceLimit().rlim_max};
+    setrlimit(RLIMIT_AS, &limit);
+}
+
+} // namespace
 
 std::filesystem::path programFile() {
-    return std::filesystem::read_symlink("/proc/self/exe");
+    std::error_code untold;
+    return std::filesystem::read_symlink("/proc/self/exe", untold);
+}
+
+std::filesystem::path libraryFile() {
+    // dladdr would give the path as it was loaded, which may be relative to an earlier working folder.
+    const auto code = reinterpret_cast<std::uintptr_t>(&addressSpaceLimit);
+    std::ifstream mappings("/proc/self/maps");
+    // A line is "BEGIN-END", in hexadecimal, then some fields without a slash, then the path.
+    for (std::string line; std::getline(mappings, line);) {
+        char* dash = nullptr;
+        const std::uintptr_t begin = std::strtoull(line.c_str(), &dash, 16);
+        if (begin <= code && code < std::strtoull(dash + 1, nullptr, 16))
+            return line.substr(std::min(line.find('/'), line.size()));
+    }
+    return {};
 }
 
 bool hasDisplay() {
@@ -28,27 +57,34 @@ bool hasDisplay() {
                                });
 }
 
-void dieWithParent() {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+bool readsFromTerminal() {
+    return isatty(STDIN_FILENO) != 0;
 }
 
-void limitGrowth(std::uint64_t bytes) {
-    std::uint64_t pages = 0;
-    rlimit limit{};
-    if (std::ifstream("/proc/self/statm") >> pages && getrlimit(RLIMIT_AS, &limit) == 0) {
-        limit.rlim_cur =
-            std::min<rlim_t>(limit.rlim_cur, pages * static_cast<std::uint64_t>(getpagesize()) + bytes);
-        setrlimit(RLIMIT_AS, &limit);
-    }
+std::string environmentValue(const char* name) {
+    const char* value = secure_getenv(name);
+    return value != nullptr ? value : "";
+}
+
+void aroundFork(void (*before)(), void (*inOriginal)(), void (*inCopy)()) {
+    pthread_atfork(before, inOriginal, inCopy);
+}
+
+GrowthLimit::GrowthLimit(std::uint64_t bytes) : before_(addressSpaceLimit().rlim_cur) {
+    if (std::uint64_t pages = 0; std::ifstream("/proc/self/statm") >> pages)
+        limitAddressSpace(std::min(before_, pages * static_cast<std::uint64_t>(getpagesize()) + bytes));
+}
+
+GrowthLimit::~GrowthLimit() {
+    limitAddressSpace(before_);
+}
+
+void returnFreeMemory() {
+    malloc_trim(0);
 }
 
 void surviveFileSizeLimit() {
     std::signal(SIGXFSZ, SIG_IGN);
-}
-
-void useDecimalPoint() {
-    static const locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr);
-    uselocale(plain);
 }
 
 bool isWritable(const std::filesystem::path& path) {

@@ -2,27 +2,46 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <string>
 
-/// All that the program asks of Linux in particular. A port to another system starts here.
+/// This folder holds all that the program asks of Linux in particular. A port to another system starts here.
 namespace opscope::host {
 
-/// The running program's own file.
+/// The running program's own file. Empty if the system does not tell.
 std::filesystem::path programFile();
+
+/// Likewise for the file that this code lies in: a shared object, or else the program.
+std::filesystem::path libraryFile();
 
 /// Whether there is anything to open a window on.
 bool hasDisplay();
 
-/// Has this process killed when the thread that started it ends, however that happens.
-void dieWithParent();
+/// Whether standard input is a terminal.
+bool readsFromTerminal();
 
-/// Makes allocations fail once this process has grown by `bytes`.
-void limitGrowth(std::uint64_t bytes);
+/// Empty if it is not set, or if the program runs with more rights than its user has.
+std::string environmentValue(const char* name);
+
+/// Has these called whenever this program forks: first before, then after it in the original and in the copy.
+void aroundFork(void (*before)(), void (*inOriginal)(), void (*inCopy)());
+
+/// While it lives, allocations fail once this process has grown by `bytes`.
+class GrowthLimit {
+public:
+    explicit GrowthLimit(std::uint64_t bytes);
+    GrowthLimit(const GrowthLimit&) = delete;
+    GrowthLimit& operator=(const GrowthLimit&) = delete;
+    ~GrowthLimit();
+
+private:
+    std::uint64_t before_;
+};
+
+/// Gives the system back the memory that has been freed.
+void returnFreeMemory();
 
 /// Makes a write past the limit on file size fail, as on a full disk, instead of ending the program.
 void surviveFileSizeLimit();
-
-/// Makes the C library read and write numbers with a decimal point on this thread, whatever the locale.
-void useDecimalPoint();
 
 /// Whether this user may write to an existing file.
 bool isWritable(const std::filesystem::path& path);

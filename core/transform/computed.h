@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/graph/new_node.h"
 #include "core/match/predicate.h"
 #include "core/onnx/signatures.h"
 
@@ -20,7 +21,7 @@ struct Computed {
 /// More than this many elements are not computed.
 constexpr std::uint64_t mostComputedElements = 1U << 24U;
 
-/// Nothing for None. An error's message goes on from the name of what was computed: "is unknown".
+/// Nothing for None. An error's message is the rest of a sentence about the expression: "is unknown".
 Result<std::optional<Computed>> compute(const Predicate& expression, const Subjects& subjects);
 
 /// Without a `kind`, the value decides. An error's message reads as that of compute().

@@ -117,10 +117,10 @@ Result<TargetBuilder::Built> TargetBuilder::operation(const Target& target, bool
     made_.imports.emplace_back(op->domain, op->opset);
     Built result;
     if (op->canBeJudged) {
-        const std::vector<NodeJudge::Input> given(inputs->begin(), inputs->end());
+        const std::vector<NodeProbe::NewInput> given(inputs->begin(), inputs->end());
         if (const std::optional<std::string> fault = inputTypeFault(*op, given))
             return failure(*fault);
-        const Result<std::vector<ValueType>> types = judge_.judge(node, given, op->opset);
+        const Result<std::vector<ValueType>> types = probe_.judge(node, given, op->opset);
         if (!types && types.error().kind == Error::Kind::Unanswered)
             return failure(
                 fmt::format("the new {} could not be checked: {}", op->type, types.error().message));

@@ -25,7 +25,7 @@ public:
           names_(names),
           memory_(memory),
           cutter_(model),
-          judge_(*model) {}
+          probe_(*model) {}
 
     /// Whether the target asks for the value of a constant that may change.
     bool readsVariable(const Target& target, const Match& match);
@@ -34,7 +34,7 @@ public:
     Result<Replacement> build(const Target& target, const Match& match, ValueId value);
 
 private:
-    struct Built : NodeJudge::Input {
+    struct Built : NodeProbe::NewInput {
         Operand operand;
     };
     /// Where a new constant's type comes from.
@@ -66,7 +66,7 @@ private:
     RuleMemory& memory_;
     Cutter cutter_;
     TypeFinder types_{cutter_};
-    NodeJudge judge_;
+    NodeProbe probe_;
     std::map<const Expr*, Predicate> expressions_;
     std::map<std::pair<const Target*, OpsetImports>, Result<TargetOperator>> operators_;
     std::map<std::string, ValueId> existingWeights_;

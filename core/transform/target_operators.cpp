@@ -2,8 +2,8 @@
 
 #include "core/base/text.h"
 #include "core/graph/nesting.h"
-#include "core/io/load_model.h"
 #include "core/match/predicate.h"
+#include "core/onnx/version.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -51,7 +51,7 @@ Result<TargetOperator> resolveOperator(const Model& model, GraphId graph, const 
 }
 
 std::optional<std::string> inputTypeFault(const TargetOperator& op,
-                                          std::span<const NodeJudge::Input> inputs) {
+                                          std::span<const NodeProbe::NewInput> inputs) {
     std::map<std::string_view, std::string_view> typeOfGroup;
     for (std::size_t place = 0; place < inputs.size(); ++place) {
         const Signature::Slot* slot = op.signature->input(place);

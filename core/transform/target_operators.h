@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/infer/node_judge.h"
+#include "core/infer/node_probe.h"
 #include "core/onnx/signatures.h"
 #include "core/query/pattern.h"
 
@@ -22,6 +22,7 @@ struct TargetOperator {
 Result<TargetOperator> resolveOperator(const Model& model, GraphId graph, const TypeName& name);
 
 /// Why these inputs break the operator's constraints on types, if they do.
-std::optional<std::string> inputTypeFault(const TargetOperator& op, std::span<const NodeJudge::Input> inputs);
+std::optional<std::string> inputTypeFault(const TargetOperator& op,
+                                          std::span<const NodeProbe::NewInput> inputs);
 
 } // namespace opscope

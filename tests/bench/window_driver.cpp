@@ -116,7 +116,7 @@ int main(int argc, char** argv) {
     if (arguments.size() != 4)
         return 2;
     prepareApplication();
-    MainWindow window({qEnvironmentVariable("OPSCOPE_BENCH_WORKER")});
+    MainWindow window({qEnvironmentVariable("OPSCOPE_BENCH_WORKER").toStdString()});
     Session& session = window.session();
     QObject::connect(&session.model, &ModelSession::changed, &window, [&] {
         if (arguments[3] != "folded")

@@ -142,7 +142,7 @@ private slots:
     void noWorkerOutlivesTheProgram_data() {
         QTest::addColumn<QString>("worker");
         QTest::newRow("layout") << "opscope-layout";
-        QTest::newRow("inference") << "opscope";
+        QTest::newRow("inference") << "opscope-onnx";
     }
 
     /// A stopped worker cannot notice that its input has closed, like one that is busy.

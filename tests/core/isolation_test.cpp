@@ -1,37 +1,29 @@
 #include "core/check/diagnosis.h"
+#include "core/infer/node_probe.h"
+#include "core/io/load_model.h"
 #include "core/measure/costs.h"
-#include "core/platform/isolated_function.h"
+#include "tests/support/files.h"
+#include "tests/support/made_models.h"
 #include "tests/support/model_checks.h"
 #include "tests/support/model_writer.h"
 
 #include <QTest>
 #include <onnx/onnx_pb.h>
 
-#include <csignal>
-#include <thread>
-
-#include <unistd.h>
+#include <future>
 
 using namespace opscope;
 using namespace opscope::testing;
-using namespace std::chrono_literals;
 
 namespace {
 
-Result<std::string> obey(const std::string& order, IsolatedFunction::Steps& steps) {
-    steps += 3;
-    if (order == "crash")
-        std::raise(SIGSEGV);
-    if (order == "hang")
-        std::this_thread::sleep_for(600s);
-    if (order == "throw")
-        throw std::runtime_error("thrown");
-    if (order == "refuse")
-        return failure("refused");
-    if (order == "devour")
-        return std::string(std::size_t{1} << 30U, 'x');
-    return order == "pid" ? std::to_string(getpid()) : order;
-}
+/// While it lives, workers are looked for in one of the test's own folders.
+struct ChosenWorkerFolder {
+    explicit ChosenWorkerFolder(const std::string& name) {
+        qputenv("OPSCOPE_WORKER_DIR", scratchName(name).toUtf8());
+    }
+    ~ChosenWorkerFolder() { qunsetenv("OPSCOPE_WORKER_DIR"); }
+};
 
 void setInts(onnx::NodeProto& node, const std::string& name, const std::vector<std::int64_t>& numbers) {
     onnx::AttributeProto& attribute = *node.add_attribute();
@@ -46,51 +38,60 @@ class IsolationTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void answersAndErrorsComeBack() {
-        IsolatedFunction function("the servant", obey, {});
-        const std::string large(std::size_t{3} << 20U, 'q');
-        QVERIFY(function.call(large).value() == large);
-        QCOMPARE(function.call("throw").error().message, "thrown");
-        QCOMPARE(function.call("refuse").error().message, "refused");
-        QVERIFY(!function.crashedAt());
+    void withoutAWorkerLoadingSaysWhereItWasLookedFor() {
+        writeFile(scratchFile("text.onnxtxt"), "g (float[2] x) => (float[2] y) { y = Neg (x) }");
+        const ChosenWorkerFolder folder("empty");
+        for (const std::filesystem::path& path : {modelPath("resnet_small"), scratchFile("text.onnxtxt")}) {
+            const Error error = loadModel(path).error();
+            QVERIFY(error.kind == Error::Kind::Failed);
+            QVERIFY(mentions(error.message, "opscope-onnx was not found"));
+            QVERIFY(mentions(error.message, scratchFile("empty").string()));
+        }
     }
 
-    void aCrashIsAnErrorAndTheNextCallWorks() {
-        IsolatedFunction function("the servant", obey, {});
-        QVERIFY(function.call("crash").error().message.starts_with("the servant crashed"));
-        QCOMPARE(function.crashedAt().value(), 3U);
-        QCOMPARE(function.call("again").value(), "again");
+    void onlyAVerdictIsRemembered() {
+        const ModelPtr model = modelOf("y=Add(x)").load();
+        NodeProbe probe(*model);
+        const auto outcomeWithoutWorker = [&] {
+            const ChosenWorkerFolder folder("empty");
+            return probe.check(model->nodes[0], 13).error().kind;
+        };
+        QVERIFY(outcomeWithoutWorker() == Error::Kind::Unanswered);
+        QVERIFY(probe.check(model->nodes[0], 13).error().kind == Error::Kind::Failed);
+        QVERIFY(outcomeWithoutWorker() == Error::Kind::Failed);
     }
 
-    void aHangEndsOrIsCancelled() {
-        QCOMPARE(IsolatedFunction("it", obey, {.forOneStep = 100ms}).call("hang").error().message,
-                 "it did not finish");
-        IsolatedFunction patient("it", obey, {.forOneStep = 600s});
-        const int process = std::stoi(patient.call("pid").value());
-        QVERIFY(patient.call("hang", [](std::uint64_t steps) { return steps == 0; }).error().kind ==
-                Error::Kind::Cancelled);
-        QCOMPARE(::kill(process, 0), -1);
+    void aModelWithoutAVerdictIsNotCalledInvalid() {
+        const ModelPtr model = modelOf("y=Neg(x)").load();
+        const ChosenWorkerFolder folder("empty");
+        const Diagnosis diagnosis = examine(*model).value();
+        QVERIFY(!diagnosis.hasVerdict);
+        QCOMPARE(diagnosis.problems.size(), 2U);
+        QCOMPARE(std::ranges::count(diagnosis.problems, "unchecked", &Problem::code), 2);
     }
 
-    void greedIsAnError() {
-        IsolatedFunction frugal("it", obey, {.bytes = 100U << 20U});
-        QCOMPARE(frugal.call("modest").value(), "modest");
-        const Error error = frugal.call("devour").error();
-        QCOMPARE(error.message, "it ran out of memory");
-        QVERIFY(error.kind == Error::Kind::Unanswered);
+    void inferenceThatCannotFinishKeepsWhatItFound() {
+        ModelWriter writer;
+        writer.input("x", {1, 1, 8, 8}).input("w", {1, 1, 1, 1}).output("y");
+        writer.node("Relu", {"x"}, {"before"});
+        for (int place = 0; place < 13; ++place)
+            setInts(writer.node("Conv", {"x", "w"}, {"c" + std::to_string(place)}), "strides", {0, 0});
+        writer.node("Neg", {"before"}, {"y"});
+        const ModelPtr model = writer.load();
+        QCOMPARE(typeNamed(*model, "before"), "float32 1×1×8×8");
+        // An ONNX that refuses such a stride comes to the end.
+        QCOMPARE(model->inferenceCutShort.empty(), typeNamed(*model, "y") == "float32 1×1×8×8");
     }
 
-    void theTrailOutlastsAHang() {
-        IsolatedFunction function("it",
-                                  [&](const std::string& order, IsolatedFunction::Steps& steps) {
-                                      for (const char* piece :
-                                           {"found ", "so far", ", and more than there is room for"})
-                                          function.addToTrail(piece);
-                                      return obey(order, steps);
-                                  },
-                                  {.forOneStep = 1s, .trailBytes = 16});
-        QVERIFY(function.call("hang").error().kind == Error::Kind::Unanswered);
-        QCOMPARE(function.trail(), "found so far");
+    void threadsLoadAtOnce() {
+        const ModelPtr alone = mustLoad(modelPath("resnet_small"));
+        std::vector<std::future<ModelPtr>> threads;
+        while (threads.size() < 6)
+            threads.push_back(std::async(std::launch::async, mustLoad, modelPath("resnet_small")));
+        for (std::future<ModelPtr>& thread : threads) {
+            const ModelPtr model = thread.get();
+            QVERIFY(std::ranges::equal(model->values, alone->values, {}, &Value::type, &Value::type));
+        }
     }
 
     void aNodeThatCrashesInferenceSpoilsNoOther_data() {

@@ -1,10 +1,13 @@
 #include "core/graph/display.h"
+#include "core/io/file_stamp.h"
 #include "core/io/load_model.h"
 #include "tests/support/files.h"
 #include "tests/support/model_checks.h"
 #include "tests/support/model_writer.h"
 #include "tests/support/queries.h"
 
+#include <QDateTime>
+#include <QFileInfo>
 #include <QTest>
 #include <onnx/defs/schema.h>
 #include <onnx/onnx_pb.h>
@@ -44,6 +47,21 @@ class LoadTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aStampIsSpelledAsRecoveryRecordsHaveIt() {
+        const std::filesystem::path path = scratchFile("stamped");
+        QVERIFY(!stampOf(path));
+        writeFile(path, "abc");
+        const auto time = std::chrono::sys_seconds(std::chrono::seconds(1'700'000'000)) +
+                          std::chrono::microseconds(123'999);
+        std::filesystem::last_write_time(path, std::chrono::file_clock::from_sys(time));
+        const FileStamp stamp = stampOf(path).value();
+        QCOMPARE(stamp.text(), "3 1700000000123");
+        QCOMPARE(QFileInfo(scratchName("stamped")).lastModified().toMSecsSinceEpoch(), 1'700'000'000'123);
+        QVERIFY(stampOf(path) == stamp);
+        writeFile(path, "abd");
+        QVERIFY(stampOf(path) != stamp);
+    }
+
     void canBeCancelledAtEachStage() {
         for (const std::string_view stage : {"Reading the file", "Building the graph", "Inferring shapes"}) {
             std::stop_source source;

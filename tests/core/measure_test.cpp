@@ -1,4 +1,5 @@
 #include "core/check/diagnosis.h"
+#include "core/graph/attribute_binding.h"
 #include "core/graph/encoding.h"
 #include "core/measure/element_reader.h"
 #include "core/measure/npy.h"
@@ -73,6 +74,13 @@ QStringList problemsOf(const ModelWriter& writer) {
         lines << QString::fromStdString((problem.node ? model->idText(problem.node) : "-") + ": " +
                                         problem.message);
     return lines;
+}
+
+QString codesOf(const ModelWriter& writer) {
+    QStringList codes;
+    for (const Problem& problem : must(examine(*writer.load())).problems)
+        codes << QString::fromStdString(std::string(problem.code));
+    return codes.join(' ');
 }
 
 } // namespace
@@ -319,6 +327,67 @@ private slots:
                       std::string("\xe9\0\0\0\xac\x20\0\0", 8)));
         QVERIFY(holds(tensorOf(String, {std::string("\xff")}), "{'descr': '|S1'", "\xff"));
         QVERIFY(mentions(faultOf(saveNpy(*model, tensorOf(Int8, {1.0}), model->path)), "the model itself"));
+    }
+
+    void eachProblemHasItsCode() {
+        QCOMPARE(codesOf(modelOf("a=Add(x,b) b=Relu(a) y=Add(b,ghost) a=Abs(x)")),
+                 "cycle duplicate_value undefined_value");
+        QCOMPARE(codesOf(modelOf("y=Relu(a) a=Neg(x)")), "unsorted");
+        QCOMPARE(codesOf(modelOf("y=Add(x,w)").weight("w", {4}, {1})), "tensor_size");
+        QCOMPARE(codesOf(written(R"(g (float[2,3] a) => (float[9,9] y) {
+                                        m = MatMul (a, a)
+                                        r = Relu <slope = 1> (a)
+                                        y = Neg (a) })")),
+                 "input_mismatch invalid_node type_mismatch");
+        ModelWriter writer(1000);
+        writer.input("x").output("y").node("Neg", {"x"}, {"a"}, "twin");
+        writer.node("Odd", {"a"}, {"y"}, "twin").set_domain("odd");
+        QCOMPARE(codesOf(writer), "missing_opset duplicate_node_name unknown_operator newer_opset");
+    }
+
+    void anUnknownOperatorIsNoErrorAndHidesNone() {
+        ModelWriter writer = modelOf("a=Odd(x) y=Neg(a)");
+        QCOMPARE(codesOf(writer), "unknown_operator");
+        onnx::NodeProto& later = writer.node("Unheard", {"x"}, {"b"});
+        later.add_attribute()->set_name("without_a_type");
+        QCOMPARE(codesOf(writer), "invalid_model unknown_operator");
+    }
+
+    void missingDataLeadsToItsValue() {
+        ModelWriter writer = modelOf("a=Add(x,v) y=Add(a,w)");
+        writer.weight("v", {4}, {1, 2, 3, 4}).weight("w", {4}, {});
+        onnx::TensorProto& lost = *writer.proto().mutable_graph()->mutable_initializer(1);
+        lost.set_data_location(onnx::TensorProto::EXTERNAL);
+        lost.add_external_data()->set_key("location");
+        lost.mutable_external_data(0)->set_value("gone.data");
+        const ModelPtr model = writer.load();
+        const std::vector<Problem> problems = must(examine(*model)).problems;
+        QCOMPARE(problems.size(), 1U);
+        QCOMPARE(problems[0].code, "missing_data");
+        QCOMPARE((*model)[problems[0].value].name, "w");
+    }
+
+    void aReferenceIsBoundByTheCallsAndElseByTheDefault() {
+        const auto number = [](const char* name, std::int64_t value) {
+            return Attribute{name, std::vector<Scalar>{value}};
+        };
+        const auto reference = [](const char* name, const char* to) {
+            return Attribute{name, Attribute::Reference{to}};
+        };
+        Model model;
+        model.graphs = {{}, {.isFunction = true}, {.isFunction = true, .defaults = {number("inner", 2)}}};
+        model.nodes = {{.graph = GraphId(0), .attributes = {number("outer", 1)}},
+                       {.graph = GraphId(0)},
+                       {.graph = GraphId(1), .attributes = {reference("inner", "outer")}},
+                       {.graph = GraphId(2)}};
+        const auto bound = [&](const char* name, std::size_t outerCall) {
+            return bindAttribute(model, NodeId(3), reference("axis", name),
+                                 std::array{NodeId(outerCall), NodeId(2)})
+                .attribute;
+        };
+        QVERIFY(bound("inner", 0) == model.nodes[0].attributes.data());
+        QVERIFY(bound("inner", 1) == model.graphs[2].defaults.data());
+        QVERIFY(bound("other", 0) == nullptr);
     }
 
     void eachFaultLeadsToItsNode() {

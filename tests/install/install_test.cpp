@@ -1,8 +1,11 @@
 #include "tests/cli/program.h"
 
+#include <QRegularExpression>
 #include <QStandardPaths>
 #include <QTest>
 #include <QThread>
+
+#include <future>
 
 using namespace opscope::testing;
 
@@ -25,17 +28,58 @@ QString mustRun(const QString& program, const QStringList& arguments) {
     return output;
 }
 
-/// Builds the example where neither Qt nor pkg-config, which finds Graphviz, may be looked for, and runs it.
-QString outputOfExample(const QString& folder, const QStringList& settings) {
+/// Builds the example where neither Qt nor pkg-config, which finds Graphviz, may be looked for. Gives its
+/// program.
+QString buildExample(const QString& folder, const QStringList& settings) {
     mustRun(OPSCOPE_CMAKE, QStringList{"-S", QString::fromStdString(sourceFile("docs/example").string()),
                                        "-B", folder, QString("-DCMAKE_CXX_COMPILER=") + OPSCOPE_COMPILER,
                                        QString("-DCMAKE_C_COMPILER=") + OPSCOPE_C_COMPILER,
                                        "-DCMAKE_PREFIX_PATH=" + QString(OPSCOPE_PREFIXES).replace(':', ';'),
-                                       "-DCMAKE_DISABLE_FIND_PACKAGE_Qt6=ON",
+                                       "-DCMAKE_CXX_FLAGS=-O0", "-DCMAKE_DISABLE_FIND_PACKAGE_Qt6=ON",
                                        "-DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON", "-GNinja"} +
                                settings);
     mustRun(OPSCOPE_CMAKE, {"--build", folder, "--parallel", QString::number(QThread::idealThreadCount())});
-    return mustRun(scratchName("") + folder + "/conv-paths", {modelFile("resnet_small")});
+    return scratchName("") + folder + "/conv-paths";
+}
+
+/// From a repository made of the files as they are now, committed or not.
+QString buildFetchedExample() {
+    fs::create_directory(scratchFile("origin"));
+    for (const char* name : {"CMakeLists.txt", "cmake", "core"})
+        fs::copy(sourceFile(name), scratchFile("origin") / name, fs::copy_options::recursive);
+    mustRun("git", {"init", "--initial-branch=main", "origin"});
+    mustRun("git", {"-C", "origin", "add", "."});
+    mustRun("git", {"-C", "origin", "-c", "user.name=test", "-c", "user.email=", "-c", "commit.gpgsign=false",
+                    "commit", "-m", "Copy"});
+    return buildExample("fetched", {"-DOPSCOPE_GIT_URL=file://" + scratchName("origin")});
+}
+
+Outcome runExample(const QString& program) {
+    return runProgram(program, {modelFile("resnet_small")});
+}
+
+void installAndMove(const QString& component, const std::string& prefix) {
+    mustRun(OPSCOPE_CMAKE,
+            {"--install", OPSCOPE_BUILD_DIR, "--component", component, "--prefix", scratchName("first")});
+    fs::rename(scratchFile("first"), scratchFile(prefix));
+}
+
+/// A header that another includes before all else is compiled alone in the course of that one, and is left
+/// out.
+QStringList headersToCompile(const fs::path& folder) {
+    static const QRegularExpression firstInclude(R"re(^#include ["<](.*)[">])re",
+                                                 QRegularExpression::MultilineOption);
+    QStringList headers;
+    QStringList covered;
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+        if (!entry.is_regular_file())
+            continue;
+        headers << QString::fromStdString(entry.path().string());
+        const QString first = firstInclude.match(QString::fromStdString(readFile(entry.path()))).captured(1);
+        covered << QString::fromStdString((folder / first.toStdString()).string());
+    }
+    headers.removeIf([&](const QString& header) { return covered.contains(header); });
+    return headers;
 }
 
 } // namespace
@@ -45,8 +89,11 @@ class InstallTest : public QObject {
 
 private slots:
     void initTestCase() {
-        mustRun(OPSCOPE_CMAKE, {"--install", OPSCOPE_BUILD_DIR, "--prefix", scratchName("first")});
-        fs::rename(scratchFile("first"), scratchFile("moved prefix"));
+        // It takes longest, and leaves a core free while it configures, so the other tests run beside it.
+        if (!QStandardPaths::findExecutable("git").isEmpty())
+            fetched_ = std::async(std::launch::async, buildFetchedExample);
+        installAndMove("Program", "moved prefix");
+        installAndMove("Library", "moved library");
         pathCount_ = run({"match", modelFile("resnet_small"), "-q",
                           "from Conv through not is_computing_op to Conv", "--json"})
                          .json()["path_count"]
@@ -69,29 +116,76 @@ private slots:
             QVERIFY2(!readFile(scratchFile("moved prefix/share") / file).empty(), file);
     }
 
-    void theLibraryIsFound() {
-        QCOMPARE(outputOfExample("found", {"-DOpscope_ROOT=" + scratchName("moved prefix")}).count('\n'),
-                 pathCount_);
+    void theProgramKnowsNothingOfItsBuild() {
+        fs::remove(scratchFile("moved prefix/bin/opscope-onnx"));
+        const Outcome outcome =
+            runProgram(scratchName("moved prefix/bin/opscope"), {"info", modelFile("resnet_small")});
+        QCOMPARE(outcome.status, 2);
+        QVERIFY2(outcome.errors.contains("looked for in " + scratchName("moved prefix/bin.")),
+                 qPrintable(outcome.errors));
     }
 
-    /// From a repository made of the files as they are now, committed or not.
+    void whatTheFirstReleaseDocumentedIsInstalledAndLittleElse() {
+        const fs::path core = scratchFile("moved library/include/opscope/core");
+        for (const std::string name : {"base/control",        "base/result",
+                                       "base/text",           "explain/explain",
+                                       "graph/model",         "graph/tensor",
+                                       "io/blueprint",        "io/load_model",
+                                       "match/answer",        "match/cone",
+                                       "match/find",          "match/matching",
+                                       "match/path_index",    "match/pattern_builders",
+                                       "match/similar",       "match/subgraphs",
+                                       "query/parser",        "query/printer",
+                                       "trace/trace",         "transform/extract",
+                                       "transform/partition", "transform/rewrite"})
+            QVERIFY2(fs::exists(core / (name + ".h")), name.c_str());
+        for (const char* name : {"io/skim.h", "onnx/model_builder.h", "platform", "worker"})
+            QVERIFY2(!fs::exists(core / name), name);
+    }
+
+    void eachInstalledHeaderCompilesAlone() {
+        const fs::path folder = scratchFile("moved library/include/opscope");
+        QStringList arguments{"-std=c++20", "-fsyntax-only", "-xc++", "-I",
+                              QString::fromStdString(folder.string())};
+        for (const QString& prefix : QString(OPSCOPE_PREFIXES).split(':', Qt::SkipEmptyParts))
+            arguments << "-I" << prefix + "/include";
+        const QStringList headers = headersToCompile(folder);
+        QVERIFY(!headers.isEmpty());
+        mustRun(OPSCOPE_COMPILER, arguments + headers);
+    }
+
+    void theLibraryIsFound() {
+        found_ = buildExample("found", {"-DOpscope_ROOT=" + scratchName("moved library")});
+        QCOMPARE(runExample(found_).output.count('\n'), pathCount_);
+    }
+
+    void aCopiedProgramTakesItsWorkerAlong() {
+        const fs::path installed = scratchFile("moved library/bin/opscope-onnx");
+        fs::create_directory(scratchFile("elsewhere"));
+        fs::copy(found_.toStdString(), scratchFile("elsewhere"));
+        fs::rename(installed, scratchFile("worker"));
+        const QString copy = scratchName("elsewhere/conv-paths");
+        const Outcome alone = runExample(copy);
+        QCOMPARE(alone.status, 2);
+        QVERIFY2(alone.errors.contains("opscope-onnx was not found; it was looked for in " +
+                                       scratchName("elsewhere") + ", " + scratchName("moved library/bin")),
+                 qPrintable(alone.errors));
+
+        fs::rename(scratchFile("worker"), scratchFile("elsewhere/opscope-onnx"));
+        writeFile(installed, "a stale worker, which is not to be preferred");
+        QCOMPARE(runExample(copy).output.count('\n'), pathCount_);
+    }
+
     void theLibraryIsFetched() {
-        if (QStandardPaths::findExecutable("git").isEmpty())
+        if (!fetched_.valid())
             QSKIP("git is not installed");
-        fs::create_directory(scratchFile("origin"));
-        for (const char* name : {"CMakeLists.txt", "cmake", "core"})
-            fs::copy(sourceFile(name), scratchFile("origin") / name, fs::copy_options::recursive);
-        mustRun("git", {"init", "--initial-branch=main", "origin"});
-        mustRun("git", {"-C", "origin", "add", "."});
-        mustRun("git", {"-C", "origin", "-c", "user.name=test", "-c", "user.email=", "-c",
-                        "commit.gpgsign=false", "commit", "-m", "Copy"});
-        QCOMPARE(
-            outputOfExample("fetched", {"-DOPSCOPE_GIT_URL=file://" + scratchName("origin")}).count('\n'),
-            pathCount_);
+        QCOMPARE(runExample(fetched_.get()).output.count('\n'), pathCount_);
     }
 
 private:
     int pathCount_ = 0;
+    QString found_;
+    std::future<QString> fetched_;
 };
 
 QTEST_GUILESS_MAIN(InstallTest)

@@ -1,3 +1,4 @@
+#include "core/worker/protocol.h"
 #include "tests/support/queries.h"
 #include "tests/ui/fake_worker.h"
 #include "ui/jobs/layout_engine.h"
@@ -24,17 +25,18 @@ class JobsTest : public QObject {
 
 private slots:
     void aWorkerThatFailsIsAnError() {
-        const auto messageOf = [](const QString& worker) {
+        const auto messageOf = [](const std::filesystem::path& worker) {
             return LayoutEngine({worker}).layOut(twoBoxes()).error().message;
         };
         QVERIFY(mentions(messageOf(fakeWorker("dies", "echo 'out of memory' >&2; kill -9 $$")),
                          "stopped unexpectedly: out of memory"));
         QVERIFY(mentions(messageOf(fakeWorker("babbles", "echo hello; exec sleep 600")), "cannot be read"));
-        QVERIFY(mentions(messageOf(scratchName("absent")), "could not be started"));
+        QVERIFY(mentions(messageOf(scratchFile("absent")), "could not be started"));
     }
 
     void cancellingKillsTheWorker() {
-        LayoutEngine engine({fakeWorker("hangs", "echo $$ > \"$notes\"; exec sleep 600"), 600s});
+        LayoutEngine engine(
+            {fakeWorker("hangs", "head -c 1 >&2; echo $$ > \"$notes\"; exec sleep 600"), 600s});
         std::stop_source source;
         auto result = std::async(std::launch::async,
                                  [&] { return engine.layOut(twoBoxes(), {source.get_token(), {}}); });
@@ -47,11 +49,14 @@ private slots:
     }
 
     void aSliceThatHangsGetsCheaperSettings() {
-        // A request starts with its effort, which is 0 for the full one.
-        const QString worker = fakeWorker(
+        const std::filesystem::path worker = fakeWorker(
             "slow",
-            "read -r line; case $line in 0*) exec sleep 600;; esac; { echo \"$line\"; cat; } | \"$real\"");
+            R"([ -e "$notes" ] && { tee "$notes" | "$real"; exit; }; touch "$notes"; exec sleep 600)");
         QCOMPARE(LayoutEngine({worker, 2s}).layOut(twoBoxes()).value().hurriedSlices, 1U);
+        // A request starts with its effort, which is 3 for the least.
+        QTRY_COMPARE(
+            QByteArray::fromStdString(readFile(scratchFile("slow.notes"))).mid(sizeof(RequestHeader), 2),
+            "3 ");
         QVERIFY(mentions(
             LayoutEngine({fakeWorker("stuck", "exec sleep 600"), 50ms}).layOut(twoBoxes()).error().message,
             "does not finish"));

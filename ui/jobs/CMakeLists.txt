@@ -1,1 +1,1 @@
-opscope_library(jobs PUBLIC opscope::layout Qt6::Core PRIVATE opscope::platform)
+opscope_library(jobs PUBLIC opscope::layout Qt6::Core PRIVATE opscope::worker)

@@ -1,66 +1,57 @@
 #include "ui/jobs/layout_engine.h"
 
 #include "core/base/text.h"
+#include "core/worker/pool.h"
 
-#include <QCoreApplication>
-#include <QEventLoop>
-#include <QProcess>
-#include <QThread>
-#include <QTimer>
-
+#include <algorithm>
+#include <atomic>
+#include <condition_variable>
 #include <deque>
-#include <list>
 #include <sstream>
+#include <thread>
 
 namespace opscope {
+namespace {
 
-/// The workers of one layout. It runs an event loop on the calling thread.
-class LayoutEngine::Crew {
+WorkerProgram layoutWorker(const LayoutEngine::Settings& settings) {
+    return {layoutWorkerName, {}, settings.worker};
+}
+
+} // namespace
+
+/// The requests that are solved together. A thread for each core takes one after the other to a worker, and
+/// the calling thread delivers the replies.
+class LayoutEngine::Batch {
 public:
     using Deliver = std::function<void(std::size_t, const DotReply&)>;
 
-    Crew(LayoutEngine& engine, const Control& control) : engine_(engine), control_(control) {}
-    Crew(const Crew&) = delete;
-    Crew& operator=(const Crew&) = delete;
+    Batch(LayoutEngine& engine, const Deliver& deliver) : engine_(engine), deliver_(deliver) {}
+    Batch(const Batch&) = delete;
+    Batch& operator=(const Batch&) = delete;
+    ~Batch() { end_.request_stop(); }
 
-    Result<void> solve(std::span<const DotRequest* const> requests, const Deliver& deliver) {
-        deliver_ = &deliver;
-        std::unordered_map<std::string_view, Task*> taskByLine;
-        std::deque<Task> tasks;
-        for (std::size_t index = 0; index < requests.size(); ++index) {
-            std::string line = encode(*requests[index]);
-            if (const auto twin = taskByLine.find(line); twin != taskByLine.end()) {
-                twin->second->indices.push_back(index);
-            } else if (const auto known =
-                           requests[index]->edges.empty() ? DotReply{0} : engine_.remembered(line)) {
-                deliver(index, *known);
-            } else {
-                queue_.push_back(&tasks.emplace_back(Task{*requests[index], std::move(line), {index}}));
-                taskByLine.emplace(tasks.back().line, &tasks.back());
-            }
+    /// Gives how many slices got the cheapest settings.
+    Result<std::size_t> solve(std::span<const DotRequest* const> requests, const Control& control) {
+        deliverKnownAndQueueOthers(requests);
+        const std::stop_callback onStop(control.stop, [this] { end_.request_stop(); });
+        const std::size_t cores = std::max(std::thread::hardware_concurrency(), 1U);
+        while (threads_.size() < std::min(tasks_.size(), cores))
+            threads_.emplace_back([this] { work(); });
+
+        std::size_t hurriedSlices = 0;
+        for (std::size_t left = tasks_.size(); left > 0; --left) {
+            const Task* task = awaitSolved();
+            if (task == nullptr || control.stopped())
+                return cancelled();
+            if (!task->reply)
+                return errorOf(task->reply);
+            engine_.remember(task->line, *task->reply);
+            hurriedSlices += task->isHurried ? task->indices.size() : 0;
+            for (const std::size_t index : task->indices)
+                deliver_(index, *task->reply);
         }
-        unsolved_ = tasks.size();
-        if (unsolved_ == 0)
-            return {};
-
-        const std::stop_callback onStop(control_.stop, [this] {
-            QMetaObject::invokeMethod(&loop_, [this] { loop_.quit(); }, Qt::QueuedConnection);
-        });
-        while (workers_.size() <
-               std::min<std::size_t>(tasks.size(), std::max(QThread::idealThreadCount(), 1)))
-            hire();
-        for (Worker& worker : workers_)
-            giveNextTask(worker);
-        if (!failure_)
-            loop_.exec();
-        if (control_.stopped())
-            return cancelled();
-        if (failure_ || unsolved_ > 0)
-            return failure(failure_.value_or("the layout was interrupted"));
-        return {};
+        return hurriedSlices;
     }
-
-    std::size_t hurriedSlices = 0;
 
 private:
     struct Task {
@@ -68,118 +59,104 @@ private:
         std::string line;
         /// Of the equal requests that it answers.
         std::vector<std::size_t> indices;
+        bool isHurried = false;
+        Result<DotReply> reply;
     };
 
-    struct Worker {
-        Worker() = default;
-        Worker(const Worker&) = delete;
-        Worker& operator=(const Worker&) = delete;
-        ~Worker() { stop(); }
-
-        void stop() {
-            const QSignalBlocker quiet(process);
-            process.kill();
-            process.waitForFinished();
+    void deliverKnownAndQueueOthers(std::span<const DotRequest* const> requests) {
+        std::unordered_map<std::string_view, Task*> taskByLine;
+        for (std::size_t index = 0; index < requests.size(); ++index) {
+            std::string line = encode(*requests[index]);
+            if (const auto twin = taskByLine.find(line); twin != taskByLine.end()) {
+                twin->second->indices.push_back(index);
+            } else if (const auto known =
+                           requests[index]->edges.empty() ? DotReply{0} : engine_.remembered(line)) {
+                deliver_(index, *known);
+            } else {
+                Task& task = tasks_.emplace_back(Task{*requests[index], std::move(line), {index}});
+                taskByLine.emplace(task.line, &task);
+            }
         }
-
-        QProcess process;
-        QTimer deadline;
-        Task* task = nullptr;
-    };
-
-    void hire() {
-        Worker& worker = workers_.emplace_back();
-        worker.deadline.setSingleShot(true);
-        QObject::connect(&worker.deadline, &QTimer::timeout, &loop_, [this, &worker] { hurry(worker); });
-        QObject::connect(&worker.process, &QProcess::readyReadStandardOutput, &loop_,
-                         [this, &worker] { takeReply(worker); });
-        QObject::connect(&worker.process, &QProcess::finished, &loop_, [this, &worker] {
-            const std::string said = worker.process.readAllStandardError().right(300).toStdString();
-            fail("the layout worker stopped unexpectedly" +
-                 (said.empty() ? "" : ": " + printable(trimmed(said))));
-        });
-        QObject::connect(
-            &worker.process, &QProcess::errorOccurred, &loop_, [this](QProcess::ProcessError error) {
-                if (error == QProcess::FailedToStart)
-                    fail("the layout worker " + printable(engine_.settings_.worker.toStdString()) +
-                         " could not be started");
-            });
-        worker.process.start(engine_.settings_.worker, {});
     }
 
-    void fail(const std::string& message) {
-        failure_ = failure_.value_or(message);
-        loop_.quit();
+    /// Null once the batch is cancelled.
+    const Task* awaitSolved() {
+        std::unique_lock lock(mutex_);
+        if (!hasSolved_.wait(lock, end_.get_token(), [&] { return !solved_.empty(); }))
+            return nullptr;
+        const Task* task = solved_.front();
+        solved_.pop_front();
+        return task;
     }
 
-    void giveNextTask(Worker& worker) {
-        if (queue_.empty() || failure_)
-            return;
-        worker.task = queue_.front();
-        queue_.pop_front();
-        worker.process.write(worker.task->line.data(), std::ssize(worker.task->line));
-        worker.deadline.start(engine_.settings_.patience);
-    }
-
-    void takeReply(Worker& worker) {
-        if (worker.task == nullptr || !worker.process.canReadLine())
-            return;
-        const Task& task = *std::exchange(worker.task, nullptr);
-        worker.deadline.stop();
-        std::istringstream line(worker.process.readLine().toStdString());
-        const std::optional<DotReply> reply = readReply(line, task.request.widths.size());
-        if (!reply) {
-            fail("the layout worker gave an answer that cannot be read");
-            return;
+    void work() {
+        for (std::size_t next = taken_++; next < tasks_.size() && !end_.stop_requested(); next = taken_++) {
+            Task& task = tasks_[next];
+            task.reply = arrange(task);
+            const std::scoped_lock lock(mutex_);
+            solved_.push_back(&task);
+            hasSolved_.notify_one();
         }
-        giveNextTask(worker);
-        engine_.remember(task.line, *reply);
-        for (const std::size_t index : task.indices)
-            (*deliver_)(index, *reply);
-        if (--unsolved_ == 0)
-            loop_.quit();
     }
 
-    void hurry(Worker& worker) {
-        Task& task = *std::exchange(worker.task, nullptr);
-        if (task.request.effort == DotRequest::Effort::Least) {
-            fail("Graphviz does not finish with this graph; fold it, or show only a part of it");
-            return;
+    Result<DotReply> arrange(Task& task) const {
+        const auto ask = [&] {
+            constexpr std::uint64_t memory = std::uint64_t{8} << 30U;
+            return askWorker(layoutWorker(engine_.settings_),
+                             {.subject = "the layout worker",
+                              .bytes = task.line,
+                              .limits = {engine_.settings_.patience, memory}},
+                             {end_.get_token(), {}});
+        };
+        const auto timedOut = [](const WorkerReply& reply) {
+            return !reply && reply.error().kind == WorkerFault::Kind::TimedOut;
+        };
+        WorkerReply reply = ask();
+        if (timedOut(reply)) {
+            task.isHurried = true;
+            task.request.effort = DotRequest::Effort::Least;
+            task.line = encode(task.request);
+            reply = ask();
         }
-        worker.stop();
-        worker.process.start(engine_.settings_.worker, {});
-        task.request.effort = DotRequest::Effort::Least;
-        task.line = encode(task.request);
-        hurriedSlices += task.indices.size();
-        queue_.push_front(&task);
-        giveNextTask(worker);
+        if (timedOut(reply))
+            return failure("Graphviz does not finish with this graph; fold it, or show only a part of it");
+        if (!reply)
+            return failure(reply.error().message);
+        std::istringstream line(*reply);
+        if (std::optional<DotReply> centres = readReply(line, task.request.widths.size()))
+            return std::move(*centres);
+        return failure("the layout worker gave an answer that cannot be read");
     }
 
     LayoutEngine& engine_;
-    const Control& control_;
-    QEventLoop loop_;
-    std::list<Worker> workers_;
-    std::deque<Task*> queue_;
-    std::size_t unsolved_ = 0;
-    const Deliver* deliver_ = nullptr;
-    std::optional<std::string> failure_;
+    const Deliver& deliver_;
+    std::deque<Task> tasks_;
+    std::atomic<std::size_t> taken_ = 0;
+    std::stop_source end_;
+
+    std::mutex mutex_;
+    std::condition_variable_any hasSolved_;
+    std::deque<const Task*> solved_;
+    /// Last, so that they are joined while the rest still stands.
+    std::vector<std::jthread> threads_;
 };
 
 LayoutEngine::LayoutEngine() : LayoutEngine(Settings()) {}
 
 LayoutEngine::LayoutEngine(Settings settings) : settings_(std::move(settings)) {
-    if (settings_.worker.isEmpty())
-        settings_.worker = QCoreApplication::applicationDirPath() + "/opscope-layout";
+    startWorkerEarly(layoutWorker(settings_));
 }
 
 Result<LayoutEngine::Outcome> LayoutEngine::layOut(const Sketch& sketch, const Control& control,
                                                    const std::function<void(Geometry)>& preview) {
-    Crew crew(*this, control);
-    const DotSolver solve = [&](std::span<const DotRequest* const> requests, const Crew::Deliver& deliver) {
-        return crew.solve(requests, deliver);
+    std::size_t hurriedSlices = 0;
+    const DotSolver solve = [&](std::span<const DotRequest* const> requests, const Batch::Deliver& deliver) {
+        return Batch(*this, deliver).solve(requests, control).map([&](std::size_t count) {
+            hurriedSlices += count;
+        });
     };
     return opscope::layOut(sketch, solve, control, preview).map([&](Geometry geometry) {
-        return Outcome{std::move(geometry), crew.hurriedSlices};
+        return Outcome{std::move(geometry), hurriedSlices};
     });
 }
 

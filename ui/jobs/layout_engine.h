@@ -2,9 +2,8 @@
 
 #include "core/layout/layout.h"
 
-#include <QString>
-
 #include <chrono>
+#include <filesystem>
 #include <mutex>
 #include <unordered_map>
 
@@ -15,8 +14,8 @@ namespace opscope {
 class LayoutEngine {
 public:
     struct Settings {
-        /// By default opscope-layout, beside the program.
-        QString worker;
+        /// By default opscope-layout, wherever workers are found.
+        std::filesystem::path worker;
         /// A slice that takes longer is tried once more with the cheapest settings.
         std::chrono::milliseconds patience{20'000};
     };
@@ -27,15 +26,16 @@ public:
         std::size_t hurriedSlices = 0;
     };
 
+    /// These start a worker, so that it is ready for the first sketch.
     LayoutEngine();
     explicit LayoutEngine(Settings settings);
 
-    /// Blocks; several threads may call it at once. No worker outlives the call.
+    /// Blocks; several threads may call it at once.
     Result<Outcome> layOut(const Sketch& sketch, const Control& control = {},
                            const std::function<void(Geometry)>& preview = {});
 
 private:
-    class Crew;
+    class Batch;
 
     std::optional<DotReply> remembered(const std::string& request);
     void remember(const std::string& request, const DotReply& reply);

@@ -1,0 +1,22 @@
+# Installs the headers that the manual's pages on C++ name, and those that they include. It runs at each installation,
+# so the set cannot fall behind. Install.cmake sets source_dir and include_dir.
+set(header_pattern "core/[a-z_]+/[a-z_0-9]+\\.h")
+set(pending)
+foreach(page api.md transform.md example/conv_paths.cpp)
+    file(READ "${source_dir}/docs/${page}" text)
+    string(REGEX MATCHALL "${header_pattern}" named "${text}")
+    list(APPEND pending ${named})
+endforeach()
+
+cmake_path(ABSOLUTE_PATH include_dir BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}")
+while(pending)
+    list(POP_FRONT pending header)
+    if(NOT is_installed_${header})
+        set(is_installed_${header} ON)
+        cmake_path(GET header PARENT_PATH folder)
+        file(INSTALL "${source_dir}/${header}" DESTINATION "${include_dir}/${folder}")
+        file(STRINGS "${source_dir}/${header}" includes REGEX "^#include")
+        string(REGEX MATCHALL "${header_pattern}" included "${includes}")
+        list(APPEND pending ${included})
+    endif()
+endwhile()

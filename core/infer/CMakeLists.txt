@@ -1,0 +1,1 @@
+opscope_library(infer PUBLIC opscope::graph PRIVATE opscope::onnx opscope::worker)

@@ -1,0 +1,1 @@
+opscope_library(onnx PUBLIC opscope::graph opscope::onnx_libraries PRIVATE opscope::worker)

@@ -1,0 +1,6 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
+add_executable(opscope-onnx ${sources})
+add_executable(opscope::onnx_worker ALIAS opscope-onnx)
+target_link_libraries(opscope-onnx PRIVATE opscope::onnx opscope::worker)
+opscope_configure(opscope-onnx)
+opscope_precompile(opscope-onnx standard)
