@@ -29,7 +29,7 @@ public:
         return {items_.data() + starts_[list], items_.data() + starts_[list + 1]};
     }
 
-    /// Numbers the entries of all lists in one run: the place of the first entry of `list`.
+    /// The place of the first entry of `list`, if the entries of all lists are numbered in one run.
     std::uint32_t offset(std::size_t list) const { return starts_[list]; }
     std::size_t entryCount() const { return items_.size(); }
     std::size_t size() const { return starts_.size() - 1; }

@@ -20,7 +20,8 @@ public:
     }
 
     void join(std::uint32_t first, std::uint32_t second) { leaders_[leader(second)] = leader(first); }
-    /// Only sound if done to all members of a set.
+    /// Makes `member` a set of its own. Others may point through it, so do this to all members of a set or
+    /// none.
     void isolate(std::uint32_t member) { leaders_[member] = member; }
 
 private:

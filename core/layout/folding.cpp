@@ -6,7 +6,7 @@
 namespace opscope {
 namespace {
 
-/// In operators, Constant nodes aside.
+/// A graph of up to so many operators, not counting Constant nodes, is first shown unfolded.
 constexpr std::uint32_t largestFlatGraph = 400;
 constexpr std::size_t overviewBoxes = 24;
 constexpr std::uint32_t longRun = 16;

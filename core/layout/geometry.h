@@ -30,10 +30,10 @@ struct Sketch {
         Size size;
         /// How much of the side that faces its producers arrows may land on, around the middle.
         double inletRoom = 0;
-        /// Of the tags that stand for its far-flung links.
+        /// The size of a stub: a tag that stands for links of this box that are too long to draw.
         Size stubSize;
         std::uint32_t frame = noIndex;
-        /// How much of the main flow it is. The heaviest way through the graph is drawn straight.
+        /// How much it counts towards the main flow. The heaviest way through the graph is drawn straight.
         double weight = 1;
     };
 

@@ -12,7 +12,7 @@ using Clock = std::chrono::steady_clock;
 
 /// A layout that is done sooner than this is shown whole. Later previews come ever more rarely.
 constexpr std::chrono::milliseconds firstPreviewDelay{60};
-/// In vertices.
+/// A request with more vertices than this takes dot long.
 constexpr std::size_t slowRequest = 1000;
 
 class Layout {
@@ -85,8 +85,8 @@ private:
             }
         }
 
-        // Only a reply gives the chance of a preview, and after a large request has begun the next may be far
-        // off.
+        // A preview can only be made when a reply comes. With a large request that may be long in coming, so
+        // the first preview is then not delayed.
         const bool willTakeLong = std::ranges::any_of(
             requests, [](const DotRequest* request) { return request->widths.size() > slowRequest; });
         const Clock::time_point started = Clock::now();

@@ -42,7 +42,7 @@ public:
     }
 
 private:
-    /// noIndex, for no frame, wraps around to the top.
+    /// The top level is 0, which is what noIndex, for no frame, wraps around to.
     static std::uint32_t levelOf(std::uint32_t frame) { return frame + 1; }
     Level& level() { return levels_[current_]; }
 

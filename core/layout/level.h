@@ -30,7 +30,7 @@ struct Level {
         std::uint32_t to = 0;
         /// The box that its links leave.
         std::uint32_t source = 0;
-        /// As all its links are.
+        /// Whether all its links are beside the main flow.
         bool isAside = true;
         /// It is not drawn: stubs stand for it.
         bool stubbed = false;
@@ -40,7 +40,7 @@ struct Level {
 
     std::vector<Item> items;
     std::vector<Arc> arcs;
-    /// Each link with an arc that draws a stretch of it.
+    /// Pairs of a link and an arc that draws a stretch of that link.
     std::vector<std::pair<std::uint32_t, std::uint32_t>> linkArcs;
     bool isFramed = false;
     /// In a frame, the first and the last rank hold just the entries and the exits.

@@ -22,7 +22,7 @@ struct Group {
     /// The first group of the same structure, and how many there are, this one included.
     GroupId firstTwin;
     std::uint32_t twinCount = 1;
-    /// It is the twin of the sibling before it, which feeds it.
+    /// Whether the sibling before it has the same structure and feeds it, as in a stack of layers.
     bool continuesRun = false;
 };
 

@@ -95,7 +95,8 @@ void assignRanks(Level& level) {
     for (Level::Item& item : items)
         item.rank = level.isFramed && item.kind != Kind::Entry ? 1 : 0;
     pushReadersDown();
-    // A dead end does not hold its producer up; it follows it down afterwards.
+    // Each item moves down to just above its first reader. A reader that feeds nothing counts only if there
+    // is no other, and is pushed down below the item afterwards.
     for (const std::uint32_t item : std::views::reverse(order)) {
         std::uint32_t firstReader = noIndex;
         std::uint32_t firstDeadEnd = noIndex;
@@ -191,7 +192,8 @@ void markSpine(Level& level) {
             for (const std::uint32_t index : outgoing[item]) {
                 const Level::Arc& arc = level.arcs[index];
                 isRead[arc.to] = true;
-                // The way from a mask into the first layer is no rival to the main flow.
+                // An arc beside the main flow counts half, so that the way from a mask does not become the
+                // spine.
                 if (const double weight = weightFrom[arc.to] * (arc.isAside ? 0.5 : 1); weight > heaviest) {
                     heaviest = weight;
                     next[item] = arc.to;

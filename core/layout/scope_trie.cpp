@@ -92,8 +92,8 @@ void ScopeTrie::adoptUnscoped(const Graph& graph) {
     }
 }
 
-/// What all layers compute alike from outer values, an exporter keeps once, under the first layer's name.
-/// That would make the first layer differ from its twins, and feed them all.
+/// Where all layers compute the same from outer values, an exporter keeps one copy, under the first layer's
+/// name. Left there, it would make the first layer differ from its twins, so it moves to an outer scope.
 void ScopeTrie::hoistShared(const Graph& graph) {
     for (const NodeId id : graph.sorted) {
         const std::span<const NodeId> consumers = model_.consumers[id.index];

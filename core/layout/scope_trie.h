@@ -27,7 +27,7 @@ public:
 
 private:
     std::uint32_t entryFor(std::string_view scope);
-    /// noIndex stands for no entry, and leaves the other.
+    /// If either is noIndex, this gives the other.
     std::uint32_t commonAncestor(std::uint32_t a, std::uint32_t b) const;
     std::uint32_t childToward(std::uint32_t ancestor, std::uint32_t entry) const;
     void adoptUnscoped(const Graph& graph);

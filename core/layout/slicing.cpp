@@ -11,11 +11,11 @@ namespace {
 
 constexpr std::size_t smallestSlice = 100;
 /// How many more items a slice takes in, hoping for a narrower seam.
-constexpr std::size_t patience = 250;
+constexpr std::size_t itemsToLookAhead = 250;
 constexpr std::size_t widestSeam = 4;
 /// A slice that finds no seam accepts one more crossing value for so many items.
 constexpr std::size_t itemsPerExtraCrossing = 400;
-/// In vertices, waypoints included.
+/// The largest request, in vertices and waypoints, that gets dot's full effort.
 constexpr std::size_t largestFull = 2500;
 constexpr std::size_t largestQuick = 6000;
 /// Older Graphviz cannot keep vertices more than 65,535 points apart.
@@ -45,8 +45,8 @@ std::uint32_t endOfSlice(const Lattice& lattice, std::uint32_t firstRank) {
             narrowest = crossing;
             best = rank + 1;
         }
-        if (narrowest <= 1 ||
-            (items > smallestSlice + patience && narrowest <= widestSeam + items / itemsPerExtraCrossing))
+        if (narrowest <= 1 || (items > smallestSlice + itemsToLookAhead &&
+                               narrowest <= widestSeam + items / itemsPerExtraCrossing))
             return best;
     }
     return rankCount;

@@ -18,7 +18,8 @@ enum class Gap : std::uint8_t { None, Shape, Operator, Repeats };
 
 /// What each node of a model reads and computes, for one size of its inputs.
 struct Costs {
-    /// A node of a function has one for each call. Those of bodies and functions follow their node's.
+    /// One visit to a node. A node in a function has a run for each call. The runs in a body or function
+    /// follow the run of the node that owns or calls it.
     struct Run {
         NodeId node;
         /// The run of the call or of the body's owner; noIndex in the main graph.
@@ -26,7 +27,8 @@ struct Costs {
         /// Over all the iterations of the loops around it, and without those of the runs below it.
         double multiplyAdds = 0;
         Gap gap = Gap::None;
-        /// It only hands its weights on, so they are put down to it only if no other node reads them.
+        /// Whether it only casts or reshapes its weights. They then count for it only if no other node reads
+        /// them.
         bool handsOn = false;
     };
 

@@ -8,10 +8,10 @@ namespace opscope {
 /// Reads any stretch of a tensor, dense or sparse, of any element type, and holds no more than that stretch.
 class ElementReader {
 public:
-    /// A stretch for going through a whole tensor.
+    /// How many elements to ask for at a time when going through a whole tensor.
     static constexpr std::uint64_t chunk = 1U << 18U;
 
-    /// Both must outlive it.
+    /// `tensor` and `control` must outlive the reader.
     ElementReader(const Tensor& tensor, const Control& control) : tensor_(tensor), control_(control) {}
 
     /// Of an element in bytes(). 0 for strings and unknown types.

@@ -45,7 +45,7 @@ Result<void> visitNumbers(const Tensor& tensor, const Control& control, int pass
 }
 
 Result<void> findRange(const Tensor& tensor, const Control& control, Statistics& found) {
-    // Summing shares of the mean cannot overflow.
+    // Each number is divided by the count before it is added, so that the sum cannot overflow.
     const double share = 1 / std::max(static_cast<double>(found.count), 1.0);
     found.minimum = std::numeric_limits<double>::infinity();
     found.maximum = -found.minimum;
@@ -83,7 +83,7 @@ Result<Statistics> statisticsOf(const Tensor& tensor, const Control& control) {
     found.mean =
         std::clamp(found.mean * (static_cast<double>(found.count) / finite), found.minimum, found.maximum);
 
-    // Halves, since the span of doubles may be more than a double holds.
+    // Half of the span, since the whole may be more than a double holds.
     double halfSpan = found.maximum / 2 - found.minimum / 2;
     double bins = halfSpan > 0 ? std::clamp(std::ceil(2 * std::sqrt(finite)), 8.0, mostBins) : 1;
     const bool isComplex =

@@ -185,7 +185,7 @@ Result<Assignment> assignBackends(const Model& model, const PartFile& file, cons
 }
 
 std::string queryForNodes(const Model& model, std::span<const NodeId> nodes) {
-    // Names outlast a new export of the model, but only some can tell a node from all others.
+    // A name outlasts a new export of the model, which an id does not, but it serves only if it is unique.
     std::unordered_map<std::string_view, std::size_t> bearers;
     for (const Node& node : model.nodes)
         ++bearers[node.name];

@@ -98,7 +98,7 @@ private:
                 std::erase_if(nodes_, [&](NodeId id) { return !chosen_.contains(id.index); });
             const std::vector<NodeId> before = nodes_;
             dropThoseBelowOthers();
-            // What has swallowed a chosen node gives outputs in its stead.
+            // A node that was dropped lies in a body or function of another, which then gives the outputs.
             for (const NodeId id : before.size() > nodes_.size() ? nodes_ : std::vector<NodeId>()) {
                 if (!model_.graphsBelow(id).empty())
                     chosen_.insert(id.index);
@@ -108,7 +108,7 @@ private:
             members_.insert(id.index);
     }
 
-    /// Sees to it that the submodel has `value`.
+    /// Gives the submodel `value`, as a weight, a Constant or an input, unless one of its nodes computes it.
     Result<void> supply(ValueId value, NodeId reader) {
         const ValueId source = sourceOf(value);
         if (value && source != definitionOf(model_, value))
@@ -130,7 +130,7 @@ private:
         return {};
     }
 
-    /// Whether an output that nothing reads is one that its node gives only on the side, as Dropout its mask.
+    /// Whether an output that nothing reads is only a by-product of its node, like the mask of a Dropout.
     bool isOptionalResult(const Node& node, ValueId unread) const {
         const std::size_t slot = model_[unread].outputIndex;
         const Operator& op = *node.op;
@@ -236,7 +236,8 @@ private:
                 graph = call ? outermostGraph(model_, model_[call].graph) : mainGraphId;
             }
         }
-        // A body's own names matter to nobody, so they give way last.
+        // Where two values have one name, the one of the earlier graph keeps it, so the main graph's names
+        // stay.
         std::ranges::sort(defined, {}, [&](ValueId value) { return std::pair(model_[value].graph, value); });
         std::erase_if(defined, [&](ValueId value) { return names.reserve(model_[value].name); });
         const FreshNames outermost = names;
@@ -267,7 +268,7 @@ private:
 
 Cutter::Cutter(ModelPtr model)
     : model_(std::move(model)), firstCalls_(model_->graphs.size()), ranks_(model_->nodes.size()) {
-    // Whatever follows calls upward does so by recursion.
+    // Calls are followed upward by recursion, so their depth has to be bounded.
     constexpr int deepestCall = 2 * limits::bodyNesting;
     std::vector<bool> isReached(model_->graphs.size());
     for (const Graph& graph : model_->graphs) {

@@ -5,7 +5,7 @@
 namespace opscope {
 
 struct CutRequest {
-    /// Of any graphs. One that lies in a body or function of another comes with that other.
+    /// From any graphs. A node in a body or function of another of them comes as part of that other.
     std::vector<NodeId> nodes;
     /// Adds the nodes on paths from one of `nodes` to another.
     bool fillsGaps = false;

@@ -88,7 +88,7 @@ Groups sorted(const Model& model, Groups groups) {
 /// enough.
 Groups merged(const Model& model, Groups groups, std::uint32_t backend) {
     const auto suppliers = suppliersOf(model, groups);
-    // The latest group of the backend that each group is merged into, or else is reached from.
+    // By group: the latest group of `backend` that it is merged into, or that a path leads from to it.
     std::vector<std::uint32_t> behind(groups.size(), noIndex);
     std::uint32_t latest = noIndex;
     for (std::uint32_t group = 0; group < groups.size(); ++group) {

@@ -19,7 +19,7 @@ std::string_view functionName(const Target& constant) {
     return constant.kind == Target::Kind::Parameter ? "parameter()" : "tensor()";
 }
 
-/// Empty for one too many.
+/// The name of an argument, as given or by its place. Empty for an unnamed one past the last place.
 std::string_view nameOf(const Target& constant, std::size_t place) {
     const std::string& given = constant.settings[place].name;
     if (!given.empty())

@@ -39,7 +39,7 @@ class Reader {
 public:
     Result<void> readLine(const std::string& line, std::size_t number) {
         static const BytePattern header(R"(\[([^\]=]*)\](?:\s|\xc2\xa0)*(?:[#;].*)?)");
-        // A node's name may hold any of = # ; and a backend's none, so the value is told by its end.
+        // A node's name may hold = # or ; but a backend's may not, so the value is found from the line's end.
         static const BytePattern entry(R"((.+?)=([^=#;]*)(?:[#;].*)?)");
         static const BytePattern queryEntry(R"(([^=]+)=(.+))");
         std::string key;
@@ -105,7 +105,7 @@ private:
     PartFile file_;
     bool isInSection_ = false;
     bool statesComply_ = false;
-    /// Nothing in [partition].
+    /// The table being read; nothing while the section is [partition].
     std::optional<Table> table_;
 };
 

@@ -27,12 +27,12 @@ struct PartFile {
 
     std::vector<std::string> backends;
     std::string defaultBackend;
-    /// The one of the first two tables that counts.
+    /// Which table applies: the one by operator type or the one by node name.
     Table comply = Table::Opcode;
     /// Queries go before the table, and later rules before earlier ones.
     std::vector<Rule> rules;
 
-    /// Overrules `_` too.
+    /// Sets the backend of the nodes that no rule names, in place of any rule for "_".
     void setDefault(const std::string& backend);
     bool operator==(const PartFile&) const = default;
 };
@@ -47,7 +47,7 @@ Result<PartFile> readPartFile(const std::filesystem::path& path);
 /// "cpu, npu"
 std::vector<std::string> splitBackends(std::string_view list);
 
-/// It becomes part of a file's name, so it must not lead anywhere.
+/// A backend's name becomes part of a file's name, so it must not be able to name another folder.
 Result<void> checkBackendName(std::string_view name);
 
 } // namespace opscope

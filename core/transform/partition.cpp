@@ -10,7 +10,8 @@
 namespace opscope {
 namespace {
 
-/// Inputs, weights and Constants that the model gives out as they are. Some part has to.
+/// The model's outputs that are inputs, weights or Constants. No node computes them, but a part has to give
+/// them.
 std::vector<ValueId> uncomputedOutputs(const Model& model) {
     std::vector<ValueId> values;
     for (const ValueId output : model.mainGraph().outputs) {

@@ -173,7 +173,8 @@ private:
         }
     }
 
-    /// A body's inputs count by position, and callers may go on feeding those of the model.
+    /// Whether an unread initializer has to stay because it is an input too: a body's inputs are matched by
+    /// position, and callers may still feed those of the model.
     bool staysAnInput(const Value& value) const {
         return value.isOverridable &&
                (value.graph != mainGraphId || mayChange(model_, value.id, blueprint_.freezesInputs));
@@ -231,7 +232,7 @@ private:
     }
 
     void dropUncalledFunctions() {
-        // A new node may call one too, and all that tells is its type.
+        // A new node may call a function too. It has no Operator yet, so only its type shows that.
         std::set<std::string> newTypes;
         for (const auto& entry : blueprint_.plans) {
             for (const auto& step : entry.second.steps) {

@@ -17,7 +17,7 @@ struct Replacement {
     /// They go to the main graph. Replacements that share one each list it.
     std::vector<NewWeight> weights;
     OpsetImports imports;
-    /// Whether inference could not find the types of `values` again.
+    /// Whether ONNX cannot infer through a new node, so that the types of `values` have to be stored.
     bool hidesTypes = false;
     /// Whether the rank of the matched value is known, and known to stay.
     bool keepsRank = false;

@@ -117,7 +117,7 @@ private:
         if (isMatched_[match.root.index] ||
             std::ranges::any_of(match.nodes, [&](NodeId id) { return isRoot_[id.index]; }))
             return false;
-        // A function that is what the rule looks for must not come to call itself.
+        // Where the replacement calls the very function that holds the match, it would call itself.
         const Graph& outermost = model_[outermostGraph(model_, model_[match.root].graph)];
         return !outermost.isFunction || !calls(*rule_.replacement, outermost);
     }
@@ -175,10 +175,10 @@ private:
     std::size_t left_ = 0;
 };
 
-/// Tells when a rule has gone on for long enough.
-class Patience {
+/// Stops a rule that never settles.
+class PassLimit {
 public:
-    Patience(const Model& source, std::size_t mostPasses)
+    PassLimit(const Model& source, std::size_t mostPasses)
         : passesLeft_(mostPasses),
           fewestNodes_(source.nodes.size()),
           mostNodes_(10 * source.nodes.size() + 10'000) {}
@@ -243,7 +243,7 @@ Result<Rewritten> rewrite(const ModelPtr& model, const Query& rule, const Rewrit
     Rewritten result{model};
     std::ranges::transform(model->nodes, std::back_inserter(result.origins), &Node::id);
     RuleMemory memory;
-    Patience patience(*model, options.mostPasses);
+    PassLimit passLimit(*model, options.mostPasses);
     for (bool isLast = false; !isLast;) {
         const ModelPtr current = result.model;
         Pass pass(current, *rule.as<FindQuery>(), Strictness::ofRule(options.freezesInputs), memory, control);
@@ -266,7 +266,7 @@ Result<Rewritten> rewrite(const ModelPtr& model, const Query& rule, const Rewrit
                     pass.left() == 1 ? "1 match is" : fmt::format("{} matches are", pass.left())));
             break;
         }
-        if (const Result<void> allowed = patience.allow(result, changed->applied); !allowed)
+        if (const Result<void> allowed = passLimit.allow(result, changed->applied); !allowed)
             return errorOf(allowed);
         if (const std::vector<std::string> repeated = makeNodeNamesUnique(changed->blueprint);
             !repeated.empty())

@@ -45,7 +45,7 @@ ElementType TypeFinder::guessFor(ValueId value) {
     if (groupOf(value).guess != ElementType::Unknown)
         return groupOf(value).guess;
 
-    // Most operators give what they get, and where they get both floats and indices, floats.
+    // Most operators yield the type of their inputs. Where those are floats and indices, they yield floats.
     ElementType guess = ElementType::Unknown;
     std::set<ValueId> seen;
     for (ValueId at = value;
@@ -106,7 +106,8 @@ void TypeFinder::inferThroughCalls(GraphId function) {
         if (graph.isFunction && callDepthOf(graph.id) == depth && inferredFunctions_.insert(graph.id).second)
             pending.push_back(graph.id);
     }
-    // One that another of them calls would stay a function in their cut, so it waits for the next.
+    // A function that another pending one calls would not be lifted out in their common cut, so it waits for
+    // a later round.
     while (!pending.empty()) {
         std::vector<NodeId> nodes;
         for (const GraphId id : pending)

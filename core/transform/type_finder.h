@@ -12,7 +12,7 @@ public:
     /// The cutter must outlive it.
     explicit TypeFinder(const Cutter& cutter) : cutter_(cutter), model_(*cutter.model()) {}
 
-    /// For a value whose type is not certain. It then holds for all that must have the same.
+    /// Sets the element type of a value for which it is not certain, and of all that must have the same type.
     void state(ValueId value, std::string_view dtype) { groupOf(value).dtype = dtype; }
 
     /// As much as is certain.
@@ -29,8 +29,8 @@ private:
     };
 
     ValueType inferred(ValueId value);
-    /// Infers `function`, and with it the others that lie as many calls deep: each inference starts a
-    /// process.
+    /// Infers `function`, and with it the others that lie as many calls deep: each inference derives a
+    /// model, which is slow.
     void inferThroughCalls(GraphId function);
     int callDepthOf(GraphId function) const;
     void inferTogether(const std::vector<GraphId>& functions);
