@@ -6,7 +6,7 @@
 
 namespace opscope {
 
-/// As grep's.
+/// These mean what grep's exit statuses do.
 enum class ExitStatus : std::uint8_t { Done = 0, NothingFound = 1, Error = 2 };
 
 /// What a command has to say about one model, held back so that models can be worked on out of order.

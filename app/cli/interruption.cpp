@@ -31,7 +31,7 @@ Control interruptibleWriting() {
     for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
         struct sigaction action{};
         sigaction(signal, nullptr, &action);
-        // As under nohup.
+        // A signal that the caller ignores, as nohup does, stays ignored.
         if (action.sa_handler == SIG_IGN)
             continue;
         action.sa_handler = noteSignal;

@@ -28,7 +28,7 @@ void shortlist(Inquiry& inquiry) {
     constexpr double closeEnough = 0.5;
     const bool needsAnAnswer =
         inquiry.node || inquiry.answer.count() == 0 || inquiry.answer.kind() != QueryKind::Find;
-    // Beside matches, only what is nearly one is news.
+    // Where there are matches already, a miss has to be closer to be worth listing.
     double least = needsAnAnswer ? closeEnough : 0.6;
     std::vector<Suspect> kept;
     for (Suspect& suspect : suspects) {

@@ -12,7 +12,7 @@ namespace {
 
 using Cause = DeadEnd::Cause;
 
-/// A dead end that outlives its search.
+/// A DeadEnd with its own copy of the assigned nodes, since the search reuses its array.
 struct Stop {
     DeadEnd end;
     std::vector<NodeId> assigned;

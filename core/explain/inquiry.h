@@ -12,13 +12,14 @@ struct TextEdit {
     std::string replacement;
 };
 
+/// A near miss in words: why it fails, which piece of the query does, and what might mend that.
 struct Account {
     std::string reason;
     std::optional<TextRange> piece;
     std::optional<TextEdit> edit;
 };
 
-/// A near miss whose words are only made if it is listed.
+/// A candidate for the list of near misses. Its wording is slow to make, so that waits until it is listed.
 struct Suspect {
     NearMiss miss;
     std::function<Account()> account;
@@ -26,6 +27,7 @@ struct Suspect {
     bool standsAlone = false;
 };
 
+/// The state of one call of explain().
 struct Inquiry {
     const Model& model;
     const Answer& answer;

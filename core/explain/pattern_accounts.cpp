@@ -35,7 +35,7 @@ void collectWanted(const PatternPart& part, std::vector<std::string>& wanted) {
         add(syntax.kind == Kind::Constant ? "a constant"
                                           : (syntax.kind == Kind::Input ? "a graph input" : "a value"));
     } else {
-        // Definitions may share others so often that going through all of them would not end.
+        // Definitions can refer to each other so often that visiting every use would take exponential time.
         for (const PatternPart* operand : part.operands) {
             const std::size_t before = wanted.size();
             collectWanted(*operand, wanted);
@@ -106,7 +106,7 @@ private:
                            : "The root";
     }
 
-    /// What a rule holds against a value that looks right.
+    /// Why a rule's stricter reading refuses a value that a search would take; empty if it does not.
     std::string strictRemark() const {
         const Strictness strictness = pattern_.reading().strictness;
         if (attempt_.value && model_[attempt_.value].tensor &&

@@ -6,7 +6,7 @@
 namespace opscope {
 namespace {
 
-/// A near miss is worth less work than a match.
+/// Lower than the limits of matching: near misses are only advice, and are sought at every node.
 constexpr SearchLimits lenientLimits{20'000, 20'000'000};
 
 /// Runs the machine leniently, and turns what it finds into suspects.

@@ -124,7 +124,7 @@ private:
     }
 
     void add(NodeId node, std::uint32_t refusals, std::uint32_t steps) {
-        // Following every route of a long graph would take its length squared.
+        // Limited, since following every route of a long graph would take quadratic time.
         constexpr std::size_t mostSteps = 2'000'000;
         if (followed_ > mostSteps) {
             inquiry_.complete = false;

@@ -35,7 +35,7 @@ struct LessonPage {
 struct Lesson {
     std::string title;
     std::string summary;
-    /// The one that is shown, and the one that answers are also checked on.
+    /// The first is shown. Answers are checked on both, so that one cannot just name the nodes.
     std::array<std::filesystem::path, 2> models;
     std::vector<LessonPage> pages;
 };

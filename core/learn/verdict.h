@@ -18,7 +18,7 @@ struct Difference {
 struct Verdict {
     /// As in Lesson::models.
     std::array<Difference, 2> onModel;
-    /// That of the mistake which matches the same nodes, if one does.
+    /// The advice of the lesson's mistake that matches the same nodes as the answer, if there is one.
     std::string advice;
 
     bool isRight() const { return onModel[0].isNone() && onModel[1].isNone(); }

@@ -45,8 +45,8 @@ bool isSetTo(const Node& node, std::string_view name, std::int64_t number) {
 }
 
 /// The values whose shapes, broadcast together, are that of `value`; none if its shape comes about otherwise.
-/// With `orLess` they may also be wider than it.
-std::span<const ValueId> shapeGivers(const Model& model, const Value& value, bool orLess) {
+/// With `throughReductions` a reduction's input counts too, though it may be wider than `value`.
+std::span<const ValueId> shapeGivers(const Model& model, const Value& value, bool throughReductions) {
     if (value.outer)
         return {&value.outer, 1};
     if (!value.producer || value.outputIndex > 0)
@@ -56,14 +56,14 @@ std::span<const ValueId> shapeGivers(const Model& model, const Value& value, boo
     if (broadcastsItsInputs(node))
         return inputs;
     const bool followsFirst =
-        keepsFirstShape(node) || (orLess && isReduction(node) && isSetTo(node, "keepdims", 1));
+        keepsFirstShape(node) || (throughReductions && isReduction(node) && isSetTo(node, "keepdims", 1));
     return inputs.first(followsFirst && !inputs.empty() ? 1 : 0);
 }
 
 /// What is known to fit the shape of one value: the values that it is broadcast from, and their shapes.
-class Room {
+class KnownToFit {
 public:
-    Room(const Model& model, ValueId whole) : values_{whole} {
+    KnownToFit(const Model& model, ValueId whole) : values_{whole} {
         for (std::size_t next = 0; next < values_.size(); ++next) {
             const Value& value = model[values_[next]];
             if (value.type.shape)
@@ -120,7 +120,7 @@ bool plainlyWidens(const std::optional<Shape>& part, const std::optional<Shape>&
             !std::equal(part->rbegin(), part->rend(), whole->rbegin(), mayFit));
 }
 
-/// Without one, a Transpose reverses the axes.
+/// A Transpose without a `perm` attribute reverses the axes.
 std::optional<std::vector<std::int64_t>> permutationOf(const Node& node, std::size_t rank) {
     if (node.attribute("perm") != nullptr)
         return integersOf(node.attribute("perm"));
@@ -144,10 +144,10 @@ bool broadcastsItsInputs(const Node& node) {
 Truth broadcastsTo(const Model& model, ValueId part, ValueId whole) {
     if (plainlyWidens(model[part].type.shape, model[whole].type.shape))
         return Truth::False;
-    const Room room(model, whole);
+    const KnownToFit fitting(model, whole);
     std::vector<ValueId> toShow{part};
     for (std::size_t next = 0; next < toShow.size(); ++next) {
-        if (room.holds(model[toShow[next]]))
+        if (fitting.holds(model[toShow[next]]))
             continue;
         const std::span<const ValueId> givers = shapeGivers(model, model[toShow[next]], true);
         if (givers.empty() || toShow.size() + givers.size() > mostFollowed)

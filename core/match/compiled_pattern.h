@@ -9,7 +9,7 @@ namespace opscope {
 
 /// A piece of a pattern with what can be worked out ahead for one model.
 struct PatternPart {
-    /// What counts toward how close a near miss is.
+    /// A near miss's closeness is the share of these weights that matched.
     static constexpr std::uint32_t operatorWeight = 4;
     static constexpr std::uint32_t leafWeight = 2;
 
@@ -26,14 +26,15 @@ struct PatternPart {
     /// By operator index, and last for no producer: false where it cannot match.
     std::vector<bool> mayStart;
     bool takesEmptySlot = false;
-    /// Its own label aside, it binds and reads none. Whether it matches depends on the value alone.
+    /// Apart from its own label, it neither binds nor reads labels. Whether it matches depends on the value
+    /// alone.
     bool isClosed = true;
     /// It leads to the definition that it is part of, so like a run it may stand any number of times.
     bool recurs = false;
     /// How many of `operands` are not `...`, and the place of the last that is.
     std::uint32_t fixedInputs = 0;
     std::uint32_t lastRest = noIndex;
-    /// Of the least that it can match.
+    /// The summed weights of the smallest thing that it can match.
     std::uint32_t weight = 0;
 };
 

@@ -80,8 +80,8 @@ private:
             stack_.push_back({id, rules_.kind == SearchKind::Users ? usersOf(node) : sourcesOf(node)});
     }
 
-    /// Nothing once a node is done with. Every node of a graph would go to the same outputs first, so they
-    /// share one place in that list.
+    /// The next node to visit from a frame; nothing if there is none left. A scoped search goes to a graph's
+    /// outputs first from any of its nodes, so one counter for each graph is enough.
     std::optional<NodeId> advance(Frame& frame) {
         const Graph& graph = model_[model_[frame.node].graph];
         std::size_t& outputsTried = outputsTried_[graph.id.index];

@@ -30,7 +30,7 @@ void PathCounts::formBlocks(std::size_t cellsPerBlock) {
     std::vector<NodeId> order = walk_.order_;
     std::ranges::stable_sort(order, {}, heightOf);
 
-    // A count is about as long as the way behind it, so deep cells weigh more.
+    // A count's digits grow with the distance to the end, so distant cells fill a block sooner.
     constexpr std::size_t heightPerWeight = 2048;
     std::size_t weight = 0;
     for (const NodeId node : order) {

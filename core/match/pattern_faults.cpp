@@ -96,7 +96,7 @@ void PatternMachine::noteAttempt(const Goal& fault, std::uint32_t alsoLost, std:
     case Fault::LabelClash: lost += std::max(fault.part->weight, PatternPart::leafWeight); break;
     default: lost += PatternPart::leafWeight;
     }
-    // The more nodes were merely passed on the way, the likelier it is chance that the rest fits.
+    // Nodes that matched without earning points lower the closeness: the more, the likelier a chance fit.
     const std::uint32_t counted = points_ / PatternPart::operatorWeight;
     if (fault.fault != Fault::Clause && fault.fault != Fault::Guard && nodes_.size() > counted)
         lost +=

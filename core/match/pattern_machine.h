@@ -10,7 +10,7 @@ namespace opscope {
 
 /// Why a piece of a pattern does not hold at a value.
 enum class Fault : std::uint8_t {
-    /// Something else is there, and that is all that can be said.
+    /// The value does not match, for none of the reasons below.
     Other,
     /// What is wanted lies behind a node that the pattern does not have.
     Interposed,
@@ -50,7 +50,8 @@ public:
     PatternMachine(const CompiledPattern& pattern, StepBudget& budget, Tracer* tracer = nullptr)
         : pattern_(pattern), budget_(budget), tracer_(tracer) {}
 
-    /// Says that the outcome depends on which nodes match, not only on the labels, and which nodes may.
+    /// Lets only the nodes that `admits` take part. The machine then also tries ways to match that differ in
+    /// their nodes alone.
     void restrictNodes(std::function<bool(const Node&)> admits) { admits_ = std::move(admits); }
 
     /// Finds the first way to match that `accepts`, which may be empty, agrees to. `bound` is empty or has an
@@ -63,7 +64,7 @@ public:
     std::optional<Attempt> nearest(const PatternPart& part, ValueId value, std::span<const ValueId> bound,
                                    const std::function<bool(bool isWhole)>& accepts);
 
-    /// Of the match so far.
+    /// The labels and the nodes of the match so far.
     const std::vector<ValueId>& bindings() const { return bindings_; }
     std::vector<NodeId> nodes() const;
 
@@ -160,7 +161,8 @@ private:
 
     // In pattern_faults.cpp.
     bool mayForgive(const Goal& goal) const { return isLenient_ && !goal.isNegated && forgiven_ == noIndex; }
-    /// Whether the fault that was forgiven is one after which the rest may fit by chance.
+    /// Whether a fault in the structure has been forgiven, as opposed to a guard's. The rest may then fit by
+    /// chance.
     bool hasStrayed(const Goal& goal) const {
         return !goal.isNegated && forgiven_ != noIndex && goals_[forgiven_].fault != Fault::Guard;
     }

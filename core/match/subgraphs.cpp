@@ -71,7 +71,8 @@ private:
         std::span<const NodeId> left;
     };
 
-    /// The vertex that accepts the fewest nodes but some. In a large query the first few are choice enough.
+    /// Where to begin: the vertex that accepts the fewest nodes. Only the first few are compared, to save
+    /// time.
     std::uint32_t rarestVertex() const {
         constexpr std::size_t compared = 16;
         for (std::uint32_t vertex = 0;

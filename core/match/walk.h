@@ -68,7 +68,8 @@ private:
     /// Whether the walk goes on from the node that a step reaches, or the path ends there.
     enum class Step : std::uint8_t { None, Go, Stop };
 
-    /// A node that the walk leaves, whether `via` is satisfied there (the last layer), and the nodes so far.
+    /// A path at a node that it goes on from. `layer` is the last one once `via` is met, or if there is no
+    /// `via`; `length` counts its nodes so far.
     struct State {
         NodeId node;
         std::uint32_t layer = 0;

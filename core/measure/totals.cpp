@@ -29,7 +29,7 @@ void addRun(Totals& totals, const Costs::Run& run) {
         first = run.node;
 }
 
-/// A run that is in no set itself is in that of the run above it.
+/// A node in a body or function that has no set of its own takes that of its owner or call.
 std::vector<std::uint32_t> setsOfRuns(const Costs& costs, std::span<const std::uint32_t> setOf) {
     std::vector<std::uint32_t> sets;
     sets.reserve(costs.runs.size());
@@ -105,7 +105,7 @@ std::vector<Totals> totalsOfSets(const Costs& costs, std::span<const std::uint32
         if (sets[place] == noIndex)
             continue;
         addRun(totals[sets[place]], costs.runs[place]);
-        // A Constant is drawn in just one of its readers, which have its weight already.
+        // A Constant's weight is counted for the nodes that read it, and not for the Constant as well.
         if ((*costs.model)[costs.runs[place].node].op->isConstant)
             continue;
         for (const ValueId weight : costs.weights[place])
@@ -127,7 +127,7 @@ double parametersOf(const Model& model, const Value& weight) {
     const std::span<const Use> uses = model.uses[weight.id.index];
     if (uses.empty() || uses[0].slot != 1 || model[uses[0].node].type() != "MatMulNBits")
         return count;
-    // Several are packed into each element.
+    // MatMulNBits packs several parameters into each byte of its weight.
     const Attribute* bits = model[uses[0].node].attribute("bits");
     const auto* given = bits != nullptr ? std::get_if<std::vector<Scalar>>(&bits->data) : nullptr;
     const auto* width =

@@ -5,7 +5,7 @@
 /// What is well-formed but can only be a mistake. Each check throws a SyntaxError that says what to write.
 namespace opscope {
 
-/// A bare type is a condition. As an operand it is a misspelt field or a string without its quotes.
+/// Refuses a bare type where a value is wanted. It is most likely a misspelt field or an unquoted string.
 void checkNotAType(const Expr& expr);
 void checkIndexable(const Expr& expr);
 void checkComparison(const Expr& left, Operation operation, const Expr& right);

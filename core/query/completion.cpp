@@ -211,7 +211,7 @@ Suggestions wordsAfter(std::span<const Token> tokens, const Vocabulary& vocabula
                 {"used", "also its bodies and functions"},
                 {"scoped", "also the rest of its graph"},
                 {"users", "what reads it"}};
-    // A graph's nodes have names of the user's own.
+    // Here the user names a node of the graph, so there is nothing to suggest.
     if (tokens.front().is("graph") && isAmong(last, {"graph", "edges", "->", ","}))
         return {};
     if (endsOperand(tokens))

@@ -27,7 +27,7 @@ constexpr Subject bareSubject(Arity arity) {
     return arity == Arity::Step ? Subject::Y : Subject::X;
 }
 
-/// Where a piece of syntax stood. Trees that differ only in this are equal.
+/// Where a piece of syntax stands in the text. All origins are equal, so that trees compare by meaning.
 struct Origin : TextRange {
     bool operator==(const Origin& /*other*/) const { return true; }
 };

@@ -11,7 +11,7 @@
 namespace opscope {
 namespace {
 
-/// Follows what a pattern tries on its own value, before any operator has moved it on.
+/// Finds named patterns that reach themselves without passing an operator, and so would never end.
 class LoopFinder {
 public:
     explicit LoopFinder(std::span<const Definition> definitions) {
@@ -22,7 +22,8 @@ public:
         }
     }
 
-    /// How deep that goes. What looks ahead through a pattern recurses as deep.
+    /// The levels down to the nearest operators. It is limited because the matcher's look-ahead recurses
+    /// through them.
     int heightOf(const Pattern& pattern, int depth = 0) {
         if (depth > limits::queryNesting)
             throw SyntaxError(tooDeep(), pattern.origin);

@@ -12,7 +12,7 @@ namespace {
 
 constexpr int mostExactDigits = 2;
 
-/// All exact numbers count as equally long, and so do all that are longer than a double.
+/// Clamped, since numbers of very few digits are all exact, and digits beyond a double's add nothing.
 int significantDigits(std::string_view spelling) {
     spelling = spelling.substr(0, spelling.find_first_of("eE"));
     spelling.remove_prefix(std::min(spelling.find_first_of("123456789"), spelling.size()));

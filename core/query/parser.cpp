@@ -46,7 +46,7 @@ public:
         return clause.kind != Token::Kind::End;
     }
 
-    /// Of the clause just read.
+    /// Where the clause that was just read stands in the text.
     Origin origin() const { return {{begin_, tokens_.takenEnd()}}; }
 
 private:

@@ -46,10 +46,12 @@ struct Pattern {
     /// A guard that C++ code supplies. It has no text, and the printer leaves it out.
     std::shared_ptr<const std::function<bool(const Value&)>> test;
     Origin origin;
-    /// An operator's types and guard, and the guard with its brackets.
+    /// Places in the text: `head` covers an operator's types and guard, `guardClause` the guard and its
+    /// brackets.
     Origin head;
     Origin guardClause;
-    /// The significant digits that `number` was written with, where its usual spelling has others; else 0.
+    /// How many significant digits `number` was written with, if printing it would give another count; else
+    /// 0.
     int digits = 0;
 
     /// An operator without `?` or `*`.

@@ -32,7 +32,7 @@ bool isReferredTo(const Query& query, const std::string& name) {
 }
 
 std::size_t addOperand(Pattern& piece) {
-    // An operator that took any inputs goes on taking any after the new one.
+    // A bare `Conv` takes any inputs, so it becomes `Conv(_, ...)` and not `Conv(_)`.
     if (piece.kind == PatternKind::Operator && !std::exchange(piece.listsInputs, true))
         piece.operands.push_back({.kind = PatternKind::Rest});
     const bool endsInRest = !piece.operands.empty() && piece.operands.back().kind == PatternKind::Rest;

@@ -32,7 +32,7 @@ bool isOperatorInput(Query& query, const PiecePath& path);
 enum class PieceEdit : std::uint8_t { AddOperand, Wrap, MoveUp, MoveDown, Remove, Name };
 
 bool canEdit(Query& query, const PiecePath& path, PieceEdit edit);
-/// Returns the piece to go on with.
+/// Returns the path of the piece that the form should select afterwards.
 PiecePath applyEdit(Query& query, PiecePath path, PieceEdit edit);
 
 } // namespace opscope

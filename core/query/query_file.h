@@ -17,8 +17,7 @@ struct QueryFile {
     /// How many lines of the file stand above `query`.
     std::size_t headerLines = 0;
 
-    /// The query behind blank lines in place of the header, which keep an error's line number that of the
-    /// file.
+    /// The query, after one blank line for each of the header's, so that errors have the file's line numbers.
     std::string source() const { return std::string(headerLines, '\n') + query; }
 };
 

@@ -82,7 +82,7 @@ std::string patternText(const Pattern& pattern, std::optional<std::size_t> inden
         return label + (guard.empty() ? negated : "(" + negated + ")" + guard);
     }
     case PatternKind::Either:
-        // Printed after the parentheses, the guard would go to a lone operand that has room for it.
+        // The guard stands before the colon: after the parentheses it would be read as the lone operand's.
         if (pattern.operands.size() == 1 && !label.empty() && !guard.empty())
             return "$" + pattern.label + guard + ":" + tightText(pattern.operands.front(), indent);
         return label + choiceText(pattern, indent) + guard;

@@ -103,7 +103,7 @@ struct Query {
     const Form* as() const {
         return std::get_if<Form>(&form);
     }
-    /// It must be one.
+    /// Throws if the query is not a walk.
     const WalkQuery& walk() const { return std::get<WalkQuery>(form); }
     bool operator==(const Query&) const = default;
 };

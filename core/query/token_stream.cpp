@@ -36,7 +36,7 @@ TokenStream::TokenStream(std::string_view source) {
         else
             tokens_.push_back(std::move(token));
     }
-    // What is missing at the end is missing after the last word, not after trailing comments.
+    // An error about an early end should point behind the last word, and not behind trailing comments.
     const std::size_t end = tokens_.size() > 1 ? tokens_[tokens_.size() - 2].range.end : 0;
     tokens_.back().range = {end, end};
 }

@@ -7,7 +7,7 @@
 namespace opscope {
 
 std::string infoJson(const Model& model);
-/// The last two are for a walk.
+/// `pathCount` and `paths` are used only for a walk.
 std::string answerJson(const Answer& answer, std::string_view query, const BigCount& pathCount = 0,
                        std::span<const Path> paths = {});
 std::string explanationJson(const Answer& answer, std::string_view query, const Explanation& explanation);

@@ -16,7 +16,7 @@ bool looksLikeFormula(std::string_view text) {
 }
 
 std::string csvCell(std::string_view bytes) {
-    // A line break stays one, except where a reader that splits at it would find a formula.
+    // Line breaks are kept, unless a reader that splits rows at one would then see a formula.
     std::string text;
     for (std::size_t end = 0; end != std::string_view::npos;) {
         end = bytes.find('\n');

@@ -201,7 +201,7 @@ private:
     const Query& query_;
     std::size_t place_;
     const TraceStep& step_;
-    /// Their types.
+    /// The operator types of the step's node and of the node that it came from.
     std::string node_;
     std::string from_;
 };

@@ -4,7 +4,7 @@
 
 namespace opscope {
 
-/// What a query asks, as a sentence or two. The depths of a large pattern are left out.
+/// What a query asks, as a sentence or two. Deeply nested parts of a pattern are left out.
 std::string inPlainEnglish(const Query& query);
 
 } // namespace opscope

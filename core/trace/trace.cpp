@@ -51,7 +51,7 @@ public:
             return;
         }
         trace_.steps_.push_back({event, {held.begin(), held.end()}, {bindings.begin(), bindings.end()}});
-        // The engine has a copy of the query, which will be gone.
+        // The event points into the engine's copy of the query, which ends with the search.
         if (event.piece != nullptr)
             trace_.steps_.back().piece = pieces_.at(keyOf(*event.piece));
     }
