@@ -15,10 +15,11 @@ function(opscope_configure target)
     set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${OPSCOPE_WARNINGS_AS_ERRORS})
 endfunction()
 
-# The library opscope::NAME, made of the sources in the current folder. HEADERS names a precompiled set.
+# The library opscope::NAME, made of the sources in FOLDER or else the current one. HEADERS names a precompiled set.
 function(opscope_library name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADERS" "PUBLIC;PRIVATE")
-    file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "FOLDER;HEADERS" "PUBLIC;PRIVATE")
+    cmake_path(APPEND CMAKE_CURRENT_SOURCE_DIR ${arg_FOLDER} OUTPUT_VARIABLE folder)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
     add_library(opscope_${name} STATIC ${sources})
     add_library(opscope::${name} ALIAS opscope_${name})
     target_link_libraries(opscope_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})

@@ -166,13 +166,19 @@ Result<Findings> findingsOf(const GivenQuery& query, const Matched& matched, con
         });
 }
 
-std::shared_ptr<const Highlight> highlightOf(const Model& model, const Findings& findings) {
-    auto highlight = std::make_shared<Highlight>(model);
-    if (findings.picked)
-        highlight->addPick(*findings.answer, findings.picked->place, findings.picked->nodes);
-    else if (findings.answer)
-        highlight->add(*findings.answer);
-    return highlight;
+Colouring colouringOf(const Findings& findings) {
+    Colouring colouring;
+    if (!findings.answer)
+        return colouring;
+    Layer layer = layerOf(*findings.answer);
+    // Unlike the window, a figure of one match leaves the others out.
+    if (findings.picked) {
+        auto alone = std::make_shared<Highlight>(findings.answer->model());
+        alone->addPick(*findings.answer, findings.picked->place, findings.picked->nodes);
+        layer.marks = std::move(alone);
+    }
+    colouring.set(Priority::Answer, std::move(layer));
+    return colouring;
 }
 
 FigureSource sourceOf(const ModelPtr& model, const Findings& findings, const RenderArguments& options) {
@@ -180,7 +186,7 @@ FigureSource sourceOf(const ModelPtr& model, const Findings& findings, const Ren
     source.answer = findings.answer;
     source.queryText = toQt(validUtf8(findings.queryText));
     source.trace = findings.trace;
-    source.highlight = highlightOf(*model, findings);
+    source.colouring = colouringOf(findings);
     std::vector<NodeId> matched;
     if (findings.picked) {
         matched = findings.picked->nodes;

@@ -4,14 +4,12 @@
 #include "core/platform/host.h"
 #include "ui/render/strings.h"
 #include "ui/render/typography.h"
-#include "ui/shell/appearance.h"
-#include "ui/shell/kept_work.h"
-#include "ui/shell/main_window.h"
-#include "ui/shell/recovery.h"
-#include "ui/workspace/folders.h"
+#include "ui/shell/shell.h"
+#include "ui/workspace/appearance.h"
 
 #include <CLI/CLI.hpp>
 #include <QApplication>
+#include <QFileInfo>
 
 #include <thread>
 
@@ -23,13 +21,11 @@ Result<void> checkFiles(const QStringList& files) {
         return std::ranges::count_if(
             files, [&](const QString& file) { return file.endsWith(ending, Qt::CaseInsensitive); });
     };
-    const auto queries = countOf(".opq");
-    const auto rules = countOf(".part");
-    if (files.size() - queries - rules > 1 || queries > 1 || rules > 1) {
-        return failure("the window takes one model and one query, and one partition file; if '" +
-                       printable(files.front().toStdString()) +
-                       "' is meant as a subcommand, --help lists those");
-    }
+    if (countOf(".opq") > 1 || countOf(".part") > 1)
+        return failure("the window takes any number of models, but one query and one partition file");
+    if (files.size() > 1 && !files.front().contains('.') && !QFileInfo::exists(files.front()))
+        return failure("there is no file '" + printable(files.front().toStdString()) +
+                       "'; if it is meant as a subcommand, --help lists those");
     return {};
 }
 
@@ -80,12 +76,12 @@ ExitStatus runWindow(const WindowOptions& options, char* program) {
     if (const Result<void> hasFont = requireFont(); !hasFont)
         return Report().fail(hasFont.error().message).print();
     prepareApplication();
-    MainWindow window;
-    const Recovery recovery(window, recoveryFolder());
-    const KeptWork kept(window, keptWorkFolder());
-    window.open(files);
-    if (!options.query.file || !window.session().query.open(toQt(*options.query.file)))
-        window.session().query.edit(toQt(trimmed(query->source)));
+    Workspace workspace({});
+    Shell& window = makeWindow(workspace, allFeatures());
+    window.open(files, [&](Document& document) {
+        if (options.query.given() && (!options.query.file || !document.query.open(toQt(*options.query.file))))
+            document.query.edit(toQt(trimmed(query->source)));
+    });
     window.show();
     return QApplication::exec() == 0 ? ExitStatus::Done : ExitStatus::Error;
 }

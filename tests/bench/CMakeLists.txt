@@ -1,5 +1,5 @@
 add_executable(opscope-bench-window window_driver.cpp)
-target_link_libraries(opscope-bench-window PRIVATE opscope::shell opscope::io Qt6::Test)
+target_link_libraries(opscope-bench-window PRIVATE opscope::window opscope::io Qt6::Test)
 opscope_configure(opscope-bench-window)
 
 add_executable(opscope-bench main.cpp core_rows.cpp measure_rows.cpp pattern_rows.cpp process_rows.cpp

@@ -4,8 +4,8 @@
 
 #include "core/io/load_model.h"
 #include "ui/canvas/canvas.h"
-#include "ui/shell/appearance.h"
-#include "ui/shell/main_window.h"
+#include "ui/shell/shell.h"
+#include "ui/workspace/appearance.h"
 
 #include <QApplication>
 #include <QDockWidget>
@@ -34,31 +34,32 @@ double millisecondsOf(const Work& work) {
 
 /// Returns once a frame for which `isWanted` holds has been painted and handed to the window system.
 template <typename Condition>
-void awaitFrame(MainWindow& window, const Condition& isWanted) {
+void awaitFrame(Shell& window, const Condition& isWanted) {
     QEventLoop loop;
-    QObject::connect(&window.canvas(), &Canvas::painted, &loop, [&] {
+    QObject::connect(&window.document().part<Canvas>(), &Canvas::painted, &loop, [&] {
         if (isWanted())
             loop.quit();
     });
     loop.exec();
 }
 
-void ask(MainWindow& window, const QString& query) {
-    window.session().query.edit(query);
-    awaitFrame(window, [&] { return window.session().match.hasMatches(); });
+void ask(Shell& window, const QString& query) {
+    window.document().query.edit(query);
+    awaitFrame(window, [&] { return window.document().match.hasMatches(); });
     QTest::qWait(100);
 }
 
 /// Zooms from the whole picture to 200% on its most crowded part, and pans at every fourth step; then again
 /// with most of the graph lit.
-void measureFrames(MainWindow& window) {
-    Canvas& canvas = window.canvas();
+void measureFrames(Shell& window) {
+    Navigator& navigator = window.document().navigator;
+    auto& canvas = window.document().part<Canvas>();
     for (QDockWidget* dock : window.findChildren<QDockWidget*>())
         dock->hide();
     canvas.setFixedSize(1600, 1000);
     QTest::qWait(300);
 
-    const Scene& scene = *window.session().view.scene();
+    const Scene& scene = *window.document().view.scene();
     const auto crowdAround = [&](std::uint32_t box) {
         return scene.boxesIn(scene.cardRect(box).adjusted(-2000, -1200, 2000, 1200)).size();
     };
@@ -66,17 +67,17 @@ void measureFrames(MainWindow& window) {
         scene.cardRect(std::ranges::max(scene.boxesIn(scene.bounds()), {}, crowdAround)).center();
     std::vector<std::pair<double, double>> frames;
     const auto frame = [&] {
-        frames.emplace_back(millisecondsOf([&] { canvas.repaint(); }), canvas.camera().zoom());
+        frames.emplace_back(millisecondsOf([&] { canvas.repaint(); }), navigator.camera().zoom());
     };
     for (const bool lit : {false, true}) {
         if (lit)
             ask(window, "from is_computing_op");
-        canvas.fit();
+        navigator.fit();
         frame();
-        for (int step = 0; canvas.camera().zoom() < 2; ++step) {
+        for (int step = 0; navigator.camera().zoom() < 2; ++step) {
             canvas.zoomBy(1.1);
             for (int pan = 0; pan < (step % 4 == 0 ? 10 : 1); ++pan) {
-                canvas.centreOn(crowded + QPointF(7.3, 19.7) * pan / canvas.camera().zoom());
+                navigator.centreOn(crowded + QPointF(7.3, 19.7) * pan / navigator.camera().zoom());
                 frame();
             }
         }
@@ -89,17 +90,17 @@ void measureFrames(MainWindow& window) {
 }
 
 /// Each key changes a digit of the query, and so its answer.
-void measureKeys(MainWindow& window) {
+void measureKeys(Shell& window) {
     ask(window, "from is_computing_op through not Softmax to fan_out > 1");
     auto* editor = window.findChild<QWidget*>("queryEditor");
     editor->setFocus();
     double slowest = 0;
     for (int press = 0; press < 20; ++press) {
         QTest::keyClick(editor, Qt::Key_Left, Qt::ShiftModifier);
-        const auto before = window.session().match.answer();
+        const auto before = window.document().match.answer();
         const auto pressAndWait = [&] {
             QTest::keyClick(editor, press % 2 == 0 ? '0' : '1');
-            awaitFrame(window, [&] { return window.session().match.answer() != before; });
+            awaitFrame(window, [&] { return window.document().match.answer() != before; });
         };
         slowest = std::max(slowest, millisecondsOf(pressAndWait));
         QTest::qWait(60);
@@ -116,23 +117,24 @@ int main(int argc, char** argv) {
     if (arguments.size() != 4)
         return 2;
     prepareApplication();
-    MainWindow window({qEnvironmentVariable("OPSCOPE_BENCH_WORKER").toStdString()});
-    Session& session = window.session();
-    QObject::connect(&session.model, &ModelSession::changed, &window, [&] {
+    Workspace workspace({{qEnvironmentVariable("OPSCOPE_BENCH_WORKER").toStdString()}});
+    Shell window(workspace, allFeatures());
+    Document& document = window.document();
+    QObject::connect(&document.revisions, &Revisions::changed, &window, [&] {
         if (arguments[3] != "folded")
-            session.view.change([&](ViewSettings& settings) {
+            document.view.change([&](ViewSettings& settings) {
                 settings.folding = arguments[3] == "framed"
-                                       ? Folding::toDepth(session.model.revision()->outline, 99)
+                                       ? Folding::toDepth(document.revisions.current()->outline, 99)
                                        : Folding();
             });
     });
     window.open({arguments[2]});
     window.show();
 
-    awaitFrame(window, [&] { return session.view.sceneIsCurrent(); });
+    awaitFrame(window, [&] { return document.view.sceneIsCurrent(); });
     say("first-picture");
-    if (!session.view.scene()->geometry().complete)
-        awaitFrame(window, [&] { return session.view.scene()->geometry().complete; });
+    if (!document.view.scene()->geometry().complete)
+        awaitFrame(window, [&] { return document.view.scene()->geometry().complete; });
     say("complete");
 
     if (arguments[1] == "frames")

@@ -1,5 +1,4 @@
 opscope_tests(standard opscope::transform opscope::onnx rapidcheck)
-target_link_libraries(transform_window_test PRIVATE opscope::shell)
 
 foreach(name every_model made_models random_models ready_rules whole_models)
     add_test(NAME runtime_${name}

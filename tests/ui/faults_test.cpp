@@ -1,16 +1,17 @@
 #include "core/platform/host.h"
+#include "tests/runner/runner.h"
 #include "tests/ui/window_driver.h"
-#include "ui/panels/lesson_text.h"
-#include "ui/shell/kept_work.h"
-#include "ui/shell/preferences.h"
-#include "ui/shell/recovery.h"
+#include "ui/learn/lesson_text.h"
 #include "ui/transform/partition_session.h"
+#include "ui/workspace/preferences.h"
 
 #include <QAbstractButton>
 #include <QDir>
 #include <QMessageBox>
 
 #include <sys/resource.h>
+
+namespace faults_test {
 
 using namespace opscope;
 using namespace opscope::testing;
@@ -35,18 +36,17 @@ void crashOnceKept(const std::string& words) {
 
 /// Replaces the second Relu, then the others, which is undone, and then every Add.
 void rewriteTwiceAndCrash(const QString& model) {
-    WindowDriver driver;
-    const Recovery recovery(driver.window, scratchFile("running"));
+    WindowDriver driver({}, "running");
     driver.open(model, "find Relu($a) replace Elu($a)");
     driver.trigger("rewrite");
     driver.click(driver.find("nextRewrite"));
     driver.click(driver.find("applyToOne"));
     driver.click(driver.find("applyToAll"));
     driver.trigger("undo");
-    driver.session.query.edit("find Add($a, $b) replace Sub($a, $b)");
+    driver.document().query.edit("find Add($a, $b) replace Sub($a, $b)");
     driver.settle();
     driver.click(driver.find("applyToAll"));
-    driver.session.query.edit("from Elu to");
+    driver.document().query.edit("from Elu to");
     crashOnceKept("from Elu to");
 }
 
@@ -86,8 +86,7 @@ private slots:
 
     void rewritesAndAHalfTypedQuerySurviveACrash() {
         rewriteTwiceAndCrash(scratchName("model.onnx"));
-        WindowDriver driver;
-        const Recovery recovery(driver.window, scratchFile("crashed"));
+        WindowDriver driver({}, "crashed");
         driver.settle();
         QCOMPARE(driver.label("bannerText"), "Opscope ended with unsaved work: 2 rewrites of model.onnx.");
         driver.click(driver.find("retry"));
@@ -96,7 +95,7 @@ private slots:
         QVERIFY(std::ranges::find(driver.model().nodes, "Relu", &Node::type) <
                 std::ranges::find(driver.model().nodes, "Elu", &Node::type));
         QCOMPARE(countOf(driver.model(), "Add"), 0);
-        QVERIFY(driver.window.transforms().wouldLoseWork());
+        QVERIFY(driver.document().revisions.isModified());
         WindowDriver::waitUntil(
             [] { return recordsIn("crashed").size() == 1 && recordsIn("crashed")[0] != "left.json"; });
         driver.trigger("undo");
@@ -106,8 +105,7 @@ private slots:
     void rewritesAreNotMadeOnAnotherModel() {
         rewriteTwiceAndCrash(scratchName("model.onnx"));
         writeFile(scratchFile("model.onnx"), readFile(modelPath("resnet50")));
-        WindowDriver driver;
-        const Recovery recovery(driver.window, scratchFile("crashed"));
+        WindowDriver driver({}, "crashed");
         driver.settle();
         driver.click(driver.find("retry"));
         QVERIFY(std::ranges::any_of(driver.all<QLabel>("bannerText"), [](const QLabel* text) {
@@ -120,18 +118,15 @@ private slots:
 
     void onlyACrashLeavesAnOffer() {
         {
-            WindowDriver first;
-            const Recovery running(first.window, scratchFile("running"));
-            first.session.query.edit("find Conv");
+            WindowDriver first({}, "running");
+            first.document().query.edit("find Conv");
             crashOnceKept("find Conv");
-            WindowDriver second;
-            const Recovery beside(second.window, scratchFile("running"));
+            WindowDriver second({}, "running");
             second.settle();
             QVERIFY(second.all("bannerText").isEmpty());
         }
         QVERIFY(QDir(scratchName("running")).isEmpty());
-        WindowDriver driver;
-        const Recovery recovery(driver.window, scratchFile("crashed"));
+        WindowDriver driver({}, "crashed");
         driver.settle();
         driver.click(driver.find("discardRecovered"));
         QVERIFY(QDir(scratchName("crashed")).isEmpty());
@@ -142,25 +137,22 @@ private slots:
             decodePartFile("[partition]\nbackends=a,b\ndefault=a\n[OPCODE]\nRelu=b\n").value();
         {
             WindowDriver driver;
-            const KeptWork kept(driver.window, scratchFile("kept"));
             driver.open(scratchName("model.onnx"), "from Conv to");
-            driver.window.partition().setRules(rules);
+            driver.document().part<PartitionSession>().setRules(rules);
             QVERIFY(driver.window.close());
         }
         for (const bool isSame : {false, true, true}) {
             WindowDriver driver;
-            const KeptWork kept(driver.window, scratchFile("kept"));
             driver.window.open({isSame ? scratchName("model.onnx") : modelFile("resnet50")});
             driver.settle();
-            QCOMPARE(driver.session.query.text(), isSame ? "from Conv to" : "");
-            QCOMPARE(driver.window.partition().rules() == rules, isSame);
+            QCOMPARE(driver.document().query.text(), isSame ? "from Conv to" : "");
+            QCOMPARE(driver.document().part<PartitionSession>().rules() == rules, isSame);
         }
         WindowDriver driver;
-        const KeptWork kept(driver.window, scratchFile("kept"));
         driver.open(scratchName("model.onnx"), "find Relu");
-        QCOMPARE(driver.session.query.text(), "find Relu");
+        QCOMPARE(driver.document().query.text(), "find Relu");
         driver.click(driver.find("retry"));
-        QCOMPARE(driver.session.query.text(), "from Conv to");
+        QCOMPARE(driver.document().query.text(), "from Conv to");
     }
 
     void twoWindowsShareTheirSettings() {
@@ -199,13 +191,13 @@ private slots:
         WindowDriver driver;
         driver.open(scratchName("guarded/model.onnx"), "find Relu");
         const QString data = scratchName("guarded/not_shipped.bin");
-        driver.session.exporter.saveNames(NameFormat::Text, data);
+        driver.exporter().saveNames(NameFormat::Text, data);
         driver.settle();
         QVERIFY(driver.label("bannerText").contains("holds the model's weights"));
-        QVERIFY(!driver.session.query.save(data));
+        QVERIFY(!driver.document().query.save(data));
         QCOMPARE(readFile(data.toStdString()), "weights");
 
-        driver.session.exporter.saveNames(NameFormat::Csv, scratchName("names.csv"));
+        driver.exporter().saveNames(NameFormat::Csv, scratchName("names.csv"));
         driver.settle();
         QVERIFY(readFile(scratchFile("names.csv")).starts_with("\xef\xbb\xbfid,"));
     }
@@ -247,26 +239,27 @@ private slots:
         WindowDriver driver;
         driver.window.open({scratchName("first.opq")});
         driver.window.open({scratchName("second.opq")});
-        driver.session.query.undoStack().undo();
-        QCOMPARE(driver.session.query.filePath(), scratchName("first.opq"));
-        QVERIFY(!driver.session.query.isModified());
+        driver.document().undo.undo();
+        QCOMPARE(driver.document().query.filePath(), scratchName("first.opq"));
+        QVERIFY(!driver.document().query.isModified());
     }
 
     void closingWaitsForAnExport() {
         WindowDriver driver;
         driver.open(scratchName("model.onnx"));
-        driver.session.exporter.save(driver.session.exporter.prepare({}), PictureFormat::Svg,
-                                     scratchName("late.svg"));
+        driver.exporter().save(driver.exporter().prepare({}), PictureFormat::Svg, scratchName("late.svg"));
         QVERIFY(!driver.window.close());
         WindowDriver::waitUntil([&] { return !driver.window.isVisible(); });
         QVERIFY(fs::exists(scratchFile("late.svg")));
     }
 
     void aFullDiskLosesNothing() {
-        WindowDriver driver;
+        WindowDriver driver({}, "running");
         driver.open(scratchName("model.onnx"), "find Relu($a) replace Elu($a)");
         driver.trigger("rewrite");
         driver.click(driver.find("applyToAll"));
+        // A record that met the full disk would add a banner of its own.
+        crashOnceKept("\"rule\"");
         for (const auto& [action, name] :
              {std::pair("save-model-as", "new.onnx"), {"save-query", "new.opq"}}) {
             driver.window.findChild<QAction*>(action)->trigger();
@@ -280,29 +273,31 @@ private slots:
             QVERIFY2(message.startsWith("Cannot write") && message.contains(name), qPrintable(message));
             QVERIFY(!fs::exists(scratchFile(name)));
         }
-        QVERIFY(driver.window.transforms().wouldLoseWork());
-        QCOMPARE(driver.session.query.text(), "find Relu($a) replace Elu($a)");
+        QVERIFY(driver.document().revisions.isModified());
+        QCOMPARE(driver.document().query.text(), "find Relu($a) replace Elu($a)");
     }
 
     void aTruncatedModelStaysOnScreenAndGivesNoWrongWeights() {
         WindowDriver driver;
         driver.open(scratchName("model.onnx"), "find Conv");
-        const std::size_t matches = driver.session.match.answer()->count();
+        const std::size_t matches = driver.document().match.answer()->count();
         fs::resize_file(scratchFile("model.onnx"), 1000);
         WindowDriver::waitUntil([&] { return !driver.all("bannerText").isEmpty(); });
         QCOMPARE(driver.label("bannerText"), "model.onnx has changed on disk.");
 
-        driver.window.transforms().saveModelAs(&driver.window);
-        driver.settle();
+        driver.trigger("save-model-as");
         driver.answerFileDialog(scratchName("copy.onnx"));
         QVERIFY2(driver.label("bannerText").contains("has changed since"),
                  qPrintable(driver.label("bannerText")));
         QVERIFY(!fs::exists(scratchFile("copy.onnx")));
         driver.trigger("reload");
         QVERIFY(driver.label("bannerText").contains("truncated"));
-        QCOMPARE(driver.session.match.answer()->count(), matches);
+        QCOMPARE(driver.document().match.answer()->count(), matches);
     }
 };
 
-QTEST_MAIN(FaultsTest)
+OPSCOPE_TEST(FaultsTest, QApplication)
+
+} // namespace faults_test
+
 #include "faults_test.moc"

@@ -1,3 +1,4 @@
+#include "tests/runner/runner.h"
 #include "tests/support/model_writer.h"
 #include "tests/ui/window_driver.h"
 #include "ui/render/legend.h"
@@ -17,6 +18,8 @@
 #include <cmath>
 #include <numeric>
 
+namespace inspector_test {
+
 using namespace opscope;
 using namespace opscope::testing;
 
@@ -27,7 +30,7 @@ QString pageText(WindowDriver& driver, const char* name = "inspector") {
 }
 
 void choose(WindowDriver& driver, const Item& item) {
-    driver.window.selection().choose(item);
+    driver.document().selection.choose(item);
     driver.settle();
 }
 
@@ -167,7 +170,7 @@ private slots:
         QVERIFY(driver.label("costNotice").contains("96 nodes"));
         driver.click(driver.find("coloursGraph"));
         const auto boxesAt = [&](double level) {
-            return std::ranges::count(driver.session.view.overlay().shading().boxes, level,
+            return std::ranges::count(driver.document().view.overlay().shading().boxes, level,
                                       &Shading::Box::level);
         };
         QVERIFY(boxesAt(Shading::unknown) > 0 && boxesAt(1) == 0 && !driver.all("shadingLegend").isEmpty());
@@ -180,7 +183,7 @@ private slots:
         const QTreeWidgetItem& top = *driver.find<QTreeWidget>("costTable")->topLevelItem(0);
         QCOMPARE(top.text(0) + " " + top.text(1) + " " + top.text(4), "MatMul 96 100%");
         const QString whole = driver.label("multiplyAddsTotal");
-        driver.session.query.edit("find MatMul");
+        driver.document().query.edit("find MatMul");
         driver.click(driver.find("ofMatch"));
         QCOMPARE(driver.label("multiplyAddsTotal"), whole);
         driver.press(Qt::Key_F3);
@@ -189,7 +192,7 @@ private slots:
         choose(driver, Outline::rootOf(mainGraphId));
         QCOMPARE(driver.label("multiplyAddsTotal"), whole);
         const std::vector<LegendEntry> legend =
-            shadingLegend(driver.session.view.overlay().shading(), Theme::grey());
+            shadingLegend(driver.document().view.overlay().shading(), Theme::grey());
         QVERIFY(legend.size() == 3 && legend[0].text == "no multiply-adds" &&
                 legend[2].color.saturation() == 0);
         driver.trigger("colour-family");
@@ -207,9 +210,9 @@ private slots:
         driver.click(driver.find("retry"));
         QCOMPARE(driver.label("problemCount"), "2 errors");
         driver.press(Qt::Key_F8);
-        QVERIFY(driver.window.selection().currentItem() == Item(NodeId(0)));
+        QVERIFY(driver.document().selection.currentItem() == Item(NodeId(0)));
         driver.press(Qt::Key_F8);
-        QVERIFY(driver.window.selection().currentItem() == Item(NodeId(2)));
+        QVERIFY(driver.document().selection.currentItem() == Item(NodeId(2)));
         driver.trigger("inspect");
         QVERIFY(pageText(driver).contains("The node reads 'ghost', which nothing defines."));
     }
@@ -220,14 +223,14 @@ private slots:
         };
         WindowDriver driver;
         open(driver, transformer(12), "changing.onnx");
-        driver.session.query.edit("find Neg");
+        driver.document().query.edit("find Neg");
         const std::string name = driver.model().nodes[7 * nodesPerLayer].name;
         choose(driver, named(driver, name));
-        driver.session.view.reveal({named(driver, name)});
+        driver.document().view.reveal({named(driver, name)});
         driver.settle();
-        driver.canvas.zoomBy(1.25);
+        driver.canvas().zoomBy(1.25);
         const QPoint place = driver.pointAt(named(driver, name));
-        const double zoom = driver.canvas.camera().zoom();
+        const double zoom = driver.camera().zoom();
 
         transformer(14).save(scratchFile("next.onnx"));
         std::filesystem::rename(scratchFile("next.onnx"), scratchFile("changing.onnx"));
@@ -236,9 +239,9 @@ private slots:
         driver.click(driver.find("retry"));
         QCOMPARE(driver.model().nodes.size(), 14U * nodesPerLayer + 1);
         QCOMPARE(driver.queryText(), "find Neg");
-        QVERIFY(driver.window.selection().currentItem() == Item(named(driver, name)));
+        QVERIFY(driver.document().selection.currentItem() == Item(named(driver, name)));
         QVERIFY((driver.pointAt(named(driver, name)) - place).manhattanLength() <= 2);
-        QCOMPARE(driver.canvas.camera().zoom(), zoom);
+        QCOMPARE(driver.camera().zoom(), zoom);
 
         writeFile(scratchFile("changing.onnx"), "damaged");
         WindowDriver::waitUntil([&] { return !driver.all("bannerText").isEmpty(); });
@@ -258,7 +261,7 @@ private slots:
         open(driver, model, "diamond.onnx");
         const auto after = [&](Qt::Key key) {
             driver.press(key);
-            return driver.window.selection().currentItem();
+            return driver.document().selection.currentItem();
         };
         QVERIFY(after(Qt::Key_Return) != Item());
         choose(driver, NodeId(0));
@@ -300,7 +303,7 @@ private slots:
         QStringList faults;
         for (const char* query : {"from Add and x.name == \"a\" to Mul", "find Add(Mul, $x)",
                                   "graph a: Add, b: Mul edges a -> b", "search linked from Softmax"}) {
-            driver.session.query.edit(query);
+            driver.document().query.edit(query);
             driver.settle();
             for (QWidget* widget : driver.window.findChildren<QWidget*>()) {
                 const bool isPart = widget->objectName().startsWith("qt_") || widget->inherits("QTabBar") ||
@@ -334,5 +337,8 @@ private slots:
     }
 };
 
-QTEST_MAIN(InspectorTest)
+OPSCOPE_TEST(InspectorTest, QApplication)
+
+} // namespace inspector_test
+
 #include "inspector_test.moc"

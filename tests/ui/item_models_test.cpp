@@ -1,14 +1,17 @@
+#include "tests/runner/runner.h"
 #include "tests/support/files.h"
 #include "tests/support/queries.h"
-#include "ui/models/finder.h"
-#include "ui/models/graph_selection.h"
-#include "ui/models/opset_model.h"
-#include "ui/models/paths_model.h"
-#include "ui/session/session.h"
+#include "ui/document/document.h"
+#include "ui/document/graph_selection.h"
+#include "ui/outline/finder.h"
+#include "ui/results/opset_model.h"
+#include "ui/results/paths_model.h"
 
 #include <QAbstractItemModelTester>
+#include <QApplication>
 #include <QSignalSpy>
-#include <QTest>
+
+namespace item_models_test {
 
 using namespace opscope;
 using namespace opscope::testing;
@@ -17,14 +20,14 @@ namespace {
 
 constexpr int patience = 60'000;
 
-bool open(Session& session, const std::string& model) {
-    session.model.open(modelFile(model));
-    return QSignalSpy(&session.model, &ModelSession::changed).wait(patience);
+bool open(Document& document, const std::string& model) {
+    document.revisions.open(modelFile(model));
+    return QSignalSpy(&document.revisions, &Revisions::changed).wait(patience);
 }
 
-bool ask(Session& session, const QString& query) {
-    session.query.edit(query);
-    return QTest::qWaitFor([&] { return !session.match.jobs().busy(); }, patience);
+bool ask(Document& document, const QString& query) {
+    document.query.edit(query);
+    return QTest::qWaitFor([&] { return !document.match.jobs().busy(); }, patience);
 }
 
 QString cell(const QAbstractItemModel& model, int row, int column) {
@@ -38,14 +41,15 @@ class ItemModelsTest : public QObject {
 
 private slots:
     void theGraphIsATreeOfEveryItem() {
-        Session session;
-        GraphModel graph(session.model);
+        Pins pins;
+        Document document(pins, std::make_shared<LayoutEngine>());
+        GraphModel& graph = document.graph;
         const QAbstractItemModelTester tester(&graph);
         GraphSelection selection(graph);
         for (const char* name : {"resnet_small_functions", "awkward/if_outer_scope", "llama_4_dynamo"}) {
-            QVERIFY(open(session, name));
+            QVERIFY(open(document, name));
             QVERIFY(selection.currentItem() == Item());
-            const Revision& revision = *session.model.revision();
+            const Revision& revision = *document.revisions.current();
             std::vector<Item> items;
             std::ranges::transform(revision.model->nodes, std::back_inserter(items), &Node::id);
             std::ranges::transform(revision.model->values, std::back_inserter(items), &Value::id);
@@ -60,42 +64,44 @@ private slots:
     }
 
     void theOpsetSorts() {
-        Session session;
-        OpsetModel opset(session.match, session.view);
+        Pins pins;
+        Document document(pins, std::make_shared<LayoutEngine>());
+        OpsetModel opset(document.match, document.view);
         const QAbstractItemModelTester tester(&opset);
-        QVERIFY(open(session, "resnet50") && ask(session, "from Conv through BatchNormalization to Add"));
+        QVERIFY(open(document, "resnet50") && ask(document, "from Conv through BatchNormalization to Add"));
         QCOMPARE(opset.rowCount(), 56);
         QCOMPARE(cell(opset, 0, OpsetModel::IdColumn), "10");
         opset.sort(OpsetModel::TypeColumn, Qt::AscendingOrder);
         QCOMPARE(cell(opset, 0, OpsetModel::TypeColumn), "Add");
         opset.sort(OpsetModel::RoleColumn, Qt::DescendingOrder);
         QCOMPARE(cell(opset, 0, OpsetModel::RoleColumn), "end");
-        QVERIFY(ask(session, "from Gemm through none to Flatten up"));
+        QVERIFY(ask(document, "from Gemm through none to Flatten up"));
         QCOMPARE(cell(opset, 0, OpsetModel::TypeColumn), "Flatten");
-        QVERIFY(open(session, "bert"));
+        QVERIFY(open(document, "bert"));
         QCOMPARE(opset.rowCount(), 0);
     }
 
     void pathsArePaged() {
-        Session session;
-        PathsModel paths(session.match);
+        Pins pins;
+        Document document(pins, std::make_shared<LayoutEngine>());
+        PathsModel paths(document.match);
         const QAbstractItemModelTester tester(&paths);
-        QVERIFY(open(session, "awkward/deep_residual_chain") &&
-                ask(session, "from name == 'f0' to name == 's1099'"));
+        QVERIFY(open(document, "awkward/deep_residual_chain") &&
+                ask(document, "from name == 'f0' to name == 's1099'"));
         QTRY_COMPARE_WITH_TIMEOUT(paths.rowCount(), 100, patience);
         paths.turnPage(true);
         QTRY_COMPARE_WITH_TIMEOUT(cell(paths, 0, PathsModel::NumberColumn), "101", patience);
 
-        const auto current = [&] { return session.match.pick().value_or(Pick()); };
+        const auto current = [&] { return document.match.pick().value_or(Pick()); };
         paths.step(false);
-        QTRY_VERIFY_WITH_TIMEOUT(session.match.pick(), patience);
-        QVERIFY(current().number + 1 == session.match.pathIndex()->count());
+        QTRY_VERIFY_WITH_TIMEOUT(document.match.pick(), patience);
+        QVERIFY(current().number + 1 == document.match.pathIndex()->count());
         QCOMPARE(paths.currentRow(), paths.rowCount() - 1);
         QCOMPARE(cell(paths, paths.currentRow(), PathsModel::LengthColumn), "1101");
         paths.step(true);
         QTRY_COMPARE_WITH_TIMEOUT(current().nodes.size(), 2200U, patience);
 
-        QVERIFY(ask(session, "from LSTM"));
+        QVERIFY(ask(document, "from LSTM"));
         QCOMPARE(paths.rowCount(), 0);
     }
 
@@ -108,5 +114,8 @@ private slots:
     }
 };
 
-QTEST_MAIN(ItemModelsTest)
+OPSCOPE_TEST(ItemModelsTest, QApplication)
+
+} // namespace item_models_test
+
 #include "item_models_test.moc"

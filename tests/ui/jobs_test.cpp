@@ -1,12 +1,13 @@
 #include "core/worker/protocol.h"
+#include "tests/runner/runner.h"
 #include "tests/support/queries.h"
 #include "tests/ui/fake_worker.h"
 #include "ui/jobs/layout_engine.h"
 
-#include <QTest>
-
 #include <csignal>
 #include <future>
+
+namespace jobs_test {
 
 using namespace opscope;
 using namespace opscope::testing;
@@ -69,5 +70,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(JobsTest)
+OPSCOPE_TEST(JobsTest, QCoreApplication)
+
+} // namespace jobs_test
+
 #include "jobs_test.moc"

@@ -1,12 +1,14 @@
+#include "tests/runner/runner.h"
 #include "tests/support/files.h"
 #include "tests/support/model_writer.h"
 #include "tests/support/queries.h"
 #include "tests/ui/scenes.h"
 #include "ui/render/overlay.h"
 
-#include <QTest>
-
+#include <QApplication>
 #include <set>
+
+namespace layout_test {
 
 using namespace opscope;
 using namespace opscope::testing;
@@ -288,5 +290,8 @@ private slots:
     }
 };
 
-QTEST_MAIN(LayoutTest)
+OPSCOPE_TEST(LayoutTest, QApplication)
+
+} // namespace layout_test
+
 #include "layout_test.moc"

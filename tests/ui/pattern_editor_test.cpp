@@ -1,9 +1,12 @@
+#include "tests/runner/runner.h"
 #include "tests/support/queries.h"
 #include "tests/ui/window_driver.h"
 
 #include <QAbstractButton>
 #include <QAbstractItemView>
 #include <QLineEdit>
+
+namespace pattern_editor_test {
 
 using namespace opscope;
 using namespace opscope::testing;
@@ -30,10 +33,10 @@ QStringList chipsOf(WindowDriver& driver, const QString& card) {
 /// The colour on screen of the ring around a node's box.
 QColor ringOf(WindowDriver& driver, NodeId node) {
     const QRectF card = driver.scene().cardRect(driver.scene().boxOf(node));
-    driver.canvas.centreOn(card.center());
-    const QPointF point = driver.canvas.camera().toScreen({card.left() - 1.25, card.center().y()});
-    return driver.canvas.grab().toImage().pixelColor(static_cast<int>(point.x()),
-                                                     static_cast<int>(point.y()));
+    driver.document().navigator.centreOn(card.center());
+    const QPointF point = driver.camera().toScreen({card.left() - 1.25, card.center().y()});
+    return driver.canvas().grab().toImage().pixelColor(static_cast<int>(point.x()),
+                                                       static_cast<int>(point.y()));
 }
 
 } // namespace
@@ -53,7 +56,7 @@ private slots:
         driver.settle();
         driver.activate();
         QCOMPARE(driver.window.windowTitle(), "resnet50.onnx – Opscope");
-        const ScenePtr laidOut = driver.session.view.scene();
+        const ScenePtr laidOut = driver.document().view.scene();
 
         pickType(driver, "startCard", "Conv");
         QCOMPARE(driver.label("acceptedCount", driver.find("startCard")), "53 nodes");
@@ -71,12 +74,12 @@ private slots:
         QCOMPARE(ringOf(driver, NodeId(11)), theme.relay);
         QCOMPARE(ringOf(driver, NodeId(14)), theme.end);
         QCOMPARE(ringOf(driver, NodeId(9)), theme.canvas);
-        QVERIFY(driver.session.view.overlay().box(driver.scene().boxOf(NodeId(9))).emphasis ==
+        QVERIFY(driver.document().view.overlay().box(driver.scene().boxOf(NodeId(9))).emphasis ==
                 Emphasis::Dimmed);
-        QCOMPARE(driver.session.view.scene(), laidOut);
+        QCOMPARE(driver.document().view.scene(), laidOut);
 
         driver.click(driver.find("nextPath"));
-        WindowDriver::waitUntil([&] { return driver.session.match.pick().has_value(); });
+        WindowDriver::waitUntil([&] { return driver.document().match.pick().has_value(); });
         driver.press(QKeySequence("Ctrl+E"));
         QWidget* path = driver.find("exportPath");
         QTest::keySequence(path, QKeySequence::SelectAll);
@@ -134,11 +137,11 @@ private slots:
     void aHalfTypedQueryKeepsTheLastResult() {
         WindowDriver driver;
         driver.open(modelFile("resnet50"), "from Conv through none");
-        const auto answer = driver.session.match.answer();
+        const auto answer = driver.document().match.answer();
         driver.press(QKeySequence("Ctrl+T"));
         for (const char* more : {" to", " Batch"}) {
             driver.type(more);
-            QCOMPARE(driver.session.match.answer(), answer);
+            QCOMPARE(driver.document().match.answer(), answer);
             QVERIFY(driver.label("resultNote").contains("last result"));
             QVERIFY(!driver.label("queryFault").isEmpty());
             QVERIFY(!driver.find<QPlainTextEdit>("queryEditor")->extraSelections().isEmpty());
@@ -180,5 +183,8 @@ private slots:
     }
 };
 
-QTEST_MAIN(PatternEditorTest)
+OPSCOPE_TEST(PatternEditorTest, QApplication)
+
+} // namespace pattern_editor_test
+
 #include "pattern_editor_test.moc"

@@ -1,3 +1,4 @@
+#include "tests/runner/runner.h"
 #include "tests/support/files.h"
 #include "tests/support/model_writer.h"
 #include "tests/support/queries.h"
@@ -5,10 +6,12 @@
 #include "ui/render/picture_formats.h"
 #include "ui/render/typography.h"
 
+#include <QApplication>
 #include <QPainter>
 #include <QSvgRenderer>
-#include <QTest>
 #include <QXmlStreamReader>
+
+namespace picture_test {
 
 using namespace opscope;
 using namespace opscope::testing;
@@ -103,5 +106,8 @@ private slots:
     }
 };
 
-QTEST_MAIN(PictureTest)
+OPSCOPE_TEST(PictureTest, QApplication)
+
+} // namespace picture_test
+
 #include "picture_test.moc"

@@ -1,3 +1,4 @@
+#include "tests/runner/runner.h"
 #include "tests/ui/window_driver.h"
 
 #include <QAbstractButton>
@@ -5,9 +6,13 @@
 #include <QDialog>
 #include <QDir>
 #include <QFileDialog>
+#include <QLineEdit>
+#include <QMessageBox>
 #include <QTimer>
 
 #include <random>
+
+namespace random_use_test {
 
 using namespace opscope;
 using namespace opscope::testing;
@@ -54,11 +59,15 @@ public:
         if (choice < 7)
             driver_->window.open({copyOf(oneOf(models))});
         else if (choice < 19)
-            driver_->session.query.edit(oneOf(queries));
+            driver_->document().query.edit(oneOf(queries));
         else if (choice < 25)
             type();
-        else if (choice < 50)
+        else if (choice < 44)
             useMenu();
+        else if (choice < 47)
+            usePalette();
+        else if (choice < 52)
+            useTabs();
         else if (choice < 62)
             clickButton();
         else if (choice < 69)
@@ -68,7 +77,7 @@ public:
         else if (choice < 86)
             cancel();
         else if (choice < 90)
-            driver_->session.query.undoStack().undo();
+            driver_->document().undo.undo();
         else if (choice < 95)
             savePicture();
         else if (choice < 99)
@@ -124,6 +133,33 @@ private:
         oneOf(actions)->trigger();
     }
 
+    void usePalette() {
+        driver_->window.commands().action("palette").trigger();
+        if (QLineEdit* input = oneOf(driver_->all<QLineEdit>("paletteInput"))) {
+            QTest::keyClicks(input,
+                             oneOf(QStringList{"gelu", "recent", "tab", "colour", "selection", "zzz"}));
+            QTest::keyClick(input, below(2) == 0 ? Qt::Key_Down : Qt::Key_Up);
+            QTest::keyClick(input, Qt::Key_Return);
+        }
+    }
+
+    void useTabs() {
+        constexpr int mostTabs = 4;
+        Shell& window = driver_->window;
+        Document& chosen = *oneOf(window.tabs().documents());
+        if (window.tabs().count() > mostTabs || below(4) == 0) {
+            window.closeTab(chosen);
+            for (const QMessageBox* question : driver_->all<QMessageBox>(QString())) {
+                if (QAbstractButton* discard = question->button(QMessageBox::Discard))
+                    discard->click();
+            }
+        } else if (below(4) == 0) {
+            window.open({copyOf(oneOf(models)), copyOf(oneOf(models))});
+        } else {
+            window.tabs().bringUp(chosen);
+        }
+    }
+
     void clickButton() {
         QList<QAbstractButton*> buttons = driver_->all<QAbstractButton>(QString());
         buttons.removeIf([](const QAbstractButton* button) {
@@ -140,14 +176,14 @@ private:
     }
 
     void useCanvas() {
-        Canvas& canvas = driver_->canvas;
-        const ScenePtr scene = driver_->session.view.scene();
+        Canvas& canvas = driver_->canvas();
+        const ScenePtr scene = driver_->document().view.scene();
         if (!scene || !canvas.isVisible())
             return;
-        const std::vector<std::uint32_t> boxes = scene->boxesIn(canvas.camera().visibleArea());
-        const QPoint point = boxes.empty()
-                                 ? QPoint(5, 5)
-                                 : canvas.camera().toScreen(scene->cardRect(oneOf(boxes)).center()).toPoint();
+        const std::vector<std::uint32_t> boxes = scene->boxesIn(driver_->camera().visibleArea());
+        const QPoint point =
+            boxes.empty() ? QPoint(5, 5)
+                          : driver_->camera().toScreen(scene->cardRect(oneOf(boxes)).center()).toPoint();
         if (below(2) == 0)
             useContextMenu(point);
         else if (below(2) == 0)
@@ -159,8 +195,7 @@ private:
     }
 
     void useContextMenu(const QPoint& point) {
-        QContextMenuEvent event(QContextMenuEvent::Mouse, point, driver_->canvas.mapToGlobal(point));
-        QApplication::sendEvent(&driver_->canvas, &event);
+        WindowDriver::rightClick(&driver_->canvas(), point);
         if (auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget())) {
             QAction* entry = oneOf(menu->actions());
             menu->close();
@@ -174,11 +209,10 @@ private:
 
     void savePicture() {
         const auto scope = static_cast<FigureOptions::Scope>(below(7));
-        Exporter& exporter = driver_->session.exporter;
+        Exporter& exporter = driver_->exporter();
         if (exporter.canExport(scope))
-            exporter.save(
-                exporter.prepare({.scope = scope, .most = 3}, driver_->canvas.camera().visibleArea()),
-                PictureFormat::Svg, scratchName("picture.svg"));
+            exporter.save(exporter.prepare({.scope = scope, .most = 3}), PictureFormat::Svg,
+                          scratchName("picture.svg"));
     }
 
     std::mt19937 random_;
@@ -214,21 +248,27 @@ private slots:
         driver.settle();
         stranger.dismissDialogs();
 
-        if (!driver.session.model.revision())
-            driver.open(Stranger::copyOf("bert"));
-        const char* text = "from any through none";
-        driver.session.query.edit(text);
-        driver.session.view.layOutAgain();
-        driver.settle();
-        QVERIFY(driver.session.match.isCurrent() &&
-                &driver.session.match.answer()->model() == &driver.model());
-        QCOMPARE(driver.session.match.answer()->count(), driver.model().nodes.size());
-        QVERIFY(driver.session.view.sceneIsCurrent());
+        driver.open(Stranger::copyOf("bert"));
+        for (Document* document : driver.window.tabs().documents()) {
+            if (!document->revisions.current())
+                continue;
+            driver.window.tabs().bringUp(*document);
+            document->query.edit("from any through none");
+            document->match.run();
+            document->view.layOutAgain();
+            driver.settle();
+            QVERIFY(document->match.isCurrent() && &document->match.answer()->model() == &driver.model());
+            QCOMPARE(document->match.answer()->count(), driver.model().nodes.size());
+            QVERIFY(document->view.sceneIsCurrent() && &driver.scene().model() == &driver.model());
+        }
         for (const QString& model : models)
             QVERIFY(readFile(Stranger::copyOf(model).toStdString()) ==
                     readFile(modelPath(model.toStdString())));
     }
 };
 
-QTEST_MAIN(RandomUseTest)
+OPSCOPE_TEST(RandomUseTest, QApplication)
+
+} // namespace random_use_test
+
 #include "random_use_test.moc"

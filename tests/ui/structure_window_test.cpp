@@ -1,7 +1,8 @@
+#include "tests/runner/runner.h"
 #include "tests/support/queries.h"
 #include "tests/ui/window_driver.h"
-#include "ui/panels/pattern_sketch.h"
-#include "ui/panels/tables.h"
+#include "ui/query/pattern_sketch.h"
+#include "ui/widgets/tables.h"
 #include "ui/workspace/folders.h"
 
 #include <QAbstractButton>
@@ -12,6 +13,8 @@
 #include <QListWidget>
 #include <QTableView>
 #include <QTreeWidget>
+
+namespace structure_window_test {
 
 using namespace opscope;
 using namespace opscope::testing;
@@ -43,7 +46,7 @@ void toggle(WindowDriver& driver, const QString& name) {
 }
 
 void waitForMisses(WindowDriver& driver) {
-    WindowDriver::waitUntil([&] { return driver.session.misses.explanation().has_value(); });
+    WindowDriver::waitUntil([&] { return driver.document().misses.explanation().has_value(); });
 }
 
 QListWidgetItem* entryOf(QListWidget* list, const QString& title) {
@@ -88,7 +91,7 @@ private slots:
         addType(driver, driver.find("nodeCard"), "Relu");
         const QString graph = driver.queryText();
         QCOMPARE(graph.simplified(), "graph a: Conv, b: BatchNormalization, c: Relu edges a -> b -> c");
-        QCOMPARE(driver.session.match.answer()->count(), 33U);
+        QCOMPARE(driver.document().match.answer()->count(), 33U);
 
         driver.click(driver.find("searchKind"));
         addType(driver, driver.find("fromCard"), "Gemm");
@@ -97,7 +100,7 @@ private slots:
         driver.click(driver.find("graphKind"));
         QCOMPARE(driver.queryText(), graph);
 
-        driver.session.query.edit("repeat Relu(Add($r, $s)) next $r");
+        driver.document().query.edit("repeat Relu(Add($r, $s)) next $r");
         QTest::keyClick(driver.find("fewestCells"), Qt::Key_Up);
         driver.click(driver.find("same"));
         QCOMPARE(driver.queryText(), "repeat Relu(Add($r, $s)) next $r same $s min 2");
@@ -108,7 +111,7 @@ private slots:
         driver.open(modelFile("awkward/gelu_near_misses"), writtenOutGelu);
         auto* table = driver.find<QTableView>("matchesView");
         const QAbstractItemModelTester tester(table->model());
-        const Matches matches = *driver.session.match.answer()->matches();
+        const Matches matches = *driver.document().match.answer()->matches();
         QCOMPARE(table->model()->rowCount(), 4);
         QCOMPARE(table->model()->headerData(2, Qt::Horizontal).toString(), "$a");
         QCOMPARE(table->model()->index(1, 2).data().toString().toStdString(),
@@ -117,11 +120,11 @@ private slots:
         clickRow(driver, table, 3);
         driver.press(Qt::Key_F3);
         QCOMPARE(table->currentIndex().row(), 0);
-        const Highlight& lit = *driver.session.view.highlight();
+        const Highlight& lit = *driver.document().view.highlight();
         QVERIFY(lit.mark(matches.list[0].root).emphasis == Emphasis::Lit);
         QVERIFY(lit.mark(matches.list[1].root).emphasis == Emphasis::Aside);
 
-        driver.session.query.edit("repeat op($r, ...) next $r min 3");
+        driver.document().query.edit("repeat op($r, ...) next $r min 3");
         driver.settle();
         QCOMPARE(table->model()->index(2, 1).data().toString(), "3");
     }
@@ -130,17 +133,17 @@ private slots:
         WindowDriver driver;
         driver.open(modelFile("awkward/gelu_near_misses"), writtenOutGelu);
         const NodeId cast(18);
-        driver.session.view.reveal({cast});
+        driver.document().view.reveal({cast});
         driver.settle();
         driver.chooseFromContextMenu(driver.pointAt(cast), "Why Not This One?");
         waitForMisses(driver);
         QVERIFY(driver.find<QListWidget>("missList")->item(0)->text().contains("is a Cast"));
-        QVERIFY(driver.session.view.highlight()->mark(cast).ink == Ink::Fault);
+        QVERIFY(driver.document().view.highlight()->mark(cast).ink == Ink::Fault);
         QCOMPARE(driver.find<QPlainTextEdit>("queryEditor")->extraSelections().size(), 1);
 
         driver.click(driver.find("applyFix"));
         QVERIFY(driver.queryText().contains("Cast?("));
-        QCOMPARE(driver.session.match.answer()->count(), 5U);
+        QCOMPARE(driver.document().match.answer()->count(), 5U);
         waitForMisses(driver);
         QVERIFY(driver.label("missHeading").endsWith("is part of the answer."));
     }
@@ -150,17 +153,17 @@ private slots:
         driver.open(modelFile("resnet50"));
         const QPoint from = driver.pointAt(NodeId(0)) - QPoint(20, 0);
         const QPoint to = driver.pointAt(NodeId(2));
-        QTest::mousePress(&driver.canvas, Qt::LeftButton, Qt::ShiftModifier, from);
-        QTest::mouseMove(&driver.canvas, to);
-        QTest::mouseRelease(&driver.canvas, Qt::LeftButton, Qt::ShiftModifier, to);
-        QCOMPARE(idsOf(driver.model(), driver.window.selection().selectedNodes()), "0 1 2");
+        QTest::mousePress(&driver.canvas(), Qt::LeftButton, Qt::ShiftModifier, from);
+        QTest::mouseMove(&driver.canvas(), to);
+        QTest::mouseRelease(&driver.canvas(), Qt::LeftButton, Qt::ShiftModifier, to);
+        QCOMPARE(idsOf(driver.model(), driver.document().selection.selectedNodes()), "0 1 2");
 
-        driver.chooseFromContextMenu(to, "Find Similar to These 3 Nodes");
+        driver.chooseFromContextMenu(to, "Find Similar");
         driver.activate();
-        QCOMPARE(driver.session.match.answer()->count(), 33U);
+        QCOMPARE(driver.document().match.answer()->count(), 33U);
         toggle(driver, "sameAttributes");
-        QCOMPARE(driver.session.match.answer()->count(), 1U);
-        driver.session.query.edit("find Conv");
+        QCOMPARE(driver.document().match.answer()->count(), 1U);
+        driver.document().query.edit("find Conv");
         QVERIFY(driver.all("similarStrip").isEmpty());
     }
 
@@ -168,7 +171,7 @@ private slots:
         WindowDriver driver;
         driver.open(modelFile("resnet50"));
         driver.chooseFromContextMenu(driver.pointAt(NodeId(2)), "What Does This Depend On?");
-        QCOMPARE(idsOf(driver.model(), driver.session.match.answer()->nodes()), "2 1 0");
+        QCOMPARE(idsOf(driver.model(), driver.document().match.answer()->nodes()), "2 1 0");
         driver.chooseFromContextMenu(driver.pointAt(NodeId(2)), "What Does This Feed?");
         QCOMPARE(driver.label("summary"), "173 operators");
     }
@@ -177,16 +180,16 @@ private slots:
         WindowDriver driver;
         driver.open(modelFile("resnet50"), "find Conv");
         driver.click(driver.find("pinQuery"));
-        driver.session.query.edit("find Relu");
+        driver.document().query.edit("find Relu");
         driver.trigger("pin");
-        driver.session.query.edit("find Add");
+        driver.document().query.edit("find Add");
         driver.settle();
         QCOMPARE(driver.all("pinTitle").size(), 2);
         QCOMPARE(driver.label("pinCount"), "49 matches");
-        QCOMPARE(driver.session.view.highlight()->mark(NodeId(0)).pins, 1);
-        QCOMPARE(driver.session.view.highlight()->mark(NodeId(2)).pins, 2);
+        QCOMPARE(driver.document().view.highlight()->mark(NodeId(0)).pins, 1);
+        QCOMPARE(driver.document().view.highlight()->mark(NodeId(2)).pins, 2);
         driver.click(driver.find("unpin"));
-        QCOMPARE(driver.session.view.highlight()->mark(NodeId(2)).pins, 0);
+        QCOMPARE(driver.document().view.highlight()->mark(NodeId(2)).pins, 0);
         driver.click(driver.find("pinTitle"));
         QCOMPARE(driver.queryText(), "find Conv");
     }
@@ -198,9 +201,9 @@ private slots:
         auto* list = driver.find<QListWidget>("libraryList");
         QCOMPARE(entryOf(list, "GELU")->data(TallyRole).toString(), "12");
         clickRow(driver, list, list->row(entryOf(list, "GELU")));
-        QCOMPARE(driver.session.match.answer()->count(), 12U);
+        QCOMPARE(driver.document().match.answer()->count(), 12U);
 
-        driver.session.query.edit("find Softmax");
+        driver.document().query.edit("find Softmax");
         driver.click(driver.find("savePattern"));
         QWidget* title = driver.find("patternTitle");
         QTest::keyClicks(title, "My <b>Softmax");
@@ -211,5 +214,8 @@ private slots:
     }
 };
 
-QTEST_MAIN(StructureWindowTest)
+OPSCOPE_TEST(StructureWindowTest, QApplication)
+
+} // namespace structure_window_test
+
 #include "structure_window_test.moc"

@@ -1,9 +1,10 @@
+#include "tests/runner/runner.h"
 #include "tests/support/queries.h"
 #include "tests/ui/window_driver.h"
-#include "ui/panels/learn_panel.h"
-#include "ui/panels/lesson_text.h"
-#include "ui/panels/tables.h"
-#include "ui/shell/export_dialog.h"
+#include "ui/export/export_dialog.h"
+#include "ui/learn/learn_panel.h"
+#include "ui/learn/lesson_text.h"
+#include "ui/widgets/tables.h"
 
 #include <QAbstractButton>
 #include <QComboBox>
@@ -14,6 +15,8 @@
 #include <QSignalSpy>
 #include <QSlider>
 #include <QSpinBox>
+
+namespace teaching_window_test {
 
 using namespace opscope;
 using namespace opscope::testing;
@@ -26,13 +29,17 @@ LearnPanel& takeLessons(WindowDriver& driver) {
     driver.click(driver.find("takeLessons"));
     WindowDriver::waitUntil([&] { return !driver.all("lessonText").isEmpty(); });
     driver.settle();
-    return *driver.window.findChild<LearnPanel*>();
+    return driver.document().part<LearnPanel>();
 }
 
-void check(WindowDriver& driver, LearnPanel& panel, const QString& answer) {
-    driver.session.query.edit(answer);
+LessonSession& lessonOf(const WindowDriver& driver) {
+    return driver.document().part<LessonSession>();
+}
+
+void check(WindowDriver& driver, const QString& answer) {
+    driver.document().query.edit(answer);
     driver.click(driver.find("checkAnswer"));
-    WindowDriver::waitUntil([&] { return panel.lessons().verdict().has_value(); });
+    WindowDriver::waitUntil([&] { return lessonOf(driver).verdict().has_value(); });
 }
 
 void waitForPreview(WindowDriver& driver) {
@@ -69,7 +76,7 @@ private slots:
         QCOMPARE(driver.label("plainEnglish"),
                  "Every path down from a Conv, passing only a BatchNormalization, to an Add.");
         const auto inkOfNode = [&](int node) {
-            return driver.session.view.highlight()->mark(NodeId(node)).ink;
+            return driver.document().view.highlight()->mark(NodeId(node)).ink;
         };
         driver.press(Qt::Key_F6);
         QCOMPARE(driver.label("stepSentence"), "Conv is a start: look at its consumers.");
@@ -84,7 +91,7 @@ private slots:
 
         driver.click(driver.find("step-to-match-button"));
         QCOMPARE(driver.label("stepSentence"), "Add is an end: this is a path.");
-        QCOMPARE(driver.session.view.highlight()->badges().back().text, "1 path");
+        QCOMPARE(driver.document().view.highlight()->badges().back().text, "1 path");
         QTest::keyClick(driver.find("scrubber"), Qt::Key_End);
         QCOMPARE(driver.label("stepDetails"), "That was the last step.");
         driver.click(driver.find("closeSteps"));
@@ -97,33 +104,34 @@ private slots:
         driver.chooseFromContextMenu(driver.pointAt(NodeId(2)), "Step Through from Here");
         driver.find<QComboBox>("stepSpeed")->setCurrentText("20×");
         driver.click(driver.find("play-button"));
-        WindowDriver::waitUntil([&] { return !driver.session.trace.isPlaying(); });
+        WindowDriver::waitUntil([&] { return !driver.document().trace.isPlaying(); });
         QCOMPARE(driver.label("stepCounter"), "5 of 5");
-        driver.session.query.edit("find Conv");
+        driver.document().query.edit("find Conv");
         driver.settle();
         QCOMPARE(driver.label("stepSentence"), "The pattern cannot begin at a Relu.");
         driver.open(modelFile("awkward/unnamed_nodes"), "find NoSuchType");
+        driver.trigger("step-through");
         QVERIFY(driver.label("stepSentence").contains("nowhere to begin"));
     }
 
     void anExerciseIsCheckedAndRemembered() {
         {
             WindowDriver driver;
-            LearnPanel& panel = takeLessons(driver);
+            takeLessons(driver);
             driver.click(driver.find("nextPage"));
             driver.click(driver.find("nextPage"));
-            check(driver, panel, "find {Conv, BatchNormalization}");
+            check(driver, "find {Conv, BatchNormalization}");
             QVERIFY(driver.label("verdict").startsWith("Not yet: 3 nodes extra. A BatchNormalization"));
-            QVERIFY(driver.session.view.highlight()->mark(NodeId(1)).ink == Ink::Fault);
+            QVERIFY(driver.document().view.highlight()->mark(NodeId(1)).ink == Ink::Fault);
 
-            check(driver, panel, "from id in {'0', '3', '6'} through none");
+            check(driver, "from id in {'0', '3', '6'} through none");
             QVERIFY(driver.label("verdict").startsWith("Right in this model, but not in resnet_folded.onnx"));
             driver.click(driver.find("otherModel"));
-            QCOMPARE(driver.session.view.highlight()->badges().front().text, "missing");
+            QCOMPARE(driver.document().view.highlight()->badges().front().text, "missing");
 
             driver.click(driver.find("nextHint"));
             QVERIFY(driver.label("hint").startsWith("Hint 1 of 2"));
-            check(driver, panel, "from conv through none");
+            check(driver, "from conv through none");
             QCOMPARE(driver.label("verdict"), "✓ Right, in both models.");
         }
         WindowDriver driver;
@@ -136,19 +144,19 @@ private slots:
     void everyLinkOfEveryLessonWorks() {
         WindowDriver driver;
         LearnPanel& panel = takeLessons(driver);
-        const QSignalSpy failures(&panel, &LearnPanel::failed);
+        const QSignalSpy failures(&driver.document().notices, &Notices::failed);
         int linkCount = 0;
-        for (const LessonFolder& folder : std::vector(panel.lessons().lessons())) {
-            panel.lessons().open(folder);
+        for (const LessonFolder& folder : std::vector(driver.workspace.lessons.all())) {
+            lessonOf(driver).open(folder);
             for (std::size_t page = 0; page < folder.lesson->pages.size(); ++page) {
-                panel.lessons().turnTo(page);
+                lessonOf(driver).turnTo(page);
                 for (const QString& link : QStringList(driver.window.findChild<LessonText*>()->links())) {
                     panel.follow(link);
                     driver.settle();
                     for (QDialog* dialog : driver.all<QDialog>({}))
                         dialog->reject();
-                    QVERIFY2(failures.isEmpty() && !driver.session.query.error(), qPrintable(link));
-                    QVERIFY2(!link.startsWith("query:") || driver.session.query.text() == link.mid(6),
+                    QVERIFY2(failures.isEmpty() && !driver.document().query.error(), qPrintable(link));
+                    QVERIFY2(!link.startsWith("query:") || driver.document().query.text() == link.mid(6),
                              qPrintable(link));
                     ++linkCount;
                 }
@@ -166,8 +174,8 @@ private slots:
         writeFile(scratchFile("data/opscope/lessons/mine/lesson.md"),
                   "---\ntitle: Mine\nmodel: m.onnx\n---\nHello <b>you</b>");
         WindowDriver driver;
-        LearnPanel& panel = takeLessons(driver);
-        panel.lessons().open(panel.lessons().lessons().back());
+        takeLessons(driver);
+        lessonOf(driver).open(driver.workspace.lessons.all().back());
         QCOMPARE(driver.find<LessonText>("lessonText")->toPlainText(), "Mine\nHello <b>you</b>");
     }
 
@@ -238,5 +246,8 @@ private slots:
     }
 };
 
-QTEST_MAIN(TeachingWindowTest)
+OPSCOPE_TEST(TeachingWindowTest, QApplication)
+
+} // namespace teaching_window_test
+
 #include "teaching_window_test.moc"

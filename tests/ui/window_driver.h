@@ -2,12 +2,13 @@
 
 #include "tests/support/files.h"
 #include "ui/canvas/canvas.h"
-#include "ui/inspector/inspection.h"
-#include "ui/shell/appearance.h"
-#include "ui/shell/main_window.h"
-#include "ui/transform/transforms.h"
+#include "ui/export/exporter.h"
+#include "ui/shell/shell.h"
+#include "ui/shell/tabs.h"
+#include "ui/workspace/appearance.h"
 
 #include <QApplication>
+#include <QDir>
 #include <QLabel>
 #include <QMenu>
 #include <QPlainTextEdit>
@@ -22,15 +23,18 @@ constexpr int patience = 60'000;
 /// A shown window, worked by mouse and keys. What cannot be done throws, which fails the test.
 class WindowDriver {
 public:
-    /// Keeps the settings in a scratch folder, and empties them.
+    /// Keeps the settings and unsaved work in scratch folders, and empties them.
     static void resetSettings() {
         prepareApplication();
         QSettings::setDefaultFormat(QSettings::IniFormat);
         QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, scratchName("settings"));
         QSettings().clear();
+        for (const char* folder : {"recovery", "kept"})
+            QDir(scratchName(folder)).removeRecursively();
     }
 
-    explicit WindowDriver(const LayoutEngine::Settings& layout = {}) : window(layout) {
+    explicit WindowDriver(const LayoutEngine::Settings& layout = {}, const char* recoveryFolder = "recovery")
+        : workspace({layout, scratchFile(recoveryFolder), scratchFile("kept")}) {
         window.resize(1400, 900);
         window.show();
         activate();
@@ -55,17 +59,20 @@ public:
     void settle() {
         QCoreApplication::processEvents();
         waitUntil([&] {
-            return std::ranges::none_of(session.runners(), &JobRunner::busy) &&
-                   std::ranges::none_of(window.inspection().runners(), &JobRunner::busy) &&
-                   std::ranges::none_of(window.transforms().runners(),
-                                        [](const auto& each) { return each.first->busy(); });
+            const QList<Document*> documents = workspace.findChildren<Document*>();
+            return std::ranges::none_of(documents,
+                                        [](const Document* each) { return each->activities.isBusy(); }) &&
+                   !workspace.library.jobs().busy() && !workspace.lessons.jobs().busy() &&
+                   std::ranges::none_of(window.findChildren<JobRunner*>(), &JobRunner::busy);
         });
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
         QCoreApplication::processEvents();
     }
 
+    /// In a tab of its own, unless the one in front is blank.
     void open(const QString& path, const QString& query = {}) {
         window.open({path});
-        session.query.edit(query);
+        document().query.edit(query);
         settle();
     }
 
@@ -107,7 +114,7 @@ public:
     }
 
     void trigger(const char* action) {
-        window.findChild<QAction*>(action)->trigger();
+        window.commands().action(action).trigger();
         settle();
     }
 
@@ -125,7 +132,8 @@ public:
         auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
         require(menu != nullptr, "no menu is open");
         const QList<QAction*> actions = menu->actions();
-        const auto found = std::ranges::find(actions, text, &QAction::text);
+        const auto found = std::ranges::find(
+            actions, text, [](const QAction* action) { return action->text().remove('&'); });
         require(found != actions.end(), "the menu has no " + text.toStdString());
         // That opens a submenu by itself.
         menu->setActiveAction(*found);
@@ -141,25 +149,32 @@ public:
         activate();
     }
 
-    const Scene& scene() const { return *session.view.scene(); }
-    const Model& model() const { return *session.model.revision()->model; }
+    Document& document() const { return window.document(); }
+    Canvas& canvas() const { return document().part<Canvas>(); }
+    Exporter& exporter() const { return document().part<Exporter>(); }
+    const Camera& camera() const { return document().navigator.camera(); }
+    const Scene& scene() const { return *document().view.scene(); }
+    const Model& model() const { return *document().revisions.model(); }
 
     /// Where the header of an item's box is on the canvas.
     QPoint pointAt(const Item& item) {
         const QRectF card = scene().cardRect(scene().boxOf(item));
-        return canvas.camera().toScreen({card.center().x(), card.top() + card::headerHeight / 2}).toPoint();
+        return camera().toScreen({card.center().x(), card.top() + card::headerHeight / 2}).toPoint();
+    }
+
+    static void rightClick(QWidget* widget, const QPoint& at) {
+        QContextMenuEvent event(QContextMenuEvent::Mouse, at, widget->mapToGlobal(at));
+        QApplication::sendEvent(widget, &event);
     }
 
     void chooseFromContextMenu(const QPoint& at, const QString& text) {
-        QContextMenuEvent event(QContextMenuEvent::Mouse, at, canvas.mapToGlobal(at));
-        QApplication::sendEvent(&canvas, &event);
+        rightClick(&canvas(), at);
         chooseFromMenu(text);
         settle();
     }
 
-    MainWindow window;
-    Session& session = window.session();
-    Canvas& canvas = window.canvas();
+    Workspace workspace;
+    Shell window{workspace, allFeatures()};
 
 private:
     QWidget* keyTarget() {

@@ -1,13 +1,16 @@
+#include "tests/runner/runner.h"
 #include "tests/support/queries.h"
 #include "tests/ui/fake_worker.h"
 #include "tests/ui/window_driver.h"
-#include "ui/shell/welcome_page.h"
+#include "ui/files/welcome_page.h"
 
 #include <QAbstractButton>
 #include <QClipboard>
 #include <QDockWidget>
 #include <QMessageBox>
 #include <QMimeData>
+
+namespace window_test {
 
 using namespace opscope;
 using namespace opscope::testing;
@@ -45,28 +48,28 @@ private slots:
         for (const Sample& sample : samples) {
             WindowDriver driver;
             driver.click(driver.find("sample_" + QFileInfo(sample.modelPath).completeBaseName()));
-            QVERIFY2(driver.session.match.hasMatches(), sample.query.title.c_str());
-            QVERIFY(driver.canvas.isVisible());
+            QVERIFY2(driver.document().match.hasMatches(), sample.query.title.c_str());
+            QVERIFY(driver.canvas().isVisible());
         }
     }
 
     void badFilesLeaveEverythingAsItWas() {
         WindowDriver driver;
         driver.open(modelFile("resnet_small"), "from Conv to Add");
-        const RevisionPtr revision = driver.session.model.revision();
+        const RevisionPtr revision = driver.document().revisions.current();
         writeFile(scratchFile("future.opq"), "# opscope-query: 99\nfrom Relu");
         writeFile(scratchFile("other.opq"), "from Relu");
         drop(driver, {modelFile("awkward/lfs_pointer"), scratchName("other.opq")});
         QVERIFY(driver.label("bannerText").contains("Git LFS pointer"));
         drop(driver, {scratchName("future.opq")});
         QVERIFY(driver.label("bannerText").contains("version 99"));
-        driver.session.exporter.save(driver.session.exporter.prepare({}), PictureFormat::Svg,
-                                     scratchName("absent/figure.svg"));
+        driver.exporter().save(driver.exporter().prepare({}), PictureFormat::Svg,
+                               scratchName("absent/figure.svg"));
         driver.settle();
         QVERIFY(driver.label("bannerText").contains("no such directory"));
-        QCOMPARE(driver.session.model.revision(), revision);
+        QCOMPARE(driver.document().revisions.current(), revision);
         QCOMPARE(driver.queryText(), "from Conv to Add");
-        QVERIFY(driver.session.match.hasMatches());
+        QVERIFY(driver.document().match.hasMatches());
     }
 
     void aQueryIsSavedAndOpenedAgain() {
@@ -81,7 +84,7 @@ private slots:
         QCOMPARE(driver.queryText(), "from Conv # the start\nto Add");
         QCOMPARE(driver.window.windowTitle(), "resnet50.onnx – mine.opq – Opscope");
 
-        driver.session.query.edit("from Relu");
+        driver.document().query.edit("from Relu");
         QVERIFY(!driver.window.close());
         driver.click(driver.window.findChild<QMessageBox*>()->button(QMessageBox::Save));
         QVERIFY(!driver.window.isVisible());
@@ -93,23 +96,22 @@ private slots:
         WindowDriver driver;
         driver.open(modelFile("resnet50"), "from Conv through BatchNormalization to Add");
         const auto convolutions = [&](Scope scope) {
-            Exporter& exporter = driver.session.exporter;
-            exporter.save(exporter.prepare({scope}, driver.canvas.camera().visibleArea()), PictureFormat::Svg,
-                          scratchName("scope.svg"));
+            Exporter& exporter = driver.exporter();
+            exporter.save(exporter.prepare({scope}), PictureFormat::Svg, scratchName("scope.svg"));
             driver.settle();
             return QString::fromStdString(readFile(scratchFile("scope.svg"))).count(">Conv<");
         };
         QCOMPARE(convolutions(Scope::WholeGraph), 53);
         QCOMPARE(convolutions(Scope::AllMatches), 20);
         QCOMPARE(convolutions(Scope::VisiblePart), 2);
-        QVERIFY(!driver.session.exporter.canExport(Scope::Picked));
+        QVERIFY(!driver.exporter().canExport(Scope::Picked));
     }
 
     void takesPicturesAndNamesAway() {
         WindowDriver driver;
         driver.open(modelFile("resnet50"), "from Flatten");
         driver.press(QKeySequence("Ctrl+Shift+C"));
-        QVERIFY(QApplication::clipboard()->image().width() >= 2 * driver.canvas.width());
+        QVERIFY(QApplication::clipboard()->image().width() >= 2 * driver.canvas().width());
         driver.trigger("copy-python");
         QCOMPARE(QApplication::clipboard()->text(), "[\"/Flatten\", \"/fc/Gemm\"]\n");
         driver.trigger("export-names");
@@ -124,7 +126,7 @@ private slots:
         QVERIFY(driver.label("bannerText").contains("layout worker stopped"));
         writeFile(scratchFile("flaky.notes"), "");
         driver.click(driver.find("retry"));
-        QVERIFY(driver.session.view.scene());
+        QVERIFY(driver.document().view.scene());
         QVERIFY(driver.all("banner").isEmpty());
     }
 
@@ -132,12 +134,12 @@ private slots:
         WindowDriver driver({fakeWorker("endless", "exec sleep 600"), std::chrono::minutes(10)});
         driver.window.open({modelFile("resnet_small")});
         WindowDriver::waitUntil(
-            [&] { return driver.session.view.jobs().busy() && !driver.all("cancel").isEmpty(); });
+            [&] { return driver.document().view.jobs().busy() && !driver.all("cancel").isEmpty(); });
         driver.click(driver.find("cancel"));
         QVERIFY(driver.label("bannerText").contains("cancelled"));
-        driver.session.query.edit("from Conv to Add");
+        driver.document().query.edit("from Conv to Add");
         driver.settle();
-        QVERIFY(driver.session.match.hasMatches());
+        QVERIFY(driver.document().match.hasMatches());
     }
 
     void remembersItsState() {
@@ -152,10 +154,13 @@ private slots:
         WindowDriver driver;
         driver.click(driver.find("recentModel"));
         QVERIFY(!driver.scene().isTopDown());
-        QCOMPARE(driver.canvas.grab().toImage().pixelColor(2, 2), Theme::dark().canvas);
+        QCOMPARE(driver.canvas().grab().toImage().pixelColor(2, 2), Theme::dark().canvas);
         QVERIFY(driver.all("inspector").isEmpty() && !driver.all("queryEditor").isEmpty());
     }
 };
 
-QTEST_MAIN(WindowTest)
+OPSCOPE_TEST(WindowTest, QApplication)
+
+} // namespace window_test
+
 #include "window_test.moc"

@@ -6,21 +6,20 @@
 
 #include <QApplication>
 #include <QGestureEvent>
-#include <QMenu>
 #include <QMouseEvent>
 #include <QPainter>
 #include <QToolTip>
 
-#include "ui/canvas/pin_legend.h"
 #include <cmath>
 
 namespace opscope {
 
-Canvas::Canvas(Session& session, GraphSelection& selection, QWidget* parent)
-    : QWidget(parent),
-      session_(session),
+Canvas::Canvas(ViewSession& view, Navigator& navigator, GraphSelection& selection)
+    : view_(view),
+      navigator_(navigator),
+      camera_(navigator.camera()),
       selection_(selection),
-      minimap_(new Minimap(session.view, camera_, this)) {
+      minimap_(new Minimap(view, camera_, this)) {
     setObjectName("canvas");
     setAccessibleName("Graph");
     setAttribute(Qt::WA_OpaquePaintEvent);
@@ -28,46 +27,44 @@ Canvas::Canvas(Session& session, GraphSelection& selection, QWidget* parent)
     setFocusPolicy(Qt::StrongFocus);
     setMinimumSize(240, 200);
     grabGesture(Qt::PinchGesture);
-    new PinLegend(session, this);
 
     const auto repaintLater = [this] { update(); };
-    connect(&session.view, &ViewSession::sceneChanged, this, [this] {
+    connect(&view, &ViewSession::sceneChanged, this, [this] {
         setHover({});
         stepper_.forget();
         cameraMoved();
     });
-    connect(&session.view, &ViewSession::overlayChanged, this, repaintLater);
-    connect(&session.view, &ViewSession::themeChanged, this, repaintLater);
-    connect(&session.view.jobs(), &JobRunner::busyChanged, this, repaintLater);
-    connect(&selection, &GraphSelection::changed, this, repaintLater);
+    connect(&view, &ViewSession::overlayChanged, this, repaintLater);
+    connect(&view, &ViewSession::themeChanged, this, repaintLater);
+    connect(&view.jobs(), &JobRunner::busyChanged, this, repaintLater);
+    connect(&selection, &GraphSelection::changed, this, [this] {
+        menuPoint_.reset();
+        update();
+    });
     connect(&navigator_, &Navigator::moved, this, &Canvas::cameraMoved);
-    connect(minimap_, &Minimap::pointedAt, this, &Canvas::centreOn);
+    connect(minimap_, &Minimap::pointedAt, &navigator, &Navigator::centreOn);
 }
 
 void Canvas::cameraMoved() {
     minimap_->follow();
     update();
-    emit zoomChanged(camera_.zoom());
-}
-
-void Canvas::pan(const QPointF& byPixels) {
-    navigator_.forgetPlans();
-    camera_.pan(byPixels);
-    cameraMoved();
-}
-
-void Canvas::zoomAt(const QPointF& onScreen, double factor) {
-    navigator_.forgetPlans();
-    camera_.zoomAt(onScreen, camera_.zoom() * factor);
-    cameraMoved();
+    menuPoint_.reset();
 }
 
 void Canvas::zoomBy(double factor) {
-    zoomAt(underMouse() ? QPointF(mapFromGlobal(QCursor::pos())) : camera_.screenCentre(), factor);
+    navigator_.zoomAt(underMouse() ? QPointF(mapFromGlobal(QCursor::pos())) : camera_.screenCentre(), factor);
 }
 
-void Canvas::centreOn(const QPointF& inScene) {
-    pan(camera_.screenCentre() - camera_.toScreen(inScene));
+void Canvas::toggle(GroupId group) {
+    if (menuPoint_)
+        navigator_.toggle(group, *menuPoint_);
+    else
+        view_.toggle(group);
+}
+
+void Canvas::setPlaceholder(const QString& text) {
+    placeholder_ = text;
+    update();
 }
 
 void Canvas::setMinimapWanted(bool wanted) {
@@ -75,20 +72,22 @@ void Canvas::setMinimapWanted(bool wanted) {
 }
 
 void Canvas::paintEvent(QPaintEvent* event) {
-    const Theme& theme = session_.view.theme();
-    const ScenePtr& scene = session_.view.scene();
+    const Theme& theme = view_.theme();
+    const ScenePtr& scene = view_.scene();
     QPainter painter(this);
     painter.fillRect(event->rect(), theme.canvas);
     if (!scene || scene->diagram().boxes.empty()) {
         painter.setPen(theme.mutedText);
-        painter.drawText(rect(), Qt::AlignCenter,
-                         scene ? "This graph is empty." : (session_.view.jobs().busy() ? "Laying out…" : ""));
+        painter.drawText(
+            rect(), Qt::AlignCenter,
+            scene ? "This graph is empty."
+                  : (view_.revision() ? (view_.jobs().busy() ? "Laying out…" : "") : placeholder_));
         return;
     }
     painter.setTransform(camera_.transform());
     const QRectF area = camera_.visibleArea();
     ScenePainter scenePainter(painter, *scene, theme, fonts_, camera_.zoom());
-    const Overlay& overlay = session_.view.overlay();
+    const Overlay& overlay = view_.overlay();
     scenePainter.paint(overlay, area);
     if (hover_.part != Hit::Part::Nothing && hover_.part != Hit::Part::Frame)
         scenePainter.paintMarks({&hover_.item, 1}, mixed(theme.accent, theme.canvas, 0.55), overlay, area);
@@ -104,17 +103,17 @@ void Canvas::paintEvent(QPaintEvent* event) {
         painter.setBrush(fill);
         painter.drawRect(band_->normalized());
     }
+    navigator_.noteSeen();
     emit painted();
 }
 
 void Canvas::resizeEvent(QResizeEvent* /*event*/) {
-    camera_.setViewport(size());
-    cameraMoved();
+    navigator_.setViewport(size());
 }
 
 Hit Canvas::hitAt(const QPointF& onScreen) const {
     constexpr double reach = 4;
-    const ScenePtr& scene = session_.view.scene();
+    const ScenePtr& scene = view_.scene();
     return scene ? scene->hitAt(camera_.toScene(onScreen), std::min(reach / camera_.zoom(), 4 * reach))
                  : Hit();
 }
@@ -128,16 +127,16 @@ void Canvas::setHover(const Hit& hit) {
 }
 
 void Canvas::activate(const Hit& hit, const QPointF& onScreen) {
-    const Scene& scene = *session_.view.scene();
+    const Scene& scene = *view_.scene();
     const auto* node = std::get_if<NodeId>(&hit.item);
     if (const auto* group = std::get_if<GroupId>(&hit.item)) {
         navigator_.toggle(*group, onScreen);
     } else if (hit.part == Hit::Part::Stub) {
         const Geometry::Stub& stub = scene.geometry().stubs[hit.index];
         const Diagram::Link& link = scene.diagram().links[stub.link];
-        session_.view.reveal({scene.itemOf(stub.isAtSource ? link.to : link.from)});
+        view_.reveal({scene.itemOf(stub.isAtSource ? link.to : link.from)});
     } else if (node != nullptr && !scene.model().graphsBelow(*node).empty()) {
-        session_.view.enter(hit.graph ? hit.graph : scene.model().graphsBelow(*node).front());
+        view_.enter(hit.graph ? hit.graph : scene.model().graphsBelow(*node).front());
     }
 }
 
@@ -149,7 +148,7 @@ void Canvas::mousePressEvent(QMouseEvent* event) {
 }
 
 void Canvas::selectWithin(const QRectF& onScreen, bool keepsOthers) {
-    const ScenePtr& scene = session_.view.scene();
+    const ScenePtr& scene = view_.scene();
     if (!scene)
         return;
     const QRectF area(camera_.toScene(onScreen.topLeft()), camera_.toScene(onScreen.bottomRight()));
@@ -177,7 +176,7 @@ void Canvas::mouseMoveEvent(QMouseEvent* event) {
     }
     grip_ = event->position();
     setCursor(Qt::ClosedHandCursor);
-    pan(moved);
+    navigator_.pan(moved);
 }
 
 void Canvas::mouseReleaseEvent(QMouseEvent* event) {
@@ -221,25 +220,25 @@ void Canvas::wheelEvent(QWheelEvent* event) {
     if (event->angleDelta().y() != 0 &&
         (event->modifiers().testFlag(Qt::ControlModifier) || (plainZooms && !shift))) {
         constexpr double perNotch = 1.2;
-        zoomAt(event->position(), std::pow(perNotch, event->angleDelta().y() / 120.0));
+        navigator_.zoomAt(event->position(), std::pow(perNotch, event->angleDelta().y() / 120.0));
         return;
     }
     const QPointF delta = event->pixelDelta().isNull() ? event->angleDelta() : event->pixelDelta();
-    const bool flowsRight = session_.view.settings().style.flow == Flow::LeftRight;
+    const bool flowsRight = view_.settings().style.flow == Flow::LeftRight;
     // A wheel scrolls along the flow, and with Shift across it, unless Shift is what made it scroll.
     const bool sideways = !isTouchpad && delta.x() == 0 && flowsRight != (shift && !plainZooms);
-    pan(sideways ? delta.transposed() : delta);
+    navigator_.pan(sideways ? delta.transposed() : delta);
 }
 
 void Canvas::bringIntoView(const QRectF& inScene) {
     constexpr double margin = 70;
     const QRectF box = camera_.transform().mapRect(inScene).adjusted(-margin, -margin, margin, margin);
-    pan({std::max(std::min(width() - box.right(), 0.0), -box.left()),
-         std::max(std::min(height() - box.bottom(), 0.0), -box.top())});
+    navigator_.pan({std::max(std::min(width() - box.right(), 0.0), -box.left()),
+                    std::max(std::min(height() - box.bottom(), 0.0), -box.top())});
 }
 
 void Canvas::step(EdgeStep step) {
-    const ScenePtr scene = session_.view.scene();
+    const ScenePtr scene = view_.scene();
     if (!scene)
         return;
     std::uint32_t box = stepper_.step(*scene, selection_.currentItem(), step);
@@ -261,10 +260,10 @@ void Canvas::step(EdgeStep step) {
 void Canvas::pressArrow(const QKeyEvent& event, QPoint direction) {
     constexpr double pixels = 80;
     if (!selection_.hasSelection() || event.modifiers().testFlag(Qt::ShiftModifier)) {
-        pan(QPointF(direction) * -pixels);
+        navigator_.pan(QPointF(direction) * -pixels);
         return;
     }
-    if (session_.view.settings().style.flow == Flow::LeftRight)
+    if (view_.settings().style.flow == Flow::LeftRight)
         direction = direction.transposed();
     if (direction.y() != 0)
         step(direction.y() > 0 ? EdgeStep::Downstream : EdgeStep::Upstream);
@@ -273,22 +272,21 @@ void Canvas::pressArrow(const QKeyEvent& event, QPoint direction) {
 }
 
 void Canvas::activateSelection() {
-    const ScenePtr& scene = session_.view.scene();
+    const ScenePtr& scene = view_.scene();
     const Item item = selection_.currentItem();
     const auto* group = std::get_if<GroupId>(&item);
     const std::uint32_t box = scene ? scene->boxOf(item) : noIndex;
     if (box != noIndex)
         activate({Hit::Part::Box, box, item}, camera_.toScreen(scene->cardRect(box).center()));
     else if (scene && group != nullptr && scene->frameOf(*group) != noIndex)
-        session_.view.toggle(*group);
+        view_.toggle(*group);
     else
         step(EdgeStep::Downstream);
 }
 
 void Canvas::keyPressEvent(QKeyEvent* event) {
-    constexpr double zoomStep = 1.25;
-    const QPointF page = session_.view.settings().style.flow == Flow::TopDown ? QPointF(0, height() * 0.85)
-                                                                              : QPointF(width() * 0.85, 0);
+    const QPointF page = view_.settings().style.flow == Flow::TopDown ? QPointF(0, height() * 0.85)
+                                                                      : QPointF(width() * 0.85, 0);
     switch (event->key()) {
     case Qt::Key_Left: pressArrow(*event, {-1, 0}); break;
     case Qt::Key_Right: pressArrow(*event, {1, 0}); break;
@@ -296,16 +294,15 @@ void Canvas::keyPressEvent(QKeyEvent* event) {
     case Qt::Key_Down: pressArrow(*event, {0, 1}); break;
     case Qt::Key_Return:
     case Qt::Key_Enter: activateSelection(); break;
-    case Qt::Key_PageUp: pan(page); break;
-    case Qt::Key_PageDown: pan(-page); break;
+    case Qt::Key_PageUp: navigator_.pan(page); break;
+    case Qt::Key_PageDown: navigator_.pan(-page); break;
     case Qt::Key_Home: navigator_.goHome(); break;
     case Qt::Key_Plus:
     case Qt::Key_Equal: zoomBy(zoomStep); break;
     case Qt::Key_Minus: zoomBy(1 / zoomStep); break;
     case Qt::Key_Escape:
         selection_.clear();
-        session_.match.setPick(std::nullopt);
-        session_.misses.show(std::nullopt);
+        emit escaped();
         break;
     default: QWidget::keyPressEvent(event);
     }
@@ -314,38 +311,29 @@ void Canvas::keyPressEvent(QKeyEvent* event) {
 void Canvas::contextMenuEvent(QContextMenuEvent* event) {
     const bool byKey = event->reason() == QContextMenuEvent::Keyboard;
     const Item item = byKey ? selection_.currentItem() : hitAt(event->pos()).item;
-    if (item == Item())
-        return;
-    if (!selection_.isSelected(selection_.graph().indexOf(item)))
-        selection_.choose(item);
-    auto* menu = new QMenu(this);
-    menu->setAttribute(Qt::WA_DeleteOnClose);
-    // Its entries are about this model.
-    connect(&session_.model, &ModelSession::changed, menu, &QMenu::close);
-    fillItemMenu(*menu, session_, item, selection_.selectedNodes(),
-                 [this, at = event->pos()](GroupId group) { navigator_.toggle(group, at); });
-    menu->popup(event->globalPos());
+    selection_.pointAt(item);
+    menuPoint_ = event->pos();
+    emit menuRequested(item != Item(), event->globalPos());
 }
 
 bool Canvas::event(QEvent* event) {
     if (event->type() == QEvent::ToolTip) {
         const auto* help = static_cast<QHelpEvent*>(event);
         const Hit hit = hitAt(help->pos());
-        QToolTip::showText(
-            help->globalPos(),
-            hit.part == Hit::Part::Nothing ? QString() : toolTipOf(*session_.view.scene(), hit), this);
+        QToolTip::showText(help->globalPos(),
+                           hit.part == Hit::Part::Nothing ? QString() : toolTipOf(*view_.scene(), hit), this);
         return true;
     }
     if (event->type() == QEvent::NativeGesture) {
         const auto* gesture = static_cast<QNativeGestureEvent*>(event);
         if (gesture->gestureType() == Qt::ZoomNativeGesture)
-            zoomAt(gesture->position(), 1 + gesture->value());
+            navigator_.zoomAt(gesture->position(), 1 + gesture->value());
         return true;
     }
     if (event->type() == QEvent::Gesture) {
         if (const auto* pinch =
                 qobject_cast<QPinchGesture*>(static_cast<QGestureEvent*>(event)->gesture(Qt::PinchGesture)))
-            zoomAt(mapFromGlobal(pinch->centerPoint()), pinch->scaleFactor());
+            navigator_.zoomAt(mapFromGlobal(pinch->centerPoint()), pinch->scaleFactor());
         return true;
     }
     return QWidget::event(event);

@@ -1,10 +1,9 @@
 #pragma once
 
 #include "ui/canvas/edge_stepper.h"
-#include "ui/canvas/navigator.h"
-#include "ui/models/graph_selection.h"
+#include "ui/document/graph_selection.h"
+#include "ui/document/navigator.h"
 #include "ui/render/typography.h"
-#include "ui/session/session.h"
 
 #include <QWidget>
 
@@ -17,21 +16,25 @@ class Canvas : public QWidget {
     Q_OBJECT
 
 public:
-    Canvas(Session& session, GraphSelection& selection, QWidget* parent = nullptr);
+    static constexpr double zoomStep = 1.25;
 
-    const Camera& camera() const { return camera_; }
+    Canvas(ViewSession& view, Navigator& navigator, GraphSelection& selection);
+
     /// Around the cursor if it is over the canvas, else around the middle.
     void zoomBy(double factor);
-    void fit() { navigator_.fit(); }
-    void goHome() { navigator_.goHome(); }
     /// Moves the selection along an edge. Without one, it selects the box nearest the middle.
     void step(EdgeStep step);
-    void centreOn(const QPointF& inScene);
+    /// Opens or closes a group. If the context menu was opened in it, it stays under that point.
+    void toggle(GroupId group);
+
+    /// What it says while there is no model.
+    void setPlaceholder(const QString& text);
     void setWheelZooms(bool zooms) { wheelZooms_ = zooms; }
     void setMinimapWanted(bool wanted);
 
 signals:
-    void zoomChanged(double zoom);
+    void escaped();
+    void menuRequested(bool isAboutSelection, const QPoint& onScreen);
     /// A frame with a scene in it has been painted.
     void painted();
 
@@ -56,15 +59,16 @@ private:
     void activateSelection();
     void bringIntoView(const QRectF& inScene);
     void selectWithin(const QRectF& onScreen, bool keepsOthers);
-    void pan(const QPointF& byPixels);
-    void zoomAt(const QPointF& onScreen, double factor);
     void cameraMoved();
 
-    Session& session_;
+    ViewSession& view_;
+    Navigator& navigator_;
+    const Camera& camera_;
     GraphSelection& selection_;
-    Camera camera_;
-    Navigator navigator_{session_.view, camera_};
     Minimap* minimap_;
+    QString placeholder_;
+    /// Where the context menu was last opened, until the camera or the selection moves.
+    std::optional<QPointF> menuPoint_;
     EdgeStepper stepper_;
     Typography fonts_;
     Hit hover_;

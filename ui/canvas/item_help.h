@@ -1,16 +1,10 @@
 #pragma once
 
-#include "ui/session/session.h"
+#include "ui/render/scene.h"
 
-class QMenu;
-
-/// What the canvas says and offers about the item under the cursor.
 namespace opscope {
 
+/// What the canvas says about the item under the cursor.
 QString toolTipOf(const Scene& scene, const Hit& hit);
-
-/// `toggle` opens or closes a group in place.
-void fillItemMenu(QMenu& menu, Session& session, const Item& item, const std::vector<NodeId>& selected,
-                  const std::function<void(GroupId)>& toggle);
 
 } // namespace opscope

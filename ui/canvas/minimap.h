@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/canvas/camera.h"
-#include "ui/session/view_session.h"
+#include "ui/document/camera.h"
+#include "ui/document/view_session.h"
 
 #include <QWidget>
 

@@ -11,9 +11,9 @@
 
 namespace opscope {
 
-ViewBar::ViewBar(Session& session, QWidget* parent)
-    : QFrame(parent),
-      session_(session),
+ViewBar::ViewBar(const Revisions& revisions, ViewSession& view)
+    : revisions_(revisions),
+      view_(view),
       crumbs_(new QHBoxLayout),
       partControls_(new QWidget),
       partLabel_(new QLabel),
@@ -43,22 +43,22 @@ ViewBar::ViewBar(Session& session, QWidget* parent)
     layout->addWidget(partControls_);
 
     connect(reach_, &QSpinBox::valueChanged, this, [this](int steps) {
-        session_.view.change([&](ViewSettings& settings) {
+        view_.change([&](ViewSettings& settings) {
             (settings.focus ? settings.focusDistance : settings.matchContext) = steps;
         });
     });
     connect(leave, &QToolButton::clicked, this, [this] {
-        session_.view.change([](ViewSettings& settings) {
+        view_.change([](ViewSettings& settings) {
             settings.focus = {};
             settings.onlyMatches = false;
         });
     });
-    connect(&session.view, &ViewSession::settingsChanged, this, &ViewBar::refresh);
+    connect(&view, &ViewSession::settingsChanged, this, &ViewBar::refresh);
     refresh();
 }
 
 void ViewBar::refresh() {
-    const ViewSettings& settings = session_.view.settings();
+    const ViewSettings& settings = view_.settings();
     partControls_->setVisible(settings.focus || settings.onlyMatches);
     partLabel_->setText(settings.focus ? "Focus, within" : "Only matches, plus");
     const QSignalBlocker quiet(reach_);
@@ -70,10 +70,10 @@ void ViewBar::refresh() {
 void ViewBar::rebuildCrumbs() {
     while (const std::unique_ptr<QLayoutItem> item{crumbs_->takeAt(0)})
         discard(item->widget());
-    const RevisionPtr& revision = session_.model.revision();
+    const RevisionPtr& revision = revisions_.current();
     if (!revision)
         return;
-    const std::vector<GraphId>& trail = session_.view.settings().trail;
+    const std::vector<GraphId>& trail = view_.settings().trail;
     for (const GraphId graph : trail) {
         if (graph != trail.front())
             crumbs_->addWidget(new QLabel("›"));
@@ -83,7 +83,7 @@ void ViewBar::rebuildCrumbs() {
         crumb->setText(withoutMnemonic(fontMetrics().elidedText(label, Qt::ElideLeft, widest)));
         crumb->setToolTip(plainToolTip(label));
         crumb->setProperty("look", graph == trail.back() ? "here" : "link");
-        connect(crumb, &QToolButton::clicked, this, [this, graph] { session_.view.enter(graph); });
+        connect(crumb, &QToolButton::clicked, this, [this, graph] { view_.enter(graph); });
         crumbs_->addWidget(crumb);
     }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/session/session.h"
+#include "ui/document/revisions.h"
+#include "ui/document/view_session.h"
 
 #include <QFrame>
 
@@ -17,13 +18,14 @@ class ViewBar : public QFrame {
     Q_OBJECT
 
 public:
-    explicit ViewBar(Session& session, QWidget* parent = nullptr);
+    ViewBar(const Revisions& revisions, ViewSession& view);
 
 private:
     void refresh();
     void rebuildCrumbs();
 
-    Session& session_;
+    const Revisions& revisions_;
+    ViewSession& view_;
     QHBoxLayout* crumbs_;
     QWidget* partControls_;
     QLabel* partLabel_;

@@ -8,32 +8,36 @@
 namespace opscope {
 namespace {
 
+const Quantity* quantityOf(Measure measure) {
+    constexpr std::array ids{"parameters", "bytes", "multiply-adds"};
+    return findQuantity(ids.at(static_cast<std::size_t>(measure)));
+}
+
 /// The scale is logarithmic, since a model's costs lie orders of magnitude apart.
-Shading shadingOf(const Scene& scene, const Costs& costs, Measure measure) {
-    const std::vector<Totals> totals =
-        totalsOfSets(costs, scene.diagram().boxOf, scene.diagram().boxes.size());
+Shading shadingOf(const Scene& scene, const Analyses& analyses, const Quantity& quantity) {
+    const std::vector<Amount> amounts =
+        quantity.sums(analyses, scene.diagram().boxOf, scene.diagram().boxes.size());
     double least = std::numeric_limits<double>::max();
     double most = 0;
-    for (const Totals& box : totals) {
-        most = std::max(most, box[measure].known);
-        least = box[measure].known > 0 ? std::min(least, box[measure].known) : least;
+    for (const Amount& amount : amounts) {
+        most = std::max(most, amount.known);
+        least = amount.known > 0 ? std::min(least, amount.known) : least;
     }
     // A wider range would push most boxes to the top, and a narrower one make much of little.
     const double bottom = std::max(std::min(least, most / 10), most / 1000);
-    Shading shading{.title = nameOf(measure)};
+    Shading shading{.title = toQt(quantity.title)};
     if (most > 0) {
-        shading.least = (bottom > least ? "≤ " : "") + toQt(amountText({bottom, 0}, measure));
-        shading.most = toQt(amountText({most, 0}, measure));
+        shading.least = (bottom > least ? "≤ " : "") + toQt(quantity.text({bottom, 0}));
+        shading.most = toQt(quantity.text({most, 0}));
     }
-    for (const Totals& box : totals) {
-        const Amount& amount = box[measure];
+    for (const Amount& amount : amounts) {
         Shading::Box& shaded = shading.boxes.emplace_back();
         if (amount.known > 0)
             shaded.level = std::max(std::log(amount.known / bottom) / std::log(most / bottom), 0.0);
         else if (amount.unknownTerms > 0)
             shaded.level = Shading::unknown;
         if (shaded.level != Shading::nothing)
-            shaded.label = toQt(amountText(amount, measure));
+            shaded.label = toQt(quantity.text(amount));
     }
     return shading;
 }
@@ -41,46 +45,56 @@ Shading shadingOf(const Scene& scene, const Costs& costs, Measure measure) {
 } // namespace
 
 QString nameOf(Measure measure) {
-    constexpr std::array names{"Parameters", "Weight bytes", "Multiply-adds"};
-    return names.at(static_cast<std::size_t>(measure));
+    return toQt(quantityOf(measure)->title);
 }
 
-Inspection::Inspection(Session& session) : session_(session) {
-    connect(&session.model, &ModelSession::changed, this, &Inspection::reset);
+Inspection::Inspection(const Revisions& revisions, ViewSession& view, Activities& activities,
+                       Notices& notices)
+    : revisions_(revisions), view_(view) {
+    const auto offerToGoOn = [this, &notices] {
+        emit notices.offered("The model is not measured and checked to the end.", "Go On",
+                             [this] { catchUp(); });
+    };
+    activities.watch(measuring_, "Measuring", offerToGoOn);
+    activities.watch(shading_, "Measuring", offerToGoOn);
+    activities.watch(checking_, "Checking the model", offerToGoOn);
+    connect(&revisions, &Revisions::aboutToChange, this, &Inspection::forget);
+    connect(&revisions, &Revisions::changed, this, [this] { awaitsPicture_ = true; });
+    connect(&revisions, &Revisions::sizesChanged, this, [this] {
+        measureModel();
+        shade();
+    });
     // The first picture has the cores to itself.
-    connect(&session.view.jobs(), &JobRunner::busyChanged, this, [this] {
-        if (!session_.view.jobs().busy() && std::exchange(awaitsPicture_, false))
+    connect(&view.jobs(), &JobRunner::busyChanged, this, [this] {
+        if (!view_.jobs().busy() && std::exchange(awaitsPicture_, false))
             catchUp();
     });
 }
 
-void Inspection::reset() {
-    revision_ = session_.model.revision();
+void Inspection::forget() {
+    awaitsPicture_ = false;
     costs_.reset();
     diagnosis_.reset();
-    costsAreStale_ = awaitsPicture_ = true;
-    jobs(Work::Measuring).cancel();
-    jobs(Work::Checking).cancel();
+    for (JobRunner* runner : {&measuring_, &checking_, &shading_})
+        runner->cancel();
     emit costsChanged();
     emit diagnosisChanged();
 }
 
 void Inspection::catchUp() {
-    if (revision_ && costsAreStale_ && !jobs(Work::Measuring).busy())
+    if (!measuring_.busy())
         measureModel();
-    if (revision_ && !diagnosis_ && !jobs(Work::Checking).busy())
+    if (!diagnosis_ && !checking_.busy())
         checkModel();
+    shade();
 }
 
 void Inspection::measureModel() {
-    jobs(Work::Measuring).start([this, model = revision_->model, sizes = sizes_](const Job& job) {
-        prepareNotes(*model);
-        if (Result<Costs> costs = costsOf(model, sizes, job.control)) {
-            job.post([this, shared = std::make_shared<const Costs>(std::move(*costs))] {
-                costs_ = shared;
-                costsAreStale_ = false;
-                if (coloursGraph_)
-                    updateShader();
+    measuring_.start([this, analyses = revisions_.analyses()](const Job& job) {
+        prepareNotes(*analyses->model());
+        if (const auto costs = analyses->costs(job.control)) {
+            job.post([this, costs = *costs] {
+                costs_ = costs;
                 emit costsChanged();
             });
         }
@@ -88,42 +102,46 @@ void Inspection::measureModel() {
 }
 
 void Inspection::checkModel() {
-    jobs(Work::Checking).start([this, model = revision_->model](const Job& job) {
-        prepareNotes(*model);
-        if (Result<Diagnosis> diagnosis = examine(*model, job.control)) {
-            job.post([this, shared = std::make_shared<const Diagnosis>(std::move(*diagnosis))] {
-                diagnosis_ = shared;
+    checking_.start([this, analyses = revisions_.analyses()](const Job& job) {
+        prepareNotes(*analyses->model());
+        if (const auto diagnosis = analyses->diagnosis(job.control)) {
+            job.post([this, diagnosis = *diagnosis] {
+                diagnosis_ = diagnosis;
                 emit diagnosisChanged();
             });
         }
     });
 }
 
-void Inspection::setSize(const std::string& dimension, std::optional<std::int64_t> size) {
-    if (size)
-        sizes_[dimension] = *size;
-    else
-        sizes_.erase(dimension);
-    costsAreStale_ = true;
-    if (revision_)
-        measureModel();
-}
-
 void Inspection::choose(Measure measure, bool coloursGraph) {
     measure_ = measure;
-    if (std::exchange(coloursGraph_, coloursGraph) || coloursGraph)
-        updateShader();
+    colourBy(coloursGraph ? quantityOf(measure) : nullptr);
+}
+
+void Inspection::colourBy(const Quantity* quantity) {
+    if (const auto* measure = std::ranges::find(allMeasures, quantity, quantityOf);
+        measure != allMeasures.end())
+        measure_ = *measure;
+    if (std::exchange(colouredBy_, quantity) != quantity)
+        shade();
     emit choiceChanged();
 }
 
-void Inspection::updateShader() {
-    Shader shader;
-    if (coloursGraph_ && costs_) {
-        shader = [costs = costs_, measure = measure_](const Scene& scene) {
-            return shadingOf(scene, *costs, measure);
-        };
+void Inspection::shade() {
+    if (colouredBy_ == nullptr) {
+        shading_.cancel();
+        view_.show(Priority::Quantity, std::nullopt);
+        return;
     }
-    session_.view.setShader(std::move(shader));
+    shading_.start([this, analyses = revisions_.analyses(), quantity = colouredBy_](const Job& job) {
+        if (!quantity->prepare(*analyses, job.control))
+            return;
+        job.post([=, this] {
+            view_.show(Priority::Quantity, Layer{.fill = [=](const Scene& scene) {
+                           return shadingOf(scene, *analyses, *quantity);
+                       }});
+        });
+    });
 }
 
 } // namespace opscope

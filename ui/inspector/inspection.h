@@ -1,40 +1,32 @@
 #pragma once
 
+#include "core/analysis/quantities.h"
 #include "core/check/diagnosis.h"
-#include "core/measure/totals.h"
-#include "ui/session/session.h"
+#include "ui/document/view_session.h"
+#include "ui/jobs/activities.h"
 
 namespace opscope {
 
 /// "Multiply-adds"
 QString nameOf(Measure measure);
 
-/// What is worked out about the open model once it has a picture: its costs and its problems.
+/// Asks for a document's costs and problems once it has a picture, and colours the graph by a quantity.
 class Inspection : public QObject {
     Q_OBJECT
 
 public:
-    enum class Work : std::uint8_t { Saving, Statistics, Values, Measuring, Checking };
+    Inspection(const Revisions& revisions, ViewSession& view, Activities& activities, Notices& notices);
 
-    explicit Inspection(Session& session);
+    /// Each is null until it is known of the current revision. Once one is, notesOf() returns at once.
+    const Costs* costs() const { return costs_.get(); }
+    const Diagnosis* diagnosis() const { return diagnosis_.get(); }
 
-    /// Each is null until it is known of the open model. Once one is, notesOf() returns at once.
-    const Costs* costs() const { return isCurrent() ? costs_.get() : nullptr; }
-    const Diagnosis* diagnosis() const { return isCurrent() ? diagnosis_.get() : nullptr; }
-
-    /// They are kept by name from one model to the next.
-    const DimensionSizes& sizes() const { return sizes_; }
-    void setSize(const std::string& dimension, std::optional<std::int64_t> size);
-
+    /// The one that the Overview lists.
     Measure measure() const { return measure_; }
-    bool coloursGraph() const { return coloursGraph_; }
     void choose(Measure measure, bool coloursGraph);
-
-    /// Starts on what is not known yet, as after it was cancelled.
-    void catchUp();
-
-    JobRunner& jobs(Work work) { return jobs_.at(static_cast<std::size_t>(work)); }
-    std::span<JobRunner> runners() { return jobs_; }
+    /// Null while boxes have the colours of their operators.
+    const Quantity* colouredBy() const { return colouredBy_; }
+    void colourBy(const Quantity* quantity);
 
 signals:
     void costsChanged();
@@ -42,22 +34,24 @@ signals:
     void choiceChanged();
 
 private:
-    bool isCurrent() const { return revision_ == session_.model.revision(); }
-    void reset();
+    void forget();
+    /// Starts on what is not known yet, as after it was cancelled.
+    void catchUp();
     void measureModel();
     void checkModel();
-    void updateShader();
+    void shade();
 
-    Session& session_;
-    RevisionPtr revision_;
+    const Revisions& revisions_;
+    ViewSession& view_;
     bool awaitsPicture_ = false;
-    DimensionSizes sizes_;
+    /// Those at the last sizes stay until the new ones come, so that they do not flicker.
     std::shared_ptr<const Costs> costs_;
-    bool costsAreStale_ = true;
     std::shared_ptr<const Diagnosis> diagnosis_;
     Measure measure_ = Measure::MultiplyAdds;
-    bool coloursGraph_ = false;
-    std::array<JobRunner, 5> jobs_;
+    const Quantity* colouredBy_ = nullptr;
+    JobRunner measuring_;
+    JobRunner checking_;
+    JobRunner shading_;
 };
 
 } // namespace opscope

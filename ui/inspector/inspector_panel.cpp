@@ -16,8 +16,6 @@
 namespace opscope {
 namespace {
 
-using Work = Inspection::Work;
-
 /// The constant that an item is or yields, if any.
 const Value* constantOf(const Model& model, const Item& item) {
     ValueId value = std::holds_alternative<ValueId>(item) ? std::get<ValueId>(item) : ValueId();
@@ -28,10 +26,12 @@ const Value* constantOf(const Model& model, const Item& item) {
 
 } // namespace
 
-InspectorPanel::InspectorPanel(Session& session, GraphSelection& selection, Inspection& inspection)
-    : session_(session),
+InspectorPanel::InspectorPanel(ViewSession& view, GraphSelection& selection, const Inspection& inspection,
+                               Activities& activities, Notices& notices)
+    : view_(view),
       selection_(selection),
       inspection_(inspection),
+      notices_(notices),
       bar_(new QWidget),
       switches_{makeButton("segment", "showSummary", "Summary", "Show the summary"),
                 makeButton("segment", "showValues", "Values", "Show the tensor's values"),
@@ -39,8 +39,11 @@ InspectorPanel::InspectorPanel(Session& session, GraphSelection& selection, Insp
       save_(makeButton("link", "saveTensor", "Save…", "Save the tensor as a NumPy .npy file")),
       pages_(new QStackedWidget),
       summary_(new PageView("inspector", "Inspector")),
-      values_(new TensorTable(inspection.jobs(Work::Values))),
+      values_(new TensorTable(paging_)),
       manual_(new PageView("manual", "The operator's documentation")) {
+    activities.watchWriter(saving_, "Writing the tensor");
+    activities.watch(summing_, "Reading the tensor");
+    activities.watch(paging_, "Reading the tensor");
     auto* row = new QHBoxLayout(bar_);
     row->setContentsMargins(10, 6, 8, 6);
     row->setSpacing(2);
@@ -65,7 +68,7 @@ InspectorPanel::InspectorPanel(Session& session, GraphSelection& selection, Insp
 
     connect(save_, &QToolButton::clicked, this, &InspectorPanel::saveTensor);
     connect(&selection, &GraphSelection::changed, this, &InspectorPanel::followSelection);
-    connect(&session.view, &ViewSession::themeChanged, this, &InspectorPanel::showSubject);
+    connect(&view, &ViewSession::themeChanged, this, &InspectorPanel::showSubject);
     connect(&inspection, &Inspection::costsChanged, this, &InspectorPanel::writeSummary);
     connect(&inspection, &Inspection::diagnosisChanged, this, &InspectorPanel::writeSummary);
     connect(summary_, &PageView::anchorClicked, this, &InspectorPanel::followLink);
@@ -74,8 +77,8 @@ InspectorPanel::InspectorPanel(Session& session, GraphSelection& selection, Insp
             writeSummary();
     };
     connect(summary_, &PageView::widthChanged, this, refit, Qt::QueuedConnection);
-    connect(&inspection.jobs(Work::Statistics), &JobRunner::busyChanged, this, [this] {
-        if (tensor_ && !statistics_ && !inspection_.jobs(Work::Statistics).busy()) {
+    connect(&summing_, &JobRunner::busyChanged, this, [this] {
+        if (tensor_ && !statistics_ && !summing_.busy()) {
             statistics_ = failure("reading the values was cancelled");
             writeSummary();
         }
@@ -116,10 +119,10 @@ void InspectorPanel::setTensor(std::shared_ptr<const Tensor> tensor) {
     statistics_.reset();
     values_->setTensor(tensor_);
     if (!tensor_) {
-        inspection_.jobs(Work::Statistics).cancel();
+        summing_.cancel();
         return;
     }
-    inspection_.jobs(Work::Statistics).start([this, tensor = tensor_](const Job& job) {
+    summing_.start([this, tensor = tensor_](const Job& job) {
         job.post([this, found = statisticsOf(*tensor, job.control)] {
             statistics_ = found;
             writeSummary();
@@ -148,7 +151,7 @@ void InspectorPanel::followLink(const QUrl& link) {
             kind == "node" ? Item(NodeId(index)) : (kind == "value" ? Item(ValueId(index)) : GroupId(index));
         selection_.choose(target);
         followSelection();
-        session_.view.reveal({target});
+        view_.reveal({target});
     }
 }
 
@@ -166,8 +169,7 @@ void InspectorPanel::showSubject() {
     writeSummary();
     if (page == Page::Manual) {
         const Node& node = (*revision_->model)[std::get<NodeId>(item_)];
-        writeManual(*manual_->document(), *node.op, *manualOf(*revision_->model, node.id),
-                    session_.view.theme());
+        writeManual(*manual_->document(), *node.op, *manualOf(*revision_->model, node.id), view_.theme());
         manual_->moveCursor(QTextCursor::Start);
     }
     pages_->setCurrentIndex(static_cast<int>(page));
@@ -175,9 +177,9 @@ void InspectorPanel::showSubject() {
 }
 
 void InspectorPanel::writeSummary() {
-    if (!revision_ || revision_ != session_.model.revision())
+    if (!revision_)
         return;
-    const Theme& theme = session_.view.theme();
+    const Theme& theme = view_.theme();
     if (statistics_ && *statistics_)
         summary_->drawHistogram(**statistics_, theme);
     const int scrolled = summary_->verticalScrollBar()->value();
@@ -191,28 +193,28 @@ void InspectorPanel::writeSummary() {
 void InspectorPanel::saveTensor() {
     if (!has(Page::Values))
         return;
-    if (inspection_.jobs(Work::Saving).busy()) {
-        emit failed("Another tensor is still being written.");
+    if (saving_.busy()) {
+        emit notices_.failed("Another tensor is still being written.");
         return;
     }
     const ModelPtr model = revision_->model;
     QString name = shown(attribute_ != nullptr ? attribute_->name : constantOf(*model, item_)->name);
     name.replace(QRegularExpression(R"([^\w.-]+)"), "_").remove(QRegularExpression("^[._]+"));
     const auto write = [this, model, tensor = tensor_](const QString& path) {
-        inspection_.jobs(Work::Saving).start([this, model, tensor, path](const Job& job) {
+        saving_.start([this, model, tensor, path](const Job& job) {
             const Result<void> written = saveNpy(*model, *tensor, toPath(path), job.control);
             const ElementType type = npyElementType(tensor->element);
             const QString widened =
                 type == tensor->element ? "" : ", widened to " + toQt(elementTypeName(type));
             job.post([this, written, message = "Saved " + path + widened] {
                 if (written)
-                    emit saved(message);
+                    emit notices_.mentioned(message);
                 else
-                    emit failed(asSentence(written.error().message));
+                    emit notices_.failed(asSentence(written.error().message));
             });
         });
     };
-    askForFile(window(),
+    askForFile(this,
                {FileChoice::Kind::Save,
                 "Save Tensor",
                 {"NumPy arrays (*.npy)"},

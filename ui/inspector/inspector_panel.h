@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/measure/statistics.h"
+#include "ui/document/graph_selection.h"
 #include "ui/inspector/inspection.h"
-#include "ui/models/graph_selection.h"
 
 #include <QWidget>
 
@@ -22,7 +22,8 @@ public:
     /// The one chosen stays from item to item, wherever there is such a page.
     enum class Page : std::uint8_t { Summary, Values, Manual };
 
-    InspectorPanel(Session& session, GraphSelection& selection, Inspection& inspection);
+    InspectorPanel(ViewSession& view, GraphSelection& selection, const Inspection& inspection,
+                   Activities& activities, Notices& notices);
 
     bool has(Page page) const;
     void turnTo(Page page);
@@ -33,8 +34,6 @@ signals:
     void subjectChanged();
     void overviewRequested();
     void problemsRequested();
-    void saved(const QString& message);
-    void failed(const QString& message);
 
 private:
     void followSelection();
@@ -43,9 +42,13 @@ private:
     void showSubject();
     void writeSummary();
 
-    Session& session_;
+    ViewSession& view_;
     GraphSelection& selection_;
-    Inspection& inspection_;
+    const Inspection& inspection_;
+    Notices& notices_;
+    JobRunner saving_;
+    JobRunner summing_;
+    JobRunner paging_;
 
     RevisionPtr revision_;
     Item item_;

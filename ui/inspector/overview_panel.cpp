@@ -77,8 +77,11 @@ QString summaryOf(const Totals& totals) {
 
 } // namespace
 
-OverviewPanel::OverviewPanel(Session& session, GraphSelection& selection, Inspection& inspection)
-    : session_(session),
+OverviewPanel::OverviewPanel(Revisions& revisions, MatchSession& match, ViewSession& view,
+                             GraphSelection& selection, Inspection& inspection)
+    : revisions_(revisions),
+      match_(match),
+      view_(view),
       selection_(selection),
       inspection_(inspection),
       colours_(new QCheckBox("Colour graph")),
@@ -112,12 +115,12 @@ OverviewPanel::OverviewPanel(Session& session, GraphSelection& selection, Inspec
     connect(showGap_, &QToolButton::clicked, this, [this] {
         const NodeId node = firstGap_;
         selection_.choose(node);
-        session_.view.reveal({node});
+        view_.reveal({node});
     });
-    connect(&session.model, &ModelSession::changed, this, &OverviewPanel::listDimensions);
+    connect(&revisions, &Revisions::changed, this, &OverviewPanel::listDimensions);
     connect(&inspection, &Inspection::costsChanged, this, &OverviewPanel::refresh);
     connect(&inspection, &Inspection::choiceChanged, this, &OverviewPanel::refresh);
-    connect(&session.view, &ViewSession::themeChanged, this, &OverviewPanel::refresh);
+    connect(&view, &ViewSession::themeChanged, this, &OverviewPanel::refresh);
     const auto refreshFor = [this](Scope scope) {
         return [this, scope] {
             if (scope_ == scope)
@@ -125,8 +128,8 @@ OverviewPanel::OverviewPanel(Session& session, GraphSelection& selection, Inspec
         };
     };
     connect(&selection, &GraphSelection::changed, this, refreshFor(Scope::Selection));
-    connect(&session.match, &MatchSession::answerChanged, this, refreshFor(Scope::Match));
-    connect(&session.match, &MatchSession::pickChanged, this, refreshFor(Scope::Match));
+    connect(&match, &MatchSession::answerChanged, this, refreshFor(Scope::Match));
+    connect(&match, &MatchSession::pickChanged, this, refreshFor(Scope::Match));
 }
 
 QLayout* OverviewPanel::makeScopeRow() {
@@ -172,7 +175,7 @@ QLayout* OverviewPanel::makeTiles() {
         tile->setMinimumSize(80, fontMetrics().height() * 5 / 2 + 8);
         row->addWidget(tile, 1);
         connect(tile, &QToolButton::clicked, this,
-                [this, measure] { inspection_.choose(measure, inspection_.coloursGraph()); });
+                [this, measure] { inspection_.choose(measure, inspection_.colouredBy() != nullptr); });
     }
     return row;
 }
@@ -182,7 +185,7 @@ void OverviewPanel::listDimensions() {
     auto* grid = new QGridLayout(fields);
     grid->setContentsMargins({});
     grid->setVerticalSpacing(4);
-    const std::vector<std::string> names = freeDimensions(*session_.model.revision()->model);
+    const std::vector<std::string> names = freeDimensions(*revisions_.model());
     constexpr std::size_t longestInPairs = 9;
     const int across =
         std::ranges::all_of(names, [](const auto& name) { return name.size() <= longestInPairs; }) ? 2 : 1;
@@ -194,11 +197,11 @@ void OverviewPanel::listDimensions() {
         input->setAccessibleName("Size of " + shown(name));
         input->setToolTip(plainToolTip("The size to assume for " + shown(name)));
         input->setValidator(new QRegularExpressionValidator(QRegularExpression("[0-9]{0,9}"), input));
-        if (const auto given = inspection_.sizes().find(name); given != inspection_.sizes().end())
+        if (const auto given = revisions_.sizes().find(name); given != revisions_.sizes().end())
             input->setText(QString::number(given->second));
         connect(input, &QLineEdit::textEdited, this, [this, name](const QString& text) {
-            inspection_.setSize(name, text.isEmpty() ? std::nullopt
-                                                     : std::optional<std::int64_t>(text.toLongLong()));
+            revisions_.setSize(name, text.isEmpty() ? std::nullopt
+                                                    : std::optional<std::int64_t>(text.toLongLong()));
         });
         grid->addWidget(makeLabel("muted", fontMetrics().elidedText(shown(name), Qt::ElideMiddle, 200)),
                         place / across, 2 * (place % across));
@@ -225,10 +228,10 @@ std::optional<Breakdown> OverviewPanel::breakDown(const Costs& costs) const {
     std::vector<NodeId> nodes;
     if (scope_ == Scope::Selection)
         nodes = selection_.selectedNodes();
-    else if (session_.match.pick())
-        nodes = session_.match.pick()->nodes;
-    else if (session_.match.answer())
-        nodes = session_.match.answer()->nodes();
+    else if (match_.pick())
+        nodes = match_.pick()->nodes;
+    else if (match_.answer())
+        nodes = match_.answer()->nodes();
     return nodes.empty() ? std::nullopt : std::optional(breakdownOf(costs, nodes));
 }
 
@@ -247,7 +250,7 @@ void OverviewPanel::refresh() {
         tiles_[place]->setToolTip(nameOf(measure) + ": " + exact);
         tiles_[place]->setAccessibleDescription(exact);
     }
-    colours_->setChecked(inspection_.coloursGraph());
+    colours_->setChecked(inspection_.colouredBy() != nullptr);
     table_->clear();
     firstGap_ = {};
     setLook(notice_, breakdown ? "warning" : "muted");
@@ -267,7 +270,7 @@ void OverviewPanel::refresh() {
 void OverviewPanel::explainGaps(const Totals& totals) {
     const bool lacksSizes =
         !std::ranges::all_of(freeDimensions(*inspection_.costs()->model),
-                             [&](const std::string& name) { return inspection_.sizes().contains(name); });
+                             [&](const std::string& name) { return revisions_.sizes().contains(name); });
     const std::array reasons{"", lacksSizes ? " for want of the sizes above" : " of unknown shape",
                              " of an unknown operator", " that may run any number of times"};
     QStringList parts;
@@ -286,7 +289,7 @@ void OverviewPanel::fillTable(const Breakdown& breakdown) {
     std::ranges::stable_sort(rows, std::greater<>(), [&](const auto& row) {
         return std::tuple(row.second[measure].known, row.second[measure].unknownTerms, row.second.nodeCount);
     });
-    const Theme& theme = session_.view.theme();
+    const Theme& theme = view_.theme();
     const Amount& whole = breakdown.all[measure];
     for (const auto& [type, totals] : rows) {
         const Amount& amount = totals[measure];

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ui/document/graph_selection.h"
 #include "ui/inspector/inspection.h"
-#include "ui/models/graph_selection.h"
 
 #include <QWidget>
 
@@ -20,7 +20,8 @@ class OverviewPanel : public QWidget {
 public:
     enum class Scope : std::uint8_t { Model, Selection, Match };
 
-    OverviewPanel(Session& session, GraphSelection& selection, Inspection& inspection);
+    OverviewPanel(Revisions& revisions, MatchSession& match, ViewSession& view, GraphSelection& selection,
+                  Inspection& inspection);
 
     void setScope(Scope scope);
 
@@ -37,7 +38,9 @@ private:
     void explainGaps(const Totals& totals);
     void fillTable(const Breakdown& breakdown);
 
-    Session& session_;
+    Revisions& revisions_;
+    MatchSession& match_;
+    ViewSession& view_;
     GraphSelection& selection_;
     Inspection& inspection_;
     Scope scope_ = Scope::Model;

@@ -1,9 +1,9 @@
 #include "ui/inspector/problems_panel.h"
 
 #include "core/io/load_model.h"
-#include "ui/panels/tables.h"
 #include "ui/render/strings.h"
 #include "ui/widgets/looks.h"
+#include "ui/widgets/tables.h"
 
 #include <QBoxLayout>
 #include <QListWidget>
@@ -31,8 +31,10 @@ QString summaryOf(const Diagnosis& diagnosis) {
 
 } // namespace
 
-ProblemsPanel::ProblemsPanel(Session& session, GraphSelection& selection, const Inspection& inspection)
-    : session_(session),
+ProblemsPanel::ProblemsPanel(const Revisions& revisions, ViewSession& view, GraphSelection& selection,
+                             const Inspection& inspection)
+    : revisions_(revisions),
+      view_(view),
       selection_(selection),
       inspection_(inspection),
       summary_(makeLabel("muted")),
@@ -60,9 +62,11 @@ void ProblemsPanel::refill() {
     }
     setLook(summary_, diagnosis != nullptr && !diagnosis->problems.empty() ? "summary" : "muted");
     summary_->setText(diagnosis != nullptr ? summaryOf(*diagnosis) : "Not checked yet.");
+    const std::size_t count = diagnosis != nullptr ? diagnosis->problems.size() : 0;
+    setWindowTitle(count > 0 ? QString("Problems (%1)").arg(count) : QString());
     if (diagnosis == nullptr)
         return;
-    const Model& model = *session_.model.revision()->model;
+    const Model& model = *revisions_.model();
     for (const Problem& problem :
          std::span(diagnosis->problems).first(std::min(diagnosis->problems.size(), mostListed))) {
         QString detail = problem.severity == Problem::Severity::Error ? "Error" : "Warning";
@@ -82,7 +86,7 @@ void ProblemsPanel::goTo(int row) {
     const Problem& problem = inspection_.diagnosis()->problems.at(static_cast<std::size_t>(row));
     const Item place = problem.node ? Item(problem.node) : (problem.value ? Item(problem.value) : Item());
     selection_.choose(place);
-    session_.view.reveal({place});
+    view_.reveal({place});
 }
 
 void ProblemsPanel::goToNext() {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ui/document/graph_selection.h"
 #include "ui/inspector/inspection.h"
-#include "ui/models/graph_selection.h"
 
 #include <QWidget>
 
@@ -15,7 +15,8 @@ class ProblemsPanel : public QWidget {
     Q_OBJECT
 
 public:
-    ProblemsPanel(Session& session, GraphSelection& selection, const Inspection& inspection);
+    ProblemsPanel(const Revisions& revisions, ViewSession& view, GraphSelection& selection,
+                  const Inspection& inspection);
 
     /// From the last, the first.
     void goToNext();
@@ -24,7 +25,8 @@ private:
     void refill();
     void goTo(int row);
 
-    Session& session_;
+    const Revisions& revisions_;
+    ViewSession& view_;
     GraphSelection& selection_;
     const Inspection& inspection_;
     QLabel* summary_;

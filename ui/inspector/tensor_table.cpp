@@ -2,9 +2,9 @@
 
 #include "core/graph/encoding.h"
 #include "core/measure/element_reader.h"
-#include "ui/panels/tables.h"
 #include "ui/render/strings.h"
 #include "ui/widgets/looks.h"
+#include "ui/widgets/tables.h"
 
 #include <QBoxLayout>
 #include <QHeaderView>

@@ -98,7 +98,7 @@ Result<Picture> Figures::pictureOfStep(std::size_t place) {
             return errorOf(scene);
         traceScene_ = *scene;
     }
-    Picture picture{traceScene_, Overlay(*traceScene_, highlightOf(*source_.trace, place))};
+    Picture picture{traceScene_, Overlay(*traceScene_, *layerOf(*source_.trace, place).marks)};
     // A frame is a window of one size that follows the search. Badges reach beyond the boxes.
     const QRectF whole = picture.extent().adjusted(-50, 0, 20, 0);
     QRectF window(QPointF(),
@@ -115,18 +115,20 @@ Result<Picture> Figures::pictureOfStep(std::size_t place) {
 
 Result<std::vector<Picture>> Figures::picturesOn(std::size_t place) {
     const auto alone = [](Picture picture) { return std::vector{std::move(picture)}; };
-    const auto lit = [&](const View& view, const Highlight& highlight) {
+    const auto lit = [&](const View& view, const Highlight& highlight, const Shader& fill) {
         return layOut(view).map(
-            [&](const ScenePtr& scene) { return alone({scene, Overlay(*scene, highlight)}); });
+            [&](const ScenePtr& scene) { return alone({scene, Overlay(*scene, highlight, fill)}); });
     };
     Highlight matches(*source_.revision->model);
     std::vector<Picture> sheet;
     switch (options_.scope) {
-    case Scope::WholeGraph: return lit(source_.view, *source_.highlight);
+    case Scope::WholeGraph:
+        return lit(source_.view, *source_.colouring.marks(*source_.revision->model),
+                   source_.colouring.fill());
     case Scope::VisiblePart: return alone(source_.visiblePart);
     case Scope::AllMatches:
         matches.add(*source_.answer);
-        return lit({.only = source_.answer->nodes(), .context = options_.context}, matches);
+        return lit({.only = source_.answer->nodes(), .context = options_.context}, matches, {});
     case Scope::Picked: return pictureOf(*source_.pick).map(alone);
     case Scope::EachMatch: return pictureOf(picks_[place]).map(alone);
     case Scope::Steps: return pictureOfStep(place).map(alone);
@@ -142,23 +144,24 @@ Result<std::vector<Picture>> Figures::picturesOn(std::size_t place) {
     return sheet;
 }
 
+std::vector<LegendKey> Figures::keys() const {
+    if (options_.scope == Scope::Steps)
+        return layerOf(*source_.trace, 0).keys;
+    if (options_.scope != Scope::WholeGraph && options_.scope != Scope::VisiblePart)
+        return keysOf(*source_.answer);
+    std::vector<LegendKey> keys;
+    for (const auto& [priority, layer] : source_.colouring.shown())
+        keys.insert(keys.begin(), layer->keys.begin(), layer->keys.end());
+    return keys;
+}
+
 Result<Page> Figures::page(std::size_t place) {
     if (control_.stopped())
         return cancelled();
     return picturesOn(place).map([&](std::vector<Picture> pictures) {
         Page page{std::move(pictures), options_.theme, options_.isTransparent};
-        const bool showsPins = options_.scope == Scope::WholeGraph || options_.scope == Scope::VisiblePart;
-        if (options_.hasLegend && options_.scope == Scope::Steps) {
-            page.legend = traceLegend(*page.theme);
-        } else if (options_.hasLegend) {
-            const Shading& shading = page.pictures.front().overlay.shading();
-            if (shading.boxes.empty() || (source_.answer && source_.answer->count() > 0))
-                page.legend = legendOf(*page.pictures.front().scene, source_.answer.get(), *page.theme);
-            if (!shading.boxes.empty())
-                std::ranges::copy(shadingLegend(shading, *page.theme), std::back_inserter(page.legend));
-            for (const auto& [title, ink] : showsPins ? source_.pins : decltype(source_.pins)())
-                page.legend.push_back({title, page.theme->colorOf(ink)});
-        }
+        if (options_.hasLegend)
+            page.legend = legendOf(page.pictures.front(), keys(), *page.theme);
         if (options_.hasCaption)
             page.code = source_.queryText.trimmed();
         if (options_.scope == Scope::Steps) {

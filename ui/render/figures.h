@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/trace/trace.h"
+#include "ui/render/colouring.h"
 #include "ui/render/picture_formats.h"
 
 namespace opscope {
@@ -37,11 +38,9 @@ struct FigureOptions {
 struct FigureSource {
     RevisionPtr revision;
     std::shared_ptr<LayoutEngine> engine;
-    /// For the whole graph: its folding, and what is lit in it, with the legend's words for the pinned
-    /// queries.
+    /// For the whole graph: its folding, and what is lit in it.
     View view;
-    std::shared_ptr<const Highlight> highlight;
-    std::vector<std::pair<QString, Ink>> pins;
+    Colouring colouring;
     Picture visiblePart;
     std::shared_ptr<const Answer> answer;
     std::optional<Pick> pick;
@@ -79,6 +78,7 @@ private:
     Result<Picture> pictureOf(const Pick& pick);
     Result<Picture> pictureOfStep(std::size_t place);
     Result<std::vector<Picture>> picturesOn(std::size_t place);
+    std::vector<LegendKey> keys() const;
     QString titleOf(const Pick& pick) const;
 
     FigureSource source_;

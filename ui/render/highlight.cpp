@@ -49,6 +49,33 @@ void Highlight::divide(Division division) {
         mark.tally = 0;
 }
 
+void Highlight::layOver(const Highlight& upper, bool dimsTheRest) {
+    if (upper.isEmpty_)
+        return;
+    // A closed group has one count, which must not mix nodes with matches or parts.
+    const bool takesCounts = dimsTheRest || upper.countsMatches_ || !upper.division_.partOf.empty();
+    const auto cover = [&](Mark& lower, const Mark& mark) {
+        const auto pins = static_cast<std::uint8_t>(lower.pins | mark.pins);
+        if (mark.ink != Ink::None || (lower.ink == Ink::None && mark.emphasis == Emphasis::Plain)) {
+            lower = mark;
+        } else {
+            lower.tally = takesCounts ? mark.tally : lower.tally;
+            if (dimsTheRest)
+                lower.emphasis = lower.ink == Ink::None ? Emphasis::Dimmed : Emphasis::Aside;
+        }
+        lower.pins = pins;
+    };
+    for (std::size_t node = 0; node < nodes_.size(); ++node)
+        cover(nodes_[node], upper.nodes_[node]);
+    for (std::size_t edge = 0; edge < edges_.size(); ++edge)
+        cover(edges_[edge], upper.edges_[edge]);
+    badges_.insert(badges_.end(), upper.badges_.begin(), upper.badges_.end());
+    if (!upper.division_.partOf.empty())
+        division_ = upper.division_;
+    countsMatches_ = upper.countsMatches_;
+    isEmpty_ = false;
+}
+
 void Highlight::ring(NodeId node, Ink ink) {
     Mark& mark = nodes_[node.index];
     mark = {Emphasis::Lit, ink, mark.isGrouped, {}, mark.pins, 1};

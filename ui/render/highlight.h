@@ -2,7 +2,6 @@
 
 #include "core/explain/explain.h"
 #include "ui/render/ink.h"
-#include "ui/render/shading.h"
 
 #include <QStringList>
 
@@ -81,6 +80,9 @@ public:
     /// From now on a closed group tells which parts it holds, and not how many nodes.
     void divide(Division division);
 
+    /// Takes what `upper` marks in place of what is here. With `dimsTheRest`, all else fades.
+    void layOver(const Highlight& upper, bool dimsTheRest);
+
     bool isEmpty() const { return isEmpty_; }
     /// Whether tallies count matches, not nodes.
     bool countsMatches() const { return countsMatches_; }
@@ -88,9 +90,6 @@ public:
     const Mark& mark(NodeId producer, NodeId consumer) const;
     const std::vector<Badge>& badges() const { return badges_; }
     const Division& division() const { return division_; }
-
-    /// If set, it colours the boxes, and none is dimmed.
-    Shader shader;
 
 private:
     void lightEdges(NodeId consumer, const Mark& mark, const std::function<bool(NodeId producer)>& joins);

@@ -1,8 +1,5 @@
 #include "ui/render/legend.h"
 
-#include "ui/render/strings.h"
-
-#include "ui/render/trace_highlight.h"
 #include <set>
 
 namespace opscope {
@@ -25,18 +22,16 @@ std::vector<LegendEntry> familyLegend(const Scene& scene, const Theme& theme) {
 
 } // namespace
 
-std::vector<LegendEntry> legendOf(const Scene& scene, const Answer* answer, const Theme& theme) {
-    if (answer == nullptr || answer->count() == 0)
-        return familyLegend(scene, theme);
-    if (answer->walk() != nullptr)
-        return {{"start", theme.start}, {"relay", theme.relay}, {"end", theme.end}};
-    if (answer->cone() != nullptr)
-        return {{"root", theme.start}, {"reached, numbered in visiting order", theme.relay}};
-    std::vector<LegendEntry> entries{{answer->kind() == QueryKind::Repeat ? "chain" : "match", theme.relay}};
-    const std::vector<std::string>& labels = answer->matches()->labels;
-    for (std::size_t place = 0; place < labels.size(); ++place)
-        entries.push_back({(answer->kind() == QueryKind::Graph ? "" : "$") + shown(labels[place]),
-                           theme.colorOf(paletteInk(place))});
+std::vector<LegendEntry> legendOf(const Picture& picture, std::span<const LegendKey> keys,
+                                  const Theme& theme) {
+    const Shading& shading = picture.overlay.shading();
+    if (keys.empty() && shading.boxes.empty())
+        return familyLegend(*picture.scene, theme);
+    std::vector<LegendEntry> entries;
+    for (const LegendKey& key : keys)
+        entries.push_back({key.text, theme.colorOf(key.ink)});
+    if (!shading.boxes.empty())
+        std::ranges::copy(shadingLegend(shading, theme), std::back_inserter(entries));
     return entries;
 }
 
@@ -49,13 +44,6 @@ std::vector<LegendEntry> shadingLegend(const Shading& shading, const Theme& them
     if (std::ranges::count(shading.boxes, Shading::unknown, &Shading::Box::level) > 0)
         entries.push_back({"unknown", shadeColor(Shading::unknown, theme)});
     return entries;
-}
-
-std::vector<LegendEntry> traceLegend(const Theme& theme) {
-    return {{"current node", theme.start},
-            {"so far", theme.relay},
-            {"found", theme.colorOf(foundInk)},
-            {"dead branch", theme.error}};
 }
 
 } // namespace opscope

@@ -1,14 +1,14 @@
 #pragma once
 
+#include "ui/render/colouring.h"
 #include "ui/render/page.h"
 
 namespace opscope {
 
-/// What the colours of `answer` mean; without one that matches, those of the operators in the scene.
-std::vector<LegendEntry> legendOf(const Scene& scene, const Answer* answer, const Theme& theme);
+/// The keys and the shading; where there is neither, the colours of the operators in the picture.
+std::vector<LegendEntry> legendOf(const Picture& picture, std::span<const LegendKey> keys,
+                                  const Theme& theme);
 
 std::vector<LegendEntry> shadingLegend(const Shading& shading, const Theme& theme);
-
-std::vector<LegendEntry> traceLegend(const Theme& theme);
 
 } // namespace opscope

@@ -23,9 +23,10 @@ void hold(Overlay::BoxMark& box, std::uint32_t count, Ink ink, const Overlay::Ma
 
 } // namespace
 
-Overlay::Overlay(const Scene& scene, const Highlight& highlight) : countsMatches_(highlight.countsMatches()) {
-    if (highlight.shader)
-        shading_ = highlight.shader(scene);
+Overlay::Overlay(const Scene& scene, const Highlight& highlight, const Shader& fill)
+    : countsMatches_(highlight.countsMatches()) {
+    if (fill)
+        shading_ = fill(scene);
     if (highlight.isEmpty())
         return;
     const Diagram& diagram = scene.diagram();
@@ -119,11 +120,12 @@ Overlay::markParts(const Scene& scene, const Highlight::Division& division) {
     std::vector<std::pair<std::uint32_t, Badge>> badges;
     for (const auto& [box, parts] : partsInGroup) {
         const bool isMixed = parts.size() > 1;
-        if (isMixed)
-            boxes_[box].heldInk = Ink::Relay;
-        badges.push_back({box,
-                          {isMixed ? QString("%1 parts").arg(parts.size()) : division.labels[*parts.begin()],
-                           boxes_[box].heldInk}});
+        const Ink ink = isMixed ? Ink::Relay : paletteInk(*parts.begin());
+        // A layer above the partition may have marked something in it.
+        if (boxes_[box].heldMatches == 0)
+            boxes_[box].heldInk = ink;
+        badges.push_back(
+            {box, {isMixed ? QString("%1 parts").arg(parts.size()) : division.labels[*parts.begin()], ink}});
     }
     return badges;
 }

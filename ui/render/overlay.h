@@ -2,6 +2,7 @@
 
 #include "ui/render/highlight.h"
 #include "ui/render/scene.h"
+#include "ui/render/shading.h"
 
 namespace opscope {
 
@@ -32,7 +33,7 @@ public:
     };
 
     Overlay() = default;
-    Overlay(const Scene& scene, const Highlight& highlight);
+    Overlay(const Scene& scene, const Highlight& highlight, const Shader& fill = {});
 
     BoxMark box(std::uint32_t index) const { return boxes_.empty() ? BoxMark{plain} : boxes_[index]; }
     Mark wire(std::uint32_t index) const { return wires_.empty() ? plain : wires_[index]; }

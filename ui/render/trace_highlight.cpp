@@ -19,7 +19,7 @@ void addPathCounts(Highlight& highlight, const Trace& trace, std::size_t place) 
 
 } // namespace
 
-Highlight highlightOf(const Trace& trace, std::size_t place) {
+Layer layerOf(const Trace& trace, std::size_t place) {
     const TraceStep& step = trace.steps()[place];
     const TraceState state = trace.stateAt(place);
     const QueryKind kind = trace.query().kind();
@@ -56,7 +56,13 @@ Highlight highlightOf(const Trace& trace, std::size_t place) {
     highlight.addLabels(trace.labels(), step.bindings, held);
     if (!trace.pathCounts().empty())
         addPathCounts(highlight, trace, place);
-    return highlight;
+    return {"Step of the search",
+            {{"current node", Ink::Start},
+             {"so far", Ink::Relay},
+             {"found", foundInk},
+             {"dead branch", Ink::Fault}},
+            std::make_shared<const Highlight>(std::move(highlight)),
+            true};
 }
 
 } // namespace opscope

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/trace/trace.h"
-#include "ui/render/highlight.h"
+#include "ui/render/colouring.h"
 
 namespace opscope {
 
@@ -9,6 +9,6 @@ namespace opscope {
 constexpr Ink foundInk = paletteInk(4);
 
 /// One step of a search: the current node, the path or match so far, dead branches and what has been found.
-Highlight highlightOf(const Trace& trace, std::size_t place);
+Layer layerOf(const Trace& trace, std::size_t place);
 
 } // namespace opscope

@@ -24,42 +24,32 @@ ProgressStrip::ProgressStrip() : label_(makeLabel("muted")), bar_(new QProgressB
     delay_.setInterval(std::chrono::milliseconds(200));
     connect(&delay_, &QTimer::timeout, this, &QWidget::show);
     connect(cancel, &QToolButton::clicked, this, [this] {
-        if (const Watched* watched = foremost()) {
-            watched->runner->cancel();
-            if (watched->whenCancelled)
-                watched->whenCancelled();
-        }
+        if (activities_)
+            activities_->cancel();
     });
     hide();
 }
 
-void ProgressStrip::watch(JobRunner& runner, const QString& activity, std::function<void()> whenCancelled) {
-    watched_.push_back({&runner, activity, std::move(whenCancelled)});
-    connect(&runner, &JobRunner::aborted, this, &ProgressStrip::aborted);
-    connect(&runner, &JobRunner::busyChanged, this, &ProgressStrip::refresh);
-    connect(&runner, &JobRunner::progressed, this, [this, &runner](const QString& stage, double fraction) {
-        if (foremost() == nullptr || foremost()->runner != &runner)
-            return;
+void ProgressStrip::follow(Activities& activities) {
+    if (activities_)
+        disconnect(activities_, nullptr, this, nullptr);
+    activities_ = &activities;
+    connect(&activities, &Activities::changed, this, &ProgressStrip::refresh);
+    connect(&activities, &Activities::progressed, this, [this](const QString& stage, double fraction) {
         label_->setText(stage + "…");
         bar_->setMaximum(100);
         bar_->setValue(qRound(fraction * 100));
     });
-}
-
-const ProgressStrip::Watched* ProgressStrip::foremost() const {
-    const auto found =
-        std::ranges::find_if(watched_, [](const Watched& watched) { return watched.runner->busy(); });
-    return found == watched_.end() ? nullptr : &*found;
+    refresh();
 }
 
 void ProgressStrip::refresh() {
-    const Watched* watched = foremost();
-    if (watched == nullptr) {
+    if (!activities_->isBusy()) {
         delay_.stop();
         hide();
         return;
     }
-    label_->setText(watched->activity + "…");
+    label_->setText(activities_->title() + "…");
     bar_->setMaximum(0);
     if (isHidden() && !delay_.isActive())
         delay_.start();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/jobs/job_runner.h"
+#include "ui/jobs/activities.h"
 
 #include <QTimer>
 #include <QWidget>
@@ -17,25 +17,13 @@ class ProgressStrip : public QWidget {
 public:
     ProgressStrip();
 
-    /// `whenCancelled` runs if the user cancels this runner's work.
-    void watch(JobRunner& runner, const QString& activity, std::function<void()> whenCancelled = {});
-
-signals:
-    /// From any runner that it watches.
-    void aborted(const QString& reason);
+    /// In place of those that it has shown so far.
+    void follow(Activities& activities);
 
 private:
-    struct Watched {
-        JobRunner* runner;
-        QString activity;
-        std::function<void()> whenCancelled;
-    };
-
-    /// The first that is busy, if any.
-    const Watched* foremost() const;
     void refresh();
 
-    std::vector<Watched> watched_;
+    QPointer<Activities> activities_;
     QLabel* label_;
     QProgressBar* bar_;
     QTimer delay_;

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "ui/models/graph_selection.h"
-#include "ui/session/session.h"
+#include <QString>
 
 class QLabel;
 class QPushButton;
@@ -16,11 +15,5 @@ QPushButton* makePushButton(const char* name, const QString& text);
 /// A wrapping label for warnings and errors. It is hidden while it has nothing to say.
 QLabel* makeNotice(const char* name);
 void setNotice(QLabel& notice, const QString& text, bool isError = false);
-
-/// Core's warnings as one text.
-QString asSentences(const std::vector<std::string>& messages, const QString& between = " ");
-
-/// The open model's name without its ending, then `ending`.
-QString nameAfterModel(const Session& session, const QString& ending);
 
 } // namespace opscope

@@ -24,48 +24,11 @@ constexpr int allMatches = 0;
 constexpr int currentMatch = 1;
 constexpr int selected = 2;
 
-bool isOpen(const Port& port) {
-    return port.isAssumed || (!port.type.shape && port.type.container.empty());
-}
-
 } // namespace
 
-struct ExtractDialog::Preview {
-    Extraction submodel;
-    Footprint footprint;
-    /// The ports whose type the model does not tell in full.
-    std::set<std::string> open;
-
-    static Result<std::shared_ptr<const Preview>> make(const ModelPtr& model,
-                                                       const std::vector<NodeId>& nodes,
-                                                       ExtractOptions options, const StatedTypes& stated) {
-        Result<Extraction> submodel = extract(model, nodes, options);
-        if (!submodel)
-            return errorOf(submodel);
-        std::set<std::string> open;
-        for (const std::vector<Port>* ports : {&submodel->inputs, &submodel->outputs}) {
-            for (const Port& port : *ports) {
-                if (isOpen(port) && open.insert(port.name).second && stated.contains(port.name))
-                    options.types.insert(*stated.find(port.name));
-            }
-        }
-        if (!options.types.empty())
-            submodel = extract(model, nodes, options);
-        if (!submodel)
-            return errorOf(submodel);
-        return footprintOf(submodel->blueprint).map([&](const Footprint& footprint) {
-            return std::make_shared<const Preview>(Preview{std::move(*submodel), footprint, open});
-        });
-    }
-};
-
-ExtractDialog::ExtractDialog(Session& session, GraphSelection& selection, Transforms& transforms,
-                             QWidget* parent)
+ExtractDialog::ExtractDialog(Document& document, QWidget* parent)
     : QDialog(parent),
-      session_(session),
-      selection_(selection),
-      transforms_(transforms),
-      jobs_(transforms.jobs(Transforms::Work::Cutting)),
+      document_(document),
       scopes_(new QButtonGroup(this)),
       between_(new QCheckBox("The nodes that lie &between these")),
       toInputs_(new QCheckBox("Everything back to the model's &inputs")),
@@ -78,14 +41,15 @@ ExtractDialog::ExtractDialog(Session& session, GraphSelection& selection, Transf
     setWindowTitle("Extract a Model");
     buildLayout();
     resize(700, 580);
+    document.activities.watch(jobs_, "Cutting");
 
     connect(scopes_, &QButtonGroup::idClicked, this, &ExtractDialog::refresh);
     for (const QCheckBox* option : {between_, toInputs_})
         connect(option, &QCheckBox::toggled, this, &ExtractDialog::refresh);
     connect(ports_, &RowsModel::edited, this, &ExtractDialog::stateType, Qt::QueuedConnection);
-    connect(&session.view, &ViewSession::overlayChanged, this, &ExtractDialog::refresh);
-    connect(&selection, &GraphSelection::changed, this, &ExtractDialog::refresh);
-    connect(&session.model, &ModelSession::aboutToChange, this, [this] {
+    connect(&document.view, &ViewSession::overlayChanged, this, &ExtractDialog::refresh);
+    connect(&document.selection, &GraphSelection::changed, this, &ExtractDialog::refresh);
+    connect(&document.revisions, &Revisions::aboutToChange, this, [this] {
         stated_.clear();
         preview_.reset();
         jobs_.cancel();
@@ -159,11 +123,11 @@ void ExtractDialog::present() {
 
 std::vector<NodeId> ExtractDialog::nodesOf(int scope) const {
     if (scope == selected)
-        return selection_.selectedNodes();
-    if (!session_.match.hasMatches())
+        return document_.selection.selectedNodes();
+    if (!document_.match.hasMatches())
         return {};
-    return scope == allMatches ? session_.match.answer()->nodes()
-                               : session_.match.pick().value_or(Pick()).nodes;
+    return scope == allMatches ? document_.match.answer()->nodes()
+                               : document_.match.pick().value_or(Pick()).nodes;
 }
 
 void ExtractDialog::refresh() {
@@ -181,14 +145,19 @@ void ExtractDialog::refresh() {
         setNotice(*notice_, {});
         return;
     }
-    jobs_.start([this, model = session_.model.revision()->model, nodes = std::move(nodes), stated = stated_,
-                 options =
-                     ExtractOptions{between_->isChecked(), toInputs_->isChecked(), {}}](const Job& job) {
-        job.post([this, preview = Preview::make(model, nodes, options, stated)] { showPreview(preview); });
+    jobs_.start([this, model = document_.revisions.model(), nodes = std::move(nodes),
+                 options = ExtractionPlanOptions{
+                     {between_->isChecked(), toInputs_->isChecked(), {}}, stated_, true}](const Job& job) {
+        const auto share = [](ExtractionPlan plan) {
+            return std::make_shared<const ExtractionPlan>(std::move(plan));
+        };
+        job.post([this, preview = planExtraction(model, nodes, options, job.control).map(share)] {
+            showPreview(preview);
+        });
     });
 }
 
-void ExtractDialog::showPreview(const Result<std::shared_ptr<const Preview>>& preview) {
+void ExtractDialog::showPreview(const Result<std::shared_ptr<const ExtractionPlan>>& preview) {
     if (!preview) {
         // The table stays where a stated type is at fault, so that it can be corrected.
         if (stated_.empty()) {
@@ -200,29 +169,29 @@ void ExtractDialog::showPreview(const Result<std::shared_ptr<const Preview>>& pr
     }
     preview_ = *preview;
     const Extraction& submodel = preview_->submodel;
-    const Theme& theme = session_.view.theme();
+    const Theme& theme = document_.view.theme();
     std::vector<RowsModel::Row> rows;
     for (const auto& [role, ports] : {std::pair("Input", &submodel.inputs), {"Output", &submodel.outputs}}) {
         for (const Port& port : *ports) {
             rows.push_back({{role, shown(port.name), toQt(spellValueType(port.type))}, {port.value}, {}, {}});
-            if (preview_->open.contains(port.name))
-                rows.back().editable = isOpen(port) ? theme.warning : theme.accent;
+            if (preview_->openPorts.contains(port.name))
+                rows.back().editable = isOpenPort(port) ? theme.warning : theme.accent;
         }
     }
     ports_->setRows(std::move(rows));
     summary_->setText(toQt(
         counted(submodel.nodes.size(), "node") + " · " + counted(submodel.inputs.size(), "input") + " · " +
-        counted(submodel.outputs.size(), "output") + " · " + sizeText(preview_->footprint.bytes)));
+        counted(submodel.outputs.size(), "output") + " · " + sizeText(preview_->footprint->bytes)));
 
     std::vector<std::string> notes = submodel.warnings;
-    if (scopes_->checkedId() == allMatches && session_.match.hasMatches() &&
-        !session_.match.answer()->complete())
-        notes.push_back(session_.match.answer()->whyIncomplete());
-    const std::vector<std::string>& absent = preview_->footprint.absentWeights;
+    if (scopes_->checkedId() == allMatches && document_.match.hasMatches() &&
+        !document_.match.answer()->complete())
+        notes.push_back(document_.match.answer()->whyIncomplete());
+    const std::vector<std::string>& absent = preview_->footprint->absentWeights;
     if (!absent.empty())
         notes.insert(notes.begin(), absentWeightsWarning(absent) + ", without which the model does not run");
     const bool asks =
-        std::ranges::any_of(submodel.inputs, isOpen) || std::ranges::any_of(submodel.outputs, isOpen);
+        std::ranges::any_of(submodel.inputs, isOpenPort) || std::ranges::any_of(submodel.outputs, isOpenPort);
     setNotice(*notice_, asSentences(notes, "\n") +
                             (asks ? "\nClick a coloured type to state it, as in float32[batch,3,?]." : ""));
     save_->setText(absent.empty() ? "&Extract…" : "&Extract Without Weights…");
@@ -253,12 +222,12 @@ void ExtractDialog::save() {
                {FileChoice::Kind::Save,
                 "Extract To",
                 {"ONNX models (*.onnx)"},
-                nameAfterModel(session_, ".cut.onnx")},
+                document_.part<ModelWriter>().nameAfterModel(".cut.onnx")},
                [this, options, preview = preview_](const QString& path) {
                    const auto write = [=](const Control& control) {
                        return saveModel(preview->submodel.blueprint, toPath(path), options, control);
                    };
-                   transforms_.save(write, path);
+                   document_.part<ModelWriter>().save(write, path);
                    accept();
                });
 }

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/transform/extract.h"
+#include "core/operations/plan_extraction.h"
+#include "ui/files/model_writer.h"
 #include "ui/transform/controls.h"
 #include "ui/transform/rows_model.h"
-#include "ui/transform/transforms.h"
 
 #include <QDialog>
 
@@ -19,25 +19,21 @@ class ExtractDialog : public QDialog {
     Q_OBJECT
 
 public:
-    ExtractDialog(Session& session, GraphSelection& selection, Transforms& transforms, QWidget* parent);
+    ExtractDialog(Document& document, QWidget* parent);
 
     /// Opens on the narrowest choice of nodes that there is.
     void present();
 
 private:
-    struct Preview;
-
     void buildLayout();
     std::vector<NodeId> nodesOf(int scope) const;
     void refresh();
-    void showPreview(const Result<std::shared_ptr<const Preview>>& preview);
+    void showPreview(const Result<std::shared_ptr<const ExtractionPlan>>& preview);
     void stateType(int row, const QString& text);
     void save();
 
-    Session& session_;
-    GraphSelection& selection_;
-    Transforms& transforms_;
-    JobRunner& jobs_;
+    Document& document_;
+    JobRunner jobs_;
     QButtonGroup* scopes_;
     QCheckBox* between_;
     QCheckBox* toInputs_;
@@ -48,7 +44,7 @@ private:
     QPushButton* save_;
     /// They outlast a change of the cut, after which some may be for no port.
     StatedTypes stated_;
-    std::shared_ptr<const Preview> preview_;
+    std::shared_ptr<const ExtractionPlan> preview_;
 };
 
 } // namespace opscope

@@ -6,13 +6,13 @@
 #include "ui/transform/partition_tables.h"
 #include "ui/widgets/file_choice.h"
 #include "ui/widgets/looks.h"
+#include "ui/widgets/question.h"
 
 #include <QComboBox>
 #include <QFileInfo>
 #include <QFormLayout>
 #include <QLineEdit>
 #include <QMenu>
-#include <QMessageBox>
 #include <QPushButton>
 #include <QShortcut>
 #include <QTabWidget>
@@ -53,11 +53,10 @@ QHBoxLayout* rowOf(std::initializer_list<QWidget*> widgets) {
 
 } // namespace
 
-PartitionPanel::PartitionPanel(Session& session, GraphSelection& selection, Transforms& transforms)
-    : session_(session),
-      selection_(selection),
-      transforms_(transforms),
-      partition_(session.model, transforms.jobs(Transforms::Work::Partitioning)),
+PartitionPanel::PartitionPanel(Document& document, PartitionSession& partition)
+    : document_(document),
+      writer_(document.part<ModelWriter>()),
+      partition_(partition),
       backends_(new QLineEdit),
       usual_(new QComboBox),
       target_(new QComboBox),
@@ -92,12 +91,9 @@ PartitionPanel::PartitionPanel(Session& session, GraphSelection& selection, Tran
             &PartitionPanel::refreshButtons);
     connect(&partition_, &PartitionSession::rulesChanged, this, &PartitionPanel::showRules);
     connect(&partition_, &PartitionSession::planChanged, this, &PartitionPanel::showPlan);
-    connect(&session.view, &ViewSession::themeChanged, this, &PartitionPanel::showPlan);
-    connect(&session.misses, &MissSession::shownChanged, this, &PartitionPanel::showColours);
-    connect(&session.trace, &TraceSession::changed, this, &PartitionPanel::showColours);
-    connect(&session.query, &QuerySession::textChanged, this, &PartitionPanel::refreshButtons);
-    connect(&selection, &GraphSelection::changed, this, &PartitionPanel::refreshButtons);
-    connect(&transforms, &Transforms::partitionRulesGiven, this, &PartitionPanel::openRules);
+    connect(&document.view, &ViewSession::themeChanged, this, &PartitionPanel::showPlan);
+    connect(&document.query, &QuerySession::textChanged, this, &PartitionPanel::refreshButtons);
+    connect(&document.selection, &GraphSelection::changed, this, &PartitionPanel::refreshButtons);
     showRules();
 }
 
@@ -130,7 +126,7 @@ QLayout* PartitionPanel::buildAssigning() {
     byType->setMenu(types);
     connect(types, &QMenu::aboutToShow, this, [this, types] {
         types->clear();
-        const Model& model = *session_.model.revision()->model;
+        const Model& model = *document_.revisions.model();
         for (const auto& entry : typeCounts(model, model.mainGraph().nodes)) {
             if (entry.first != "Constant")
                 types->addAction(withoutMnemonic(shown(entry.first)) + '\t' + QString::number(entry.second),
@@ -140,11 +136,12 @@ QLayout* PartitionPanel::buildAssigning() {
     byQuery_ = makePushButton("assignQuery", "Query");
     byQuery_->setToolTip("Assign what the query in the Pattern panel matches");
     connect(byQuery_, &QPushButton::clicked, this,
-            [this] { assign(Table::Query, onOneLine(*session_.query.query())); });
+            [this] { assign(Table::Query, onOneLine(*document_.query.query())); });
     bySelection_ = makePushButton("assignSelection", "Selection");
     bySelection_->setToolTip("Assign the selected nodes and groups");
     connect(bySelection_, &QPushButton::clicked, this, [this] {
-        assign(Table::Query, queryForNodes(*session_.model.revision()->model, selection_.selectedNodes()));
+        assign(Table::Query,
+               queryForNodes(*document_.revisions.model(), document_.selection.selectedNodes()));
     });
     remove_ = makePushButton("removeRule", "Remove");
     remove_->setToolTip("Remove the selected rules");
@@ -169,8 +166,8 @@ QWidget* PartitionPanel::buildResults() {
                         return;
                     const std::vector<Item> items = table->row(index.row()).items;
                     if (table == crossings_)
-                        selection_.choose(items.front());
-                    session_.view.reveal(items);
+                        document_.selection.choose(items.front());
+                    document_.view.reveal(items);
                 });
     }
     return tabs;
@@ -205,34 +202,33 @@ void PartitionPanel::removeSelectedRules() {
     partition_.setRules(std::move(rules));
 }
 
-void PartitionPanel::openRules(const QString& path) {
+bool PartitionPanel::openRules(const QString& path) {
     Result<PartFile> rules = readPartFile(toPath(path));
     if (!rules) {
-        emit transforms_.failed(asSentence("could not open " + rules.error().message));
-        return;
+        emit document_.notices.failed(asSentence("could not open " + rules.error().message));
+        return false;
     }
     partition_.setRules(std::move(*rules));
     partition_.noteStored();
-    emit rulesOpened();
+    return true;
 }
 
 void PartitionPanel::saveRules() {
     askForFile(
-        this,
-        {FileChoice::Kind::Save, "Save Partition Rules", {partFilter}, nameAfterModel(session_, ".part")},
+        this, {FileChoice::Kind::Save, "Save Partition Rules", {partFilter}, writer_.nameAfterModel(".part")},
         [this](const QString& path) {
             const Result<void> written =
                 saveFile(toPath(path), encodePartFile(partition_.rules())).map([this] {
                     partition_.noteStored();
                 });
-            emit written ? transforms_.finished("Saved " + path)
-                         : transforms_.failed(asSentence(written.error().message));
+            emit written ? document_.notices.mentioned("Saved " + path)
+                         : document_.notices.failed(asSentence(written.error().message));
         });
 }
 
 void PartitionPanel::saveParts() {
     const auto saveTo = [this, plan = partition_.plan()](const QString& folder) {
-        transforms_.save(
+        writer_.save(
             [=](const Control& control) {
                 return savePartition(plan->partition, toPath(folder), {}, control);
             },
@@ -240,20 +236,16 @@ void PartitionPanel::saveParts() {
     };
     askForFile(this, {FileChoice::Kind::Folder, "Save Parts In", {}, {}},
                [this, saveTo](const QString& folder) {
-                   if (!QFileInfo::exists(folder + '/' + nameAfterModel(session_, ".conn.json"))) {
+                   if (!QFileInfo::exists(folder + '/' + writer_.nameAfterModel(".conn.json"))) {
                        saveTo(folder);
                        return;
                    }
-                   auto* question =
-                       new QMessageBox(QMessageBox::Question, "Opscope",
-                                       "This folder holds a partition of this model already. Replace it?",
-                                       QMessageBox::Yes | QMessageBox::Cancel, this);
-                   question->setAttribute(Qt::WA_DeleteOnClose);
-                   connect(question, &QDialog::finished, this, [saveTo, folder](int answer) {
-                       if (answer == QMessageBox::Yes)
-                           saveTo(folder);
-                   });
-                   question->open();
+                   askQuestion(this, "replaceParts",
+                               "This folder holds a partition of this model already. Replace it?",
+                               QMessageBox::Yes | QMessageBox::Cancel, [saveTo, folder](int button) {
+                                   if (button == QMessageBox::Yes)
+                                       saveTo(folder);
+                               });
                });
 }
 
@@ -280,36 +272,26 @@ void PartitionPanel::showPlan() {
     // What is shown stays while its successor is worked out, so that it does not flicker.
     if (!plan && partition_.fault().isEmpty() && partition_.jobs().busy())
         return;
-    const Theme& theme = session_.view.theme();
+    const Theme& theme = document_.view.theme();
     using Rows = std::vector<RowsModel::Row>;
     rules_->setRows(ruleRows(partition_.rules(), plan.get()));
     parts_->setRows(plan ? partRows(plan->partition, theme) : Rows());
     crossings_->setRows(plan ? crossingRows(plan->partition, theme) : Rows());
     summary_->setText(plan ? summaryOf(plan->partition) : "No parts");
-    showColours();
     if (!plan) {
         setNotice(*notice_, partition_.fault(), true);
         return;
     }
-    std::vector<std::string> warnings = plan->assignment.warnings;
-    warnings.insert(warnings.end(), plan->partition.warnings.begin(), plan->partition.warnings.end());
-    const QString all = asSentences(warnings, "\n");
+    const QString all = asSentences(plan->warnings, "\n");
     constexpr int longest = 220;
     setNotice(*notice_, all.size() > longest ? all.left(longest) + "…" : all);
     notice_->setToolTip(plainToolTip(all));
 }
 
-void PartitionPanel::showColours() {
-    const bool wereShown = colours_ && session_.view.highlight() == colours_;
-    colours_ = partition_.plan() ? partition_.plan()->colours : nullptr;
-    if (colours_ ? session_.misses.shown() == nullptr && !session_.trace.isOpen() : wereShown)
-        session_.view.showInstead(colours_);
-}
-
 void PartitionPanel::refreshButtons() {
     const bool hasTarget = target_->count() > 0;
-    byQuery_->setEnabled(hasTarget && session_.query.query() && !session_.query.error());
-    bySelection_->setEnabled(hasTarget && selection_.hasNodes());
+    byQuery_->setEnabled(hasTarget && document_.query.query() && !document_.query.error());
+    bySelection_->setEnabled(hasTarget && document_.selection.hasNodes());
     remove_->setEnabled(rulesView_->selectionModel()->hasSelection());
     saveParts_->setEnabled(partition_.plan() != nullptr);
 }

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "ui/files/model_writer.h"
 #include "ui/transform/controls.h"
 #include "ui/transform/partition_session.h"
 #include "ui/transform/rows_model.h"
-#include "ui/transform/transforms.h"
 
 #include <QWidget>
 
@@ -12,24 +12,17 @@ class QLineEdit;
 
 namespace opscope {
 
-/// Assigns backends, and lists the parts and the tensors between them. While it is shown, the graph is
-/// coloured by part.
+/// Assigns backends, and lists the parts and the tensors between them.
 class PartitionPanel : public QWidget {
     Q_OBJECT
 
 public:
-    PartitionPanel(Session& session, GraphSelection& selection, Transforms& transforms);
+    PartitionPanel(Document& document, PartitionSession& partition);
 
-    /// A tab behind another still counts as visible to Qt, so the dock has to say.
-    void setActive(bool active) { partition_.setActive(active); }
-
-    PartitionSession& partition() { return partition_; }
-
-signals:
-    void rulesOpened();
+    /// Whether the file could be read.
+    bool openRules(const QString& path);
 
 private:
-    void openRules(const QString& path);
     QLayout* buildBackends();
     QLayout* buildAssigning();
     QWidget* buildResults();
@@ -40,13 +33,11 @@ private:
     void saveParts();
     void showRules();
     void showPlan();
-    void showColours();
     void refreshButtons();
 
-    Session& session_;
-    GraphSelection& selection_;
-    Transforms& transforms_;
-    PartitionSession partition_;
+    Document& document_;
+    ModelWriter& writer_;
+    PartitionSession& partition_;
     QLineEdit* backends_;
     QComboBox* usual_;
     QComboBox* target_;
@@ -58,7 +49,6 @@ private:
     QTreeView* rulesView_;
     RowsModel* parts_;
     RowsModel* crossings_;
-    std::shared_ptr<const Highlight> colours_;
     QLabel* summary_;
     QLabel* notice_;
 };

@@ -9,29 +9,26 @@ namespace opscope {
 namespace {
 
 Result<PartitionSession::Plan> planFor(const ModelPtr& model, const PartFile& rules, const Control& control) {
-    return assignBackends(*model, rules, control).and_then([&](const Assignment& assignment) {
-        return partition(model, assignment, {}, control).map([&](Partition parts) {
-            auto colours = std::make_shared<const Highlight>(highlightOf(parts));
-            return PartitionSession::Plan{assignment, std::move(parts), std::move(colours)};
-        });
-    });
+    WithWarnings<PartitionPlan> made = planPartition(model, rules, {}, control);
+    if (!made.result)
+        return errorOf(made.result);
+    Layer colours = layerOf(made.result->partition);
+    return PartitionSession::Plan{std::move(*made.result), messagesOf(made.warnings), std::move(colours)};
 }
 
 } // namespace
 
-PartitionSession::PartitionSession(const ModelSession& model, JobRunner& jobs) : model_(model), jobs_(jobs) {
-    connect(&model, &ModelSession::changed, this, &PartitionSession::run);
-    connect(&jobs, &JobRunner::busyChanged, this, [this] {
+PartitionSession::PartitionSession(const Revisions& revisions, ViewSession& view)
+    : revisions_(revisions), view_(view) {
+    connect(&revisions, &Revisions::aboutToChange, this, [this] { plan_.reset(); });
+    connect(&revisions, &Revisions::changed, this, &PartitionSession::run);
+    connect(&jobs_, &JobRunner::busyChanged, this, [this] {
         if (isActive_ && !jobs_.busy() && !plan_ && fault_.isEmpty()) {
             fault_ = "Partitioning was stopped. Change a rule to start it again.";
+            view_.show(Priority::Partition, std::nullopt);
             emit planChanged();
         }
     });
-}
-
-std::shared_ptr<const PartitionSession::Plan> PartitionSession::plan() const {
-    // Others may hear of a new model, and ask, before this session has.
-    return plan_ && plan_->partition.source == model_.revision()->model ? plan_ : nullptr;
 }
 
 void PartitionSession::setActive(bool active) {
@@ -92,18 +89,20 @@ void PartitionSession::addRule(PartFile::Rule rule) {
 void PartitionSession::run() {
     plan_.reset();
     fault_.clear();
-    if (isActive_ && model_.revision()) {
-        jobs_.start([this, model = model_.revision()->model, rules = rules_](const Job& job) {
+    if (isActive_ && revisions_.current()) {
+        jobs_.start([this, model = revisions_.model(), rules = rules_](const Job& job) {
             Result<Plan> made = planFor(model, rules, job.control);
             job.post([this, fault = made ? QString() : asSentence(made.error().message),
                       plan = made ? std::make_shared<const Plan>(std::move(*made)) : nullptr] {
                 plan_ = plan;
                 fault_ = fault;
+                view_.show(Priority::Partition, plan ? std::optional(plan->colours) : std::nullopt);
                 emit planChanged();
             });
         });
     } else {
         jobs_.cancel();
+        view_.show(Priority::Partition, std::nullopt);
     }
     emit planChanged();
 }

@@ -1,32 +1,31 @@
 #pragma once
 
-#include "core/transform/partition.h"
-#include "ui/render/highlight.h"
-#include "ui/session/model_session.h"
+#include "core/operations/plan_partition.h"
+#include "ui/document/view_session.h"
 
 namespace opscope {
 
-/// The rules of a partition as they are being edited, and the parts that they give for the open model.
+/// The rules of a partition as they are being edited, and the parts that they give. While it is active, the
+/// graph is coloured by part.
 class PartitionSession : public QObject {
     Q_OBJECT
 
 public:
-    struct Plan {
-        Assignment assignment;
-        Partition partition;
-        std::shared_ptr<const Highlight> colours;
+    struct Plan : PartitionPlan {
+        std::vector<std::string> warnings;
+        Layer colours;
     };
 
-    PartitionSession(const ModelSession& model, JobRunner& jobs);
+    PartitionSession(const Revisions& revisions, ViewSession& view);
 
     const PartFile& rules() const { return rules_; }
-    /// Whether they are other than those that a new window has.
+    /// Whether they are other than those that a new tab has.
     bool hasRules() const { return rules_ != blank_; }
     /// Whether they are other than those, or than what was last read from a file or written to one.
     bool isModified() const { return hasRules() && rules_ != stored_; }
     void noteStored();
     /// Null while it is being worked out, and where the rules have a fault.
-    std::shared_ptr<const Plan> plan() const;
+    const std::shared_ptr<const Plan>& plan() const { return plan_; }
     const QString& fault() const { return fault_; }
 
     /// Nothing is worked out unless someone is looking.
@@ -47,8 +46,9 @@ signals:
 private:
     void run();
 
-    const ModelSession& model_;
-    JobRunner& jobs_;
+    const Revisions& revisions_;
+    ViewSession& view_;
+    JobRunner jobs_;
     const PartFile blank_{{"cpu", "npu"}, "cpu", PartFile::Table::Opcode, {}};
     PartFile rules_ = blank_;
     PartFile stored_;

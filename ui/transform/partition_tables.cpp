@@ -83,7 +83,7 @@ QString summaryOf(const Partition& partition) {
     return toQt(text);
 }
 
-Highlight highlightOf(const Partition& partition) {
+Layer layerOf(const Partition& partition) {
     const Model& model = *partition.source;
     std::vector<std::uint32_t> partOf(model.nodes.size(), noIndex);
     for (std::uint32_t part = 0; part < partition.parts.size(); ++part) {
@@ -114,7 +114,12 @@ Highlight highlightOf(const Partition& partition) {
         }
     }
     highlight.divide({std::move(partOf), labels});
-    return highlight;
+    Layer layer{members.size() > paletteSize ? "Parts (the colours repeat)" : "Parts",
+                {},
+                std::make_shared<const Highlight>(std::move(highlight))};
+    for (std::size_t part = 0; part < std::min(members.size(), paletteSize); ++part)
+        layer.keys.push_back({partLabel(partition, part), paletteInk(part)});
+    return layer;
 }
 
 } // namespace opscope

@@ -16,6 +16,6 @@ std::vector<RowsModel::Row> crossingRows(const Partition& partition, const Theme
 QString summaryOf(const Partition& partition);
 
 /// Each part in its colour, with a badge on the nodes where it begins.
-Highlight highlightOf(const Partition& partition);
+Layer layerOf(const Partition& partition);
 
 } // namespace opscope

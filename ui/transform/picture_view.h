@@ -1,9 +1,9 @@
 #pragma once
 
-#include "ui/canvas/camera.h"
+#include "ui/document/camera.h"
+#include "ui/document/view_session.h"
 #include "ui/render/overlay.h"
 #include "ui/render/typography.h"
-#include "ui/session/view_session.h"
 
 #include <QFrame>
 

@@ -1,14 +1,10 @@
 #include "ui/transform/rewrite_dialog.h"
 
-#include "core/match/answer.h"
-#include "core/match/find.h"
-#include "core/query/library.h"
-#include "core/query/parser.h"
-#include "ui/panels/query_editor.h"
+#include "core/operations/rewrite_model.h"
+#include "ui/query/query_editor.h"
 #include "ui/render/strings.h"
 #include "ui/transform/picture_view.h"
 #include "ui/widgets/looks.h"
-#include "ui/workspace/folders.h"
 
 #include <QCheckBox>
 #include <QGridLayout>
@@ -18,48 +14,19 @@
 
 namespace opscope {
 
-namespace {
-
-std::vector<QueryFile> readyRules() {
-    std::vector<QueryFile> rules;
-    for (LibraryPattern& pattern : readLibrary(patternFolders())) {
-        if (!pattern.file || !parseQuery(pattern.file->source()).and_then(checkRule))
-            continue;
-        if (pattern.file->title.empty())
-            pattern.file->title = pattern.name;
-        rules.push_back(std::move(*pattern.file));
-    }
-    return rules;
-}
-
-/// What the rule leaves alone, and what its search could not have.
-QString remarksOn(const Model& model, const FindQuery& rule, Strictness strictness, const Matches& found,
-                  const Control& control) {
-    std::vector<std::string> remarks = passedOverNotices(
-        model, lookAlikesOf(model, rule, strictness, {}, control).value_or(std::vector<PassedOver>()));
-    if (!found.complete)
-        remarks.push_back(incompleteNotice(found.reachedLimit, found.gaps));
-    return asSentences(remarks, "\n");
-}
-
-} // namespace
-
-RewriteDialog::RewriteDialog(Session& session, Transforms& transforms, QWidget* parent)
+RewriteDialog::RewriteDialog(Document& document, const Library& library, QWidget* parent)
     : QDialog(parent),
-      session_(session),
-      transforms_(transforms),
-      history_(transforms.history()),
-      previewJobs_(transforms.jobs(Transforms::Work::Previewing)),
-      applyJobs_(transforms.jobs(Transforms::Work::Rewriting)),
-      before_(new PictureView(session.view)),
-      after_(new PictureView(session.view)),
+      document_(document),
+      library_(library),
+      before_(new PictureView(document.view)),
+      after_(new PictureView(document.view)),
       position_(makeLabel("summary")),
       notice_(makeNotice("rewriteNotice")),
       remarks_(makeNotice("rewriteRemarks")),
       outcome_(makeLabel("muted")) {
     setObjectName("rewriteDialog");
     setWindowTitle("Rewrite");
-    auto* editor = new QueryEditor(session);
+    auto* editor = new QueryEditor(document);
     editor->setPlaceholderText(
         "find Mul($a, Sigmoid($a)) contained\nreplace com.microsoft::QuickGelu{alpha = 1.0}($a)");
     editor->setFixedHeight(120);
@@ -74,16 +41,18 @@ RewriteDialog::RewriteDialog(Session& session, Transforms& transforms, QWidget* 
     layout->addLayout(buildButtons());
     resize(860, 760);
     editor->setFocus();
+    document.activities.watch(applyJobs_, "Rewriting");
+    document.activities.watch(previewJobs_, "Previewing");
 
-    connect(&session.query, &QuerySession::textChanged, this, &RewriteDialog::search);
-    connect(&session.query, &QuerySession::queryChanged, this, [this] { current_ = 0; });
-    connect(&session.model, &ModelSession::changed, this, [this] {
+    connect(&document.query, &QuerySession::textChanged, this, &RewriteDialog::search);
+    connect(&document.query, &QuerySession::queryChanged, this, [this] { current_ = 0; });
+    connect(&document.revisions, &Revisions::changed, this, [this] {
         applyJobs_.cancel();
         outcome_->clear();
         search();
     });
-    connect(&session.query.undoStack(), &QUndoStack::indexChanged, this, &RewriteDialog::refreshButtons);
-    connect(&history_, &ModelHistory::modifiedChanged, this, &RewriteDialog::refreshButtons);
+    connect(&document.undo, &QUndoStack::indexChanged, this, &RewriteDialog::refreshButtons);
+    connect(&document.revisions, &Revisions::modifiedChanged, this, &RewriteDialog::refreshButtons);
     connect(&applyJobs_, &JobRunner::busyChanged, this, &RewriteDialog::refreshButtons);
 }
 
@@ -94,10 +63,10 @@ QLayout* RewriteDialog::buildHeader() {
     ready->setMenu(rules);
     connect(rules, &QMenu::aboutToShow, this, [this, rules] {
         rules->clear();
-        for (const QueryFile& rule : readyRules())
+        for (const QueryFile& rule : rulesAmong(library_.patterns()))
             rules
                 ->addAction(withoutMnemonic(toQt(rule.title)), this,
-                            [this, rule] { session_.query.adopt(rule, {}); })
+                            [this, rule] { document_.query.adopt(rule, {}); })
                 ->setToolTip(plainToolTip(toQt(rule.description)));
     });
     freezes_ = new QCheckBox("&Freeze inputs");
@@ -122,7 +91,7 @@ QLayout* RewriteDialog::buildPictures() {
         connect(button, &QToolButton::clicked, this, [this, by = step] {
             preview(current_ + by);
             const std::vector<NodeId>& nodes = matches_->list[current_].nodes;
-            session_.view.reveal({nodes.begin(), nodes.end()});
+            document_.view.reveal({nodes.begin(), nodes.end()});
         });
     }
     position_->setObjectName("rewritePosition");
@@ -153,7 +122,7 @@ QLayout* RewriteDialog::buildPictures() {
 }
 
 QLayout* RewriteDialog::buildButtons() {
-    QUndoStack* stack = &session_.query.undoStack();
+    QUndoStack* stack = &document_.undo;
     undo_ = makePushButton("undoRewrite", "&Undo");
     redo_ = makePushButton("redoRewrite", "&Redo");
     repeats_ = new QCheckBox("Repeat until nothing &matches");
@@ -169,14 +138,13 @@ QLayout* RewriteDialog::buildButtons() {
     connect(new QShortcut(QKeySequence("Ctrl+Shift+Z"), this), &QShortcut::activated, stack,
             &QUndoStack::redo);
     connect(applyOne_, &QPushButton::clicked, this, [this] {
-        history_.push(std::exchange(withCurrentReplaced_, nullptr), {.rule = session_.query.text(),
-                                                                     .only = matches_->list[current_].root,
-                                                                     .freezesInputs = freezes_->isChecked()});
-        session_.view.reveal(placeOfCurrent_);
+        const std::vector<Item> place = placeOfCurrent_;
+        document_.revisions.push(*std::exchange(withCurrentReplaced_, std::nullopt));
+        document_.view.reveal(place);
         outcome_->setText("Replaced 1 match");
     });
     connect(applyAll_, &QPushButton::clicked, this, &RewriteDialog::applyToAll);
-    connect(save_, &QPushButton::clicked, this, [this] { transforms_.saveModelAs(this); });
+    connect(save_, &QPushButton::clicked, this, [this] { document_.part<ModelWriter>().saveModelAs(this); });
 
     auto* row = new QHBoxLayout;
     row->addWidget(applyOne_);
@@ -197,6 +165,11 @@ void RewriteDialog::present() {
     search();
 }
 
+Edit RewriteDialog::editFor(NodeId only) const {
+    return {document_.query.text().toStdString(),
+            {.once = !repeats_->isChecked(), .only = only, .freezesInputs = freezes_->isChecked()}};
+}
+
 void RewriteDialog::search() {
     matches_.reset();
     withCurrentReplaced_.reset();
@@ -204,23 +177,22 @@ void RewriteDialog::search() {
     if (!isVisible())
         return;
     setNotice(*remarks_, {});
-    freezes_->setEnabled(hasInputsToFreeze(*session_.model.revision()->model));
-    const std::optional<Query>& rule = session_.query.query();
+    freezes_->setEnabled(hasInputsToFreeze(*document_.revisions.model()));
+    const std::optional<Query>& rule = document_.query.query();
     const Result<void> usable = rule ? checkRule(*rule) : Result<void>();
-    if (!rule || session_.query.error() || !usable) {
+    if (!rule || document_.query.error() || !usable) {
         showNothing("Write a rule as 'find PATTERN replace TARGET', or take a ready one.");
-        if (session_.query.error() || (!usable && usable.error().range))
+        if (document_.query.error() || (!usable && usable.error().range))
             setNotice(*notice_,
-                      asSentence(session_.query.error().value_or(usable ? Error() : usable.error()).message),
+                      asSentence(document_.query.error().value_or(usable ? Error() : usable.error()).message),
                       true);
         return;
     }
     refreshButtons();
-    previewJobs_.start([this, model = session_.model.revision()->model, find = *rule->as<FindQuery>(),
-                        strictness = Strictness::ofRule(freezes_->isChecked())](const Job& job) {
-        const Result<Matches> found = findMatches(*model, find, {.strictness = strictness}, job.control);
-        job.post([this, found,
-                  remarks = found ? remarksOn(*model, find, strictness, *found, job.control) : QString()] {
+    previewJobs_.start([this, model = document_.revisions.model(), find = *rule,
+                        options = editFor({}).options](const Job& job) {
+        const WithWarnings<Matches> places = findRewrites(model, find, options, job.control);
+        job.post([this, found = places.result, remarks = asSentences(messagesOf(places.warnings), "\n")] {
             setNotice(*remarks_, remarks);
             if (!found || found->list.empty()) {
                 showNothing(found ? "Nothing in the model matches this rule."
@@ -247,10 +219,10 @@ void RewriteDialog::preview(std::size_t match) {
     position_->setText(
         toQt("Match " + groupedDigits(current_ + 1) + " of " + groupedDigits(matches_->list.size())));
     refreshButtons();
-    previewJobs_.start([this, revision = session_.model.revision(), rule = *session_.query.query(),
-                        shownMatch = matches_->list[current_], freezes = freezes_->isChecked(),
-                        engine = session_.view.engine()](const Job& job) {
-        job.post([this, made = previewRewrite(revision, rule, shownMatch, freezes, *engine, job.control)] {
+    previewJobs_.start([this, revision = document_.revisions.current(), rule = *document_.query.query(),
+                        shownMatch = matches_->list[current_], edit = editFor(matches_->list[current_].root),
+                        engine = document_.view.engine()](const Job& job) {
+        job.post([this, made = previewRewrite(revision, rule, shownMatch, edit, *engine, job.control)] {
             showPreview(made);
         });
     });
@@ -274,29 +246,19 @@ void RewriteDialog::showPreview(const Result<RewritePreview>& made) {
 }
 
 void RewriteDialog::applyToAll() {
-    applyJobs_.start(
-        [this, source = session_.model.revision()->model, rule = *session_.query.query(),
-         step = RewriteStep{session_.query.text(), !repeats_->isChecked(), {}, freezes_->isChecked()}](
-            const Job& job) {
-            const Result<Rewritten> result =
-                rewrite(source, rule, {.once = step.once, .freezesInputs = step.freezesInputs}, job.control);
-            if (!result) {
-                job.post([this, fault = asSentence(result.error().message)] {
-                    setNotice(*notice_, fault + " Nothing has changed.", true);
-                });
+    applyJobs_.start([this, source = document_.revisions.current(), edit = editFor({})](const Job& job) {
+        job.post([this, made = PreparedEdit::make(source, edit, job.control)] {
+            if (!made) {
+                setNotice(*notice_, asSentence(made.error().message) + " Nothing has changed.", true);
                 return;
             }
-            job.post(
-                [this, step,
-                 revision = result->replaced > 0 ? std::make_shared<const Revision>(result->model) : nullptr,
-                 summary = toQt(summaryOf(*source, *result)), warnings = asSentences(result->warnings)] {
-                    if (revision)
-                        history_.push(revision, step);
-                    outcome_->setText(summary);
-                    if (!warnings.isEmpty())
-                        emit transforms_.warned(warnings);
-                });
+            if (made->replaced > 0)
+                document_.revisions.push(*made);
+            outcome_->setText(toQt(made->summary));
+            if (!made->warnings.empty())
+                emit document_.notices.warned(asSentences(made->warnings));
         });
+    });
 }
 
 void RewriteDialog::refreshButtons() {
@@ -305,9 +267,9 @@ void RewriteDialog::refreshButtons() {
     next_->setEnabled(current_ + 1 < count);
     applyOne_->setEnabled(withCurrentReplaced_ && !applyJobs_.busy());
     applyAll_->setEnabled(count > 0 && !applyJobs_.busy());
-    undo_->setEnabled(session_.query.undoStack().canUndo());
-    redo_->setEnabled(session_.query.undoStack().canRedo());
-    save_->setEnabled(history_.isModified());
+    undo_->setEnabled(document_.undo.canUndo());
+    redo_->setEnabled(document_.undo.canRedo());
+    save_->setEnabled(document_.revisions.isModified());
 }
 
 } // namespace opscope

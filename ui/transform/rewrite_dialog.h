@@ -1,8 +1,9 @@
 #pragma once
 
+#include "ui/files/model_writer.h"
 #include "ui/transform/controls.h"
 #include "ui/transform/rewrite_preview.h"
-#include "ui/transform/transforms.h"
+#include "ui/workspace/library.h"
 
 #include <QDialog>
 
@@ -18,7 +19,7 @@ class RewriteDialog : public QDialog {
     Q_OBJECT
 
 public:
-    RewriteDialog(Session& session, Transforms& transforms, QWidget* parent);
+    RewriteDialog(Document& document, const Library& library, QWidget* parent);
 
     void present();
 
@@ -26,6 +27,8 @@ private:
     QLayout* buildHeader();
     QLayout* buildPictures();
     QLayout* buildButtons();
+    /// `only` is the root of the one match to replace, if not all are.
+    Edit editFor(NodeId only) const;
     void search();
     void preview(std::size_t match);
     void showPreview(const Result<RewritePreview>& made);
@@ -33,11 +36,10 @@ private:
     void applyToAll();
     void refreshButtons();
 
-    Session& session_;
-    Transforms& transforms_;
-    ModelHistory& history_;
-    JobRunner& previewJobs_;
-    JobRunner& applyJobs_;
+    Document& document_;
+    const Library& library_;
+    JobRunner previewJobs_;
+    JobRunner applyJobs_;
     PictureView* before_;
     PictureView* after_;
     QLabel* position_;
@@ -57,7 +59,7 @@ private:
     /// Of the rule in the open model; null until they are known.
     std::shared_ptr<const Matches> matches_;
     std::size_t current_ = 0;
-    RevisionPtr withCurrentReplaced_;
+    std::optional<PreparedEdit> withCurrentReplaced_;
     std::vector<Item> placeOfCurrent_;
 };
 

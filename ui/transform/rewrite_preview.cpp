@@ -49,26 +49,25 @@ Result<RewritePreview::Side> draw(const RevisionPtr& revision, std::vector<NodeI
 } // namespace
 
 Result<RewritePreview> previewRewrite(const RevisionPtr& revision, const Query& rule, const Match& match,
-                                      bool freezesInputs, LayoutEngine& engine, const Control& control) {
+                                      const Edit& edit, LayoutEngine& engine, const Control& control) {
     const std::set<NodeId> shownBefore = nodesToShow(*revision->model, rule, match);
-    const Result<Rewritten> result =
-        rewrite(revision->model, rule, {.only = match.root, .freezesInputs = freezesInputs}, control);
+    const Result<PreparedEdit> result = PreparedEdit::make(revision, edit, control);
     RewritePreview preview;
     std::set<NodeId> going;
     if (!result || result->replaced == 0) {
         preview.fault =
             result ? (result->warnings.empty() ? "" : result->warnings.front()) : result.error().message;
     } else {
-        preview.rewritten = std::make_shared<const Revision>(result->model);
+        preview.rewritten = *result;
+        const auto isNew = [&](NodeId id) { return result->back->of(id) == Item(); };
         going = shownBefore;
         std::vector<NodeId> shownAfter;
-        for (const Node& node : result->model->nodes) {
-            if (const NodeId origin = result->origins[node.id.index]; !origin || going.erase(origin) > 0)
+        for (const Node& node : result->revision()->model->nodes) {
+            if (isNew(node.id) || going.erase(std::get<NodeId>(result->back->of(node.id))) > 0)
                 shownAfter.push_back(node.id);
         }
-        Result<RewritePreview::Side> after = draw(
-            preview.rewritten, shownAfter, [&](NodeId id) { return !result->origins[id.index]; }, "new",
-            Ink::Start, engine, control);
+        Result<RewritePreview::Side> after =
+            draw(result->revision(), shownAfter, isNew, "new", Ink::Start, engine, control);
         if (!after)
             return errorOf(after);
         preview.after = std::move(*after);

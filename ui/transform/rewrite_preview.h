@@ -1,7 +1,8 @@
 #pragma once
 
 #include "core/match/matches.h"
-#include "core/transform/rewrite.h"
+#include "core/query/syntax.h"
+#include "ui/document/revisions.h"
 #include "ui/jobs/layout_engine.h"
 #include "ui/render/overlay.h"
 
@@ -17,15 +18,15 @@ struct RewritePreview {
 
     Side before;
     Side after;
-    /// The whole model with just this match replaced; null if it cannot be, for the reason in `fault`.
-    RevisionPtr rewritten;
-    /// The nodes of `rewritten` that stand where the match was.
+    /// The edit that replaces just this match; nothing if it cannot be, for the reason in `fault`.
+    std::optional<PreparedEdit> rewritten;
+    /// The nodes of its revision that stand where the match was.
     std::vector<Item> place;
     std::string fault;
 };
 
 /// Blocks. An error is one of the layout; the rewrite's own is in the preview.
 Result<RewritePreview> previewRewrite(const RevisionPtr& revision, const Query& rule, const Match& match,
-                                      bool freezesInputs, LayoutEngine& engine, const Control& control);
+                                      const Edit& edit, LayoutEngine& engine, const Control& control);
 
 } // namespace opscope

@@ -1,1 +1,1 @@
-opscope_library(widgets HEADERS widgets PUBLIC Qt6::Widgets tl::expected fmt::fmt)
+opscope_library(widgets HEADERS widgets PUBLIC opscope::render Qt6::Widgets)

@@ -1,7 +1,8 @@
 #include "ui/widgets/file_choice.h"
 
+#include "ui/widgets/question.h"
+
 #include <QFileDialog>
-#include <QMessageBox>
 
 namespace opscope {
 namespace {
@@ -16,24 +17,14 @@ void chooseWithEnding(QWidget* parent, const QString& path, const QString& filte
         chosen(full);
         return;
     }
-    auto* question = new QMessageBox(QMessageBox::Warning, "Opscope",
-                                     QFileInfo(full).fileName() + " exists already. Replace it?",
-                                     QMessageBox::Yes | QMessageBox::Cancel, parent);
-    question->setObjectName("replaceFile");
-    question->setTextFormat(Qt::PlainText);
-    question->setDefaultButton(QMessageBox::Cancel);
-    question->setAttribute(Qt::WA_DeleteOnClose);
-    QObject::connect(question, &QDialog::finished, parent, [chosen, full](int answer) {
-        if (answer == QMessageBox::Yes)
-            chosen(full);
-    });
-    question->open();
+    askQuestion(parent, "replaceFile", QFileInfo(full).fileName() + " exists already. Replace it?",
+                QMessageBox::Yes | QMessageBox::Cancel, [chosen, full](int button) {
+                    if (button == QMessageBox::Yes)
+                        chosen(full);
+                });
 }
 
-} // namespace
-
-void askForFile(QWidget* parent, const FileChoice& choice,
-                const std::function<void(const QString&)>& chosen) {
+QFileDialog* makeDialog(QWidget* parent, const FileChoice& choice) {
     using Kind = FileChoice::Kind;
     const bool startsHere = choice.kind == Kind::Save || choice.start.isEmpty();
     auto* dialog = new QFileDialog(parent, choice.title, startsHere ? QDir::currentPath() : choice.start);
@@ -45,7 +36,23 @@ void askForFile(QWidget* parent, const FileChoice& choice,
         dialog->setNameFilters(choice.filters);
         dialog->setFileMode(choice.kind == Kind::Open ? QFileDialog::ExistingFile : QFileDialog::AnyFile);
     }
-    if (choice.kind == Kind::Save) {
+    return dialog;
+}
+
+} // namespace
+
+void askForFiles(QWidget* parent, const FileChoice& choice,
+                 const std::function<void(const QStringList&)>& chosen) {
+    QFileDialog* dialog = makeDialog(parent, choice);
+    dialog->setFileMode(QFileDialog::ExistingFiles);
+    QObject::connect(dialog, &QFileDialog::filesSelected, parent, chosen);
+    dialog->open();
+}
+
+void askForFile(QWidget* parent, const FileChoice& choice,
+                const std::function<void(const QString&)>& chosen) {
+    QFileDialog* dialog = makeDialog(parent, choice);
+    if (choice.kind == FileChoice::Kind::Save) {
         dialog->setAcceptMode(QFileDialog::AcceptSave);
         dialog->selectFile(choice.start);
         QObject::connect(dialog, &QFileDialog::fileSelected, parent, [=](const QString& path) {

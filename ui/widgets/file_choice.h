@@ -23,6 +23,10 @@ struct FileChoice {
 void askForFile(QWidget* parent, const FileChoice& choice,
                 const std::function<void(const QString& path)>& chosen);
 
+/// For opening any number at once.
+void askForFiles(QWidget* parent, const FileChoice& choice,
+                 const std::function<void(const QStringList& paths)>& chosen);
+
 /// "txt" for "Text (*.txt)".
 QString suffixOfFilter(const QString& filter);
 

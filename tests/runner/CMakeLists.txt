@@ -1,0 +1,1 @@
+opscope_library(test_runner PUBLIC Qt6::Test)

@@ -1,1 +1,0 @@
-opscope_library(canvas HEADERS widgets PUBLIC opscope::models opscope::widgets)

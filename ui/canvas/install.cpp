@@ -1,0 +1,65 @@
+#include "ui/canvas/canvas.h"
+#include "ui/canvas/legend_card.h"
+#include "ui/canvas/view_bar.h"
+#include "ui/canvas/view_commands.h"
+#include "ui/shell/shell.h"
+#include "ui/widgets/looks.h"
+
+#include <QStatusBar>
+
+namespace opscope {
+namespace {
+
+constexpr double enlargementWhenPresenting = 1.6;
+
+QWidget* makeCanvas(Shell& shell, Document& document) {
+    auto* canvas = new Canvas(document.view, document.navigator, document.selection);
+    new LegendCard(document.view, document.pins, document.query, canvas);
+    const auto applyPreferences = [canvas, &workspace = shell.workspace()] {
+        canvas->setMinimapWanted(workspace.preferences().showsMinimap);
+        canvas->setWheelZooms(workspace.preferences().wheelZooms);
+    };
+    applyPreferences();
+    QObject::connect(&shell.workspace(), &Workspace::preferencesChanged, canvas, applyPreferences);
+    QObject::connect(&document, &Document::changed, canvas, [canvas, &document] {
+        if (!hasModel(document))
+            canvas->setPlaceholder(
+                document.revisions.jobs().busy() ? "Opening…" : "Open a model to see the query's answer.");
+    });
+    QObject::connect(canvas, &Canvas::escaped, &document, [&document] {
+        document.match.setPick(std::nullopt);
+        document.misses.show(std::nullopt);
+    });
+    QObject::connect(
+        canvas, &Canvas::menuRequested, &shell, [&shell](bool isAboutSelection, const QPoint& onScreen) {
+            shell.commands().popUp({isAboutSelection ? Context::Selection : Context::EmptyCanvas}, onScreen);
+        });
+    QObject::connect(&shell, &Shell::aboutToTogglePresenting, canvas, [&document](bool isPresenting) {
+        document.navigator.magnify(isPresenting ? enlargementWhenPresenting : 1 / enlargementWhenPresenting);
+    });
+    return canvas;
+}
+
+QWidget* makeZoomLabel(const Document& document) {
+    QLabel* label = makeLabel("muted");
+    label->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    label->setMinimumSize(56, 22);
+    QObject::connect(&document.navigator, &Navigator::moved, label, [&document, label] {
+        const double zoom = document.navigator.camera().zoom();
+        label->setText(hasPicture(document) ? QString::number(100 * zoom, 'f', zoom < 0.1 ? 1 : 0) + "%  "
+                                            : "");
+    });
+    return label;
+}
+
+} // namespace
+
+void installCanvas(Shell& shell) {
+    shell.addToPage(Row::Bar,
+                    [](Document& document) { return new ViewBar(document.revisions, document.view); });
+    shell.addToPage(Row::Centre, [&shell](Document& document) { return makeCanvas(shell, document); });
+    shell.statusBar()->addPermanentWidget(shell.makeStack(makeZoomLabel));
+    addViewCommands(shell);
+}
+
+} // namespace opscope

@@ -1,0 +1,10 @@
+#pragma once
+
+namespace opscope {
+
+class Shell;
+
+/// Zooming, what is shown and how, folding, and the ways from the selected item to others.
+void addViewCommands(Shell& shell);
+
+} // namespace opscope

@@ -1,0 +1,305 @@
+#include "ui/document/navigator.h"
+
+#include <QLineF>
+
+#include <algorithm>
+
+namespace opscope {
+namespace {
+
+constexpr double readableZoom = 0.7;
+
+/// Null if the item is not placed. A flat group is where its first node is.
+QRectF rectOf(const Scene& scene, const Item& item) {
+    const auto* group = std::get_if<GroupId>(&item);
+    if (const std::uint32_t frame = group != nullptr ? scene.frameOf(*group) : noIndex; frame != noIndex)
+        return scene.frameRect(frame);
+    const std::uint32_t box = scene.boxOf(item);
+    return box == noIndex ? QRectF() : scene.cardRect(box);
+}
+
+/// Where the flow enters an item.
+QPointF inletOf(const Scene& scene, const Item& item, const QRectF& rect) {
+    const auto* group = std::get_if<GroupId>(&item);
+    if (const std::uint32_t frame = group != nullptr ? scene.frameOf(*group) : noIndex; frame != noIndex)
+        return {scene.geometry().frameAnchors[frame].x, scene.geometry().frameAnchors[frame].y};
+    return scene.isTopDown() ? QPointF(rect.center().x(), rect.top())
+                             : QPointF(rect.left(), rect.center().y());
+}
+
+NodeId someNodeOf(const Revision& revision, const Item& item) {
+    if (const auto* group = std::get_if<GroupId>(&item)) {
+        const std::vector<NodeId> nodes = revision.outline.nodesIn(*group);
+        const auto found =
+            std::ranges::find_if(nodes, [&](NodeId id) { return !(*revision.model)[id].op->isConstant; });
+        return found == nodes.end() ? NodeId() : *found;
+    }
+    return std::holds_alternative<NodeId>(item) ? std::get<NodeId>(item) : NodeId();
+}
+
+} // namespace
+
+Navigator::Navigator(ViewSession& view) : view_(view) {
+    connect(&view, &ViewSession::sceneChanged, this, &Navigator::followScene);
+    connect(&view, &ViewSession::aboutToLayOut, this, [this] {
+        const std::optional<Anchor> anchor = clicked_ || !shown_ ? clicked_ : anchorInView(*shown_);
+        if (anchor || isReturning_)
+            view_.setUrgentNode(someNodeOf(*view_.revision(), (anchor ? *anchor : landmarks_.front()).item));
+    });
+    connect(&view, &ViewSession::revealRequested, this, [this](const std::vector<Item>& items) {
+        wanted_ = items;
+        revealWhenPlaced();
+    });
+}
+
+void Navigator::toggle(GroupId group, const QPointF& onScreen) {
+    if (const QRectF rect = shown_ ? rectOf(*shown_, group) : QRectF(); !rect.isNull())
+        clicked_ = Anchor{group, camera_.toScene(onScreen) - inletOf(*shown_, group, rect), onScreen, true};
+    view_.toggle(group);
+}
+
+void Navigator::forgetPlans() {
+    wanted_.clear();
+    middle_.reset();
+    if (!shown_)
+        return;
+    wantsHome_ = isAtHome_ = isReturning_ = false;
+    landmarks_.clear();
+}
+
+void Navigator::setViewport(const QSizeF& size) {
+    const double middleBefore = camera_.screenCentre().x();
+    camera_.setViewport(size);
+    for (Anchor& landmark : landmarks_)
+        landmark.onScreen.rx() += camera_.screenCentre().x() - middleBefore;
+    if (isAtHome_ && !isSeen_) {
+        goHome();
+    } else if (middle_) {
+        camera_.pin(middle_->inScene, camera_.screenCentre(), camera_.zoom());
+        landmarks_.resize(isReturning_ ? landmarks_.size() : 0);
+    }
+    emit moved();
+}
+
+void Navigator::pan(const QPointF& byPixels) {
+    forgetPlans();
+    camera_.pan(byPixels);
+    emit moved();
+}
+
+void Navigator::zoomAt(const QPointF& onScreen, double factor) {
+    forgetPlans();
+    camera_.zoomAt(onScreen, camera_.zoom() * factor);
+    emit moved();
+}
+
+void Navigator::magnify(double factor) {
+    if (!shown_ || !isSeen_)
+        return;
+    Middle middle = middle_.value_or(Middle{camera_.visibleArea().center(), camera_.zoom()});
+    middle.zoom *= factor;
+    forgetPlans();
+    middle_ = middle;
+    camera_.pin(middle.inScene, camera_.screenCentre(), middle.zoom);
+    emit moved();
+}
+
+void Navigator::leave(const Counterparts* counterparts) {
+    // The nearest may be gone from the next revision.
+    constexpr std::size_t mostTried = 32;
+    std::vector<Anchor> anchors = std::exchange(landmarks_, {});
+    if (shown_)
+        std::ranges::copy(anchorsInView(*shown_, mostTried), std::back_inserter(anchors));
+    if (counterparts == nullptr)
+        anchors.clear();
+    // What has been replaced is a last resort, since its replacement has another size.
+    std::ranges::stable_partition(
+        anchors, [&](const Anchor& anchor) { return counterparts->of(anchor.item) != Item(); });
+    for (const Anchor& anchor : anchors) {
+        const Item item = counterparts->successorOf(anchor.item);
+        if (item != Item() && landmarks_.size() < mostTried &&
+            std::ranges::count(landmarks_, item, &Anchor::item) == 0)
+            landmarks_.push_back({item, anchor.offset, anchor.onScreen});
+    }
+    isReturning_ = !landmarks_.empty();
+    wantsHome_ = !isReturning_;
+    isAtHome_ = false;
+    shown_.reset();
+    clicked_.reset();
+    middle_.reset();
+    wanted_.clear();
+    places_.clear();
+}
+
+void Navigator::fit() {
+    if (!shown_)
+        return;
+    constexpr double largestFit = 1.5;
+    forgetPlans();
+    camera_.pin(shown_->bounds().center(), camera_.screenCentre(),
+                std::min(camera_.zoomToFit(shown_->bounds()), largestFit));
+    emit moved();
+}
+
+void Navigator::goHome() {
+    if (!shown_)
+        return;
+    isAtHome_ = true;
+    isReturning_ = false;
+    landmarks_.clear();
+    middle_.reset();
+    const Scene& scene = *shown_;
+    const QRectF bounds = scene.bounds();
+    const double fitting = camera_.zoomToFit(bounds);
+    const QPointF along = scene.isTopDown() ? QPointF(0, 1) : QPointF(1, 0);
+    // An input counts for more than a chain of constants that happens to start higher.
+    const auto lateness = [&](std::uint32_t box) {
+        return std::pair(scene.diagram().boxes[box].kind != Diagram::Box::Kind::Input,
+                         QPointF::dotProduct(scene.cardRect(box).topLeft(), along));
+    };
+    const std::vector<std::uint32_t> boxes = scene.boxesIn(bounds);
+    if ((fitting >= readableZoom && scene.geometry().complete) || boxes.empty()) {
+        camera_.pin(bounds.center(), camera_.screenCentre(), std::min(fitting, 1.0));
+    } else {
+        constexpr double margin = 28;
+        const QRectF first = scene.cardRect(std::ranges::min(boxes, {}, lateness));
+        const QPointF across = along.transposed();
+        // What the first screen will hold is centred, as far as the input stays in view.
+        const QSizeF screen = camera_.visibleArea().size() * camera_.zoom();
+        QRectF top;
+        for (const std::uint32_t box : scene.boxesIn(
+                 scene.isTopDown() ? QRectF(bounds.left(), first.top(), bounds.width(), screen.height())
+                                   : QRectF(first.left(), bounds.top(), screen.width(), bounds.height())))
+            top |= scene.cardRect(box);
+        const double slack = std::max(QPointF::dotProduct(camera_.screenCentre(), across) - 4 * margin, 0.0);
+        const double shift =
+            std::clamp(QPointF::dotProduct(top.center() - first.center(), across), -slack, slack);
+        camera_.pin(inletOf(scene, {}, first) + across * shift,
+                    across * QPointF::dotProduct(camera_.screenCentre(), across) + along * margin, 1);
+    }
+    emit moved();
+}
+
+std::vector<Navigator::Anchor> Navigator::anchorsInView(const Scene& scene, std::size_t most) const {
+    std::vector<std::uint32_t> boxes = scene.boxesIn(camera_.visibleArea());
+    if (boxes.empty())
+        boxes = scene.boxesIn(scene.bounds());
+    const QPointF centre = camera_.visibleArea().center();
+    const auto nearest = std::span(boxes).first(std::min(boxes.size(), most));
+    std::ranges::partial_sort(boxes, boxes.begin() + std::ssize(nearest), {}, [&](std::uint32_t box) {
+        return QLineF(scene.cardRect(box).center(), centre).length();
+    });
+    std::vector<Anchor> anchors;
+    for (const std::uint32_t box : nearest) {
+        const Item item = scene.itemOf(box);
+        anchors.push_back({item, {}, camera_.toScreen(inletOf(scene, item, scene.cardRect(box)))});
+    }
+    return anchors;
+}
+
+std::optional<Navigator::Anchor> Navigator::anchorInView(const Scene& scene) const {
+    const std::vector<Anchor> anchors = anchorsInView(scene, 1);
+    return anchors.empty() ? std::nullopt : std::optional(anchors.front());
+}
+
+bool Navigator::applyAnchor(const Scene& scene, const Anchor& anchor) {
+    const QRectF rect = rectOf(scene, anchor.item);
+    if (rect.isNull())
+        return false;
+    QPointF point = inletOf(scene, anchor.item, rect) + anchor.offset;
+    if (anchor.isOnTitle) {
+        constexpr double inset = 6;
+        point.setX(std::clamp(point.x(), rect.left() + inset, rect.right() - inset));
+        point.setY(std::clamp(point.y(), rect.top() + inset, rect.bottom() - inset));
+    }
+    camera_.pin(point, anchor.onScreen, camera_.zoom());
+    return true;
+}
+
+void Navigator::returnToLandmark() {
+    camera_.setBounds(shown_->bounds());
+    const bool isBack = std::ranges::any_of(
+        landmarks_, [&](const Anchor& landmark) { return applyAnchor(*shown_, landmark); });
+    isReturning_ = !shown_->geometry().complete;
+    if (!isBack && !isReturning_)
+        goHome();
+    revealWhenPlaced();
+    emit moved();
+}
+
+void Navigator::followScene() {
+    const ScenePtr before = std::exchange(shown_, view_.scene());
+    if (!shown_)
+        return;
+    middle_.reset();
+    if (isReturning_) {
+        returnToLandmark();
+        return;
+    }
+    landmarks_.clear();
+    isAtHome_ = false;
+    const View& now = shown_->composition().view;
+    std::optional<Anchor> anchor = clicked_ || !before ? clicked_ : anchorInView(*before);
+    if (before &&
+        (before->composition().view.graph != now.graph || before->composition().view.only != now.only)) {
+        const View& earlier = before->composition().view;
+        if (anchor && !earlier.only)
+            places_.insert_or_assign(earlier.graph, std::pair(*anchor, camera_.zoom()));
+        const auto place = now.only ? places_.end() : places_.find(now.graph);
+        anchor = place == places_.end() ? std::nullopt : std::optional(place->second.first);
+        if (anchor)
+            camera_.zoomAt({}, place->second.second);
+    } else if (before && anchor && before->isTopDown() != shown_->isTopDown()) {
+        anchor->onScreen = camera_.screenCentre();
+    }
+    camera_.setBounds(shown_->bounds());
+
+    const bool isSmall = shown_->geometry().complete &&
+                         camera_.zoomToFit(shown_->bounds()) >= std::max(readableZoom, camera_.zoom());
+    const bool wasRearranged = before && before->geometry().complete && !clicked_;
+    if (wantsHome_ || (isSmall && wasRearranged) || !anchor || !applyAnchor(*shown_, *anchor)) {
+        goHome();
+        wantsHome_ = !shown_->geometry().complete;
+    }
+    if (shown_->geometry().complete)
+        clicked_.reset();
+    revealWhenPlaced();
+    emit moved();
+}
+
+void Navigator::revealWhenPlaced() {
+    if (wanted_.empty() || !shown_ || !view_.sceneIsCurrent())
+        return;
+    const QRectF first = rectOf(*shown_, wanted_.front());
+    if (first.isNull()) {
+        if (shown_->geometry().complete)
+            wanted_.clear();
+        return;
+    }
+    const std::vector<Item> items = std::exchange(wanted_, {});
+    QRectF all;
+    for (const Item& item : items)
+        all |= rectOf(*shown_, item);
+    forgetPlans();
+
+    constexpr double margin = 24;
+    constexpr double smallestForPath = 0.6;
+    if (camera_.zoom() >= smallestForPath &&
+        camera_.visibleArea().contains(all.adjusted(-margin, -margin, margin, margin)))
+        return;
+    const double preferred = camera_.zoom() < readableZoom ? 1 : camera_.zoom();
+    if (const double zoom = std::min(preferred, camera_.zoomToFit(all)); zoom >= smallestForPath) {
+        camera_.pin(all.center(), camera_.screenCentre(), zoom);
+    } else {
+        // Too long to see whole: its beginning goes near the side that it leads away from.
+        const QPointF along = shown_->isTopDown() ? QPointF(0, 1) : QPointF(1, 0);
+        const double sign =
+            items.size() > 1 && QPointF::dotProduct(all.center() - first.center(), along) < 0 ? 1 : -1;
+        const QPointF place = camera_.screenCentre() +
+                              along * (sign * 0.65 * QPointF::dotProduct(camera_.screenCentre(), along));
+        camera_.pin(inletOf(*shown_, items.front(), first), place, preferred);
+    }
+    emit moved();
+}
+
+} // namespace opscope

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "ui/document/camera.h"
+#include "ui/document/view_session.h"
+
+#include <map>
+
+namespace opscope {
+
+/// A document's camera. It moves when the scene changes, so that the user keeps their place or gets where
+/// they asked to go.
+class Navigator : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Navigator(ViewSession& view);
+
+    const Camera& camera() const { return camera_; }
+    void setViewport(const QSizeF& size);
+    /// Until a picture has been seen, it is placed anew for each size of the viewport.
+    void noteSeen() { isSeen_ = true; }
+
+    void pan(const QPointF& byPixels);
+    void zoomAt(const QPointF& onScreen, double factor);
+    void centreOn(const QPointF& inScene) { pan(camera_.screenCentre() - camera_.toScreen(inScene)); }
+    /// Zooms around the middle, which stays the middle while the viewport is resized. The inverse factor
+    /// undoes it exactly.
+    void magnify(double factor);
+
+    /// Opens or closes a group, which stays under the point of the screen where it was clicked.
+    void toggle(GroupId group, const QPointF& onScreen);
+    void fit();
+    /// Shows the inputs at a readable size, or all of a small graph.
+    void goHome();
+    /// Notes what is in view, in order to show it at the same place in the next revision.
+    void leave(const Counterparts* counterparts);
+
+signals:
+    void moved();
+
+private:
+    /// A point of an item, relative to the middle of its leading edge, and where on the screen it is to be.
+    struct Anchor {
+        Item item;
+        QPointF offset;
+        QPointF onScreen;
+        bool isOnTitle = false;
+    };
+
+    /// What magnify() holds on to.
+    struct Middle {
+        QPointF inScene;
+        double zoom = 1;
+    };
+
+    /// The user has moved the camera, so nothing that was pending may move it.
+    void forgetPlans();
+    /// The nearest to the middle first.
+    std::vector<Anchor> anchorsInView(const Scene& scene, std::size_t most) const;
+    std::optional<Anchor> anchorInView(const Scene& scene) const;
+    void returnToLandmark();
+    void followScene();
+    bool applyAnchor(const Scene& scene, const Anchor& anchor);
+    void revealWhenPlaced();
+
+    ViewSession& view_;
+    Camera camera_;
+    /// The scene that the camera's numbers are about.
+    ScenePtr shown_;
+    std::optional<Anchor> clicked_;
+    std::vector<Item> wanted_;
+    bool wantsHome_ = true;
+    bool isAtHome_ = false;
+    bool isSeen_ = false;
+    std::optional<Middle> middle_;
+    /// What was in view in the last revision, as items of this one. They serve until the user moves on, so
+    /// that an undo comes back to the very same place.
+    std::vector<Anchor> landmarks_;
+    bool isReturning_ = false;
+    /// Where the user was in each graph that they have left, whole, for a part or another graph.
+    std::map<GraphId, std::pair<Anchor, double>> places_;
+};
+
+} // namespace opscope

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "ui/document/match_session.h"
+#include "ui/render/colouring.h"
+
+namespace opscope {
+
+/// A query that stays lit while others are edited.
+struct Pin {
+    QString title;
+    QString text;
+    Query query;
+    /// No two pins have the same.
+    std::size_t palettePlace = 0;
+
+    /// Whether it asks what the editor's query asks.
+    bool isBeingEdited(const QuerySession& editor) const {
+        return editor.query() && editor.query()->form == query.form;
+    }
+};
+
+/// The pinned queries, which all documents share.
+class Pins : public QObject {
+    Q_OBJECT
+
+public:
+    const std::vector<std::shared_ptr<const Pin>>& all() const { return pins_; }
+
+    /// There is a whole query that is not pinned yet, and a colour left for it.
+    bool canPin(const QuerySession& editor) const;
+    void pin(const QuerySession& editor);
+    void remove(std::size_t palettePlace);
+
+signals:
+    void changed();
+
+private:
+    std::vector<std::shared_ptr<const Pin>> pins_;
+};
+
+} // namespace opscope

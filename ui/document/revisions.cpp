@@ -1,0 +1,128 @@
+#include "ui/document/revisions.h"
+
+#include "core/io/load_model.h"
+#include "core/io/save_model.h"
+#include "core/operations/rewrite_model.h"
+#include "ui/render/strings.h"
+
+namespace opscope {
+
+Result<PreparedEdit> PreparedEdit::make(const RevisionPtr& source, const Edit& edit, const Control& control) {
+    WithWarnings<RewrittenModel> made = rewriteModel(source->model, edit, control);
+    if (!made.result)
+        return errorOf(made.result);
+    const auto forward = std::make_shared<const Counterparts>(
+        source, std::make_shared<const Revision>(made.result->model), std::move(made.result->correspondence));
+    return PreparedEdit{edit,
+                        made.result->replaced,
+                        made.result->summary,
+                        messagesOf(made.warnings),
+                        forward,
+                        std::make_shared<const Counterparts>(forward->reversed())};
+}
+
+class Revisions::Step : public QUndoCommand {
+public:
+    Step(Revisions& revisions, PreparedEdit prepared)
+        : QUndoCommand("rewrite"), revisions_(revisions), prepared_(std::move(prepared)) {}
+
+    void undo() override {
+        revisions_.edits_.pop_back();
+        revisions_.replace(prepared_.back->after(), prepared_.back.get());
+    }
+    void redo() override {
+        revisions_.edits_.push_back(prepared_.edit);
+        revisions_.replace(prepared_.revision(), prepared_.forward.get());
+    }
+
+private:
+    Revisions& revisions_;
+    PreparedEdit prepared_;
+};
+
+Revisions::Revisions(QUndoStack& undo, Notices& notices, Follower follower)
+    : undo_(undo), notices_(notices), follower_(std::move(follower)) {}
+
+QString Revisions::path() const {
+    if (current_)
+        return toQt(model()->path.string());
+    return jobs_.busy() ? toQt(opening_.string()) : QString();
+}
+
+void Revisions::open(const QString& path, std::function<void()> whenOpen) {
+    load(std::filesystem::absolute(toPath(path)), nullptr, std::move(whenOpen));
+}
+
+void Revisions::reload() {
+    load(model()->path, current_, {});
+}
+
+void Revisions::load(const std::filesystem::path& file, const RevisionPtr& earlier,
+                     std::function<void()> whenOpen) {
+    opening_ = file;
+    jobs_.start([this, file, earlier, whenOpen = std::move(whenOpen)](const Job& job) {
+        const Result<ModelPtr> model = loadModel(file, job.control);
+        if (!model) {
+            job.post([this, message = asSentence("could not open " + model.error().message)] {
+                emit notices_.failed(message);
+            });
+            return;
+        }
+        const auto revision = std::make_shared<const Revision>(*model);
+        const auto counterparts =
+            earlier ? std::make_shared<const Counterparts>(earlier, revision,
+                                                           Correspondence::byNames(earlier->model, *model))
+                    : nullptr;
+        job.post([this, revision, earlier, counterparts, whenOpen] {
+            emit aboutToLoad();
+            guard_.emplace(filesOf(*revision->model));
+            edits_.clear();
+            stored_ = {revision->model, {}};
+            // An edit or an undo during the load has made the counterparts useless.
+            replace(revision, current_ == earlier ? counterparts.get() : nullptr);
+            // Undoing an edit would bring back what the file held before.
+            if (std::exchange(undoHoldsEdits_, false))
+                undo_.clear();
+            emit loaded();
+            if (whenOpen)
+                whenOpen();
+        });
+    });
+}
+
+void Revisions::setSize(const std::string& dimension, std::optional<std::int64_t> size) {
+    if (size)
+        sizes_[dimension] = *size;
+    else
+        sizes_.erase(dimension);
+    analyses_ = analyses_->withSizes(sizes_);
+    emit sizesChanged();
+}
+
+void Revisions::push(const PreparedEdit& prepared) {
+    undoHoldsEdits_ = true;
+    undo_.push(new Step(*this, prepared));
+}
+
+void Revisions::replace(RevisionPtr revision, const Counterparts* counterparts) {
+    emit aboutToChange();
+    follower_.leave(counterparts);
+    current_ = std::move(revision);
+    analyses_ = Analyses::of(model(), sizes_);
+    follower_.arrive(counterparts);
+    emit changed();
+    emit modifiedChanged();
+}
+
+bool Revisions::isModified() const {
+    return current_ &&
+           std::ranges::none_of(stored_, [&](const auto& stored) { return stored.lock() == model(); });
+}
+
+void Revisions::noteSaved(const ModelPtr& model) {
+    // This may have replaced the file of the revision that was saved before.
+    stored_.back() = model;
+    emit modifiedChanged();
+}
+
+} // namespace opscope

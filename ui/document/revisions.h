@@ -1,0 +1,101 @@
+#pragma once
+
+#include "core/analysis/analyses.h"
+#include "core/edit/edit.h"
+#include "core/io/staged_files.h"
+#include "ui/document/counterparts.h"
+#include "ui/document/notices.h"
+#include "ui/jobs/job_runner.h"
+
+#include <QUndoStack>
+
+namespace opscope {
+
+/// An edit that has been worked out, and may be pushed.
+struct PreparedEdit {
+    /// Blocks.
+    static Result<PreparedEdit> make(const RevisionPtr& source, const Edit& edit, const Control& control);
+
+    const RevisionPtr& revision() const { return forward->after(); }
+
+    Edit edit;
+    std::size_t replaced = 0;
+    std::string summary;
+    std::vector<std::string> warnings;
+    CounterpartsPtr forward;
+    CounterpartsPtr back;
+};
+
+/// A document's model: what its file holds, and what edits have made of that. It is replaced only by one that
+/// has loaded whole, and nothing is written over its files.
+class Revisions : public QObject {
+    Q_OBJECT
+
+public:
+    /// Moves the document's own parts to another revision. `counterparts` is null for an unrelated model.
+    struct Follower {
+        std::function<void(const Counterparts* counterparts)> leave;
+        std::function<void(const Counterparts* counterparts)> arrive;
+    };
+
+    Revisions(QUndoStack& undo, Notices& notices, Follower follower);
+
+    /// Null until a model is open.
+    const RevisionPtr& current() const { return current_; }
+    const ModelPtr& model() const { return current_->model; }
+    const AnalysesPtr& analyses() const { return analyses_; }
+    /// Of the model, or else of the file that is being opened; empty if there is neither.
+    QString path() const;
+
+    /// `whenOpen` runs after changed(), if the model opens.
+    void open(const QString& path, std::function<void()> whenOpen = {});
+    /// Reads the file again. Unlike open(), this keeps the user's place.
+    void reload();
+
+    /// They are kept by name from one revision to the next.
+    const DimensionSizes& sizes() const { return sizes_; }
+    void setSize(const std::string& dimension, std::optional<std::int64_t> size);
+
+    /// Applies an edit of the current revision, in a step that can be undone.
+    void push(const PreparedEdit& prepared);
+    /// From the file to the current revision.
+    const std::vector<Edit>& edits() const { return edits_; }
+    /// Whether no file holds the current revision.
+    bool isModified() const;
+    void noteSaved(const ModelPtr& model);
+
+    JobRunner& jobs() { return jobs_; }
+
+signals:
+    /// The time to drop all ids of the current model.
+    void aboutToChange();
+    /// All parts of the document are about the new revision by now.
+    void changed();
+    /// These two come before and after the others, if the revision comes from a file.
+    void aboutToLoad();
+    void loaded();
+    void modifiedChanged();
+    void sizesChanged();
+
+private:
+    class Step;
+
+    void load(const std::filesystem::path& file, const RevisionPtr& earlier, std::function<void()> whenOpen);
+    void replace(RevisionPtr revision, const Counterparts* counterparts);
+
+    QUndoStack& undo_;
+    Notices& notices_;
+    Follower follower_;
+    RevisionPtr current_;
+    DimensionSizes sizes_;
+    AnalysesPtr analyses_;
+    std::filesystem::path opening_;
+    std::optional<GuardedModel> guard_;
+    std::vector<Edit> edits_;
+    /// The model that was loaded, and the one that was last saved.
+    std::array<std::weak_ptr<const Model>, 2> stored_;
+    bool undoHoldsEdits_ = false;
+    JobRunner jobs_;
+};
+
+} // namespace opscope

@@ -1,0 +1,235 @@
+#include "ui/document/view_session.h"
+
+#include "ui/render/strings.h"
+
+#include <algorithm>
+
+namespace opscope {
+namespace {
+
+/// A function is reached straight from the main graph, since it may have many callers.
+std::vector<GraphId> trailTo(const Model& model, GraphId graph) {
+    std::vector<GraphId> trail{graph};
+    while (trail.back() != mainGraphId)
+        trail.push_back(model[trail.back()].owner ? model[model[trail.back()].owner].graph : mainGraphId);
+    std::ranges::reverse(trail);
+    return trail;
+}
+
+/// The node beside which an item is drawn. A value without one is an input that nothing reads.
+NodeId nodeNear(const Model& model, const Item& item) {
+    NodeId node = std::holds_alternative<NodeId>(item) ? std::get<NodeId>(item) : NodeId();
+    if (const auto* value = std::get_if<ValueId>(&item)) {
+        const std::span<const Use> uses = model.uses[value->index];
+        node = model[*value].producer || uses.empty() ? model[*value].producer : uses.front().node;
+    }
+    if (node && model[node].op->isConstant && !model.consumers[node.index].empty())
+        return model.consumers[node.index].front();
+    return node;
+}
+
+} // namespace
+
+ViewSession::ViewSession(const Revisions& revisions, const QuerySession& query, const MatchSession& match,
+                         const PinAnswers& pins, Notices& notices, std::shared_ptr<LayoutEngine> engine)
+    : revisions_(revisions),
+      query_(query),
+      match_(match),
+      pins_(pins),
+      notices_(notices),
+      engine_(std::move(engine)) {
+    connect(&match, &MatchSession::answerChanged, this, [this] {
+        showAnswer();
+        layOutIfNeeded();
+    });
+    connect(&pins, &PinAnswers::changed, this, [this] {
+        show(Priority::Pins, pins_.layer());
+        showAnswer();
+    });
+    connect(&match, &MatchSession::pickChanged, this, [this] {
+        showAnswer();
+        if (const std::optional<Pick>& pick = match_.pick())
+            reveal({pick->nodes.begin(), pick->nodes.end()});
+    });
+}
+
+void ViewSession::adopt(const Counterparts* counterparts, Folding folding) {
+    const ViewSettings before = settings_;
+    settings_.trail = {mainGraphId};
+    settings_.folding = std::move(folding);
+    settings_.focus = {};
+    if (counterparts != nullptr) {
+        for (std::size_t depth = 1; depth < before.trail.size() && counterparts->of(before.trail[depth]);
+             ++depth)
+            settings_.trail.push_back(counterparts->of(before.trail[depth]));
+        counterparts->carryOver(before.folding, settings_.folding);
+        if (const Item focus = before.focus ? counterparts->successorOf(before.focus) : Item();
+            focus != Item())
+            settings_.focus = std::get<NodeId>(focus);
+    }
+    colouring_ = {};
+    highlight_ = colouring_.marks(*revisions_.model());
+    overlay_ = {};
+    scene_.reset();
+    sceneIsCurrent_ = false;
+    requested_.reset();
+}
+
+void ViewSession::announce() {
+    setScene(nullptr);
+    emit settingsChanged();
+    layOutIfNeeded();
+    // What is left of an earlier layout must not come in while this one waits.
+    if (!requested_)
+        jobs_.cancel();
+}
+
+void ViewSession::change(const std::function<void(ViewSettings&)>& edit) {
+    ViewSettings changed = settings_;
+    edit(changed);
+    if (changed == settings_)
+        return;
+    settings_ = std::move(changed);
+    layOutIfNeeded();
+    emit settingsChanged();
+}
+
+void ViewSession::toggle(GroupId group) {
+    change([&](ViewSettings& settings) {
+        settings.folding.set(group, settings.folding[group] == Fold::Closed ? Fold::Open : Fold::Closed);
+    });
+}
+
+void ViewSession::enter(GraphId graph) {
+    const Model& model = *revisions_.model();
+    change([&](ViewSettings& settings) {
+        const auto leadsThere = [&](NodeId node) {
+            return std::ranges::count(model.graphsBelow(node), graph) > 0;
+        };
+        if (const auto known = std::ranges::find(settings.trail, graph); known != settings.trail.end())
+            settings.trail.erase(known + 1, settings.trail.end());
+        else if (std::ranges::any_of(model[settings.trail.back()].nodes, leadsThere))
+            settings.trail.push_back(graph);
+        else
+            settings.trail = trailTo(model, graph);
+        settings.focus = {};
+        settings.onlyMatches = false;
+    });
+}
+
+void ViewSession::reveal(const std::vector<Item>& items) {
+    if (items.empty() || std::holds_alternative<std::monostate>(items.front()))
+        return;
+    const Model& model = *revisions_.model();
+    const Outline& outline = revisions_.current()->outline;
+    const bool isPartial = view().only.has_value();
+    const bool inPartialView =
+        isPartial && scene_ && !std::holds_alternative<GroupId>(items.front()) &&
+        std::ranges::all_of(items, [&](const Item& item) { return scene_->boxOf(item) != noIndex; });
+    const auto isMatched = [&](const Item& item) {
+        return std::holds_alternative<NodeId>(item) && match_.pick() &&
+               std::ranges::count(match_.pick()->nodes, std::get<NodeId>(item)) > 0;
+    };
+    change([&](ViewSettings& settings) {
+        if (inPartialView)
+            return;
+        settings.focus = {};
+        // Stepping through paths or matches keeps them alone.
+        settings.onlyMatches = settings.onlyMatches && (!isPartial || std::ranges::all_of(items, isMatched));
+        for (const Item& item : items) {
+            const auto* group = std::get_if<GroupId>(&item);
+            const NodeId node = nodeNear(model, item);
+            GraphId graph = group != nullptr ? outline[*group].graph : GraphId();
+            if (group == nullptr)
+                graph = node ? model[node].graph : model[std::get<ValueId>(item)].graph;
+            if (graph != settings.trail.back())
+                settings.trail = trailTo(model, graph);
+            if (group != nullptr || node)
+                settings.folding.openWayTo(outline, group != nullptr ? outline[*group].parent
+                                                                     : outline.groupOf[node.index]);
+        }
+    });
+    emit revealRequested(items);
+}
+
+View ViewSession::view() const {
+    if (settings_.focus)
+        return {.only = std::vector{settings_.focus}, .context = settings_.focusDistance};
+    if (settings_.onlyMatches && match_.answer() && !match_.answer()->nodes().empty())
+        return {.only = match_.answer()->nodes(), .context = settings_.matchContext};
+    return {settings_.trail.back(), settings_.folding, settings_.hidesShapeArithmetic, std::nullopt, 0};
+}
+
+void ViewSession::setTheme(const Theme& theme) {
+    theme_ = &theme;
+    emit themeChanged();
+}
+
+void ViewSession::layOutIfNeeded() {
+    const bool waitsForAnswer = settings_.onlyMatches && !settings_.focus && match_.isAwaited();
+    if (!waitsForAnswer && requested_ != std::pair(view(), settings_.style))
+        layOutAgain();
+}
+
+void ViewSession::layOutAgain() {
+    if (!revisions_.current())
+        return;
+    urgent_ = {};
+    emit aboutToLayOut();
+    const std::pair request(view(), settings_.style);
+    requested_ = request;
+    sceneIsCurrent_ = false;
+    jobs_.start(
+        [this, revision = revisions_.current(), request, urgent = urgent_, engine = engine_](const Job& job) {
+            const auto composition = compose(revision, request.first, request.second, urgent);
+            const auto show = [&](Geometry geometry) {
+                job.post([this, scene = std::make_shared<const Scene>(composition, std::move(geometry))] {
+                    setScene(scene);
+                });
+            };
+            Result<LayoutEngine::Outcome> outcome = engine->layOut(composition->sketch, job.control, show);
+            if (!outcome) {
+                job.post([this, message = asSentence(outcome.error().message)] {
+                    emit notices_.failed(message, [this] { layOutAgain(); });
+                });
+                return;
+            }
+            show(std::move(outcome->geometry));
+            if (outcome->hurriedSlices > 0)
+                job.post([this, message = asSentence(hurriedNotice(outcome->hurriedSlices))] {
+                    emit notices_.warned(message);
+                });
+        });
+}
+
+void ViewSession::setScene(ScenePtr scene) {
+    scene_ = std::move(scene);
+    sceneIsCurrent_ = scene_ != nullptr;
+    updateOverlay();
+    emit sceneChanged();
+}
+
+void ViewSession::show(Priority priority, std::optional<Layer> layer) {
+    if (layer)
+        colouring_.set(priority, std::move(*layer));
+    else if (!colouring_.remove(priority))
+        return;
+    highlight_ = colouring_.marks(*revisions_.model());
+    updateOverlay();
+}
+
+void ViewSession::showAnswer() {
+    // A query that has just been pinned shows in its pin's colour.
+    const bool isPinned = std::ranges::any_of(pins_.all(), [&](const PinAnswers::Entry& entry) {
+        return entry.found() != nullptr && entry.pin->isBeingEdited(query_);
+    });
+    const bool isShown = match_.answer() && (!isPinned || match_.pick());
+    show(Priority::Answer, isShown ? std::optional(layerOf(*match_.answer(), match_.pick())) : std::nullopt);
+}
+
+void ViewSession::updateOverlay() {
+    overlay_ = scene_ ? Overlay(*scene_, *highlight_, colouring_.fill()) : Overlay();
+    emit overlayChanged();
+}
+
+} // namespace opscope

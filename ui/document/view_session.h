@@ -1,0 +1,101 @@
+#pragma once
+
+#include "ui/document/pin_answers.h"
+#include "ui/jobs/layout_engine.h"
+#include "ui/render/overlay.h"
+#include "ui/render/theme.h"
+
+namespace opscope {
+
+/// What the user has chosen to see. Any change to it means a new layout.
+struct ViewSettings {
+    /// From the main graph down to the body or function that is shown.
+    std::vector<GraphId> trail{mainGraphId};
+    Folding folding;
+    Style style;
+    bool hidesShapeArithmetic = false;
+    bool onlyMatches = false;
+    std::uint32_t matchContext = 0;
+    /// Shows just this node's neighbourhood. It goes before onlyMatches.
+    NodeId focus;
+    std::uint32_t focusDistance = 2;
+
+    bool operator==(const ViewSettings&) const = default;
+};
+
+/// The picture of the open model: its settings, the scene that they give, and the colours laid over it.
+class ViewSession : public QObject {
+    Q_OBJECT
+
+public:
+    ViewSession(const Revisions& revisions, const QuerySession& query, const MatchSession& match,
+                const PinAnswers& pins, Notices& notices, std::shared_ptr<LayoutEngine> engine);
+
+    const RevisionPtr& revision() const { return revisions_.current(); }
+    /// Takes up the current revision, with no signal. `folding` holds for groups without a counterpart.
+    void adopt(const Counterparts* counterparts, Folding folding);
+    /// Tells of what adopt() has done, and starts on the picture.
+    void announce();
+
+    const ViewSettings& settings() const { return settings_; }
+    void change(const std::function<void(ViewSettings&)>& edit);
+    void toggle(GroupId group);
+    /// Goes into a body or function, from the graph that is shown if that leads there.
+    void enter(GraphId graph);
+    /// Changes the settings as little as it takes to show the items, then asks the canvas to go to them.
+    void reveal(const std::vector<Item>& items);
+
+    /// Null until the open model has a layout. While a new one is made, the old one stays.
+    const ScenePtr& scene() const { return scene_; }
+    /// Whether the scene is the one that the settings ask for. It may still be a preview.
+    bool sceneIsCurrent() const { return sceneIsCurrent_; }
+    const Overlay& overlay() const { return overlay_; }
+    const Colouring& colouring() const { return colouring_; }
+    /// The marks of all layers; null without a model.
+    const std::shared_ptr<const Highlight>& highlight() const { return highlight_; }
+    /// A layer stays until it is replaced, or the revision is.
+    void show(Priority priority, std::optional<Layer> layer);
+    View view() const;
+
+    const Theme& theme() const { return *theme_; }
+    void setTheme(const Theme& theme);
+
+    /// The node whose surroundings the next layout does first. Set it on aboutToLayOut().
+    void setUrgentNode(NodeId node) { urgent_ = node; }
+    void layOutAgain();
+    JobRunner& jobs() { return jobs_; }
+    const std::shared_ptr<LayoutEngine>& engine() const { return engine_; }
+
+signals:
+    void settingsChanged();
+    void aboutToLayOut();
+    void sceneChanged();
+    void overlayChanged();
+    void themeChanged();
+    void revealRequested(const std::vector<opscope::Item>& items);
+
+private:
+    void layOutIfNeeded();
+    void setScene(ScenePtr scene);
+    void showAnswer();
+    void updateOverlay();
+
+    const Revisions& revisions_;
+    const QuerySession& query_;
+    const MatchSession& match_;
+    const PinAnswers& pins_;
+    Notices& notices_;
+    ViewSettings settings_;
+    std::optional<std::pair<View, Style>> requested_;
+    NodeId urgent_;
+    ScenePtr scene_;
+    bool sceneIsCurrent_ = false;
+    std::shared_ptr<const Highlight> highlight_;
+    Colouring colouring_;
+    Overlay overlay_;
+    const Theme* theme_ = &Theme::light();
+    std::shared_ptr<LayoutEngine> engine_;
+    JobRunner jobs_;
+};
+
+} // namespace opscope

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/report/name_list.h"
+#include "ui/document/document.h"
+#include "ui/render/figures.h"
+
+namespace opscope {
+
+/// Takes pictures or the match out of the program, in the background.
+class Exporter : public QObject {
+    Q_OBJECT
+
+public:
+    /// Makes the pages, on any thread.
+    using Preparation = std::function<Result<Figures>(const Control&)>;
+
+    explicit Exporter(Document& document);
+
+    bool canExport(FigureOptions::Scope scope) const;
+    /// Of what the window has now.
+    Preparation prepare(const FigureOptions& options) const;
+    void save(const Preparation& figures, PictureFormat format, const QString& path);
+    /// The first page.
+    void copy(const Preparation& figures, std::optional<double> scale = {});
+
+    /// The nodes of the picked path or match, or else of all matches.
+    void saveNames(NameFormat format, const QString& path);
+    void copyNames(NameFormat format);
+
+private:
+    /// `work` gives the message for when it is done.
+    void run(std::function<Result<QString>(const Job&)> work);
+    std::span<const NodeId> namedNodes() const;
+
+    Document& document_;
+    JobRunner jobs_;
+};
+
+} // namespace opscope

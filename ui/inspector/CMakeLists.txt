@@ -1,1 +1,0 @@
-opscope_library(inspector HEADERS widgets PUBLIC opscope::panels opscope::measure)

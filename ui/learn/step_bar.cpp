@@ -1,0 +1,148 @@
+#include "ui/learn/step_bar.h"
+
+#include "ui/render/strings.h"
+#include "ui/widgets/looks.h"
+
+#include <QAction>
+#include <QComboBox>
+#include <QSlider>
+#include <QVBoxLayout>
+
+namespace opscope {
+
+StepBar::StepBar(QuerySession& query, ViewSession& view, TraceSession& trace)
+    : query_(query),
+      view_(view),
+      trace_(trace),
+      sentence_(makeLabel("summary")),
+      details_(makeLabel("muted")),
+      counter_(makeLabel("muted")),
+      scrubber_(new QSlider(Qt::Horizontal)),
+      everywhere_(
+          makeButton("link", "startEverywhere", "All Starts", "Show the search from every start again")),
+      buttons_(new QHBoxLayout) {
+    setObjectName("stepBar");
+    sentence_->setObjectName("stepSentence");
+    sentence_->setWordWrap(true);
+    details_->setObjectName("stepDetails");
+    details_->setTextFormat(Qt::RichText);
+    counter_->setObjectName("stepCounter");
+    for (QLabel* label : {sentence_, details_})
+        label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    sentence_->setAlignment(Qt::AlignTop);
+    scrubber_->setObjectName("scrubber");
+    scrubber_->setAccessibleName("Step of the search");
+    auto* speed = new QComboBox;
+    speed->setObjectName("stepSpeed");
+    speed->setAccessibleName("Speed");
+    speed->setToolTip("Steps for each second");
+    for (const double rate : {0.5, 1.0, 2.0, 5.0, 20.0})
+        speed->addItem(QString("%1×").arg(rate), rate);
+    speed->setCurrentIndex(1);
+    QToolButton* close = makeButton("quiet", "closeSteps", "×", "Close the step-through");
+
+    auto* words = new QHBoxLayout;
+    words->addWidget(sentence_, 1);
+    words->addWidget(close, 0, Qt::AlignTop);
+    auto* more = new QHBoxLayout;
+    more->addWidget(details_, 1);
+    more->addWidget(everywhere_);
+    buttons_->setSpacing(0);
+    auto* controls = new QHBoxLayout;
+    controls->setSpacing(8);
+    controls->addLayout(buttons_);
+    controls->addWidget(scrubber_, 1);
+    controls->addWidget(counter_);
+    controls->addWidget(speed);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(12, 8, 8, 6);
+    layout->setSpacing(2);
+    layout->addLayout(words);
+    layout->addLayout(more);
+    layout->addLayout(controls);
+
+    connect(&trace, &TraceSession::changed, this, &StepBar::refresh);
+    connect(&view, &ViewSession::themeChanged, this, &StepBar::refresh);
+    connect(close, &QToolButton::clicked, &trace, &TraceSession::close);
+    connect(everywhere_, &QToolButton::clicked, this, [&trace] { trace.open(); });
+    connect(scrubber_, &QSlider::valueChanged, this,
+            [&trace](int place) { trace.goTo(static_cast<std::size_t>(place)); });
+    connect(speed, &QComboBox::currentIndexChanged, this,
+            [&trace, speed] { trace.setStepsPerSecond(speed->currentData().toDouble()); });
+    hide();
+}
+
+void StepBar::addButton(QAction* action) {
+    QToolButton* button = makeButton("tool", "", {}, action->statusTip());
+    button->setObjectName(action->objectName() + "-button");
+    button->setDefaultAction(action);
+    button->setIconSize({18, 18});
+    buttons_->addWidget(button);
+}
+
+QString StepBar::sentence() const {
+    const TraceSession& trace = trace_;
+    if (trace.stepCount() > 0)
+        return toQt(trace.trace()->sentence(trace.place()));
+    if (trace.trace())
+        return "The search has nowhere to begin: no node fits the start of the query.";
+    if (!trace.fault().isEmpty())
+        return trace.fault();
+    return query_.query() && !query_.error() ? "Recording…" : "Write a query to watch its search.";
+}
+
+QString StepBar::details() const {
+    const TraceSession& steps = trace_;
+    if (steps.stepCount() == 0)
+        return {};
+    const Trace& trace = *steps.trace();
+    if (steps.place() + 1 == steps.stepCount())
+        return trace.complete() ? "That was the last step."
+                                : "The recording is full. Right-click a node to start further on.";
+    const TraceStep& step = trace.steps()[steps.place()];
+    QStringList parts;
+    const auto addName = [&](std::size_t label, const QString& sign, const std::string& name) {
+        constexpr qsizetype longest = 24;
+        const QString text = shown(name);
+        parts << "<b style='color:" + view_.theme().colorOf(paletteInk(label)).name() + "'>" + sign +
+                     shown(trace.labels()[label]).toHtmlEscaped() + "</b> " +
+                     (text.size() > longest ? "…" + text.right(longest) : text).toHtmlEscaped();
+    };
+    for (std::size_t label = 0; label < step.bindings.size(); ++label) {
+        if (step.bindings[label])
+            addName(label, "$", trace.model()[step.bindings[label]].name);
+    }
+    const QueryKind kind = trace.query().kind();
+    for (std::size_t vertex = 0; kind == QueryKind::Graph && vertex < step.held.size(); ++vertex) {
+        if (step.held[vertex])
+            addName(vertex, {}, trace.model()[step.held[vertex]].type());
+    }
+    if (kind != QueryKind::Walk && kind != QueryKind::Search)
+        return parts.isEmpty() ? "Nothing is bound." : parts.join(" &nbsp; ");
+    constexpr std::size_t mostShown = 5;
+    if (step.held.size() > mostShown)
+        parts << "…";
+    for (const NodeId node : std::span(step.held).last(std::min(step.held.size(), mostShown)))
+        parts << shown(trace.model()[node].type()).toHtmlEscaped();
+    return parts.isEmpty() ? "No path so far." : "So far: " + parts.join(" → ");
+}
+
+void StepBar::refresh() {
+    const TraceSession& trace = trace_;
+    setVisible(trace.isOpen());
+    const QSignalBlocker quiet(scrubber_);
+    scrubber_->setRange(0, std::max(static_cast<int>(trace.stepCount()), 1) - 1);
+    scrubber_->setValue(static_cast<int>(trace.place()));
+    // Sizes that followed the text would shake the canvas and the scrubber.
+    sentence_->setFixedHeight(2 * sentence_->fontMetrics().lineSpacing());
+    sentence_->setText(sentence());
+    details_->setText(details());
+    const auto counter = [&](std::size_t number) {
+        return QString("%1 of %2").arg(number).arg(trace.stepCount());
+    };
+    counter_->setMinimumWidth(counter_->fontMetrics().horizontalAdvance(counter(trace.stepCount())));
+    counter_->setText(trace.stepCount() > 0 ? counter(trace.place() + 1) : "");
+    everywhere_->setVisible(static_cast<bool>(trace.onlyStart()));
+}
+
+} // namespace opscope

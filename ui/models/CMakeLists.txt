@@ -1,1 +1,0 @@
-opscope_library(models HEADERS widgets PUBLIC opscope::session)

@@ -1,1 +1,0 @@
-opscope_library(panels HEADERS widgets PUBLIC opscope::models opscope::widgets)

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "ui/render/highlight.h"
+#include "ui/render/shading.h"
+
+#include <map>
+
+namespace opscope {
+
+/// One line of a legend.
+struct LegendKey {
+    QString text;
+    Ink ink = Ink::None;
+
+    bool operator==(const LegendKey&) const = default;
+};
+
+/// What one feature paints on the graph, and what its colours mean.
+struct Layer {
+    QString title;
+    std::vector<LegendKey> keys;
+    /// Rings and badges.
+    std::shared_ptr<const Highlight> marks;
+    /// Whether the layers beneath fade where this one marks nothing.
+    bool dimsTheRest = false;
+    /// The colours of the boxes themselves. While there are any, no box is dimmed.
+    Shader fill;
+};
+
+/// From the bottom up. Those above Answer take its place while they are shown.
+enum class Priority : std::uint8_t { Quantity, Pins, Answer, Partition, Verdict, NearMiss, Step };
+
+/// The layers of a picture. Where two mark one node or edge, the higher one is seen.
+class Colouring {
+public:
+    void set(Priority priority, Layer layer) { layers_.insert_or_assign(priority, std::move(layer)); }
+    /// Whether there was such a layer.
+    bool remove(Priority priority) { return layers_.erase(priority) > 0; }
+
+    /// From the bottom up.
+    std::vector<std::pair<Priority, const Layer*>> shown() const;
+    /// Of all layers together.
+    std::shared_ptr<const Highlight> marks(const Model& model) const;
+    Shader fill() const;
+
+private:
+    std::map<Priority, Layer> layers_;
+};
+
+/// What the colours of an answer mean.
+std::vector<LegendKey> keysOf(const Answer& answer);
+/// With a pick, the rest of the answer is set aside.
+Layer layerOf(const Answer& answer, const std::optional<Pick>& pick = {});
+Layer layerOf(const Model& model, const NearMiss& miss);
+
+} // namespace opscope

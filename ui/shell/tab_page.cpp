@@ -1,0 +1,44 @@
+#include "ui/shell/tab_page.h"
+
+#include "ui/widgets/banner.h"
+
+#include <QVBoxLayout>
+
+namespace opscope {
+namespace {
+
+class DialogParent : public QWidget {
+public:
+    explicit DialogParent(QWidget& window) : QWidget(&window) { hide(); }
+};
+
+} // namespace
+
+TabPage::TabPage(Document& document, QWidget& window) {
+    document.add(new DialogParent(window));
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+
+    auto* banner = new Banner;
+    addRow(Row::Notice, banner);
+    connect(&document.notices, &Notices::failed, banner, &Banner::showError);
+    connect(&document.notices, &Notices::warned, banner, &Banner::showWarning);
+    connect(&document.notices, &Notices::offered, banner, &Banner::showOffer);
+    connect(&document.view, &ViewSession::aboutToLayOut, banner, &Banner::withdrawRetry);
+    connect(&document.revisions, &Revisions::aboutToLoad, banner, &QWidget::hide);
+}
+
+void TabPage::addRow(Row row, QWidget* widget) {
+    const auto place = rows_.insert(std::ranges::upper_bound(rows_, row), row);
+    static_cast<QVBoxLayout*>(layout())->insertWidget(static_cast<int>(place - rows_.begin()), widget,
+                                                      row == Row::Centre ? 1 : 0);
+    if (row == Row::Centre)
+        setFocusProxy(widget);
+}
+
+QWidget* dialogParentOf(const Document& document) {
+    return &document.part<DialogParent>();
+}
+
+} // namespace opscope

@@ -1,1 +1,0 @@
-opscope_library(transform_ui HEADERS widgets PUBLIC opscope::canvas opscope::panels opscope::transform)
