@@ -15,6 +15,7 @@
 #include "core/onnx/signatures.h"
 #include "core/onnx/worker_tasks.h"
 #include "core/worker/pool.h"
+#include <mutex>
 #include <thread>
 
 namespace opscope {
@@ -52,14 +53,22 @@ Result<ModelPtr> build(onnx::ModelProto& proto, const std::filesystem::path& pat
 }
 
 Result<ModelPtr> load(const std::filesystem::path& path, const Control& control) {
-    // ONNX's registry takes as long to build as a large file takes to parse, and the worker needs its own.
-    startWorkerEarly(onnxWorker());
-    const std::jthread schemas(standardOperatorTypes);
+    // ONNX's registry takes as long to build as a large file takes to parse, so the two go side by side. The
+    // worker builds a registry too, but is needed last: it starts as soon as one of them leaves its core.
+    std::once_flag workerStart;
+    const auto startWorker = [&] { std::call_once(workerStart, startWorkerEarly, onnxWorker()); };
+    const bool isText = hasTextEnding(path);
+    if (isText)
+        startWorker();
+    const std::jthread schemas([&] {
+        buildSchemaRegistry();
+        startWorker();
+        standardOperatorTypes();
+    });
 
     // The reader notes the file's state first, so that a change during skimming shows later.
     TensorReader tensors(path, openWeightFile);
-    Result<std::string> structure =
-        hasTextEnding(path) ? readTextModel(path, control) : skimModelFile(path, control);
+    Result<std::string> structure = isText ? readTextModel(path, control) : skimModelFile(path, control);
     if (!structure)
         return errorOf(structure);
     google::protobuf::Arena arena;
@@ -68,6 +77,7 @@ Result<ModelPtr> load(const std::filesystem::path& path, const Control& control)
         return failure("not an ONNX model, or a damaged one: its contents cannot be decoded");
     if (!proto.has_graph())
         return failure("not an ONNX model, or a truncated one: it holds no graph");
+    startWorker();
     return build(proto, path, std::make_shared<ModelSource>(std::move(*structure), std::move(tensors)),
                  control);
 }
@@ -100,8 +110,9 @@ Result<DerivedModel> deriveModel(const Blueprint& blueprint, const Control& cont
 }
 
 void prepareSchemas() {
-    startWorkerEarly(onnxWorker());
+    // One after the other, so that a window which is starting meanwhile keeps a core.
     buildSchemaRegistry();
+    startWorkerEarly(onnxWorker());
 }
 
 } // namespace opscope

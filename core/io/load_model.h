@@ -11,7 +11,7 @@ namespace opscope {
 /// run, is an error, whose message starts with the path; other faults are in Model::warnings.
 Result<ModelPtr> loadModel(const std::filesystem::path& path, const Control& control = {});
 
-/// Starts the worker opscope-onnx and builds ONNX's operator registry, which the first loadModel would
+/// Builds ONNX's operator registry and starts the worker opscope-onnx, which the first loadModel would
 /// otherwise do. Safe on any thread.
 void prepareSchemas();
 

@@ -50,6 +50,9 @@ public:
         if (depth > messageNestingLimit)
             return nestedTooDeeply();
         std::string out;
+        // Growing the main graph by steps would copy it several times. Room that is not used costs no memory.
+        if (constexpr std::uint64_t usualGraph = 16U << 20U; depth <= 1)
+            out.reserve(std::min(end - start, usualGraph));
         std::vector<std::uint32_t> tensorParts;
         for (std::uint64_t offset = start; offset < end;) {
             if (control_.stopped())

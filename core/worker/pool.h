@@ -9,7 +9,7 @@
 namespace opscope {
 
 /// Of each program.
-constexpr std::size_t mostIdleWorkers = 4;
+constexpr std::size_t mostIdleWorkers = 8;
 
 /// Blocks. The request has a worker to itself, so a fault or a cancellation, which ends that worker, costs no
 /// other request.

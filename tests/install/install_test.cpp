@@ -5,7 +5,9 @@
 #include <QTest>
 #include <QThread>
 
+#include <array>
 #include <future>
+#include <map>
 
 using namespace opscope::testing;
 
@@ -64,22 +66,16 @@ void installAndMove(const QString& component, const std::string& prefix) {
     fs::rename(scratchFile("first"), scratchFile(prefix));
 }
 
-/// A header that another includes before all else is compiled alone in the course of that one, and is left
-/// out.
-QStringList headersToCompile(const fs::path& folder) {
-    static const QRegularExpression firstInclude(R"re(^#include ["<](.*)[">])re",
-                                                 QRegularExpression::MultilineOption);
-    QStringList headers;
-    QStringList covered;
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-        if (!entry.is_regular_file())
-            continue;
-        headers << QString::fromStdString(entry.path().string());
-        const QString first = firstInclude.match(QString::fromStdString(readFile(entry.path()))).captured(1);
-        covered << QString::fromStdString((folder / first.toStdString()).string());
+/// Whether `header` includes `other`, directly or not. Both are relative to `folder`.
+bool includes(const fs::path& folder, const std::string& header, const std::string& other) {
+    static const QRegularExpression directive("^#include \"(.*)\"", QRegularExpression::MultilineOption);
+    for (const QRegularExpressionMatch& match :
+         directive.globalMatch(QString::fromStdString(readFile(folder / header)))) {
+        if (const std::string name = match.captured(1).toStdString();
+            name == other || includes(folder, name, other))
+            return true;
     }
-    headers.removeIf([&](const QString& header) { return covered.contains(header); });
-    return headers;
+    return false;
 }
 
 } // namespace
@@ -143,15 +139,30 @@ private slots:
             QVERIFY2(!fs::exists(core / name), name);
     }
 
+    /// A header that includes a common one anyway gets it precompiled, which tells it nothing more and is far
+    /// quicker.
     void eachInstalledHeaderCompilesAlone() {
         const fs::path folder = scratchFile("moved library/include/opscope");
-        QStringList arguments{"-std=c++20", "-fsyntax-only", "-xc++", "-I",
-                              QString::fromStdString(folder.string())};
+        QStringList flags{"-std=c++20", "-I", QString::fromStdString(folder.string())};
         for (const QString& prefix : QString(OPSCOPE_PREFIXES).split(':', Qt::SkipEmptyParts))
-            arguments << "-I" << prefix + "/include";
-        const QStringList headers = headersToCompile(folder);
-        QVERIFY(!headers.isEmpty());
-        mustRun(OPSCOPE_COMPILER, arguments + headers);
+            flags << "-I" << prefix + "/include";
+        const std::array<std::string, 2> common{"core/graph/model.h", "core/base/result.h"};
+        std::map<std::string, QStringList> byCommon;
+        for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+            if (!entry.is_regular_file())
+                continue;
+            const std::string header = entry.path().lexically_relative(folder);
+            const auto first = std::ranges::find_if(
+                common, [&](const auto& other) { return includes(folder, header, other); });
+            byCommon[first == common.end() ? "" : *first] << QString::fromStdString(entry.path().string());
+        }
+        QCOMPARE(byCommon.size(), common.size() + 1);
+        for (const auto& [header, users] : byCommon) {
+            writeFile(scratchFile("common.h"), header.empty() ? "" : "#include \"" + header + "\"\n");
+            mustRun(OPSCOPE_COMPILER, flags + QStringList{"-xc++-header", "common.h", "-o", "common.h.gch"});
+            mustRun(OPSCOPE_COMPILER,
+                    flags + QStringList{"-include", "common.h", "-fsyntax-only", "-xc++"} + users);
+        }
     }
 
     void theLibraryIsFound() {
