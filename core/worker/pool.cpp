@@ -4,6 +4,7 @@
 #include "core/worker/worker.h"
 #include "core/worker/worker_files.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <map>
 #include <mutex>
