@@ -15,6 +15,12 @@ function(opscope_configure target)
     set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${OPSCOPE_WARNINGS_AS_ERRORS})
 endfunction()
 
+# For the targets of the current folder and those below it, which spend their time in other code. Precompiled
+# headers stay valid, since they tell only whether the compiler optimizes at all.
+macro(opscope_optimize_less level)
+    string(REPLACE "-O2" ${level} CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+endmacro()
+
 # The library opscope::NAME, made of the sources in FOLDER or else the current one. HEADERS names a precompiled set.
 function(opscope_library name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "FOLDER;HEADERS" "PUBLIC;PRIVATE")

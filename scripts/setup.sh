@@ -67,6 +67,8 @@ set_up() {
     *) die "OPSCOPE_STACK is '$stack'; it must be conda or system" ;;
     esac
     export PATH=$prefix/bin:$PATH CCACHE_BASEDIR=$root CCACHE_SLOPPINESS=pch_defines,time_macros
+    # Otherwise ccache runs the preprocessor once more for each source that it does not know.
+    export CCACHE_DEPEND=1
 
     read -ra arguments <<<"${OPSCOPE_CMAKE_ARGS:-}"
     local wanted="$root $prefix ${arguments[*]}" stamp=$build_dir/.configured-for

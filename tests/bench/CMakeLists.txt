@@ -3,7 +3,7 @@ target_link_libraries(opscope-bench-window PRIVATE opscope::window opscope::io Q
 opscope_configure(opscope-bench-window)
 
 add_executable(opscope-bench main.cpp core_rows.cpp measure_rows.cpp pattern_rows.cpp process_rows.cpp
-    transform_rows.cpp growth_rows.cpp large_models.cpp child_process.cpp timing.cpp)
+    transform_rows.cpp growth_rows.cpp peer_rows.cpp large_models.cpp child_process.cpp timing.cpp)
 target_link_libraries(opscope-bench PRIVATE opscope::support opscope::jobs opscope::render opscope::transform
     opscope::measure opscope::onnx benchmark::benchmark CLI11::CLI11)
 add_dependencies(opscope-bench opscope opscope-bench-window)

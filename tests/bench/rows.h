@@ -47,4 +47,7 @@ Rows transformRows(const Inputs& inputs);
 /// Commands on models of unusual proportions, at two sizes.
 Rows growthRows(const Inputs& inputs);
 
+/// Launching and matching, as a share of the time that the peer takes. Its window driver must be beside it.
+Rows peerRows(const Inputs& inputs);
+
 } // namespace opscope::bench

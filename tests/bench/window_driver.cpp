@@ -10,6 +10,7 @@
 #include <QApplication>
 #include <QDockWidget>
 #include <QElapsedTimer>
+#include <QTemporaryDir>
 #include <QTest>
 
 #include <iostream>
@@ -117,7 +118,11 @@ int main(int argc, char** argv) {
     if (arguments.size() != 4)
         return 2;
     prepareApplication();
-    Workspace workspace({{qEnvironmentVariable("OPSCOPE_BENCH_WORKER").toStdString()}});
+    // A query that one run has kept would come back in the next.
+    const QTemporaryDir unsaved;
+    Workspace workspace({{qEnvironmentVariable("OPSCOPE_BENCH_WORKER").toStdString()},
+                         unsaved.filePath("recovery").toStdString(),
+                         unsaved.filePath("kept").toStdString()});
     Shell window(workspace, allFeatures());
     Document& document = window.document();
     QObject::connect(&document.revisions, &Revisions::changed, &window, [&] {

@@ -68,11 +68,11 @@ QWidget* LegendCard::makeSwatch(Ink ink) const {
 }
 
 QWidget* LegendCard::makeKeys(const std::vector<LegendKey>& keys) const {
-    constexpr int widest = 240;
+    constexpr int widest = 270;
     constexpr int besideText = 24;
     auto* rows = new QWidget;
     auto* column = new QVBoxLayout(rows);
-    column->setContentsMargins(0, 1, 0, 3);
+    column->setContentsMargins(0, 1, 0, 4);
     column->setSpacing(1);
     QHBoxLayout* row = nullptr;
     for (int used = widest; const LegendKey& key : keys) {

@@ -19,6 +19,7 @@ void installOutline(Shell& shell) {
         QObject::connect(field, &FindField::reported, &document.notices, &Notices::mentioned);
         return field;
     });
+    fields->setMinimumWidth(230);
     fields->setMaximumWidth(318);
     fields->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     Commands& commands = shell.commands();

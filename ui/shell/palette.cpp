@@ -45,6 +45,7 @@ Palette::Palette(std::vector<Commands::Offer> offers, QWidget& window)
     input_->setPlaceholderText("Type a command, a pattern or a recent file");
     input_->installEventFilter(this);
     list_->setFocusPolicy(Qt::NoFocus);
+    list_->setTextElideMode(Qt::ElideRight);
     nothing_->setContentsMargins(10, 8, 10, 8);
     (new QVBoxLayout(list_->viewport()))->addWidget(nothing_, 0, Qt::AlignTop | Qt::AlignHCenter);
 
@@ -57,7 +58,7 @@ Palette::Palette(std::vector<Commands::Offer> offers, QWidget& window)
     connect(list_, &QListWidget::itemClicked, this, &Palette::runCurrent);
 
     constexpr int belowTop = 64;
-    resize(QSize(600, 440).boundedTo(window.size() - QSize(24, belowTop + 12)));
+    setFixedWidth(std::min(600, window.width()));
     move(window.mapToGlobal(QPoint((window.width() - width()) / 2, belowTop)));
     show();
     input_->setFocus();
@@ -94,6 +95,11 @@ void Palette::filter() {
     }
     list_->setCurrentRow(0);
     nothing_->setVisible(listed_.empty());
+    constexpr int mostRows = 10;
+    list_->setFixedHeight(listed_.empty() ? nothing_->sizeHint().height() * 2
+                                          : list_->sizeHintForRow(0) * std::min(list_->count(), mostRows));
+    layout()->activate();
+    resize(width(), sizeHint().height());
 }
 
 void Palette::runCurrent() {

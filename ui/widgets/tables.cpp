@@ -37,8 +37,8 @@ public:
         painter->drawText(inside, Qt::AlignRight | Qt::AlignTop, index.data(TallyRole).toString());
         painter->setPen(muted);
         painter->drawText(inside, Qt::AlignBottom,
-                          option.fontMetrics.elidedText(index.data(DetailRole).toString(), Qt::ElideMiddle,
-                                                        inside.width()));
+                          option.fontMetrics.elidedText(index.data(DetailRole).toString(),
+                                                        list_->textElideMode(), inside.width()));
         painter->restore();
     }
 
@@ -100,6 +100,7 @@ QListWidget* makeEntryList(const char* name, const QString& purpose) {
     list->setItemDelegate(new EntryDelegate(list));
     list->setResizeMode(QListView::Adjust);
     list->setWordWrap(true);
+    list->setTextElideMode(Qt::ElideMiddle);
     list->setMouseTracking(true);
     list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     list->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
