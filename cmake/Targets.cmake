@@ -21,11 +21,20 @@ macro(opscope_optimize_less level)
     string(REPLACE "-O2" ${level} CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 endmacro()
 
+# Sets `sources` to the files of a target that fit the patterns. moc looks for new files only after a CMake file has
+# changed, so their list is made one.
+function(opscope_find_sources target)
+    file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+    file(CONFIGURE OUTPUT ${target}_sources.cmake CONTENT "# @sources@\n" @ONLY)
+    include(${CMAKE_CURRENT_BINARY_DIR}/${target}_sources.cmake)
+    set(sources ${sources} PARENT_SCOPE)
+endfunction()
+
 # The library opscope::NAME, made of the sources in FOLDER or else the current one. HEADERS names a precompiled set.
 function(opscope_library name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "FOLDER;HEADERS" "PUBLIC;PRIVATE")
     cmake_path(APPEND CMAKE_CURRENT_SOURCE_DIR ${arg_FOLDER} OUTPUT_VARIABLE folder)
-    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
+    opscope_find_sources(${name} ${folder}/*.cpp ${folder}/*.h)
     add_library(opscope_${name} STATIC ${sources})
     add_library(opscope::${name} ALIAS opscope_${name})
     target_link_libraries(opscope_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})

@@ -86,17 +86,6 @@ Folding Folding::toDepth(const Outline& outline, std::uint32_t depth) {
     return folding;
 }
 
-void Folding::follow(const Outline& outline, const Folding& earlier, const Outline& earlierOutline) {
-    std::map<std::pair<GraphId, std::string>, Fold> byPath;
-    for (const Group& group : earlierOutline.groups)
-        byPath[{group.graph, earlierOutline.pathOf(group.id)}] = earlier[group.id];
-    for (const Group& group : outline.groups) {
-        if (const auto found = byPath.find({group.graph, outline.pathOf(group.id)}); found != byPath.end())
-            set(group.id, found->second);
-    }
-    stacksRuns = earlier.stacksRuns;
-}
-
 void Folding::set(GroupId group, Fold fold) {
     folds_.resize(std::max<std::size_t>(folds_.size(), group.index + 1), Fold::Flat);
     folds_[group.index] = fold;

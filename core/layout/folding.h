@@ -25,9 +25,6 @@ public:
     /// level.
     static Folding toDepth(const Outline& outline, std::uint32_t depth);
 
-    /// Shows each group of `outline` as `earlier` showed the one with its path, if there was one.
-    void follow(const Outline& outline, const Folding& earlier, const Outline& earlierOutline);
-
     Fold operator[](GroupId group) const {
         return group.index < folds_.size() ? folds_[group.index] : Fold::Flat;
     }

@@ -31,6 +31,10 @@ Result<Answer> Answer::run(const Model& model, const Query& query, const Control
 }
 
 Result<Answer> Answer::run(const AnalysesPtr& analyses, const Query& query, const Control& control) {
+    // A rewritten model must be right at every size, so a rule is matched at none.
+    if (const auto* rule = query.as<FindQuery>();
+        rule != nullptr && rule->replacement && !analyses->sizes().empty())
+        return run(analyses->withSizes({}), query, control);
     if (const Result<void> prepared = prepareFields(query, *analyses, control); !prepared)
         return errorOf(prepared);
     const Model& model = *analyses->model();

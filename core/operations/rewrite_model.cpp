@@ -36,7 +36,8 @@ WithWarnings<Matches> findRewrites(const ModelPtr& model, const Query& rule, con
     WithWarnings<Matches> found{findMatches(*model, find, {.strictness = strictness}, control)};
     if (!found.result)
         return found;
-    const Result<std::vector<PassedOver>> passedOver = lookAlikesOf(*model, find, strictness, {}, control);
+    const Result<std::vector<PassedOver>> passedOver =
+        lookAlikesOf(Analyses::of(model), find, strictness, {}, control);
     if (!passedOver)
         return {errorOf(passedOver)};
     found.warnOfAll(passedOverNotices(*model, *passedOver));

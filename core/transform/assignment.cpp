@@ -146,7 +146,7 @@ private:
             return failure("in the query, " + describe(query.error(), rule.subject));
         for (const Diagnostic& warning : unknownTypeWarnings(model_, *query))
             warn(rule, warning.message);
-        const Result<Answer> answer = Answer::run(model_, *query, control_);
+        const Result<Answer> answer = Answer::run(analyses_, *query, control_);
         if (!answer)
             return errorOf(answer);
         if (!answer->complete())
@@ -170,6 +170,7 @@ private:
     }
 
     const Model& model_;
+    AnalysesPtr analyses_ = Analyses::borrowing(model_);
     const PartFile& file_;
     const Control& control_;
     std::vector<std::string> knownTypes_ = knownTypes(model_);

@@ -54,9 +54,10 @@ std::vector<Stage> stagesOf(const FindQuery& rule, Strictness strictness) {
     return stages;
 }
 
-Result<std::vector<NodeId>> rootsAt(const Model& model, const Stage& stage,
+Result<std::vector<NodeId>> rootsAt(const AnalysesPtr& analyses, const Stage& stage,
                                     std::optional<std::vector<NodeId>> tried, const Control& control) {
-    return findMatches(model, stage.rule, {.roots = std::move(tried), .strictness = stage.strictness},
+    return findMatches(*analyses->model(), stage.rule,
+                       {.roots = std::move(tried), .strictness = stage.strictness, .analyses = analyses},
                        control)
         .map([](const Matches& matches) {
             std::vector<NodeId> roots;
@@ -73,18 +74,18 @@ std::vector<NodeId> without(const std::vector<NodeId>& all, const std::vector<No
 
 } // namespace
 
-Result<std::vector<PassedOver>> lookAlikesOf(const Model& model, const FindQuery& rule, Strictness strictness,
-                                             NodeId only, const Control& control) {
+Result<std::vector<PassedOver>> lookAlikesOf(const AnalysesPtr& analyses, const FindQuery& rule,
+                                             Strictness strictness, NodeId only, const Control& control) {
     const std::vector<Stage> stages = stagesOf(rule, strictness);
     const auto alike =
-        rootsAt(model, stages.front(), only ? std::optional(std::vector{only}) : std::nullopt, control);
-    const auto matched = alike && !alike->empty() ? rootsAt(model, stages.back(), *alike, control) : alike;
+        rootsAt(analyses, stages.front(), only ? std::optional(std::vector{only}) : std::nullopt, control);
+    const auto matched = alike && !alike->empty() ? rootsAt(analyses, stages.back(), *alike, control) : alike;
     if (!matched)
         return errorOf(matched);
     std::vector<NodeId> unexplained = without(*alike, *matched);
     std::vector<PassedOver> places;
     for (auto stage = stages.begin() + 1; stage != stages.end() && !unexplained.empty(); ++stage) {
-        const auto passing = rootsAt(model, *stage, unexplained, control);
+        const auto passing = rootsAt(analyses, *stage, unexplained, control);
         if (!passing)
             return errorOf(passing);
         for (const NodeId root : without(unexplained, *passing))

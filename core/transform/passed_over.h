@@ -16,8 +16,9 @@ struct PassedOver {
 
 /// The places, in file order, that a search for the rule's pattern would find, but that fail the stricter
 /// reading of a rule or one of its `require`s. With `only`, just that root is tried.
-Result<std::vector<PassedOver>> lookAlikesOf(const Model& model, const FindQuery& rule, Strictness strictness,
-                                             NodeId only = {}, const Control& control = {});
+Result<std::vector<PassedOver>> lookAlikesOf(const AnalysesPtr& analyses, const FindQuery& rule,
+                                             Strictness strictness, NodeId only = {},
+                                             const Control& control = {});
 
 /// A sentence for each reason: how many it holds for, and the first of them.
 std::vector<std::string> passedOverNotices(const Model& model, std::span<const PassedOver> places);

@@ -38,7 +38,7 @@ class Pass {
 public:
     Pass(const ModelPtr& model, const FindQuery& rule, Strictness strictness, RuleMemory& memory,
          const Control& control)
-        : shared_(model),
+        : analyses_(Analyses::of(model)),
           model_(*model),
           rule_(rule),
           strictness_(strictness),
@@ -46,13 +46,13 @@ public:
           control_(control),
           isRoot_(model->nodes.size()),
           isMatched_(model->nodes.size()) {
-        forEachPattern({rule}, [&](const Pattern& submodel) {
-            hasNumbers_ = hasNumbers_ || submodel.kind == Pattern::Kind::Number;
+        forEachPattern({rule}, [&](const Pattern& piece) {
+            hasNumbers_ = hasNumbers_ || piece.kind == Pattern::Kind::Number;
         });
     }
 
     Result<Reconnected> run(NodeId only) {
-        FindOptions options{.strictness = strictness_};
+        FindOptions options{.strictness = strictness_, .analyses = analyses_};
         if (only)
             options.roots = {only};
         const Result<Matches> matches = findMatches(model_, rule_, options, control_);
@@ -68,7 +68,7 @@ public:
             names.reserve(value.name);
         for (const auto& entry : memory_.sharedWeights)
             names.reserve(entry.second.name);
-        TargetBuilder builder(shared_, matches->labels, strictness_, names, memory_);
+        TargetBuilder builder(analyses_, matches->labels, strictness_, names, memory_);
         std::vector<Replacement> replacements;
         for (const Match& match : matches->list) {
             if (control_.stopped())
@@ -95,7 +95,8 @@ public:
             for (const NodeId id : match.nodes)
                 isMatched_[id.index] = true;
         }
-        Reconnected result = reconnect(shared_, std::move(replacements), names, strictness_.inputsAreFrozen);
+        Reconnected result =
+            reconnect(analyses_->model(), std::move(replacements), names, strictness_.inputsAreFrozen);
         left_ = matches->list.size() - result.applied - passedOver_.size();
         return result;
     }
@@ -104,7 +105,7 @@ public:
     std::size_t left() const { return left_; }
 
     Result<std::vector<PassedOver>> passedOver(NodeId only) const {
-        return lookAlikesOf(model_, rule_, strictness_, only, control_)
+        return lookAlikesOf(analyses_, rule_, strictness_, only, control_)
             .map([&](std::vector<PassedOver> places) {
                 places.insert(places.end(), passedOver_.begin(), passedOver_.end());
                 std::ranges::sort(places, {}, &PassedOver::root);
@@ -149,7 +150,8 @@ private:
         FindQuery labelled = rule_;
         labelled.pattern = {.kind = Pattern::Kind::Either, .label = "the root", .operands = {rule_.pattern}};
         const Result<Matches> again =
-            findMatches(model_, labelled, {.roots = std::vector{match.root}, .strictness = strictness_});
+            findMatches(model_, labelled,
+                        {.roots = std::vector{match.root}, .strictness = strictness_, .analyses = analyses_});
         return again.value().bound(again->list.at(0), labelled.pattern.label);
     }
 
@@ -162,7 +164,7 @@ private:
                std::ranges::any_of(model_[replacement.root].outputs, isNeeded);
     }
 
-    const ModelPtr& shared_;
+    AnalysesPtr analyses_;
     const Model& model_;
     const FindQuery& rule_;
     Strictness strictness_;

@@ -76,7 +76,7 @@ bool TargetBuilder::readsVariable(const Expr& expr, const Subjects& subjects) {
         Scratch scratch;
         const Datum owner = compiled(expr.operands.front()).evaluate(subjects, scratch);
         if (owner.as<ValueId>() != nullptr &&
-            mayChange(model_, *owner.as<ValueId>(), strictness_.inputsAreFrozen))
+            mayChange(model_, *owner.as<ValueId>(), reading_.strictness.inputsAreFrozen))
             return true;
     }
     return std::ranges::any_of(expr.operands,
@@ -92,9 +92,10 @@ Result<TargetBuilder::Built> TargetBuilder::label(const Target& target) {
     if (model_[value].producer == root_->id)
         return failure(fmt::format("${} is what the match itself gives, so the result would have a cycle",
                                    printable(target.label)));
-    return Built{{true, types_.typeOf(value),
-                  mayChange(model_, value, strictness_.inputsAreFrozen) ? nullptr : model_[value].tensor},
-                 value};
+    return Built{
+        {true, types_.typeOf(value),
+         mayChange(model_, value, reading_.strictness.inputsAreFrozen) ? nullptr : model_[value].tensor},
+        value};
 }
 
 Result<TargetBuilder::Built> TargetBuilder::operation(const Target& target, bool isLast) {
@@ -331,7 +332,7 @@ Operand TargetBuilder::addNode(NewNode node, bool isLast) {
 }
 
 const Predicate& TargetBuilder::compiled(const Expr& expr) {
-    return expressions_.try_emplace(&expr, model_, expr, labels_, Reading{strictness_, {}}).first->second;
+    return expressions_.try_emplace(&expr, model_, expr, labels_, reading_).first->second;
 }
 
 std::string TargetBuilder::freshName(const std::string& type) {

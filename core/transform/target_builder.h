@@ -17,15 +17,15 @@ struct RuleMemory {
 /// Builds a rule's target for the matches in one model, and checks the types of what it builds.
 class TargetBuilder {
 public:
-    TargetBuilder(const ModelPtr& model, std::span<const std::string> labels, Strictness strictness,
+    TargetBuilder(const AnalysesPtr& analyses, std::span<const std::string> labels, Strictness strictness,
                   FreshNames& names, RuleMemory& memory)
-        : model_(*model),
+        : model_(*analyses->model()),
           labels_(labels),
-          strictness_(strictness),
+          reading_{strictness, {}, analyses},
           names_(names),
           memory_(memory),
-          cutter_(model),
-          probe_(*model) {}
+          cutter_(analyses->model()),
+          probe_(model_) {}
 
     /// Whether the target asks for the value of a constant that may change.
     bool readsVariable(const Target& target, const Match& match);
@@ -61,7 +61,7 @@ private:
 
     const Model& model_;
     std::span<const std::string> labels_;
-    Strictness strictness_;
+    Reading reading_;
     FreshNames& names_;
     RuleMemory& memory_;
     Cutter cutter_;

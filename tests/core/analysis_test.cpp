@@ -235,6 +235,12 @@ private slots:
         QCOMPARE(idsOf(*model_, trace->stateAt(trace->steps().size() - 1).found), matched);
     }
 
+    void aRuleIsMatchedAsItIsAppliedWithoutSizes() {
+        QCOMPARE(found(sized(), "find Relu($a) where $a.bytes == 120"), "1");
+        QCOMPARE(found(sized(), "find Relu($a) where $a.bytes == 120 replace Elu($a)"), "");
+        QCOMPARE(found(sized(), "find MatMul($a, $w) where $w.bytes == 24 replace Gemm($a, $w)"), "0");
+    }
+
     void aModelAloneMakesItsOwnAnalyses() {
         QCOMPARE(
             idsOf(*model_, mustWalk(*model_, "from cost.parameters == 6 to cost.parameters == 0").opset()),

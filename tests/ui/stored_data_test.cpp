@@ -59,7 +59,8 @@ private slots:
                 Style({Flow::LeftRight, true, true, false, false}));
         QVERIFY(driver.window.docks()["libraryDock"].isHidden() &&
                 !driver.window.docks()["outlineDock"].isHidden());
-        QVERIFY(!driver.window.docks()["learnDock"].visibleRegion().isEmpty());
+        // Qt moves the panels that lie behind a tab out of the window.
+        QVERIFY(driver.window.docks()["learnDock"].x() > 0 && driver.window.docks()["inspectorDock"].x() < 0);
 
         const LessonFolder& first = driver.workspace.lessons.all().at(0);
         const LessonPage& page = first.lesson->pages.at(Lessons::lastPage(first));
