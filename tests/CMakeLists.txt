@@ -5,26 +5,8 @@ set(CMAKE_AUTOMOC ON)
 
 set(OPSCOPE_SHARED_DIR ${PROJECT_SOURCE_DIR}/../shared CACHE PATH "Further models and reference cases, used if present")
 
-# The test program made of NAME.cpp. Libraries follow the set of precompiled headers.
-function(opscope_test name headers)
-    add_executable(${name} ${name}.cpp)
-    target_link_libraries(${name} PRIVATE Qt6::Test ${ARGN})
-    opscope_configure(${name})
-    opscope_precompile(${name} ${headers})
-    add_test(NAME ${name} COMMAND ${name})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT QT_QPA_PLATFORM=offscreen)
-endfunction()
-
-# One for each *_test.cpp in the current folder, with the program and the tests' helpers at hand.
-function(opscope_tests headers)
-    file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
-    foreach(source IN LISTS sources)
-        cmake_path(GET source STEM name)
-        opscope_test(${name} ${headers} opscope::support ${ARGN})
-        add_dependencies(${name} opscope)
-    endforeach()
-endfunction()
-
+# The program FOLDER_tests, with a test for each *_test.cpp in the current folder. Libraries follow the set of
+# precompiled headers.
 function(opscope_test_program headers)
     cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
     set(program ${folder}_tests)
@@ -40,6 +22,8 @@ function(opscope_test_program headers)
     endforeach()
 endfunction()
 
-foreach(folder runner support core threads ui cli transform fuzz install bench)
+add_subdirectory(bench)
+opscope_optimize_less(-Og)
+foreach(folder runner support core threads ui cli transform fuzz install)
     add_subdirectory(${folder})
 endforeach()

@@ -1,1 +1,1 @@
-opscope_library(layout PUBLIC opscope::graph)
+opscope_library(layout PUBLIC opscope::graph PRIVATE opscope::worker)

@@ -1,9 +1,9 @@
+#include "core/layout/layout_engine.h"
 #include "core/match/path_index.h"
 #include "tests/bench/rows.h"
 #include "tests/bench/timing.h"
 #include "tests/support/files.h"
 #include "tests/support/queries.h"
-#include "ui/jobs/layout_engine.h"
 #include "ui/render/scene.h"
 
 #include <QJsonArray>

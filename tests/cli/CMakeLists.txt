@@ -1,6 +1,7 @@
-opscope_tests(standard Qt6::Gui)
+opscope_test_program(standard opscope::support Qt6::Gui)
+add_dependencies(cli_tests opscope)
 if(OPSCOPE_SANITIZE)
-    target_compile_definitions(limits_test PRIVATE OPSCOPE_IS_SANITIZED)
+    target_compile_definitions(cli_tests PRIVATE OPSCOPE_IS_SANITIZED)
 endif()
 
 # The arguments after the name of the shared folder's script stand between the program and the cases.

@@ -1,4 +1,5 @@
 #include "tests/cli/program.h"
+#include "tests/runner/runner.h"
 #include "tests/support/model_writer.h"
 #include "tests/support/queries.h"
 
@@ -6,8 +7,9 @@
 #include <QJsonArray>
 #include <QRegularExpression>
 #include <QStandardPaths>
-#include <QTest>
 #include <QXmlStreamReader>
+
+namespace command_line_test {
 
 using namespace opscope::testing;
 
@@ -272,5 +274,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(CommandLineTest)
+OPSCOPE_TEST(CommandLineTest, QCoreApplication)
+
+} // namespace command_line_test
+
 #include "command_line_test.moc"

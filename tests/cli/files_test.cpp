@@ -1,9 +1,11 @@
 #include "tests/cli/program.h"
+#include "tests/runner/runner.h"
 
 #include <QDir>
-#include <QTest>
 
 #include <csignal>
+
+namespace files_test {
 
 using namespace opscope;
 using namespace opscope::testing;
@@ -124,5 +126,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(FilesTest)
+OPSCOPE_TEST(FilesTest, QCoreApplication)
+
+} // namespace files_test
+
 #include "files_test.moc"

@@ -1,12 +1,14 @@
 #include "core/base/limits.h"
 #include "core/io/wire_format.h"
 #include "tests/cli/program.h"
+#include "tests/runner/runner.h"
 #include "tests/support/model_writer.h"
 
 #include <QDir>
-#include <QTest>
 
 #include <csignal>
+
+namespace limits_test {
 
 using namespace opscope;
 using namespace opscope::testing;
@@ -171,5 +173,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(LimitsTest)
+OPSCOPE_TEST(LimitsTest, QCoreApplication)
+
+} // namespace limits_test
+
 #include "limits_test.moc"

@@ -1,8 +1,10 @@
 #include "tests/cli/program.h"
+#include "tests/runner/runner.h"
 
 #include <QDir>
 #include <QRegularExpression>
-#include <QTest>
+
+namespace manual_test {
 
 using namespace opscope::testing;
 
@@ -135,5 +137,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(ManualTest)
+OPSCOPE_TEST(ManualTest, QCoreApplication)
+
+} // namespace manual_test
+
 #include "manual_test.moc"

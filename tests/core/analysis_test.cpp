@@ -9,13 +9,14 @@
 #include "core/report/field_cell.h"
 #include "core/trace/plain_english.h"
 #include "core/trace/trace.h"
+#include "tests/runner/runner.h"
 #include "tests/support/files.h"
 #include "tests/support/queries.h"
 
-#include <QTest>
-
 #include <future>
 #include <latch>
+
+namespace analysis_test {
 
 using namespace opscope;
 using namespace opscope::testing;
@@ -315,5 +316,8 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(AnalysisTest)
+OPSCOPE_TEST(AnalysisTest, NoApplication)
+
+} // namespace analysis_test
+
 #include "analysis_test.moc"

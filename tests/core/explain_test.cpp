@@ -2,10 +2,11 @@
 #include "core/match/census.h"
 #include "core/match/type_warnings.h"
 #include "tests/core/random_patterns.h"
+#include "tests/runner/runner.h"
 #include "tests/support/files.h"
 #include "tests/support/queries.h"
 
-#include <QTest>
+namespace explain_test {
 
 using namespace opscope;
 using namespace opscope::testing;
@@ -178,5 +179,8 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(ExplainTest)
+OPSCOPE_TEST(ExplainTest, NoApplication)
+
+} // namespace explain_test
+
 #include "explain_test.moc"

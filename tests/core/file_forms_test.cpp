@@ -1,12 +1,14 @@
 #include "core/io/load_model.h"
 #include "core/io/save_model.h"
+#include "tests/runner/runner.h"
 #include "tests/support/files.h"
 #include "tests/support/model_checks.h"
 
-#include <QTest>
 #include <google/protobuf/text_format.h>
 #include <google/protobuf/util/json_util.h>
 #include <onnx/onnx_pb.h>
+
+namespace file_forms_test {
 
 using namespace opscope;
 using namespace opscope::testing;
@@ -135,5 +137,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(FileFormsTest)
+OPSCOPE_TEST(FileFormsTest, QCoreApplication)
+
+} // namespace file_forms_test
+
 #include "file_forms_test.moc"

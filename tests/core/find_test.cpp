@@ -8,10 +8,11 @@
 #include "core/query/printer.h"
 #include "tests/core/brute_force.h"
 #include "tests/core/random_patterns.h"
+#include "tests/runner/runner.h"
 #include "tests/support/files.h"
 #include "tests/support/queries.h"
 
-#include <QTest>
+namespace find_test {
 
 using namespace opscope;
 using namespace opscope::testing;
@@ -244,5 +245,8 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(FindTest)
+OPSCOPE_TEST(FindTest, NoApplication)
+
+} // namespace find_test
+
 #include "find_test.moc"

@@ -1,9 +1,10 @@
 #include "core/match/answer.h"
 #include "core/report/json_report.h"
+#include "tests/runner/runner.h"
 #include "tests/support/made_models.h"
 #include "tests/support/model_checks.h"
 
-#include <QTest>
+namespace incomplete_test {
 
 using namespace opscope;
 using namespace opscope::testing;
@@ -72,5 +73,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(IncompleteTest)
+OPSCOPE_TEST(IncompleteTest, QCoreApplication)
+
+} // namespace incomplete_test
+
 #include "incomplete_test.moc"

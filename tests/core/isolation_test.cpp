@@ -2,15 +2,17 @@
 #include "core/infer/node_probe.h"
 #include "core/io/load_model.h"
 #include "core/measure/costs.h"
+#include "tests/runner/runner.h"
 #include "tests/support/files.h"
 #include "tests/support/made_models.h"
 #include "tests/support/model_checks.h"
 #include "tests/support/model_writer.h"
 
-#include <QTest>
 #include <onnx/onnx_pb.h>
 
 #include <future>
+
+namespace isolation_test {
 
 using namespace opscope;
 using namespace opscope::testing;
@@ -139,5 +141,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(IsolationTest)
+OPSCOPE_TEST(IsolationTest, QCoreApplication)
+
+} // namespace isolation_test
+
 #include "isolation_test.moc"

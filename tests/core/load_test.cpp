@@ -1,6 +1,7 @@
 #include "core/graph/display.h"
 #include "core/io/file_stamp.h"
 #include "core/io/load_model.h"
+#include "tests/runner/runner.h"
 #include "tests/support/files.h"
 #include "tests/support/model_checks.h"
 #include "tests/support/model_writer.h"
@@ -8,11 +9,12 @@
 
 #include <QDateTime>
 #include <QFileInfo>
-#include <QTest>
 #include <onnx/defs/schema.h>
 #include <onnx/onnx_pb.h>
 
 #include <numeric>
+
+namespace load_test {
 
 using namespace opscope;
 using namespace opscope::testing;
@@ -324,5 +326,8 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(LoadTest)
+OPSCOPE_TEST(LoadTest, NoApplication)
+
+} // namespace load_test
+
 #include "load_test.moc"

@@ -6,13 +6,15 @@
 #include "core/measure/statistics.h"
 #include "core/measure/totals.h"
 #include "core/onnx/notes.h"
+#include "tests/runner/runner.h"
 #include "tests/support/made_models.h"
 
-#include <QTest>
 #include <onnx/defs/parser.h>
 
 #include <cmath>
 #include <numeric>
+
+namespace measure_test {
 
 using namespace opscope;
 using namespace opscope::testing;
@@ -426,5 +428,8 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(MeasureTest)
+OPSCOPE_TEST(MeasureTest, NoApplication)
+
+} // namespace measure_test
+
 #include "measure_test.moc"

@@ -5,9 +5,10 @@
 #include "core/operations/plan_partition.h"
 #include "core/operations/rewrite_model.h"
 #include "core/operations/take_census.h"
+#include "tests/runner/runner.h"
 #include "tests/support/made_models.h"
 
-#include <QTest>
+namespace operations_test {
 
 using namespace opscope;
 using namespace opscope::testing;
@@ -144,5 +145,8 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(OperationsTest)
+OPSCOPE_TEST(OperationsTest, NoApplication)
+
+} // namespace operations_test
+
 #include "operations_test.moc"

@@ -1,10 +1,12 @@
 #include "core/layout/diagram.h"
+#include "tests/runner/runner.h"
 #include "tests/support/files.h"
 #include "tests/support/model_writer.h"
 #include "tests/support/queries.h"
 
-#include <QTest>
 #include <onnx/onnx_pb.h>
+
+namespace outline_test {
 
 using namespace opscope;
 using namespace opscope::testing;
@@ -149,5 +151,8 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(OutlineTest)
+OPSCOPE_TEST(OutlineTest, NoApplication)
+
+} // namespace outline_test
+
 #include "outline_test.moc"

@@ -1,12 +1,14 @@
 #include "core/match/answer.h"
 #include "core/match/predicate.h"
 #include "core/match/type_warnings.h"
+#include "tests/runner/runner.h"
 #include "tests/support/files.h"
 #include "tests/support/model_writer.h"
 #include "tests/support/queries.h"
 
-#include <QTest>
 #include <onnx/onnx_pb.h>
+
+namespace predicate_test {
 
 using namespace opscope;
 using namespace opscope::testing;
@@ -147,5 +149,8 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(PredicateTest)
+OPSCOPE_TEST(PredicateTest, NoApplication)
+
+} // namespace predicate_test
+
 #include "predicate_test.moc"

@@ -1,12 +1,14 @@
 #include "core/base/text.h"
 #include "core/report/json_report.h"
 #include "core/report/name_list.h"
+#include "tests/runner/runner.h"
 #include "tests/support/model_writer.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
-#include <QTest>
+
+namespace report_test {
 
 using namespace opscope;
 using namespace opscope::testing;
@@ -68,5 +70,8 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(ReportTest)
+OPSCOPE_TEST(ReportTest, NoApplication)
+
+} // namespace report_test
+
 #include "report_test.moc"

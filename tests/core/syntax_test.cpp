@@ -5,11 +5,13 @@
 #include "core/query/parser.h"
 #include "core/query/printer.h"
 #include "core/query/query_file.h"
+#include "tests/runner/runner.h"
 #include "tests/support/files.h"
 #include "tests/support/queries.h"
 
-#include <QTest>
 #include <rapidcheck.h>
+
+namespace syntax_test {
 
 using namespace opscope;
 using namespace opscope::testing;
@@ -263,5 +265,8 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(SyntaxTest)
+OPSCOPE_TEST(SyntaxTest, NoApplication)
+
+} // namespace syntax_test
+
 #include "syntax_test.moc"

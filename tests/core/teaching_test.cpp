@@ -5,10 +5,11 @@
 #include "core/trace/plain_english.h"
 #include "core/trace/trace.h"
 #include "tests/core/random_patterns.h"
+#include "tests/runner/runner.h"
 #include "tests/support/files.h"
 #include "tests/support/queries.h"
 
-#include <QTest>
+namespace teaching_test {
 
 using namespace opscope;
 using namespace opscope::testing;
@@ -200,5 +201,8 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(TeachingTest)
+OPSCOPE_TEST(TeachingTest, NoApplication)
+
+} // namespace teaching_test
+
 #include "teaching_test.moc"

@@ -2,15 +2,17 @@
 #include "core/match/matching.h"
 #include "core/match/path_index.h"
 #include "tests/core/random_patterns.h"
+#include "tests/runner/runner.h"
 #include "tests/support/files.h"
 #include "tests/support/model_writer.h"
 #include "tests/support/queries.h"
 
-#include <QTest>
 #include <rapidcheck.h>
 
 #include <numeric>
 #include <set>
+
+namespace walk_test {
 
 using namespace opscope;
 using namespace opscope::testing;
@@ -250,5 +252,8 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(WalkTest)
+OPSCOPE_TEST(WalkTest, NoApplication)
+
+} // namespace walk_test
+
 #include "walk_test.moc"

@@ -1,7 +1,8 @@
 #include "tests/fuzz/targets.h"
+#include "tests/runner/runner.h"
 #include "tests/support/files.h"
 
-#include <QTest>
+namespace replay_test {
 
 using namespace opscope::testing;
 
@@ -25,5 +26,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(ReplayTest)
+OPSCOPE_TEST(ReplayTest, QCoreApplication)
+
+} // namespace replay_test
+
 #include "replay_test.moc"

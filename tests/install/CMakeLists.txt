@@ -1,5 +1,6 @@
-opscope_tests(standard)
-target_compile_definitions(install_test PRIVATE
+opscope_test_program(standard opscope::support)
+add_dependencies(install_tests opscope)
+target_compile_definitions(install_tests PRIVATE
     OPSCOPE_CMAKE="${CMAKE_COMMAND}" OPSCOPE_BUILD_DIR="${PROJECT_BINARY_DIR}" OPSCOPE_COMPILER="${CMAKE_CXX_COMPILER}"
     OPSCOPE_C_COMPILER="${CMAKE_C_COMPILER}" OPSCOPE_PREFIXES="$<JOIN:${CMAKE_PREFIX_PATH},:>")
 set_tests_properties(install_test PROPERTIES PROCESSORS 2 TIMEOUT 1800)

@@ -1,13 +1,15 @@
 #include "tests/cli/program.h"
+#include "tests/runner/runner.h"
 
 #include <QRegularExpression>
 #include <QStandardPaths>
-#include <QTest>
 #include <QThread>
 
 #include <array>
 #include <future>
 #include <map>
+
+namespace install_test {
 
 using namespace opscope::testing;
 
@@ -199,5 +201,8 @@ private:
     std::future<QString> fetched_;
 };
 
-QTEST_GUILESS_MAIN(InstallTest)
+OPSCOPE_TEST(InstallTest, QCoreApplication)
+
+} // namespace install_test
+
 #include "install_test.moc"

@@ -1,12 +1,14 @@
+#include "tests/runner/runner.h"
 #include "ui/jobs/job_runner.h"
 
 #include <QSignalSpy>
-#include <QTest>
 
 #include <array>
 #include <latch>
 #include <numeric>
 #include <random>
+
+namespace job_runner_test {
 
 using namespace opscope;
 
@@ -101,5 +103,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(JobRunnerTest)
+OPSCOPE_TEST(JobRunnerTest, QCoreApplication)
+
+} // namespace job_runner_test
+
 #include "job_runner_test.moc"

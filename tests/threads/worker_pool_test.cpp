@@ -1,9 +1,9 @@
 #include "core/worker/pool.h"
 #include "core/worker/trail.h"
+#include "tests/runner/runner.h"
 
 #include <QCoreApplication>
 #include <QScopeGuard>
-#include <QTest>
 
 #include <array>
 #include <csignal>
@@ -16,6 +16,8 @@
 #include <fcntl.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+namespace worker_pool_test {
 
 using namespace opscope;
 using namespace std::chrono_literals;
@@ -339,5 +341,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(WorkerPoolTest)
+OPSCOPE_TEST(WorkerPoolTest, QCoreApplication)
+
+} // namespace worker_pool_test
+
 #include "worker_pool_test.moc"

@@ -1,9 +1,10 @@
 #include "core/graph/encoding.h"
 #include "core/match/answer.h"
 #include "core/transform/extract.h"
+#include "tests/runner/runner.h"
 #include "tests/support/made_models.h"
 
-#include <QTest>
+namespace extract_test {
 
 using namespace opscope;
 using namespace opscope::testing;
@@ -265,5 +266,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(ExtractTest)
+OPSCOPE_TEST(ExtractTest, QCoreApplication)
+
+} // namespace extract_test
+
 #include "extract_test.moc"

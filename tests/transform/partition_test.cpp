@@ -1,8 +1,10 @@
 #include "core/transform/partition.h"
+#include "tests/runner/runner.h"
 #include "tests/support/made_models.h"
 
-#include <QTest>
 #include <rapidcheck.h>
+
+namespace partition_test {
 
 using namespace opscope;
 using namespace opscope::testing;
@@ -233,5 +235,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(PartitionTest)
+OPSCOPE_TEST(PartitionTest, QCoreApplication)
+
+} // namespace partition_test
+
 #include "partition_test.moc"

@@ -1,8 +1,9 @@
 #include "core/graph/display.h"
 #include "core/transform/rewrite.h"
+#include "tests/runner/runner.h"
 #include "tests/support/made_models.h"
 
-#include <QTest>
+namespace rewrite_test {
 
 using namespace opscope;
 using namespace opscope::testing;
@@ -258,5 +259,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(RewriteTest)
+OPSCOPE_TEST(RewriteTest, QCoreApplication)
+
+} // namespace rewrite_test
+
 #include "rewrite_test.moc"

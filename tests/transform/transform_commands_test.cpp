@@ -1,8 +1,10 @@
 #include "tests/cli/program.h"
+#include "tests/runner/runner.h"
 
 #include <QDir>
 #include <QJsonArray>
-#include <QTest>
+
+namespace transform_commands_test {
 
 using namespace opscope;
 using namespace opscope::testing;
@@ -127,5 +129,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TransformCommandsTest)
+OPSCOPE_TEST(TransformCommandsTest, QCoreApplication)
+
+} // namespace transform_commands_test
+
 #include "transform_commands_test.moc"

@@ -1,8 +1,8 @@
+#include "core/layout/layout_engine.h"
 #include "core/worker/protocol.h"
 #include "tests/runner/runner.h"
 #include "tests/support/queries.h"
 #include "tests/ui/fake_worker.h"
-#include "ui/jobs/layout_engine.h"
 
 #include <csignal>
 #include <future>

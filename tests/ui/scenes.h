@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/jobs/layout_engine.h"
+#include "core/layout/layout_engine.h"
 #include "ui/render/overlay.h"
 #include "ui/render/scene.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/layout/layout_engine.h"
 #include "ui/document/pin_answers.h"
-#include "ui/jobs/layout_engine.h"
 #include "ui/render/overlay.h"
 #include "ui/render/theme.h"
 

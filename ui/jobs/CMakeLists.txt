@@ -1,1 +1,1 @@
-opscope_library(jobs PUBLIC opscope::layout Qt6::Core PRIVATE opscope::worker)
+opscope_library(jobs PUBLIC opscope::base Qt6::Core)

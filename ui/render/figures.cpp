@@ -2,8 +2,8 @@
 
 #include "core/base/limits.h"
 #include "core/io/save_model.h"
+#include "core/layout/layout_engine.h"
 #include "core/match/path_index.h"
-#include "ui/jobs/layout_engine.h"
 #include "ui/render/legend.h"
 #include "ui/render/strings.h"
 #include "ui/render/trace_highlight.h"

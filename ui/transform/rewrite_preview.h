@@ -1,9 +1,9 @@
 #pragma once
 
+#include "core/layout/layout_engine.h"
 #include "core/match/matches.h"
 #include "core/query/syntax.h"
 #include "ui/document/revisions.h"
-#include "ui/jobs/layout_engine.h"
 #include "ui/render/overlay.h"
 
 namespace opscope {

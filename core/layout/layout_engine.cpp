@@ -1,4 +1,4 @@
-#include "ui/jobs/layout_engine.h"
+#include "core/layout/layout_engine.h"
 
 #include "core/base/text.h"
 #include "core/worker/pool.h"
