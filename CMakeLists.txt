@@ -28,8 +28,9 @@ if(NOT DEFINED CMAKE_UNITY_BUILD)
     set(CMAKE_UNITY_BUILD ON)
 endif()
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
-# moc needs no library, so it need not wait for one.
+# moc need not wait for a library, nor read a library's headers, which is nearly all of its time.
 set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF)
+set(CMAKE_AUTOMOC_INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR})
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/Dependencies.cmake)

@@ -80,9 +80,10 @@ Result<void> checkArguments(const Target& constant) {
 Result<ConstantRequest> requestOf(const Target& constant, const Evaluate& evaluate) {
     ConstantRequest request;
     if (constant.kind == Target::Kind::Number) {
-        const auto* integer = std::get_if<std::int64_t>(&constant.number);
-        request.value.elements = {integer != nullptr ? Scalar(*integer)
-                                                     : Scalar(std::get<double>(constant.number))};
+        if (const auto* integer = std::get_if<std::int64_t>(&constant.number))
+            request.value.elements.emplace_back(*integer);
+        else
+            request.value.elements.emplace_back(std::get<double>(constant.number));
     }
     std::optional<std::vector<std::int64_t>> shape;
     for (std::size_t place = 0; place < constant.settings.size(); ++place) {

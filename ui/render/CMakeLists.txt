@@ -1,1 +1,2 @@
-opscope_library(render HEADERS widgets PUBLIC opscope::io opscope::jobs opscope::layout opscope::report opscope::trace Qt6::Gui PRIVATE Qt6::Svg)
+opscope_library(render HEADERS widgets PUBLIC opscope::io
+    opscope::layout opscope::report opscope::trace Qt6::Gui PRIVATE Qt6::Svg)
