@@ -16,6 +16,8 @@ if(OPSCOPE_SANITIZE)
     add_compile_options(-fsanitize=${OPSCOPE_SANITIZE} -fno-sanitize-recover=all -O1 -g1 -D_GLIBCXX_ASSERTIONS)
     add_link_options(-fsanitize=${OPSCOPE_SANITIZE})
 endif()
+# Otherwise each start searches some 80 libraries of Abseil for every symbol of the standard library.
+add_link_options($<$<PLATFORM_ID:Linux>:LINKER:--as-needed>)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

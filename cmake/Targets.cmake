@@ -12,7 +12,8 @@ function(opscope_configure target)
         target_compile_options(${target} PRIVATE
             -Wno-restrict -Wno-array-bounds -Wno-stringop-overread -Wno-maybe-uninitialized)
     endif()
-    set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${OPSCOPE_WARNINGS_AS_ERRORS})
+    set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${OPSCOPE_WARNINGS_AS_ERRORS}
+        UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
 endfunction()
 
 # For the targets of the current folder and those below it, which spend their time in other code. Precompiled
@@ -37,6 +38,12 @@ function(opscope_library name)
     opscope_find_sources(${name} ${folder}/*.cpp ${folder}/*.h)
     add_library(opscope_${name} STATIC ${sources})
     add_library(opscope::${name} ALIAS opscope_${name})
+    if(CMAKE_AUTOMOC AND CMAKE_VERSION VERSION_LESS 3.27)
+        # Unless it is named, an older CMake leaves moc's code out of the unit.
+        set(moc_code ${CMAKE_CURRENT_BINARY_DIR}/opscope_${name}_autogen/mocs_compilation.cpp)
+        set_source_files_properties(${moc_code} PROPERTIES GENERATED ON SKIP_AUTOGEN ON)
+        target_sources(opscope_${name} PRIVATE ${moc_code})
+    endif()
     target_link_libraries(opscope_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
     opscope_configure(opscope_${name})
     if(NOT arg_HEADERS)

@@ -22,7 +22,7 @@ function(opscope_test_program headers)
     endforeach()
 endfunction()
 
-add_subdirectory(bench)
+add_subdirectory(bench EXCLUDE_FROM_ALL)
 opscope_optimize_less(-Og)
 foreach(folder runner support core threads ui cli transform fuzz install)
     add_subdirectory(${folder})

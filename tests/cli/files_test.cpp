@@ -9,8 +9,6 @@ namespace files_test {
 
 using namespace opscope;
 using namespace opscope::testing;
-namespace fs = std::filesystem;
-
 namespace {
 
 const std::string secret = [] {

@@ -26,8 +26,6 @@
 namespace opscope::testing {
 namespace {
 
-namespace fs = std::filesystem;
-
 void require(bool promise, const std::string& what) {
     if (!promise)
         throw std::logic_error(what);

@@ -13,8 +13,6 @@ namespace install_test {
 
 using namespace opscope::testing;
 
-namespace fs = std::filesystem;
-
 namespace {
 
 /// In the environment of the tests, which has the build tools. A failure throws, which fails the test.
@@ -39,7 +37,7 @@ QString buildExample(const QString& folder, const QStringList& settings) {
                                        "-B", folder, QString("-DCMAKE_CXX_COMPILER=") + OPSCOPE_COMPILER,
                                        QString("-DCMAKE_C_COMPILER=") + OPSCOPE_C_COMPILER,
                                        "-DCMAKE_PREFIX_PATH=" + QString(OPSCOPE_PREFIXES).replace(':', ';'),
-                                       "-DCMAKE_CXX_FLAGS=-O0", "-DCMAKE_DISABLE_FIND_PACKAGE_Qt6=ON",
+                                       "-DCMAKE_CXX_FLAGS=-Og", "-DCMAKE_DISABLE_FIND_PACKAGE_Qt6=ON",
                                        "-DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON", "-GNinja"} +
                                settings);
     mustRun(OPSCOPE_CMAKE, {"--build", folder, "--parallel", QString::number(QThread::idealThreadCount())});

@@ -10,8 +10,6 @@
 
 namespace opscope::testing {
 
-namespace fs = std::filesystem;
-
 fs::path sourceFile(const std::string& relative) {
     return fs::path(OPSCOPE_SOURCE_DIR) / relative;
 }

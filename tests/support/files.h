@@ -6,6 +6,8 @@
 
 namespace opscope::testing {
 
+namespace fs = std::filesystem;
+
 /// By name, from tests/data or the samples: "resnet50", "awkward/unnamed_nodes".
 std::filesystem::path modelPath(const std::string& name);
 QString modelFile(const std::string& name);

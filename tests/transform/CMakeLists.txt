@@ -7,3 +7,5 @@ foreach(name every_model made_models random_models ready_rules whole_models)
     set_tests_properties(runtime_${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200
         ENVIRONMENT "OPSCOPE_PROGRAM=$<TARGET_FILE:opscope>;OPSCOPE_SHARED_DIR=${OPSCOPE_SHARED_DIR}")
 endforeach()
+# The longest start first, so that no core waits for them at the end.
+set_tests_properties(runtime_every_model runtime_ready_rules PROPERTIES COST 100)

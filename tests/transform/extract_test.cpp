@@ -8,8 +8,6 @@ namespace extract_test {
 
 using namespace opscope;
 using namespace opscope::testing;
-namespace fs = std::filesystem;
-
 namespace {
 
 Result<Extraction> cut(const ModelPtr& model, const std::string& query, const ExtractOptions& options = {}) {

@@ -8,8 +8,6 @@ namespace partition_test {
 
 using namespace opscope;
 using namespace opscope::testing;
-namespace fs = std::filesystem;
-
 namespace {
 
 const std::string header = "[partition]\nbackends=cpu,npu\ndefault=cpu\n";

@@ -8,8 +8,6 @@ namespace transform_commands_test {
 
 using namespace opscope;
 using namespace opscope::testing;
-namespace fs = std::filesystem;
-
 namespace {
 
 const std::string twoBackends = "[partition]\nbackends=cpu,npu\ndefault=cpu\ncomply=opcode\n";

@@ -16,8 +16,6 @@ namespace faults_test {
 using namespace opscope;
 using namespace opscope::testing;
 
-namespace fs = std::filesystem;
-
 namespace {
 
 QStringList recordsIn(const char* folder) {

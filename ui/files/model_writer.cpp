@@ -22,20 +22,19 @@ void ModelWriter::save(std::function<Result<Saved>(const Control&)> write, const
             "Another model is still being written. Wait for it, or cancel it in the status bar.");
         return;
     }
-    jobs_.start(
-        [this, &notices, write = std::move(write), what, whenSaved = std::move(whenSaved)](const Job& job) {
-            job.post([this, &notices, saved = write(job.control), what, whenSaved] {
-                if (!saved) {
-                    emit notices.failed(asSentence(saved.error().message));
-                    return;
-                }
-                emit notices.mentioned("Saved " + what + " (" + toQt(sizeText(saved->bytes)) + ")");
-                if (!saved->warnings.empty())
-                    emit notices.warned(asSentences(saved->warnings));
-                if (whenSaved)
-                    whenSaved();
-            });
+    jobs_.start([&notices, write = std::move(write), what, whenSaved = std::move(whenSaved)](const Job& job) {
+        job.post([&notices, saved = write(job.control), what, whenSaved] {
+            if (!saved) {
+                emit notices.failed(asSentence(saved.error().message));
+                return;
+            }
+            emit notices.mentioned("Saved " + what + " (" + toQt(sizeText(saved->bytes)) + ")");
+            if (!saved->warnings.empty())
+                emit notices.warned(asSentences(saved->warnings));
+            if (whenSaved)
+                whenSaved();
         });
+    });
 }
 
 void ModelWriter::saveModelAs(QWidget* parent, const std::function<void()>& whenSaved) {

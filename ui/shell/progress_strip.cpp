@@ -24,14 +24,14 @@ ProgressStrip::ProgressStrip() : label_(makeLabel("muted")), bar_(new QProgressB
     delay_.setInterval(std::chrono::milliseconds(200));
     connect(&delay_, &QTimer::timeout, this, &QWidget::show);
     connect(cancel, &QToolButton::clicked, this, [this] {
-        if (activities_)
+        if (!activities_.isNull())
             activities_->cancel();
     });
     hide();
 }
 
 void ProgressStrip::follow(Activities& activities) {
-    if (activities_)
+    if (!activities_.isNull())
         disconnect(activities_, nullptr, this, nullptr);
     activities_ = &activities;
     connect(&activities, &Activities::changed, this, &ProgressStrip::refresh);

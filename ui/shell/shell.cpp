@@ -75,7 +75,7 @@ Shell::~Shell() {
     disconnect(tabs_, nullptr, this, nullptr);
     disconnect(&workspace_, nullptr, &commands_, nullptr);
     for (const QPointer<Document>& document : owned_) {
-        if (document)
+        if (!document.isNull())
             disconnect(document, nullptr, nullptr, nullptr);
     }
     for (const QPointer<Document>& document : owned_)
@@ -213,7 +213,7 @@ void Shell::settle(Guards guards, const std::function<void()>& proceed) {
     while (!guards.empty()) {
         const auto [document, guard] = guards.front();
         guards.erase(guards.begin());
-        if (document && tabs_->holds(*document) && guard.wouldLoseWork()) {
+        if (!document.isNull() && tabs_->holds(*document) && guard.wouldLoseWork()) {
             tabs_->bringUp(*document);
             guard.settle([this, guards, proceed] { settle(guards, proceed); });
             return;
