@@ -25,5 +25,5 @@ std::vector<Feature> allFeatures() { return {${functions}}; }
     add_library(opscope_window STATIC ${CMAKE_CURRENT_BINARY_DIR}/features/features.cpp)
     add_library(opscope::window ALIAS opscope_window)
     target_link_libraries(opscope_window PUBLIC ${features})
-    set_target_properties(opscope_window PROPERTIES AUTOMOC OFF)
+    set_target_properties(opscope_window PROPERTIES AUTOMOC OFF UNITY_BUILD OFF)
 endfunction()

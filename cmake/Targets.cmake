@@ -16,12 +16,6 @@ function(opscope_configure target)
         UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
 endfunction()
 
-# For the targets of the current folder and those below it, which spend their time in other code. Precompiled
-# headers stay valid, since they tell only whether the compiler optimizes at all.
-macro(opscope_optimize_less level)
-    string(REPLACE "-O2" ${level} CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
-endmacro()
-
 # Sets `sources` to the files of a target that fit the patterns. moc looks for new files only after a CMake file has
 # changed, so their list is made one.
 function(opscope_find_sources target)

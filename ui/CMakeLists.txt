@@ -1,10 +1,7 @@
 set(CMAKE_AUTOMOC ON)
 include(${PROJECT_SOURCE_DIR}/cmake/Features.cmake)
 
-add_subdirectory(jobs)
-add_subdirectory(render)
-opscope_optimize_less(-Og)
-foreach(part widgets document workspace shell)
+foreach(part jobs render widgets document workspace shell)
     add_subdirectory(${part})
 endforeach()
 

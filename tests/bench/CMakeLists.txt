@@ -1,6 +1,7 @@
 add_executable(opscope-bench-window window_driver.cpp)
 target_link_libraries(opscope-bench-window PRIVATE opscope::window opscope::io Qt6::Test)
 opscope_configure(opscope-bench-window)
+opscope_precompile(opscope-bench-window widgets)
 
 add_executable(opscope-bench main.cpp core_rows.cpp measure_rows.cpp pattern_rows.cpp process_rows.cpp
     transform_rows.cpp growth_rows.cpp peer_rows.cpp large_models.cpp child_process.cpp timing.cpp)

@@ -1,4 +1,4 @@
-opscope_test_program(standard opscope::support Qt6::Gui)
+opscope_test_program(opscope::support Qt6::Gui)
 add_dependencies(cli_tests opscope)
 if(OPSCOPE_SANITIZE)
     target_compile_definitions(cli_tests PRIVATE OPSCOPE_IS_SANITIZED)

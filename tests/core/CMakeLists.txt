@@ -1,2 +1,2 @@
-opscope_test_program(standard opscope::support opscope::operations opscope::report opscope::trace opscope::learn
+opscope_test_program(opscope::support opscope::operations opscope::report opscope::trace opscope::learn
     opscope::layout opscope::measure opscope::platform opscope::onnx rapidcheck)

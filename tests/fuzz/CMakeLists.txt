@@ -3,7 +3,7 @@ target_link_libraries(opscope_fuzz_targets PUBLIC opscope::support
     PRIVATE opscope::layout opscope::measure opscope::report opscope::trace opscope::transform)
 opscope_configure(opscope_fuzz_targets)
 opscope_precompile(opscope_fuzz_targets standard)
-opscope_test_program(standard opscope_fuzz_targets)
+opscope_test_program(opscope_fuzz_targets)
 
 # Only Clang's libFuzzer has a main for it.
 if(OPSCOPE_SANITIZE MATCHES fuzzer)

@@ -1,4 +1,4 @@
-opscope_test_program(standard opscope::support)
+opscope_test_program(opscope::support)
 add_dependencies(install_tests opscope)
 target_compile_definitions(install_tests PRIVATE
     OPSCOPE_CMAKE="${CMAKE_COMMAND}" OPSCOPE_BUILD_DIR="${PROJECT_BINARY_DIR}" OPSCOPE_COMPILER="${CMAKE_CXX_COMPILER}"

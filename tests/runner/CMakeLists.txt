@@ -1,1 +1,1 @@
-opscope_library(test_runner PUBLIC Qt6::Test)
+opscope_library(test_runner HEADERS widgets PUBLIC Qt6::Test)

@@ -1,5 +1,5 @@
 # These stand apart, so that the thread sanitizer's build is small.
-opscope_test_program(standard opscope::jobs opscope::worker)
+opscope_test_program(opscope::jobs opscope::worker)
 
 add_executable(obedient-worker obedient_worker.cpp)
 target_link_libraries(obedient-worker PRIVATE opscope::worker)

@@ -1,4 +1,4 @@
-opscope_test_program(standard opscope::support opscope::transform opscope::onnx rapidcheck)
+opscope_test_program(opscope::support opscope::transform opscope::onnx rapidcheck)
 add_dependencies(transform_tests opscope)
 
 foreach(name every_model made_models random_models ready_rules whole_models)

@@ -1,2 +1,2 @@
-opscope_test_program(widgets opscope::support opscope::window opscope::platform Qt6::Svg)
+opscope_test_program(opscope::support opscope::window opscope::platform Qt6::Svg)
 add_dependencies(ui_tests opscope-layout)
