@@ -4,6 +4,8 @@
 
 #include <QString>
 
+#include <algorithm>
+
 namespace opscope::testing {
 
 /// Each throws on an error, which fails the test.
@@ -13,6 +15,10 @@ std::string libraryText(const std::string& name);
 
 /// "0 1 4/then_branch/0"
 QString idsOf(const Model& model, std::span<const NodeId> nodes);
+
+inline std::ptrdiff_t countOf(const Model& model, std::string_view type) {
+    return std::ranges::count(model.nodes, type, &Node::type);
+}
 
 inline bool mentions(std::string_view text, std::string_view part) {
     return text.find(part) != std::string_view::npos;

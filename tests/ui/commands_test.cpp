@@ -1,4 +1,5 @@
 #include "tests/runner/runner.h"
+#include "tests/support/queries.h"
 #include "tests/ui/window_driver.h"
 
 #include <QClipboard>
@@ -152,8 +153,7 @@ private slots:
         for (const std::string& dimension : freeDimensions(driver.model()))
             driver.document().revisions.setSize(dimension, 8);
         driver.settle();
-        QCOMPARE(std::ssize(driver.document().match.answer()->nodes()),
-                 std::ranges::count(driver.model().nodes, "MatMul", &Node::type));
+        QCOMPARE(std::ssize(driver.document().match.answer()->nodes()), countOf(driver.model(), "MatMul"));
         QVERIFY2(cost().front().isDigit(), qPrintable(cost()));
     }
 };

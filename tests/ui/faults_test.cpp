@@ -1,5 +1,6 @@
 #include "core/platform/host.h"
 #include "tests/runner/runner.h"
+#include "tests/support/queries.h"
 #include "tests/ui/window_driver.h"
 #include "ui/learn/lesson_text.h"
 #include "ui/transform/partition_session.h"
@@ -46,10 +47,6 @@ void rewriteTwiceAndCrash(const QString& model) {
     driver.click(driver.find("applyToAll"));
     driver.document().query.edit("from Elu to");
     crashOnceKept("from Elu to");
-}
-
-std::ptrdiff_t countOf(const Model& model, const char* type) {
-    return std::ranges::count(model.nodes, type, &Node::type);
 }
 
 /// While it lives, no file grows past a few bytes.

@@ -1,4 +1,5 @@
 #include "tests/runner/runner.h"
+#include "tests/support/queries.h"
 #include "tests/ui/window_driver.h"
 
 #include <QDockWidget>
@@ -31,10 +32,6 @@ void leaveReleasedRecord(const std::string& name) {
         model.open(QIODevice::ReadWrite) &&
             model.setFileTime(QDateTime::fromMSecsSinceEpoch(changed), QFile::FileModificationTime),
         "the model's time cannot be set");
-}
-
-std::ptrdiff_t countOf(const Model& model, const char* type) {
-    return std::ranges::count(model.nodes, type, &Node::type);
 }
 
 } // namespace

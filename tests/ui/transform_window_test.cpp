@@ -1,4 +1,5 @@
 #include "tests/runner/runner.h"
+#include "tests/support/queries.h"
 #include "tests/ui/window_driver.h"
 #include "ui/transform/picture_view.h"
 
@@ -52,10 +53,6 @@ void fillIn(WindowDriver& driver, QLineEdit* field, const QString& text) {
     QTest::keyClick(field, Qt::Key_Return);
     driver.settle();
     driver.settle();
-}
-
-std::ptrdiff_t countOf(const Model& model, std::string_view type) {
-    return std::ranges::count(model.nodes, type, &Node::type);
 }
 
 } // namespace
