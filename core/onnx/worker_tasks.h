@@ -15,8 +15,7 @@ enum class OnnxTask : std::uint8_t {
     ParseProtobufText,
     ParseJson,
     /// From an InferenceQuestion to InferenceFindings. The trail gets a step for each node, and the list of
-    /// the
-    /// types found so far.
+    /// the types found so far.
     InferShapes,
     /// From a model to a list of the checker's complaints: the first, the first that is not about an operator
     /// without a schema, or all.

@@ -10,8 +10,6 @@
 namespace opscope {
 namespace {
 
-constexpr double enlargementWhenPresenting = 1.6;
-
 QWidget* makeCanvas(Shell& shell, Document& document) {
     auto* canvas = new Canvas(document.view, document.navigator, document.selection);
     new LegendCard(document.view, document.pins, document.query, canvas);

@@ -76,7 +76,8 @@ void Navigator::setViewport(const QSizeF& size) {
         goHome();
     } else if (middle_) {
         camera_.pin(middle_->inScene, camera_.screenCentre(), camera_.zoom());
-        landmarks_.resize(isReturning_ ? landmarks_.size() : 0);
+        if (!isReturning_)
+            landmarks_.clear();
     }
     emit moved();
 }

@@ -6,7 +6,7 @@
 namespace opscope {
 
 bool Pins::canPin(const QuerySession& editor) const {
-    return editor.query() && !editor.error() && pins_.size() < paletteSize &&
+    return editor.isWhole() && pins_.size() < paletteSize &&
            std::ranges::none_of(pins_, [&](const auto& pin) { return pin->isBeingEdited(editor); });
 }
 

@@ -23,6 +23,8 @@ public:
     const std::optional<Query>& query() const { return query_; }
     /// Why text() is not query(). Ranges are byte offsets into its UTF-8.
     const std::optional<Diagnostic>& error() const { return error_; }
+    /// Whether text() is a query as it stands: neither blank nor unfinished.
+    bool isWhole() const { return query_ && !error_; }
     const std::vector<Diagnostic>& warnings() const { return warnings_; }
 
     /// Edits that one `typist` makes in quick succession are undone together.

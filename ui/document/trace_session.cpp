@@ -54,7 +54,7 @@ void TraceSession::record() {
     if (!isOpen_)
         return;
     forget();
-    if (query_.query() && !query_.error() && revisions_.current()) {
+    if (query_.isWhole() && revisions_.current()) {
         jobs_.start([this, analyses = revisions_.analyses(), query = *query_.query(),
                      start = onlyStart_](const Job& job) {
             job.post([this, trace = Trace::record(analyses, query, start, job.control)] {

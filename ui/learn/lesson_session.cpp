@@ -48,7 +48,7 @@ void LessonSession::forgetVerdict() {
 }
 
 void LessonSession::check() {
-    if (const QuerySession& query = document_.query; query.error() || !query.query()) {
+    if (const QuerySession& query = document_.query; !query.isWhole()) {
         verdict_ = failure(query.error() ? "the query is not finished: " + query.error()->message
                                          : "write a query first, in the form or as text");
         emit verdictChanged();

@@ -3,16 +3,12 @@
 #include "core/report/text_report.h"
 #include "ui/query/query_editor.h"
 #include "ui/render/strings.h"
+#include "ui/shell/shell.h"
 #include "ui/widgets/looks.h"
 
 #include <QVBoxLayout>
 
 namespace opscope {
-namespace {
-
-constexpr double enlargement = 1.6;
-
-} // namespace
 
 Presentation::Presentation(Document& document) : document_(document) {
     setObjectName("presentation");
@@ -21,7 +17,7 @@ Presentation::Presentation(Document& document) : document_(document) {
 
 void Presentation::build() {
     auto* editor = new QueryEditor(document_);
-    editor->setFixedHeight(qRound(2 * enlargement * fontMetrics().lineSpacing()) + 20);
+    editor->setFixedHeight(qRound(2 * enlargementWhenPresenting * fontMetrics().lineSpacing()) + 20);
     QLabel* count = makeLabel("summary");
     count->setObjectName("presentedCount");
     QToolButton* leave = makeButton("link", "leavePresentation", "Leave", "Leave presentation mode (F11)");
@@ -46,9 +42,9 @@ void Presentation::setPresenting(bool isPresenting) {
     if (layout() == nullptr)
         build();
     parentWidget()->setStyleSheet(
-        isPresenting
-            ? QString("* { font-size: %1pt; }").arg(qRound(window()->font().pointSizeF() * enlargement))
-            : QString());
+        isPresenting ? QString("* { font-size: %1pt; }")
+                           .arg(qRound(window()->font().pointSizeF() * enlargementWhenPresenting))
+                     : QString());
     setVisible(isPresenting);
 }
 

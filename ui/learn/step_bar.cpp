@@ -81,25 +81,23 @@ void StepBar::addButton(QAction* action) {
 }
 
 QString StepBar::sentence() const {
-    const TraceSession& trace = trace_;
-    if (trace.stepCount() > 0)
-        return toQt(trace.trace()->sentence(trace.place()));
-    if (trace.trace())
+    if (trace_.stepCount() > 0)
+        return toQt(trace_.trace()->sentence(trace_.place()));
+    if (trace_.trace())
         return "The search has nowhere to begin: no node fits the start of the query.";
-    if (!trace.fault().isEmpty())
-        return trace.fault();
-    return query_.query() && !query_.error() ? "Recording…" : "Write a query to watch its search.";
+    if (!trace_.fault().isEmpty())
+        return trace_.fault();
+    return query_.isWhole() ? "Recording…" : "Write a query to watch its search.";
 }
 
 QString StepBar::details() const {
-    const TraceSession& steps = trace_;
-    if (steps.stepCount() == 0)
+    if (trace_.stepCount() == 0)
         return {};
-    const Trace& trace = *steps.trace();
-    if (steps.place() + 1 == steps.stepCount())
+    const Trace& trace = *trace_.trace();
+    if (trace_.place() + 1 == trace_.stepCount())
         return trace.complete() ? "That was the last step."
                                 : "The recording is full. Right-click a node to start further on.";
-    const TraceStep& step = trace.steps()[steps.place()];
+    const TraceStep& step = trace.steps()[trace_.place()];
     QStringList parts;
     const auto addName = [&](std::size_t label, const QString& sign, const std::string& name) {
         constexpr qsizetype longest = 24;
@@ -128,21 +126,20 @@ QString StepBar::details() const {
 }
 
 void StepBar::refresh() {
-    const TraceSession& trace = trace_;
-    setVisible(trace.isOpen());
+    setVisible(trace_.isOpen());
     const QSignalBlocker quiet(scrubber_);
-    scrubber_->setRange(0, std::max(static_cast<int>(trace.stepCount()), 1) - 1);
-    scrubber_->setValue(static_cast<int>(trace.place()));
+    scrubber_->setRange(0, std::max(static_cast<int>(trace_.stepCount()), 1) - 1);
+    scrubber_->setValue(static_cast<int>(trace_.place()));
     // Sizes that followed the text would shake the canvas and the scrubber.
     sentence_->setFixedHeight(2 * sentence_->fontMetrics().lineSpacing());
     sentence_->setText(sentence());
     details_->setText(details());
     const auto counter = [&](std::size_t number) {
-        return QString("%1 of %2").arg(number).arg(trace.stepCount());
+        return QString("%1 of %2").arg(number).arg(trace_.stepCount());
     };
-    counter_->setMinimumWidth(counter_->fontMetrics().horizontalAdvance(counter(trace.stepCount())));
-    counter_->setText(trace.stepCount() > 0 ? counter(trace.place() + 1) : "");
-    everywhere_->setVisible(static_cast<bool>(trace.onlyStart()));
+    counter_->setMinimumWidth(counter_->fontMetrics().horizontalAdvance(counter(trace_.stepCount())));
+    counter_->setText(trace_.stepCount() > 0 ? counter(trace_.place() + 1) : "");
+    everywhere_->setVisible(static_cast<bool>(trace_.onlyStart()));
 }
 
 } // namespace opscope

@@ -122,7 +122,7 @@ void LibraryPanel::showChosen() {
     description_->setText(pattern != nullptr
                               ? descriptionOf(*pattern)
                               : "Click a pattern to see it lit. The number is its count in this model.");
-    save_->setEnabled(query_.query() && !query_.error());
+    save_->setEnabled(query_.isWhole());
     edit_->setVisible(pattern != nullptr && pattern->file);
     remove_->setVisible(pattern != nullptr && Library::isOwn(*pattern));
 }

@@ -248,28 +248,27 @@ void ResultsPanel::showMissCount() {
 }
 
 void ResultsPanel::showSummary() {
-    MatchSession& match = match_;
-    const std::shared_ptr<const PathIndex>& index = match.pathIndex();
-    QString summary = match.answer() || !match.whyNothing().isEmpty() ? "No match" : "";
+    const std::shared_ptr<const PathIndex>& index = match_.pathIndex();
+    QString summary = match_.answer() || !match_.whyNothing().isEmpty() ? "No match" : "";
     QString note = summary.isEmpty()
                        ? "Build a pattern on the left, pick one from the Library, or right-click a node."
-                       : match.whyNothing();
-    if (match.answer() && !match.answer()->complete())
+                       : match_.whyNothing();
+    if (match_.answer() && !match_.answer()->complete())
         summary = "No match found";
-    if (match.hasMatches()) {
-        summary = toQt(countText(*match.answer()));
-        if (match.answer()->matches() != nullptr)
-            summary += " · " + toQt(counted(match.answer()->nodes().size(), "operator"));
+    if (match_.hasMatches()) {
+        summary = toQt(countText(*match_.answer()));
+        if (match_.answer()->matches() != nullptr)
+            summary += " · " + toQt(counted(match_.answer()->nodes().size(), "operator"));
         else if (index)
             summary += " · " + toQt(index->count().brief()) + (index->count() == 1 ? " path" : " paths");
-        else if (match.jobs().busy() && match.answer()->walk() != nullptr)
+        else if (match_.jobs().busy() && match_.answer()->walk() != nullptr)
             summary += " · counting paths…";
     }
-    const bool isCutShort = match.answer() && !match.answer()->complete();
+    const bool isCutShort = match_.answer() && !match_.answer()->complete();
     setLook(note_, isCutShort ? "warning" : "muted");
     if (isCutShort)
-        note = asSentence(match.answer()->whyIncomplete());
-    if (match.isStale() && match.answer())
+        note = asSentence(match_.answer()->whyIncomplete());
+    if (match_.isStale() && match_.answer())
         note = query_.error() ? "The query is unfinished; this is the last result."
                               : "The query was cancelled; this is the last result.";
     summary_->setText(summary);
@@ -278,8 +277,8 @@ void ResultsPanel::showSummary() {
     summary_->setHidden(summary.isEmpty());
     note_->setText(note);
     note_->setHidden(note.isEmpty());
-    tabs_->setVisible(match.answer() != nullptr);
-    stepper_->setVisible(match.hasMatches() && match.answer()->cone() == nullptr);
+    tabs_->setVisible(match_.answer() != nullptr);
+    stepper_->setVisible(match_.hasMatches() && match_.answer()->cone() == nullptr);
     showPick();
 }
 

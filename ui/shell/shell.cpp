@@ -209,6 +209,15 @@ void Shell::open(const QStringList& paths, const WhenOpen& whenOpen) {
     }
 }
 
+Shell::Guards Shell::guardsOf(const std::vector<Document*>& documents) {
+    Guards guards;
+    for (Document* document : documents) {
+        for (const Document::Guard& guard : document->guards())
+            guards.emplace_back(document, guard);
+    }
+    return guards;
+}
+
 void Shell::settle(Guards guards, const std::function<void()>& proceed) {
     while (!guards.empty()) {
         const auto [document, guard] = guards.front();
@@ -223,10 +232,7 @@ void Shell::settle(Guards guards, const std::function<void()>& proceed) {
 }
 
 void Shell::closeTab(Document& document) {
-    Guards guards;
-    for (const Document::Guard& guard : document.guards())
-        guards.emplace_back(&document, guard);
-    settle(guards, [this, closing = QPointer(&document)] {
+    settle(guardsOf({&document}), [this, closing = QPointer(&document)] {
         if (closing)
             removeTab(*closing);
     });
@@ -302,11 +308,7 @@ void Shell::changeEvent(QEvent* event) {
 }
 
 void Shell::closeEvent(QCloseEvent* event) {
-    Guards guards;
-    for (Document* document : tabs_->documents()) {
-        for (const Document::Guard& guard : document->guards())
-            guards.emplace_back(document, guard);
-    }
+    const Guards guards = guardsOf(tabs_->documents());
     if (!mayClose_ &&
         std::ranges::any_of(guards, [](const auto& each) { return each.second.wouldLoseWork(); })) {
         event->ignore();

@@ -17,6 +17,9 @@ class Banner;
 class ProgressStrip;
 class Tabs;
 
+/// Of both the picture and the text around it.
+constexpr double enlargementWhenPresenting = 1.6;
+
 struct Panel {
     /// Settings keep the panel's place under it.
     QString id;
@@ -89,6 +92,7 @@ protected:
 private:
     using Guards = std::vector<std::pair<QPointer<Document>, Document::Guard>>;
 
+    static Guards guardsOf(const std::vector<Document*>& documents);
     void followLoading(Document& document);
     void removeTab(Document& document);
     void showCurrent();

@@ -290,7 +290,7 @@ void PartitionPanel::showPlan() {
 
 void PartitionPanel::refreshButtons() {
     const bool hasTarget = target_->count() > 0;
-    byQuery_->setEnabled(hasTarget && document_.query.query() && !document_.query.error());
+    byQuery_->setEnabled(hasTarget && document_.query.isWhole());
     bySelection_->setEnabled(hasTarget && document_.selection.hasNodes());
     remove_->setEnabled(rulesView_->selectionModel()->hasSelection());
     saveParts_->setEnabled(partition_.plan() != nullptr);

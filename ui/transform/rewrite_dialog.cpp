@@ -180,7 +180,7 @@ void RewriteDialog::search() {
     freezes_->setEnabled(hasInputsToFreeze(*document_.revisions.model()));
     const std::optional<Query>& rule = document_.query.query();
     const Result<void> usable = rule ? checkRule(*rule) : Result<void>();
-    if (!rule || document_.query.error() || !usable) {
+    if (!document_.query.isWhole() || !usable) {
         showNothing("Write a rule as 'find PATTERN replace TARGET', or take a ready one.");
         if (document_.query.error() || (!usable && usable.error().range))
             setNotice(*notice_,
