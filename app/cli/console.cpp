@@ -31,14 +31,23 @@ Report& Report::fail(std::string_view message) {
     return *this;
 }
 
-ModelPtr Report::load(const std::string& path) {
-    const Result<ModelPtr> model = loadModel(path);
+ModelPtr Report::load(const std::string& path, const SizeOptions& sizes,
+                      std::optional<ModelWarning::Kind> onlyOf) {
+    const Result<Given> given = sizes.given();
+    Result<ModelPtr> model = given ? loadModel(path) : errorOf(given);
+    if (model && given->changesTypes()) {
+        model = modelGiven(*model, *given);
+        if (!model)
+            model.error().message.insert(0, printable(path) + ": ");
+    }
     if (!model) {
         fail(model.error().message);
         return nullptr;
     }
-    for (const ModelWarning& warning : (*model)->warnings)
-        warn(printable(path) + ": " + warning.message);
+    for (const ModelWarning& warning : (*model)->warnings) {
+        if (!onlyOf || warning.kind == onlyOf)
+            warn(printable(path) + ": " + warning.message);
+    }
     return *model;
 }
 

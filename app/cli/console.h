@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/graph/model.h"
+#include "app/cli/size_options.h"
 
 #include <span>
 
@@ -20,8 +20,10 @@ struct Report {
     /// `query` is the text that their ranges point into.
     void warnOfAll(std::span<const Diagnostic> warnings, std::string_view query = {});
     Report& fail(std::string_view message);
-    /// Loads a model, and notes its warnings or why it could not be loaded. Null on failure.
-    ModelPtr load(const std::string& path);
+    /// Loads a model at the given sizes, and notes why that failed or else its warnings, of all kinds or of
+    /// one. Null on failure.
+    ModelPtr load(const std::string& path, const SizeOptions& sizes,
+                  std::optional<ModelWarning::Kind> onlyOf = {});
 
     /// Prints it. The status is an error too if standard output cannot be written.
     ExitStatus print() const;

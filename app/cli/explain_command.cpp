@@ -17,6 +17,7 @@ Exit status: 0 there is a near miss or the node matches, 1 there is none, 2 an e
 
 struct ExplainArguments {
     std::string model;
+    SizeOptions sizes;
     QueryOptions query;
     bool json = false;
     std::optional<std::string> node;
@@ -26,6 +27,7 @@ struct ExplainArguments {
 void addExplainOptions(CLI::App& command, ExplainArguments& options) {
     command.add_option("MODEL", options.model, "An ONNX file")->required();
     addQueryOptions(command, options.query);
+    addSizeOptions(command, options.sizes);
     command.add_flag("--json", options.json, "One JSON object on one line");
     command.add_option("--node", options.node, "Why not this one? A node's name or id")->type_name("NAME");
     command.add_option("--limit", options.most, "How many near misses to list (default: 100)")
@@ -38,7 +40,7 @@ Report explainOne(const ExplainArguments& options) {
     const Result<GivenQuery> query = resolveQuery(options.query);
     if (!query)
         return report.fail(query.error().message);
-    const ModelPtr model = report.load(options.model);
+    const ModelPtr model = report.load(options.model, options.sizes);
     const std::optional<Matched> matched = model ? matchAndReport(model, *query, report) : std::nullopt;
     if (!matched)
         return report;

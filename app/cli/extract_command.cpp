@@ -43,8 +43,7 @@ void addExtractOptions(CLI::App& command, ExtractArguments& options) {
 std::string portLines(const char* role, const std::vector<Port>& ports) {
     std::string lines;
     for (const Port& port : ports)
-        lines += fmt::format("  {:6}  {}  {}{}\n", role, printable(port.name), spellValueType(port.type),
-                             port.isAssumed ? " (assumed)" : "");
+        lines += fmt::format("  {:6}  {}  {}\n", role, printable(port.name), spellValueType(port.type));
     return lines;
 }
 
@@ -56,8 +55,8 @@ Result<void> writeExtraction(const ModelPtr& model, std::span<const NodeId> node
         return errorOf(plan);
     const Extraction& submodel = plan->submodel;
     report.warnOfAll(submodel.warnings);
-    if (plan->assumesTypes)
-        report.warn("to state a type, add --type NAME=TYPE, as in --type 'x=float16[batch,3]'");
+    if (const std::vector<std::string> untyped = untypedValues(submodel.blueprint); !untyped.empty())
+        return failure(typeRequest(untyped));
 
     SaveOptions options = command.applyTo(selfContained);
     options.keepsAbsentWeights = command.keepsAbsent;
@@ -81,7 +80,7 @@ Report extractModel(const ExtractArguments& command) {
     const Result<StatedTypes> types = command.statedTypes();
     if (!query || !types)
         return report.fail(query ? types.error().message : query.error().message);
-    const ModelPtr model = report.load(command.model);
+    const ModelPtr model = report.load(command.model, command.sizes);
     const std::optional<Matched> matched = model ? matchAndReport(model, *query, report) : std::nullopt;
     if (report.status == ExitStatus::NothingFound)
         report.warn("nothing matches, so no model is written");

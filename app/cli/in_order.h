@@ -9,10 +9,13 @@
 
 namespace opscope {
 
+enum class Success : std::uint8_t { OfAny, OfAll };
+
 /// Works on the models with every core and prints their reports in the order given. The status is an error if
-/// any is, else done if any is.
+/// any is, else done if any is, or if all are.
 template <typename Work>
-ExitStatus reportInOrder(const std::vector<std::string>& models, const Work& work) {
+ExitStatus reportInOrder(const std::vector<std::string>& models, const Work& work,
+                         Success needed = Success::OfAny) {
     std::vector<std::packaged_task<Report()>> tasks;
     std::vector<std::future<Report>> reports;
     for (const std::string& path : models)
@@ -28,13 +31,11 @@ ExitStatus reportInOrder(const std::vector<std::string>& models, const Work& wor
         });
     }
 
-    ExitStatus overall = ExitStatus::NothingFound;
-    for (std::future<Report>& report : reports) {
-        const ExitStatus status = report.get().print();
-        overall = status == ExitStatus::Error || overall == ExitStatus::Error ? ExitStatus::Error
-                                                                              : std::min(overall, status);
-    }
-    return overall;
+    std::vector<ExitStatus> statuses;
+    for (std::future<Report>& report : reports)
+        statuses.push_back(report.get().print());
+    const auto [best, worst] = std::ranges::minmax(statuses);
+    return worst == ExitStatus::Error || needed == Success::OfAll ? worst : best;
 }
 
 } // namespace opscope

@@ -1,7 +1,6 @@
 #include "app/cli/in_order.h"
 #include "app/cli/subcommand.h"
-#include "core/report/json_report.h"
-#include "core/report/text_report.h"
+#include "core/report/info_report.h"
 
 namespace opscope {
 namespace {
@@ -12,19 +11,23 @@ constexpr const char* infoExamples = R"(Examples:
 
 struct InfoArguments {
     std::vector<std::string> models;
+    SizeOptions sizes;
     bool json = false;
 };
 
 void addInfoOptions(CLI::App& command, InfoArguments& options) {
     command.add_option("MODEL", options.models, "An ONNX file")->required();
+    addSizeOptions(command, options.sizes);
     command.add_flag("--json", options.json, "One JSON object on one line");
 }
 
 ExitStatus runInfo(const InfoArguments& options) {
     return reportInOrder(options.models, [&](const std::string& path) {
         Report report;
-        if (const ModelPtr model = report.load(path))
-            report.output = options.json ? infoJson(*model) + '\n' : infoText(*model);
+        if (const ModelPtr model = report.load(path, options.sizes)) {
+            const Totals totals = breakdownOf(costsOf(model).value()).all;
+            report.output = options.json ? infoJson(*model, totals) + '\n' : infoText(*model, totals);
+        }
         return report;
     });
 }

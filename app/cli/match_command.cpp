@@ -25,6 +25,7 @@ struct MatchArguments {
     enum class Format : std::uint8_t { Text, Json, Names, Python, Csv, Count };
 
     std::vector<std::string> models;
+    SizeOptions sizes;
     QueryOptions query;
     Format format = Format::Text;
     std::optional<std::size_t> paths;
@@ -34,6 +35,7 @@ void addMatchOptions(CLI::App& command, MatchArguments& options) {
     using Format = MatchArguments::Format;
     command.add_option("MODEL", options.models, "ONNX files")->required();
     addQueryOptions(command, options.query);
+    addSizeOptions(command, options.sizes);
     std::vector<CLI::Option*> formats;
     const auto addFormat = [&](const char* flag, Format format, const char* help) {
         CLI::Option* option =
@@ -119,7 +121,7 @@ std::string outputOf(const Matched& matched, const GivenQuery& query, const Matc
 
 Report matchOne(const std::string& path, const GivenQuery& query, const MatchArguments& options) {
     Report report;
-    const ModelPtr model = report.load(path);
+    const ModelPtr model = report.load(path, options.sizes);
     if (!model)
         return report;
     if (const std::optional<Matched> matched = matchAndReport(model, query, report, matchOptionsOf(options)))

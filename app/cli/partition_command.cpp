@@ -66,7 +66,7 @@ Report partitionModel(const PartitionArguments& command) {
     const Result<StatedTypes> types = command.statedTypes();
     if (!rules || !types)
         return report.fail(rules ? types.error().message : rules.error().message);
-    const ModelPtr model = report.load(command.model);
+    const ModelPtr model = report.load(command.model, command.sizes);
     if (!model)
         return report;
 
@@ -74,6 +74,8 @@ Report partitionModel(const PartitionArguments& command) {
     report.warnOfAll(warnings);
     if (!plan)
         return report.fail(plan.error().message);
+    if (const std::vector<std::string> untyped = plan->partition.untypedPorts(); !untyped.empty())
+        return report.fail(typeRequest(untyped));
 
     const Result<Saved> saved =
         savePartition(plan->partition, command.output, command.applyTo({}), interruptibleWriting());

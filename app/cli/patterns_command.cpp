@@ -16,11 +16,13 @@ constexpr const char* patternsExamples = R"(Examples:
 struct PatternsArguments {
     /// With none, the library is listed.
     std::vector<std::string> models;
+    SizeOptions sizes;
     bool json = false;
 };
 
 void addPatternsOptions(CLI::App& command, PatternsArguments& options) {
     command.add_option("MODEL", options.models, "ONNX files to take a census of");
+    addSizeOptions(command, options.sizes);
     command.add_flag("--json", options.json, "One JSON object on one line");
 }
 
@@ -36,7 +38,7 @@ ExitStatus runPatterns(const PatternsArguments& options) {
     }
     return reportInOrder(options.models, [&](const std::string& path) {
         Report report;
-        const ModelPtr model = report.load(path);
+        const ModelPtr model = report.load(path, options.sizes);
         if (!model)
             return report;
         const auto warnOfFault = [&](std::size_t place, const Result<Tally>& tally) {

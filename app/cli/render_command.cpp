@@ -24,6 +24,7 @@ constexpr const char* renderExamples = R"(Examples:
 
 struct RenderArguments {
     std::string model;
+    SizeOptions sizes;
     QueryOptions query;
     std::string output;
     bool onlyMatches = false;
@@ -99,6 +100,7 @@ void addRenderOptions(CLI::App& command, RenderArguments& options) {
         ->type_name("FILE")
         ->required();
     addQueryOptions(command, options.query);
+    addSizeOptions(command, options.sizes);
     addRenderScopes(command, options);
     addRenderLooks(command, options);
 }
@@ -236,7 +238,7 @@ Report render(const RenderArguments& options) {
             return report.fail(resolved.error().message);
         query = std::move(*resolved);
     }
-    const ModelPtr model = report.load(options.model);
+    const ModelPtr model = report.load(options.model, options.sizes);
     const std::optional<Matched> matched =
         model && query ? matchAndReport(model, *query, report) : std::nullopt;
     if (report.status == ExitStatus::Error)

@@ -48,11 +48,14 @@ Report rewriteAndSave(const RewriteArguments& command) {
         return report.fail(rule.error().message);
     if (const Result<void> usable = checkRule(rule->query); !usable)
         return report.fail(describe(usable.error(), rule->source));
-    const ModelPtr model = report.load(command.model);
+    const ModelPtr model = report.load(command.model, command.sizes);
     if (!model)
         return report;
+    if (modelAsStored(model) != model)
+        report.warn("the new model keeps the source's inputs and must be right at all their sizes, so the "
+                    "rule does not see the given ones");
 
-    const auto [result, warnings] = rewriteModel(model, {rule->source, command.options});
+    const auto [result, warnings] = rewriteModel(modelAsStored(model), {rule->source, command.options});
     report.warnOfAll(warnings, rule->source);
     if (!result)
         return report.fail(result.error().message + "\nNothing is written.");

@@ -54,6 +54,7 @@ void addWindowOptions(CLI::App& program, WindowOptions& options) {
     program.add_option("FILE", options.files,
                        "What to open in the window: ONNX models, each in a tab, an .opq query, a .part file");
     addQueryOptions(program, options.query);
+    addSizeOptions(program, options.sizes);
 }
 
 ExitStatus runWindow(const WindowOptions& options, char* program) {
@@ -63,6 +64,9 @@ ExitStatus runWindow(const WindowOptions& options, char* program) {
     const Result<GivenQuery> query = options.query.given() ? resolveQuery(options.query) : GivenQuery();
     if (const Result<void> usable = query ? checkFiles(files) : errorOf(query); !usable)
         return Report().fail(usable.error().message).print();
+    const Result<Given> given = options.sizes.given();
+    if (!given)
+        return Report().fail(given.error().message).print();
     if (!host::hasDisplay())
         return Report()
             .fail("there is no display to open a window on; the subcommands need none (see --help)")
@@ -79,6 +83,8 @@ ExitStatus runWindow(const WindowOptions& options, char* program) {
     Workspace workspace({});
     Shell& window = makeWindow(workspace, allFeatures());
     window.open(files, [&](Document& document) {
+        if (given->changesTypes() && hasModel(document))
+            document.revisions.give(*given);
         if (options.query.given() && (!options.query.file || !document.query.open(toQt(*options.query.file))))
             document.query.edit(toQt(trimmed(query->source)));
     });

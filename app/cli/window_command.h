@@ -9,8 +9,11 @@ struct WindowOptions {
     /// Models, an .opq file and a .part file, in any order.
     std::vector<std::string> files;
     QueryOptions query;
+    SizeOptions sizes;
 
-    bool given() const { return !files.empty() || query.given(); }
+    bool given() const {
+        return !files.empty() || query.given() || !sizes.sizes.empty() || !sizes.inputs.empty();
+    }
 };
 
 void addWindowOptions(CLI::App& program, WindowOptions& options);

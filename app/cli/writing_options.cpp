@@ -2,7 +2,6 @@
 
 #include "core/base/phrases.h"
 #include "core/base/text.h"
-#include "core/graph/encoding.h"
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
@@ -15,24 +14,15 @@ SaveOptions WritingOptions::applyTo(SaveOptions usual) const {
     return usual;
 }
 
-Result<StatedTypes> WritingOptions::statedTypes() const {
-    StatedTypes stated;
-    for (const std::string& entry : types) {
-        const std::size_t equals = entry.rfind('=');
-        if (equals == std::string::npos)
-            return failure(
-                fmt::format("--type takes NAME=TYPE, as in x=float32[1,3], not '{}'", printable(entry)));
-        const Result<ValueType> type = parseValueType(entry.substr(equals + 1));
-        if (!type)
-            return failure("in --type, " + type.error().message);
-        stated[entry.substr(0, equals)] = *type;
-    }
-    return stated;
+std::string typeRequest(const std::vector<std::string>& untyped) {
+    return fmt::format("{}; add --type NAME=TYPE, as in --type '{}=float32'", untypedNotice(untyped),
+                       printable(untyped.front()));
 }
 
 void addWritingOptions(CLI::App& command, WritingOptions& options, const char* output, const char* kind) {
     command.add_option("MODEL", options.model, "An ONNX file")->required();
     command.add_option("-o,--output", options.output, output)->type_name(kind)->required();
+    addSizeOptions(command, options.sizes);
     command.add_option("--weights", options.weights, "In the model, or in a .data file beside it")
         ->transform(CLI::IsMember({"inside", "external"}, CLI::ignore_case))
         ->option_text("inside|external");

@@ -12,28 +12,24 @@ struct ItemCosts;
 
 using AnalysesPtr = std::shared_ptr<const Analyses>;
 
-/// A model, sizes for its free dimensions, and what has been worked out about it at those sizes.
+/// A model, and what has been worked out about it. Other sizes make another model; see modelGiven().
 ///
 /// Each analysis is made when it is first asked for, on the thread that asks, and is then kept. Threads that
 /// ask at once make it once, and cancelling one of them leaves the others alone. The `IfReady` functions
 /// never wait: they give null until the analysis is there.
 class Analyses {
 public:
-    static AnalysesPtr of(ModelPtr model, DimensionSizes sizes = {});
+    static AnalysesPtr of(ModelPtr model);
     /// For a model that the caller keeps alive.
     static AnalysesPtr borrowing(const Model& model);
     ~Analyses();
 
-    /// The same model at other sizes. The two share the analyses that do not depend on sizes.
-    AnalysesPtr withSizes(DimensionSizes sizes) const;
-
     const ModelPtr& model() const { return model_; }
-    const DimensionSizes& sizes() const { return sizes_; }
 
     Result<std::shared_ptr<const Costs>> costs(const Control& control = {}) const;
     const std::shared_ptr<const Costs>& costsIfReady() const;
 
-    /// The costs of each node and the size of each value, as queries read them.
+    /// The costs of each node, as queries read them.
     Result<std::shared_ptr<const ItemCosts>> itemCosts(const Control& control = {}) const;
     const std::shared_ptr<const ItemCosts>& itemCostsIfReady() const;
 
@@ -42,15 +38,12 @@ public:
     const std::shared_ptr<const Diagnosis>& diagnosisIfReady() const;
 
 private:
-    struct AtAnySizes;
-    struct AtTheseSizes;
+    struct Results;
 
-    Analyses(ModelPtr model, DimensionSizes sizes, std::shared_ptr<AtAnySizes> atAnySizes);
+    explicit Analyses(ModelPtr model);
 
     ModelPtr model_;
-    DimensionSizes sizes_;
-    std::shared_ptr<AtAnySizes> atAnySizes_;
-    std::unique_ptr<AtTheseSizes> atTheseSizes_;
+    std::unique_ptr<Results> results_;
 };
 
 } // namespace opscope

@@ -2,7 +2,10 @@
 #include "core/analysis/fields.h"
 #include "core/analysis/item_costs.h"
 #include "core/analysis/quantities.h"
+#include "core/graph/encoding.h"
+#include "core/infer/inference.h"
 
+#include <algorithm>
 #include <array>
 
 namespace opscope {
@@ -28,25 +31,38 @@ std::vector<Amount> sumsOf(const Analyses& analyses, std::span<const std::uint32
 }
 
 template <Measure Which>
-constexpr Quantity quantityOf(std::string_view id, std::string_view title) {
-    return {id, title, prepareCosts, sumsOf<Which>,
-            [](const Amount& amount) { return amountText(amount, Which); }};
+constexpr Quantity quantityOf(std::string_view id) {
+    return {id, titleOf(Which), prepareCosts, sumsOf<Which>,
+            [](const Amount& amount) { return amountText(amount, unitOf(Which)); }};
 }
 
-constexpr Quantity parameterCount = quantityOf<Measure::Parameters>("parameters", "Parameters");
-constexpr Quantity weightBytes = quantityOf<Measure::Bytes>("bytes", "Weight bytes");
-constexpr Quantity multiplyAddCount = quantityOf<Measure::MultiplyAdds>("multiply-adds", "Multiply-adds");
+constexpr Quantity parameterCount = quantityOf<Measure::Parameters>("parameters");
+constexpr Quantity weightBytes = quantityOf<Measure::Bytes>("bytes");
+constexpr Quantity multiplyAddCount = quantityOf<Measure::MultiplyAdds>("multiply-adds");
 
-/// A whole number where it fits, since two floats compare as float32.
-template <typename Number>
-Datum itemCost(std::vector<std::optional<Number>> ItemCosts::* column, std::uint32_t index,
-               const FieldContext& context) {
+Datum wantingSizes(const FieldContext& context) {
+    context.scratch.noteGap("a cost depends on a free size, which --dim or the window's size fields give",
+                            true);
+    return {};
+}
+
+Datum itemCost(Sizes ItemCosts::* column, const Node& node, const FieldContext& context) {
     const ItemCosts* costs = context.analyses.itemCostsIfReady().get();
-    const std::optional<Number> count = costs != nullptr ? (costs->*column)[index] : std::nullopt;
-    if (!count)
-        return context.uninferred();
-    const auto real = static_cast<double>(*count);
-    return real < 0x1p63 ? Datum{static_cast<std::int64_t>(*count)} : Datum{real};
+    const Size count = costs != nullptr ? (costs->*column)[node.id.index] : Size();
+    if (count.isExpression() && !context.model.inference->freeSizes.empty())
+        return wantingSizes(context);
+    return count.isNumber() ? Datum{*count.number()} : context.uninferred();
+}
+
+Datum bytesOf(const Value& value, const FieldContext& context) {
+    const std::optional<std::uint64_t> bytes =
+        value.tensor ? storedBytes(*value.tensor) : byteCount(value.type);
+    if (bytes && std::in_range<std::int64_t>(*bytes))
+        return {static_cast<std::int64_t>(*bytes)};
+    const bool isSymbolic = !bytes && value.type.shape && elementBits(value.type.element) > 0 &&
+                            std::ranges::all_of(*value.type.shape, &Dimension::known);
+    return isSymbolic && !context.model.inference->freeSizes.empty() ? wantingSizes(context)
+                                                                     : context.uninferred();
 }
 
 } // namespace
@@ -57,21 +73,15 @@ std::span<const FieldInfo> costFields() {
          Sort::Number,
          "how many learned numbers it reads",
          [](const Node& node, const FieldContext& context) {
-             return itemCost(&ItemCosts::parameters, node.id.index, context);
+             return itemCost(&ItemCosts::parameters, node, context);
          },
          {.prepare = prepareItemCosts, .quantity = &parameterCount}},
-        {"bytes",
-         Sort::Number,
-         "the size of its elements together",
-         [](const Value& value, const FieldContext& context) {
-             return itemCost(&ItemCosts::bytes, value.id.index, context);
-         },
-         {.prepare = prepareItemCosts, .quantity = &weightBytes}},
+        {"bytes", Sort::Number, "the size of its elements together", bytesOf, {.quantity = &weightBytes}},
         {"cost.multiply_adds",
          Sort::Number,
          "how many multiply-adds it does",
          [](const Node& node, const FieldContext& context) {
-             return itemCost(&ItemCosts::multiplyAdds, node.id.index, context);
+             return itemCost(&ItemCosts::multiplyAdds, node, context);
          },
          {.prepare = prepareItemCosts, .quantity = &multiplyAddCount}},
     });

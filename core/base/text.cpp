@@ -120,6 +120,19 @@ std::string_view nearestName(std::string_view word, std::span<const std::string>
     return nearest;
 }
 
+std::string naturalSortKey(std::string_view text) {
+    constexpr std::string_view digits = "0123456789";
+    constexpr std::size_t width = 20;
+    std::string key;
+    for (std::string_view rest = text; !rest.empty();) {
+        const std::size_t run = std::min(rest.find_first_not_of(digits), rest.size());
+        const std::size_t size = run > 0 ? run : std::min(rest.find_first_of(digits), rest.size());
+        key.append(run > 0 ? width - std::min(run, width) : 0, '0').append(rest.substr(0, size));
+        rest.remove_prefix(size);
+    }
+    return asciiLower(key);
+}
+
 std::string counted(std::size_t count, std::string_view noun) {
     return fmt::format("{} {}{}", groupedDigits(count), noun, count == 1 ? "" : "s");
 }

@@ -23,6 +23,9 @@ std::string_view trimmed(std::string_view text);
 /// The candidate that takes the fewest edits to reach from `word`, whatever the letter case.
 std::string_view nearestName(std::string_view word, std::span<const std::string> candidates);
 
+/// Comparing these orders texts whatever their letter case, and puts "layers.2" before "layers.10".
+std::string naturalSortKey(std::string_view text);
+
 /// "1 node", "18,050 nodes".
 std::string counted(std::size_t count, std::string_view noun);
 

@@ -7,6 +7,7 @@
 #include "core/graph/nesting.h"
 #include "core/onnx/signatures.h"
 
+#include "core/infer/inference.h"
 #include "core/infer/node_probe.h"
 #include "core/onnx/stored_model.h"
 #include <algorithm>
@@ -60,9 +61,7 @@ public:
             std::ranges::any_of(node.attributes, isLeftToCall))
             return;
         if (const Result<void> verdict = probe_.check(node, opset); !verdict)
-            report(node, verdict.error(), problem_code::invalidNode, "");
-        else if (!node.op->isConstant)
-            checkTypes(node);
+            report(node, verdict.error());
     }
 
     void check(const Value& value) {
@@ -81,48 +80,13 @@ public:
     }
 
 private:
-    void report(const Node& node, const Error& error, std::string_view code, const std::string& preface) {
+    void report(const Node& node, const Error& error) {
         if (error.kind == Error::Kind::Unanswered)
             problems_.push_back({problem_code::unchecked, Problem::Severity::Warning,
                                  "the node could not be checked: " + error.message, node.id});
         else
             problems_.push_back(
-                {code, Problem::Severity::Error, preface + withoutTags(error.message), node.id});
-    }
-
-    void checkTypes(const Node& node) {
-        std::vector<Known> known(node.ownInputCount);
-        std::vector<const Known*> inputs(node.ownInputCount);
-        for (std::size_t slot = 0; slot < inputs.size(); ++slot) {
-            if (!node.inputs[slot])
-                continue;
-            known[slot] = knownOf(model_[node.inputs[slot]]);
-            // ONNX takes an input without a type for one that is left out.
-            if (known[slot].type.dtype().empty())
-                return;
-            inputs[slot] = &known[slot];
-        }
-        const Result<std::vector<ValueType>> types = probe_.infer(node, inputs);
-        if (!types) {
-            report(node, types.error(), problem_code::inputMismatch, "the node's inputs do not fit: ");
-            return;
-        }
-        for (std::size_t slot = 0; slot < node.outputs.size(); ++slot) {
-            const ValueId output = node.outputs[slot];
-            // What a container holds may be known in part only.
-            if (!output || !(*types)[slot].container.empty())
-                continue;
-            // Where the file's own type was overruled, the model has the right one.
-            const std::optional<ValueType> stored = declaredTypeOf(model_, output);
-            const ValueType& declared =
-                stored && contradict(*stored, model_[output].type) ? *stored : model_[output].type;
-            if (contradict(declared, (*types)[slot]))
-                problems_.push_back(
-                    {problem_code::typeMismatch, Problem::Severity::Error,
-                     fmt::format("the node yields {}, but '{}' is declared as {}", typeText((*types)[slot]),
-                                 printable(model_[output].name), typeText(declared)),
-                     node.id, output});
-        }
+                {problem_code::invalidNode, Problem::Severity::Error, withoutTags(error.message), node.id});
     }
 
     const Model& model_;
@@ -130,6 +94,27 @@ private:
     NodeProbe probe_{model_};
     std::set<std::string> importsMissed_;
 };
+
+void addShapeProblems(const Model& model, std::vector<Problem>& problems) {
+    using enum ShapeFault::Kind;
+    std::set<NodeId> invalid;
+    for (const Problem& problem : problems) {
+        if (problem.code == problem_code::invalidNode)
+            invalid.insert(problem.node);
+    }
+    for (const auto& [kind, node, value, message] : model.inference->faults) {
+        // The checker has said what is wrong with such a node.
+        if (kind == Misfit && !invalid.contains(node))
+            problems.push_back({problem_code::inputMismatch, Problem::Severity::Error,
+                                "the node's inputs do not fit: " + withoutTags(message), node});
+        else if (kind == WrongType)
+            problems.push_back({problem_code::typeMismatch, Problem::Severity::Error, message, node, value});
+        else if (kind == Restriction)
+            problems.push_back({problem_code::restrictedSize, Problem::Severity::Warning, message, node});
+        else if (kind == StaleSize)
+            problems.push_back({problem_code::staleShape, Problem::Severity::Warning, message, node, value});
+    }
+}
 
 /// What the checker's verdict on the whole model adds to the problems of its parts.
 std::optional<Problem> problemOfWhole(const Model& model, Result<std::optional<std::string>> verdict,
@@ -161,6 +146,7 @@ Result<Diagnosis> examine(const Model& model, const Control& control) {
     }
     for (const Value& value : model.values)
         examiner.check(value);
+    addShapeProblems(model, diagnosis.problems);
 
     const Result<std::optional<std::string>> verdict = checkerComplaint(structureOf(model), control);
     diagnosis.hasVerdict = verdict.has_value();

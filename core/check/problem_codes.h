@@ -26,6 +26,10 @@ constexpr std::string_view invalidModel = "invalid_model";
 
 // Warnings.
 constexpr std::string_view duplicateNodeName = "duplicate_node_name";
+/// A node works only at some sizes of inputs that are declared to be free.
+constexpr std::string_view restrictedSize = "restricted_size";
+/// A stored shape is true only at other sizes of the inputs, or only at some.
+constexpr std::string_view staleShape = "stale_shape";
 constexpr std::string_view missingData = "missing_data";
 constexpr std::string_view unknownOperator = "unknown_operator";
 /// The model's opset is newer than the linked ONNX.

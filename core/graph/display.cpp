@@ -44,20 +44,26 @@ std::string slotLabel(const std::vector<std::string>& names, std::size_t slot) {
 
 } // namespace
 
+std::string dimensionText(const Dimension& dimension, bool standsAlone) {
+    if (dimension.size >= 0 || !dimension.known())
+        return dimension.known() ? std::to_string(dimension.size) : "?";
+    // Only what stands outside all brackets can be misread.
+    int depth = 0;
+    const bool isCompound = std::ranges::any_of(dimension.symbol, [&](char letter) {
+        depth += letter == '(' ? 1 : (letter == ')' ? -1 : 0);
+        return depth == 0 && std::string_view(" */%").find(letter) != std::string_view::npos;
+    });
+    return printable(isCompound && !standsAlone ? '(' + dimension.symbol + ')' : dimension.symbol);
+}
+
 std::string shapeText(const ValueType& type) {
     if (!type.shape)
         return {};
     if (type.shape->empty())
         return "scalar";
     std::string text;
-    for (const Dimension& dimension : *type.shape) {
-        if (!text.empty())
-            text += "×";
-        if (dimension.size >= 0)
-            text += std::to_string(dimension.size);
-        else
-            text += dimension.known() ? printable(dimension.symbol) : "?";
-    }
+    for (const Dimension& dimension : *type.shape)
+        text += (text.empty() ? "" : "×") + dimensionText(dimension, type.shape->size() == 1);
     return text;
 }
 

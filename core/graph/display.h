@@ -5,6 +5,9 @@
 /// Parts of a model as short, printable text. None of these reads from disk.
 namespace opscope {
 
+/// "64", "?", or "past + seq", which gets brackets unless it stands alone.
+std::string dimensionText(const Dimension& dimension, bool standsAlone = true);
+
 /// "1×64×batch×?", "scalar" for rank 0, empty for an unknown rank.
 std::string shapeText(const ValueType& type);
 

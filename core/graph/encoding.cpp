@@ -87,10 +87,21 @@ std::string canonicalType(std::string_view text, int depth) {
     return fmt::format("{}<{}{}>", kind, key.empty() ? key : key + ", ", held);
 }
 
+/// An expression such as min(seq, 32) has commas of its own.
+std::size_t commaOutsideBrackets(std::string_view text) {
+    int depth = 0;
+    for (std::size_t place = 0; place < text.size(); ++place) {
+        depth += text[place] == '(' ? 1 : (text[place] == ')' ? -1 : 0);
+        if (text[place] == ',' && depth <= 0)
+            return place;
+    }
+    return std::string_view::npos;
+}
+
 std::optional<Shape> parseShape(std::string_view text) {
     Shape shape;
     for (bool more = !trimmed(text).empty(); more;) {
-        const std::size_t comma = text.find(',');
+        const std::size_t comma = commaOutsideBrackets(text);
         const std::string_view word = trimmed(text.substr(0, comma));
         more = comma != std::string_view::npos;
         text.remove_prefix(more ? comma + 1 : 0);

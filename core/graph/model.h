@@ -22,6 +22,7 @@ using OpsetImports = std::vector<std::pair<std::string, std::int64_t>>;
 /// Before this IR version every initializer has to be an input as well, and none can be overridden.
 constexpr std::int64_t firstIrWithPlainWeights = 4;
 
+struct Inference;
 struct ModelSource;
 
 struct Attribute {
@@ -178,6 +179,8 @@ struct Model {
     std::vector<std::string> standardTypes;
     /// All that the file says, understood or not, for making other files from it.
     std::shared_ptr<const ModelSource> source;
+    /// What lies behind the types of its values; see core/infer/inference.h.
+    std::shared_ptr<const Inference> inference;
 
     std::vector<std::shared_ptr<const Operator>> operators;
     std::vector<Graph> graphs;

@@ -7,10 +7,13 @@
 
 namespace opscope {
 
-/// A size, a symbol such as "batch", or neither.
+/// A size, a symbol such as "batch", or neither. An expression such as "past + seq" counts as a symbol.
 struct Dimension {
     std::int64_t size = -1;
     std::string symbol;
+    /// The symbol rests on an input's axis that the file gives no name. Queries and written models take such
+    /// a dimension for unknown.
+    bool isUnnamed = false;
 
     bool known() const { return size >= 0 || !symbol.empty(); }
     bool operator==(const Dimension&) const = default;

@@ -1,1 +1,1 @@
-opscope_library(infer PUBLIC opscope::graph PRIVATE opscope::onnx opscope::worker)
+opscope_library(infer PUBLIC opscope::rules PRIVATE opscope::onnx opscope::worker)

@@ -7,6 +7,7 @@
 #include "core/onnx/proto_visitor.h"
 #include "core/onnx/signatures.h"
 #include "core/onnx/worker_tasks.h"
+#include "core/rules/fact.h"
 
 #include <onnx/defs/schema.h>
 
@@ -15,19 +16,25 @@
 namespace opscope {
 namespace {
 
-std::optional<onnx::TensorProto> dataOf(const Known& known) {
-    if (!known.elements || !known.type.shape)
+/// Nothing unless all its elements are numbers.
+std::optional<onnx::TensorProto> dataOf(Fact& fact) {
+    const auto sizes = fact.shape ? numbersOf(*fact.shape) : std::nullopt;
+    if (!sizes || fact.readElements() == nullptr)
         return std::nullopt;
     onnx::TensorProto proto;
-    proto.set_data_type(static_cast<int>(known.type.element));
-    for (const Dimension& dimension : *known.type.shape)
-        proto.add_dims(dimension.size);
-    for (const double number : *known.elements) {
-        switch (known.type.element) {
-        case ElementType::Int64: proto.add_int64_data(toInteger(number)); break;
-        case ElementType::Int32: proto.add_int32_data(static_cast<std::int32_t>(toInteger(number))); break;
-        case ElementType::Float32: proto.add_float_data(static_cast<float>(number)); break;
-        case ElementType::Float64: proto.add_double_data(number); break;
+    proto.set_data_type(static_cast<int>(fact.element));
+    proto.mutable_dims()->Add(sizes->begin(), sizes->end());
+    for (const Element& element : *fact.elements) {
+        if (!element.real && !element.whole.isNumber())
+            return std::nullopt;
+        const std::int64_t integer = element.whole.number().value_or(0);
+        const double real = element.real.value_or(static_cast<double>(integer) /
+                                                  static_cast<double>(element.divisor.number().value_or(1)));
+        switch (fact.element) {
+        case ElementType::Int64: proto.add_int64_data(integer); break;
+        case ElementType::Int32: proto.add_int32_data(static_cast<std::int32_t>(integer)); break;
+        case ElementType::Float32: proto.add_float_data(static_cast<float>(real)); break;
+        case ElementType::Float64: proto.add_double_data(real); break;
         default: return std::nullopt;
         }
     }
@@ -52,20 +59,20 @@ public:
         node_.set_op_type(type);
     }
 
-    /// Null is an empty slot.
-    void addInput(const Known* known) {
-        const std::string name = known != nullptr ? "i" + std::to_string(node_.input_size()) : "";
+    /// Null is an empty slot. `fact` may have the elements.
+    void addInput(const ValueType* type, Fact* fact = nullptr) {
+        const std::string name = type != nullptr ? "i" + std::to_string(node_.input_size()) : "";
         node_.add_input(name);
-        if (known == nullptr || known->type.dtype().empty())
+        if (type == nullptr || type->dtype().empty())
             return;
-        if (std::optional<onnx::TensorProto> data = dataOf(*known)) {
+        if (std::optional<onnx::TensorProto> data = fact != nullptr ? dataOf(*fact) : std::nullopt) {
             data->set_name(name);
             *model_.mutable_graph()->add_initializer() = *data;
             return;
         }
         onnx::ValueInfoProto& input = *model_.mutable_graph()->add_input();
         input.set_name(name);
-        makeType(known->type, *input.mutable_type());
+        makeType(*type, *input.mutable_type());
     }
 
     void addOutput(bool isPresent) { node_.add_output(isPresent ? std::to_string(node_.output_size()) : ""); }
@@ -82,8 +89,9 @@ public:
     /// The model's bytes, then one for the task.
     std::string key() const { return model_.SerializeAsString() + static_cast<char>(task_); }
 
-    Types ask(std::string_view key) const {
-        const WorkerReply reply = askOnnx(task_, {.subject = "ONNX", .bytes = key.substr(0, key.size() - 1)});
+    Types ask(std::string_view key, const Control& control) const {
+        const WorkerReply reply =
+            askOnnx(task_, {.subject = "ONNX", .bytes = key.substr(0, key.size() - 1)}, control);
         if (!reply)
             return tl::unexpected(reply.error().asError());
         std::vector<ValueType> types;
@@ -104,7 +112,7 @@ NodeProbe::Types NodeProbe::ask(const Question& question) {
     std::string key = question.key();
     if (const auto known = verdicts_.find(key); known != verdicts_.end())
         return known->second;
-    Types answer = question.ask(key);
+    Types answer = question.ask(key, control_);
     if (answer || answer.error().kind == Error::Kind::Failed)
         verdicts_.emplace(std::move(key), answer);
     return answer;
@@ -114,7 +122,7 @@ Result<void> NodeProbe::check(const Node& node, std::int64_t opset) {
     const onnx::NodeProto& stored = *partsOf(model_).nodes[node.id.index];
     Question question(OnnxTask::CheckNode, node.domain(), node.type(), opset,
                       std::clamp<std::int64_t>(model_.irVersion, 1, onnx::IR_VERSION));
-    const Known untyped;
+    const ValueType untyped;
     for (const std::string& name : stored.input())
         question.addInput(name.empty() ? nullptr : &untyped);
     for (const std::string& name : stored.output())
@@ -130,17 +138,18 @@ Result<void> NodeProbe::check(const Node& node, std::int64_t opset) {
     return verdict.map([](const auto&) {});
 }
 
-NodeProbe::Types NodeProbe::infer(const Node& node, std::span<const Known* const> inputs,
-                                  std::span<const NodeId> calls, const std::string& asType) {
+NodeProbe::Types NodeProbe::infer(const Node& node, std::span<Fact* const> inputs,
+                                  std::span<const NodeId> calls) {
     const onnx::OpSchema* schema =
-        asType.empty() ? onnx::OpSchemaRegistry::Schema(node.type(), node.op->schemaVersion, node.domain())
-                       : onnx::OpSchemaRegistry::Schema(asType, newestKnownOpset(""), "");
+        onnx::OpSchemaRegistry::Schema(node.type(), node.op->schemaVersion, node.domain());
     if (schema == nullptr || !schema->has_type_and_shape_inference_function() || !node.bodies.empty())
         return std::vector<ValueType>(node.outputs.size());
 
     Question question(OnnxTask::InferNode, schema->domain(), schema->Name(), schema->SinceVersion());
-    for (const Known* known : inputs)
-        question.addInput(known);
+    for (Fact* input : inputs) {
+        const ValueType type = input != nullptr ? typeOf(*input) : ValueType();
+        question.addInput(input != nullptr ? &type : nullptr, input);
+    }
     for (std::size_t slot = 0; slot < node.outputs.size(); ++slot)
         question.addOutput(true);
     for (const Attribute& attribute : node.attributes) {
@@ -154,9 +163,9 @@ NodeProbe::Types NodeProbe::infer(const Node& node, std::span<const Known* const
 NodeProbe::Types NodeProbe::judge(const NewNode& node, std::span<const NewInput> inputs, std::int64_t opset) {
     Question question(OnnxTask::CheckAndInferNode, node.domain, node.type, opset);
     for (const NewInput& input : inputs) {
-        const Known known =
-            knownOf(input.constant ? typeOf(*input.constant) : input.type, input.constant.get());
-        question.addInput(input.isPresent ? &known : nullptr);
+        const ValueType type = input.constant ? typeOf(*input.constant) : input.type;
+        Fact constant = input.constant ? factOf(*input.constant) : Fact();
+        question.addInput(input.isPresent ? &type : nullptr, &constant);
     }
     for (const Operand& output : node.outputs)
         question.addOutput(output != Operand());

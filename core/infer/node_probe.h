@@ -1,11 +1,13 @@
 #pragma once
 
+#include "core/base/control.h"
 #include "core/graph/new_node.h"
-#include "core/infer/known.h"
 
 #include <unordered_map>
 
 namespace opscope {
+
+struct Fact;
 
 /// Asks ONNX about one node at a time, by making a model of that node alone. The model has none of the node's
 /// names, so each layer of a network asks the same questions, and a verdict is remembered. The error is of
@@ -21,15 +23,15 @@ public:
         std::shared_ptr<const Tensor> constant;
     };
 
-    explicit NodeProbe(const Model& model) : model_(model) {}
+    explicit NodeProbe(const Model& model, Control control = {})
+        : model_(model), control_(std::move(control)) {}
 
     /// Shows a node of the model to ONNX's checker, with empty bodies.
     Result<void> check(const Node& node, std::int64_t opset);
 
     /// Infers for a node of the model, on inputs of the caller's choosing. An empty slot is null. `calls`
-    /// lead to the node's function, outermost first. `asType` names a standard operator to take the node for.
-    Types infer(const Node& node, std::span<const Known* const> inputs, std::span<const NodeId> calls = {},
-                const std::string& asType = {});
+    /// lead to the node's function, outermost first.
+    Types infer(const Node& node, std::span<Fact* const> inputs, std::span<const NodeId> calls);
 
     /// Does both for a node that is yet to be made. It needs a schema.
     Types judge(const NewNode& node, std::span<const NewInput> inputs, std::int64_t opset);
@@ -40,6 +42,7 @@ private:
     Types ask(const Question& question);
 
     const Model& model_;
+    Control control_;
     std::unordered_map<std::string, Types> verdicts_;
 };
 

@@ -42,7 +42,8 @@ public:
           parts_(partsOf(model_)),
           proto_(proto),
           reconnects_(!blueprint.readAs.empty() || !blueprint.valueNames.empty() ||
-                      !blueprint.spareNames.empty()) {}
+                      !blueprint.spareNames.empty()),
+          restatesTypes_(blueprint.boundary.has_value()) {}
 
     Result<std::vector<NodeId>> run() {
         proto_ = *parts_.model;
@@ -51,6 +52,7 @@ public:
         else
             fillGraph(mainGraphId, *proto_.mutable_graph());
         isLifting_ = false;
+        restatesTypes_ = false;
         if (blueprint_.boundary) {
             for (const GraphId id : blueprint_.boundary->functions)
                 fillFunction(id, *proto_.add_functions() = *parts_.functions.at(id));
@@ -190,7 +192,24 @@ private:
             Entry& copy = *to.Add() = entry;
             if (id && reconnects_)
                 setName(copy, nameRead(id));
+            if constexpr (std::is_same_v<Entry, onnx::ValueInfoProto>)
+                restate(id, copy);
         }
+    }
+
+    /// Replaces a stored type that says something else than the inferred one.
+    void restate(ValueId id, onnx::ValueInfoProto& info) const {
+        if (!restatesTypes_ || !id || model_[id].tensor || model_[id].type.element == ElementType::Unknown)
+            return;
+        const Value& value = model_[id];
+        const ValueType stored = convertType(info.type());
+        const auto holds = [](const Dimension& said, const Dimension& found) {
+            return said == found || !said.known();
+        };
+        const bool isTrue = !stored.shape ||
+                            (value.type.shape && std::ranges::equal(*stored.shape, *value.type.shape, holds));
+        if (!isTrue || contradict(stored, value.type))
+            makeType(value.type, *info.mutable_type());
     }
 
     void fillGraph(GraphId id, onnx::GraphProto& graph) {
@@ -205,9 +224,12 @@ private:
         copyList(lists.sparse_initializer(), contents.sparseWeights, *graph.mutable_sparse_initializer());
         keepAnnotations(id, graph);
         *graph.mutable_output() = lists.output();
-        for (int place = 0; reconnects_ && place < graph.output_size(); ++place)
-            graph.mutable_output(place)->set_name(
-                nameRead(contents.outputs[static_cast<std::size_t>(place)]));
+        for (int place = 0; const ValueId output : contents.outputs) {
+            onnx::ValueInfoProto& info = *graph.mutable_output(place++);
+            if (reconnects_)
+                info.set_name(nameRead(output));
+            restate(output, info);
+        }
 
         const GraphPlan* plan = planOf(id);
         if (plan == nullptr)
@@ -282,8 +304,11 @@ private:
             for (const ValueId inner : model_[std::get<NodeId>(step)].outputs) {
                 if (!inner || declared.contains(inner))
                     continue;
-                if (const onnx::ValueInfoProto* stored = parts_.values[inner.index].declaration)
-                    (*graph.add_value_info() = *stored).set_name(blueprint_.nameOf(inner));
+                if (const onnx::ValueInfoProto* stored = parts_.values[inner.index].declaration) {
+                    onnx::ValueInfoProto& info = *graph.add_value_info() = *stored;
+                    info.set_name(blueprint_.nameOf(inner));
+                    restate(inner, info);
+                }
             }
         }
         for (const auto& [from, place] : boundary.annotations)
@@ -343,6 +368,8 @@ private:
     const SourceParts& parts_;
     onnx::ModelProto& proto_;
     bool reconnects_;
+    /// In a cut, but not in its functions, whose types differ from call to call.
+    bool restatesTypes_;
     /// Whether the nodes being cloned may have left their function.
     bool isLifting_ = false;
     std::vector<NodeId> origins_;

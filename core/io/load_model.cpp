@@ -1,7 +1,7 @@
 #include "core/io/load_model.h"
 
 #include "core/base/text.h"
-#include "core/infer/shape_inference.h"
+#include "core/infer/inference.h"
 #include "core/io/assembly.h"
 #include "core/io/derive_model.h"
 #include "core/io/foreign_formats.h"
@@ -15,7 +15,6 @@
 #include "core/onnx/signatures.h"
 #include "core/onnx/worker_tasks.h"
 #include "core/worker/pool.h"
-#include <mutex>
 #include <thread>
 
 namespace opscope {
@@ -38,37 +37,28 @@ Error asFinalError(Error error) {
 
 Result<ModelPtr> build(onnx::ModelProto& proto, const std::filesystem::path& path,
                        const std::shared_ptr<ModelSource>& source, const Control& control) {
-    Result<BuiltModel> built = buildModel(proto, path, source->tensors, control);
-    if (!built)
-        return errorOf(built);
-    if (built->model.nodes.size() > limits::nodes)
+    Result<Model> model = buildModel(proto, path, source->tensors, control);
+    if (!model)
+        return errorOf(model);
+    if (model->nodes.size() > limits::nodes)
         return tooManyNodes();
-    if (nestingOf(built->model) > limits::bodyNesting)
+    if (nestingOf(*model) > limits::bodyNesting)
         return nestedTooDeeply();
-    if (const Result<void> inferred = inferShapes(proto, *built, control); !inferred)
+    model->standardTypes = standardOperatorTypes();
+    model->source = source;
+    if (const Result<void> inferred = inferShapes(*model, control); !inferred)
         return errorOf(inferred);
-    built->model.standardTypes = standardOperatorTypes();
-    built->model.source = source;
-    return std::make_shared<const Model>(std::move(built->model));
+    return std::make_shared<const Model>(std::move(*model));
 }
 
 Result<ModelPtr> load(const std::filesystem::path& path, const Control& control) {
-    // ONNX's registry takes as long to build as a large file takes to parse, so the two go side by side. The
-    // worker builds a registry too, but is needed last: it starts as soon as one of them leaves its core.
-    std::once_flag workerStart;
-    const auto startWorker = [&] { std::call_once(workerStart, startWorkerEarly, onnxWorker()); };
-    const bool isText = hasTextEnding(path);
-    if (isText)
-        startWorker();
-    const std::jthread schemas([&] {
-        buildSchemaRegistry();
-        startWorker();
-        standardOperatorTypes();
-    });
+    // ONNX's registry takes as long to build as a large file takes to parse, so the two go side by side.
+    const std::jthread schemas(standardOperatorTypes);
 
     // The reader notes the file's state first, so that a change during skimming shows later.
     TensorReader tensors(path, openWeightFile);
-    Result<std::string> structure = isText ? readTextModel(path, control) : skimModelFile(path, control);
+    Result<std::string> structure =
+        hasTextEnding(path) ? readTextModel(path, control) : skimModelFile(path, control);
     if (!structure)
         return errorOf(structure);
     google::protobuf::Arena arena;
@@ -77,7 +67,6 @@ Result<ModelPtr> load(const std::filesystem::path& path, const Control& control)
         return failure("not an ONNX model, or a damaged one: its contents cannot be decoded");
     if (!proto.has_graph())
         return failure("not an ONNX model, or a truncated one: it holds no graph");
-    startWorker();
     return build(proto, path, std::make_shared<ModelSource>(std::move(*structure), std::move(tensors)),
                  control);
 }

@@ -7,12 +7,12 @@
 namespace opscope {
 
 /// Reads an ONNX file, binary or by its name's ending text, and infers its types and shapes. Weights stay on
-/// disk until Tensor::read asks for them. Only a file that is no model at all, or a worker that cannot be
-/// run, is an error, whose message starts with the path; other faults are in Model::warnings.
+/// disk until Tensor::read asks for them. Only a file that cannot be read as a model is an error, whose
+/// message starts with the path; other faults are in Model::warnings.
 Result<ModelPtr> loadModel(const std::filesystem::path& path, const Control& control = {});
 
-/// Builds ONNX's operator registry and starts the worker opscope-onnx, which the first loadModel would
-/// otherwise do. Safe on any thread.
+/// Builds ONNX's operator registry and starts the worker opscope-onnx, which would otherwise happen
+/// when they are first needed. Safe on any thread.
 void prepareSchemas();
 
 } // namespace opscope

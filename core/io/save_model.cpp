@@ -82,6 +82,8 @@ Result<Saved> stageModel(const Blueprint& blueprint, const fs::path& path, const
         return failure(fmt::format("cannot write {}: its ending stands for text, and models are written in "
                                    "binary; end the name in .onnx",
                                    printable(path.string())));
+    if (const std::vector<std::string> untyped = untypedValues(blueprint); !untyped.empty())
+        return failure(untypedNotice(untyped));
     google::protobuf::Arena arena;
     auto& proto = newMessage<onnx::ModelProto>(arena);
     Saved saved{.files = {path}};
@@ -142,6 +144,24 @@ Result<Saved> saveModel(const ModelPtr& model, const fs::path& path, const SaveO
 
 std::vector<fs::path> filesOf(const Model& model) {
     return model.source->tensors.files();
+}
+
+std::vector<std::string> untypedValues(const Blueprint& blueprint) {
+    std::vector<std::string> names;
+    if (!blueprint.boundary)
+        return names;
+    for (const std::vector<TypedValue>* values :
+         {&blueprint.boundary->inputs, &blueprint.boundary->outputs}) {
+        for (const TypedValue& typed : *values) {
+            if (typed.type.dtype().empty())
+                names.push_back(blueprint.nameOf(typed.value));
+        }
+    }
+    return names;
+}
+
+std::string untypedNotice(const std::vector<std::string>& names) {
+    return fmt::format("the element type of {} cannot be inferred, and has to be stated", quotedList(names));
 }
 
 std::string absentWeightsWarning(const std::vector<std::string>& names) {

@@ -59,4 +59,8 @@ struct Footprint {
 /// Reads no weights.
 Result<Footprint> footprintOf(const Blueprint& blueprint);
 
+/// The inputs and outputs of a cut that have no element type. While there are any, it cannot be saved.
+std::vector<std::string> untypedValues(const Blueprint& blueprint);
+std::string untypedNotice(const std::vector<std::string>& names);
+
 } // namespace opscope

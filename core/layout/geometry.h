@@ -11,7 +11,7 @@ struct Point {
     double y = 0;
 };
 
-struct Size {
+struct Extent {
     double width = 0;
     double height = 0;
 };
@@ -27,18 +27,18 @@ enum class Flow : std::uint8_t { TopDown, LeftRight };
 
 struct Sketch {
     struct Box {
-        Size size;
+        Extent size;
         /// How much of the side that faces its producers arrows may land on, around the middle.
         double inletRoom = 0;
         /// The size of a stub: a tag that stands for links of this box that are too long to draw.
-        Size stubSize;
+        Extent stubSize;
         std::uint32_t frame = noIndex;
         /// How much it counts towards the main flow. The heaviest way through the graph is drawn straight.
         double weight = 1;
     };
 
     struct Frame {
-        Size titleSize;
+        Extent titleSize;
         /// Comes before its children.
         std::uint32_t parent = noIndex;
     };

@@ -43,7 +43,7 @@ public:
 
 private:
     void settle(std::size_t level) {
-        levels_[level].settle(sketch_.flow, level > 0 ? sketch_.frames[level - 1].titleSize : Size(),
+        levels_[level].settle(sketch_.flow, level > 0 ? sketch_.frames[level - 1].titleSize : Extent(),
                               levels_);
     }
 

@@ -19,8 +19,8 @@ constexpr double portGap = 14;
 constexpr double gapPerSwing = 0.09;
 constexpr double widestGap = 260;
 
-Size inFlow(Size size, Flow flow) {
-    return flow == Flow::TopDown ? size : Size{size.height, size.width};
+Extent inFlow(Extent size, Flow flow) {
+    return flow == Flow::TopDown ? size : Extent{size.height, size.width};
 }
 
 } // namespace
@@ -49,7 +49,7 @@ void PlacedLevel::prepare(const Sketch& sketch, std::span<const PlacedLevel> all
     slices = sliceUp(lattice, breadths_);
 }
 
-void PlacedLevel::settle(Flow flow, Size titleSize, std::span<const PlacedLevel> all) {
+void PlacedLevel::settle(Flow flow, Extent titleSize, std::span<const PlacedLevel> all) {
     centres = joinSlices(lattice, breadths_, slices);
     straightenBuses(lattice, breadths_, centres);
     // Several slices may be previewed one by one, and must not flip while they are looked at.
@@ -147,7 +147,7 @@ bool PlacedLevel::isPlaced(std::uint32_t vertex) const {
 }
 
 Rect PlacedLevel::rectOf(std::uint32_t item) const {
-    const Size& size = sizes_[item];
+    const Extent& size = sizes_[item];
     const std::uint32_t rank = level.items[item].rank;
     // A stub keeps close to the box that it leads into.
     const double y = level.items[item].kind == Kind::TargetStub ? bottoms[rank] - size.height : tops[rank];

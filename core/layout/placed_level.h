@@ -14,7 +14,7 @@ public:
     /// Sizes the items and makes the requests. The levels inside this one must be settled.
     void prepare(const Sketch& sketch, std::span<const PlacedLevel> all);
     /// Works out coordinates from the replies so far. `titleSize` is for a framed level.
-    void settle(Flow flow, Size titleSize, std::span<const PlacedLevel> all);
+    void settle(Flow flow, Extent titleSize, std::span<const PlacedLevel> all);
 
     bool isPlaced(std::uint32_t vertex) const;
     Rect rectOf(std::uint32_t item) const;
@@ -42,7 +42,7 @@ private:
     void faceInnerPorts(std::span<const PlacedLevel> all);
     void stackRanks(double firstGap, std::span<const PlacedLevel> all);
 
-    std::vector<Size> sizes_;
+    std::vector<Extent> sizes_;
     /// By item: how far its middle lies from its vertex.
     std::vector<double> offsets_;
     std::vector<double> breadths_;

@@ -1,1 +1,1 @@
-opscope_library(match PUBLIC opscope::query PRIVATE $<BUILD_INTERFACE:opscope::boost> opscope::re2)
+opscope_library(match PUBLIC opscope::query PRIVATE $<BUILD_INTERFACE:opscope::boost> opscope::onnx opscope::re2)

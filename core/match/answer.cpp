@@ -1,6 +1,7 @@
 #include "core/match/answer.h"
 
 #include "core/base/text.h"
+#include "core/infer/inference.h"
 #include "core/match/find.h"
 #include "core/match/path_index.h"
 #include "core/match/subgraphs.h"
@@ -32,9 +33,9 @@ Result<Answer> Answer::run(const Model& model, const Query& query, const Control
 
 Result<Answer> Answer::run(const AnalysesPtr& analyses, const Query& query, const Control& control) {
     // A rewritten model must be right at every size, so a rule is matched at none.
-    if (const auto* rule = query.as<FindQuery>();
-        rule != nullptr && rule->replacement && !analyses->sizes().empty())
-        return run(analyses->withSizes({}), query, control);
+    const ModelPtr& asStored = analyses->model()->inference->asStored;
+    if (const auto* rule = query.as<FindQuery>(); rule != nullptr && rule->replacement && asStored)
+        return run(Analyses::of(asStored), query, control);
     if (const Result<void> prepared = prepareFields(query, *analyses, control); !prepared)
         return errorOf(prepared);
     const Model& model = *analyses->model();

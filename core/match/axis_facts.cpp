@@ -85,8 +85,8 @@ public:
         for (std::size_t fromEnd = 1; fromEnd <= shape.size(); ++fromEnd) {
             const Dimension& size = shape[shape.size() - fromEnd];
             const auto hasRoom = [&](std::span<const Dimension> known) {
-                return fromEnd <= known.size() &&
-                       (size.size == 1 || (size.known() && size == known[known.size() - fromEnd]));
+                return fromEnd <= known.size() && (size.size == 1 || (size.known() && !size.isUnnamed &&
+                                                                      size == known[known.size() - fromEnd]));
             };
             if (std::ranges::none_of(shapes_, hasRoom))
                 return false;

@@ -58,7 +58,8 @@ Datum itemAt(const Datum& list, std::size_t place, Scratch& scratch) {
         const Dimension& dimension = (*shape)[place];
         if (dimension.size >= 0)
             return {dimension.size};
-        return dimension.known() ? Datum{std::string_view(dimension.symbol)} : Datum();
+        return dimension.known() && !dimension.isUnnamed ? Datum{std::string_view(dimension.symbol)}
+                                                         : Datum();
     }
     const auto& block = std::get<Datum::Block>(list.held);
     if (block.axis + 1 == block.tensor->shape.size())

@@ -37,7 +37,7 @@ struct Reading {
     Strictness strictness;
     /// May be null.
     std::shared_ptr<Gaps> gaps;
-    /// Those of the model that is read. If null, whatever takes the reading makes its own, with no sizes.
+    /// Those of the model that is read. If null, whatever takes the reading makes its own.
     AnalysesPtr analyses;
 
     /// The same, with analyses if it had none.

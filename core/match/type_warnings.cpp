@@ -1,32 +1,14 @@
 #include "core/match/type_warnings.h"
 
 #include "core/base/text.h"
+#include "core/onnx/runtime_operators.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
 namespace opscope {
 namespace {
-
-/// The fused operators that ONNX Runtime's optimizers write.
-constexpr auto fusedTypes = std::to_array<std::string_view>({
-    "BiasGelu",
-    "EmbedLayerNormalization",
-    "FastGelu",
-    "FusedConv",
-    "FusedGemm",
-    "FusedMatMul",
-    "GroupQueryAttention",
-    "MatMulNBits",
-    "MultiHeadAttention",
-    "QAttention",
-    "QuickGelu",
-    "SimplifiedLayerNormalization",
-    "SkipLayerNormalization",
-    "SkipSimplifiedLayerNormalization",
-});
 
 /// The string in `type == 'Conv'`, which is also what a quoted type comes to.
 std::optional<TypeName> comparedType(const Expr& expr) {
@@ -43,7 +25,8 @@ std::vector<std::string> knownTypes(const Model& model) {
     for (const auto& op : model.operators)
         known.push_back(op->type);
     known.insert(known.end(), model.standardTypes.begin(), model.standardTypes.end());
-    known.insert(known.end(), fusedTypes.begin(), fusedTypes.end());
+    for (const RuntimeOperator& op : runtimeOperators())
+        known.emplace_back(op.type);
     return known;
 }
 

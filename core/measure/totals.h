@@ -6,16 +6,25 @@
 
 namespace opscope {
 
-enum class Measure : std::uint8_t { Parameters, Bytes, MultiplyAdds };
-constexpr std::array allMeasures{Measure::Parameters, Measure::Bytes, Measure::MultiplyAdds};
+enum class Measure : std::uint8_t { Parameters, Bytes, MultiplyAdds, PeakBytes };
+constexpr std::array allMeasures{Measure::Parameters, Measure::Bytes, Measure::MultiplyAdds,
+                                 Measure::PeakBytes};
 
-/// A sum, of which some terms may be missing.
-struct Amount {
-    double known = 0;
-    std::size_t unknownTerms = 0;
-};
+/// Those that add up over nodes.
+constexpr std::array summedMeasures{Measure::Parameters, Measure::Bytes, Measure::MultiplyAdds};
+
+constexpr Unit unitOf(Measure measure) {
+    return measure == Measure::Bytes || measure == Measure::PeakBytes ? Unit::Bytes : Unit::Count;
+}
+
+/// "Multiply-adds"
+constexpr std::string_view titleOf(Measure measure) {
+    constexpr std::array titles{"Parameters", "Weight bytes", "Multiply-adds", "Peak activations"};
+    return titles.at(static_cast<std::size_t>(measure));
+}
 
 struct Totals {
+    /// The peak is no sum: it is the most that all activations take while one of the nodes runs.
     std::array<Amount, allMeasures.size()> amounts;
     /// A node of a function counts for each call.
     std::size_t nodeCount = 0;
@@ -26,29 +35,33 @@ struct Totals {
     const Amount& operator[](Measure measure) const { return amounts[static_cast<std::size_t>(measure)]; }
 };
 
+/// For a scope or a node, the nodes of a body or function go with the node that owns or calls it.
+enum class RowsBy : std::uint8_t { Nothing, Type, Scope, Node };
+
 struct Breakdown {
+    struct Row {
+        /// The type, the scope or the node's name.
+        std::string name;
+        /// The first of its nodes. The row of the weights that no node reads has none.
+        NodeId node;
+        Totals totals;
+    };
+
     Totals all;
-    /// These add up to `all`: a shared weight goes to its first reader. The empty type has those that no node
-    /// reads.
-    std::map<std::string, Totals> byType;
+    /// In the order of their first nodes. They add up to `all`: a shared weight goes to its first reader.
+    std::vector<Row> rows;
 };
 
-Breakdown breakdownOf(const Costs& costs);
+Breakdown breakdownOf(const Costs& costs, RowsBy by = RowsBy::Nothing);
 /// With their bodies and functions. A weight counts once, however many of them read it.
-Breakdown breakdownOf(const Costs& costs, std::span<const NodeId> nodes);
+Breakdown breakdownOf(const Costs& costs, std::span<const NodeId> nodes, RowsBy by = RowsBy::Nothing);
 
-/// Sums for each of `count` sets at once. `setOf` has a set or noIndex for each node.
-std::vector<Totals> totalsOfSets(const Costs& costs, std::span<const std::uint32_t> setOf, std::size_t count);
-
-/// How many learned numbers a constant holds. Shapes, indices, masks and lone scalars hold none.
-double parametersOf(const Model& model, const Value& weight);
+/// Sums for each of `count` sets at once. `setOf` has a set or noIndex for each node. If `outerOf` is given,
+/// it has for each set the one that holds it, or noIndex.
+std::vector<Totals> totalsOfSets(const Costs& costs, std::span<const std::uint32_t> setOf, std::size_t count,
+                                 std::span<const std::uint32_t> outerOf = {});
 
 /// Of a tensor's data as it is stored; nothing for an element type that is unknown.
 std::optional<std::uint64_t> storedBytes(const Tensor& tensor);
-
-/// "25.6 M", "102.4 MB", "4.09 G". With terms missing it is "≥ 4.09 G", or "unknown" if nothing else is left.
-std::string amountText(const Amount& amount, Measure measure);
-/// As amountText, with every digit.
-std::string exactText(const Amount& amount);
 
 } // namespace opscope

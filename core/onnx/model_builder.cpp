@@ -53,14 +53,14 @@ public:
         model_.path = path;
     }
 
-    Result<BuiltModel> build() {
+    Result<Model> build() {
         describeModel();
-        addGraph(proto_.graph().name(), "", proto_.mutable_graph());
+        addGraph(proto_.graph().name(), "");
         for (int place = 0; place < proto_.functions_size(); ++place) {
             const onnx::FunctionProto& function = proto_.functions(place);
             const std::string overload = overloadOf(function);
             const GraphId id = addGraph(function.name() + (overload.empty() ? "" : ":" + overload),
-                                        fmt::format("fn{}/", place), nullptr);
+                                        fmt::format("fn{}/", place));
             model_.graphs.back().isFunction = true;
             operators_.addFunction(function, id);
         }
@@ -68,11 +68,10 @@ public:
         const Opsets opsets = convertOpsets(proto_.opset_import());
         model_.nodes.reserve(static_cast<std::size_t>(proto_.graph().node_size()));
         Namespace names(mainGraphId, nullptr, opsets);
-        readGraph(*proto_.mutable_graph(), names);
+        readGraph(proto_.graph(), names);
         markTraining(names);
         for (int place = 0; place < proto_.functions_size(); ++place)
-            readFunction(*proto_.mutable_functions(place), GraphId(static_cast<std::size_t>(place) + 1),
-                         opsets);
+            readFunction(proto_.functions(place), GraphId(static_cast<std::size_t>(place) + 1), opsets);
         if (control_.stopped())
             return cancelled();
 
@@ -81,7 +80,7 @@ public:
         for (const std::vector<ModelWarning>& warnings :
              {tensors_.warnings(model_.values), operators_.warnings()})
             model_.warnings.insert(model_.warnings.end(), warnings.begin(), warnings.end());
-        return std::move(built_);
+        return std::move(model_);
     }
 
 private:
@@ -101,10 +100,9 @@ private:
             model_.warnings.push_back({ModelWarning::Kind::InvalidGraph, printable(message), {}});
     }
 
-    GraphId addGraph(std::string name, std::string idPrefix, onnx::GraphProto* proto) {
+    GraphId addGraph(std::string name, std::string idPrefix) {
         const GraphId id(model_.graphs.size());
         model_.graphs.push_back({.id = id, .name = std::move(name), .idPrefix = std::move(idPrefix)});
-        built_.graphProtos.push_back(proto);
         return id;
     }
 
@@ -136,9 +134,8 @@ private:
         return define(names, name);
     }
 
-    void defineInitializer(Namespace& names, std::string* name, std::shared_ptr<const Tensor> tensor) {
-        Value& initializer = value(define(names, *name));
-        built_.declaredNames.emplace_back(name, initializer.id);
+    void defineInitializer(Namespace& names, const std::string& name, std::shared_ptr<const Tensor> tensor) {
+        Value& initializer = value(define(names, name));
         initializer.isInitializer = initializer.isConstant = true;
         initializer.type = typeOf(*tensor);
         initializer.tensor = std::move(tensor);
@@ -172,29 +169,24 @@ private:
             value(id).type = convertType(proto);
     }
 
-    void declare(ValueId id, onnx::ValueInfoProto& info) {
-        storeType(id, info.type());
-        built_.declaredNames.emplace_back(info.mutable_name(), id);
-    }
-
-    void readGraph(onnx::GraphProto& proto, Namespace& names) {
+    void readGraph(const onnx::GraphProto& proto, Namespace& names) {
         const auto expected = static_cast<std::size_t>(proto.node_size()) +
                               static_cast<std::size_t>(proto.initializer_size()) +
                               static_cast<std::size_t>(proto.input_size());
         names.values.reserve(expected);
         if (names.graph == mainGraphId)
             model_.values.reserve(expected + expected / 8);
-        for (onnx::TensorProto& tensor : *proto.mutable_initializer())
-            defineInitializer(names, tensor.mutable_name(), tensors_.read(tensor));
-        for (onnx::SparseTensorProto& tensor : *proto.mutable_sparse_initializer())
-            defineInitializer(names, tensor.mutable_values()->mutable_name(), tensors_.read(tensor));
-        for (onnx::ValueInfoProto& input : *proto.mutable_input())
-            declare(defineInput(names, input.name()), input);
-        readNodes(*proto.mutable_node(), names);
-        for (onnx::ValueInfoProto& output : *proto.mutable_output())
-            declare(markOutput(names, output.name()), output);
-        for (onnx::ValueInfoProto& info : *proto.mutable_value_info())
-            declare(localValue(names, info.name()), info);
+        for (const onnx::TensorProto& tensor : proto.initializer())
+            defineInitializer(names, tensor.name(), tensors_.read(tensor));
+        for (const onnx::SparseTensorProto& tensor : proto.sparse_initializer())
+            defineInitializer(names, tensor.values().name(), tensors_.read(tensor));
+        for (const onnx::ValueInfoProto& input : proto.input())
+            storeType(defineInput(names, input.name()), input.type());
+        readNodes(proto.node(), names);
+        for (const onnx::ValueInfoProto& output : proto.output())
+            storeType(markOutput(names, output.name()), output.type());
+        for (const onnx::ValueInfoProto& info : proto.value_info())
+            storeType(localValue(names, info.name()), info.type());
         for (const onnx::TensorAnnotation& annotation : proto.quantization_annotation())
             readAnnotation(annotation, names);
     }
@@ -227,21 +219,21 @@ private:
         }
     }
 
-    void readFunction(onnx::FunctionProto& proto, GraphId id, const Opsets& modelOpsets) {
+    void readFunction(const onnx::FunctionProto& proto, GraphId id, const Opsets& modelOpsets) {
         Opsets opsets = convertOpsets(proto.opset_import());
         opsets.insert(modelOpsets.begin(), modelOpsets.end());
         graph(id).opsets = listOfImports(proto.opset_import());
         Namespace names(id, nullptr, opsets);
         for (const std::string& input : proto.input())
             defineInput(names, input);
-        readNodes(*proto.mutable_node(), names);
+        readNodes(proto.node(), names);
         for (const std::string& output : proto.output())
             markOutput(names, output);
         for (const onnx::ValueInfoProto& info : valueInfoOf(proto))
             storeType(localValue(names, info.name()), info.type());
     }
 
-    void readNodes(NodeProtos& protos, Namespace& names) {
+    void readNodes(const NodeProtos& protos, Namespace& names) {
         // All outputs come first, since nodes may be stored in any order.
         std::uint32_t nextOutput = nextIndex(model_.values);
         for (const onnx::NodeProto& proto : protos) {
@@ -253,11 +245,11 @@ private:
         for (int place = 0; place < protos.size() && !control_.stopped(); ++place) {
             if (names.graph == mainGraphId && place % 1024 == 0)
                 control_.report("Building the graph", static_cast<double>(place) / protos.size());
-            readNode(*protos.Mutable(place), names, nextOutput);
+            readNode(protos[place], names, nextOutput);
         }
     }
 
-    void readNode(onnx::NodeProto& proto, Namespace& names, std::uint32_t& nextOutput) {
+    void readNode(const onnx::NodeProto& proto, Namespace& names, std::uint32_t& nextOutput) {
         Node node{.id = NodeId(model_.nodes.size()),
                   .graph = names.graph,
                   .op = operators_.operatorOf(proto, names.opsets),
@@ -267,13 +259,12 @@ private:
                   .scope = scopeOf(proto)};
         // The node takes its place now, ahead of the nodes of its bodies.
         model_.nodes.emplace_back();
-        built_.nodeProtos.push_back(&proto);
         graph(names.graph).nodes.push_back(node.id);
 
         node.inputs.reserve(node.ownInputCount);
         for (const std::string& name : proto.input())
             node.inputs.push_back(name.empty() ? ValueId() : resolve(names, name));
-        for (onnx::AttributeProto& attribute : *proto.mutable_attribute())
+        for (const onnx::AttributeProto& attribute : proto.attribute())
             readAttribute(attribute, node, names);
         for (const std::string& name : proto.output()) {
             node.outputs.push_back(name.empty() ? ValueId() : ValueId(nextOutput++));
@@ -291,21 +282,21 @@ private:
         model_.nodes[node.id.index] = std::move(node);
     }
 
-    void readAttribute(onnx::AttributeProto& proto, Node& node, Namespace& names) {
+    void readAttribute(const onnx::AttributeProto& proto, Node& node, Namespace& names) {
         node.attributes.push_back(convertAttribute(proto, tensors_));
         auto* bodies = std::get_if<std::vector<GraphId>>(&node.attributes.back().data);
         if (bodies == nullptr)
             return;
         if (proto.has_g())
-            bodies->push_back(readBody(*proto.mutable_g(), proto.name(), node, names));
+            bodies->push_back(readBody(proto.g(), proto.name(), node, names));
         for (int place = 0; place < proto.graphs_size(); ++place)
-            bodies->push_back(readBody(*proto.mutable_graphs(place),
-                                       fmt::format("{}[{}]", proto.name(), place), node, names));
+            bodies->push_back(
+                readBody(proto.graphs(place), fmt::format("{}[{}]", proto.name(), place), node, names));
     }
 
-    GraphId readBody(onnx::GraphProto& proto, const std::string& name, Node& owner, Namespace& outer) {
-        const GraphId id = addGraph(
-            name, fmt::format("{}{}/{}/", graph(outer.graph).idPrefix, owner.position, name), &proto);
+    GraphId readBody(const onnx::GraphProto& proto, const std::string& name, Node& owner, Namespace& outer) {
+        const GraphId id =
+            addGraph(name, fmt::format("{}{}/{}/", graph(outer.graph).idPrefix, owner.position, name));
         graph(id).owner = owner.id;
         owner.bodies.push_back(id);
         Namespace names(id, &outer, outer.opsets);
@@ -332,16 +323,15 @@ private:
 
     onnx::ModelProto& proto_;
     const Control& control_;
-    BuiltModel built_;
-    Model& model_ = built_.model;
+    Model model_;
     TensorReader& tensors_;
     OperatorTable operators_{model_, tensors_};
 };
 
 } // namespace
 
-Result<BuiltModel> buildModel(onnx::ModelProto& proto, const std::filesystem::path& path,
-                              TensorReader& tensors, const Control& control) {
+Result<Model> buildModel(onnx::ModelProto& proto, const std::filesystem::path& path, TensorReader& tensors,
+                         const Control& control) {
     return Builder(proto, path, tensors, control).build();
 }
 

@@ -4,6 +4,7 @@
 #include "core/graph/nesting.h"
 #include "core/onnx/model_source.h"
 #include "core/onnx/newer_fields.h"
+#include "core/onnx/runtime_operators.h"
 #include "core/onnx/signatures.h"
 #include "core/onnx/version.h"
 
@@ -87,6 +88,14 @@ Manual::Entry entryOf(const OpSchema::TypeConstraintParam& constraint) {
     return {constraint.type_param_str, fmt::to_string(fmt::join(types, ", ")), constraint.description};
 }
 
+std::vector<Manual::Entry> entriesNamed(std::string_view list) {
+    std::vector<Manual::Entry> entries;
+    for (const auto& [name, isOptional, isVariadic] : parametersIn(list))
+        entries.push_back(
+            {std::string(name), isVariadic ? "any number" : (isOptional ? "optional" : ""), {}});
+    return entries;
+}
+
 } // namespace
 
 void prepareNotes(const Model& model) {
@@ -157,6 +166,12 @@ Notes notesOf(const Model& model, ValueId value) {
 
 std::optional<Manual> manualOf(const Model& model, NodeId node) {
     const Operator& op = *model[node].op;
+    if (const RuntimeOperator* ofRuntime = findRuntimeOperator(op.domain, op.type);
+        ofRuntime != nullptr && op.schemaVersion == 0 && !op.function)
+        return Manual{.description = std::string(ofRuntime->description),
+                      .attributes = entriesNamed(ofRuntime->attributes),
+                      .inputs = entriesNamed(ofRuntime->inputs),
+                      .outputs = entriesNamed(ofRuntime->outputs)};
     const OpSchema* schema = op.schemaVersion > 0
                                  ? onnx::OpSchemaRegistry::Schema(op.type, op.schemaVersion, op.domain)
                                  : onnx::OpSchemaRegistry::Schema(op.type, op.domain);

@@ -29,7 +29,7 @@ struct Manual {
         std::string description;
     };
 
-    /// The opset in which this schema first appeared.
+    /// The opset in which this schema first appeared; 0 for one of ONNX Runtime's own operators.
     int since = 0;
     /// Empty if it is the schema of the node's opset; otherwise a sentence that says what is shown instead.
     std::string caveat;
@@ -41,7 +41,7 @@ struct Manual {
     std::vector<Entry> types;
 };
 
-/// Nothing for a local function, or an operator that the linked ONNX knows in no version.
+/// Nothing for a local function, or an operator that neither the linked ONNX nor Opscope knows.
 std::optional<Manual> manualOf(const Model& model, NodeId node);
 
 } // namespace opscope

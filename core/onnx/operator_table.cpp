@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/onnx/newer_fields.h"
 #include "core/onnx/proto_conversion.h"
+#include "core/onnx/runtime_operators.h"
 #include "core/onnx/version.h"
 
 #include <fmt/format.h>
@@ -89,6 +90,15 @@ void OperatorTable::describe(Operator& op, int opset) {
                 op.defaults.push_back(convertAttribute(attribute.default_value, tensors_));
         }
         std::ranges::sort(op.defaults, {}, &Attribute::name);
+    } else if (const RuntimeOperator* ofRuntime = findRuntimeOperator(op.domain, op.type)) {
+        for (const RuntimeOperator::Parameter& input : parametersIn(ofRuntime->inputs)) {
+            if (!input.isVariadic)
+                op.inputNames.emplace_back(input.name);
+        }
+        for (const RuntimeOperator::Parameter& output : parametersIn(ofRuntime->outputs)) {
+            op.outputNames.emplace_back(output.name);
+            op.optionalOutputs.push_back(output.isOptional);
+        }
     }
 }
 
@@ -99,7 +109,8 @@ std::vector<ModelWarning> OperatorTable::warnings() const {
     };
     std::map<std::string, Unknown> byDomain;
     for (const Node& node : model_.nodes) {
-        if (node.op->schemaVersion == 0 && !node.op->function) {
+        if (node.op->schemaVersion == 0 && !node.op->function &&
+            findRuntimeOperator(node.domain(), node.type()) == nullptr) {
             Unknown& unknown = byDomain[node.domain()];
             unknown.types.insert(node.type());
             unknown.first = std::min(unknown.first, node.id);
@@ -107,10 +118,10 @@ std::vector<ModelWarning> OperatorTable::warnings() const {
     }
     std::vector<ModelWarning> warnings;
     for (const auto& [domain, unknown] : byDomain) {
-        const std::string message =
-            fmt::format("unknown operator{} {}{}: ONNX {} has no schema to infer shapes or defaults from",
-                        unknown.types.size() == 1 ? "" : "s", fmt::join(unknown.types, ", "),
-                        domain.empty() ? "" : " in domain " + domain, onnxVersion());
+        const std::string message = fmt::format(
+            "unknown operator{} {}{}: ONNX {} has no schema for {}", unknown.types.size() == 1 ? "" : "s",
+            fmt::join(unknown.types, ", "), domain.empty() ? "" : " in domain " + domain, onnxVersion(),
+            unknown.types.size() == 1 ? "it" : "them");
         warnings.push_back({ModelWarning::Kind::UnknownOperator, printable(message), unknown.first});
     }
     return warnings;

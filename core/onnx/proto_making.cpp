@@ -82,7 +82,7 @@ void makeType(const ValueType& type, onnx::TypeProto& proto) {
         auto& made = *shape.add_dim();
         if (dimension.size >= 0)
             made.set_dim_value(dimension.size);
-        else if (!dimension.symbol.empty())
+        else if (!dimension.symbol.empty() && !dimension.isUnnamed)
             made.set_dim_param(dimension.symbol);
     }
 }

@@ -14,9 +14,6 @@ enum class OnnxTask : std::uint8_t {
     ParseOnnxText,
     ParseProtobufText,
     ParseJson,
-    /// From an InferenceQuestion to InferenceFindings. The trail gets a step for each node, and the list of
-    /// the types found so far.
-    InferShapes,
     /// From a model to a list of the checker's complaints: the first, the first that is not about an operator
     /// without a schema, or all.
     FindFirstComplaint,
@@ -28,35 +25,6 @@ enum class OnnxTask : std::uint8_t {
     InferNode,
     CheckAndInferNode,
 };
-
-struct InferenceQuestion {
-    /// Its graphs and values are named by their indices.
-    std::string_view model;
-    /// By value index, the graph in which the value's type is to be looked for; noIndex if it is not wanted.
-    std::vector<std::uint32_t> graphOfValue;
-    /// The steps at which ONNX has crashed before. Their nodes are passed over.
-    std::vector<std::uint64_t> fatalSteps;
-
-    std::string encode() const;
-    static InferenceQuestion decode(std::string_view bytes);
-};
-
-struct InferenceFindings {
-    /// A list of ValueInfoProtos.
-    std::string types;
-    /// A list of sentences.
-    std::string warnings;
-    /// If ONNX gave up on the model, its reason.
-    std::optional<std::string> whyGivenUp;
-    /// Whether ONNX may have dropped a type that it inferred, for a stored one that contradicts it.
-    bool mayHaveDroppedType = false;
-
-    std::string encode() const;
-    static InferenceFindings decode(std::string_view bytes);
-};
-
-/// The index that a value or graph of an InferenceQuestion is named by; noIndex for any other name.
-std::uint32_t indexInName(std::string_view name);
 
 const WorkerProgram& onnxWorker();
 

@@ -5,20 +5,6 @@
 namespace opscope {
 namespace {
 
-/// Data propagation makes a message for each element of a vector. That suits a shape, but not a long weight.
-bool readsLongVector(const onnx::DataPropagationContext& context) {
-    constexpr std::int64_t longestShape = 1024;
-    for (std::size_t slot = 0; slot < context.getNumInputs(); ++slot) {
-        const onnx::TypeProto* type = context.getInputType(slot);
-        if (type == nullptr)
-            continue;
-        const onnx::TensorShapeProto& shape = type->tensor_type().shape();
-        if (shape.dim_size() == 1 && shape.dim(0).dim_value() > longestShape)
-            return true;
-    }
-    return false;
-}
-
 bool hasAllInputTypes(const onnx::InferenceContext& context, const onnx::OpSchema& schema) {
     for (std::size_t slot = 0; std::cmp_less(slot, schema.min_input()); ++slot) {
         if (context.getInputType(slot) == nullptr)
@@ -47,8 +33,6 @@ void requireWellFormed(const onnx::InferenceContext& context, const onnx::OpSche
 
 const onnx::OpSchema* GuardedSchemas::GetSchema(const std::string& type, int opset,
                                                 const std::string& domain) const {
-    if (gate_ && !gate_(type))
-        return nullptr;
     const onnx::OpSchema* schema = onnx::OpSchemaRegistry::Schema(type, opset, domain);
     if (schema == nullptr || !schema->has_type_and_shape_inference_function())
         return schema;
@@ -65,28 +49,14 @@ onnx::OpSchema GuardedSchemas::guarded(const onnx::OpSchema& schema) const {
             bool atFault = true;
             try {
                 requireWellFormed(context, schema);
-                // Behind an unknown operator or an earlier failure, failing is to be expected.
+                // With an input of unknown type, failing is to be expected.
                 atFault = hasAllInputTypes(context, schema);
                 if (atFault || !needsInputTypes(schema))
                     infer(context);
-                ++inferredCount_;
             } catch (const std::exception& error) {
-                if (atFault && failureCount_++ == 0)
-                    firstFailure_ = {schema.Name(), error.what()};
+                if (atFault)
+                    failure_ = error.what();
                 throw onnx::InferenceError(error.what());
-            }
-        });
-    // Where a schema has no propagation, ONNX gives one that does nothing.
-    copy.PartialDataPropagationFunction(
-        [this, readsOnlyShape = schema.Name() == "Shape",
-         propagate = schema.GetDataPropagationFunction()](onnx::DataPropagationContext& context) {
-            ++propagatedCount_;
-            try {
-                if (readsOnlyShape ? context.getInputType(0) != nullptr : !readsLongVector(context))
-                    propagate(context);
-            } catch (const std::exception&) {
-                // The node's own type stands; ONNX would give up on the rest of the model.
-                return;
             }
         });
     return copy;

@@ -3,7 +3,6 @@
 #include "core/onnx/signatures.h"
 #include "core/onnx/worker_tasks.h"
 #include "core/onnx_worker/checking.h"
-#include "core/onnx_worker/model_inference.h"
 #include "core/onnx_worker/single_node.h"
 #include "core/onnx_worker/text_parsers.h"
 #include "core/worker/serving.h"
@@ -11,12 +10,11 @@
 namespace opscope {
 namespace {
 
-Result<std::string> doTask(std::uint32_t number, std::string_view request, Trail& trail) {
+Result<std::string> doTask(std::uint32_t number, std::string_view request, Trail& /*trail*/) {
     switch (const auto task = static_cast<OnnxTask>(number)) {
     case OnnxTask::ParseOnnxText: return parseOnnxText(std::string(request));
     case OnnxTask::ParseProtobufText: return parseProtobufText(std::string(request));
     case OnnxTask::ParseJson: return parseJson(std::string(request));
-    case OnnxTask::InferShapes: return inferModel(InferenceQuestion::decode(request), trail);
     case OnnxTask::FindFirstComplaint:
     case OnnxTask::FindFirstComplaintPastUnknownOperators:
     case OnnxTask::FindAllComplaints: return checkModel(task, request);

@@ -27,7 +27,7 @@ Result<void> requireDivisors(const onnx::NodeProto& node) {
 Result<std::string> inferOutputs(onnx::ModelProto& probe) {
     // It keeps its wrapped schemas, which are slow to copy.
     static GuardedSchemas schemas;
-    schemas.forgetFailures();
+    schemas.takeFailure();
     try {
         onnx::shape_inference::InferShapes(probe, &schemas);
     } catch (const std::bad_alloc&) {
@@ -35,12 +35,12 @@ Result<std::string> inferOutputs(onnx::ModelProto& probe) {
     } catch (const std::exception& error) {
         return failure(oneLine(error.what()));
     }
-    if (schemas.failureCount() > 0)
-        return failure(oneLine(schemas.firstFailure().reason));
+    if (const std::optional<std::string> reason = schemas.takeFailure())
+        return failure(oneLine(*reason));
 
     std::vector<std::string> types(static_cast<std::size_t>(probe.graph().node(0).output_size()));
     for (const onnx::ValueInfoProto& info : probe.graph().value_info())
-        types.at(indexInName(info.name())) = info.type().SerializeAsString();
+        types.at(std::stoul(info.name())) = info.type().SerializeAsString();
     std::string list;
     for (const std::string& type : types)
         addPart(list, type);

@@ -1,11 +1,9 @@
 #include "core/operations/plan_extraction.h"
 
-#include <algorithm>
-
 namespace opscope {
 
 bool isOpenPort(const Port& port) {
-    return port.isAssumed || (!port.type.shape && port.type.container.empty());
+    return port.type.dtype().empty() || (!port.type.shape && port.type.container.empty());
 }
 
 Result<ExtractionPlan> planExtraction(const ModelPtr& model, std::span<const NodeId> nodes,
@@ -29,8 +27,6 @@ Result<ExtractionPlan> planExtraction(const ModelPtr& model, std::span<const Nod
     if (!submodel)
         return errorOf(submodel);
     plan.submodel = std::move(*submodel);
-    plan.assumesTypes = std::ranges::any_of(plan.submodel.inputs, &Port::isAssumed) ||
-                        std::ranges::any_of(plan.submodel.outputs, &Port::isAssumed);
     if (!options.measures)
         return plan;
     return footprintOf(plan.submodel.blueprint).map([&](Footprint footprint) {

@@ -21,12 +21,10 @@ struct ExtractionPlan {
     Extraction submodel;
     /// The names of the ports that are open without `typesIfOpen`.
     std::set<std::string> openPorts;
-    /// Whether some port still has an element type that is only the likeliest.
-    bool assumesTypes = false;
     std::optional<Footprint> footprint;
 };
 
-/// Whether its element type is assumed or its rank unknown, so that the user may want to state its type.
+/// Whether its element type or its rank is unknown. The user has to state the one, and may state the other.
 bool isOpenPort(const Port& port);
 
 Result<ExtractionPlan> planExtraction(const ModelPtr& model, std::span<const NodeId> nodes,

@@ -11,18 +11,8 @@
 namespace opscope {
 namespace {
 
-/// Pads each run of digits with zeros, so that comparing letter by letter orders numbers by size.
 FieldCell textCell(std::string_view text) {
-    constexpr std::string_view digits = "0123456789";
-    constexpr std::size_t width = 20;
-    std::string key;
-    for (std::string_view rest = text; !rest.empty();) {
-        const std::size_t run = std::min(rest.find_first_not_of(digits), rest.size());
-        const std::size_t size = run > 0 ? run : std::min(rest.find_first_of(digits), rest.size());
-        key.append(run > 0 ? width - std::min(run, width) : 0, '0').append(rest.substr(0, size));
-        rest.remove_prefix(size);
-    }
-    return {printable(text), asciiLower(key)};
+    return {printable(text), naturalSortKey(text)};
 }
 
 std::string ownAttributesText(const Model& model, const Node& node) {
@@ -44,13 +34,11 @@ FieldCell cellOf(const Analyses& analyses, const FieldInfo& field, NodeId node) 
         return textCell(ownAttributesText(model, *attributes->node));
 
     const std::string text = datumText(model, datum, scratch);
-    const auto numberCell = [&](double number) {
-        return FieldCell{field.quantity != nullptr ? field.quantity->text({number, 0}) : text, number};
-    };
     if (const auto* integer = datum.as<std::int64_t>())
-        return numberCell(static_cast<double>(*integer));
+        return {field.quantity != nullptr ? field.quantity->text({*integer}) : text,
+                static_cast<double>(*integer)};
     if (const auto* real = datum.as<double>())
-        return numberCell(*real);
+        return {text, *real};
     return datum.isUnknown() ? FieldCell{text, {}} : textCell(text);
 }
 

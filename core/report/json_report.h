@@ -6,7 +6,6 @@
 /// The JSON of the command line, each on one line and valid UTF-8. docs/command-line.md lists the keys.
 namespace opscope {
 
-std::string infoJson(const Model& model);
 /// `pathCount` and `paths` are used only for a walk.
 std::string answerJson(const Answer& answer, std::string_view query, const BigCount& pathCount = 0,
                        std::span<const Path> paths = {});

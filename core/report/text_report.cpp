@@ -9,15 +9,6 @@
 namespace opscope {
 namespace {
 
-std::string valuesText(const Model& model, std::string_view heading, std::span<const ValueId> values) {
-    std::string text = fmt::format("\n{}\n", heading);
-    for (const ValueId id : values) {
-        const std::string type = typeText(model[id].type);
-        text += fmt::format("  {}  {}\n", printable(model[id].name), type.empty() ? "(type unknown)" : type);
-    }
-    return text;
-}
-
 template <typename Word>
 std::string joinedPath(const Path& path, const Word& wordFor) {
     constexpr std::size_t keptAtEachEnd = 5;
@@ -59,27 +50,6 @@ std::string matchText(const Answer& answer, const Match& match) {
 }
 
 } // namespace
-
-std::string infoText(const Model& model) {
-    std::vector<std::string> opsets;
-    for (const auto& [domain, version] : model.opsets)
-        opsets.push_back(fmt::format("{} {}", domain.empty() ? "ai.onnx" : printable(domain), version));
-    std::string text = fmt::format("{}\n  IR version {}; opsets: {}\n", printable(model.path.string()),
-                                   model.irVersion, fmt::join(opsets, ", "));
-    if (!model.producer.empty())
-        text += fmt::format("  written by {}\n", printable(model.producer));
-    text += "  " + counted(model.mainGraph().nodes.size(), "node");
-    if (model.nodes.size() > model.mainGraph().nodes.size())
-        text += fmt::format(" in the main graph, {} with bodies and functions",
-                            groupedDigits(model.nodes.size()));
-    text += '\n';
-    text += valuesText(model, "Inputs", model.mainGraph().inputs);
-    text += valuesText(model, "Outputs", model.mainGraph().outputs);
-    text += "\nOperators\n";
-    for (const auto& [type, count] : typeCounts(model))
-        text += fmt::format("  {:>6}  {}\n", count, printable(type));
-    return text;
-}
 
 std::string walkText(const Answer& answer, const BigCount& pathCount, std::span<const Path> paths) {
     const Walk& walk = *answer.walk();

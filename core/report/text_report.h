@@ -5,7 +5,6 @@
 /// What the command line prints for people.
 namespace opscope {
 
-std::string infoText(const Model& model);
 std::string walkText(const Answer& answer, const BigCount& pathCount, std::span<const Path> paths);
 /// For the other kinds of query.
 std::string answerText(const Answer& answer);

@@ -14,7 +14,7 @@ struct ExtractOptions {
 };
 
 struct Extraction : Submodel {
-    /// Each assumption and each change of a name, as a sentence.
+    /// Each unknown rank and each change of a name, as a sentence.
     std::vector<std::string> warnings;
 };
 

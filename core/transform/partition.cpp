@@ -44,6 +44,15 @@ std::string Partition::fileName(std::size_t part) const {
     return fmt::format("{}.{:05}_{}.onnx", source->path.stem().string(), part + 1, parts[part].backend);
 }
 
+std::vector<std::string> Partition::untypedPorts() const {
+    std::vector<std::string> names;
+    std::set<std::string> seen;
+    for (const Part& part : parts)
+        std::ranges::copy_if(untypedValues(part.blueprint), std::back_inserter(names),
+                             [&](const std::string& name) { return seen.insert(name).second; });
+    return names;
+}
+
 Result<Partition> partition(const ModelPtr& model, const Assignment& assignment, const StatedTypes& types,
                             const Control& control) {
     if (assignment.backendOf.size() != model->mainGraph().nodes.size() ||
@@ -63,6 +72,7 @@ Result<Partition> partition(const ModelPtr& model, const Assignment& assignment,
 
     Partition result{model};
     SubmodelMaker maker(model, types);
+    maker.stateThroughoutMainGraph();
     for (NodeGroup& group : groups) {
         if (control.stopped())
             return cancelled();

@@ -27,6 +27,8 @@ struct Partition {
 
     /// "STEM.00001_cpu.onnx"
     std::string fileName(std::size_t part) const;
+    /// The inputs and outputs of parts that have no element type. While there are any, it cannot be saved.
+    std::vector<std::string> untypedPorts() const;
 };
 
 /// Splits the main graph into parts of one backend each. They never depend on each other in a cycle, and no

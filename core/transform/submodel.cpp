@@ -16,6 +16,13 @@ std::vector<std::string> listed(const std::set<std::string>& names) {
     return {names.begin(), names.end()};
 }
 
+bool freesOrChanges(const ValueType& known, const ValueType& stated) {
+    const auto keeps = [](const Dimension& before, const Dimension& after) {
+        return before.size < 0 || before.size == after.size;
+    };
+    return known.shape && stated.shape && !std::ranges::equal(*known.shape, *stated.shape, keeps);
+}
+
 void noteLifting(const Blueprint& blueprint, std::vector<std::string>& notes) {
     const Model& model = *blueprint.source;
     std::map<GraphId, std::size_t> callCounts;
@@ -37,54 +44,96 @@ void noteLifting(const Blueprint& blueprint, std::vector<std::string>& notes) {
 } // namespace
 
 SubmodelMaker::SubmodelMaker(const ModelPtr& model, StatedTypes stated)
-    : cutter_(model), stated_(std::move(stated)) {
-    StatedTypes pending = stated_;
-    for (auto value = model->values.begin(); value != model->values.end() && !pending.empty(); ++value) {
-        if (const auto entry = pending.extract(value->name);
-            entry && types_.typeOf(value->id).dtype().empty())
-            types_.state(definitionOf(*model, value->id), entry.mapped().dtype());
+    : cutter_(model), types_(model), stated_(std::move(stated)), inAll_(model->inference->given) {}
+
+void SubmodelMaker::stateThroughoutMainGraph() {
+    for (const Value& value : cutter_.model()->values) {
+        if (const auto stated = stated_.find(value.name);
+            stated != stated_.end() && value.graph == mainGraphId && !value.tensor)
+            inAll_.values.emplace(value.id, stated->second);
     }
+}
+
+Result<void> SubmodelMaker::inferFor(Blueprint& blueprint) {
+    const Model& model = *cutter_.model();
+    const Boundary& boundary = *blueprint.boundary;
+    Given given = inAll_;
+    given.calls = boundary.calls;
+    bool replacesSizes = false;
+    for (const std::vector<TypedValue>* ports : {&boundary.inputs, &boundary.outputs}) {
+        for (const TypedValue& port : *ports) {
+            const auto stated = stated_.find(blueprint.nameOf(port.value));
+            if (stated == stated_.end())
+                continue;
+            const Value& value = model[definitionOf(model, port.value)];
+            if (!value.type.dtype().empty() && value.type.dtype() != stated->second.dtype())
+                return failure(fmt::format("the type of '{}' is {}, not {}", printable(stated->first),
+                                           value.type.dtype(), stated->second.dtype()));
+            given.values.emplace(value.id, stated->second);
+            replacesSizes =
+                replacesSizes || (ports == &boundary.inputs && freesOrChanges(value.type, stated->second));
+        }
+    }
+    // An input that holds a shape no longer holds the one that the source computes.
+    for (const TypedValue& input : replacesSizes ? std::span(boundary.inputs) : std::span<const TypedValue>())
+        given.opaque.insert(definitionOf(model, input.value));
+    if (given != types_.model()->inference->given) {
+        const Result<ModelPtr> typed = modelGiven(cutter_.model(), given);
+        if (!typed)
+            return errorOf(typed);
+        types_ = TypeFinder(*typed);
+    }
+    blueprint.source = types_.model();
+    return {};
+}
+
+Result<void> SubmodelMaker::checkStatements(const Submodel& submodel) const {
+    const Model& model = *types_.model();
+    if (model.inference->faults.empty() || !model.inference->given.changesTypes())
+        return {};
+    const std::set<NodeId> nodes(submodel.nodes.begin(), submodel.nodes.end());
+    for (const ShapeFault& fault : model.inference->faults) {
+        if (fault.kind == ShapeFault::Kind::WrongStatement && nodes.contains(fault.node))
+            return failure(fault.message);
+        if (fault.kind == ShapeFault::Kind::Misfit && nodes.contains(fault.node))
+            return failure(fmt::format("with the given types and sizes, {} cannot work: {}",
+                                       model.mention(fault.node), fault.message));
+    }
+    return {};
 }
 
 Result<Submodel> SubmodelMaker::make(const CutRequest& request) {
     Result<Blueprint> blueprint = cutter_.cut(request);
     if (!blueprint)
         return errorOf(blueprint);
+    if (const Result<void> inferred = inferFor(*blueprint); !inferred)
+        return errorOf(inferred);
     Submodel submodel{std::move(*blueprint)};
     for (const auto& step : submodel.blueprint.plans[mainGraphId].steps)
         submodel.nodes.push_back(std::get<NodeId>(step));
     Boundary& boundary = *submodel.blueprint.boundary;
     for (const auto& [values, ports] :
          {std::pair(&boundary.inputs, &submodel.inputs), std::pair(&boundary.outputs, &submodel.outputs)}) {
-        for (TypedValue& typed : *values) {
-            Result<Port> port = portOf(submodel.blueprint, typed);
-            if (!port)
-                return errorOf(port);
-            ports->push_back(std::move(*port));
-        }
+        for (TypedValue& typed : *values)
+            ports->push_back(portOf(submodel.blueprint, typed));
     }
+    if (const Result<void> fits = checkStatements(submodel); !fits)
+        return errorOf(fits);
     for (std::string& name : makeNodeNamesUnique(submodel.blueprint))
         repeatedNodeNames_.insert(std::move(name));
     noteLifting(submodel.blueprint, notes_);
     return submodel;
 }
 
-Result<Port> SubmodelMaker::portOf(const Blueprint& blueprint, TypedValue& typed) {
+Port SubmodelMaker::portOf(const Blueprint& blueprint, TypedValue& typed) {
     Port port{typed.value, blueprint.nameOf(typed.value), types_.typeOf(typed.value)};
     portNames_.insert(port.name);
-    if (const auto stated = stated_.find(port.name); stated != stated_.end()) {
-        const ValueType& type = stated->second;
-        if (!port.type.dtype().empty() && port.type.dtype() != type.dtype())
-            return failure(fmt::format("the type of '{}' is {}, not {}", printable(port.name),
-                                       port.type.dtype(), type.dtype()));
-        port.type = {type.element, type.shape ? type.shape : port.type.shape, type.container};
-    } else if (port.type.dtype().empty()) {
-        port.type.element = assumed_[port.name] = types_.guessFor(typed.value);
-        port.isAssumed = true;
-    } else if ((*blueprint.source)[typed.value].typeSource == TypeSource::InferredWithOlderSchema) {
+    for (Dimension& dimension : port.type.shape ? std::span(*port.type.shape) : std::span<Dimension>())
+        dimension = dimension.isUnnamed ? Dimension() : dimension;
+    if ((*blueprint.source)[typed.value].typeSource == TypeSource::InferredWithOlderSchema &&
+        !stated_.contains(port.name))
         fromOlderSchemas_.insert(port.name);
-    }
-    if (!port.type.shape && port.type.container.empty())
+    if (!port.type.shape && port.type.element != ElementType::Unknown)
         unranked_.insert(port.name);
     typed.type = port.type;
     return port;
@@ -99,12 +148,6 @@ Result<std::vector<std::string>> SubmodelMaker::warnings() const {
                             printable(entry.first), printable(nearestName(entry.first, listed(portNames_)))));
     }
     std::vector<std::string> warnings = notes_;
-    std::map<ElementType, std::vector<std::string>> byAssumption;
-    for (const auto& [name, element] : assumed_)
-        byAssumption[element].push_back(name);
-    for (const auto& [element, names] : byAssumption)
-        warnings.push_back(fmt::format("the type of {} cannot be inferred, and is assumed to be {}",
-                                       quotedList(names), elementTypeName(element)));
     if (!unranked_.empty())
         warnings.push_back(
             fmt::format("the rank of {} is unknown, so no shape is written; ONNX Runtime accepts "

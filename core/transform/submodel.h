@@ -1,19 +1,17 @@
 #pragma once
 
+#include "core/infer/inference.h"
+#include "core/transform/cutter.h"
 #include "core/transform/type_finder.h"
 
 namespace opscope {
-
-/// Types that the user states, by tensor name. One without a shape keeps the shape that is known.
-using StatedTypes = std::map<std::string, ValueType>;
 
 /// An input or output of a submodel.
 struct Port {
     ValueId value;
     std::string name;
+    /// The submodel cannot be saved while this lacks an element type.
     ValueType type;
-    /// Its element type could not be found out, and is the likeliest one.
-    bool isAssumed = false;
 };
 
 /// Some nodes of a model as a model of their own, ready for saveModel.
@@ -31,19 +29,27 @@ class SubmodelMaker {
 public:
     SubmodelMaker(const ModelPtr& model, StatedTypes stated);
 
+    /// Lets the types stated for values of the main graph carry through to all submodels, and not only to
+    /// those that have these values as ports.
+    void stateThroughoutMainGraph();
+
     Result<Submodel> make(const CutRequest& request);
 
     /// An error if a stated type is for no input or output of any submodel.
     Result<std::vector<std::string>> warnings() const;
 
 private:
-    Result<Port> portOf(const Blueprint& blueprint, TypedValue& typed);
+    /// Gives the blueprint a source whose types follow from the stated ones.
+    Result<void> inferFor(Blueprint& blueprint);
+    Result<void> checkStatements(const Submodel& submodel) const;
+    Port portOf(const Blueprint& blueprint, TypedValue& typed);
 
     Cutter cutter_;
-    TypeFinder types_{cutter_};
+    /// On the source as it was last inferred.
+    TypeFinder types_;
     StatedTypes stated_;
+    Given inAll_;
     std::set<std::string> portNames_;
-    std::map<std::string, ElementType> assumed_;
     std::set<std::string> unranked_;
     std::set<std::string> fromOlderSchemas_;
     std::set<std::string> repeatedNodeNames_;

@@ -24,7 +24,7 @@ public:
           reading_{strictness, {}, analyses},
           names_(names),
           memory_(memory),
-          cutter_(analyses->model()),
+          types_(analyses->model()),
           probe_(model_) {}
 
     /// Whether the target asks for the value of a constant that may change.
@@ -64,8 +64,7 @@ private:
     Reading reading_;
     FreshNames& names_;
     RuleMemory& memory_;
-    Cutter cutter_;
-    TypeFinder types_{cutter_};
+    TypeFinder types_;
     NodeProbe probe_;
     std::map<const Expr*, Predicate> expressions_;
     std::map<std::pair<const Target*, OpsetImports>, Result<TargetOperator>> operators_;

@@ -89,7 +89,9 @@ void Canvas::paintEvent(QPaintEvent* event) {
     ScenePainter scenePainter(painter, *scene, theme, fonts_, camera_.zoom());
     const Overlay& overlay = view_.overlay();
     scenePainter.paint(overlay, area);
-    if (hover_.part != Hit::Part::Nothing && hover_.part != Hit::Part::Frame)
+    if (hover_.part == Hit::Part::Dimension)
+        underlineHoveredAxis(painter);
+    else if (hover_.part != Hit::Part::Nothing && hover_.part != Hit::Part::Frame)
         scenePainter.paintMarks({&hover_.item, 1}, mixed(theme.accent, theme.canvas, 0.55), overlay, area);
     constexpr std::size_t mostMarked = 200;
     const std::vector<Item> selected = selection_.selectedItems();
@@ -118,11 +120,22 @@ Hit Canvas::hitAt(const QPointF& onScreen) const {
                  : Hit();
 }
 
+void Canvas::underlineHoveredAxis(QPainter& painter) const {
+    const Scene& scene = *view_.scene();
+    for (const ShapeLabel::Axis& axis : scene.composition().cards[hover_.index].shape.axes) {
+        if (const QRectF rect = scene.axisRect(hover_.index, axis);
+            Item(axis.value) == hover_.item && axis.axis == hover_.axis)
+            painter.fillRect(QRectF(rect.left() + 2, rect.bottom() - 1, rect.width() - 4, 1.2),
+                             view_.theme().accent);
+    }
+}
+
 void Canvas::setHover(const Hit& hit) {
     if (std::exchange(hover_, hit) == hit)
         return;
-    setCursor(hit.isToggle || hit.graph || hit.part == Hit::Part::Stub ? Qt::PointingHandCursor
-                                                                       : Qt::ArrowCursor);
+    setCursor(hit.isToggle || hit.graph || hit.part == Hit::Part::Stub || hit.part == Hit::Part::Dimension
+                  ? Qt::PointingHandCursor
+                  : Qt::ArrowCursor);
     update();
 }
 
@@ -198,6 +211,8 @@ void Canvas::mouseReleaseEvent(QMouseEvent* event) {
         activate(hit, event->position());
     else if (event->modifiers().testAnyFlags(Qt::ControlModifier | Qt::ShiftModifier) && item != Item())
         selection_.toggle(item);
+    else if (hit.part == Hit::Part::Dimension)
+        emit dimensionClicked(std::get<ValueId>(item), hit.axis);
     else
         selection_.choose(item);
 }

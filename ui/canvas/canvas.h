@@ -34,6 +34,7 @@ public:
 
 signals:
     void escaped();
+    void dimensionClicked(opscope::ValueId value, std::size_t axis);
     void menuRequested(bool isAboutSelection, const QPoint& onScreen);
     /// A frame with a scene in it has been painted.
     void painted();
@@ -54,6 +55,7 @@ protected:
 private:
     Hit hitAt(const QPointF& onScreen) const;
     void setHover(const Hit& hit);
+    void underlineHoveredAxis(QPainter& painter) const;
     void activate(const Hit& hit, const QPointF& onScreen);
     void pressArrow(const QKeyEvent& event, QPoint direction);
     void activateSelection();

@@ -1,5 +1,6 @@
 #include "ui/canvas/canvas.h"
 #include "ui/canvas/legend_card.h"
+#include "ui/canvas/size_fields.h"
 #include "ui/canvas/view_bar.h"
 #include "ui/canvas/view_commands.h"
 #include "ui/shell/shell.h"
@@ -24,6 +25,7 @@ QWidget* makeCanvas(Shell& shell, Document& document) {
             canvas->setPlaceholder(
                 document.revisions.jobs().busy() ? "Opening…" : "Open a model to see the query's answer.");
     });
+    QObject::connect(canvas, &Canvas::dimensionClicked, &document.origin, &OriginSession::ask);
     QObject::connect(canvas, &Canvas::escaped, &document, [&document] {
         document.match.setPick(std::nullopt);
         document.misses.show(std::nullopt);
@@ -53,11 +55,18 @@ QWidget* makeZoomLabel(const Document& document) {
 } // namespace
 
 void installCanvas(Shell& shell) {
-    shell.addToPage(Row::Bar,
-                    [](Document& document) { return new ViewBar(document.revisions, document.view); });
+    shell.addToPage(Row::Bar, [](Document& document) {
+        return new ViewBar(document.revisions, document.view,
+                           &document.add(new SizeFields(document.revisions)));
+    });
     shell.addToPage(Row::Centre, [&shell](Document& document) { return makeCanvas(shell, document); });
     shell.statusBar()->addPermanentWidget(shell.makeStack(makeZoomLabel));
     addViewCommands(shell);
+    Commands& commands = shell.commands();
+    commands.add(commands.section("&Inspect", 2),
+                 {"sizes", "Give Si&zes", "Ctrl+Alt+D", "Type sizes for the free dimensions of the inputs",
+                  [](Document& document) { return !document.part<SizeFields>().isEmpty(); },
+                  [](Document& document) { document.part<SizeFields>().focusFirst(); }});
 }
 
 } // namespace opscope

@@ -12,6 +12,12 @@ QString toolTipOf(const Scene& scene, const Hit& hit) {
         lines << shown(model[*node].type()) << toQt(nodeLabel(model, *node));
     } else if (const auto* value = std::get_if<ValueId>(&hit.item)) {
         lines << shown(model[*value].name) << toQt(typeText(model[*value].type));
+        if (const std::optional<Shape>& shape = model[*value].type.shape; hit.part == Hit::Part::Dimension)
+            lines << (shape && (*shape)[hit.axis].known()
+                          ? QString("Axis %1 is %2. Click to see where it comes from.")
+                                .arg(hit.axis)
+                                .arg(toQt(dimensionText((*shape)[hit.axis])))
+                          : "Click to see why this is unknown.");
         if (hit.part == Hit::Part::Stub) {
             const Geometry::Stub& stub = scene.geometry().stubs[hit.index];
             lines << (stub.isAtSource ? "Goes on to " + toQt(counted(stub.linkCount, "place")) +

@@ -11,7 +11,7 @@
 
 namespace opscope {
 
-ViewBar::ViewBar(const Revisions& revisions, ViewSession& view)
+ViewBar::ViewBar(const Revisions& revisions, ViewSession& view, QWidget* sizes)
     : revisions_(revisions),
       view_(view),
       crumbs_(new QHBoxLayout),
@@ -41,6 +41,7 @@ ViewBar::ViewBar(const Revisions& revisions, ViewSession& view)
     layout->addLayout(crumbs_);
     layout->addStretch();
     layout->addWidget(partControls_);
+    layout->addWidget(sizes);
 
     connect(reach_, &QSpinBox::valueChanged, this, [this](int steps) {
         view_.change([&](ViewSettings& settings) {

@@ -18,7 +18,8 @@ class ViewBar : public QFrame {
     Q_OBJECT
 
 public:
-    ViewBar(const Revisions& revisions, ViewSession& view);
+    /// `sizes` goes at its end.
+    ViewBar(const Revisions& revisions, ViewSession& view, QWidget* sizes);
 
 private:
     void refresh();

@@ -50,6 +50,10 @@ void Document::watchJobs() {
     connect(&activities, &Activities::aborted, this,
             [this](const QString& reason) { emit notices.failed("The work was broken off: " + reason); });
     activities.watch(revisions.jobs(), "Opening");
+    activities.watch(revisions.sizingJobs(), "Working the sizes in", [this] {
+        emit notices.warned("The sizes are not applied.", [this] { revisions.workSizesIn(); });
+    });
+    activities.watch(origin.jobs(), "Tracing the size", [this] { origin.clear(); });
     activities.watch(view.jobs(), "Laying out", [this] {
         emit notices.warned("The layout was cancelled.", [this] { view.layOutAgain(); });
     });

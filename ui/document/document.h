@@ -2,6 +2,7 @@
 
 #include "ui/document/graph_selection.h"
 #include "ui/document/navigator.h"
+#include "ui/document/origin_session.h"
 #include "ui/document/trace_session.h"
 #include "ui/jobs/activities.h"
 
@@ -63,6 +64,7 @@ public:
     TraceSession trace{revisions, query, match, misses, view};
     GraphModel graph;
     GraphSelection selection{graph};
+    OriginSession origin{revisions, view, selection};
 
 signals:
     /// Something has changed that commands or titles may depend on. Features emit it too.

@@ -9,6 +9,10 @@ namespace {
 /// An index's id is its item's number, then two bits for the kind. The row of values has the empty item.
 constexpr unsigned kindBits = 2;
 
+Measure measureIn(int column) {
+    return allMeasures.at(static_cast<std::size_t>(column - GraphModel::FirstCostColumn));
+}
+
 /// A module of one node has no group, so its name stays in front of the node's.
 QString withinGroup(const Revision& revision, NodeId id) {
     const Node& node = (*revision.model)[id];
@@ -23,28 +27,93 @@ QString withinGroup(const Revision& revision, NodeId id) {
 void GraphModel::reset(RevisionPtr revision) {
     beginResetModel();
     revision_ = std::move(revision);
-    const Outline& outline = revision_->outline;
-    rowOfGroup_.assign(outline.groups.size(), -1);
-    rowOfNode_.assign(outline.groupOf.size(), 0);
-    for (const Graph& graph : revision_->model->graphs)
-        rowOfGroup_[graph.id.index] = static_cast<int>(graph.id.index);
+    costs_.reset();
+    arrangeRows();
+    endResetModel();
+}
 
-    std::vector<int> sizes(outline.groups.size());
+void GraphModel::setCosts(std::shared_ptr<const CostTable> costs) {
+    costs_ = std::move(costs);
+    if (sortColumn_ >= FirstCostColumn)
+        sort(sortColumn_, sortOrder_);
+    emit costsChanged();
+}
+
+void GraphModel::sort(int column, Qt::SortOrder order) {
+    sortColumn_ = column;
+    sortOrder_ = order;
+    if (!revision_)
+        return;
+    emit layoutAboutToBeChanged({}, VerticalSortHint);
+    arrangeRows();
+    for (const QModelIndex& before : persistentIndexList()) {
+        if (const Item item = itemAt(before); item != Item())
+            changePersistentIndex(before, makeIndex(indexOf(item).row(), before.column(), item));
+    }
+    emit layoutChanged({}, VerticalSortHint);
+}
+
+void GraphModel::arrangeRows() {
+    const Outline& outline = revision_->outline;
     std::vector<std::pair<std::uint32_t, Item>> entries;
+    std::vector<bool> isListed(outline.groups.size());
     std::vector<NodeId> nodes;
     std::ranges::transform(revision_->model->nodes, std::back_inserter(nodes), &Node::id);
     std::ranges::stable_partition(nodes, [&](NodeId id) { return !(*revision_->model)[id].op->isConstant; });
     for (const NodeId node : nodes) {
         GroupId group = outline.groupOf[node.index];
-        rowOfNode_[node.index] = sizes[group.index]++;
         entries.emplace_back(group.index, node);
-        for (; rowOfGroup_[group.index] < 0; group = outline[group].parent) {
-            rowOfGroup_[group.index] = sizes[outline[group].parent.index]++;
+        for (; outline[group].parent && !isListed[group.index]; group = outline[group].parent) {
+            isListed[group.index] = true;
             entries.emplace_back(outline[group].parent.index, group);
         }
     }
+    if (sortColumn_ >= 0)
+        sortRows(entries);
     children_ = {outline.groups.size(), entries};
-    endResetModel();
+
+    rowOfGroup_.resize(outline.groups.size());
+    rowOfNode_.resize(outline.groupOf.size());
+    for (const Graph& graph : revision_->model->graphs)
+        rowOfGroup_[graph.id.index] = static_cast<int>(graph.id.index);
+    std::vector<int> sizes(outline.groups.size());
+    for (const auto& [parent, item] : entries) {
+        const auto* node = std::get_if<NodeId>(&item);
+        (node != nullptr ? rowOfNode_[node->index] : rowOfGroup_[std::get<GroupId>(item).index]) =
+            sizes[parent]++;
+    }
+}
+
+void GraphModel::sortRows(std::vector<std::pair<std::uint32_t, Item>>& entries) const {
+    struct Keyed {
+        double amount;
+        std::string text;
+        std::pair<std::uint32_t, Item> entry;
+    };
+    std::vector<Keyed> keyed;
+    for (const auto& entry : entries) {
+        const auto* group = std::get_if<GroupId>(&entry.second);
+        if (const Amount* cost = costOf(entry.second, sortColumn_))
+            keyed.push_back({cost->magnitude(), {}, entry});
+        else if (sortColumn_ == DetailColumn && group != nullptr)
+            keyed.push_back({static_cast<double>(revision_->outline[*group].operatorCount), {}, entry});
+        else
+            keyed.push_back({0, naturalSortKey(textOf(entry.second, sortColumn_).toStdString()), entry});
+    }
+    std::ranges::stable_sort(keyed, [&](const Keyed& left, const Keyed& right) {
+        const auto order = std::tie(left.amount, left.text) <=> std::tie(right.amount, right.text);
+        return sortOrder_ == Qt::AscendingOrder ? std::is_lt(order) : std::is_gt(order);
+    });
+    std::ranges::transform(keyed, entries.begin(), &Keyed::entry);
+}
+
+const Amount* GraphModel::costOf(const Item& item, int column) const {
+    const auto* node = std::get_if<NodeId>(&item);
+    const auto* group = std::get_if<GroupId>(&item);
+    if (!costs_ || column < FirstCostColumn || (node == nullptr && group == nullptr))
+        return nullptr;
+    return &(node != nullptr ? costs_->ofNodes[node->index]
+                             : costs_->ofGroups[group->index])[measureIn(column)];
 }
 
 Item GraphModel::itemAt(const QModelIndex& index) const {
@@ -115,6 +184,11 @@ int GraphModel::columnCount(const QModelIndex& /*parent*/) const {
 
 QString GraphModel::textOf(const Item& item, int column) const {
     const Model& model = *revision_->model;
+    if (column >= FirstCostColumn) {
+        const Amount* cost = costOf(item, column);
+        return cost == nullptr || cost->isNothing() ? QString()
+                                                    : toQt(amountText(*cost, unitOf(measureIn(column))));
+    }
     const bool isName = column == NameColumn;
     if (const auto* node = std::get_if<NodeId>(&item))
         return isName ? withinGroup(*revision_, *node) : shown(model[*node].type());
@@ -134,6 +208,10 @@ QVariant GraphModel::data(const QModelIndex& index, int role) const {
     if (!index.isValid())
         return {};
     const Item item = itemAt(index);
+    if (role == Qt::TextAlignmentRole && index.column() >= FirstCostColumn)
+        return (Qt::AlignRight | Qt::AlignVCenter).toInt();
+    if (const Amount* cost = costOf(item, index.column()); role == Qt::ToolTipRole && cost != nullptr)
+        return plainToolTip(toQt(titleOf(measureIn(index.column()))) + ": " + toQt(exactText(*cost)));
     if (role == Qt::ToolTipRole) {
         const auto* node = std::get_if<NodeId>(&item);
         return plainToolTip(node != nullptr ? toQt(nodeLabel(*revision_->model, *node))
@@ -145,9 +223,19 @@ QVariant GraphModel::data(const QModelIndex& index, int role) const {
 }
 
 QVariant GraphModel::headerData(int section, Qt::Orientation orientation, int role) const {
-    if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
+    constexpr std::array headings{"Name", "Type", "Params", "Bytes", "Mult-adds", "Peak"};
+    static_assert(headings.size() == ColumnCount);
+    if (orientation != Qt::Horizontal || section < 0 || section >= ColumnCount)
         return {};
-    return section == NameColumn ? "Name" : "Type";
+    const bool isCost = section >= FirstCostColumn;
+    if (role == Qt::TextAlignmentRole)
+        return ((isCost ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter).toInt();
+    if (role == Qt::InitialSortOrderRole)
+        return isCost ? Qt::DescendingOrder : Qt::AscendingOrder;
+    if (role == Qt::ToolTipRole && isCost)
+        return toQt(titleOf(measureIn(section)));
+    return role == Qt::DisplayRole || role == Qt::ToolTipRole ? headings.at(static_cast<std::size_t>(section))
+                                                              : QVariant();
 }
 
 } // namespace opscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/measure/totals.h"
 #include "ui/render/revision.h"
 
 #include <QAbstractItemModel>
@@ -12,9 +13,23 @@ class GraphModel : public QAbstractItemModel {
     Q_OBJECT
 
 public:
-    enum Column : std::uint8_t { NameColumn, DetailColumn, ColumnCount };
+    /// The costs have a column for each Measure.
+    enum Column : std::uint8_t {
+        NameColumn,
+        DetailColumn,
+        FirstCostColumn,
+        ColumnCount = FirstCostColumn + allMeasures.size()
+    };
 
+    /// By group index and by node index.
+    struct CostTable {
+        std::vector<Totals> ofGroups;
+        std::vector<Totals> ofNodes;
+    };
+
+    /// The columns of costs are empty until setCosts().
     void reset(RevisionPtr revision);
+    void setCosts(std::shared_ptr<const CostTable> costs);
 
     /// Null until a model is open.
     const RevisionPtr& revision() const { return revision_; }
@@ -28,13 +43,26 @@ public:
     int columnCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+    /// Within each group. A column below zero restores the order of the file.
+    void sort(int column, Qt::SortOrder order) override;
+
+signals:
+    /// In place of dataChanged(), which would have to name each group.
+    void costsChanged();
 
 private:
     QModelIndex makeIndex(int row, int column, const Item& item) const;
     QString textOf(const Item& item, int column) const;
+    /// Null if it has none, or they are not known yet.
+    const Amount* costOf(const Item& item, int column) const;
+    void arrangeRows();
+    void sortRows(std::vector<std::pair<std::uint32_t, Item>>& entries) const;
 
     RevisionPtr revision_;
-    /// By group: its groups and nodes, in the order of the file, but constants last.
+    std::shared_ptr<const CostTable> costs_;
+    int sortColumn_ = -1;
+    Qt::SortOrder sortOrder_ = Qt::AscendingOrder;
+    /// By group: its groups and nodes, sorted, or else in the order of the file with constants last.
     Adjacency<Item> children_;
     std::vector<int> rowOfGroup_;
     std::vector<int> rowOfNode_;

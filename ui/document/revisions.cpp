@@ -92,11 +92,30 @@ void Revisions::load(const std::filesystem::path& file, const RevisionPtr& earli
 
 void Revisions::setSize(const std::string& dimension, std::optional<std::int64_t> size) {
     if (size)
-        sizes_[dimension] = *size;
+        given_.sizes[dimension] = *size;
     else
-        sizes_.erase(dimension);
-    analyses_ = analyses_->withSizes(sizes_);
-    emit sizesChanged();
+        given_.sizes.erase(dimension);
+    workSizesIn();
+}
+
+void Revisions::give(Given given) {
+    given_ = std::move(given);
+    workSizesIn();
+}
+
+void Revisions::workSizesIn() {
+    sizingJobs_.start([this, stored = model(), given = given_](const Job& job) {
+        job.post([this, sized = given.changesTypes() ? modelGiven(stored, given, job.control) : stored] {
+            if (!sized) {
+                given_ = {.isLenient = true};
+                emit notices_.failed(asSentence(sized.error().message));
+            }
+            analyses_ = Analyses::of(sized.value_or(model()));
+            emit sizesChanged();
+        });
+    });
+    // A later revision may lack some of the names.
+    given_.isLenient = true;
 }
 
 void Revisions::push(const PreparedEdit& prepared) {
@@ -108,7 +127,11 @@ void Revisions::replace(RevisionPtr revision, const Counterparts* counterparts) 
     emit aboutToChange();
     follower_.leave(counterparts);
     current_ = std::move(revision);
-    analyses_ = Analyses::of(model(), sizes_);
+    analyses_ = Analyses::of(model());
+    if (given_.changesTypes())
+        workSizesIn();
+    else
+        sizingJobs_.cancel();
     follower_.arrive(counterparts);
     emit changed();
     emit modifiedChanged();

@@ -2,6 +2,7 @@
 
 #include "core/analysis/analyses.h"
 #include "core/edit/edit.h"
+#include "core/infer/inference.h"
 #include "core/io/staged_files.h"
 #include "ui/document/counterparts.h"
 #include "ui/document/notices.h"
@@ -43,6 +44,8 @@ public:
     /// Null until a model is open.
     const RevisionPtr& current() const { return current_; }
     const ModelPtr& model() const { return current_->model; }
+    /// These two are at the given sizes, once those are worked in. The ids are those of model().
+    const ModelPtr& sizedModel() const { return analyses_->model(); }
     const AnalysesPtr& analyses() const { return analyses_; }
     /// Of the model, or else of the file that is being opened; empty if there is neither.
     QString path() const;
@@ -53,8 +56,12 @@ public:
     void reload();
 
     /// They are kept by name from one revision to the next.
-    const DimensionSizes& sizes() const { return sizes_; }
+    const DimensionSizes& sizes() const { return given_.sizes; }
     void setSize(const std::string& dimension, std::optional<std::int64_t> size);
+    /// In place of all sizes. A name that the model lacks is reported.
+    void give(Given given);
+    /// Makes sizedModel() anew, as after that was cancelled.
+    void workSizesIn();
 
     /// Applies an edit of the current revision, in a step that can be undone.
     void push(const PreparedEdit& prepared);
@@ -65,6 +72,8 @@ public:
     void noteSaved(const ModelPtr& model);
 
     JobRunner& jobs() { return jobs_; }
+    JobRunner& sizingJobs() { return sizingJobs_; }
+    const JobRunner& sizingJobs() const { return sizingJobs_; }
 
 signals:
     /// The time to drop all ids of the current model.
@@ -75,6 +84,7 @@ signals:
     void aboutToLoad();
     void loaded();
     void modifiedChanged();
+    /// There is a new sizedModel().
     void sizesChanged();
 
 private:
@@ -87,7 +97,7 @@ private:
     Notices& notices_;
     Follower follower_;
     RevisionPtr current_;
-    DimensionSizes sizes_;
+    Given given_{.isLenient = true};
     AnalysesPtr analyses_;
     std::filesystem::path opening_;
     std::optional<GuardedModel> guard_;
@@ -96,6 +106,7 @@ private:
     std::array<std::weak_ptr<const Model>, 2> stored_;
     bool undoHoldsEdits_ = false;
     JobRunner jobs_;
+    JobRunner sizingJobs_;
 };
 
 } // namespace opscope

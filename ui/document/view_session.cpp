@@ -42,6 +42,11 @@ ViewSession::ViewSession(const Revisions& revisions, const QuerySession& query, 
         showAnswer();
         layOutIfNeeded();
     });
+    connect(&revisions, &Revisions::sizesChanged, this, &ViewSession::layOutAgain);
+    connect(&revisions.sizingJobs(), &JobRunner::busyChanged, this, [this] {
+        if (!revisions_.sizingJobs().busy())
+            layOutIfNeeded();
+    });
     connect(&pins, &PinAnswers::changed, this, [this] {
         show(Priority::Pins, pins_.layer());
         showAnswer();
@@ -167,7 +172,9 @@ void ViewSession::setTheme(const Theme& theme) {
 
 void ViewSession::layOutIfNeeded() {
     const bool waitsForAnswer = settings_.onlyMatches && !settings_.focus && match_.isAwaited();
-    if (!waitsForAnswer && requested_ != std::pair(view(), settings_.style))
+    // A first picture without the sizes would jump when they come.
+    const bool waitsForSizes = !scene_ && revisions_.sizingJobs().busy();
+    if (!waitsForAnswer && !waitsForSizes && requested_ != std::pair(view(), settings_.style))
         layOutAgain();
 }
 
@@ -179,27 +186,27 @@ void ViewSession::layOutAgain() {
     const std::pair request(view(), settings_.style);
     requested_ = request;
     sceneIsCurrent_ = false;
-    jobs_.start(
-        [this, revision = revisions_.current(), request, urgent = urgent_, engine = engine_](const Job& job) {
-            const auto composition = compose(revision, request.first, request.second, urgent);
-            const auto show = [&](Geometry geometry) {
-                job.post([this, scene = std::make_shared<const Scene>(composition, std::move(geometry))] {
-                    setScene(scene);
-                });
-            };
-            Result<LayoutEngine::Outcome> outcome = engine->layOut(composition->sketch, job.control, show);
-            if (!outcome) {
-                job.post([this, message = asSentence(outcome.error().message)] {
-                    emit notices_.failed(message, [this] { layOutAgain(); });
-                });
-                return;
-            }
-            show(std::move(outcome->geometry));
-            if (outcome->hurriedSlices > 0)
-                job.post([this, message = asSentence(hurriedNotice(outcome->hurriedSlices))] {
-                    emit notices_.warned(message);
-                });
-        });
+    jobs_.start([this, revision = revisions_.current(), sized = revisions_.sizedModel(), request,
+                 urgent = urgent_, engine = engine_](const Job& job) {
+        const auto composition = compose(revision, request.first, request.second, sized, urgent);
+        const auto show = [&](Geometry geometry) {
+            job.post([this, scene = std::make_shared<const Scene>(composition, std::move(geometry))] {
+                setScene(scene);
+            });
+        };
+        Result<LayoutEngine::Outcome> outcome = engine->layOut(composition->sketch, job.control, show);
+        if (!outcome) {
+            job.post([this, message = asSentence(outcome.error().message)] {
+                emit notices_.failed(message, [this] { layOutAgain(); });
+            });
+            return;
+        }
+        show(std::move(outcome->geometry));
+        if (outcome->hurriedSlices > 0)
+            job.post([this, message = asSentence(hurriedNotice(outcome->hurriedSlices))] {
+                emit notices_.warned(message);
+            });
+    });
 }
 
 void ViewSession::setScene(ScenePtr scene) {

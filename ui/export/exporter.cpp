@@ -38,7 +38,8 @@ Exporter::Preparation Exporter::prepare(const FigureOptions& options) const {
                         .answer = document_.match.answer(),
                         .pick = document_.match.pick(),
                         .trace = document_.trace.trace(),
-                        .queryText = document_.query.text()};
+                        .queryText = document_.query.text(),
+                        .sized = document_.revisions.sizedModel()};
     return [source, options, analyses = document_.revisions.analyses(),
             query = document_.query.query()](const Control& control) -> Result<Figures> {
         FigureSource complete = source;

@@ -20,24 +20,25 @@ Shading shadingOf(const Scene& scene, const Analyses& analyses, const Quantity& 
     double least = std::numeric_limits<double>::max();
     double most = 0;
     for (const Amount& amount : amounts) {
-        most = std::max(most, amount.known);
-        least = amount.known > 0 ? std::min(least, amount.known) : least;
+        most = std::max(most, amount.number());
+        least = amount.number() > 0 ? std::min(least, amount.number()) : least;
     }
     // A wider range would push most boxes to the top, and a narrower one make much of little.
     const double bottom = std::max(std::min(least, most / 10), most / 1000);
     Shading shading{.title = toQt(quantity.title)};
     if (most > 0) {
-        shading.least = (bottom > least ? "≤ " : "") + toQt(quantity.text({bottom, 0}));
-        shading.most = toQt(quantity.text({most, 0}));
+        shading.least =
+            (bottom > least ? "≤ " : "") + toQt(quantity.text({std::llround(std::min(bottom, 9e18)), 0}));
+        shading.most = toQt(quantity.text({std::llround(std::min(most, 9e18)), 0}));
     }
     for (const Amount& amount : amounts) {
         Shading::Box& shaded = shading.boxes.emplace_back();
-        if (amount.known > 0)
-            shaded.level = std::max(std::log(amount.known / bottom) / std::log(most / bottom), 0.0);
-        else if (amount.unknownTerms > 0)
+        if (amount.number() > 0)
+            shaded.level = std::max(std::log(amount.number() / bottom) / std::log(most / bottom), 0.0);
+        else if (!amount.isPlain())
             shaded.level = Shading::unknown;
         if (shaded.level != Shading::nothing)
-            shaded.label = toQt(quantity.text(amount));
+            shaded.label = amount.known.isNumber() ? toQt(quantity.text(amount)) : "needs sizes";
     }
     return shading;
 }
@@ -45,7 +46,7 @@ Shading shadingOf(const Scene& scene, const Analyses& analyses, const Quantity& 
 } // namespace
 
 QString nameOf(Measure measure) {
-    return toQt(quantityOf(measure)->title);
+    return toQt(titleOf(measure));
 }
 
 Inspection::Inspection(const Revisions& revisions, ViewSession& view, Activities& activities,
@@ -62,6 +63,7 @@ Inspection::Inspection(const Revisions& revisions, ViewSession& view, Activities
     connect(&revisions, &Revisions::changed, this, [this] { awaitsPicture_ = true; });
     connect(&revisions, &Revisions::sizesChanged, this, [this] {
         measureModel();
+        checkModel();
         shade();
     });
     // The first picture has the cores to itself.
@@ -119,8 +121,8 @@ void Inspection::choose(Measure measure, bool coloursGraph) {
 }
 
 void Inspection::colourBy(const Quantity* quantity) {
-    if (const auto* measure = std::ranges::find(allMeasures, quantity, quantityOf);
-        measure != allMeasures.end())
+    if (const auto* measure = std::ranges::find(summedMeasures, quantity, quantityOf);
+        measure != summedMeasures.end())
         measure_ = *measure;
     if (std::exchange(colouredBy_, quantity) != quantity)
         shade();

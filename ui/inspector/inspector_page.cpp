@@ -8,6 +8,7 @@
 #include "core/onnx/notes.h"
 #include "ui/inspector/inspection.h"
 #include "ui/inspector/page_writer.h"
+#include "ui/inspector/shape_sections.h"
 #include "ui/render/strings.h"
 
 #include <algorithm>
@@ -33,7 +34,7 @@ public:
     InspectorPage(const PageFacts& facts, const Theme& theme)
         : PageWriter(theme, facts.showsAll),
           facts_(facts),
-          model_(*facts.revision.model),
+          model_(facts.model),
           outline_(facts.revision.outline) {}
 
     QString write() {
@@ -98,34 +99,30 @@ private:
         }
     }
 
-    void costSection(const Totals& totals) {
-        const auto matters = [&](Measure measure) {
-            return totals[measure].known > 0 || totals[measure].unknownTerms > 0;
-        };
-        if (std::ranges::any_of(allMeasures, matters))
+    void costSection(const Totals& totals, bool withPeak = true) {
+        if (withPeak || std::ranges::any_of(summedMeasures,
+                                            [&](Measure measure) { return !totals[measure].isNothing(); }))
             heading("Cost");
-        for (const Measure measure : allMeasures) {
+        for (const Measure measure : withPeak ? std::span<const Measure>(allMeasures) : summedMeasures) {
             const Amount& amount = totals[measure];
-            const QString brief = toQt(amountText(amount, measure));
-            QString html =
-                amount.known < 1000 ? brief : brief + "&nbsp; " + muted(toQt(exactText({amount.known, 0})));
+            const QString brief = escaped(amountText(amount, unitOf(measure)));
+            QString html = amount.number() < 1000
+                               ? brief
+                               : brief + "&nbsp; " + muted(toQt(exactText({amount.known, 0})));
             if (amount.unknownTerms > 0)
                 html = warning(brief) + "&nbsp; " + anchor("overview", 0, "Why?");
-            row(nameOf(measure), matters(measure) ? html : QString());
+            row(nameOf(measure), amount.isNothing() ? QString() : html);
         }
     }
 
     void costSection(std::span<const NodeId> nodes) {
         if (facts_.costs != nullptr)
-            costSection(breakdownOf(*facts_.costs, nodes).all);
+            costSection(breakdownOf(*facts_.costs, nodes).all, nodes.size() > 1);
     }
 
     QString typeOf(const Value& value) const {
-        const std::string type = typeText(value.type);
-        if (type.empty())
-            return muted("type unknown");
         const bool doubtful = value.typeSource == TypeSource::InferredWithOlderSchema;
-        return escaped(type) + (doubtful ? warning(" (inferred with an older schema)") : "");
+        return linkedType(*this, value) + (doubtful ? warning(" (inferred with an older schema)") : "");
     }
 
     std::vector<NodeId> readersOf(const Value& value) const {
@@ -137,25 +134,19 @@ private:
         return readers;
     }
 
-    /// Exporters name most values after their nodes, which the page names already.
-    QString ownName(const Value& value) const {
-        const std::string& producer = model_[value.producer].name;
-        return !producer.empty() && value.name.starts_with(producer) ? QString() : "<br>" + link(value.id);
-    }
-
     void inputRow(const Node& node, std::size_t slot) {
         if (!node.inputs[slot]) {
             row(escaped(inputLabel(node, slot)), muted("not given"));
             return;
         }
         const Value& value = model_[node.inputs[slot]];
-        QString html = anchor("value", value.id.index, tinted(typeOf(value), theme().text));
+        QString html = typeOf(value);
         if (const auto elements = value.tensor ? elementsText(*value.tensor, 8) : std::nullopt)
             html += " = " + escaped(*elements);
         const bool isComputed = value.producer && !value.tensor;
         row(escaped(inputLabel(node, slot)),
-            html + (isComputed ? ownName(value) + "<br>" + muted("from ") + link(value.producer)
-                               : "<br>" + link(value.id)));
+            html + "<br>" + link(value.id) +
+                (isComputed ? "<br>" + muted("from ") + link(value.producer) : QString()));
     }
 
     void outputRow(const Node& node, std::size_t slot) {
@@ -164,8 +155,8 @@ private:
             return;
         }
         const Value& value = model_[node.outputs[slot]];
-        QString html = anchor("value", value.id.index, tinted(typeOf(value), theme().text));
-        html += value.isGraphOutput ? QString() : ownName(value);
+        QString html = typeOf(value);
+        html += "<br>" + link(value.id);
         const std::vector<NodeId> readers = readersOf(value);
         constexpr std::size_t mostReaders = 6;
         for (const NodeId reader : std::span(readers).first(std::min(readers.size(), mostReaders)))
@@ -174,7 +165,7 @@ private:
             html += "<br>" +
                     anchor("value", value.id.index, QString("and %1 more").arg(readers.size() - mostReaders));
         if (value.isGraphOutput)
-            html += "<br>" + muted("graph output ") + link(value.id);
+            html += "<br>" + muted("graph output");
         row(escaped(outputLabel(node, slot)), html);
     }
 
@@ -296,15 +287,14 @@ private:
             tensorRows(*facts_.tensor);
         } else {
             problemRows({}, value.id);
-            const ValueType& sized =
-                facts_.costs != nullptr ? facts_.costs->types[value.id.index] : value.type;
-            if (const std::optional<std::uint64_t> bytes = byteCount(sized))
-                row("Size", toQt(sizeText(*bytes)) +
-                                (sized == value.type ? "" : muted(" as " + escaped(shapeText(sized)))));
+            if (const std::optional<std::uint64_t> bytes = byteCount(value.type))
+                row("Size", toQt(sizeText(*bytes)));
         }
         row("Producer", value.producer ? link(value.producer) : QString());
         row("Outside", value.outer ? link(value.outer) : QString());
         fieldRows(said);
+        if (!value.tensor)
+            writeAxes(*this, model_, value, facts_.origin);
         const std::vector<NodeId> readers = readersOf(value);
         section("Consumers", readers.size(), [&](std::size_t place) { wideRow(link(readers[place])); });
         noteSections(said);
@@ -377,6 +367,7 @@ private:
         boundarySections(model_.mainGraph());
         if (facts_.costs != nullptr)
             costSection(breakdownOf(*facts_.costs).all);
+        writeAssumptions(*this, model_);
         const auto functions =
             static_cast<std::size_t>(std::ranges::count(model_.graphs, true, &Graph::isFunction));
         section("Functions", functions, [&](std::size_t place) { wideRow(link(GraphId(place + 1))); });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/check/diagnosis.h"
+#include "core/infer/origin.h"
 #include "core/measure/costs.h"
 #include "core/measure/statistics.h"
 #include "ui/render/revision.h"
@@ -13,6 +14,8 @@ namespace opscope {
 /// What a page is about, and what is known so far. A pointer is null where that is not known yet.
 struct PageFacts {
     const Revision& revision;
+    /// The revision's, at the given sizes.
+    const Model& model;
     /// The empty item stands for the model.
     Item item;
     const Costs* costs = nullptr;
@@ -24,10 +27,11 @@ struct PageFacts {
     /// Of the image named "histogram".
     QSize histogramSize;
     bool showsAll = false;
+    const SizeOrigin* origin = nullptr;
 };
 
 /// As Qt's rich text, with all names escaped. A link is a kind and a number: node, value, group (for a graph
-/// its outermost), attribute, all, overview or problems.
+/// its outermost), attribute, axis, all, overview or problems.
 QString inspectorPage(const PageFacts& facts, const Theme& theme);
 
 /// The numbers, strings or single tensor of an attribute that is too long for a row; otherwise null.

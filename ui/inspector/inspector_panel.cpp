@@ -4,6 +4,7 @@
 #include "ui/inspector/inspector_page.h"
 #include "ui/inspector/manual_page.h"
 #include "ui/inspector/page_view.h"
+#include "ui/inspector/shape_sections.h"
 #include "ui/inspector/tensor_table.h"
 #include "ui/render/strings.h"
 #include "ui/widgets/file_choice.h"
@@ -26,12 +27,13 @@ const Value* constantOf(const Model& model, const Item& item) {
 
 } // namespace
 
-InspectorPanel::InspectorPanel(ViewSession& view, GraphSelection& selection, const Inspection& inspection,
-                               Activities& activities, Notices& notices)
-    : view_(view),
-      selection_(selection),
+InspectorPanel::InspectorPanel(Document& document, const Inspection& inspection)
+    : revisions_(document.revisions),
+      origin_(document.origin),
+      view_(document.view),
+      selection_(document.selection),
       inspection_(inspection),
-      notices_(notices),
+      notices_(document.notices),
       bar_(new QWidget),
       switches_{makeButton("segment", "showSummary", "Summary", "Show the summary"),
                 makeButton("segment", "showValues", "Values", "Show the tensor's values"),
@@ -41,9 +43,9 @@ InspectorPanel::InspectorPanel(ViewSession& view, GraphSelection& selection, con
       summary_(new PageView("inspector", "Inspector")),
       values_(new TensorTable(paging_)),
       manual_(new PageView("manual", "The operator's documentation")) {
-    activities.watchWriter(saving_, "Writing the tensor");
-    activities.watch(summing_, "Reading the tensor");
-    activities.watch(paging_, "Reading the tensor");
+    document.activities.watchWriter(saving_, "Writing the tensor");
+    document.activities.watch(summing_, "Reading the tensor");
+    document.activities.watch(paging_, "Reading the tensor");
     auto* row = new QHBoxLayout(bar_);
     row->setContentsMargins(10, 6, 8, 6);
     row->setSpacing(2);
@@ -67,10 +69,12 @@ InspectorPanel::InspectorPanel(ViewSession& view, GraphSelection& selection, con
     setFocusProxy(summary_);
 
     connect(save_, &QToolButton::clicked, this, &InspectorPanel::saveTensor);
-    connect(&selection, &GraphSelection::changed, this, &InspectorPanel::followSelection);
-    connect(&view, &ViewSession::themeChanged, this, &InspectorPanel::showSubject);
+    connect(&selection_, &GraphSelection::changed, this, &InspectorPanel::followSelection);
+    connect(&view_, &ViewSession::themeChanged, this, &InspectorPanel::showSubject);
     connect(&inspection, &Inspection::costsChanged, this, &InspectorPanel::writeSummary);
     connect(&inspection, &Inspection::diagnosisChanged, this, &InspectorPanel::writeSummary);
+    connect(&revisions_, &Revisions::sizesChanged, this, &InspectorPanel::writeSummary);
+    connect(&origin_, &OriginSession::changed, this, &InspectorPanel::writeSummary);
     connect(summary_, &PageView::anchorClicked, this, &InspectorPanel::followLink);
     const auto refit = [this] {
         if (statistics_)
@@ -131,12 +135,15 @@ void InspectorPanel::setTensor(std::shared_ptr<const Tensor> tensor) {
 }
 
 void InspectorPanel::followLink(const QUrl& link) {
-    const std::size_t index = link.path().toUInt();
+    const std::size_t index = link.path().toULongLong();
     const QString kind = link.scheme();
     if (kind == "overview") {
         emit overviewRequested();
     } else if (kind == "problems") {
         emit problemsRequested();
+    } else if (kind == "axis") {
+        const auto [value, axis] = axisOfLink(index);
+        origin_.ask(value, axis);
     } else if (kind == "all") {
         showsAll_ = true;
         writeSummary();
@@ -183,10 +190,11 @@ void InspectorPanel::writeSummary() {
     if (statistics_ && *statistics_)
         summary_->drawHistogram(**statistics_, theme);
     const int scrolled = summary_->verticalScrollBar()->value();
-    summary_->setHtml(inspectorPage({*revision_, item_, inspection_.costs(), inspection_.diagnosis(),
-                                     tensor_.get(), attribute_, statistics_ ? &*statistics_ : nullptr,
-                                     summary_->histogramSize(), showsAll_},
-                                    theme));
+    summary_->setHtml(inspectorPage(
+        {*revision_, revision_ == revisions_.current() ? *revisions_.sizedModel() : *revision_->model, item_,
+         inspection_.costs(), inspection_.diagnosis(), tensor_.get(), attribute_,
+         statistics_ ? &*statistics_ : nullptr, summary_->histogramSize(), showsAll_, origin_.found()},
+        theme));
     summary_->verticalScrollBar()->setValue(scrolled);
 }
 

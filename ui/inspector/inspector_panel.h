@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/measure/statistics.h"
-#include "ui/document/graph_selection.h"
+#include "ui/document/document.h"
 #include "ui/inspector/inspection.h"
 
 #include <QWidget>
@@ -22,8 +22,7 @@ public:
     /// The one chosen stays from item to item, wherever there is such a page.
     enum class Page : std::uint8_t { Summary, Values, Manual };
 
-    InspectorPanel(ViewSession& view, GraphSelection& selection, const Inspection& inspection,
-                   Activities& activities, Notices& notices);
+    InspectorPanel(Document& document, const Inspection& inspection);
 
     bool has(Page page) const;
     void turnTo(Page page);
@@ -42,6 +41,8 @@ private:
     void showSubject();
     void writeSummary();
 
+    const Revisions& revisions_;
+    OriginSession& origin_;
     ViewSession& view_;
     GraphSelection& selection_;
     const Inspection& inspection_;

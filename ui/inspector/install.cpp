@@ -12,14 +12,17 @@ using InspectorTab = InspectorPanel::Page;
 QWidget* makeInspector(Shell& shell, Document& document) {
     auto& inspection = document.add(
         new Inspection(document.revisions, document.view, document.activities, document.notices));
-    auto* panel = new InspectorPanel(document.view, document.selection, inspection, document.activities,
-                                     document.notices);
+    auto* panel = new InspectorPanel(document, inspection);
     QObject::connect(panel, &InspectorPanel::subjectChanged, &document, &Document::changed);
     QObject::connect(&inspection, &Inspection::choiceChanged, &document, &Document::changed);
     QObject::connect(panel, &InspectorPanel::overviewRequested, &shell, [&shell, &document] {
         document.part<OverviewPanel>().setScope(
             document.selection.hasNodes() ? OverviewPanel::Scope::Selection : OverviewPanel::Scope::Model);
         shell.docks().bringUp("overviewDock");
+    });
+    QObject::connect(&document.origin, &OriginSession::asked, panel, [&shell, panel] {
+        shell.docks().bringUp("inspectorDock");
+        panel->turnTo(InspectorTab::Summary);
     });
     const auto showProblems = [&shell] { shell.docks().bringUp("problemsDock"); };
     QObject::connect(panel, &InspectorPanel::problemsRequested, &shell, showProblems);
@@ -88,8 +91,8 @@ void installInspector(Shell& shell) {
     shell.addPanel({"inspectorDock", "Inspector", Side::UpperRight,
                     [&shell](Document& document) { return makeInspector(shell, document); }});
     shell.addPanel({"overviewDock", "Overview", Side::UpperRight, [](Document& document) {
-                        return new OverviewPanel(document.revisions, document.match, document.view,
-                                                 document.selection, document.part<Inspection>());
+                        return new OverviewPanel(document.match, document.view, document.selection,
+                                                 document.part<Inspection>());
                     }});
     shell.addPanel({"problemsDock", "Problems", Side::UpperRight, [](Document& document) {
                         return new ProblemsPanel(document.revisions, document.view, document.selection,

@@ -19,8 +19,9 @@ QString withoutLinks(const std::string& markdown) {
 QString entriesText(const QString& heading, const std::vector<Manual::Entry>& entries) {
     QString text = entries.empty() ? "" : "\n\n###### " + heading;
     for (const Manual::Entry& entry : entries)
-        text += "\n\n**" + toQt(entry.name) + "** *" + toQt(entry.kind) + "*\\\n" +
-                withoutLinks(entry.description).simplified();
+        text += "\n\n**" + toQt(entry.name) + "**" +
+                (entry.kind.empty() ? "" : " *" + toQt(entry.kind) + "*") +
+                (entry.description.empty() ? "" : "\\\n" + withoutLinks(entry.description).simplified());
     return text;
 }
 
@@ -68,10 +69,12 @@ void restyle(QTextDocument& document, const Theme& theme) {
 } // namespace
 
 void writeManual(QTextDocument& document, const Operator& op, const Manual& manual, const Theme& theme) {
-    QString text =
-        QString("# %1\n\n*%2, unchanged since opset %3%4*\n\n")
-            .arg(toQt(op.type), op.domain.empty() ? QString("ai.onnx") : toQt(op.domain),
-                 QString::number(manual.since), QString(manual.isDeprecated ? "; deprecated" : ""));
+    const QString version = manual.since == 0 ? QString("an operator of ONNX Runtime")
+                                              : QString("unchanged since opset %1%2")
+                                                    .arg(manual.since)
+                                                    .arg(manual.isDeprecated ? "; deprecated" : "");
+    QString text = QString("# %1\n\n*%2, %3*\n\n")
+                       .arg(toQt(op.type), op.domain.empty() ? QString("ai.onnx") : toQt(op.domain), version);
     if (!manual.caveat.empty())
         text += "**" + asSentence(manual.caveat) + "**\n\n";
     text += withoutLinks(manual.description) + entriesText("ATTRIBUTES", manual.attributes) +

@@ -1,13 +1,13 @@
 #include "ui/inspector/overview_panel.h"
 
+#include "core/report/cost_report.h"
 #include "ui/render/strings.h"
 #include "ui/widgets/looks.h"
 
+#include <QBoxLayout>
 #include <QCheckBox>
-#include <QGridLayout>
 #include <QHeaderView>
 #include <QPainter>
-#include <QScrollArea>
 #include <QStyledItemDelegate>
 #include <QTreeWidget>
 
@@ -68,6 +68,10 @@ QString shareText(double percent) {
     return QString::number(percent, 'f', 0) + "%";
 }
 
+QString tileText(const Amount& amount, Measure measure) {
+    return amount.known.isNumber() ? toQt(amountText(amount, unitOf(measure))) : "formula";
+}
+
 QString summaryOf(const Totals& totals) {
     QStringList lines;
     for (const Measure measure : allMeasures)
@@ -77,22 +81,21 @@ QString summaryOf(const Totals& totals) {
 
 } // namespace
 
-OverviewPanel::OverviewPanel(Revisions& revisions, MatchSession& match, ViewSession& view,
-                             GraphSelection& selection, Inspection& inspection)
-    : revisions_(revisions),
-      match_(match),
+OverviewPanel::OverviewPanel(MatchSession& match, ViewSession& view, GraphSelection& selection,
+                             Inspection& inspection)
+    : match_(match),
       view_(view),
       selection_(selection),
       inspection_(inspection),
       colours_(new QCheckBox("Colour graph")),
-      dimensions_(new QScrollArea),
+      formulas_(makeLabel("muted")),
       notice_(makeLabel("warning")),
       showGap_(makeButton("link", "showGap", "Show", "Go to the first node whose multiply-adds are unknown")),
       table_(makeCostTable()) {
-    dimensions_->setFrameShape(QFrame::NoFrame);
-    dimensions_->setWidgetResizable(true);
-    dimensions_->setFocusPolicy(Qt::NoFocus);
-    dimensions_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    formulas_->setObjectName("costFormulas");
+    formulas_->setWordWrap(true);
+    formulas_->setMinimumWidth(1);
+    formulas_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     notice_->setObjectName("costNotice");
     notice_->setWordWrap(true);
     notice_->setMinimumWidth(1);
@@ -104,7 +107,7 @@ OverviewPanel::OverviewPanel(Revisions& revisions, MatchSession& match, ViewSess
     top->setSpacing(6);
     top->addLayout(makeScopeRow());
     top->addLayout(makeTiles());
-    top->addWidget(dimensions_);
+    top->addWidget(formulas_);
     top->addLayout(noticeRow);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
@@ -117,7 +120,6 @@ OverviewPanel::OverviewPanel(Revisions& revisions, MatchSession& match, ViewSess
         selection_.choose(node);
         view_.reveal({node});
     });
-    connect(&revisions, &Revisions::changed, this, &OverviewPanel::listDimensions);
     connect(&inspection, &Inspection::costsChanged, this, &OverviewPanel::refresh);
     connect(&inspection, &Inspection::choiceChanged, this, &OverviewPanel::refresh);
     connect(&view, &ViewSession::themeChanged, this, &OverviewPanel::refresh);
@@ -157,7 +159,7 @@ QLayout* OverviewPanel::makeTiles() {
     constexpr std::array names{"parameters", "bytes", "multiplyAdds"};
     auto* row = new QHBoxLayout;
     row->setSpacing(4);
-    for (const Measure measure : allMeasures) {
+    for (const Measure measure : summedMeasures) {
         const auto place = static_cast<std::size_t>(measure);
         QToolButton* tile = tiles_.at(place) = makeButton("segment", names.at(place), {}, nameOf(measure));
         tile->setCheckable(true);
@@ -180,39 +182,6 @@ QLayout* OverviewPanel::makeTiles() {
     return row;
 }
 
-void OverviewPanel::listDimensions() {
-    auto* fields = new QWidget;
-    auto* grid = new QGridLayout(fields);
-    grid->setContentsMargins({});
-    grid->setVerticalSpacing(4);
-    const std::vector<std::string> names = freeDimensions(*revisions_.model());
-    constexpr std::size_t longestInPairs = 9;
-    const int across =
-        std::ranges::all_of(names, [](const auto& name) { return name.size() <= longestInPairs; }) ? 2 : 1;
-    for (int place = 0; const std::string& name : names) {
-        auto* input = new QLineEdit;
-        input->setObjectName("dimension");
-        input->setProperty("look", "value");
-        input->setPlaceholderText("size");
-        input->setAccessibleName("Size of " + shown(name));
-        input->setToolTip(plainToolTip("The size to assume for " + shown(name)));
-        input->setValidator(new QRegularExpressionValidator(QRegularExpression("[0-9]{0,9}"), input));
-        if (const auto given = revisions_.sizes().find(name); given != revisions_.sizes().end())
-            input->setText(QString::number(given->second));
-        connect(input, &QLineEdit::textEdited, this, [this, name](const QString& text) {
-            revisions_.setSize(name, text.isEmpty() ? std::nullopt
-                                                    : std::optional<std::int64_t>(text.toLongLong()));
-        });
-        grid->addWidget(makeLabel("muted", fontMetrics().elidedText(shown(name), Qt::ElideMiddle, 200)),
-                        place / across, 2 * (place % across));
-        grid->addWidget(input, place / across, 2 * (place % across) + 1);
-        ++place;
-    }
-    dimensions_->setWidget(fields);
-    dimensions_->setFixedHeight(std::min(fields->sizeHint().height(), 5 * fontMetrics().height()));
-    dimensions_->setHidden(names.empty());
-}
-
 void OverviewPanel::setScope(Scope scope) {
     scope_ = scope;
     refresh();
@@ -224,7 +193,7 @@ void OverviewPanel::showEvent(QShowEvent* /*event*/) {
 
 std::optional<Breakdown> OverviewPanel::breakDown(const Costs& costs) const {
     if (scope_ == Scope::Model)
-        return breakdownOf(costs);
+        return breakdownOf(costs, RowsBy::Type);
     std::vector<NodeId> nodes;
     if (scope_ == Scope::Selection)
         nodes = selection_.selectedNodes();
@@ -232,7 +201,7 @@ std::optional<Breakdown> OverviewPanel::breakDown(const Costs& costs) const {
         nodes = match_.pick()->nodes;
     else if (match_.answer())
         nodes = match_.answer()->nodes();
-    return nodes.empty() ? std::nullopt : std::optional(breakdownOf(costs, nodes));
+    return nodes.empty() ? std::nullopt : std::optional(breakdownOf(costs, nodes, RowsBy::Type));
 }
 
 void OverviewPanel::refresh() {
@@ -242,12 +211,12 @@ void OverviewPanel::refresh() {
     const std::optional<Breakdown> breakdown = costs != nullptr ? breakDown(*costs) : std::nullopt;
     for (std::size_t place = 0; place < scopes_.size(); ++place)
         scopes_[place]->setChecked(static_cast<Scope>(place) == scope_);
-    for (const Measure measure : allMeasures) {
+    for (const Measure measure : summedMeasures) {
         const auto place = static_cast<std::size_t>(measure);
         const QString exact = breakdown ? toQt(exactText(breakdown->all[measure])) : "none";
-        amounts_[place]->setText(breakdown ? toQt(amountText(breakdown->all[measure], measure)) : "–");
+        amounts_[place]->setText(breakdown ? tileText(breakdown->all[measure], measure) : "–");
         tiles_[place]->setChecked(measure == inspection_.measure());
-        tiles_[place]->setToolTip(nameOf(measure) + ": " + exact);
+        tiles_[place]->setToolTip(plainToolTip(nameOf(measure) + ": " + exact));
         tiles_[place]->setAccessibleDescription(exact);
     }
     colours_->setChecked(inspection_.colouredBy() != nullptr);
@@ -255,6 +224,7 @@ void OverviewPanel::refresh() {
     firstGap_ = {};
     setLook(notice_, breakdown ? "warning" : "muted");
     if (breakdown) {
+        showFormulas(breakdown->all);
         explainGaps(breakdown->all);
         fillTable(*breakdown);
     } else if (costs == nullptr) {
@@ -264,45 +234,57 @@ void OverviewPanel::refresh() {
                                                 : "Select nodes or groups to measure them.");
     }
     notice_->setHidden(notice_->text().isEmpty());
+    formulas_->setVisible(breakdown.has_value());
     showGap_->setHidden(!firstGap_);
 }
 
-void OverviewPanel::explainGaps(const Totals& totals) {
-    const bool lacksSizes =
-        !std::ranges::all_of(freeDimensions(*inspection_.costs()->model),
-                             [&](const std::string& name) { return revisions_.sizes().contains(name); });
-    const std::array reasons{"", lacksSizes ? " for want of the sizes above" : " of unknown shape",
-                             " of an unknown operator", " that may run any number of times"};
-    QStringList parts;
-    for (std::size_t gap = 1; gap < reasons.size(); ++gap) {
-        const auto& [count, first] = totals.gaps[gap];
-        if (count > 0)
-            parts << toQt(counted(count, "node")) + reasons[gap];
-        firstGap_ = firstGap_ ? firstGap_ : first;
+void OverviewPanel::showFormulas(const Totals& totals) {
+    constexpr qsizetype longest = 130;
+    QStringList lines;
+    for (const Measure measure : allMeasures) {
+        const QString text = toQt(amountText(totals[measure], unitOf(measure)));
+        if (measure == Measure::PeakBytes || !totals[measure].known.isNumber())
+            lines << nameOf(measure) + ": " + (text.size() > longest ? text.left(longest) + "…" : text);
     }
-    notice_->setText(parts.isEmpty() ? "" : "Multiply-adds leave out " + parts.join(", and ") + ".");
+    formulas_->setText(lines.join('\n'));
+    formulas_->setToolTip(plainToolTip(summaryOf(totals)));
+}
+
+void OverviewPanel::explainGaps(const Totals& totals) {
+    for (const auto& [count, first] : totals.gaps)
+        firstGap_ = firstGap_ ? firstGap_ : first;
+    notice_->setText(toQt(gapsText(totals)));
 }
 
 void OverviewPanel::fillTable(const Breakdown& breakdown) {
     const Measure measure = inspection_.measure();
-    std::vector<std::pair<std::string, Totals>> rows(breakdown.byType.begin(), breakdown.byType.end());
-    std::ranges::stable_sort(rows, std::greater<>(), [&](const auto& row) {
-        return std::tuple(row.second[measure].known, row.second[measure].unknownTerms, row.second.nodeCount);
+    std::vector<Breakdown::Row> rows = breakdown.rows;
+    std::ranges::stable_sort(rows, std::greater<>(), [&](const Breakdown::Row& row) {
+        return std::tuple(row.totals[measure].magnitude(), row.totals[measure].unknownTerms,
+                          row.totals.nodeCount);
     });
     const Theme& theme = view_.theme();
     const Amount& whole = breakdown.all[measure];
-    for (const auto& [type, totals] : rows) {
+    // Formulas have no shares, and need the room.
+    const bool hasFormulas = !whole.known.isNumber();
+    table_->setColumnHidden(BarColumn, hasFormulas);
+    table_->setColumnHidden(ShareColumn, hasFormulas);
+    table_->header()->setSectionResizeMode(TypeColumn, hasFormulas ? QHeaderView::ResizeToContents
+                                                                   : QHeaderView::Stretch);
+    table_->header()->setSectionResizeMode(AmountColumn, hasFormulas ? QHeaderView::Stretch
+                                                                     : QHeaderView::ResizeToContents);
+    for (const auto& [type, firstNode, totals] : rows) {
         const Amount& amount = totals[measure];
-        const bool isNothing = amount.known == 0 && amount.unknownTerms == 0;
-        const double share = amount.known > 0 ? amount.known / whole.known * 100 : 0;
-        const QString name = type.empty() ? "(unread weights)" : shown(type);
+        const bool isNothing = amount.isNothing();
+        const double share = amount.number() > 0 && !hasFormulas ? amount.number() / whole.number() * 100 : 0;
+        const QString name = firstNode ? shown(type) : "(unread weights)";
         // A share of a sum that is not known would mislead.
         const QString percent = share == 0 || whole.unknownTerms > 0 ? "" : shareText(share);
         auto* item = new QTreeWidgetItem(
             table_, QStringList{name, toQt(groupedDigits(totals.nodeCount)), "",
-                                isNothing ? "0" : toQt(amountText(amount, measure)), percent});
+                                isNothing ? "0" : toQt(amountText(amount, unitOf(measure))), percent});
         item->setData(BarColumn, LengthRole,
-                      amount.known > 0 ? amount.known / rows[0].second[measure].known : 0);
+                      share > 0 ? amount.number() / rows[0].totals[measure].number() : 0);
         item->setData(BarColumn, IsOpenRole, amount.unknownTerms > 0);
         for (int column = 0; column <= ShareColumn; ++column) {
             item->setToolTip(column, plainToolTip(name + "\n" + summaryOf(totals)));

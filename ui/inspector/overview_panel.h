@@ -7,7 +7,6 @@
 
 class QCheckBox;
 class QLabel;
-class QScrollArea;
 class QToolButton;
 class QTreeWidget;
 
@@ -20,8 +19,7 @@ class OverviewPanel : public QWidget {
 public:
     enum class Scope : std::uint8_t { Model, Selection, Match };
 
-    OverviewPanel(Revisions& revisions, MatchSession& match, ViewSession& view, GraphSelection& selection,
-                  Inspection& inspection);
+    OverviewPanel(MatchSession& match, ViewSession& view, GraphSelection& selection, Inspection& inspection);
 
     void setScope(Scope scope);
 
@@ -31,14 +29,13 @@ protected:
 private:
     QLayout* makeScopeRow();
     QLayout* makeTiles();
-    void listDimensions();
     /// Nothing where the scope is empty.
     std::optional<Breakdown> breakDown(const Costs& costs) const;
     void refresh();
+    void showFormulas(const Totals& totals);
     void explainGaps(const Totals& totals);
     void fillTable(const Breakdown& breakdown);
 
-    Revisions& revisions_;
     MatchSession& match_;
     ViewSession& view_;
     GraphSelection& selection_;
@@ -52,7 +49,8 @@ private:
     std::array<QToolButton*, 3> tiles_{};
     std::array<QLabel*, 3> amounts_{};
     QCheckBox* colours_;
-    QScrollArea* dimensions_;
+    /// The peak, and what is too long for a tile.
+    QLabel* formulas_;
     QLabel* notice_;
     QToolButton* showGap_;
     QTreeWidget* table_;

@@ -1,3 +1,4 @@
+#include "ui/outline/cost_columns.h"
 #include "ui/outline/find_field.h"
 #include "ui/outline/outline_panel.h"
 #include "ui/shell/shell.h"
@@ -11,6 +12,8 @@ void installOutline(Shell& shell) {
                                          [&shell](const QPoint& onScreen) {
                                              shell.commands().popUp({Context::Selection}, onScreen);
                                          });
+                        QObject::connect(outline, &OutlinePanel::visibilityChanged,
+                                         &document.add(new CostColumns(document)), &CostColumns::setWanted);
                         return outline;
                     }});
 

@@ -2,6 +2,7 @@
 
 #include <QContextMenuEvent>
 #include <QHeaderView>
+#include <QMenu>
 #include <QScopedValueRollback>
 
 namespace opscope {
@@ -13,14 +14,11 @@ OutlinePanel::OutlinePanel(ViewSession& view, GraphSelection& selection)
     setFrameShape(QFrame::NoFrame);
     setUniformRowHeights(true);
     setIndentation(14);
-    setHeaderHidden(true);
     // Scrolling to what is selected would open the groups around it.
     setAutoScroll(false);
     setModel(&selection.graph());
     setSelectionModel(&selection);
-    header()->setStretchLastSection(false);
-    header()->setSectionResizeMode(GraphModel::NameColumn, QHeaderView::Stretch);
-    header()->resizeSection(GraphModel::DetailColumn, 112);
+    setUpColumns();
 
     connect(model(), &QAbstractItemModel::modelReset, this, [this] {
         folding_ = {};
@@ -40,6 +38,57 @@ OutlinePanel::OutlinePanel(ViewSession& view, GraphSelection& selection)
     connect(this, &QTreeView::clicked, this, &OutlinePanel::revealCurrent);
 }
 
+void OutlinePanel::setUpColumns() {
+    QHeaderView& columns = *header();
+    columns.setStretchLastSection(false);
+    columns.setSectionsMovable(false);
+    columns.setMinimumSectionSize(40);
+    columns.setSortIndicatorClearable(true);
+    columns.setSortIndicator(-1, Qt::AscendingOrder);
+    setSortingEnabled(true);
+    setHorizontalScrollMode(ScrollPerPixel);
+    columns.resizeSection(GraphModel::DetailColumn, 96);
+    for (int column = GraphModel::FirstCostColumn; column < GraphModel::ColumnCount; ++column)
+        columns.resizeSection(column, columns.sectionSizeHint(column));
+    columns.hideSection(GraphModel::FirstCostColumn + static_cast<int>(Measure::Bytes));
+    columns.setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(&columns, &QWidget::customContextMenuRequested, this, &OutlinePanel::chooseColumns);
+    connect(&selection_.graph(), &GraphModel::costsChanged, viewport(), qOverload<>(&QWidget::update));
+}
+
+void OutlinePanel::chooseColumns(const QPoint& inHeader) {
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    for (int column = GraphModel::DetailColumn; column < GraphModel::ColumnCount; ++column) {
+        QAction* action =
+            menu->addAction(model()->headerData(column, Qt::Horizontal, Qt::ToolTipRole).toString());
+        action->setCheckable(true);
+        action->setChecked(!isColumnHidden(column));
+        connect(action, &QAction::toggled, this, [this, column](bool isShown) {
+            setColumnHidden(column, !isShown);
+            fitNameColumn();
+        });
+    }
+    menu->popup(header()->mapToGlobal(inHeader));
+}
+
+/// The names take the room that is left, but in a narrow panel the other columns scroll out of view first.
+void OutlinePanel::fitNameColumn() {
+    constexpr int narrowest = 150;
+    const int others = header()->length() - columnWidth(GraphModel::NameColumn);
+    setColumnWidth(GraphModel::NameColumn, std::max(viewport()->width() - others, narrowest));
+}
+
+void OutlinePanel::resizeEvent(QResizeEvent* event) {
+    QTreeView::resizeEvent(event);
+    fitNameColumn();
+}
+
+void OutlinePanel::hideEvent(QHideEvent* event) {
+    QTreeView::hideEvent(event);
+    emit visibilityChanged(false);
+}
+
 void OutlinePanel::contextMenuEvent(QContextMenuEvent* event) {
     if (event->reason() == QContextMenuEvent::Mouse)
         selection_.pointAt(selection_.graph().itemAt(indexAt(event->pos())));
@@ -48,6 +97,7 @@ void OutlinePanel::contextMenuEvent(QContextMenuEvent* event) {
 
 void OutlinePanel::showEvent(QShowEvent* event) {
     QTreeView::showEvent(event);
+    emit visibilityChanged(true);
     followFolding();
 }
 

@@ -7,7 +7,8 @@
 
 namespace opscope {
 
-/// The groups as a tree, open where the canvas has them open. Opening or closing one here does so there.
+/// The groups as a tree with their costs, open where the canvas has them open. Opening or closing one here
+/// does so there.
 class OutlinePanel : public QTreeView {
     Q_OBJECT
 
@@ -16,13 +17,19 @@ public:
 
 signals:
     void menuRequested(const QPoint& onScreen);
+    void visibilityChanged(bool isVisible);
 
 protected:
     void contextMenuEvent(QContextMenuEvent* event) override;
     void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
+    void setUpColumns();
+    void chooseColumns(const QPoint& inHeader);
+    void fitNameColumn();
     void followFolding();
     void setFolded(const QModelIndex& index, bool folded);
     void revealCurrent();

@@ -13,9 +13,9 @@ SimilarSession::SimilarSession(const Revisions& revisions, QuerySession& query, 
 }
 
 void SimilarSession::find(std::vector<NodeId> nodes) {
-    jobs_.start([this, revision = revisions_.current(), nodes = std::move(nodes),
+    jobs_.start([this, sized = revisions_.sizedModel(), nodes = std::move(nodes),
                  likeness = likeness_](const Job& job) {
-        job.post([this, nodes, text = similarQuery(*revision->model, nodes, likeness, job.control)] {
+        job.post([this, nodes, text = similarQuery(*sized, nodes, likeness, job.control)] {
             if (!text) {
                 emit notices_.failed(asSentence(text.error().message));
                 return;

@@ -4,8 +4,6 @@
 #include "ui/render/strings.h"
 #include "ui/render/typography.h"
 
-#include <QStringList>
-
 #include <algorithm>
 #include <cmath>
 
@@ -18,7 +16,7 @@ constexpr double nameRoom = 128;
 constexpr double titleRoom = 220;
 constexpr double detailRoom = 170;
 constexpr std::size_t mostRows = 8;
-constexpr std::size_t mostElementsShown = 4;
+constexpr double shapeRoom = 260;
 
 /// Widths come in steps, so that layers whose names differ by a digit get the same layout from the cache.
 double rounded(double width) {
@@ -29,9 +27,7 @@ double rounded(double width) {
 class Composer {
 public:
     explicit Composer(Composition& composition)
-        : composition_(composition),
-          model_(*composition.revision->model),
-          outline_(composition.revision->outline) {
+        : composition_(composition), model_(*composition.model), outline_(composition.revision->outline) {
         for (const auto& op : model_.operators) {
             families_.push_back(familyOf(*op));
             types_.push_back(shown(op->type));
@@ -84,11 +80,7 @@ private:
             return {name, toQt(counted(graph.nodes.size(), "node")) + " ›", index};
         }
         const Value& value = model_[row.value];
-        const std::optional<std::string> elements =
-            value.tensor ? elementsText(*value.tensor, mostElementsShown) : std::nullopt;
-        QString text = "from shapes";
-        if (value.isConstant)
-            text = toQt(elements ? "= " + *elements : shapeText(value.type));
+        const QString text = value.isConstant ? toQt(constantText(value)) : "from shapes";
         return {fonts_.head(TextStyle::Detail, toQt(inputLabel(node, row.slot)), nameRoom),
                 fonts_.head(TextStyle::Detail, text, detailRoom), index};
     }
@@ -193,22 +185,9 @@ private:
                 continue;
             Card& card = composition_.cards[box];
             const Value& first = model_[leaving[box].front()];
-            QStringList shapes;
-            bool single = true;
-            const ValueType* before = nullptr;
-            for (const ValueId id : leaving[box]) {
-                single = single && id == first.id;
-                const ValueType& type = model_[id].type;
-                const bool tellsSomething =
-                    type.shape &&
-                    (type.shape->empty() || std::ranges::any_of(*type.shape, &Dimension::known));
-                if (std::exchange(before, &type) != &type && shapes.size() < 3 &&
-                    !shapes.contains(tellsSomething ? toQt(shapeText(type)) : "?"))
-                    shapes.push_back(tellsSomething ? toQt(shapeText(type)) : "?");
-            }
-            if (composition_.style.showsShapes && shapes.size() < 3 && shapes != QStringList{"?"})
-                card.shape = fonts_.head(TextStyle::Detail, shapes.join(",  "), titleRoom);
-            card.shapeWidth = fonts_.width(TextStyle::Detail, card.shape);
+            const bool single = std::ranges::all_of(leaving[box], [&](ValueId id) { return id == first.id; });
+            if (composition_.style.showsShapes)
+                card.shape = shapeLabelOf(model_, leaving[box], fonts_, shapeRoom);
             const Box& source = diagram.boxes[box];
             card.stubText = source.group || (!single && source.node)
                                 ? card.title
@@ -221,13 +200,13 @@ private:
 
     Sketch::Box sketchOf(const Box& box, const Card& card) const {
         const bool topDown = composition_.style.flow == Flow::TopDown;
-        Size size{card.size.width(), card.size.height()};
+        Extent size{card.size.width(), card.size.height()};
         (topDown ? size.height : size.width) += box.runLength > 1 ? card::stackDepth : 0;
-        if (!card.shape.isEmpty() && topDown)
-            size = {std::max(size.width, rounded(card.shapeWidth)),
+        if (!card.shape.text.isEmpty() && topDown)
+            size = {std::max(size.width, rounded(card.shape.width)),
                     size.height + card::stem + card::lineHeight};
-        else if (!card.shape.isEmpty())
-            size.width += card::stem + card.shapeWidth + card::padding;
+        else if (!card.shape.text.isEmpty())
+            size.width += card::stem + card.shape.width + card::padding;
         const bool onlyShapes = box.node && outline_.isShapeArithmetic[box.node.index];
         constexpr double weightAside = 0.001;
         return {.size = size,
@@ -249,9 +228,11 @@ private:
 
 } // namespace
 
-std::shared_ptr<const Composition> compose(RevisionPtr revision, View view, Style style, NodeId urgent) {
+std::shared_ptr<const Composition> compose(RevisionPtr revision, View view, Style style, ModelPtr sized,
+                                           NodeId urgent) {
     auto composition = std::make_shared<Composition>();
     composition->diagram = diagramOf(*revision->model, revision->outline, view);
+    composition->model = sized ? std::move(sized) : revision->model;
     composition->revision = std::move(revision);
     composition->view = std::move(view);
     composition->style = style;

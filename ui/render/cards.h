@@ -4,6 +4,7 @@
 #include "core/layout/geometry.h"
 #include "ui/render/operator_family.h"
 #include "ui/render/revision.h"
+#include "ui/render/shape_label.h"
 
 #include <QSizeF>
 #include <QString>
@@ -52,17 +53,18 @@ struct Card {
     QString tally;
     std::vector<Line> lines;
     /// The shape of what leaves it, written on the wire.
-    QString shape;
+    ShapeLabel shape;
     /// What the stubs of its links say.
     QString stubText;
     QSizeF size;
-    double shapeWidth = 0;
     Family family = Family::Math;
 };
 
 /// A diagram with its text measured: all of a picture that does not depend on layout.
 struct Composition {
     RevisionPtr revision;
+    /// The revision's, at the sizes that the picture shows.
+    ModelPtr model;
     View view;
     Style style;
     Diagram diagram;
@@ -72,7 +74,8 @@ struct Composition {
     Sketch sketch;
 };
 
-/// Needs a QGuiApplication for its fonts, but not its thread.
-std::shared_ptr<const Composition> compose(RevisionPtr revision, View view, Style style, NodeId urgent = {});
+/// Needs a QGuiApplication for its fonts, but not its thread. `sized` is the revision's model at other sizes.
+std::shared_ptr<const Composition> compose(RevisionPtr revision, View view, Style style, ModelPtr sized = {},
+                                           NodeId urgent = {});
 
 } // namespace opscope

@@ -24,7 +24,9 @@ std::shared_ptr<const Highlight> Colouring::marks(const Model& model) const {
             both->layOver(*layer->marks, layer->dimsTheRest);
             all = std::move(both);
         } else if (layer->marks) {
-            all = layer->marks;
+            all = layer->marks->isAbout(model)
+                      ? layer->marks
+                      : std::make_shared<const Highlight>(layer->marks->about(model));
         }
     }
     return all ? all : std::make_shared<const Highlight>(model);
@@ -65,6 +67,37 @@ Layer layerOf(const Model& model, const NearMiss& miss) {
     auto marks = std::make_shared<Highlight>(model);
     marks->add(miss);
     return {"Near miss", {{"fits", Ink::Relay}, {"blocks it", Ink::Fault}}, std::move(marks), true};
+}
+
+Layer layerOf(const Model& model, const SizeOrigin& origin) {
+    auto marks = std::make_shared<Highlight>(model);
+    const Ink sourceInk = origin.isKnown ? Ink::Start : Ink::Fault;
+    marks->light(origin.nodes, Ink::Relay);
+    for (const SizeOrigin::Step& step : origin.steps) {
+        constexpr qsizetype longestBadge = 18;
+        const QString text = origin.isKnown ? shown(step.size) : "lost here";
+        const QString badge = text.size() > longestBadge ? text.left(longestBadge - 1) + "…" : text;
+        if (step.node) {
+            marks->ring(step.node, step.isSource ? sourceInk : Ink::End);
+            marks->badge(step.node, badge, step.isSource ? sourceInk : Ink::End);
+        } else if (model[step.value].isGraphInput) {
+            marks->lightInput(step.value, sourceInk);
+        } else {
+            // A constant is drawn as a row of the node that reads it.
+            for (const Use& use : model.uses[step.value.index]) {
+                if (std::ranges::count(origin.nodes, use.node) > 0 &&
+                    marks->mark(use.node).ink == Ink::Relay) {
+                    marks->ring(use.node, sourceInk);
+                    marks->badge(use.node, badge, sourceInk);
+                }
+            }
+        }
+    }
+    std::vector<LegendKey> keys{{origin.isKnown ? "makes it" : "loses it", sourceInk},
+                                {"hands it on", Ink::Relay}};
+    if (!std::ranges::all_of(origin.steps, &SizeOrigin::Step::isSource))
+        keys.push_back({"computes with it", Ink::End});
+    return {"Origin of a size", std::move(keys), std::move(marks), true};
 }
 
 } // namespace opscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/infer/origin.h"
 #include "ui/render/highlight.h"
 #include "ui/render/shading.h"
 
@@ -28,7 +29,7 @@ struct Layer {
 };
 
 /// From the bottom up. Those above Answer take its place while they are shown.
-enum class Priority : std::uint8_t { Quantity, Pins, Answer, Partition, Verdict, NearMiss, Step };
+enum class Priority : std::uint8_t { Quantity, Pins, Answer, Partition, Verdict, NearMiss, Step, Origin };
 
 /// The layers of a picture. Where two mark one node or edge, the higher one is seen.
 class Colouring {
@@ -52,5 +53,6 @@ std::vector<LegendKey> keysOf(const Answer& answer);
 /// With a pick, the rest of the answer is set aside.
 Layer layerOf(const Answer& answer, const std::optional<Pick>& pick = {});
 Layer layerOf(const Model& model, const NearMiss& miss);
+Layer layerOf(const Model& model, const SizeOrigin& origin);
 
 } // namespace opscope

@@ -59,7 +59,7 @@ std::size_t Figures::pageCount() const {
 }
 
 Result<ScenePtr> Figures::layOut(const View& view) {
-    const auto composition = compose(source_.revision, view, options_.style);
+    const auto composition = compose(source_.revision, view, options_.style, source_.sized);
     // In a series, progress is told by the page.
     const Control control = picks_.empty() ? control_ : Control{control_.stop};
     return source_.engine->layOut(composition->sketch, control).map([&](LayoutEngine::Outcome outcome) {

@@ -46,6 +46,8 @@ struct FigureSource {
     std::optional<Pick> pick;
     std::shared_ptr<const Trace> trace;
     QString queryText;
+    /// The revision's model at other sizes, if any.
+    ModelPtr sized;
 };
 
 /// The pages of one export. It is for one thread, and its calls block.

@@ -60,12 +60,22 @@ public:
     /// Nothing is lit yet. The model must outlive it.
     explicit Highlight(const Model& model);
 
+    bool isAbout(const Model& model) const { return model_ == &model; }
+    /// For the same model at other sizes.
+    Highlight about(const Model& model) const {
+        Highlight copy = *this;
+        copy.model_ = &model;
+        return copy;
+    }
+
     /// Lights nodes and the edges among them.
     void light(std::span<const NodeId> nodes, Ink ink, Emphasis emphasis = Emphasis::Lit,
                bool asGroup = false);
     /// Recolours a node alone, and leaves its edges as they are.
     void ring(NodeId node, Ink ink);
     void badge(NodeId node, QString text, Ink ink) { badges_.push_back({node, {}, std::move(text), ink}); }
+    /// Lights the box of a graph's input, and its edges to the nodes that are lit.
+    void lightInput(ValueId input, Ink ink);
 
     void add(const Walk& walk, Emphasis emphasis = Emphasis::Lit);
     void add(const Answer& answer, Emphasis emphasis = Emphasis::Lit);
@@ -89,6 +99,7 @@ public:
     const Mark& mark(NodeId node) const { return nodes_[node.index]; }
     const Mark& mark(NodeId producer, NodeId consumer) const;
     const std::vector<Badge>& badges() const { return badges_; }
+    const std::vector<std::pair<ValueId, Ink>>& litInputs() const { return litInputs_; }
     const Division& division() const { return division_; }
 
 private:
@@ -100,6 +111,7 @@ private:
     /// By entry of Model::producers, and one more that stays unlit.
     std::vector<Mark> edges_;
     std::vector<Badge> badges_;
+    std::vector<std::pair<ValueId, Ink>> litInputs_;
     Division division_;
     /// By node index: the last call of light() that had it.
     std::vector<std::uint32_t> litBy_;

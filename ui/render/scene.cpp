@@ -64,6 +64,24 @@ QRectF Scene::bounds() const {
     return inScene(geometry_.bounds);
 }
 
+QRectF Scene::shapeRect(std::uint32_t box) const {
+    const QRectF& rect = cardRect(box);
+    const Rect& room = geometry_.boxes[box];
+    const double stem = card::stem + (diagram().boxes[box].runLength > 1 ? card::stackDepth : 0);
+    return isTopDown() ? QRectF(room.x, rect.bottom() + stem, room.width, card::lineHeight)
+                       : QRectF(QPointF(rect.right() + stem, rect.top()),
+                                QPointF(room.x + room.width, rect.bottom()));
+}
+
+QRectF Scene::axisRect(std::uint32_t box, const ShapeLabel::Axis& axis) const {
+    const QPointF middle = shapeRect(box).center();
+    const double left = middle.x() - composition_->cards[box].shape.width / 2;
+    // A single digit is hard to hit, so each takes half of the signs beside it.
+    constexpr double halfSign = 3;
+    return {left + axis.left - halfSign, middle.y() - card::lineHeight / 2,
+            axis.right - axis.left + 2 * halfSign, card::lineHeight};
+}
+
 QRectF Scene::lineRect(const QRectF& card, std::size_t line) {
     return {card.left(),
             card.top() + card::headerHeight + card::bodyPadding +
@@ -175,6 +193,10 @@ Hit Scene::hitAt(const QPointF& point, double reach) const {
     for (const std::uint32_t box : boxesIn(spot)) {
         if (cardRect(box).contains(point))
             return hitInBox(box, point);
+        for (const ShapeLabel::Axis& axis : composition_->cards[box].shape.axes) {
+            if (axisRect(box, axis).contains(point))
+                return {.part = Hit::Part::Dimension, .index = box, .item = axis.value, .axis = axis.axis};
+        }
     }
     if (const std::vector<std::uint32_t> stubs = stubsIn(spot); !stubs.empty())
         return {Hit::Part::Stub, stubs.front(), edgeOf(geometry_.stubs[stubs.front()].link).value};

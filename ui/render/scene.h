@@ -9,7 +9,7 @@ namespace opscope {
 
 /// What lies under a point.
 struct Hit {
-    enum class Part : std::uint8_t { Nothing, Box, Stub, Wire, FrameTitle, Frame };
+    enum class Part : std::uint8_t { Nothing, Box, Stub, Wire, Dimension, FrameTitle, Frame };
 
     Part part = Part::Nothing;
     std::uint32_t index = noIndex;
@@ -18,6 +18,8 @@ struct Hit {
     bool isToggle = false;
     /// The body or function that it leads into.
     GraphId graph;
+    /// Of the value, for a dimension that is written on a wire.
+    std::size_t axis = 0;
 
     bool operator==(const Hit&) const = default;
 };
@@ -29,13 +31,17 @@ public:
 
     const Composition& composition() const { return *composition_; }
     const Diagram& diagram() const { return composition_->diagram; }
-    const Model& model() const { return *composition_->revision->model; }
+    const Model& model() const { return *composition_->model; }
     const Geometry& geometry() const { return geometry_; }
     bool isTopDown() const { return composition_->style.flow == Flow::TopDown; }
     QRectF bounds() const;
 
     /// Without the shape written after it. Null for a box that is not placed yet.
     const QRectF& cardRect(std::uint32_t box) const { return cardRects_[box]; }
+    /// Where that shape is written, in the middle.
+    QRectF shapeRect(std::uint32_t box) const;
+    /// Of one of its dimensions.
+    QRectF axisRect(std::uint32_t box, const ShapeLabel::Axis& axis) const;
     static QRectF lineRect(const QRectF& card, std::size_t line);
     QRectF frameRect(std::uint32_t frame) const;
     QRectF stubRect(std::uint32_t stub) const;

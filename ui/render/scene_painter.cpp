@@ -363,22 +363,18 @@ void ScenePainter::paintValue(std::uint32_t box, Emphasis emphasis) {
 /// The shape interrupts the wire, just after the card.
 void ScenePainter::paintShape(std::uint32_t box, const Overlay::Mark& mark) {
     const Card& card = scene_.composition().cards[box];
-    if (card.shape.isEmpty())
+    if (card.shape.text.isEmpty())
         return;
     const QRectF& rect = scene_.cardRect(box);
-    const double stem = card::stem + (scene_.diagram().boxes[box].runLength > 1 ? card::stackDepth : 0);
-    const Rect& room = scene_.geometry().boxes[box];
-    const QRectF label =
-        scene_.isTopDown()
-            ? QRectF(room.x, rect.bottom() + stem, room.width, card::lineHeight)
-            : QRectF(QPointF(rect.right() + stem, rect.top()), QPointF(room.x + room.width, rect.bottom()));
+    const QRectF label = scene_.shapeRect(box);
     const QRectF& stop = showsDetails_ ? label : QRectF(label.bottomRight(), QSizeF(0, 0));
     painter_.setPen(pen(wireColor(mark), mark.emphasis == Emphasis::Lit ? litWireWidth : wireWidth));
     if (scene_.isTopDown())
         painter_.drawLine(QLineF(rect.center().x(), rect.bottom(), rect.center().x(), stop.top()));
     else
         painter_.drawLine(QLineF(rect.right(), rect.center().y(), stop.left(), rect.center().y()));
-    addText(TextStyle::Detail, faded(theme_.mutedText, mark.emphasis), label, Qt::AlignHCenter, card.shape);
+    addText(TextStyle::Detail, faded(theme_.mutedText, mark.emphasis), label, Qt::AlignHCenter,
+            card.shape.text);
 }
 
 } // namespace opscope

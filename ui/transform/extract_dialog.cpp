@@ -48,6 +48,7 @@ ExtractDialog::ExtractDialog(Document& document, QWidget* parent)
         connect(option, &QCheckBox::toggled, this, &ExtractDialog::refresh);
     connect(ports_, &RowsModel::edited, this, &ExtractDialog::stateType, Qt::QueuedConnection);
     connect(&document.view, &ViewSession::overlayChanged, this, &ExtractDialog::refresh);
+    connect(&document.revisions, &Revisions::sizesChanged, this, &ExtractDialog::refresh);
     connect(&document.selection, &GraphSelection::changed, this, &ExtractDialog::refresh);
     connect(&document.revisions, &Revisions::aboutToChange, this, [this] {
         stated_.clear();
@@ -145,7 +146,7 @@ void ExtractDialog::refresh() {
         setNotice(*notice_, {});
         return;
     }
-    jobs_.start([this, model = document_.revisions.model(), nodes = std::move(nodes),
+    jobs_.start([this, model = document_.revisions.sizedModel(), nodes = std::move(nodes),
                  options = ExtractionPlanOptions{
                      {between_->isChecked(), toInputs_->isChecked(), {}}, stated_, true}](const Job& job) {
         const auto share = [](ExtractionPlan plan) {
@@ -173,7 +174,11 @@ void ExtractDialog::showPreview(const Result<std::shared_ptr<const ExtractionPla
     std::vector<RowsModel::Row> rows;
     for (const auto& [role, ports] : {std::pair("Input", &submodel.inputs), {"Output", &submodel.outputs}}) {
         for (const Port& port : *ports) {
-            rows.push_back({{role, shown(port.name), toQt(spellValueType(port.type))}, {port.value}, {}, {}});
+            rows.push_back({{role, shown(port.name),
+                             port.type.dtype().empty() ? "unknown" : toQt(spellValueType(port.type))},
+                            {port.value},
+                            {},
+                            {}});
             if (preview_->openPorts.contains(port.name))
                 rows.back().editable = isOpenPort(port) ? theme.warning : theme.accent;
         }
@@ -190,12 +195,15 @@ void ExtractDialog::showPreview(const Result<std::shared_ptr<const ExtractionPla
     const std::vector<std::string>& absent = preview_->footprint->absentWeights;
     if (!absent.empty())
         notes.insert(notes.begin(), absentWeightsWarning(absent) + ", without which the model does not run");
+    const std::vector<std::string> untyped = untypedValues(submodel.blueprint);
+    if (!untyped.empty())
+        notes.insert(notes.begin(), untypedNotice(untyped));
     const bool asks =
         std::ranges::any_of(submodel.inputs, isOpenPort) || std::ranges::any_of(submodel.outputs, isOpenPort);
     setNotice(*notice_, asSentences(notes, "\n") +
                             (asks ? "\nClick a coloured type to state it, as in float32[batch,3,?]." : ""));
     save_->setText(absent.empty() ? "&Extract…" : "&Extract Without Weights…");
-    save_->setEnabled(true);
+    save_->setEnabled(untyped.empty());
 }
 
 void ExtractDialog::stateType(int row, const QString& text) {
@@ -203,7 +211,7 @@ void ExtractDialog::stateType(int row, const QString& text) {
         return;
     const std::string name =
         preview_->submodel.blueprint.nameOf(std::get<ValueId>(ports_->row(row).items.front()));
-    if (text.trimmed().isEmpty()) {
+    if (text.trimmed().isEmpty() || text == "unknown") {
         stated_.erase(name);
     } else if (const Result<ValueType> type = parseValueType(text.toStdString())) {
         stated_[name] = *type;

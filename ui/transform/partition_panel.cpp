@@ -4,6 +4,7 @@
 #include "core/query/printer.h"
 #include "ui/render/strings.h"
 #include "ui/transform/partition_tables.h"
+#include "ui/transform/types_dialog.h"
 #include "ui/widgets/file_choice.h"
 #include "ui/widgets/looks.h"
 #include "ui/widgets/question.h"
@@ -227,6 +228,9 @@ void PartitionPanel::saveRules() {
 }
 
 void PartitionPanel::saveParts() {
+    if (const std::vector<std::string> untyped = partition_.plan()->partition.untypedPorts();
+        !untyped.empty())
+        return askForTypes(this, untyped, [this](const StatedTypes& types) { partition_.stateTypes(types); });
     const auto saveTo = [this, plan = partition_.plan()](const QString& folder) {
         writer_.save(
             [=](const Control& control) {
@@ -282,7 +286,12 @@ void PartitionPanel::showPlan() {
         setNotice(*notice_, partition_.fault(), true);
         return;
     }
-    const QString all = asSentences(plan->warnings, "\n");
+    std::vector<std::string> notes = plan->warnings;
+    const std::vector<std::string> untyped = plan->partition.untypedPorts();
+    if (!untyped.empty())
+        notes.insert(notes.begin(), untypedNotice(untyped));
+    saveParts_->setText(untyped.empty() ? "Save Parts…" : "State Types…");
+    const QString all = asSentences(notes, "\n");
     constexpr int longest = 220;
     setNotice(*notice_, all.size() > longest ? all.left(longest) + "…" : all);
     notice_->setToolTip(plainToolTip(all));

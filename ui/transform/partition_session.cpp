@@ -8,8 +8,18 @@
 namespace opscope {
 namespace {
 
-Result<PartitionSession::Plan> planFor(const ModelPtr& model, const PartFile& rules, const Control& control) {
+Result<PartitionSession::Plan> planFor(const ModelPtr& model, const PartFile& rules, const StatedTypes& types,
+                                       const Control& control) {
     WithWarnings<PartitionPlan> made = planPartition(model, rules, {}, control);
+    // Other rules may have moved the cuts since a type was stated.
+    PartitionPlanOptions options;
+    for (const std::string& name :
+         made.result ? made.result->partition.untypedPorts() : std::vector<std::string>()) {
+        if (types.contains(name))
+            options.types.insert(*types.find(name));
+    }
+    if (!options.types.empty())
+        made = planPartition(model, rules, options, control);
     if (!made.result)
         return errorOf(made.result);
     Layer colours = layerOf(made.result->partition);
@@ -20,7 +30,11 @@ Result<PartitionSession::Plan> planFor(const ModelPtr& model, const PartFile& ru
 
 PartitionSession::PartitionSession(const Revisions& revisions, ViewSession& view)
     : revisions_(revisions), view_(view) {
-    connect(&revisions, &Revisions::aboutToChange, this, [this] { plan_.reset(); });
+    connect(&revisions, &Revisions::aboutToChange, this, [this] {
+        plan_.reset();
+        types_.clear();
+    });
+    connect(&revisions, &Revisions::sizesChanged, this, &PartitionSession::run);
     connect(&revisions, &Revisions::changed, this, &PartitionSession::run);
     connect(&jobs_, &JobRunner::busyChanged, this, [this] {
         if (isActive_ && !jobs_.busy() && !plan_ && fault_.isEmpty()) {
@@ -86,15 +100,24 @@ void PartitionSession::addRule(PartFile::Rule rule) {
     setRules(std::move(changed));
 }
 
+void PartitionSession::stateTypes(const StatedTypes& types) {
+    for (const auto& [name, type] : types)
+        types_.insert_or_assign(name, type);
+    run();
+}
+
 void PartitionSession::run() {
     plan_.reset();
     fault_.clear();
     if (isActive_ && revisions_.current()) {
-        jobs_.start([this, model = revisions_.model(), rules = rules_](const Job& job) {
-            Result<Plan> made = planFor(model, rules, job.control);
+        jobs_.start([this, model = revisions_.sizedModel(), rules = rules_, types = types_](const Job& job) {
+            Result<Plan> made = planFor(model, rules, types, job.control);
             job.post([this, fault = made ? QString() : asSentence(made.error().message),
                       plan = made ? std::make_shared<const Plan>(std::move(*made)) : nullptr] {
                 plan_ = plan;
+                // A type that is at fault has to be asked for again.
+                if (!plan)
+                    types_.clear();
                 fault_ = fault;
                 view_.show(Priority::Partition, plan ? std::optional(plan->colours) : std::nullopt);
                 emit planChanged();

@@ -36,6 +36,9 @@ public:
     /// It takes the place of an earlier rule about the same.
     void addRule(PartFile::Rule rule);
 
+    /// For tensors that cross and whose types cannot be inferred. They last as long as the revision.
+    void stateTypes(const StatedTypes& types);
+
     JobRunner& jobs() { return jobs_; }
 
 signals:
@@ -52,6 +55,7 @@ private:
     const PartFile blank_{{"cpu", "npu"}, "cpu", PartFile::Table::Opcode, {}};
     PartFile rules_ = blank_;
     PartFile stored_;
+    StatedTypes types_;
     std::shared_ptr<const Plan> plan_;
     QString fault_;
     bool isActive_ = false;

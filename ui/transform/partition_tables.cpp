@@ -54,7 +54,7 @@ std::vector<RowsModel::Row> crossingRows(const Partition& partition, const Theme
             toQt(typeText(crossing.tensor.type) + "\nRead by " + counted(crossing.to.size(), "part")) + ": " +
             readers.join(", ") + (crossing.to.size() > mostReaders ? ", …" : "");
         const ValueType& type = crossing.tensor.type;
-        const std::optional<std::uint64_t> bytes = crossing.tensor.isAssumed ? std::nullopt : byteCount(type);
+        const std::optional<std::uint64_t> bytes = byteCount(type);
         const QString size = toQt(bytes ? sizeText(*bytes) : (type.shape ? shapeText(type) : "unknown"));
         constexpr int longestSize = 14;
         rows.push_back({{shown(crossing.tensor.name), route,

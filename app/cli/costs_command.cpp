@@ -1,0 +1,74 @@
+#include "app/cli/query_options.h"
+#include "app/cli/subcommand.h"
+#include "core/report/cost_report.h"
+
+namespace opscope {
+namespace {
+
+constexpr const char* costsExamples = R"(Examples:
+  opscope costs model.onnx
+  opscope costs model.onnx --dim batch=1 --dim seq=128 --by scope --csv
+  opscope costs model.onnx -p attention --json
+
+Exit status: 0 done, 1 the query matches nothing, 2 an error.)";
+
+struct CostsArguments {
+    std::string model;
+    QueryOptions query;
+    SizeOptions sizes;
+    std::string by = "type";
+    bool json = false;
+    bool csv = false;
+};
+
+void addCostsOptions(CLI::App& command, CostsArguments& options) {
+    command.add_option("MODEL", options.model, "An ONNX file")->required();
+    addQueryOptions(command, options.query);
+    addSizeOptions(command, options.sizes);
+    command.add_option("--by", options.by, "What each row sums (default: type)")
+        ->transform(CLI::IsMember({"type", "scope", "node"}, CLI::ignore_case))
+        ->option_text("type|scope|node");
+    CLI::Option* json = command.add_flag("--json", options.json, "One JSON object on one line");
+    command.add_flag("--csv", options.csv, "The rows as a table")->excludes(json)->option_text(" ");
+    json->option_text(" ");
+}
+
+Report measureModel(const CostsArguments& options) {
+    Report report;
+    const Result<GivenQuery> query = options.query.given() ? resolveQuery(options.query) : GivenQuery();
+    if (!query)
+        return report.fail(query.error().message);
+    const ModelPtr model = report.load(options.model, options.sizes);
+    const std::optional<Matched> matched =
+        model && options.query.given() ? matchAndReport(model, *query, report) : std::nullopt;
+    if (report.status == ExitStatus::Error)
+        return report;
+    if (report.status == ExitStatus::NothingFound)
+        report.warn("nothing matches");
+
+    const RowsBy by =
+        options.by == "type" ? RowsBy::Type : (options.by == "scope" ? RowsBy::Scope : RowsBy::Node);
+    const Costs costs = costsOf(model).value();
+    Breakdown breakdown = matched ? breakdownOf(costs, matched->answer->nodes(), by) : breakdownOf(costs, by);
+    // The nodes that the search did not reach are missing from each sum.
+    for (Amount& amount : breakdown.all.amounts)
+        amount.unknownTerms += matched && !matched->answer->complete() ? 1 : 0;
+    report.output = options.json ? costsJson(*model, breakdown, by) + '\n'
+                                 : (options.csv ? costsCsv : costsText)(*model, breakdown, by);
+    return report;
+}
+
+ExitStatus runCosts(const CostsArguments& options) {
+    return measureModel(options).print();
+}
+
+const Subcommand costsCommand({.place = 14,
+                               .name = "costs",
+                               .summary = "Add up parameters, multiply-adds and memory",
+                               .typicalUse = "opscope costs model.onnx --by scope",
+                               .examples = costsExamples},
+                              addCostsOptions, runCosts);
+
+} // namespace
+
+} // namespace opscope

@@ -1,0 +1,1 @@
+opscope_library(algebra PUBLIC opscope::base)

@@ -1,0 +1,254 @@
+#include "core/infer/pass.h"
+
+#include "core/algebra/size_text.h"
+#include "core/base/limits.h"
+#include "core/base/text.h"
+#include "core/graph/display.h"
+#include "core/graph/nesting.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace opscope {
+namespace {
+
+constexpr const char* tooLong = "the expression for it grew too long";
+
+/// Keeps what a rule has made within the limits, so that no later step takes long.
+void trim(Application& in, Fact& fact) {
+    if (fact.shape && fact.shape->size() > limits::inferredRank) {
+        in.unknownBecause(fmt::format("it has more than {} axes", limits::inferredRank));
+        fact = {.element = fact.element, .container = fact.container};
+    }
+    for (Size& size : fact.shape ? std::span(*fact.shape) : std::span<Size>()) {
+        if (size.known() && isAtLeast(-1, size))
+            throw Misfit("it would give a size of " + textOf(size));
+        if (size.isExpression())
+            size = size.length() > limits::expressionLength ? in.unknownBecause(tooLong) : size.atLeast(0);
+    }
+    const auto isTooLong = [](const Element& element) {
+        return element.whole.length() + element.divisor.length() > limits::expressionLength;
+    };
+    const bool checksElements = fact.elements && fact.elements.use_count() == 1;
+    if ((checksElements && std::ranges::any_of(*fact.elements, isTooLong)) ||
+        (fact.ramp && isTooLong({fact.ramp->first, fact.ramp->step}))) {
+        in.unknownBecause(tooLong);
+        fact = fact.typeOnly();
+    }
+}
+
+std::string withInputShapes(const Application& in, std::string message) {
+    constexpr std::size_t mostShown = 3;
+    std::vector<std::string> shapes;
+    for (std::size_t slot = 0; slot < std::min(in.inputs.size(), mostShown); ++slot) {
+        if (in.has(slot) && in.input(slot).shape && in.input(slot).shape->size() <= limits::inferredRank)
+            shapes.push_back(
+                fmt::format("{} is {}", inputLabel(in.node, slot), shapeText(typeOf(in.input(slot)))));
+    }
+    return shapes.empty() ? message : fmt::format("{} (input {})", message, fmt::join(shapes, ", "));
+}
+
+} // namespace
+
+Pass::Pass(const Model& model, const Inference& inference, const Control& control, PassObserver* observer)
+    : model_(model),
+      given_(inference.given),
+      control_(control),
+      observer_(observer),
+      inputs_(model, inference, ledger_),
+      hints_(model, inference, inputs_, ledger_),
+      probe_(model, control),
+      plans_(model.operators.size()),
+      facts_(model.values.size()),
+      isAbsent_(model.values.size()),
+      wasEntered_(model.graphs.size()),
+      visitsLeft_(model.nodes.size() + limits::nodes) {
+    // Each Application points into it.
+    calls_.reserve(2 * limits::bodyNesting + 2);
+    for (const auto& op : model.operators)
+        plans_[op->index].rule = ruleFor(*op);
+}
+
+Result<void> Pass::run() {
+    if (const Result<void> named = inputs_.checkNames(); !named)
+        return named;
+    for (const Value& value : model_.values) {
+        if (value.outer)
+            continue;
+        if (value.tensor)
+            facts_[value.id.index] = factOf(*value.tensor);
+        else if (value.isGraphInput && value.graph == mainGraphId)
+            facts_[value.id.index] = inputFactOf(value.id);
+        else if (!value.producer && !value.isGraphInput)
+            hints_.apply(value, facts_[value.id.index]);
+    }
+    runNodes(model_.mainGraph());
+    runUncalledFunctions();
+    return control_.stopped() ? cancelled() : Result<void>();
+}
+
+void Pass::runUncalledFunctions() {
+    observer_ = nullptr;
+    ledger_.reach = Ledger::Reach::Never;
+    isInUncalledFunction_ = true;
+    for (const Graph& graph : model_.graphs) {
+        if (graph.isFunction && !wasEntered_[graph.id.index])
+            enter(graph, std::vector<std::optional<Fact>>(graph.inputs.size(), Fact()));
+    }
+}
+
+const Fact& Pass::finalFactOf(const Value& value) const {
+    static const Fact nothing;
+    if (value.graph == mainGraphId)
+        return facts_[value.id.index];
+    if (skippedGraphs_)
+        return nothing;
+    if (!model_[outermostGraph(model_, value.graph)].isFunction)
+        return facts_[value.id.index];
+    const auto found = overAllCalls_.find(value.id);
+    return found == overAllCalls_.end() ? nothing : found->second;
+}
+
+Fact& Pass::factAt(ValueId value) {
+    return facts_[definitionOf(model_, value).index];
+}
+
+void Pass::assign(ValueId value, Fact fact) {
+    facts_[value.index] = std::move(fact);
+    const auto isChosen = [&](NodeId call) {
+        const auto chosen = given_.calls.find(model_[call].op->function);
+        return chosen == given_.calls.end() || chosen->second == call;
+    };
+    if (isTrial_ || (calls_.empty() && !isInUncalledFunction_) || !std::ranges::all_of(calls_, isChosen))
+        return;
+    if (const auto [entry, isNew] = overAllCalls_.try_emplace(value, facts_[value.index].typeOnly()); !isNew)
+        entry->second = commonFact(entry->second, facts_[value.index]);
+}
+
+void Pass::runNodes(const Graph& graph) {
+    for (std::size_t done = 0; const NodeId id : graph.sorted) {
+        if (graph.id == mainGraphId && done++ % 1024 == 0)
+            control_.report("Inferring shapes",
+                            static_cast<double>(done) / static_cast<double>(graph.sorted.size()));
+        if (control_.stopped())
+            return;
+        runNode(model_[id]);
+    }
+}
+
+void Pass::runNode(const Node& node) {
+    const bool isPlainConstant =
+        node.op->isConstant && node.outputs.size() == 1 && node.outputs[0] && model_[node.outputs[0]].tensor;
+    if (isPlainConstant && observer_ == nullptr)
+        return;
+    OperatorPlan& plan = plans_[node.op->index];
+    if (!plan.opset)
+        plan.opset = opsetIn(model_, node.graph, node.domain()).value_or(newestRuledOpset);
+    Application in(model_, node, calls_, ledger_);
+    // The operators that ONNX Runtime has taken over from ONNX behave as in the newest opset.
+    in.opset = node.domain().empty() ? *plan.opset : newestRuledOpset;
+    in.inputs.reserve(node.ownInputCount);
+    bool isFromData = false;
+    for (const ValueId input : std::span(node.inputs).first(node.ownInputCount)) {
+        in.inputs.push_back(input && !isAbsent_[definitionOf(model_, input).index] ? &factAt(input)
+                                                                                   : nullptr);
+        isFromData = isFromData || (in.inputs.back() != nullptr && in.inputs.back()->isFromData);
+    }
+    in.outputs.resize(node.outputs.size(), {.isFromData = isFromData});
+    if (observer_ != nullptr)
+        observer_->beforeNode(in);
+    if (isPlainConstant)
+        in.output() = factAt(node.outputs[0]);
+    else
+        infer(in, plan.rule);
+    in.outputs.resize(node.outputs.size());
+    for (std::size_t slot = 0; slot < node.outputs.size(); ++slot) {
+        if (node.outputs[slot] && !isPlainConstant)
+            hints_.apply(model_[node.outputs[slot]], in.outputs[slot]);
+    }
+    if (observer_ != nullptr)
+        observer_->afterNode(in);
+    for (std::size_t slot = 0; slot < node.outputs.size(); ++slot) {
+        if (node.outputs[slot] && !isPlainConstant)
+            assign(node.outputs[slot], std::move(in.outputs[slot]));
+    }
+}
+
+void Pass::infer(Application& in, const ShapeRule* rule) {
+    try {
+        if (in.node.op->function || !in.node.bodies.empty())
+            runBodies(in);
+        else if (rule != nullptr)
+            applyRule(*rule, in);
+        else if (in.node.op->schemaVersion > 0)
+            askOnnx(in);
+        else
+            in.unknownBecause("Opscope has no rule for this operator, and ONNX no schema");
+        for (Fact& output : in.outputs)
+            trim(in, output);
+        noteUseOfDefaults(in);
+    } catch (const Misfit& misfit) {
+        in.unknownBecause(misfit.what());
+        ledger_.note({ShapeFault::Kind::Misfit, in.node.id, {}, withInputShapes(in, misfit.what())});
+        for (Fact& output : in.outputs)
+            output = {.element = output.element, .container = output.container};
+    }
+}
+
+void Pass::noteUseOfDefaults(const Application& in) {
+    for (std::size_t slot = 0; slot < in.inputs.size() && model_.irVersion >= firstIrWithPlainWeights;
+         ++slot) {
+        if (in.has(slot) && in.input(slot).elements &&
+            model_[definitionOf(model_, in.node.inputs[slot])].isOverridable)
+            ledger_.assume("The initializers that are also inputs keep their stored values.");
+    }
+}
+
+void Pass::askOnnx(Application& in) {
+    constexpr int mostUnanswered = 12;
+    for (std::size_t slot = 0; slot < in.inputs.size(); ++slot) {
+        // ONNX takes an input without a type for one that is left out.
+        if (in.has(slot) && typeOf(in.input(slot)).dtype().empty()) {
+            in.unrankedInput = slot;
+            return;
+        }
+    }
+    const auto isLeftToCall = [](const Attribute& attribute) {
+        return std::holds_alternative<Attribute::Reference>(attribute.data);
+    };
+    in.unknownBecause("ONNX's inference does not tell it");
+    if (unansweredQuestions_ >= mostUnanswered ||
+        (calls_.empty() && std::ranges::any_of(in.node.attributes, isLeftToCall)))
+        return;
+    const NodeProbe::Types types = probe_.infer(in.node, in.inputs, calls_);
+    if (!types && types.error().kind == Error::Kind::Failed)
+        throw Misfit(types.error().message);
+    if (!types) {
+        ++unansweredQuestions_;
+        cutShort(fmt::format("at {}, {}, so some shapes are unknown", model_.mention(in.node.id),
+                             types.error().message));
+        return;
+    }
+    const auto sizeOfInputs = [&](std::string_view name) {
+        for (const Fact* input : in.inputs) {
+            for (const Size& size : input != nullptr ? input->shape.value_or(Sizes()) : Sizes()) {
+                if (size.isExpression() && textOf(size) == name)
+                    return size;
+            }
+        }
+        return Size();
+    };
+    for (std::size_t slot = 0; slot < in.outputs.size(); ++slot) {
+        const bool isFromData = in.outputs[slot].isFromData;
+        in.outputs[slot] = factOf(types->at(slot), sizeOfInputs);
+        in.outputs[slot].isFromData = isFromData;
+    }
+}
+
+void Pass::cutShort(std::string reason) {
+    if (whyCutShort_.empty())
+        whyCutShort_ = std::move(reason);
+}
+
+} // namespace opscope

@@ -1,0 +1,1 @@
+opscope_library(rules PUBLIC opscope::algebra opscope::graph PRIVATE opscope::re2)

@@ -1,0 +1,134 @@
+#include "ui/render/shape_label.h"
+
+#include "core/graph/display.h"
+#include "ui/render/strings.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+
+namespace opscope {
+namespace {
+
+bool tellsShape(const ValueType& type) {
+    return type.shape && (type.shape->empty() || std::ranges::any_of(*type.shape, &Dimension::known));
+}
+
+/// Takes a few letters off, and keeps the bracket that closes it.
+QString shortened(const QString& text) {
+    const QString end = text.startsWith('(') && text.endsWith(')') ? "…)" : "…";
+    return text.left(text.size() - end.size() - 2).trimmed() + end;
+}
+
+/// A part of a label: a dimension, or what stands before one.
+struct LabelPart {
+    QString text;
+    ValueId value;
+    std::size_t axis = 0;
+    bool isExpression = false;
+};
+
+void addParts(const Model& model, const Value& value, std::vector<LabelPart>& parts) {
+    const std::optional<Shape>& shape = value.type.shape;
+    if (showsElementType(model, value))
+        parts.push_back({toQt(value.type.dtype()) + (value.type.container.empty() ? " " : "")});
+    if (!value.type.container.empty())
+        return;
+    if (!shape || shape->empty())
+        parts.push_back(shape ? LabelPart{"scalar"} : LabelPart{"?", value.id});
+    for (std::size_t axis = 0; shape && axis < shape->size(); ++axis) {
+        if (axis > 0)
+            parts.push_back({"×"});
+        // Alone after a type, a sum would read as part of that.
+        parts.push_back(
+            {toQt(dimensionText((*shape)[axis], shape->size() == 1 && !showsElementType(model, value))),
+             value.id, axis, (*shape)[axis].size < 0});
+    }
+}
+
+void shortenToFit(std::vector<LabelPart>& parts, const Typography& fonts, double room) {
+    constexpr qsizetype shortest = 8;
+    constexpr qsizetype longest = 40;
+    const auto widthOf = [&](const LabelPart& part) { return fonts.width(TextStyle::Detail, part.text); };
+    double width = 0;
+    for (LabelPart& part : parts) {
+        if (part.isExpression && part.text.size() > longest)
+            part.text = shortened(part.text.left(longest) + part.text.back());
+        width += widthOf(part);
+    }
+    while (width > room) {
+        LabelPart& widest = *std::ranges::max_element(
+            parts, {}, [](const LabelPart& part) { return part.isExpression ? part.text.size() : 0; });
+        if (!widest.isExpression || widest.text.size() <= shortest)
+            return;
+        width -= widthOf(widest);
+        widest.text = shortened(widest.text);
+        width += widthOf(widest);
+    }
+}
+
+} // namespace
+
+bool showsElementType(const Model& model, const Value& value) {
+    if (value.type.element != ElementType::Float32)
+        return !value.type.dtype().empty();
+    if (!value.producer || model[value.producer].ownInputCount == 0 || !model[value.producer].inputs.front())
+        return false;
+    const ElementType before = model[model[value.producer].inputs.front()].type.element;
+    return before != ElementType::Unknown && before != ElementType::Float32;
+}
+
+std::string wireText(const Model& model, const Value& value) {
+    return showsElementType(model, value) ? typeText(value.type) : shapeText(value.type);
+}
+
+ShapeLabel shapeLabelOf(const Model& model, std::span<const ValueId> values, const Typography& fonts,
+                        double room) {
+    std::vector<const Value*> distinct;
+    for (const ValueId id : values) {
+        if (std::ranges::none_of(distinct, [&](const Value* other) {
+                return other->id == id || other->type == model[id].type;
+            }))
+            distinct.push_back(&model[id]);
+        if (distinct.size() > 2)
+            return {};
+    }
+    const auto isWorthSaying = [&](const Value* value) {
+        return tellsShape(value->type) || showsElementType(model, *value);
+    };
+    if (std::ranges::none_of(distinct, isWorthSaying))
+        return {};
+    std::vector<LabelPart> parts;
+    for (const Value* value : distinct) {
+        if (!parts.empty())
+            parts.push_back({",  "});
+        addParts(model, *value, parts);
+    }
+    shortenToFit(parts, fonts, room);
+    ShapeLabel label;
+    for (const LabelPart& part : parts) {
+        const double right = label.width + fonts.width(TextStyle::Detail, part.text);
+        const bool fits = right <= room;
+        if (part.value && fits)
+            label.axes.push_back({part.value, part.axis, label.width, right});
+        label.text += fits ? part.text : "…";
+        label.width = fits ? right : label.width + fonts.width(TextStyle::Detail, "…");
+        if (!fits)
+            break;
+    }
+    return label;
+}
+
+std::string constantText(const Value& constant) {
+    constexpr std::size_t mostElementsShown = 4;
+    if (const auto elements =
+            constant.tensor ? elementsText(*constant.tensor, mostElementsShown) : std::nullopt)
+        return "= " + *elements;
+    const ValueType& type = constant.type;
+    const bool isUsual = type.element == ElementType::Float32;
+    if (type.shape && type.shape->size() == 1 && type.shape->front().size >= 0)
+        return counted(static_cast<std::size_t>(type.shape->front().size),
+                       isUsual ? "value" : fmt::format("{} value", type.dtype()));
+    return isUsual ? shapeText(type) : typeText(type);
+}
+
+} // namespace opscope
