@@ -7,3 +7,5 @@ dependencies:
   - onnxruntime=1.26=*cpu
   - onnx=1.22
   - pytest
+  # For symbolic_shape_infer, which the benchmark compares with.
+  - sympy

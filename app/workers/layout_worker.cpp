@@ -72,8 +72,7 @@ int main() {
     const std::array<lt_symlist_t, 2> plugins{
         {{"gvplugin_dot_layout_LTX_library", &gvplugin_dot_layout_LTX_library}, {nullptr, nullptr}}};
     GVC_t* context = gvContextPlugins(plugins.data(), 0);
-    const auto answer = [&](std::uint32_t, std::string_view bytes,
-                            opscope::Trail&) -> opscope::Result<std::string> {
+    const auto answer = [&](std::uint32_t, std::string_view bytes) -> opscope::Result<std::string> {
         std::istringstream line{std::string(bytes)};
         const std::optional<DotRequest> request = opscope::readRequest(line);
         const std::optional<DotReply> reply = request ? arrange(context, *request) : std::nullopt;

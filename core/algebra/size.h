@@ -80,6 +80,10 @@ std::optional<Size> exactQuotient(const Size& dividend, const Size& divisor);
 Size minimum(const Size& left, const Size& right);
 Size maximum(const Size& left, const Size& right);
 
+/// The maximum of any number of sizes, at least one. It drops fewer of those that cannot win, and most if the
+/// likely winners come first.
+Size maximumOf(std::span<const Size> sizes);
+
 Size sumOf(std::span<const Size> sizes);
 Size productOf(std::span<const Size> sizes);
 

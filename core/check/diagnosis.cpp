@@ -136,6 +136,7 @@ std::optional<Problem> problemOfWhole(const Model& model, Result<std::optional<s
 
 Result<Diagnosis> examine(const Model& model, const Control& control) {
     Diagnosis diagnosis{wiringProblems(model), {}};
+    const std::ptrdiff_t firstOfNodes = std::ssize(diagnosis.problems);
     Examiner examiner(model, diagnosis.problems);
     for (const Node& node : model.nodes) {
         if (control.stopped())
@@ -147,6 +148,8 @@ Result<Diagnosis> examine(const Model& model, const Control& control) {
     for (const Value& value : model.values)
         examiner.check(value);
     addShapeProblems(model, diagnosis.problems);
+    std::ranges::stable_sort(diagnosis.problems.begin() + firstOfNodes, diagnosis.problems.end(), {},
+                             &Problem::node);
 
     const Result<std::optional<std::string>> verdict = checkerComplaint(structureOf(model), control);
     diagnosis.hasVerdict = verdict.has_value();

@@ -7,8 +7,7 @@ namespace {
 
 Result<std::set<std::string>> askChecker(OnnxTask task, std::string_view structure, const Control& control) {
     const WorkerReply reply = askOnnx(
-        task,
-        {.subject = "ONNX's checker", .bytes = structure, .limits = {.forOneStep = std::chrono::minutes(2)}},
+        task, {.subject = "ONNX's checker", .bytes = structure, .limits = {.time = std::chrono::minutes(2)}},
         control);
     if (!reply)
         return tl::unexpected(reply.error().asError());

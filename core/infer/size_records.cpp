@@ -122,6 +122,15 @@ void SizeRecords::linkMarked(Record& record) const {
             if (isMarked && (mark < lastMark || (*this)[marked_[mark]] == entry))
                 record.sources[index].push_back(marked_[mark]);
         }
+        // A padded convolution gives back the size that it got, and its kernel has nothing to say about it.
+        const auto isHandedOn = [&](Place source) {
+            const bool areAxes =
+                index < record.rank.value_or(0) && source.index < records_[source.record].rank.value_or(0);
+            return (*this)[source] == entry && (entry.isExpression() || (entry.known() && areAxes));
+        };
+        if (const auto same = std::ranges::find_if(record.sources[index], isHandedOn);
+            same != record.sources[index].end())
+            record.sources[index] = {*same};
     }
 }
 

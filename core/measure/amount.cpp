@@ -26,6 +26,20 @@ std::string roundedCount(std::int64_t count, std::string_view gap) {
     return fmt::format("{:.3g}{}{}", number, unit > 0 ? gap : "", units.at(unit));
 }
 
+/// The leading terms of a long formula, which are those of the highest degree.
+std::string abridged(std::string formula) {
+    constexpr std::size_t longest = 90;
+    if (formula.size() <= longest)
+        return formula;
+    const auto lastBefore = [&](std::string_view sign) { return formula.rfind(sign, longest) + 1; };
+    const std::size_t end = std::max({lastBefore(" + "), lastBefore(" - "), lastBefore(", ")});
+    if (end == 0)
+        return formula;
+    formula.resize(formula[end - 1] == ',' ? end : end + 1);
+    const auto open = std::ranges::count(formula, '(') - std::ranges::count(formula, ')');
+    return formula + " …" + std::string(static_cast<std::size_t>(open), ')');
+}
+
 } // namespace
 
 void Amount::add(const Size& term) {
@@ -50,13 +64,13 @@ Amount largestOf(std::span<const Amount> amounts) {
         largest.unknownTerms = std::max(largest.unknownTerms, amount.unknownTerms);
     }
     std::ranges::stable_sort(ranked, std::greater<>(), &std::pair<double, const Amount*>::first);
-    for (const auto& entry : ranked) {
-        const Size larger = maximum(largest.known, entry.second->known);
-        if (!larger.known())
-            return {largest.known, largest.unknownTerms + 1};
-        largest.known = larger;
-    }
-    return largest;
+    Sizes sizes;
+    for (const auto& entry : ranked)
+        sizes.push_back(entry.second->known);
+    if (sizes.empty())
+        return largest;
+    const Size all = maximumOf(sizes);
+    return all.known() ? Amount{all, largest.unknownTerms} : Amount{sizes.front(), largest.unknownTerms + 1};
 }
 
 std::string amountText(const Amount& amount, Unit unit) {
@@ -65,7 +79,7 @@ std::string amountText(const Amount& amount, Unit unit) {
         return markedIfPartial(amount, unit == Unit::Bytes ? sizeText(static_cast<std::uint64_t>(number))
                                                            : roundedCount(number, " "));
     const std::string formula =
-        readableText(amount.known, [](std::int64_t factor) { return roundedCount(factor, ""); });
+        abridged(readableText(amount.known, [](std::int64_t factor) { return roundedCount(factor, ""); }));
     return markedIfPartial(amount, unit == Unit::Bytes ? formula + " bytes" : formula);
 }
 

@@ -27,8 +27,8 @@ Amount largestOf(std::span<const Amount> amounts);
 
 enum class Unit : std::uint8_t { Count, Bytes };
 
-/// "25.6 M", "102.4 MB", "576·batch·seq² + 55.3k·batch·seq". With terms missing it is "≥ 4.09 G", or
-/// "unknown" if nothing else is left.
+/// "25.6 M", "102.4 MB", "576·batch·seq² + 55.3k·batch·seq"; a long formula ends in "…". With terms missing
+/// it is "≥ 4.09 G", or "unknown" if nothing else is left.
 std::string amountText(const Amount& amount, Unit unit);
 /// As amountText, with every digit.
 std::string exactText(const Amount& amount);

@@ -10,7 +10,7 @@
 namespace opscope {
 namespace {
 
-Result<std::string> doTask(std::uint32_t number, std::string_view request, Trail& /*trail*/) {
+Result<std::string> doTask(std::uint32_t number, std::string_view request) {
     switch (const auto task = static_cast<OnnxTask>(number)) {
     case OnnxTask::ParseOnnxText: return parseOnnxText(std::string(request));
     case OnnxTask::ParseProtobufText: return parseProtobufText(std::string(request));

@@ -44,7 +44,11 @@ void noteLifting(const Blueprint& blueprint, std::vector<std::string>& notes) {
 } // namespace
 
 SubmodelMaker::SubmodelMaker(const ModelPtr& model, StatedTypes stated)
-    : cutter_(model), types_(model), stated_(std::move(stated)), inAll_(model->inference->given) {}
+    : cutter_(model),
+      unstated_(model),
+      types_(model),
+      stated_(std::move(stated)),
+      inAll_(model->inference->given) {}
 
 void SubmodelMaker::stateThroughoutMainGraph() {
     for (const Value& value : cutter_.model()->values) {
@@ -65,13 +69,13 @@ Result<void> SubmodelMaker::inferFor(Blueprint& blueprint) {
             const auto stated = stated_.find(blueprint.nameOf(port.value));
             if (stated == stated_.end())
                 continue;
-            const Value& value = model[definitionOf(model, port.value)];
-            if (!value.type.dtype().empty() && value.type.dtype() != stated->second.dtype())
+            const ValueType known = unstated_.typeOf(port.value);
+            if (!known.dtype().empty() && known.dtype() != stated->second.dtype())
                 return failure(fmt::format("the type of '{}' is {}, not {}", printable(stated->first),
-                                           value.type.dtype(), stated->second.dtype()));
-            given.values.emplace(value.id, stated->second);
+                                           known.dtype(), stated->second.dtype()));
+            given.values.emplace(definitionOf(model, port.value), stated->second);
             replacesSizes =
-                replacesSizes || (ports == &boundary.inputs && freesOrChanges(value.type, stated->second));
+                replacesSizes || (ports == &boundary.inputs && freesOrChanges(known, stated->second));
         }
     }
     // An input that holds a shape no longer holds the one that the source computes.

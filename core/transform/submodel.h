@@ -45,7 +45,8 @@ private:
     Port portOf(const Blueprint& blueprint, TypedValue& typed);
 
     Cutter cutter_;
-    /// On the source as it was last inferred.
+    /// On the source as it is, and as it was last inferred with what is stated.
+    TypeFinder unstated_;
     TypeFinder types_;
     StatedTypes stated_;
     Given inAll_;

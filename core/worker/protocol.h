@@ -29,8 +29,7 @@ struct RequestHeader {
     std::uint64_t size = 0;
     /// How many bytes the worker may grow by.
     std::uint64_t memory = 0;
-    std::int32_t trailId = 0;
-    std::uint32_t task = 0;
+    std::uint64_t task = 0;
 };
 
 struct ReplyHeader {
@@ -45,7 +44,7 @@ std::string_view headerBytes(const Header& header) {
     return {reinterpret_cast<const char*>(&header), sizeof header};
 }
 
-/// For a request, a reply or a trail that is a list: appends one part with its length.
+/// For a request or a reply that is a list: appends one part with its length.
 void addPart(std::string& list, std::string_view part);
 
 /// The parts point into `list`. One that is cut short is left out.

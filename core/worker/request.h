@@ -8,12 +8,9 @@
 
 namespace opscope {
 
-class Trail;
-
 struct WorkerLimits {
-    /// For the whole request, unless the worker counts steps on a trail. Time in which the program was
-    /// suspended is left out.
-    std::chrono::milliseconds forOneStep = std::chrono::seconds(10);
+    /// Time in which the program was suspended is left out.
+    std::chrono::milliseconds time = std::chrono::seconds(10);
     /// How many bytes the worker may grow by.
     std::uint64_t memory = std::uint64_t{2} << 30U;
 };
@@ -25,8 +22,6 @@ struct WorkerRequest {
     std::uint32_t task = 0;
     std::string_view bytes;
     WorkerLimits limits;
-    /// If set, it is cleared and given to the worker.
-    Trail* trail = nullptr;
     /// If set, it is called at the start and then many times a second.
     std::function<void()> whileWaiting;
 };

@@ -23,9 +23,8 @@ bool serveNext(const host::ParentConnection& parent, const WorkerFunction& funct
         std::string request(header.size, '\0');
         if (!parent.read(request.data(), request.size()))
             return false;
-        Trail trail = Trail::attach(header.trailId);
         const host::GrowthLimit limit(header.memory);
-        const Result<std::string> answer = function(header.task, request, trail);
+        const Result<std::string> answer = function(static_cast<std::uint32_t>(header.task), request);
         return answer ? sendReply(parent, Verdict::Answer, *answer)
                       : sendReply(parent, Verdict::Invalid, answer.error().message);
     } catch (const std::bad_alloc&) {

@@ -1,7 +1,6 @@
 #include "core/worker/worker.h"
 
 #include "core/base/text.h"
-#include "core/worker/trail.h"
 #include "core/worker/worker_files.h"
 
 #include <fmt/format.h>
@@ -21,24 +20,19 @@ tl::unexpected<WorkerFault> faultOf(Kind kind, std::string_view subject, std::st
     return tl::unexpected(WorkerFault{kind, fmt::format("{} {}", subject, what)});
 }
 
-/// Measures for how long a worker has made no step.
-class Silence {
+/// Measures how long a request has taken.
+class Stopwatch {
 public:
     /// Adding up short pauses leaves out the time in which the program was suspended.
-    std::chrono::nanoseconds after(std::uint64_t steps) {
+    std::chrono::nanoseconds look() {
         const Clock::time_point before = std::exchange(lastLook_, Clock::now());
-        if (std::exchange(steps_, steps) != steps)
-            length_ = {};
-        else
-            length_ += std::min<std::chrono::nanoseconds>(lastLook_ - before, longestPause);
-        return length_;
+        return length_ += std::min<std::chrono::nanoseconds>(lastLook_ - before, longestPause);
     }
 
 private:
     using Clock = std::chrono::steady_clock;
 
     Clock::time_point lastLook_ = Clock::now();
-    std::uint64_t steps_ = 0;
     std::chrono::nanoseconds length_{};
 };
 
@@ -56,20 +50,16 @@ Result<Worker> Worker::start(const WorkerProgram& program) {
 }
 
 WorkerReply Worker::ask(const WorkerRequest& request, const Control& control) {
-    Trail* trail = request.trail;
-    if (trail != nullptr)
-        trail->clear();
-    const RequestHeader header{request.bytes.size(), request.limits.memory,
-                               trail != nullptr ? trail->id() : host::SharedMemory::noId, request.task};
+    const RequestHeader header{request.bytes.size(), request.limits.memory, request.task};
     std::string_view unsentHeader = headerBytes(header);
     std::string_view unsentBytes = request.bytes;
     std::string received;
-    for (Silence silence;;) {
+    for (Stopwatch stopwatch;;) {
         if (request.whileWaiting)
             request.whileWaiting();
         if (control.stopped())
             return tl::unexpected(WorkerFault{Kind::Cancelled, {}});
-        if (silence.after(trail != nullptr ? trail->steps() : 0) > request.limits.forOneStep)
+        if (stopwatch.look() > request.limits.time)
             return faultOf(Kind::TimedOut, request.subject, "did not finish");
         const Connection connection =
             process_->exchange(unsentHeader.empty() ? unsentBytes : unsentHeader, received, longestPause);

@@ -34,13 +34,11 @@ int run(int argc, char** argv) {
     options.add_option("--dot-seconds", inputs.dotSeconds,
                        "How long whole-graph dot may take on each model; 0 leaves it out");
     const std::vector<std::pair<std::string, std::function<bench::Rows(const bench::Inputs&)>>> sections{
-        {"process", bench::processRows},
-        {"core", bench::coreRows},
-        {"measure", bench::measureRows},
-        {"patterns", bench::patternRows},
-        {"transform", bench::transformRows},
-        {"growth", bench::growthRows},
-        {"peer", bench::peerRows}};
+        {"process", bench::processRows},  {"core", bench::coreRows},
+        {"measure", bench::measureRows},  {"shapes", bench::shapeRows},
+        {"patterns", bench::patternRows}, {"transform", bench::transformRows},
+        {"growth", bench::growthRows},    {"peer", bench::peerRows}};
+    options.add_option("--python", inputs.python, "A Python with ONNX Runtime and SymPy, to compare with");
     options.add_option("--peer", inputs.peer, "Another opscope program, to compare with")
         ->check(CLI::ExistingFile);
     std::string only;

@@ -1,4 +1,6 @@
 #include "core/check/diagnosis.h"
+#include "core/infer/inference.h"
+#include "core/infer/origin.h"
 #include "core/measure/statistics.h"
 #include "core/measure/totals.h"
 #include "tests/bench/rows.h"
@@ -17,10 +19,14 @@ Rows measureRows(const Inputs& inputs) {
         if (!std::filesystem::exists(path))
             continue;
         const ModelPtr model = mustLoad(path);
-        const DimensionSizes sizes{{"batch", 1}, {"seq", 128}, {"n", 8}};
+        const Given sizes{.sizes = {{"batch", 1}, {"seq", 128}, {"n", 8}}, .isLenient = true};
         const std::string remark = std::to_string(model->nodes.size()) + " nodes";
-        rows.push_back({"Costs for given sizes",
-                        timeOf([&] { benchmark::DoNotOptimize(costsOf(model, sizes).has_value()); }), 0, "ms",
+        rows.push_back(
+            {"Shapes for given sizes", timeOf([&] { modelGiven(model, sizes).value(); }), 0, "ms", remark});
+        rows.push_back(
+            {"Costs as formulas", timeOf([&] { breakdownOf(costsOf(model).value()); }), 0, "ms", remark});
+        rows.push_back({"The origin of a size",
+                        timeOf([&] { originOf(*model, model->mainGraph().outputs[0], 0).value(); }), 0, "ms",
                         remark});
         rows.push_back({"Problems", timeOf([&] { benchmark::DoNotOptimize(examine(*model).has_value()); }), 0,
                         "ms", remark});

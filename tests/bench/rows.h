@@ -30,6 +30,8 @@ struct Inputs {
     int dotSeconds = 0;
     /// Another build of the program, such as the last release; may be empty.
     std::filesystem::path peer;
+    /// One that has ONNX Runtime and SymPy; may be empty.
+    std::filesystem::path python;
 
     std::filesystem::path model(const std::string& name) const { return models / (name + ".onnx"); }
 };
@@ -42,6 +44,8 @@ Rows processRows(const Inputs& inputs);
 Rows patternRows(const Inputs& inputs);
 /// Costs, problems and tensor statistics.
 Rows measureRows(const Inputs& inputs);
+/// Shape inference, against ONNX Runtime's symbolic_shape_infer and against a tenth of the nodes.
+Rows shapeRows(const Inputs& inputs);
 /// Extracting, partitioning and rewriting.
 Rows transformRows(const Inputs& inputs);
 /// Commands on models of unusual proportions, at two sizes.

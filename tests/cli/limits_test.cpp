@@ -143,19 +143,21 @@ private slots:
 
     void noWorkerOutlivesTheProgram_data() {
         QTest::addColumn<QString>("worker");
-        QTest::newRow("layout") << "opscope-layout";
-        QTest::newRow("inference") << "opscope-onnx";
+        QTest::addColumn<QStringList>("command");
+        QTest::newRow("layout") << "opscope-layout"
+                                << QStringList{"render", "--unfold", "-o", scratchName("large.svg")};
+        QTest::newRow("checker") << "opscope-onnx" << QStringList{"check"};
     }
 
     /// A stopped worker cannot notice that its input has closed, like one that is busy.
     void noWorkerOutlivesTheProgram() {
         QFETCH(const QString, worker);
+        QFETCH(const QStringList, command);
         transformer(1500).save(scratchFile("large.onnx"));
         // The worker may end, or be caught before its first step, so this may take another try.
         for (int attempt = 0; attempt < 10; ++attempt) {
             QProcess program;
-            program.start(programPath(),
-                          {"render", scratchName("large.onnx"), "--unfold", "-o", scratchName("large.svg")});
+            program.start(programPath(), command + QStringList{scratchName("large.onnx")});
             QString child;
             while (child.isEmpty() && !program.waitForFinished(1))
                 child = childNamed(program, worker.toStdString());

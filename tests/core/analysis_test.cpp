@@ -10,8 +10,7 @@
 #include "core/trace/plain_english.h"
 #include "core/trace/trace.h"
 #include "tests/runner/runner.h"
-#include "tests/support/files.h"
-#include "tests/support/queries.h"
+#include "tests/support/text_models.h"
 
 #include <future>
 #include <latch>
@@ -22,14 +21,6 @@ using namespace opscope;
 using namespace opscope::testing;
 
 namespace {
-
-/// From ONNX's text form.
-ModelPtr modelFrom(const std::string& text) {
-    static int count = 0;
-    const std::filesystem::path path = scratchFile(std::to_string(count++) + ".onnxtxt");
-    writeFile(path, R"(<ir_version: 8, opset_import: ["": 15, "local": 1]>)" + text);
-    return mustLoad(path);
-}
 
 /// With n rows, node 0 does 6n multiply-adds and node 2 does 3n.
 const std::string twoLayers = R"(
@@ -86,9 +77,9 @@ private:
 class AnalysisTest : public QObject {
     Q_OBJECT
 
-    AnalysesPtr sized(std::int64_t rows = 10) const { return Analyses::of(model_, {{"n", rows}}); }
+    AnalysesPtr sized(std::int64_t rows = 10) const { return Analyses::of(atSizes(model_, {{"n", rows}})); }
 
-    const ModelPtr model_ = modelFrom(twoLayers);
+    const ModelPtr model_ = modelOfText(twoLayers);
 
 private slots:
     void anAnalysisIsMadeOnceAndKept() {
@@ -99,16 +90,6 @@ private slots:
         const std::shared_ptr<const Costs> costs = analyses->costs().value();
         QVERIFY(analyses->costsIfReady() == costs && analyses->costs().value() == costs);
         QVERIFY(!analyses->diagnosisIfReady());
-    }
-
-    void otherSizesShareWhatDoesNotDependOnThem() {
-        const AnalysesPtr ten = sized();
-        QCOMPARE(ten->costs().value()->runs[0].multiplyAdds, 60.0);
-        const AnalysesPtr two = ten->withSizes({{"n", 2}});
-        QVERIFY(!two->costsIfReady());
-        QCOMPARE(two->costs().value()->runs[0].multiplyAdds, 12.0);
-        const std::shared_ptr<const Diagnosis> diagnosis = two->diagnosis().value();
-        QVERIFY(ten->diagnosisIfReady() == diagnosis);
     }
 
     void threadsThatAskAtOnceComputeOnce() {
@@ -136,7 +117,7 @@ private slots:
         auto second = std::async(std::launch::async, [&] { return analyses->costs(); });
         first.cancel();
         QVERIFY(!first.finish());
-        QCOMPARE(second.get().value()->runs[2].multiplyAdds, 30.0);
+        QCOMPARE(second.get().value()->runs[2].multiplyAdds.number(), 30);
     }
 
     void whatIsNoVerdictIsNotKept() {
@@ -164,7 +145,7 @@ private slots:
         QCOMPARE(Answer::run(analyses, query, cancelsAtOnce).error().kind, Error::Kind::Cancelled);
         QVERIFY(!analyses->costsIfReady());
         const Control counts{
-            {}, [&](std::string_view stage, double) { reports += stage == "Measuring" ? 1 : 0; }};
+            {}, [&](std::string_view stage, double) { reports += stage == "Inferring shapes" ? 1 : 0; }};
         QVERIFY(Answer::run(analyses, query, counts) && Answer::run(analyses, query, counts));
         QCOMPARE(reports, 1);
     }
@@ -174,13 +155,15 @@ private slots:
         QCOMPARE(satisfying(free, "cost.parameters == 6 and inputs[1].bytes == 24"), "0");
         QCOMPARE(satisfying(free, "known(cost.multiply_adds)"), "1");
         QCOMPARE(satisfying(free, "known(outputs[0].bytes)"), "");
+        QVERIFY(mentions(Answer::run(free, mustParse("find MatMul[cost.multiply_adds > 0]"))->whyIncomplete(),
+                         "free size"));
         QCOMPARE(satisfying(sized(), "x.cost.multiply_adds == 30 and outputs[0].bytes == 40"), "2");
         QCOMPARE(satisfying(sized(100'000'001), "cost.multiply_adds == 300000003"), "2");
         QCOMPARE(satisfying(sized(100'000'001), "cost.multiply_adds == 300000004"), "");
     }
 
     void aCallCostsWhatItsFunctionDoes() {
-        const AnalysesPtr calls = Analyses::of(modelFrom(R"(
+        const AnalysesPtr calls = Analyses::of(modelOfText(R"(
             g (float[1,2] p, float[5,2] q, float[n,2] r) => (y) <float[2,2] w = {1,2,3,4}> {
                 a = local.Twice(p, w)
                 b = local.Twice(q, w)
@@ -193,12 +176,12 @@ private slots:
         QCOMPARE(satisfying(calls, "cost.multiply_adds in {8, 40} and cost.parameters == 4"), "0 1");
         QCOMPARE(satisfying(calls, "cost.multiply_adds == 24"), "fn0/0 fn0/1");
         QCOMPARE(satisfying(calls, "not known(cost.multiply_adds)"), "2 fn1/1");
-        // Within a function that is called twice, a value has no one size.
+        // Within a function that is called at two sizes, a value has no one size.
         QCOMPARE(satisfying(calls, "known(outputs[0].bytes)"), "0 1 fn1/0");
     }
 
     void aValueThatGrowsInALoopHasNoSize() {
-        const AnalysesPtr loop = Analyses::of(modelFrom(R"(
+        const AnalysesPtr loop = Analyses::of(modelOfText(R"(
             g (float[2] x, int64 times, bool go) => (y) {
                 y = Loop(times, go, x) <body = b (int64 i, bool c, s) => (bool d, t) {
                     d = Identity(c)
@@ -254,7 +237,7 @@ private slots:
     }
 
     void theWordsOfNewFieldsKeepTheirOldMeanings() {
-        const AnalysesPtr analyses = Analyses::of(modelFrom(R"(
+        const AnalysesPtr analyses = Analyses::of(modelOfText(R"(
             g (float[2] x) => (y) {
                 a = local.cost <bytes = 1, cost = 2> (x)
                 y = local.bytes(a)

@@ -43,12 +43,10 @@ private slots:
     void withoutAWorkerLoadingSaysWhereItWasLookedFor() {
         writeFile(scratchFile("text.onnxtxt"), "g (float[2] x) => (float[2] y) { y = Neg (x) }");
         const ChosenWorkerFolder folder("empty");
-        for (const std::filesystem::path& path : {modelPath("resnet_small"), scratchFile("text.onnxtxt")}) {
-            const Error error = loadModel(path).error();
-            QVERIFY(error.kind == Error::Kind::Failed);
-            QVERIFY(mentions(error.message, "opscope-onnx was not found"));
-            QVERIFY(mentions(error.message, scratchFile("empty").string()));
-        }
+        const Error error = loadModel(scratchFile("text.onnxtxt")).error();
+        QVERIFY(error.kind == Error::Kind::Failed);
+        QVERIFY(mentions(error.message, "opscope-onnx was not found"));
+        QVERIFY(mentions(error.message, scratchFile("empty").string()));
     }
 
     void onlyAVerdictIsRemembered() {
@@ -72,17 +70,12 @@ private slots:
         QCOMPARE(std::ranges::count(diagnosis.problems, "unchecked", &Problem::code), 2);
     }
 
-    void inferenceThatCannotFinishKeepsWhatItFound() {
-        ModelWriter writer;
-        writer.input("x", {1, 1, 8, 8}).input("w", {1, 1, 1, 1}).output("y");
-        writer.node("Relu", {"x"}, {"before"});
-        for (int place = 0; place < 13; ++place)
-            setInts(writer.node("Conv", {"x", "w"}, {"c" + std::to_string(place)}), "strides", {0, 0});
-        writer.node("Neg", {"before"}, {"y"});
-        const ModelPtr model = writer.load();
-        QCOMPARE(typeNamed(*model, "before"), "float32 1×1×8×8");
-        // An ONNX that refuses such a stride comes to the end.
-        QCOMPARE(model->inferenceCutShort.empty(), typeNamed(*model, "y") == "float32 1×1×8×8");
+    void onlyAnOperatorWithoutARuleNeedsTheWorker() {
+        const ChosenWorkerFolder folder("empty");
+        QVERIFY(mustLoad(modelPath("resnet_small"))->warnings.empty());
+        const ModelPtr model = modelOf("a=Relu(x) b=StringNormalizer(a) y=Neg(a)").load();
+        QVERIFY(mentions(model->inferenceCutShort, "opscope-onnx was not found"));
+        QCOMPARE(typeNamed(*model, "y"), "float32 4");
     }
 
     void threadsLoadAtOnce() {
@@ -96,7 +89,7 @@ private slots:
         }
     }
 
-    void aNodeThatCrashesInferenceSpoilsNoOther_data() {
+    void aDamagedNodeSpoilsNoOther_data() {
         QTest::addColumn<std::vector<std::int64_t>>("strides");
         QTest::addColumn<std::vector<std::int64_t>>("weightShape");
         using Sizes = std::vector<std::int64_t>;
@@ -104,7 +97,7 @@ private slots:
         QTest::newRow("a weight of too high a rank") << Sizes{1, 1} << Sizes(4000, 1);
     }
 
-    void aNodeThatCrashesInferenceSpoilsNoOther() {
+    void aDamagedNodeSpoilsNoOther() {
         QFETCH(const std::vector<std::int64_t>, strides);
         QFETCH(const std::vector<std::int64_t>, weightShape);
         ModelWriter writer;

@@ -149,7 +149,7 @@ private slots:
 
         const ModelPtr model = writer.load();
         QCOMPARE(typeNamed(*model, "good"), "float32 3×2");
-        QCOMPARE(typeNamed(*model, "contradicted"), "float32 7×3");
+        QCOMPARE(typeNamed(*model, "contradicted"), "float32 2×3");
         QVERIFY(!valueNamed(*model, "unknown").type.shape);
         QVERIFY(warnsOf(*model, "Mystery"));
         QVERIFY(warnsOf(*model, "shape inference failed for 2 nodes"));

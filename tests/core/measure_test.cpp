@@ -7,9 +7,7 @@
 #include "core/measure/totals.h"
 #include "core/onnx/notes.h"
 #include "tests/runner/runner.h"
-#include "tests/support/made_models.h"
-
-#include <onnx/defs/parser.h>
+#include "tests/support/text_models.h"
 
 #include <cmath>
 #include <numeric>
@@ -21,25 +19,6 @@ using namespace opscope::testing;
 using enum ElementType;
 
 namespace {
-
-/// From ONNX's text form.
-ModelWriter written(const std::string& text) {
-    ModelWriter model;
-    model.proto().Clear();
-    const std::string header = R"(<ir_version: 8, opset_import: ["": 15, "local": 1, "com.microsoft": 1]>)";
-    const auto status = onnx::OnnxParser::Parse(model.proto(), (header + text).c_str());
-    if (!status.IsOK())
-        throw std::runtime_error(status.ErrorMessage());
-    return model;
-}
-
-Totals totalsOf(const ModelPtr& model, const DimensionSizes& sizes = {}) {
-    return breakdownOf(must(costsOf(model, sizes))).all;
-}
-
-QString multiplyAddsOf(const ModelPtr& model, const DimensionSizes& sizes = {}) {
-    return QString::fromStdString(exactText(totalsOf(model, sizes)[Measure::MultiplyAdds]));
-}
 
 Tensor tensorOf(ElementType type, const std::vector<Scalar>& elements) {
     return must(encodeTensor(type, {std::ssize(elements)}, elements));
@@ -91,141 +70,6 @@ class MeasureTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void resNet50HasItsKnownFigures() {
-        const Breakdown breakdown = breakdownOf(must(costsOf(mustLoad(modelPath("resnet50")))));
-        // torchvision's 25,557,032, and the running statistics of 26,560 channels.
-        QCOMPARE(breakdown.all[Measure::Parameters].known, 25'557'032.0 + 2 * 26'560);
-        QCOMPARE(amountText(breakdown.all[Measure::Parameters], Measure::Parameters), "25.6 M");
-        QCOMPARE(amountText(breakdown.all[Measure::Bytes], Measure::Bytes), "102.4 MB");
-        QCOMPARE(amountText(breakdown.all[Measure::MultiplyAdds], Measure::MultiplyAdds), "4.09 G");
-        QCOMPARE(breakdown.byType.at("Gemm")[Measure::MultiplyAdds].known, 2048.0 * 1000);
-        QCOMPARE(breakdown.byType.at("Conv").nodeCount, 53U);
-    }
-
-    void everyModelIsMeasuredAndChecked() {
-        // For the transformers, from the shapes that ONNX Runtime gives each product.
-        const std::map<std::string, double> published{
-            {"efficientnet_b0", 386e6}, {"mobilenet_v3", 56.5e6},      {"ssdlite", 583e6}, {"swin_t", 4.49e9},
-            {"bert", 2'064'384},        {"bert_ort_fused", 2'064'384}, {"gpt2", 3'047'424}};
-        for (const std::filesystem::path& path : allModels()) {
-            const ModelPtr model = mustLoad(path);
-            const Breakdown breakdown = breakdownOf(must(costsOf(model, {{"batch", 2}, {"seq", 16}})));
-            const Amount& total = breakdown.all[Measure::MultiplyAdds];
-            const Diagnosis diagnosis = must(examine(*model));
-            const auto errors =
-                std::ranges::count(diagnosis.problems, Problem::Severity::Error, &Problem::severity);
-            // Some of the traps are damaged on purpose.
-            QVERIFY2(errors == 0 || path.parent_path().filename() == "traps",
-                     errors == 0 ? "" : (path.string() + ": " + diagnosis.problems[0].message).c_str());
-            double bytes = 0;
-            for (const auto& entry : breakdown.byType)
-                bytes += entry.second[Measure::Bytes].known;
-            QCOMPARE(bytes, breakdown.all[Measure::Bytes].known);
-            const auto known = published.find(path.stem().string());
-            if (known != published.end() && (model->opsets.at(0).second <= 17))
-                QVERIFY2(total.unknownTerms == 0 && std::abs(total.known / known->second - 1) < 0.002,
-                         (path.string() + ": " + exactText(total)).c_str());
-        }
-    }
-
-    void eachOperatorHasItsCount_data() {
-        QTest::addColumn<QString>("inputs");
-        QTest::addColumn<QString>("nodes");
-        QTest::addColumn<QString>("count");
-        const auto add = [](const char* name, const QString& inputs, const QString& nodes,
-                            const QString& count) { QTest::newRow(name) << inputs << nodes << count; };
-        add("grouped", "float[1,4,8,8] a, float[6,2,3,3] b", "y = Conv <group = 2, strides = [2,2]> (a, b)",
-            "972");
-        add("transposed", "float[1,4,5,5] a, float[4,3,2,2] b", "y = ConvTranspose <strides = [2,2]> (a, b)",
-            "1,200");
-        add("gemm", "float[7,2] a, float[7,3] b", "y = Gemm <transA = 1> (a, b)", "42");
-        add("broadcast", "float[5,1,2,7] a, float[4,7,3] b", "y = MatMul (a, b)", "840");
-        add("einsum", "float[5,2,7] a, float[5,7,3] b",
-            R"(y = Einsum <equation = "...ij, ...jk -> ...ik"> (a, b))", "210");
-        add("lstm", "float[9,2,3] a, float[1,16,3] w, float[1,16,4] r",
-            "y = LSTM <hidden_size = 4> (a, w, r)", "2,016");
-        add("fused", "float[7,2] a, float[3,7] b",
-            "y = com.microsoft.FusedMatMul <transA = 1, transB = 1> (a, b)", "42");
-        add("4 bits", "float[2,32] a, uint8[5,1,16] b, float[5] s",
-            "y = com.microsoft.MatMulNBits <K = 32, N = 5> (a, b, s)", "320");
-        add("attention", "float[2,5,8] q, float[2,7,8] k",
-            "y = com.microsoft.MultiHeadAttention <num_heads = 2> (q, k, k)", "1,120");
-        add("projecting", "float[2,5,8] x, float[8,24] w",
-            "y = com.microsoft.Attention <num_heads = 2> (x, w)", "2,720");
-        add("elementwise", "float[n] a", "y = Mul (a, a)", "0");
-        add("symbolic", "float[n,3] a, float[3,3] b", "y = MatMul (a, b)", "unknown");
-        add("vendor", "float[3,3] a", "m = MatMul (a, a) y = local.Mystery (m)", "≥ 27");
-        add("computed shape", "float[6,4] a, float[8,5] b",
-            "s = Shape (a) k = Constant <value = int64[2] {4, -4}> () r = Mod (s, k) one = Constant <value = "
-            "int64[2] {1, 8}> () "
-            "t = Add (r, one) m = Reshape (a, t) y = MatMul (m, b)",
-            "120");
-        add("undecided", "float[3,3] a, bool c",
-            "y = If (c) <then_branch = t () => (float[3,3] p) { p = MatMul (a, a) }, "
-            "else_branch = e () => (float[3,3] q) { q = Relu (a) }>",
-            "unknown");
-        add("decided", "float[3,3] a",
-            "c = Constant <value = bool {1}> () y = If (c) <then_branch = t () => (float[3,3] p) { p = "
-            "MatMul (a, a) }, "
-            "else_branch = e () => (float[3,3] q) { q = local.Mystery (a) }>",
-            "27");
-        const QString loop =
-            "y = Loop (n, c, a) <body = b (int64 i, bool go, float[3,3] h) => (bool on, float[3,3] p) "
-            "{ on = Identity (go) p = MatMul (h, h) }>";
-        add("counted loop", "float[3,3] a",
-            "n = Constant <value = int64 {10}> () c = Constant <value = bool {1}> () " + loop, "270");
-        add("open loop", "float[3,3] a, int64 n, bool c", loop, "unknown");
-        add("scan", "float[2,3] h, float[5,3,3] a",
-            "y = Scan <num_scan_inputs = 1, body = b (float[2,3] s, float[3,3] x) => (float[2,3] p) { p = "
-            "MatMul (s, x) }> (h, a)",
-            "90");
-    }
-
-    void eachOperatorHasItsCount() {
-        QFETCH(QString, inputs);
-        QFETCH(QString, nodes);
-        QFETCH(QString, count);
-        const QString text = "g (" + inputs + ") => (float[] y) { " + nodes + " }";
-        QCOMPARE(multiplyAddsOf(written(text.toStdString()).load()), count);
-    }
-
-    void freeDimensionsTakeSizes() {
-        const ModelPtr model =
-            written("g (float[n,?,3] a, float[3,5] b) => (float[] y) { y = MatMul (a, b) }").load();
-        QCOMPARE(freeDimensions(*model), std::vector<std::string>({"n", "a[1]"}));
-        QCOMPARE(multiplyAddsOf(model, {{"n", 2}}), "unknown");
-        QCOMPARE(multiplyAddsOf(model, {{"n", 2}, {"a[1]", 7}}), "210");
-    }
-
-    void eachCallHasItsOwnShapes() {
-        const ModelPtr model = written(R"(g (float[2,3] a) => (float[] y, float[] z) {
-                                              y = local.Square <order = [1,0]> (a)
-                                              t = Transpose (a)
-                                              z = local.Square <order = [1,0]> (t) }
-                                          <domain: "local", opset_import: ["": 15]>
-                                          Square <order> (x) => (p) { u = Transpose <perm: ints = @order> (x)
-                                                                      p = MatMul (x, u) })")
-                                   .load();
-        const Costs costs = must(costsOf(model));
-        QCOMPARE(breakdownOf(costs, std::vector{NodeId(0)}).all[Measure::MultiplyAdds].known, 12.0);
-        QCOMPARE(breakdownOf(costs, std::vector{NodeId(2)}).all[Measure::MultiplyAdds].known, 18.0);
-        QCOMPARE(breakdownOf(costs).byType.at("MatMul").nodeCount, 2U);
-        QCOMPARE(multiplyAddsOf(mustLoad(modelPath("resnet_small_functions"))),
-                 multiplyAddsOf(mustLoad(modelPath("resnet_small"))));
-    }
-
-    void aSharedWeightCountsOnce() {
-        ModelWriter writer = modelOf("t=Transpose(w) a=MatMul(x,t) y=MatMul(a,w)");
-        writer.weight("w", {4, 4}, std::vector<float>(16)).weight("unread", {3}, {1, 2, 3});
-        const Costs costs = must(costsOf(writer.load()));
-        const Breakdown whole = breakdownOf(costs);
-        QCOMPARE(whole.all[Measure::Parameters].known, 19.0);
-        QCOMPARE(whole.byType.at("MatMul")[Measure::Bytes].known, 64.0);
-        QCOMPARE(whole.byType.at("Transpose")[Measure::Bytes].known, 0.0);
-        for (const Totals& node : totalsOfSets(costs, std::vector<std::uint32_t>{0, 1, 2}, 3))
-            QCOMPARE(node[Measure::Parameters].known, 16.0);
-    }
-
     void everyElementTypeIsRead() {
         for (int number = 1; elementTypeFromOnnx(number) != Unknown; ++number) {
             const ElementType type = elementTypeFromOnnx(number);
@@ -336,7 +180,7 @@ private slots:
                  "cycle duplicate_value undefined_value");
         QCOMPARE(codesOf(modelOf("y=Relu(a) a=Neg(x)")), "unsorted");
         QCOMPARE(codesOf(modelOf("y=Add(x,w)").weight("w", {4}, {1})), "tensor_size");
-        QCOMPARE(codesOf(written(R"(g (float[2,3] a) => (float[9,9] y) {
+        QCOMPARE(codesOf(writerOfText(R"(g (float[2,3] a) => (float[9,9] y) {
                                         m = MatMul (a, a)
                                         r = Relu <slope = 1> (a)
                                         y = Neg (a) })")),
@@ -402,7 +246,7 @@ private slots:
                  QStringList(
                      {"0: the node is stored before a node that it reads from; saving the model sorts them",
                       "-: nothing defines the output 'z'"}));
-        const QStringList lines = problemsOf(written(R"(g (float[2,3] a) => (float[9,9] y) {
+        const QStringList lines = problemsOf(writerOfText(R"(g (float[2,3] a) => (float[9,9] y) {
                                                             m = MatMul (a, a)
                                                             r = Relu <slope = 1> (a)
                                                             y = Neg (a) })"));

@@ -104,7 +104,7 @@ private slots:
         const ExtractionPlan stated =
             must(planExtraction(model, nodes, {.typesIfOpen = {{"a", type}, {"x", type}}, .measures = true}));
         QVERIFY(stated.openPorts.contains("a") && stated.submodel.inputs.at(0).type == type);
-        QVERIFY(!stated.assumesTypes && stated.footprint->bytes > 0);
+        QVERIFY(untypedValues(stated.submodel.blueprint).empty() && stated.footprint->bytes > 0);
     }
 
     void aPartitionTakesOtherBackendsAndReadsCosts() {

@@ -1,4 +1,5 @@
 #include "core/base/text.h"
+#include "core/report/info_report.h"
 #include "core/report/json_report.h"
 #include "core/report/name_list.h"
 #include "tests/runner/runner.h"
@@ -61,7 +62,7 @@ private slots:
 
     void infoSaysNullForWhatIsUnknown() {
         const QJsonObject info =
-            QJsonDocument::fromJson(QByteArray::fromStdString(infoJson(*model_))).object();
+            QJsonDocument::fromJson(QByteArray::fromStdString(infoJson(*model_, {}))).object();
         QCOMPARE(info["inputs"][0]["shape"].toArray(), (QJsonArray{"n", 4}));
         QVERIFY(info["outputs"][0]["shape"].isNull());
         QVERIFY(info["outputs"][0]["dtype"].isNull());
@@ -74,4 +75,5 @@ OPSCOPE_TEST(ReportTest, NoApplication)
 
 } // namespace report_test
 
+#include "core/report/info_report.h"
 #include "report_test.moc"

@@ -7,11 +7,14 @@
 #include "core/layout/diagram.h"
 #include "core/measure/costs.h"
 #include "core/measure/statistics.h"
+#include "core/operations/find_origins.h"
 #include "core/query/completion.h"
 #include "core/query/draft.h"
 #include "core/query/parser.h"
 #include "core/query/printer.h"
+#include "core/report/info_report.h"
 #include "core/report/json_report.h"
+#include "core/report/shape_report.h"
 #include "core/trace/plain_english.h"
 #include "core/transform/extract.h"
 #include "core/transform/partition.h"
@@ -109,7 +112,7 @@ bool fuzzModel(std::string_view bytes) {
     if (!loaded)
         return false;
     const Model& model = **loaded;
-    infoJson(model);
+    shapesJson(model);
     const Outline outline = outlineOf(model);
     for (const Graph& graph : model.graphs)
         diagramOf(model, outline, {graph.id, Folding::initial(model, outline)});
@@ -123,7 +126,12 @@ bool fuzzModel(std::string_view bytes) {
     // These start further processes, so each input gets one of them.
     switch (std::hash<std::string_view>()(bytes) % 8) {
     case 0: std::ignore = examine(model, patience.control()); break;
-    case 1: std::ignore = costsOf(*loaded, {}, patience.control()); break;
+    case 1:
+        if (const Result<Costs> costs = costsOf(*loaded, patience.control()))
+            infoJson(model, breakdownOf(*costs).all);
+        if (!model.values.empty())
+            std::ignore = findOrigins(model, model.values.back().name, {}, patience.control());
+        break;
     case 2:
         std::ignore =
             saveModel(*loaded, scratchFile("saved.onnx"), {WeightPlace::External}, patience.control());

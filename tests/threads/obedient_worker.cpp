@@ -5,6 +5,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 #include <thread>
 
 #include <unistd.h>
@@ -21,22 +22,17 @@ void litter() {
     lasting.emplace_back(50'000, 'x');
 }
 
-Result<std::string> obey(std::uint32_t task, std::string_view order, Trail& trail) {
-    for (const char* piece : {"found ", "so far", ", and more than there is room for"}) {
-        trail.add(piece);
-        trail.step();
-    }
+Result<std::string> obey(std::uint32_t task, std::string_view order) {
     if (order == "crash")
         std::raise(SIGSEGV);
     if (order == "exit") {
         std::fputs("last words\n", stderr);
         std::_Exit(1);
     }
-    if (order == "hang")
+    // What follows the word is a file to make, which shows that the worker is at it.
+    if (constexpr std::string_view hang = "hang"; order.starts_with(hang)) {
+        std::ofstream(std::string(order.substr(hang.size()))).put('!');
         std::this_thread::sleep_for(600s);
-    while (order == "plod") {
-        trail.step();
-        std::this_thread::sleep_for(1ms);
     }
     if (order == "print") {
         std::puts(std::string(1U << 20U, 'p').c_str());

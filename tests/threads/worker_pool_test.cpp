@@ -1,12 +1,13 @@
 #include "core/worker/pool.h"
-#include "core/worker/trail.h"
 #include "tests/runner/runner.h"
 
 #include <QCoreApplication>
 #include <QScopeGuard>
+#include <QTemporaryDir>
 
 #include <array>
 #include <csignal>
+#include <filesystem>
 #include <fstream>
 #include <future>
 #include <latch>
@@ -27,7 +28,7 @@ namespace {
 using Kind = WorkerFault::Kind;
 
 const WorkerProgram obedient{"obedient-worker", {}, {}};
-constexpr WorkerLimits patient{.forOneStep = 600s};
+constexpr WorkerLimits patient{.time = 600s};
 constexpr int longWait = 60'000;
 
 WorkerReply order(std::string_view what, const WorkerLimits& limits = patient) {
@@ -39,27 +40,29 @@ int nextWorker() {
     return std::stoi(order("pid").value());
 }
 
+const QTemporaryDir markerFolder;
+
 /// Gives an order that is never done, and calls `meanwhile` once the worker is at it, until that says to
 /// cancel.
-WorkerReply orderAndWatch(std::string_view what, const std::function<bool(const Trail&)>& meanwhile,
-                          const WorkerLimits& limits = patient) {
+WorkerReply hangAndWatch(const std::function<bool()>& meanwhile, const WorkerLimits& limits = patient) {
     std::stop_source source;
-    Trail trail = Trail::withRoomFor(16);
+    const std::string marker = markerFolder.filePath(QString::number(getpid())).toStdString();
+    std::filesystem::remove(marker);
     const auto watch = [&] {
-        if (trail.steps() >= 3 && meanwhile(trail))
+        if (std::filesystem::exists(marker) && meanwhile())
             source.request_stop();
     };
-    return askWorker(
-        obedient, {.subject = "it", .bytes = what, .limits = limits, .trail = &trail, .whileWaiting = watch},
-        {source.get_token(), {}});
+    const std::string what = "hang" + marker;
+    return askWorker(obedient, {.subject = "it", .bytes = what, .limits = limits, .whileWaiting = watch},
+                     {source.get_token(), {}});
 }
 
 WorkerReply signalWhileBusy(int worker, int signal) {
-    const auto send = [&](const Trail&) {
+    const auto send = [&] {
         ::kill(worker, signal);
         return false;
     };
-    return orderAndWatch("hang", send, {});
+    return hangAndWatch(send, {});
 }
 
 /// What follows the field's name in the status of a process; empty for one that is gone.
@@ -96,8 +99,7 @@ bool succeeds(int copy) {
 
 bool survivesEachFault() {
     return order("crash").error().kind == Kind::Crashed &&
-           orderAndWatch("hang", [](const Trail&) { return true; }).error().kind == Kind::Cancelled &&
-           order("again") == "again";
+           hangAndWatch([] { return true; }).error().kind == Kind::Cancelled && order("again") == "again";
 }
 
 } // namespace
@@ -121,51 +123,35 @@ private slots:
     }
 
     void aCrashIsNoVerdictAndTheNextRequestWorks() {
-        Trail trail = Trail::withRoomFor(16);
-        const WorkerFault crash =
-            askWorker(obedient, {.subject = "it", .bytes = "crash", .trail = &trail}).error();
+        const WorkerFault crash = order("crash").error();
         QVERIFY(crash.message.starts_with("it crashed"));
         QVERIFY(crash.kind == Kind::Crashed && crash.asError().kind == Error::Kind::Unanswered);
-        QCOMPARE(trail.steps(), 3U);
-        QCOMPARE(trail.bytes(), "found so far");
         QCOMPARE(order("exit").error().message, "it crashed: last words");
         QCOMPARE(order("again").value(), "again");
     }
 
-    void aHangEndsAndLeavesItsTrail() {
+    void aHangEnds() {
         const int worker = nextWorker();
-        Trail trail = Trail::withRoomFor(16);
-        const WorkerFault hang =
-            askWorker(obedient,
-                      {.subject = "it", .bytes = "hang", .limits = {.forOneStep = 1s}, .trail = &trail})
-                .error();
+        const WorkerFault hang = order("hang", {.time = 1s}).error();
         QCOMPARE(hang.message, "it did not finish");
         QVERIFY(hang.kind == Kind::TimedOut);
-        QCOMPARE(trail.bytes(), "found so far");
         QCOMPARE(::kill(worker, 0), -1);
-    }
-
-    void stepsKeepARequestAlive() {
-        nextWorker();
-        // Each step takes a millisecond at least.
-        const auto isPastLimit = [](const Trail& trail) { return trail.steps() > 1200; };
-        QVERIFY(orderAndWatch("plod", isPastLimit, {.forOneStep = 1s}).error().kind == Kind::Cancelled);
     }
 
     void suspendedTimeDoesNotCount() {
         nextWorker();
         int looks = 0;
-        const auto standStill = [&](const Trail&) {
+        const auto standStill = [&] {
             if (++looks == 2)
                 std::this_thread::sleep_for(1100ms);
             return looks == 4;
         };
-        QVERIFY(orderAndWatch("hang", standStill, {.forOneStep = 1s}).error().kind == Kind::Cancelled);
+        QVERIFY(hangAndWatch(standStill, {.time = 1s}).error().kind == Kind::Cancelled);
     }
 
     void cancellingKillsTheWorker() {
         const int worker = nextWorker();
-        QVERIFY(orderAndWatch("hang", [](const Trail&) { return true; }).error().kind == Kind::Cancelled);
+        QVERIFY(hangAndWatch([] { return true; }).error().kind == Kind::Cancelled);
         QCOMPARE(::kill(worker, 0), -1);
     }
 
@@ -267,8 +253,7 @@ private slots:
         QCOMPARE(pipe(ends.data()), 0);
         const int parent = startCopy([&] {
             const int own = nextWorker();
-            return orderAndWatch("hang", [&](const Trail&) { return write(ends[1], &own, sizeof own) < 0; })
-                .has_value();
+            return hangAndWatch([&] { return write(ends[1], &own, sizeof own) < 0; }).has_value();
         });
         int worker = 0;
         close(ends[1]);

@@ -99,25 +99,25 @@ private slots:
         QVERIFY(cut(cyclic, "find Neg"));
     }
 
-    void typesAreDeducedAssumedOrStatedButRanksNeverGuessed() {
+    void typesAreDeducedOrStatedButNeverGuessed() {
         ModelWriter writer = modelOf("a=Odd(x) b=Odd(x) c=Reshape(a,b) d=Odd(c) y=Relu(d)");
         writer.proto().add_opset_import()->set_domain("vendor");
         for (const int place : {0, 1, 3})
             writer.proto().mutable_graph()->mutable_node(place)->set_domain("vendor");
         const ModelPtr model = writer.load();
-        const Extraction guessed = must(cut(model, "find Reshape"));
-        QCOMPARE(portsOf(guessed), "a:float32 b:int64 -> c:float32");
-        QVERIFY(guessed.inputs[0].isAssumed && !guessed.inputs[1].isAssumed);
-        QVERIFY(anyMentions(guessed.warnings, "assumed to be float32") &&
-                anyMentions(guessed.warnings, "rank"));
-        QVERIFY(!written(guessed)->values[0].type.shape);
+        const Extraction open = must(cut(model, "find Reshape"));
+        QCOMPARE(portsOf(open), "a: b:int64 -> c:");
+        QVERIFY(mentions(faultOf(saveModel(open.blueprint, scratchFile("open.onnx"))),
+                         "'a' and 'c' cannot be inferred"));
+        const Extraction unranked = must(cut(model, "find Relu"));
+        QVERIFY(anyMentions(unranked.warnings, "rank") && !written(unranked)->values[0].type.shape);
 
         const StatedTypes types{{"a", must(parseValueType("Half[n, 2]"))}};
         QCOMPARE(portsOf(must(cut(model, "find Reshape", {.types = types}))),
                  "a:float16[n,2] b:int64 -> c:float16");
         QCOMPARE(portsOf(must(cut(model, "find Reshape", {.types = {{"c", types.at("a")}}}))),
                  "a:float16 b:int64 -> c:float16[n,2]");
-        QCOMPARE(portsOf(must(cut(model, "from id == '3' through none"))), "c:float32 -> d:float32");
+        QCOMPARE(portsOf(must(cut(model, "from id == '3' through none"))), "c: -> d:float32");
         QVERIFY(mentions(faultOf(cut(model, "find Relu", {.types = types})), "no input or output"));
         QVERIFY(mentions(faultOf(cut(model, "find Reshape", {.types = {{"b", types.at("a")}}})), "is int64"));
         for (const char* text : {"float33", "float32[1,", "float32[-2]", "sequence<x>", "int8[1,,2]"})

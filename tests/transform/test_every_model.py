@@ -24,17 +24,6 @@ from runtime import (
 # These must never be skipped, whatever becomes of the others.
 ALWAYS_RUN = {"bert", "llama_4_dynamo", "resnet_small", "resnet_small_functions", "if_outer_scope"}
 
-# A boundary gets a size or an element type that differs from ONNX Runtime's; see "Known faults" in
-# docs/transform.md. Each of these has to fail, so that a fix takes it off the list.
-WRONG_BOUNDARIES = {
-    "max_pool_ceil_mode": {"cut", "node"},
-    "qgemm_quantized_output": {"cut", "type", "node"},
-    "quantized_contrib_chain": {"cut", "type"},
-    "resize_scale_rounding": {"node"},
-    "stale_batch_in_value_info": {"cut", "type", "node"},
-    "stft_onesided_by_default": {"type", "node"},
-}
-
 
 @dataclass
 class Source:
@@ -69,13 +58,7 @@ def source(request):
     return Source(path, model, values, True)
 
 
-def expect_known_fault(request, source, trial):
-    if trial in WRONG_BOUNDARIES.get(source.path.stem, ()):
-        request.applymarker(pytest.mark.xfail(reason="a boundary's type is wrong", strict=True))
-
-
-def test_cuts_equal_the_intermediate_values(source, tmp_path, request):
-    expect_known_fault(request, source, "cut")
+def test_cuts_equal_the_intermediate_values(source, tmp_path):
     nodes = source.model.graph.node
     chance = random.Random(source.path.stem)
     flags = [[], ["--between"], ["--to-inputs"], ["--weights", "external"], [], ["--between", "--to-inputs"]]
@@ -98,8 +81,7 @@ def test_cuts_equal_the_intermediate_values(source, tmp_path, request):
 
 
 @pytest.mark.parametrize("by", ["type", "node"])
-def test_parts_run_in_order_equal_the_source(source, by, tmp_path, request):
-    expect_known_fault(request, source, by)
+def test_parts_run_in_order_equal_the_source(source, by, tmp_path):
     nodes = source.model.graph.node
     chance = random.Random(source.path.stem + by)
     rules = "[partition]\nbackends=cpu,npu,dsp\ndefault=cpu\n"

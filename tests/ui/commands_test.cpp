@@ -150,7 +150,7 @@ private slots:
         driver.document().query.edit("from MatMul and cost.multiply_adds > 0 through none");
         driver.settle();
         QVERIFY(!driver.document().match.hasMatches());
-        for (const std::string& dimension : freeDimensions(driver.model()))
+        for (const std::string& dimension : driver.model().inference->freeSizes)
             driver.document().revisions.setSize(dimension, 8);
         driver.settle();
         QCOMPARE(std::ssize(driver.document().match.answer()->nodes()), countOf(driver.model(), "MatMul"));

@@ -162,12 +162,13 @@ private slots:
         QVERIFY(driver.label("valuesFault").contains("has changed since the model was opened"));
     }
 
-    void theOverviewTakesSizesAndColoursTheGraph() {
+    void theOverviewFollowsSizesAndColoursTheGraph() {
         WindowDriver driver;
         driver.open(modelFile("bert"), "find Softmax");
         driver.trigger("costs");
-        QCOMPARE(driver.label("multiplyAddsTotal"), "unknown");
-        QVERIFY(driver.label("costNotice").contains("96 nodes"));
+        QCOMPARE(driver.label("multiplyAddsTotal"), "formula");
+        QVERIFY(
+            driver.label("costFormulas").startsWith("Multiply-adds: 576·batch·seq² + 55.3k·batch·seq\nPeak"));
         driver.click(driver.find("coloursGraph"));
         const auto boxesAt = [&](double level) {
             return std::ranges::count(driver.document().view.overlay().shading().boxes, level,

@@ -270,7 +270,7 @@ private slots:
     void whatIsInViewComesFirst() {
         const auto revision = std::make_shared<const Revision>(transformer(30).load());
         const NodeId wanted(20 * nodesPerLayer);
-        const auto composition = compose(revision, {}, {}, wanted);
+        const auto composition = compose(revision, {}, {}, {}, wanted);
         const DotSolver slow = [](std::span<const DotRequest* const> requests,
                                   const auto& deliver) -> Result<void> {
             // Long enough for a layout to count as slow.

@@ -239,12 +239,11 @@ void OverviewPanel::refresh() {
 }
 
 void OverviewPanel::showFormulas(const Totals& totals) {
-    constexpr qsizetype longest = 130;
     QStringList lines;
     for (const Measure measure : allMeasures) {
         const QString text = toQt(amountText(totals[measure], unitOf(measure)));
         if (measure == Measure::PeakBytes || !totals[measure].known.isNumber())
-            lines << nameOf(measure) + ": " + (text.size() > longest ? text.left(longest) + "…" : text);
+            lines << nameOf(measure) + ": " + text;
     }
     formulas_->setText(lines.join('\n'));
     formulas_->setToolTip(plainToolTip(summaryOf(totals)));
