@@ -14,7 +14,7 @@ constexpr std::size_t nodes = 2'000'000;
 constexpr std::size_t tensors = 2'000'000;
 /// Past these a size or a shape is unknown: the characters of an expression, roughly, and the axes of a
 /// value.
-constexpr std::size_t expressionLength = 400;
+constexpr std::size_t expressionLength = 1500;
 constexpr std::size_t inferredRank = 256;
 /// A model in one of the text forms, which is read whole.
 constexpr std::size_t textModelBytes = std::size_t{256} << 20U;

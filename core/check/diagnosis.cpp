@@ -102,6 +102,9 @@ void addShapeProblems(const Model& model, std::vector<Problem>& problems) {
         if (problem.code == problem_code::invalidNode)
             invalid.insert(problem.node);
     }
+    // Other sizes for the inputs can make every stored shape stale.
+    constexpr std::size_t mostStale = 20;
+    std::size_t staleCount = 0;
     for (const auto& [kind, node, value, message] : model.inference->faults) {
         // The checker has said what is wrong with such a node.
         if (kind == Misfit && !invalid.contains(node))
@@ -111,9 +114,12 @@ void addShapeProblems(const Model& model, std::vector<Problem>& problems) {
             problems.push_back({problem_code::typeMismatch, Problem::Severity::Error, message, node, value});
         else if (kind == Restriction)
             problems.push_back({problem_code::restrictedSize, Problem::Severity::Warning, message, node});
-        else if (kind == StaleSize)
+        else if (kind == StaleSize && ++staleCount <= mostStale)
             problems.push_back({problem_code::staleShape, Problem::Severity::Warning, message, node, value});
     }
+    if (staleCount > mostStale)
+        problems.push_back({problem_code::staleShape, Problem::Severity::Warning,
+                            "stale too: " + counted(staleCount - mostStale, "more stored shape")});
 }
 
 /// What the checker's verdict on the whole model adds to the problems of its parts.

@@ -71,7 +71,7 @@ public:
             returnFrom(node, run);
         else if (node.bodies.empty() && !node.op->isConstant)
             count(in, run);
-        run.live = live_.afterNode(in);
+        run.live = live_.afterNode(in, !run.handsOn || node.op->function || !node.bodies.empty());
         open_.pop_back();
     }
 

@@ -35,7 +35,7 @@ struct Costs {
     /// hold none.
     std::vector<Size> parameters;
     /// Each amount that the activations take together while some node runs. An activation is a value that is
-    /// no constant, from when it is made until its last reader has run.
+    /// no constant and no converted weight. It lives from when it is made until its last reader has run.
     std::vector<Amount> liveBytes;
 };
 

@@ -22,9 +22,9 @@ void LiveBytes::releaseIfDone(ValueId value) {
         --live_.unknownTerms;
 }
 
-std::uint32_t LiveBytes::afterNode(const Application& in) {
+std::uint32_t LiveBytes::afterNode(const Application& in, bool givesActivations) {
     for (std::size_t slot = 0; slot < in.node.outputs.size(); ++slot) {
-        if (in.node.outputs[slot] && !in.node.op->isConstant)
+        if (in.node.outputs[slot] && givesActivations)
             hold(in.node.outputs[slot], in.outputs[slot]);
     }
     const std::uint32_t place = placeOf(live_);

@@ -16,7 +16,7 @@ public:
     void hold(ValueId value, const Fact& fact);
     /// Counts the node's outputs in, and then the values that nothing needs any more out. Gives the place in
     /// amounts() of what was alive in between.
-    std::uint32_t afterNode(const Application& in);
+    std::uint32_t afterNode(const Application& in, bool givesActivations);
 
     /// What a body or function makes is gone when it ends.
     void beginScope() { outer_.push_back(live_); }

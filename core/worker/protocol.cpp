@@ -8,7 +8,7 @@ namespace opscope {
 
 std::string greetingOf(const WorkerProgram& program) {
     // Raise it with any change to what a worker is sent or sends.
-    constexpr int protocolVersion = 1;
+    constexpr int protocolVersion = 2;
     return fmt::format("{}{}, protocol {}, {}{}{}", greetingStart, OPSCOPE_VERSION, protocolVersion,
                        program.name, program.edition.empty() ? "" : ", ", program.edition);
 }

@@ -253,6 +253,7 @@ private slots:
         QCOMPARE(peakOf("a = Relu (x) b = Relu (a) y = Relu (b)"), "80*n");
         QCOMPARE(peakOf("a = Relu (x) b = Relu (a) y = Add (b, x)"), "120*n");
         QCOMPARE(peakOf("a = Cast <to = 3> (x) b = Concat <axis = 0> (a, a) y = ReduceMax (b)"), "50*n");
+        QCOMPARE(peakOf("w = Constant <value_ints = [1]> () f = Cast <to = 1> (w) y = Add (x, f)"), "80*n");
         QCOMPARE(peakOf("a = Relu (x) y = local.Mystery (a)"), "≥ 80*n");
     }
 

@@ -253,7 +253,7 @@ private slots:
         QCOMPARE(lines.size(), 3);
         QVERIFY(lines[0].startsWith("0: the node's inputs do not fit") &&
                 lines[1].startsWith("1: Unrecognized attribute"));
-        QCOMPARE(lines[2], "2: the node yields float32 2×3, but 'y' is declared as float32 9×9");
+        QCOMPARE(lines[2], "2: 'y' is float32 2×3, but the file declares it as float32 9×9");
         QCOMPARE(problemsOf(modelOf("y=Add(x,w)").weight("w", {4}, {1})),
                  QStringList("-: the tensor 'w' holds 4 bytes, but float32 4 takes 16"));
     }

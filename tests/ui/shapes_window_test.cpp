@@ -112,7 +112,7 @@ private slots:
         driver.open(modelFile("resnet50"));
         driver.window.docks().bringUp("outlineDock");
         driver.document().selection.choose(NodeId(0));
-        driver.settle();
+        driver.click(driver.find("outlineCosts"));
         auto* outline = driver.find<QTreeView>("outline");
         const auto rowText = [&](int row) {
             const QModelIndex name = outline->model()->index(row, 0, outline->model()->index(0, 0));

@@ -39,7 +39,7 @@ ViewBar::ViewBar(const Revisions& revisions, ViewSession& view, QWidget* sizes)
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(6, 0, 8, 0);
     layout->addLayout(crumbs_);
-    layout->addStretch();
+    layout->addStretch(1);
     layout->addWidget(partControls_);
     layout->addWidget(sizes);
 

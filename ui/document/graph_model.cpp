@@ -92,11 +92,8 @@ void GraphModel::sortRows(std::vector<std::pair<std::uint32_t, Item>>& entries) 
     };
     std::vector<Keyed> keyed;
     for (const auto& entry : entries) {
-        const auto* group = std::get_if<GroupId>(&entry.second);
         if (const Amount* cost = costOf(entry.second, sortColumn_))
             keyed.push_back({cost->magnitude(), {}, entry});
-        else if (sortColumn_ == DetailColumn && group != nullptr)
-            keyed.push_back({static_cast<double>(revision_->outline[*group].operatorCount), {}, entry});
         else
             keyed.push_back({0, naturalSortKey(textOf(entry.second, sortColumn_).toStdString()), entry});
     }
@@ -223,7 +220,7 @@ QVariant GraphModel::data(const QModelIndex& index, int role) const {
 }
 
 QVariant GraphModel::headerData(int section, Qt::Orientation orientation, int role) const {
-    constexpr std::array headings{"Name", "Type", "Params", "Bytes", "Mult-adds", "Peak"};
+    constexpr std::array headings{"Name", "Type", "Params", "Bytes", "MACs", "Peak"};
     static_assert(headings.size() == ColumnCount);
     if (orientation != Qt::Horizontal || section < 0 || section >= ColumnCount)
         return {};
@@ -234,8 +231,10 @@ QVariant GraphModel::headerData(int section, Qt::Orientation orientation, int ro
         return isCost ? Qt::DescendingOrder : Qt::AscendingOrder;
     if (role == Qt::ToolTipRole && isCost)
         return toQt(titleOf(measureIn(section)));
-    return role == Qt::DisplayRole || role == Qt::ToolTipRole ? headings.at(static_cast<std::size_t>(section))
-                                                              : QVariant();
+    // The sign of the order is drawn at the right end, over whatever stands there.
+    const QString roomForSign = isCost && section == sortColumn_ ? "    " : "";
+    return role == Qt::DisplayRole ? headings.at(static_cast<std::size_t>(section)) + roomForSign
+                                   : QVariant();
 }
 
 } // namespace opscope

@@ -134,6 +134,14 @@ private:
         return readers;
     }
 
+    /// Exporters name most values after their nodes, and that name need not be said twice.
+    QString producerLink(const Value& value) const {
+        const Node& producer = model_[value.producer];
+        return !producer.name.empty() && value.name.starts_with(producer.name)
+                   ? anchor("node", producer.id.index, escaped(producer.type()))
+                   : link(producer.id);
+    }
+
     void inputRow(const Node& node, std::size_t slot) {
         if (!node.inputs[slot]) {
             row(escaped(inputLabel(node, slot)), muted("not given"));
@@ -146,7 +154,7 @@ private:
         const bool isComputed = value.producer && !value.tensor;
         row(escaped(inputLabel(node, slot)),
             html + "<br>" + link(value.id) +
-                (isComputed ? "<br>" + muted("from ") + link(value.producer) : QString()));
+                (isComputed ? "<br>" + muted("from ") + producerLink(value) : QString()));
     }
 
     void outputRow(const Node& node, std::size_t slot) {

@@ -57,11 +57,16 @@ QString linkedType(const PageWriter& page, const Value& value) {
                axisLink(page, value.id, 0,
                         page.muted(type.dtype().empty() ? "type unknown" : "shape unknown"));
     QString html = plain(type.dtype()) + " ";
-    // A line may break after each sign.
-    for (std::size_t axis = 0; axis < type.shape->size(); ++axis)
-        html += (axis > 0 ? plain("×") + "&#8203;" : "") +
-                axisLink(page, value.id, axis,
-                         plain(dimensionText((*type.shape)[axis], type.shape->size() == 1)));
+    for (std::size_t axis = 0; axis < type.shape->size(); ++axis) {
+        constexpr std::size_t longestUnbroken = 24;
+        const std::string size = dimensionText((*type.shape)[axis], type.shape->size() == 1);
+        // A line breaks after a sign rather than within a short expression.
+        const QString text =
+            size.size() > longestUnbroken
+                ? plain(size)
+                : plain(size).replace(" + ", "&nbsp;+&nbsp;").replace(" - ", "&nbsp;-&nbsp;");
+        html += (axis > 0 ? plain("×") + "&#8203;" : "") + axisLink(page, value.id, axis, text);
+    }
     return html;
 }
 

@@ -2,7 +2,6 @@
 
 #include <QContextMenuEvent>
 #include <QHeaderView>
-#include <QMenu>
 #include <QScopedValueRollback>
 
 namespace opscope {
@@ -13,12 +12,18 @@ OutlinePanel::OutlinePanel(ViewSession& view, GraphSelection& selection)
     setAccessibleName("Outline");
     setFrameShape(QFrame::NoFrame);
     setUniformRowHeights(true);
-    setIndentation(14);
     // Scrolling to what is selected would open the groups around it.
     setAutoScroll(false);
     setModel(&selection.graph());
     setSelectionModel(&selection);
-    setUpColumns();
+    header()->setStretchLastSection(false);
+    header()->setSectionsMovable(false);
+    header()->setSectionResizeMode(QHeaderView::Fixed);
+    header()->setSectionResizeMode(GraphModel::NameColumn, QHeaderView::Stretch);
+    header()->setSortIndicatorClearable(true);
+    showCosts(false);
+    setSortingEnabled(true);
+    connect(&selection.graph(), &GraphModel::costsChanged, viewport(), qOverload<>(&QWidget::update));
 
     connect(model(), &QAbstractItemModel::modelReset, this, [this] {
         folding_ = {};
@@ -38,55 +43,38 @@ OutlinePanel::OutlinePanel(ViewSession& view, GraphSelection& selection)
     connect(this, &QTreeView::clicked, this, &OutlinePanel::revealCurrent);
 }
 
-void OutlinePanel::setUpColumns() {
-    QHeaderView& columns = *header();
-    columns.setStretchLastSection(false);
-    columns.setSectionsMovable(false);
-    columns.setMinimumSectionSize(40);
-    columns.setSortIndicatorClearable(true);
-    columns.setSortIndicator(-1, Qt::AscendingOrder);
-    setSortingEnabled(true);
-    setHorizontalScrollMode(ScrollPerPixel);
-    columns.resizeSection(GraphModel::DetailColumn, 96);
-    for (int column = GraphModel::FirstCostColumn; column < GraphModel::ColumnCount; ++column)
-        columns.resizeSection(column, columns.sectionSizeHint(column));
-    columns.hideSection(GraphModel::FirstCostColumn + static_cast<int>(Measure::Bytes));
-    columns.setContextMenuPolicy(Qt::CustomContextMenu);
-    connect(&columns, &QWidget::customContextMenuRequested, this, &OutlinePanel::chooseColumns);
-    connect(&selection_.graph(), &GraphModel::costsChanged, viewport(), qOverload<>(&QWidget::update));
+void OutlinePanel::showCosts(bool areShown) {
+    setHeaderHidden(!areShown);
+    setIndentation(areShown ? 10 : 14);
+    sortByColumn(-1, Qt::AscendingOrder);
+    fitColumns();
+    emit costsInView(areShown && isVisible());
 }
 
-void OutlinePanel::chooseColumns(const QPoint& inHeader) {
-    auto* menu = new QMenu(this);
-    menu->setAttribute(Qt::WA_DeleteOnClose);
-    for (int column = GraphModel::DetailColumn; column < GraphModel::ColumnCount; ++column) {
-        QAction* action =
-            menu->addAction(model()->headerData(column, Qt::Horizontal, Qt::ToolTipRole).toString());
-        action->setCheckable(true);
-        action->setChecked(!isColumnHidden(column));
-        connect(action, &QAction::toggled, this, [this, column](bool isShown) {
-            setColumnHidden(column, !isShown);
-            fitNameColumn();
-        });
+/// A wider panel has room for the weights' bytes too, and then for more of each formula.
+void OutlinePanel::fitColumns() {
+    const int roomForNames = 14 * fontMetrics().averageCharWidth() + 50;
+    const int narrowest = fontMetrics().horizontalAdvance("999.9 MB") + 10;
+    const int room = viewport()->width() - roomForNames;
+    const bool showsBytes = room >= 4 * narrowest + 40;
+    setColumnHidden(GraphModel::DetailColumn, !isHeaderHidden());
+    setColumnWidth(GraphModel::DetailColumn, 112);
+    for (const Measure measure : allMeasures) {
+        const int column = GraphModel::FirstCostColumn + static_cast<int>(measure);
+        const bool mayBeFormula = measure == Measure::MultiplyAdds || measure == Measure::PeakBytes;
+        setColumnHidden(column, isHeaderHidden() || (measure == Measure::Bytes && !showsBytes));
+        setColumnWidth(column, narrowest + (mayBeFormula ? std::max((room - 4 * narrowest) / 3, 8) : 0));
     }
-    menu->popup(header()->mapToGlobal(inHeader));
-}
-
-/// The names take the room that is left, but in a narrow panel the other columns scroll out of view first.
-void OutlinePanel::fitNameColumn() {
-    constexpr int narrowest = 150;
-    const int others = header()->length() - columnWidth(GraphModel::NameColumn);
-    setColumnWidth(GraphModel::NameColumn, std::max(viewport()->width() - others, narrowest));
 }
 
 void OutlinePanel::resizeEvent(QResizeEvent* event) {
     QTreeView::resizeEvent(event);
-    fitNameColumn();
+    fitColumns();
 }
 
 void OutlinePanel::hideEvent(QHideEvent* event) {
     QTreeView::hideEvent(event);
-    emit visibilityChanged(false);
+    emit costsInView(false);
 }
 
 void OutlinePanel::contextMenuEvent(QContextMenuEvent* event) {
@@ -97,7 +85,7 @@ void OutlinePanel::contextMenuEvent(QContextMenuEvent* event) {
 
 void OutlinePanel::showEvent(QShowEvent* event) {
     QTreeView::showEvent(event);
-    emit visibilityChanged(true);
+    emit costsInView(!isHeaderHidden());
     followFolding();
 }
 

@@ -7,7 +7,7 @@
 
 namespace opscope {
 
-/// The groups as a tree with their costs, open where the canvas has them open. Opening or closing one here
+/// The groups as a tree, open where the canvas has them open. Opening or closing one here
 /// does so there.
 class OutlinePanel : public QTreeView {
     Q_OBJECT
@@ -15,9 +15,12 @@ class OutlinePanel : public QTreeView {
 public:
     OutlinePanel(ViewSession& view, GraphSelection& selection);
 
+    /// Columns of costs, which sort, in place of the operators' types.
+    void showCosts(bool areShown);
+
 signals:
     void menuRequested(const QPoint& onScreen);
-    void visibilityChanged(bool isVisible);
+    void costsInView(bool areInView);
 
 protected:
     void contextMenuEvent(QContextMenuEvent* event) override;
@@ -27,9 +30,7 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
-    void setUpColumns();
-    void chooseColumns(const QPoint& inHeader);
-    void fitNameColumn();
+    void fitColumns();
     void followFolding();
     void setFolded(const QModelIndex& index, bool folded);
     void revealCurrent();

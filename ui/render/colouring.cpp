@@ -73,6 +73,7 @@ Layer layerOf(const Model& model, const SizeOrigin& origin) {
     auto marks = std::make_shared<Highlight>(model);
     const Ink sourceInk = origin.isKnown ? Ink::Start : Ink::Fault;
     marks->light(origin.nodes, Ink::Relay);
+    marks->lightValue({origin.value, Ink::Relay, true});
     for (const SizeOrigin::Step& step : origin.steps) {
         constexpr qsizetype longestBadge = 18;
         const QString text = origin.isKnown ? shown(step.size) : "lost here";
@@ -81,7 +82,7 @@ Layer layerOf(const Model& model, const SizeOrigin& origin) {
             marks->ring(step.node, step.isSource ? sourceInk : Ink::End);
             marks->badge(step.node, badge, step.isSource ? sourceInk : Ink::End);
         } else if (model[step.value].isGraphInput) {
-            marks->lightInput(step.value, sourceInk);
+            marks->lightValue({step.value, sourceInk});
         } else {
             // A constant is drawn as a row of the node that reads it.
             for (const Use& use : model.uses[step.value.index]) {

@@ -120,8 +120,7 @@ private:
         const bool lit = emphasis == Emphasis::Lit;
         const Value& value = scene_.model()[scene_.edgeOf(index).value];
         out_ << "  n" << link.from << " -> n" << link.to << " [label="
-             << quoted({scene_.composition().style.showsShapes ? toQt(wireText(scene_.model(), value))
-                                                               : QString()})
+             << quoted({scene_.composition().style.showsShapes ? wireText(scene_.model(), value) : QString()})
              << ", color=\""
              << (lit ? theme_.colorOf(picture_.overlay.link(index).ink)
                      : mixed(theme_.wire, theme_.card, emphasis == Emphasis::Plain ? 1 : 0.35))

@@ -70,15 +70,15 @@ void Highlight::layOver(const Highlight& upper, bool dimsTheRest) {
     for (std::size_t edge = 0; edge < edges_.size(); ++edge)
         cover(edges_[edge], upper.edges_[edge]);
     badges_.insert(badges_.end(), upper.badges_.begin(), upper.badges_.end());
-    litInputs_.insert(litInputs_.end(), upper.litInputs_.begin(), upper.litInputs_.end());
+    litValues_.insert(litValues_.end(), upper.litValues_.begin(), upper.litValues_.end());
     if (!upper.division_.partOf.empty())
         division_ = upper.division_;
     countsMatches_ = upper.countsMatches_;
     isEmpty_ = false;
 }
 
-void Highlight::lightInput(ValueId input, Ink ink) {
-    litInputs_.emplace_back(input, ink);
+void Highlight::lightValue(const LitValue& value) {
+    litValues_.push_back(value);
     isEmpty_ = false;
 }
 

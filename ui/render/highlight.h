@@ -50,6 +50,12 @@ public:
         Ink ink = Ink::Relay;
     };
 
+    struct LitValue {
+        ValueId value;
+        Ink ink = Ink::Relay;
+        bool withAllEdges = false;
+    };
+
     /// The parts of a partition.
     struct Division {
         /// By node index; noIndex for a node that is in none.
@@ -74,8 +80,8 @@ public:
     /// Recolours a node alone, and leaves its edges as they are.
     void ring(NodeId node, Ink ink);
     void badge(NodeId node, QString text, Ink ink) { badges_.push_back({node, {}, std::move(text), ink}); }
-    /// Lights the box of a graph's input, and its edges to the nodes that are lit.
-    void lightInput(ValueId input, Ink ink);
+    /// Lights a value's own box if it is an input, and its edges: all, or those to the nodes that are lit.
+    void lightValue(const LitValue& value);
 
     void add(const Walk& walk, Emphasis emphasis = Emphasis::Lit);
     void add(const Answer& answer, Emphasis emphasis = Emphasis::Lit);
@@ -99,7 +105,7 @@ public:
     const Mark& mark(NodeId node) const { return nodes_[node.index]; }
     const Mark& mark(NodeId producer, NodeId consumer) const;
     const std::vector<Badge>& badges() const { return badges_; }
-    const std::vector<std::pair<ValueId, Ink>>& litInputs() const { return litInputs_; }
+    const std::vector<LitValue>& litValues() const { return litValues_; }
     const Division& division() const { return division_; }
 
 private:
@@ -111,7 +117,7 @@ private:
     /// By entry of Model::producers, and one more that stays unlit.
     std::vector<Mark> edges_;
     std::vector<Badge> badges_;
-    std::vector<std::pair<ValueId, Ink>> litInputs_;
+    std::vector<LitValue> litValues_;
     Division division_;
     /// By node index: the last call of light() that had it.
     std::vector<std::uint32_t> litBy_;

@@ -41,7 +41,7 @@ Overlay::Overlay(const Scene& scene, const Highlight& highlight, const Shader& f
             markLink(scene, edge.link, highlight.mark(producer, edge.consumer));
     }
     markNodes(scene, highlight);
-    markInputs(scene, highlight);
+    markValues(scene, highlight);
     placeBadges(scene, highlight);
     for (std::size_t box = 0; box < shading_.boxes.size(); ++box) {
         if (boxes_[box].emphasis == Emphasis::Dimmed)
@@ -63,16 +63,16 @@ void Overlay::keepBoundary(const Scene& scene) {
     }
 }
 
-void Overlay::markInputs(const Scene& scene, const Highlight& highlight) {
-    for (const auto& [input, ink] : highlight.litInputs()) {
-        const std::uint32_t box = scene.boxOf(input);
-        if (box == noIndex || scene.diagram().boxes[box].value != input)
-            continue;
-        const Mark mark{.emphasis = Emphasis::Lit, .ink = ink};
-        boxes_[box] = {mark};
+void Overlay::markValues(const Scene& scene, const Highlight& highlight) {
+    for (const Highlight::LitValue& lit : highlight.litValues()) {
+        const Mark mark{.emphasis = Emphasis::Lit, .ink = lit.ink};
+        if (const std::uint32_t box = scene.boxOf(lit.value);
+            box != noIndex && scene.diagram().boxes[box].value == lit.value)
+            boxes_[box] = {mark};
         for (const Diagram::Edge& edge : scene.diagram().edges) {
-            if (edge.value == input && edge.consumer &&
-                highlight.mark(edge.consumer).emphasis == Emphasis::Lit)
+            if (edge.value == lit.value &&
+                (lit.withAllEdges ||
+                 (edge.consumer && highlight.mark(edge.consumer).emphasis == Emphasis::Lit)))
                 markLink(scene, edge.link, mark);
         }
     }

@@ -9,6 +9,16 @@
 namespace opscope {
 namespace {
 
+/// Whether a wire names the element type: it is not float32, or other than that of its node's first input.
+bool showsElementType(const Model& model, const Value& value) {
+    if (value.type.element != ElementType::Float32)
+        return !value.type.dtype().empty();
+    if (!value.producer || model[value.producer].ownInputCount == 0 || !model[value.producer].inputs.front())
+        return false;
+    const ElementType before = model[model[value.producer].inputs.front()].type.element;
+    return before != ElementType::Unknown && before != ElementType::Float32;
+}
+
 bool tellsShape(const ValueType& type) {
     return type.shape && (type.shape->empty() || std::ranges::any_of(*type.shape, &Dimension::known));
 }
@@ -29,20 +39,25 @@ struct LabelPart {
 
 void addParts(const Model& model, const Value& value, std::vector<LabelPart>& parts) {
     const std::optional<Shape>& shape = value.type.shape;
-    if (showsElementType(model, value))
-        parts.push_back({toQt(value.type.dtype()) + (value.type.container.empty() ? " " : "")});
-    if (!value.type.container.empty())
+    const bool isTyped = showsElementType(model, value);
+    if (!value.type.container.empty()) {
+        parts.push_back({toQt(value.type.container)});
         return;
+    }
+    // "int64 2" would read as a value.
+    const bool isBracketed = isTyped && shape && shape->size() == 1;
+    if (isTyped)
+        parts.push_back({toQt(value.type.dtype()) + (isBracketed ? "[" : " ")});
     if (!shape || shape->empty())
         parts.push_back(shape ? LabelPart{"scalar"} : LabelPart{"?", value.id});
     for (std::size_t axis = 0; shape && axis < shape->size(); ++axis) {
         if (axis > 0)
             parts.push_back({"×"});
-        // Alone after a type, a sum would read as part of that.
-        parts.push_back(
-            {toQt(dimensionText((*shape)[axis], shape->size() == 1 && !showsElementType(model, value))),
-             value.id, axis, (*shape)[axis].size < 0});
+        parts.push_back({toQt(dimensionText((*shape)[axis], shape->size() == 1)), value.id, axis,
+                         (*shape)[axis].size < 0});
     }
+    if (isBracketed)
+        parts.push_back({"]"});
 }
 
 void shortenToFit(std::vector<LabelPart>& parts, const Typography& fonts, double room) {
@@ -68,17 +83,14 @@ void shortenToFit(std::vector<LabelPart>& parts, const Typography& fonts, double
 
 } // namespace
 
-bool showsElementType(const Model& model, const Value& value) {
-    if (value.type.element != ElementType::Float32)
-        return !value.type.dtype().empty();
-    if (!value.producer || model[value.producer].ownInputCount == 0 || !model[value.producer].inputs.front())
-        return false;
-    const ElementType before = model[model[value.producer].inputs.front()].type.element;
-    return before != ElementType::Unknown && before != ElementType::Float32;
-}
-
-std::string wireText(const Model& model, const Value& value) {
-    return showsElementType(model, value) ? typeText(value.type) : shapeText(value.type);
+QString wireText(const Model& model, const Value& value) {
+    std::vector<LabelPart> parts;
+    if (value.type.shape || showsElementType(model, value))
+        addParts(model, value, parts);
+    QString text;
+    for (const LabelPart& part : parts)
+        text += part.text;
+    return text;
 }
 
 ShapeLabel shapeLabelOf(const Model& model, std::span<const ValueId> values, const Typography& fonts,

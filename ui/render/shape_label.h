@@ -20,12 +20,9 @@ struct ShapeLabel {
     std::vector<Axis> axes;
 };
 
-/// Whether a wire names the value's element type: it is not float32, or it is other than that of its node's
-/// first input.
-bool showsElementType(const Model& model, const Value& value);
-
-/// "int8 batch×64", or as much of it as is known and worth saying.
-std::string wireText(const Model& model, const Value& value);
+/// "int8 batch×64", or as much of it as is known and worth saying: float32 is named only where the type
+/// changes.
+QString wireText(const Model& model, const Value& value);
 
 /// For the values that leave one box. It is empty if they have more than two types, or nothing is known of
 /// them. Long expressions are shortened to fit the room.
