@@ -33,7 +33,7 @@ bool hasElementsOver(const Fact& fact, std::uint32_t firstSymbol) {
         return element.whole.hasSymbolFrom(firstSymbol) || element.divisor.hasSymbolFrom(firstSymbol);
     };
     return (fact.elements && std::ranges::any_of(*fact.elements, isOver)) ||
-           (fact.ramp && isOver({fact.ramp->first, fact.ramp->step}));
+           (fact.ramp && isOver({fact.ramp->first, fact.ramp->step})) || isOver({fact.itemCount});
 }
 
 /// Each iteration's value, stacked along a new axis.
@@ -61,6 +61,8 @@ public:
         for (const Fact& fact : carried) {
             general_.push_back(fact.typeOnly());
             general_.back().isFromData = true;
+            if (fact.itemCount == 0)
+                emptySlots_.push_back(general_.size() - 1);
         }
         inputs_.insert(inputs_.end(), general_.begin(), general_.end());
         inputs_.insert(inputs_.end(), after.begin(), after.end());
@@ -72,6 +74,7 @@ public:
         const std::uint32_t firstSymbol = pass_.ledger_.symbolCount();
         const bool wasTrial = std::exchange(pass_.isTrial_, true);
         PassObserver* const observer = std::exchange(pass_.observer_, nullptr);
+        describeFirstItems(firstSymbol);
         bool isSettled = false;
         for (int trial = 1; trial <= mostTrials && !isSettled; ++trial) {
             pass_.ledger_.dropSymbolsFrom(firstSymbol);
@@ -95,17 +98,36 @@ public:
             if (!general_[slot].shape || !(*general_[slot].shape)[axis].known())
                 continue;
             const std::optional<Sizes>& after = outputs_[skipped_ + slot].shape;
-            const Size growth = after && axis < after->size()
-                                    ? (*after)[axis] - (*inputs_[firstSlot_ + slot].shape)[axis]
-                                    : Size();
+            const Size last = after && axis < after->size() ? (*after)[axis] : Size();
+            const Size growth = last - (*inputs_[firstSlot_ + slot].shape)[axis];
             Size& size = (*in_.output(slot).shape)[axis];
-            size = growth.hasSymbolFrom(firstInner) ? Size() : size + growth * times;
+            if (times != 0 && !growth.hasSymbolFrom(firstInner))
+                size = size + growth * times;
+            else if (times != 0)
+                size = isAtLeast(times, 1) && !last.hasSymbolFrom(firstInner) ? last : Size();
             if (!size.known() && !isEndless && general_[slot].container.empty())
                 size = in_.decidedByData(slot, axis);
         }
     }
 
 private:
+    /// Any shape holds for the items of a sequence that starts empty. The trials begin with that of the items
+    /// which the first iteration adds.
+    void describeFirstItems(std::uint32_t firstSymbol) {
+        if (emptySlots_.empty())
+            return;
+        for (const std::size_t slot : emptySlots_)
+            general_[slot].itemCount = 0;
+        runOnce(Reach::Never);
+        for (const std::size_t slot : emptySlots_) {
+            Fact& fact = general_[slot];
+            fact.itemCount = {};
+            fact.shape = outputs_[skipped_ + slot].shape;
+            for (Size& size : fact.shape ? std::span(*fact.shape) : std::span<Size>())
+                size = size.hasSymbolFrom(firstSymbol) ? Size() : size;
+        }
+    }
+
     void runOnce(Reach reach) {
         const Graph& body = pass_.model_[in_.node.bodies.front()];
         std::ranges::copy(general_, inputs_.begin() + static_cast<std::ptrdiff_t>(firstSlot_));
@@ -150,6 +172,7 @@ private:
     std::size_t skipped_;
     /// As they are at the start, without what does not hold in every iteration but for `varying_`.
     Facts general_;
+    std::vector<std::size_t> emptySlots_;
     /// By slot and axis.
     std::set<std::pair<std::size_t, std::size_t>> varying_;
     Facts inputs_;
@@ -232,6 +255,10 @@ void Pass::runBodies(Application& in) {
     }
     if (node.op->function && !isInUncalledFunction_)
         call(in);
+    if (const ShapeRule* rule = plans_[node.op->index].rule) {
+        in.whyUnknown.clear();
+        applyRule(*rule, in);
+    }
 }
 
 void Pass::call(Application& in) {
@@ -366,12 +393,14 @@ void Pass::mapSequence(Application& in) {
             {.element = in.input(slot).element, .shape = in.input(slot).shape, .isFromData = true});
     const std::uint32_t firstInner = ledger_.symbolCount();
     in.outputs = enterBody(in.node.bodies[0], items, Reach::Possible);
-    tellRepeats(in.has(0) && in.input(0).items ? Size(std::ssize(*in.input(0).items)) : Size(), firstInner);
+    const Size count = in.has(0) ? in.input(0).itemCount : Size();
+    tellRepeats(count, firstInner);
     for (Fact& output : in.outputs) {
         const std::string_view held = elementTypeName(output.element);
         output =
             held.empty() ? Fact() : Fact{output.element, output.shape, fmt::format("sequence<{}>", held)};
         output.isFromData = true;
+        output.itemCount = held.empty() ? Size() : count;
     }
     renameInnerSizes(in, firstInner, ledger_.symbolCount());
 }

@@ -32,7 +32,7 @@ void trim(Application& in, Fact& fact) {
     };
     const bool checksElements = fact.elements && fact.elements.use_count() == 1;
     if ((checksElements && std::ranges::any_of(*fact.elements, isTooLong)) ||
-        (fact.ramp && isTooLong({fact.ramp->first, fact.ramp->step}))) {
+        (fact.ramp && isTooLong({fact.ramp->first, fact.ramp->step})) || isTooLong({fact.itemCount})) {
         in.unknownBecause(tooLong);
         fact = fact.typeOnly();
     }

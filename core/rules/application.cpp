@@ -223,7 +223,8 @@ Size Application::broadcast(const Size& one, const Size& other) {
     };
     if (isUnnamed(one) && isUnnamed(other) && ledger.reach == Ledger::Reach::Certain)
         ledger.meetings.emplace(*one.asSymbol(), *other.asSymbol());
-    if (ledger.isNewAssumption(textOf(wider)))
+    if (const auto [first, second] = std::minmax({textOf(one), textOf(other)});
+        ledger.isNewAssumption(first + " meets " + second))
         ledger.assumptions.push_back(fmt::format(
             "{} and {} meet in a broadcast at {}, so they are equal, or one is 1 and the other larger.",
             textOf(one), textOf(other), model.mention(node.id)));

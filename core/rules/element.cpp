@@ -100,9 +100,10 @@ bool scalesExactly(const Element& factor) {
     return isPowerOfTwo(factor.whole) && isPowerOfTwo(factor.divisor);
 }
 
+/// Unknown if the divisor may be zero, since a division of floats succeeds even then.
 Element fractionOf(const Size& dividend, const Size& divisor, bool wasRounded) {
-    if (!isAtLeast(divisor, 0))
-        return isAtLeast(0, divisor) ? fractionOf(-dividend, -divisor, wasRounded) : Element();
+    if (!isAtLeast(divisor, 1))
+        return isAtLeast(-1, divisor) ? fractionOf(-dividend, -divisor, wasRounded) : Element();
     if (const std::optional<Size> quotient = exactQuotient(dividend, divisor); quotient && !wasRounded)
         return {*quotient};
     return {dividend, divisor, {}, wasRounded || !isPowerOfTwo(divisor)};
@@ -111,6 +112,9 @@ Element fractionOf(const Size& dividend, const Size& divisor, bool wasRounded) {
 /// What is rounded may only be moved by a whole number, or scaled by a power of two.
 Element computeFraction(Binary operation, const Element& left, const Element& right) {
     using enum Binary;
+    // What is unknown may be infinite, and then not even its product with zero is a number.
+    if (!left.known() || !right.known())
+        return {};
     const bool isRounded = left.isRounded || right.isRounded;
     const Size one = left.whole * right.divisor;
     const Size other = right.whole * left.divisor;
@@ -134,6 +138,7 @@ Element computeReal(Unary operation, double operand, ElementType type) {
     switch (operation) {
     case Negate: return realOf(-operand, type);
     case Absolute: return realOf(std::abs(operand), type);
+    case Sign: return realOf(operand > 0 ? 1 : (operand < 0 ? -1 : operand), type);
     case Floor: return realOf(std::floor(operand), type);
     case Ceiling: return realOf(std::ceil(operand), type);
     case Round: return realOf(std::nearbyint(operand), type);
@@ -150,6 +155,7 @@ Element computeFraction(Unary operation, const Element& operand) {
     case Negate: return {-whole, divisor, {}, isRounded};
     case Absolute: return {maximum(whole, -whole), divisor, {}, isRounded};
     case Not: return {1 - whole};
+    case Sign: return {minimum(maximum(whole, -1), 1)};
     case Floor: return {floorDiv(whole, divisor)};
     case Ceiling: return {ceilDiv(whole, divisor)};
     case Round: return {operand.asSize()};

@@ -45,7 +45,17 @@ enum class Binary : std::uint8_t {
     Or,
     Xor,
 };
-enum class Unary : std::uint8_t { Negate, Absolute, Not, Floor, Ceiling, Round, Reciprocal, SquareRoot };
+enum class Unary : std::uint8_t {
+    Negate,
+    Absolute,
+    Sign,
+    Not,
+    Floor,
+    Ceiling,
+    Round,
+    Reciprocal,
+    SquareRoot
+};
 
 /// These compute what a runtime does on operands of `type`, or give an unknown element.
 Element compute(Binary operation, const Element& left, const Element& right, ElementType type);

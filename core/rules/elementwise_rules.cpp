@@ -247,8 +247,8 @@ std::vector<ShapeRule> elementwiseRules() {
         {"Acos Acosh Asin Asinh Atan Atanh BitwiseNot Celu Cos Cosh CumProd CumSum Elu Erf Exp Gelu "
          "GroupNormalization "
          "HardSigmoid HardSwish InstanceNormalization LRN LeakyRelu Log LpNormalization "
-         "MeanVarianceNormalization Mish PRelu "
-         "ReverseSequence RotaryEmbedding Scatter ScatterElements ScatterND Selu Shrink Sigmoid Sign Sin "
+         "MeanVarianceNormalization Mish "
+         "ReverseSequence RotaryEmbedding Scatter ScatterElements ScatterND Selu Shrink Sigmoid Sin "
          "Sinh Softplus Softsign "
          "Swish Tan Tanh TensorScatter ThresholdedRelu Trilu",
          keepShape},
@@ -256,6 +256,7 @@ std::vector<ShapeRule> elementwiseRules() {
         {"IsInf IsNaN RegexFullMatch", keepShape, {Bool}},
         {"Neg", unary<Unary::Negate>},
         {"Abs", unary<Unary::Absolute>},
+        {"Sign", unary<Unary::Sign>},
         {"Not", unary<Unary::Not>, {Bool}},
         {"Floor", unary<Unary::Floor>},
         {"Ceil", unary<Unary::Ceiling>},
@@ -263,6 +264,8 @@ std::vector<ShapeRule> elementwiseRules() {
         {"Reciprocal", unary<Unary::Reciprocal>},
         {"Sqrt", unary<Unary::SquareRoot>},
         {"Relu", rectify},
+        // ONNX Runtime broadcasts the input against the slope too.
+        {"PRelu", broadcastAll},
         {"Clip", clip},
         {"Cast", [](Application& in) { castTo(in, in.elementAttribute("to", Unknown)); }, {Unknown}},
         {"CastLike", [](Application& in) { castTo(in, in.input(1).element); }},

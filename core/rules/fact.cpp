@@ -91,6 +91,10 @@ Fact commonFact(const Fact& one, const Fact& other, const std::function<Size(std
     return common;
 }
 
+bool hasNoEmptyAxis(std::span<const Size> sizes) {
+    return std::ranges::all_of(sizes, [](const Size& size) { return isAtLeast(size, 1); });
+}
+
 std::optional<std::vector<std::int64_t>> numbersOf(std::span<const Size> sizes) {
     if (!std::ranges::all_of(sizes, &Size::isNumber))
         return std::nullopt;

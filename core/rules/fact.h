@@ -29,6 +29,8 @@ struct Fact {
     std::shared_ptr<const std::vector<Fact>> items;
     /// Its elements depend on those of the model's inputs, or on chance, and not on sizes alone.
     bool isFromData = false;
+    /// Of a sequence: the number of its items, which may be an expression.
+    Size itemCount;
 
     /// The same without what is known of its elements.
     Fact typeOnly() const {
@@ -47,6 +49,9 @@ ValueType typeOf(const Fact& fact);
 /// What holds for both. `differing` gives the size for an axis on which they are known and unlike.
 Fact commonFact(const Fact& one, const Fact& other,
                 const std::function<Size(std::size_t axis)>& differing = {});
+
+/// Whether it can be shown that each size is at least 1.
+bool hasNoEmptyAxis(std::span<const Size> sizes);
 
 /// Nothing unless all are numbers.
 std::optional<std::vector<std::int64_t>> numbersOf(std::span<const Size> sizes);

@@ -20,7 +20,7 @@ void constant(Application& in) {
         return;
     }
     const auto* scalars = std::get_if<std::vector<Scalar>>(&value->data);
-    if (scalars == nullptr)
+    if (scalars == nullptr || (scalars->empty() && !value->isList))
         return;
     const std::string& kind = in.node.attributes.front().name;
     in.output().element = kind.starts_with("value_float")
@@ -72,7 +72,7 @@ void constantOfShape(Application& in) {
 Element onlyElement(Application& in, std::size_t slot) {
     in.scalar(slot);
     const Elements* elements = in.input(slot).readElements();
-    return elements != nullptr ? elements->front() : Element();
+    return elements != nullptr && elements->size() == 1 ? elements->front() : Element();
 }
 
 Size lengthOfRange(Application& in, const Element& start, const Element& limit, const Element& step) {
@@ -81,12 +81,15 @@ Size lengthOfRange(Application& in, const Element& start, const Element& limit, 
     const ElementType type = in.input(0).element;
     if (!isFloating(type))
         return maximum(ceilDiv(limit.whole - start.whole, step.whole), 0);
-    const Element span = compute(Binary::Subtract, limit, start, type);
-    const auto stepsIn = [&](ElementType precision) {
+    // Runtimes differ in the precision of the subtraction and of the division.
+    const auto stepsIn = [&](ElementType spanPrecision, ElementType precision) {
+        const Element span = compute(Binary::Subtract, limit, start, spanPrecision);
         return maximum(
             compute(Unary::Ceiling, compute(Binary::Divide, span, step, precision), precision).asSize(), 0);
     };
-    return in.agreed(stepsIn(type), stepsIn(ElementType::Float64));
+    const Size byRuntime = stepsIn(type, ElementType::Float64);
+    const Size count = in.agreed(stepsIn(type, type), byRuntime);
+    return count.known() ? in.agreed(stepsIn(ElementType::Float64, ElementType::Float64), count) : count;
 }
 
 void random(Application& in) {

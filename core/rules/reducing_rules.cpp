@@ -8,10 +8,23 @@
 namespace opscope {
 namespace {
 
+/// On a tensor without elements, ONNX Runtime ignores noop_with_empty_axes and the axes below zero.
+void requireElements(Application& in) {
+    const std::optional<Sizes>& sizes = in.input(0).shape;
+    if (sizes && std::ranges::count(*sizes, Size(0)) > 0) {
+        in.unknownBecause("ONNX's specification and ONNX Runtime reduce different axes of an empty tensor");
+        throw Undecided();
+    }
+    if (sizes && !hasNoEmptyAxis(*sizes))
+        in.ledger.assume(
+            "No tensor is empty that is reduced along an axis counted from the end, or along none.");
+}
+
 /// False if it does not know which axes it reduces.
 bool reduceGivenAxes(Application& in) {
     const std::optional<Integers> axes = in.numbersIfKnown(1, "axes");
     if (axes && axes->empty() && in.integer("noop_with_empty_axes", 0) != 0) {
+        requireElements(in);
         keepShape(in);
     } else if (axes) {
         reduceAxes(in, *axes);
@@ -63,6 +76,8 @@ void reduceAxes(Application& in, const Integers& axes) {
     std::vector<bool> isReduced(in.rank(0), axes.empty());
     for (const std::int64_t axis : axes)
         isReduced[Application::axisOf(axis, isReduced.size())] = true;
+    if (std::ranges::any_of(axes, [](std::int64_t axis) { return axis < 0; }))
+        requireElements(in);
     Sizes sizes;
     for (std::size_t axis = 0; axis < isReduced.size(); ++axis) {
         if (!isReduced[axis] || keeps)

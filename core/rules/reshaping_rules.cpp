@@ -127,7 +127,9 @@ void transpose(Application& in) {
     std::iota(all.begin(), all.end(), 0);
     if (order.empty())
         order.assign(all.rbegin(), all.rend());
-    if (!std::ranges::is_permutation(order, all))
+    Integers sorted = order;
+    std::ranges::sort(sorted);
+    if (sorted != all)
         throw Misfit(fmt::format("its attribute perm does not name each of {} axes once", all.size()));
     in.give(Sizes(order.size()));
     for (std::size_t axis = 0; axis < order.size(); ++axis)
@@ -200,6 +202,25 @@ void concat(Application& in) {
         foldConcat(in, Application::axisOf(in.integer("axis", 1), in.output().shape->size()));
 }
 
+/// Whether some of the sizes beside the axis may have been taken from an input that a runtime passes over.
+bool needsEmptyInputsToFit(const Application& in, std::size_t firstSlot, std::size_t stride,
+                           const Sizes& joined, std::size_t axis) {
+    bool allAgree = true;
+    bool mayPassOver = false;
+    for (std::size_t slot = firstSlot; slot < in.inputs.size(); slot += stride) {
+        const std::optional<Sizes>& own = in.input(slot).shape;
+        bool agrees = own && own->size() == joined.size();
+        for (std::size_t other = 0; agrees && other < joined.size(); ++other)
+            agrees = other == axis || (*own)[other] == joined[other];
+        const bool isFilled = own && hasNoEmptyAxis(*own);
+        if (agrees && isFilled)
+            return false;
+        allAgree = allAgree && agrees;
+        mayPassOver = mayPassOver || (own && !isFilled);
+    }
+    return !allAgree && mayPassOver;
+}
+
 Sizes splitLengths(Application& in, const Size& whole) {
     const auto count = static_cast<std::int64_t>(in.node.outputs.size());
     const Integers older = in.integers("split");
@@ -213,6 +234,10 @@ Sizes splitLengths(Application& in, const Size& whole) {
     const bool isEven = in.attribute("num_outputs") == nullptr;
     if (isEven && whole.isNumber() && modulo(whole, count) != 0)
         throw Misfit(fmt::format("the size {} cannot be split into {} equal parts", textOf(whole), count));
+    if (!isEven && in.integer("num_outputs", count) != count) {
+        in.unknownBecause("its attribute num_outputs is not the number of its outputs");
+        return Sizes(in.node.outputs.size());
+    }
     lengths.assign(in.node.outputs.size(), isEven ? floorDiv(whole, count) : ceilDiv(whole, count));
     if (!isEven && count > 0)
         lengths.back() = whole - lengths.front() * (count - 1);
@@ -268,8 +293,13 @@ void concatenate(Application& in, std::size_t firstSlot, std::size_t stride) {
         }
         isEmptySoFar = isEmptySoFar && isEmpty;
     }
-    if (sizes)
-        (*sizes)[Application::axisOf(givenAxis, sizes->size())] = length;
+    if (sizes) {
+        const std::size_t axis = Application::axisOf(givenAxis, sizes->size());
+        (*sizes)[axis] = length;
+        if (needsEmptyInputsToFit(in, firstSlot, stride, *sizes, axis))
+            in.ledger.assume(
+                "The tensors that a Concat joins agree in their other sizes even if one is empty.");
+    }
     in.output().shape = std::move(sizes);
 }
 

@@ -22,7 +22,7 @@ struct ShapeRule {
 constexpr std::int64_t newestRuledOpset = 27;
 constexpr std::string_view runtimeDomain = "com.microsoft";
 
-/// Null for a local function, an operator with bodies, and one that is left to ONNX's inference.
+/// Null for a local function, ONNX's own operators with bodies, and one that is left to ONNX's inference.
 const ShapeRule* ruleFor(const Operator& op);
 
 /// Sets the facts about the outputs. It throws Misfit, and nothing else.

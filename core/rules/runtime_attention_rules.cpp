@@ -35,11 +35,68 @@ void attendWithHeads(Application& in) {
     in.output(3).shape = Sizes{sizes.batch, heads, sizes.queryLength, sharesMemory ? Size() : length};
 }
 
+/// It decodes one token, and writes into the past's own memory.
+void attendWhileDecoding(Application& in) {
+    const MultiHeadSizes sizes = multiHeadSizes(in);
+    const Size heads = in.positive("num_heads");
+    in.give({sizes.batch, sizes.queryLength, heads * sizes.valueWidth});
+    in.output(3).shape = Sizes{sizes.batch, heads, sizes.queryLength, Size()};
+    if (in.has(5) && in.has(6) && in.integer("past_present_share_buffer", 0) != 0) {
+        in.output(1).shape = in.input(5).shape;
+        in.output(2).shape = in.input(6).shape;
+    }
+}
+
+/// Without keys of their own, the last axis of the queries has the keys and values too.
+Size widthOfGroupedHead(Application& in) {
+    const Size heads = in.positive("num_heads");
+    return floorDiv(in.size(0, -1), in.has(1) ? heads : heads + Size(in.positive("kv_num_heads")) * 2);
+}
+
+/// The caches in slots 3 and 4 have room to spare, and go out as they came in.
+void attendWithFixedCaches(Application& in) {
+    Sizes sizes = in.shape(0);
+    const Size width = widthOfGroupedHead(in);
+    sizes.back() = width * in.positive("num_heads");
+    in.give(std::move(sizes));
+    in.output(1).shape = in.input(3).shape;
+    in.output(2).shape = in.input(4).shape;
+}
+
+void attendLinearly(Application& in) {
+    const Sizes& queries = in.shape(0, 3);
+    const Size heads = in.positive("q_num_heads");
+    const Size groups = in.positive("kv_num_heads");
+    const Size valueWidth = floorDiv(in.shape(2, 3)[2], groups);
+    in.give({queries[0], queries[1], maximum(heads, groups) * valueWidth});
+    in.output(1).shape = Sizes{queries[0], groups, floorDiv(queries[2], heads), valueWidth};
+    if (in.has(3))
+        in.output(1).element = in.input(3).element;
+}
+
+/// Packed, the queries are tokens, heads, 3 and width.
+void attendWithoutPadding(Application& in) {
+    in.give({in.size(0, 0), in.rank(0) == 4 ? in.size(0, 1) * in.size(0, 3) : in.shape(2, 2)[1]});
+}
+
+void removePadding(Application& in) {
+    const Sizes& input = in.shape(0, 3);
+    in.give({in.decidedByData(0, 0), input[2]});
+    in.output(1).shape = Sizes{input[0], input[1]};
+    in.output(2).shape = Sizes{input[0] + 1};
+    in.output(3).shape = Sizes{1};
+}
+
+void rotateQueriesAndKeys(Application& in) {
+    in.output().shape = in.input(1).shape;
+    in.output(1).shape = in.input(3).shape;
+}
+
 void attendInGroups(Application& in) {
     const Sizes& queries = in.shape(0, 3);
     const Size heads = in.positive("num_heads");
     const Size groups = in.positive("kv_num_heads");
-    const Size width = floorDiv(queries[2], in.has(1) ? heads : heads + 2 * groups);
+    const Size width = widthOfGroupedHead(in);
     in.give({queries[0], queries[1], heads * width});
     // The cache is as long as the past or as the total length, whichever is more.
     Sizes cache = in.has(3) ? in.shape(3, 4) : Sizes{queries[0], groups, 0, width};
@@ -81,10 +138,17 @@ MultiHeadSizes multiHeadSizes(Application& in) {
 std::vector<ShapeRule> runtimeAttentionRules() {
     using In = Application&;
     return {
-        {"Attention", [](In in) { projectAndAttend(in, 4); }},
+        {"Attention DecoderMaskedSelfAttention", [](In in) { projectAndAttend(in, 4); }},
         {"QAttention", [](In in) { projectAndAttend(in, 8); }, {2}},
         {"MultiHeadAttention", attendWithHeads},
         {"GroupQueryAttention", attendInGroups},
+        {"DecoderMaskedMultiHeadAttention", attendWhileDecoding, {0, 0, 0, ElementType::Unknown}},
+        {"PagedAttention SparseAttention", attendWithFixedCaches},
+        {"LinearAttention", attendLinearly},
+        {"PackedMultiHeadAttention", attendWithoutPadding},
+        {"RemovePadding", removePadding, {0, ElementType::Int32}},
+        {"RestorePadding", [](In in) { in.give({in.shape(1, 2)[0], in.size(1, 1), in.shape(0, 2)[1]}); }},
+        {"GemmaRotaryEmbedding", rotateQueriesAndKeys, {1}, false},
         {"LongformerAttention", keepShape},
         {"PackedAttention", [](In in) { in.give({in.shape(0, 2)[0], projectedWidths(in)[2]}); }},
         {"RelativePositionBias", [](In in) { in.give({1, in.shape(0, 2)[1], in.scalar(1), in.scalar(2)}); }},

@@ -22,8 +22,7 @@ void packedMatMul(Application& in) {
 }
 
 void quantizedGemm(Application& in) {
-    in.output().element =
-        in.has(8) ? in.input(8).element : (in.has(7) ? in.input(0).element : ElementType::Float32);
+    in.output().element = in.has(8) ? in.input(8).element : ElementType::Float32;
     gemm(in, 3);
 }
 
@@ -82,6 +81,30 @@ void uniqueWithCounts(Application& in) {
     in.output().shape = in.output(2).shape = Sizes{in.decidedByData(0, 0)};
 }
 
+void gemmOfSmallFloats(Application& in) {
+    in.output().element = in.elementAttribute("dtype", ElementType::Float32);
+    gemm(in, 1);
+}
+
+void hashElements(Application& in) {
+    in.output().element = in.integer("positive", 1) == 1 ? ElementType::UInt32 : ElementType::Int32;
+    keepShape(in);
+}
+
+/// The state is the end of the input that the next call needs.
+void convolveCausally(Application& in) {
+    keepShape(in);
+    if (in.integer("ndim", 1) == 1)
+        in.output(1).shape = Sizes{in.shape(0, 3)[0], in.size(0, 1), in.shape(1, 3)[2] - 1};
+}
+
+/// The sequences are padded to the greatest length that is allowed.
+void searchWithBeams(Application& in) {
+    const Sizes each{in.size(0, 0), in.scalar(4)};
+    in.give({each[0], each[1], in.scalar(1)});
+    in.output(1).shape = each;
+}
+
 template <std::size_t... Slots>
 void broadcastSlots(Application& in) {
     broadcastInputs(in, std::array{Slots...});
@@ -135,6 +158,12 @@ std::vector<ShapeRule> runtimeRules() {
         {"MatMulBnb4 MatMulNBits", packedMatMul},
         {"FusedGemm", [](In in) { gemm(in, 1); }, {0}, false},
         {"QGemm", quantizedGemm, {Unknown}, false},
+        {"GemmFloat8", gemmOfSmallFloats, {Unknown}, false},
+        {"ConvTransposeWithDynamicPads", convolveTransposedWithGivenPads},
+        {"CausalConvWithState", convolveCausally},
+        {"BeamSearch WhisperBeamSearch", searchWithBeams, {Int32, Unknown}},
+        {"GreedySearch Sampling", [](In in) { in.give({in.size(0, 0), in.scalar(1)}); }, {Int32, Unknown}},
+        {"MurmurHash3", hashElements, {Unknown}, false},
         {"CDist", [](In in) { in.give({in.shape(0, 2)[0], in.shape(1, 2)[0]}); }},
         {"DynamicQuantizeLSTM", [](In in) { recur(in, in.integer("hidden_size")); }},
         {"GatherBlockQuantized", gatherPacked, {2}},

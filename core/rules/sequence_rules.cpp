@@ -14,14 +14,15 @@ std::string containerOf(std::string_view kind, std::string_view held) {
 }
 
 /// `each` is what holds for all its items.
-void giveSequenceOf(Application& in, const Fact& each) {
+void giveSequenceOf(Application& in, const Fact& each, const Size& count = {}) {
     const bool isFromData = in.output().isFromData;
     in.output() = {.element = each.element,
                    .shape = each.shape,
                    .container = containerOf("sequence", elementTypeName(each.element)),
-                   .isFromData = isFromData};
+                   .isFromData = isFromData,
+                   .itemCount = count.atLeast(0)};
     if (in.output().container.empty())
-        in.output().shape.reset();
+        in.output() = {.isFromData = isFromData};
 }
 
 void giveItems(Application& in, std::vector<Fact> items, ElementType element) {
@@ -29,7 +30,7 @@ void giveItems(Application& in, std::vector<Fact> items, ElementType element) {
     for (const Fact& item : items)
         each = commonFact(each, item);
     each.element = element;
-    giveSequenceOf(in, each);
+    giveSequenceOf(in, each, std::ssize(items));
     if (items.size() <= mostItems && in.ledger.affords(items.size()) && !in.output().container.empty())
         in.output().items = std::make_shared<const std::vector<Fact>>(std::move(items));
 }
@@ -71,13 +72,14 @@ void insertItem(Application& in) {
         items.insert(items.begin() + *position, in.input(1));
         return giveItems(in, std::move(items), in.input(1).element);
     }
-    giveSequenceOf(in, commonFact(anyItemOf(sequence), in.input(1)));
+    giveSequenceOf(in, sequence.itemCount == 0 ? in.input(1) : commonFact(anyItemOf(sequence), in.input(1)),
+                   sequence.itemCount + 1);
 }
 
 void eraseItem(Application& in) {
     const std::optional<std::ptrdiff_t> position = positionIn(in, 1, 0);
     if (!position)
-        return giveSequenceOf(in, in.input(0));
+        return giveSequenceOf(in, in.input(0), in.input(0).itemCount - 1);
     std::vector<Fact> items = *in.input(0).items;
     items.erase(items.begin() + *position);
     giveItems(in, std::move(items), in.input(0).element);
@@ -85,15 +87,12 @@ void eraseItem(Application& in) {
 
 void countItems(Application& in) {
     in.give({});
-    if (const auto& items = in.input(0).items)
-        fold(in, in.output(), [&](const Integers& /*index*/) { return Element{std::ssize(*items)}; });
+    if (const Size& count = in.input(0).itemCount; count.known())
+        fold(in, in.output(), [&](const Integers& /*index*/) { return Element{count}; });
 }
 
 /// Nothing if their number is not known.
-std::optional<Sizes> lengthsOfItems(Application& in, const Size& whole) {
-    if (in.has(1) && in.rank(1) > 0)
-        return in.list(1);
-    const Size length = in.has(1) ? in.scalar(1) : 1;
+std::optional<Sizes> lengthsOfItems(const Size& whole, const Size& length) {
     const std::int64_t count = ceilDiv(whole, length).number().value_or(-1);
     if (count < 0 || std::cmp_greater(count, mostItems))
         return std::nullopt;
@@ -106,6 +105,11 @@ std::optional<Sizes> lengthsOfItems(Application& in, const Size& whole) {
 void splitToSequence(Application& in) {
     giveSequenceOf(in, {.element = in.input(0).element});
     const auto axis = static_cast<std::ptrdiff_t>(Application::axisOf(in.integer("axis", 0), in.rank(0)));
+    const bool hasList = in.has(1) && in.rank(1) > 0;
+    if (in.has(1) && !hasList && in.integer("keepdims", 1) == 0) {
+        in.unknownBecause("ONNX Runtime heeds keepdims beside a length, and ONNX's specification does not");
+        return;
+    }
     const auto itemOfLength = [&](const Size& length) {
         Fact item = in.input(0).typeOnly();
         item.shape->begin()[axis] = length;
@@ -113,8 +117,11 @@ void splitToSequence(Application& in) {
             item.shape->erase(item.shape->begin() + axis);
         return item;
     };
-    giveSequenceOf(in, itemOfLength(in.has(1) ? Size() : 1));
-    if (const std::optional<Sizes> lengths = lengthsOfItems(in, in.shape(0).begin()[axis])) {
+    const Size& whole = in.shape(0).begin()[axis];
+    const Size length = hasList ? Size() : (in.has(1) ? in.scalar(1) : 1);
+    giveSequenceOf(in, itemOfLength(exactQuotient(whole, length) ? length : Size()),
+                   hasList ? in.size(1, 0) : ceilDiv(whole, length));
+    if (const std::optional<Sizes> lengths = hasList ? in.list(1) : lengthsOfItems(whole, length)) {
         std::vector<Fact> items;
         std::ranges::transform(*lengths, std::back_inserter(items), itemOfLength);
         giveItems(in, std::move(items), in.input(0).element);
@@ -126,7 +133,9 @@ void concatFromSequence(Application& in) {
     const bool stacks = in.integer("new_axis", 0) != 0;
     Sizes sizes = in.shape(0);
     const std::size_t axis = Application::axisOf(in.integer("axis"), sizes.size() + (stacks ? 1 : 0));
-    Size length = items ? 0 : in.unknownBecause("the length of the sequence is not known");
+    Size length = items ? 0 : in.input(0).itemCount * (stacks ? 1 : sizes[axis]);
+    if (!length.known())
+        in.unknownBecause("the number or the lengths of the sequence's items are not known");
     for (const Fact& item : items ? std::span(*items) : std::span<const Fact>())
         length = length + (stacks ? 1 : (*item.shape)[axis]);
     if (stacks)

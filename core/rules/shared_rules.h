@@ -22,6 +22,8 @@ void reduceAxes(Application& in, const Integers& axes);
 
 /// With `channels_last`, which only ONNX Runtime has, the channels follow the other axes.
 void convolve(Application& in, std::size_t weightSlot, bool channelsLast);
+/// The third input has the pads.
+void convolveTransposedWithGivenPads(Application& in);
 void pool(Application& in, bool channelsLast);
 void poolGlobally(Application& in, bool channelsLast);
 void sampleGrid(Application& in);

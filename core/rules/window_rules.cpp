@@ -95,8 +95,7 @@ Size pooledSize(Application& in, const Size& size, const Slide& slide) {
     return in.opset >= 22 ? kept : in.agreed(begun, kept);
 }
 
-void convolveTransposed(Application& in) {
-    const std::vector<Slide> slides = slidesOf(in, kernelOfWeight(in, 1, false));
+void convolveTransposed(Application& in, const std::vector<Slide>& slides) {
     const Integers extra = perAxis(in, "output_padding", slides.size(), 0);
     const Integers stated = in.integers("output_shape");
     Sizes sizes = in.shape(0);
@@ -150,12 +149,14 @@ void fourier(Application& in) {
         throw Misfit("its axis must be one number");
     Size& length = sizes[Application::axisOf(given.front(), sizes.size())];
     const bool isOneSided = in.integer("onesided", 0) != 0;
-    const bool givesReals = isOneSided && in.integer("inverse", 0) != 0;
-    if (in.has(1) || givesReals)
-        length = in.has(1) ? in.scalar(1) : 2 * (length - 1);
-    if (isOneSided && !givesReals)
+    if (in.has(1))
+        length = in.scalar(1);
+    if (isOneSided)
         length = floorDiv(length, 2) + 1;
-    sizes.back() = givesReals ? 1 : 2;
+    sizes.back() = 2;
+    if (isOneSided && in.integer("inverse", 0) != 0)
+        length = sizes.back() = in.unknownBecause("a one-sided inverse gives a real signal by ONNX's "
+                                                  "specification, and half a complex one in ONNX Runtime");
     in.give(std::move(sizes));
 }
 
@@ -166,6 +167,18 @@ void shortTimeFourier(Application& in) {
 }
 
 } // namespace
+
+void convolveTransposedWithGivenPads(Application& in) {
+    std::vector<Slide> slides = slidesOf(in, kernelOfWeight(in, 1, false));
+    const Sizes pads = in.has(2) ? in.list(2) : Sizes(2 * slides.size());
+    if (pads.size() != 2 * slides.size())
+        throw Misfit(fmt::format("it has {} pads, and needs {}", pads.size(), 2 * slides.size()));
+    for (std::size_t axis = 0; axis < slides.size(); ++axis) {
+        slides[axis].before = pads[axis];
+        slides[axis].after = pads[slides.size() + axis];
+    }
+    convolveTransposed(in, slides);
+}
 
 void convolve(Application& in, std::size_t weightSlot, bool channelsLast) {
     const bool weightHasChannelsLast =
@@ -223,7 +236,8 @@ std::vector<ShapeRule> windowRules() {
         {"Conv DeformConv", convolution},
         {"ConvInteger", convolution, {Int32}},
         {"QLinearConv", [](Application& in) { convolve(in, 3, false); }, {7}},
-        {"ConvTranspose", convolveTransposed},
+        {"ConvTranspose",
+         [](Application& in) { convolveTransposed(in, slidesOf(in, kernelOfWeight(in, 1, false))); }},
         {"AveragePool LpPool MaxPool", [](Application& in) { pool(in, false); }, {0, Int64}},
         {"GlobalAveragePool GlobalLpPool GlobalMaxPool", [](Application& in) { poolGlobally(in, false); }},
         {"MaxUnpool", unpool},
