@@ -14,6 +14,9 @@ public:
         if (bounds.least >= 0 || bounds.most < 0 || !size.isExpression() || --stepsLeft_ < 0)
             return bounds.least >= 0;
         const Terms& terms = size.expression()->terms;
+        termsLeft_ -= std::ssize(terms);
+        if (termsLeft_ < 0)
+            return false;
         AtomPtr outermost;
         for (const Term& term : terms) {
             for (const AtomPtr& atom : term.atoms) {
@@ -30,14 +33,17 @@ private:
     static bool holdsFromLeastValues(const Terms& terms) {
         if (terms.front().factor < 0)
             return false;
-        Size shifted = 0;
+        Terms all;
         for (const Term& term : terms) {
             Size product = term.factor;
             for (const AtomPtr& atom : term.atoms)
                 product =
                     product * (sizeOfTerms({{1, {atom}}}) + static_cast<std::int64_t>(atom->bounds.least));
-            shifted = shifted + product;
+            if (!product.known())
+                return false;
+            std::ranges::move(termsOf(product), std::back_inserter(all));
         }
+        const Size shifted = sizeOfTerms(std::move(all));
         return shifted.known() &&
                std::ranges::all_of(termsOf(shifted), [](const Term& term) { return term.factor > 0; });
     }
@@ -73,6 +79,8 @@ private:
     }
 
     int stepsLeft_ = 64;
+    /// A step takes as long as its sum is.
+    std::ptrdiff_t termsLeft_ = 2048;
 };
 
 Size extremeOf(Atom::Kind kind, const Size& left, const Size& right) {
@@ -87,17 +95,21 @@ Size extremeOf(Atom::Kind kind, const Size& left, const Size& right) {
         return left;
     if (beats(right, left))
         return right;
-    Sizes kept;
-    for (const Size* side : {&left, &right}) {
-        const Atom* atom = loneAtomOf(*side);
-        for (const Size& operand :
-             atom != nullptr && atom->kind == kind ? std::span(atom->operands) : std::span(side, 1)) {
-            if (std::ranges::any_of(kept, [&](const Size& other) { return beats(other, operand); }))
-                continue;
-            std::erase_if(kept, [&](const Size& other) { return beats(operand, other); });
-            kept.push_back(operand);
-        }
-    }
+    const auto operandsOf = [&](const Size& side) {
+        const Atom* atom = loneAtomOf(side);
+        return atom != nullptr && atom->kind == kind ? atom->operands : Sizes{side};
+    };
+    // The operands of one side were compared with each other when it was made.
+    Sizes kept = operandsOf(left);
+    Sizes added = operandsOf(right);
+    const auto dropBeaten = [&](Sizes& operands, const Sizes& rivals) {
+        std::erase_if(operands, [&](const Size& operand) {
+            return std::ranges::any_of(rivals, [&](const Size& rival) { return beats(rival, operand); });
+        });
+    };
+    dropBeaten(added, kept);
+    dropBeaten(kept, added);
+    kept.insert(kept.end(), added.begin(), added.end());
     if (kept.size() == 1 || kept.size() > mostOperands)
         return kept.size() == 1 ? kept.front() : Size();
     const Interval one = boundsOf(left);

@@ -41,8 +41,14 @@ Interval boundsOfSum(Interval left, Interval right) {
 
 /// False on overflow.
 bool gatherTerms(Terms& terms) {
-    std::ranges::sort(
-        terms, [](const Term& left, const Term& right) { return std::is_lt(compareTerms(left, right)); });
+    const auto comesFirst = [](const Term& left, const Term& right) {
+        return std::is_lt(compareTerms(left, right));
+    };
+    // Those of a sum come as two sorted runs.
+    const auto rest = std::ranges::is_sorted_until(terms, comesFirst);
+    if (!std::is_sorted(rest, terms.end(), comesFirst))
+        std::sort(rest, terms.end(), comesFirst);
+    std::inplace_merge(terms.begin(), rest, terms.end(), comesFirst);
     Terms gathered;
     gathered.reserve(terms.size());
     for (Term& term : terms) {

@@ -36,7 +36,8 @@ Size truncatedDiv(const Size& dividend, const Size& divisor) {
 }
 
 Size powerOf(const Size& base, const Size& exponent) {
-    constexpr std::int64_t highest = 64;
+    // The terms of an expression multiply with each factor.
+    const std::int64_t highest = base.isNumber() ? 64 : (base.length() < 40 ? 4 : 2);
     const std::int64_t times = exponent.number().value_or(-1);
     return times < 0 || times > highest ? Size() : productOf(Sizes(static_cast<std::size_t>(times), base));
 }

@@ -51,9 +51,9 @@ void shiftRamp(Application& in, Binary operation) {
 void foldBinary(Application& in, Binary operation, ElementType type) {
     if (in.inputs.size() == 2 && in.opset >= 7 && (operation == Binary::Add || operation == Binary::Subtract))
         shiftRamp(in, operation);
-    if (in.opset < 7 ||
-        !std::ranges::all_of(
-            in.inputs, [](const Fact* input) { return hasElements(*input); }) ||
+    constexpr std::size_t mostOperands = 16;
+    if (in.opset < 7 || in.inputs.size() > mostOperands ||
+        !std::ranges::all_of(in.inputs, [](const Fact* input) { return hasElements(*input); }) ||
         !isSmall(in.output()))
         return;
     std::vector<ElementGrid> grids;

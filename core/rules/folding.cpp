@@ -65,6 +65,12 @@ void fold(Application& in, Fact& output, const std::function<Element(const Integ
     elements.reserve(count);
     forEachIndex(*numbersOf(*output.shape),
                  [&](const Integers& index) { elements.push_back(elementAt(index)); });
+    // An expression takes the time and memory of many numbers.
+    std::size_t length = 0;
+    for (const Element& element : elements)
+        length += element.whole.length();
+    if (count > Ledger::fewElements && !in.ledger.affords(length))
+        return;
     output.elements = std::make_shared<const Elements>(std::move(elements));
 }
 

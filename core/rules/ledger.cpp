@@ -59,12 +59,11 @@ void Ledger::note(ShapeFault fault) {
 }
 
 bool Ledger::affords(std::size_t elements) {
-    // As many as a shape has are always followed.
-    constexpr std::size_t few = 8;
-    if (elements <= few || elements > elementsLeft_)
-        return elements <= few;
-    elementsLeft_ -= elements;
-    return true;
+    if (elements <= fewElements)
+        return true;
+    const bool isLeft = elements <= elementsLeft_;
+    elementsLeft_ -= std::min(elements, elementsLeft_);
+    return isLeft;
 }
 
 bool isIdentifier(std::string_view name) {

@@ -52,6 +52,9 @@ public:
         Never,
     };
 
+    /// As many as a shape has, which are always followed.
+    static constexpr std::size_t fewElements = 8;
+
     /// The name is `wanted`, or that with a number if it is taken. An input's symbols come first.
     Size addInputSymbol(const std::string& wanted, ValueId input, std::size_t axis, bool isUnnamed = false);
     /// For a size that data decides.
@@ -65,7 +68,7 @@ public:
     bool isNewAssumption(const std::string& subject);
     void assume(const std::string& sentence);
     void note(ShapeFault fault);
-    /// Whether so many more elements may be worked out, which bounds the memory that a pass takes.
+    /// Whether so many more elements may be worked out, which bounds the memory and time that a pass takes.
     bool affords(std::size_t elements);
 
     std::vector<Symbol> symbols;
