@@ -11,16 +11,6 @@ namespace {
 /// Room for a model's total cost, which may have a term for each of its symbols.
 constexpr std::size_t longestPolynomial = 1U << 16U;
 
-std::strong_ordering compareTerms(const Term& left, const Term& right) {
-    if (left.atoms.size() != right.atoms.size())
-        return right.atoms.size() <=> left.atoms.size();
-    for (std::size_t place = 0; place < left.atoms.size(); ++place) {
-        if (const auto order = compareAtoms(*left.atoms[place], *right.atoms[place]); std::is_neq(order))
-            return order;
-    }
-    return std::strong_ordering::equal;
-}
-
 /// Past 2^53 a double is no longer exact, and so no bound.
 Interval safeBounds(double least, double most) {
     constexpr double exact = 0x1p53;
@@ -99,6 +89,16 @@ Size multiplyKnown(const Size& left, const Size& right) {
 std::strong_ordering compareAtoms(const Atom& left, const Atom& right) {
     return &left == &right ? std::strong_ordering::equal
                            : std::tie(left.kind, left.text) <=> std::tie(right.kind, right.text);
+}
+
+std::strong_ordering compareTerms(const Term& left, const Term& right) {
+    if (left.atoms.size() != right.atoms.size())
+        return right.atoms.size() <=> left.atoms.size();
+    for (std::size_t place = 0; place < left.atoms.size(); ++place) {
+        if (const auto order = compareAtoms(*left.atoms[place], *right.atoms[place]); std::is_neq(order))
+            return order;
+    }
+    return std::strong_ordering::equal;
 }
 
 bool atomComesFirst(const AtomPtr& left, const AtomPtr& right) {

@@ -45,6 +45,8 @@ struct Polynomial {
 };
 
 std::strong_ordering compareAtoms(const Atom& left, const Atom& right);
+/// By their atoms alone.
+std::strong_ordering compareTerms(const Term& left, const Term& right);
 bool atomComesFirst(const AtomPtr& left, const AtomPtr& right);
 
 /// Of a size that is known.

@@ -7,7 +7,9 @@ void LiveBytes::hold(ValueId value, const Fact& fact) {
     const Size count = fact.shape && fact.container.empty() && bits > 0 ? productOf(*fact.shape) : Size();
     const Size bytes = bits % 8 == 0 && bits > 0 ? count * (bits / 8) : ceilDiv(count * bits, 8);
     const std::size_t missing = live_.unknownTerms;
-    live_.add(count.known() ? bytes : Size());
+    // Each node copies the sum, so one over thousands of symbols would make the work quadratic.
+    constexpr std::size_t longestSum = 4000;
+    live_.add(count.known() && (bytes.isNumber() || live_.known.length() < longestSum) ? bytes : Size());
     held_[value.index] = {live_.unknownTerms == missing ? bytes : Size(), model_.uses[value.index].size(),
                           true};
 }

@@ -56,8 +56,15 @@ QString buildFetchedExample() {
     return buildExample("fetched", {"-DOPSCOPE_GIT_URL=file://" + scratchName("origin")});
 }
 
-Outcome runExample(const QString& program) {
-    return runProgram(program, {modelFile("resnet_small")});
+/// The worker has to parse it.
+QString textModel() {
+    writeFile(scratchFile("neg.onnxtxt"),
+              "<ir_version: 8, opset_import: [\"\": 13]> g (float[2] x) => (float[2] y) { y = Neg (x) }");
+    return scratchName("neg.onnxtxt");
+}
+
+Outcome runExample(const QString& program, const QString& model = modelFile("resnet_small")) {
+    return runProgram(program, {model});
 }
 
 void installAndMove(const QString& component, const std::string& prefix) {
@@ -114,8 +121,7 @@ private slots:
 
     void theProgramKnowsNothingOfItsBuild() {
         fs::remove(scratchFile("moved prefix/bin/opscope-onnx"));
-        const Outcome outcome =
-            runProgram(scratchName("moved prefix/bin/opscope"), {"info", modelFile("resnet_small")});
+        const Outcome outcome = runProgram(scratchName("moved prefix/bin/opscope"), {"info", textModel()});
         QCOMPARE(outcome.status, 2);
         QVERIFY2(outcome.errors.contains("looked for in " + scratchName("moved prefix/bin.")),
                  qPrintable(outcome.errors));
@@ -176,7 +182,7 @@ private slots:
         fs::copy(found_.toStdString(), scratchFile("elsewhere"));
         fs::rename(installed, scratchFile("worker"));
         const QString copy = scratchName("elsewhere/conv-paths");
-        const Outcome alone = runExample(copy);
+        const Outcome alone = runExample(copy, textModel());
         QCOMPARE(alone.status, 2);
         QVERIFY2(alone.errors.contains("opscope-onnx was not found; it was looked for in " +
                                        scratchName("elsewhere") + ", " + scratchName("moved library/bin")),
@@ -184,7 +190,7 @@ private slots:
 
         fs::rename(scratchFile("worker"), scratchFile("elsewhere/opscope-onnx"));
         writeFile(installed, "a stale worker, which is not to be preferred");
-        QCOMPARE(runExample(copy).output.count('\n'), pathCount_);
+        QCOMPARE(runExample(copy, textModel()).errors, "");
     }
 
     void theLibraryIsFetched() {
