@@ -197,7 +197,7 @@ Pass::Facts Pass::enter(const Graph& graph, std::vector<std::optional<Fact>> inp
     for (const NodeId node : graph.nodes) {
         for (const ValueId output : model_[node].outputs) {
             if (output && !model_[output].tensor)
-                facts_[output.index] = {};
+                facts_[output.index].reset();
         }
     }
     inputs.resize(graph.inputs.size(), graph.isFunction ? std::nullopt : std::optional(Fact()));

@@ -30,10 +30,77 @@ bool isPastItsSchema(const Model& model, const Node& node) {
     return node.op->schemaVersion > 0 && opsetOf(model, node) > newestKnownOpset(node.domain());
 }
 
-/// Turns facts into types. Most values share their few expressions, so each is spelled once.
+/// The first node of each operator, which tells the opset that it is of.
+std::vector<const Node*> samplesOfOperators(const Model& model) {
+    std::vector<const Node*> samples;
+    // Operators are numbered as they first appear.
+    for (auto node = model.nodes.begin();
+         node != model.nodes.end() && samples.size() < model.operators.size(); ++node) {
+        if (node->op->index == samples.size())
+            samples.push_back(&*node);
+    }
+    return samples;
+}
+
+/// Whether its outputs are inferred for an older opset than the model's.
+bool isInDoubt(const Model& model, const Node& node) {
+    const bool hasRule = ruleFor(*node.op) != nullptr || !node.bodies.empty();
+    return hasRule ? node.domain().empty() && opsetOf(model, node) > newestRuledOpset
+                   : isPastItsSchema(model, node);
+}
+
+/// Turns facts into the types of a model's values.
 class TypeWriter {
 public:
-    explicit TypeWriter(const Ledger& ledger) : ledger_(ledger), isUsed_(ledger.symbols.size()) {}
+    TypeWriter(Model& model, const Inference& inference, const Ledger& ledger,
+               std::span<const Node* const> samples)
+        : model_(model), inference_(inference), ledger_(ledger) {
+        for (const Node* sample : samples)
+            isDoubtful_.push_back(isInDoubt(model, *sample));
+    }
+
+    void write(ValueId id, const Fact& fact) {
+        Value& value = model_.values[id.index];
+        value.type = typeFor(fact, value.graph == mainGraphId);
+        const auto declared = inference_.declared.find(id);
+        const bool isAsStored = (value.isGraphInput && value.graph == mainGraphId) ||
+                                value.type == ValueType() ||
+                                (declared != inference_.declared.end() && declared->second == value.type);
+        const bool isDoubtful = value.producer && isDoubtful_[model_[value.producer].op->index];
+        value.typeSource = isAsStored
+                               ? TypeSource::Stored
+                               : (isDoubtful ? TypeSource::InferredWithOlderSchema : TypeSource::Inferred);
+    }
+
+    void writeCapturedValues() {
+        for (Value& value : model_.graphs.size() > 1 ? std::span(model_.values) : std::span<Value>()) {
+            if (value.outer) {
+                value.type = model_[value.outer].type;
+                value.typeSource = model_[value.outer].typeSource;
+            }
+        }
+    }
+
+    std::vector<Symbol> symbolsOfMainGraph() const {
+        std::set<std::uint32_t> indices;
+        for (const auto& [size, spelling] : spellings_) {
+            if (spelling.isInMainGraph)
+                std::ranges::copy(size.symbols(), std::inserter(indices, indices.end()));
+        }
+        std::vector<Symbol> used;
+        for (const std::uint32_t index : indices)
+            used.push_back(ledger_.symbols[index]);
+        return used;
+    }
+
+private:
+    struct Spelling {
+        Dimension dimension;
+        bool isInMainGraph = false;
+    };
+    struct SizeHash {
+        std::size_t operator()(const Size& size) const { return size.hash(); }
+    };
 
     ValueType typeFor(const Fact& fact, bool isInMainGraph) {
         if (!fact.shape || !fact.container.empty())
@@ -46,80 +113,35 @@ public:
         return type;
     }
 
-    std::vector<Symbol> usedSymbols() const {
-        std::vector<Symbol> used;
-        for (std::size_t index = 0; index < isUsed_.size(); ++index) {
-            if (isUsed_[index])
-                used.push_back(ledger_.symbols[index]);
-        }
-        return used;
-    }
-
-private:
     const Dimension& dimensionFor(const Size& size, bool isInMainGraph) {
-        const auto [entry, isNew] = spelled_.try_emplace(size.expression());
-        auto& [dimension, symbols] = entry->second;
-        if (isNew) {
-            symbols = size.symbols();
-            dimension = {-1, textOf(size), std::ranges::any_of(symbols, [&](std::uint32_t index) {
-                             return ledger_.symbols[index].isUnnamed;
-                         })};
-        }
-        for (const std::uint32_t index : symbols)
-            isUsed_[index] = isUsed_[index] || isInMainGraph;
-        return dimension;
+        const auto [entry, isNew] = spellings_.try_emplace(size);
+        const auto isUnnamed = [&](std::uint32_t index) { return ledger_.symbols[index].isUnnamed; };
+        if (isNew)
+            entry->second.dimension = {-1, textOf(size), std::ranges::any_of(size.symbols(), isUnnamed)};
+        entry->second.isInMainGraph |= isInMainGraph;
+        return entry->second.dimension;
     }
 
+    Model& model_;
+    const Inference& inference_;
     const Ledger& ledger_;
-    std::vector<bool> isUsed_;
-    std::unordered_map<const Polynomial*, std::pair<Dimension, std::vector<std::uint32_t>>> spelled_;
+    /// By operator index.
+    std::vector<bool> isDoubtful_;
+    /// Most values share their few expressions, so each is spelled once.
+    std::unordered_map<Size, Spelling, SizeHash> spellings_;
 };
 
-void writeTypes(Model& model, Inference& inference, const Pass& pass) {
-    std::vector<bool> isDoubtful(model.operators.size());
-    std::vector<bool> isJudged(model.operators.size());
-    for (const Node& node : model.nodes) {
-        if (isJudged[node.op->index])
-            continue;
-        isJudged[node.op->index] = true;
-        const bool hasRule = ruleFor(*node.op) != nullptr || !node.bodies.empty();
-        isDoubtful[node.op->index] = hasRule
-                                         ? node.domain().empty() && opsetOf(model, node) > newestRuledOpset
-                                         : isPastItsSchema(model, node);
-    }
-    TypeWriter writer(pass.ledger());
-    for (Value& value : model.values) {
-        if (value.outer) {
-            value.type = model[value.outer].type;
-            value.typeSource = model[value.outer].typeSource;
-        } else if (!value.tensor) {
-            value.type = writer.typeFor(pass.finalFactOf(value), value.graph == mainGraphId);
-            const auto declared = inference.declared.find(value.id);
-            const bool isAsStored = (value.isGraphInput && value.graph == mainGraphId) ||
-                                    value.type == ValueType() ||
-                                    (declared != inference.declared.end() && declared->second == value.type);
-            const bool doubtful = value.producer && isDoubtful[model[value.producer].op->index];
-            value.typeSource = isAsStored
-                                   ? TypeSource::Stored
-                                   : (doubtful ? TypeSource::InferredWithOlderSchema : TypeSource::Inferred);
-        }
-    }
-    inference.symbols = writer.usedSymbols();
-}
-
-void writeWarnings(Model& model, const Pass& pass) {
+void writeWarnings(Model& model, const Pass& pass, std::span<const Node* const> samples) {
     std::erase_if(model.warnings,
                   [](const ModelWarning& warning) { return warning.kind == ModelWarning::Kind::Inference; });
-    std::set<const Operator*> seen;
-    const auto newer = std::ranges::find_if(model.nodes, [&](const Node& node) {
-        return seen.insert(node.op).second && isPastItsSchema(model, node);
-    });
-    if (newer != model.nodes.end()) {
-        const std::int64_t opset = opsetOf(model, *newer);
+    const auto newer =
+        std::ranges::find_if(samples, [&](const Node* node) { return isPastItsSchema(model, *node); });
+    if (newer != samples.end()) {
+        const std::int64_t opset = opsetOf(model, **newer);
         warnOfInference(model, Cause::NewerOpset,
                         fmt::format("the model uses opset {}, and ONNX {} knows {} at most: {} come from the "
                                     "older schemas and may be wrong",
-                                    opset, onnxVersion(), newestKnownOpset(newer->domain()),
+                                    opset, onnxVersion(), newestKnownOpset((*newer)->domain()),
                                     opset > newestRuledOpset ? "inferred shapes and defaults"
                                                              : "the defaults of attributes"));
     }
@@ -154,14 +176,19 @@ bool joinUnnamedAxes(const Ledger& ledger, Inference& inference) {
 Result<void> inferWith(Model& model, Inference inference, const Control& control) {
     // Each round joins the unnamed axes that meet, which can make further ones meet.
     constexpr int mostRounds = 3;
+    const std::vector<const Node*> samples = samplesOfOperators(model);
     for (int round = 1;; ++round) {
         Pass pass(model, inference, control);
-        if (const Result<void> done = pass.run(); !done)
+        TypeWriter writer(model, inference, pass.ledger(), samples);
+        if (const Result<void> done =
+                pass.run([&](const Value& value, const Fact& fact) { writer.write(value.id, fact); });
+            !done)
             return done;
         if (round < mostRounds && joinUnnamedAxes(pass.ledger(), inference))
             continue;
-        writeTypes(model, inference, pass);
-        writeWarnings(model, pass);
+        writer.writeCapturedValues();
+        inference.symbols = writer.symbolsOfMainGraph();
+        writeWarnings(model, pass, samples);
         inference.freeSizes = pass.freeSizes();
         inference.assumptions = pass.ledger().assumptions;
         inference.faults = pass.ledger().faults;

@@ -61,6 +61,7 @@ Pass::Pass(const Model& model, const Inference& inference, const Control& contro
       probe_(model, control),
       plans_(model.operators.size()),
       facts_(model.values.size()),
+      readsDone_(model.values.size()),
       isAbsent_(model.values.size()),
       wasEntered_(model.graphs.size()),
       visitsLeft_(model.nodes.size() + limits::nodes) {
@@ -70,22 +71,26 @@ Pass::Pass(const Model& model, const Inference& inference, const Control& contro
         plans_[op->index].rule = ruleFor(*op);
 }
 
-Result<void> Pass::run() {
+Result<void> Pass::run(Sink sink) {
     if (const Result<void> named = inputs_.checkNames(); !named)
         return named;
+    sink_ = std::move(sink);
     for (const Value& value : model_.values) {
-        if (value.outer)
+        if (value.producer || value.tensor || value.outer ||
+            (value.isGraphInput && value.graph != mainGraphId))
             continue;
-        if (value.tensor)
-            facts_[value.id.index] = factOf(*value.tensor);
-        else if (value.isGraphInput && value.graph == mainGraphId)
-            facts_[value.id.index] = inputFactOf(value.id);
-        else if (!value.producer && !value.isGraphInput)
-            hints_.apply(value, facts_[value.id.index]);
+        Fact fact = value.isGraphInput ? inputFactOf(value.id) : Fact();
+        // Nothing defines it.
+        if (!value.isGraphInput)
+            hints_.apply(value, fact);
+        assign(value.id, std::move(fact));
     }
     runNodes(model_.mainGraph());
     runUncalledFunctions();
-    return control_.stopped() ? cancelled() : Result<void>();
+    if (control_.stopped())
+        return cancelled();
+    tellOfInnerValues();
+    return {};
 }
 
 void Pass::runUncalledFunctions() {
@@ -98,32 +103,45 @@ void Pass::runUncalledFunctions() {
     }
 }
 
-const Fact& Pass::finalFactOf(const Value& value) const {
-    static const Fact nothing;
-    if (value.graph == mainGraphId)
-        return facts_[value.id.index];
-    if (skippedGraphs_)
-        return nothing;
-    if (!model_[outermostGraph(model_, value.graph)].isFunction)
-        return facts_[value.id.index];
-    const auto found = overAllCalls_.find(value.id);
-    return found == overAllCalls_.end() ? nothing : found->second;
+void Pass::tellOfInnerValues() {
+    if (!sink_ || model_.graphs.size() == 1)
+        return;
+    for (const Value& value : model_.values) {
+        if (value.graph == mainGraphId || value.tensor || value.outer)
+            continue;
+        if (skippedGraphs_)
+            sink_(value, {});
+        else
+            sink_(value, model_[outermostGraph(model_, value.graph)].isFunction ? overAllCalls_[value.id]
+                                                                                : factAt(value.id));
+    }
 }
 
 Fact& Pass::factAt(ValueId value) {
-    return facts_[definitionOf(model_, value).index];
+    const Value& defined = model_[definitionOf(model_, value)];
+    std::unique_ptr<Fact>& fact = facts_[defined.id.index];
+    if (!fact)
+        fact = std::make_unique<Fact>(defined.tensor ? factOf(*defined.tensor) : Fact());
+    return *fact;
+}
+
+void Pass::forgetIfRead(ValueId value) {
+    if (value && readsDone_[value.index] == model_.uses[value.index].size())
+        facts_[value.index].reset();
 }
 
 void Pass::assign(ValueId value, Fact fact) {
-    facts_[value.index] = std::move(fact);
+    const Fact& kept = *(facts_[value.index] = std::make_unique<Fact>(std::move(fact)));
+    if (sink_ && model_[value].graph == mainGraphId && !model_[value].tensor)
+        sink_(model_[value], kept);
     const auto isChosen = [&](NodeId call) {
         const auto chosen = given_.calls.find(model_[call].op->function);
         return chosen == given_.calls.end() || chosen->second == call;
     };
     if (isTrial_ || (calls_.empty() && !isInUncalledFunction_) || !std::ranges::all_of(calls_, isChosen))
         return;
-    if (const auto [entry, isNew] = overAllCalls_.try_emplace(value, facts_[value.index].typeOnly()); !isNew)
-        entry->second = commonFact(entry->second, facts_[value.index]);
+    if (const auto [entry, isNew] = overAllCalls_.try_emplace(value, kept.typeOnly()); !isNew)
+        entry->second = commonFact(entry->second, kept);
 }
 
 void Pass::runNodes(const Graph& graph) {
@@ -133,7 +151,17 @@ void Pass::runNodes(const Graph& graph) {
                             static_cast<double>(done) / static_cast<double>(graph.sorted.size()));
         if (control_.stopped())
             return;
-        runNode(model_[id]);
+        const Node& node = model_[id];
+        runNode(node);
+        if (graph.id != mainGraphId)
+            continue;
+        for (const ValueId input : node.inputs) {
+            if (input)
+                ++readsDone_[input.index];
+            forgetIfRead(input);
+        }
+        for (const ValueId output : node.outputs)
+            forgetIfRead(output);
     }
 }
 

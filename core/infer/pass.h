@@ -27,16 +27,17 @@ public:
     Pass(const Model& model, const Inference& inference, const Control& control,
          PassObserver* observer = nullptr);
 
-    /// The errors are being cancelled, and a given name that the model lacks.
-    Result<void> run();
+    using Sink = std::function<void(const Value& value, const Fact& fact)>;
+
+    /// Gives `sink` the fact about each value that is no constant and not from an outer graph; in a function,
+    /// what holds for all calls. The errors are being cancelled, and a given name that the model lacks.
+    Result<void> run(Sink sink = {});
 
     const Ledger& ledger() const { return ledger_; }
     const std::vector<std::string>& freeSizes() const { return inputs_.freeSizes(); }
     /// Empty if the pass has reached every node.
     const std::string& whyCutShort() const { return whyCutShort_; }
     const Fact& inputFactOf(ValueId input) const { return inputs_.facts().at(input); }
-    /// After run(). In a function, what holds for all calls.
-    const Fact& finalFactOf(const Value& value) const;
 
 private:
     using Facts = std::vector<Fact>;
@@ -49,6 +50,8 @@ private:
 
     Fact& factAt(ValueId value);
     void assign(ValueId value, Fact fact);
+    void forgetIfRead(ValueId value);
+    void tellOfInnerValues();
     void runNodes(const Graph& graph);
     void runNode(const Node& node);
     void infer(Application& in, const ShapeRule* rule);
@@ -82,8 +85,11 @@ private:
     Hints hints_;
     NodeProbe probe_;
     std::vector<OperatorPlan> plans_;
-    /// By value index.
-    Facts facts_;
+    Sink sink_;
+    /// By value index. A fact of the main graph goes after its last reader, which keeps the pass in the
+    /// cache.
+    std::vector<std::unique_ptr<Fact>> facts_;
+    std::vector<std::uint32_t> readsDone_;
     /// By value index: an input that the call of its function leaves out.
     std::vector<bool> isAbsent_;
     std::map<ValueId, Fact> overAllCalls_;

@@ -36,8 +36,8 @@ Rows shapeRows(const Inputs& inputs) {
             runOnce({inputs.python, testing::sourceFile("tests/bench/time_symbolic_shape_infer.py"),
                      inputs.model(name)})
                 .figures.at("milliseconds");
-        rows.push_back({"Inference on " + name + ", against symbolic_shape_infer", ours / theirs, 0.1, "x",
-                        fmt::format("{:.1f} ms and {:.0f} ms", ours, theirs)});
+        rows.push_back({"Inference on " + name + ", against symbolic_shape_infer", 100 * ours / theirs, 10,
+                        "%", fmt::format("{:.1f} ms and {:.0f} ms", ours, theirs)});
     }
     const double larger = inferenceTime(inputs.larger);
     rows.push_back({"Inference on ten times the nodes", larger / inferenceTime(inputs.smaller), 12, "x",
