@@ -179,10 +179,26 @@ private:
     Facts outputs_;
 };
 
+std::size_t Pass::visitsFor(const Graph& graph, int depth) {
+    std::size_t& visits = visits_[graph.id.index];
+    if (visits > 0 || depth > 2 * limits::bodyNesting)
+        return visits;
+    // Set first, which ends the count of a function that calls itself.
+    visits = graph.nodes.size() + 1;
+    std::size_t total = visits;
+    for (const NodeId id : graph.nodes) {
+        for (const GraphId body : model_[id].bodies)
+            total += visitsFor(model_[body], depth + 1);
+        if (const GraphId function = model_[id].op->function)
+            total += visitsFor(model_[function], depth + 1);
+    }
+    return visits = std::min(total, model_.nodes.size() + limits::nodes + 1);
+}
+
 Pass::Facts Pass::enter(const Graph& graph, std::vector<std::optional<Fact>> inputs) {
     const bool isRecursive =
         std::ranges::count(entered_, graph.id) > 0 || std::ssize(entered_) > 2 * limits::bodyNesting;
-    if (isRecursive || visitsLeft_ <= graph.nodes.size()) {
+    if (isRecursive || visitsLeft_ < (isInUncalledFunction_ ? graph.nodes.size() + 1 : visitsFor(graph))) {
         cutShort(
             isRecursive
                 ? "local functions call themselves or nest too deeply, so no shapes are inferred through them"
@@ -302,6 +318,7 @@ void Pass::branch(Application& in) {
             return choices.emplace_back(std::array{(*one.shape)[axis], (*other.shape)[axis], chosen})[2];
         });
         in.outputs[slot].isFromData |= isFromData;
+        in.outputs[slot].doubtsStoredSizes = one.doubtsStoredSizes || other.doubtsStoredSizes;
         if (one.shape && other.shape && !in.outputs[slot].shape)
             in.unknownBecause("its branches give different ranks, and sizes do not decide which is taken");
     }

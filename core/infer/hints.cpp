@@ -79,11 +79,15 @@ void Hints::applyStatement(const Value& value, const Fact& stated, Fact& inferre
     inferred.container = stated.container;
 }
 
-void Hints::apply(const Value& value, Fact& inferred) {
-    if (given_.opaque.contains(value.id)) {
-        inferred = inferred.typeOnly();
-        inferred.isFromData = true;
+void Hints::hideElementsIfOpaque(ValueId value, Fact& fact) const {
+    if (given_.opaque.contains(value)) {
+        fact = fact.typeOnly();
+        fact.isFromData = true;
     }
+}
+
+void Hints::apply(const Value& value, Fact& inferred) {
+    hideElementsIfOpaque(value.id, inferred);
     if (const ValueType* declared = stored_[value.id.index]) {
         const Fact stored = storedFact(*declared);
         if (const std::optional<ShapeFault::Kind> fault = judge(value, stored, inferred))
@@ -113,7 +117,9 @@ void Hints::fillGaps(const Fact& stored, Fact& inferred) const {
         inferred.shape.emplace(stored.shape->size());
     for (std::size_t axis = 0; axis < stored.shape->size(); ++axis) {
         const Size& hint = (*stored.shape)[axis];
-        if (!(*inferred.shape)[axis].known() && !staleSizes_.contains(hint.number().value_or(-1)))
+        const bool isStale =
+            hint.isNumber() && (inferred.doubtsStoredSizes || staleSizes_.contains(*hint.number()));
+        if (!(*inferred.shape)[axis].known() && !isStale)
             (*inferred.shape)[axis] = hint;
     }
 }

@@ -12,6 +12,7 @@ public:
     /// A stated type replaces what was inferred. A stored one fills its gaps, or is noted as a fault if it
     /// contradicts it.
     void apply(const Value& value, Fact& inferred);
+    void hideElementsIfOpaque(ValueId value, Fact& fact) const;
     bool declaresVector(ValueId value) const;
 
 private:

@@ -221,4 +221,13 @@ Result<ModelPtr> modelGiven(const ModelPtr& model, const Given& given, const Con
         .map([&] { return ModelPtr(copy); });
 }
 
+Result<ModelPtr> modelWithAnyVariables(const ModelPtr& model, bool inputsAreFrozen, const Control& control) {
+    Given given = model->inference->given;
+    for (const Value& value : model->values) {
+        if (value.tensor && !value.outer && mayChange(*model, value.id, inputsAreFrozen))
+            given.opaque.insert(value.id);
+    }
+    return given == model->inference->given ? model : modelGiven(model, given, control);
+}
+
 } // namespace opscope

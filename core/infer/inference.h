@@ -20,7 +20,7 @@ struct Given {
     /// Whether names in these two that the model lacks are ignored.
     bool isLenient = false;
 
-    /// The rest serves cuts. These types are in place of those inferred.
+    /// The rest serves cuts and rules. These types are in place of those inferred.
     std::map<ValueId, ValueType> values;
     /// Their elements may be any.
     std::set<ValueId> opaque;
@@ -65,5 +65,9 @@ const ModelPtr& modelAsStored(const ModelPtr& model);
 /// A copy of the model, with the same ids, whose types follow from what is `given`. A name in it that the
 /// model lacks is an error.
 Result<ModelPtr> modelGiven(const ModelPtr& model, const Given& given, const Control& control = {});
+
+/// The model with the shapes that hold whatever elements its constants that may change have; see mayChange().
+Result<ModelPtr> modelWithAnyVariables(const ModelPtr& model, bool inputsAreFrozen,
+                                       const Control& control = {});
 
 } // namespace opscope

@@ -39,10 +39,19 @@ InputSizes::InputSizes(const Model& model, const Inference& inference, Ledger& l
         declared.emplace_back(input, found == inference.declared.end() ? ValueType() : found->second);
     }
     // An expression may use a symbol of a later input, and a name that is made up must leave these alone.
-    for (const auto& [input, type] : declared)
-        addPlainNames(input, type);
+    for (const auto& [input, type] : declared) {
+        const auto stated = stated_.find(input);
+        const bool isReplaced = stated != stated_.end() && stated->second.shape;
+        addPlainNames(input, isReplaced ? stated->second : type, !isReplaced);
+    }
     for (const auto& [value, type] : stated_)
-        addPlainNames(value, type);
+        addPlainNames(value, type, false);
+    for (const auto& [before, after] : renamed_) {
+        if (const Size size = sizeNamed(after); size.known() && !sizes_.contains(before))
+            named_.try_emplace(before, size);
+    }
+    for (const auto& [input, type] : declared)
+        addPlainNames(input, type, false);
     for (const auto& [input, type] : declared)
         facts_[input] = factFor(input, type, false);
     for (const auto& [value, type] : stated_) {
@@ -60,7 +69,7 @@ InputSizes::InputSizes(const Model& model, const Inference& inference, Ledger& l
         freeSizes_.push_back(ledger.symbols[index].name);
 }
 
-/// A number in place of a named axis is the size of that name in the other inputs too.
+/// What takes the place of a named axis, a number or a name, does so in the other inputs too.
 void InputSizes::takeStatements() {
     for (const ValueId input : model_.mainGraph().inputs) {
         if (const auto given = inference_.given.inputs.find(model_[input].name);
@@ -68,24 +77,44 @@ void InputSizes::takeStatements() {
             stated_.try_emplace(input, given->second);
         const auto stated = stated_.find(input);
         const auto declared = inference_.declared.find(input);
-        if (stated == stated_.end() || declared == inference_.declared.end() || !stated->second.shape ||
-            !declared->second.shape)
+        if (declared == inference_.declared.end() || !declared->second.shape)
             continue;
         const Shape& before = *declared->second.shape;
-        const Shape& after = *stated->second.shape;
-        for (std::size_t axis = 0; axis < before.size() && before.size() == after.size(); ++axis) {
-            if (isRealName(before[axis]) && after[axis].size >= 0)
-                sizes_.try_emplace(before[axis].symbol, after[axis].size);
-            else if (before[axis].size >= 0 && before[axis] != after[axis])
-                replacedSizes_.insert(before[axis].size);
-        }
+        const Shape& after = stated != stated_.end() && stated->second.shape ? *stated->second.shape : before;
+        for (std::size_t axis = 0; axis < before.size() && before.size() == after.size(); ++axis)
+            takeAxis({input, axis}, before[axis], after[axis]);
     }
 }
 
-void InputSizes::addPlainNames(ValueId value, const ValueType& type) {
+void InputSizes::takeAxis(const ValueAxis& axis, const Dimension& before, const Dimension& after) {
+    if (before.size >= 0 && before != after)
+        replacedSizes_.insert(before.size);
+    if (!isRealName(before))
+        return;
+    if (isRealName(after) && after.symbol != before.symbol)
+        renamed_.try_emplace(before.symbol, after.symbol);
+    const DimensionSizes& given = inference_.given.sizes;
+    const auto byPlace = given.find(placeName(axis));
+    const std::int64_t size = after.size < 0 && byPlace != given.end() ? byPlace->second : after.size;
+    if (size < 0)
+        return;
+    const std::int64_t taken = sizes_.try_emplace(before.symbol, size).first->second;
+    // Inputs whose types are all replaced need not share a size any more.
+    const bool isBinding =
+        after.size < 0 || (given.contains(before.symbol) && !inference_.given.values.contains(axis.first));
+    if (taken != size && isBinding)
+        noteConflict(before.symbol, taken, size);
+}
+
+void InputSizes::noteConflict(const std::string& name, std::int64_t one, std::int64_t other) {
+    conflict_ = fmt::format("'{}' is given two sizes, {} and {}", printable(name), one, other);
+}
+
+void InputSizes::addPlainNames(ValueId value, const ValueType& type, bool skipsRenamed) {
     for (std::size_t axis = 0; type.shape && axis < type.shape->size(); ++axis) {
         const Dimension& dimension = (*type.shape)[axis];
-        if (isRealName(dimension) && isIdentifier(dimension.symbol) && !named_.contains(dimension.symbol))
+        if (isRealName(dimension) && isIdentifier(dimension.symbol) && !named_.contains(dimension.symbol) &&
+            !(skipsRenamed && renamed_.contains(dimension.symbol)))
             named_[dimension.symbol] = addSymbol(dimension.symbol, dimension.symbol, {value, axis});
     }
 }
@@ -134,11 +163,14 @@ Size InputSizes::sizeOfUnnamedAxis(const ValueAxis& axis, bool isStated) {
 Size InputSizes::addSymbol(const std::string& wanted, const std::string& nameInFile, const ValueAxis& axis) {
     const Size symbol = ledger_.addInputSymbol(wanted, axis.first, axis.second, nameInFile.empty());
     allSymbols_.push_back(ledger_.symbols.back().name);
+    Size size = symbol;
     for (const std::string& name : {allSymbols_.back(), nameInFile, placeName(axis)}) {
-        if (const std::optional<Size> given = name.empty() ? std::nullopt : givenSize(name))
-            return *given;
+        const std::optional<Size> given = name.empty() ? std::nullopt : givenSize(name);
+        if (given && size.isNumber() && size != *given)
+            noteConflict(allSymbols_.back(), *size.number(), *given->number());
+        size = size.isNumber() ? size : given.value_or(size);
     }
-    return symbol;
+    return size;
 }
 
 std::optional<Size> InputSizes::givenSize(const std::string& name) {
@@ -165,6 +197,8 @@ Size InputSizes::sizeNamed(std::string_view name) const {
 Result<void> InputSizes::checkNames() const {
     if (inference_.given.isLenient)
         return {};
+    if (!conflict_.empty())
+        return failure(conflict_);
     for (const auto& [name, size] : inference_.given.sizes) {
         if (!usedNames_.contains(name))
             return failure(fmt::format("no input has a free size named '{}'; {}", printable(name),

@@ -10,7 +10,7 @@ class InputSizes {
 public:
     InputSizes(const Model& model, const Inference& inference, Ledger& ledger);
 
-    /// An error if something is given under a name that the model lacks.
+    /// An error if something is given under a name that the model lacks, or one axis is given two sizes.
     Result<void> checkNames() const;
 
     /// For the main graph's inputs, and for the values whose types are stated.
@@ -23,7 +23,9 @@ public:
 
 private:
     void takeStatements();
-    void addPlainNames(ValueId value, const ValueType& type);
+    void takeAxis(const ValueAxis& axis, const Dimension& before, const Dimension& after);
+    void noteConflict(const std::string& name, std::int64_t one, std::int64_t other);
+    void addPlainNames(ValueId value, const ValueType& type, bool skipsRenamed);
     Fact factFor(ValueId value, const ValueType& type, bool isStated);
     Size sizeOfNamedAxis(const std::string& name, const ValueAxis& axis);
     Size sizeOfUnnamedAxis(const ValueAxis& axis, bool isStated);
@@ -36,6 +38,9 @@ private:
     Ledger& ledger_;
     DimensionSizes sizes_;
     std::map<ValueId, ValueType> stated_;
+    /// From the name of a declared axis to the name that is stated in its place.
+    std::map<std::string, std::string> renamed_;
+    std::string conflict_;
     std::set<std::string> usedNames_;
     std::map<std::string, Size, std::less<>> named_;
     std::map<ValueId, Fact> facts_;

@@ -64,6 +64,7 @@ Pass::Pass(const Model& model, const Inference& inference, const Control& contro
       readsDone_(model.values.size()),
       isAbsent_(model.values.size()),
       wasEntered_(model.graphs.size()),
+      visits_(model.graphs.size()),
       visitsLeft_(model.nodes.size() + limits::nodes) {
     // Each Application points into it.
     calls_.reserve(2 * limits::bodyNesting + 2);
@@ -120,8 +121,10 @@ void Pass::tellOfInnerValues() {
 Fact& Pass::factAt(ValueId value) {
     const Value& defined = model_[definitionOf(model_, value)];
     std::unique_ptr<Fact>& fact = facts_[defined.id.index];
-    if (!fact)
+    if (!fact) {
         fact = std::make_unique<Fact>(defined.tensor ? factOf(*defined.tensor) : Fact());
+        hints_.hideElementsIfOpaque(defined.id, *fact);
+    }
     return *fact;
 }
 
@@ -171,8 +174,12 @@ void Pass::runNode(const Node& node) {
     if (isPlainConstant && observer_ == nullptr)
         return;
     OperatorPlan& plan = plans_[node.op->index];
-    if (!plan.opset)
+    if (!plan.opset) {
         plan.opset = opsetIn(model_, node.graph, node.domain()).value_or(newestRuledOpset);
+        if (node.op->schemaVersion > 0 && !node.op->function &&
+            *plan.opset <= newestKnownOpset(node.op->domain))
+            plan.signature = signatureOf(node.op->domain, node.op->type, *plan.opset);
+    }
     Application in(model_, node, calls_, ledger_);
     // The operators that ONNX Runtime has taken over from ONNX behave as in the newest opset.
     in.opset = node.domain().empty() ? *plan.opset : newestRuledOpset;
@@ -186,11 +193,13 @@ void Pass::runNode(const Node& node) {
     in.outputs.resize(node.outputs.size(), {.isFromData = isFromData});
     if (observer_ != nullptr)
         observer_->beforeNode(in);
+    checkElementTypes(in, plan);
     if (isPlainConstant)
         in.output() = factAt(node.outputs[0]);
     else
         infer(in, plan.rule);
     in.outputs.resize(node.outputs.size());
+    doubtStoredSizes(in, plan.rule != nullptr);
     for (std::size_t slot = 0; slot < node.outputs.size(); ++slot) {
         if (node.outputs[slot] && !isPlainConstant)
             hints_.apply(model_[node.outputs[slot]], in.outputs[slot]);
@@ -218,10 +227,48 @@ void Pass::infer(Application& in, const ShapeRule* rule) {
         noteUseOfDefaults(in);
     } catch (const Misfit& misfit) {
         in.unknownBecause(misfit.what());
-        ledger_.note({ShapeFault::Kind::Misfit, in.node.id, {}, withInputShapes(in, misfit.what())});
+        noteMisfit(in.node, withInputShapes(in, misfit.what()));
         for (Fact& output : in.outputs)
             output = {.element = output.element, .container = output.container};
     }
+}
+
+void Pass::checkElementTypes(const Application& in, OperatorPlan& plan) {
+    if (!plan.signature)
+        return;
+    std::vector<ElementType> elements;
+    elements.reserve(in.inputs.size());
+    for (const Fact* input : in.inputs)
+        elements.push_back(input != nullptr && input->container.empty() ? input->element
+                                                                        : ElementType::Unknown);
+    if (plan.allowedTypes.contains(elements))
+        return;
+    std::vector<std::string> dtypes;
+    dtypes.reserve(elements.size());
+    for (const ElementType element : elements)
+        dtypes.emplace_back(ValueType{element}.dtype());
+    if (std::optional<std::string> fault = plan.signature->inputTypeFault(dtypes))
+        noteMisfit(in.node, std::move(*fault));
+    else
+        plan.allowedTypes.insert(std::move(elements));
+}
+
+void Pass::noteMisfit(const Node& node, std::string message) {
+    const bool isIdle = ledger_.reach == Ledger::Reach::Never && !isTrial_ && !isInUncalledFunction_;
+    ledger_.note(
+        {isIdle ? ShapeFault::Kind::IdleMisfit : ShapeFault::Kind::Misfit, node.id, {}, std::move(message)});
+}
+
+/// Where a rule shows that a size may vary but cannot say how, a stored number is that of one run only.
+void Pass::doubtStoredSizes(Application& in, bool hasRule) const {
+    const bool sizesVary = !freeSizes().empty() || given_.changesTypes();
+    const bool isInDoubt = (hasRule && (!in.whyUnknown.empty() || (in.unreadInput && sizesVary))) ||
+                           std::ranges::any_of(in.inputs, [](const Fact* input) {
+                               return input != nullptr && input->doubtsStoredSizes;
+                           });
+    for (Fact& output : in.outputs)
+        output.doubtsStoredSizes = (isInDoubt || output.doubtsStoredSizes) &&
+                                   (!output.shape || !std::ranges::all_of(*output.shape, &Size::known));
 }
 
 void Pass::noteUseOfDefaults(const Application& in) {

@@ -2,6 +2,7 @@
 
 #include "core/infer/hints.h"
 #include "core/infer/node_probe.h"
+#include "core/onnx/signatures.h"
 #include "core/rules/rule.h"
 
 namespace opscope {
@@ -46,6 +47,10 @@ private:
     struct OperatorPlan {
         const ShapeRule* rule = nullptr;
         std::optional<std::int64_t> opset;
+        /// Nothing where the linked ONNX cannot judge the operator.
+        std::optional<Signature> signature;
+        /// Lists of element types of the inputs that the signature was found to allow.
+        std::set<std::vector<ElementType>> allowedTypes;
     };
 
     Fact& factAt(ValueId value);
@@ -55,12 +60,17 @@ private:
     void runNodes(const Graph& graph);
     void runNode(const Node& node);
     void infer(Application& in, const ShapeRule* rule);
+    void checkElementTypes(const Application& in, OperatorPlan& plan);
+    void noteMisfit(const Node& node, std::string message);
+    void doubtStoredSizes(Application& in, bool hasRule) const;
     void noteUseOfDefaults(const Application& in);
     void askOnnx(Application& in);
     void runUncalledFunctions();
     void cutShort(std::string reason);
 
     // In control_flow.cpp.
+    /// The fewest visits that entering it takes, with all that it calls.
+    std::size_t visitsFor(const Graph& graph, int depth = 0);
     /// The facts about its outputs, all unknown if a limit keeps the pass out. An input may be absent.
     Facts enter(const Graph& graph, std::vector<std::optional<Fact>> inputs);
     Facts enterBody(GraphId body, const Facts& inputs, Ledger::Reach reach);
@@ -97,6 +107,8 @@ private:
     std::vector<NodeId> calls_;
     std::vector<GraphId> entered_;
     std::vector<bool> wasEntered_;
+    /// By graph index; 0 until visitsFor() has been asked.
+    std::vector<std::size_t> visits_;
     bool isTrial_ = false;
     bool isInUncalledFunction_ = false;
     /// Some body or call was left out, so what was found in others may not hold for all.

@@ -31,11 +31,17 @@ Result<Answer> Answer::run(const Model& model, const Query& query, const Control
     return run(Analyses::borrowing(model), query, control);
 }
 
-Result<Answer> Answer::run(const AnalysesPtr& analyses, const Query& query, const Control& control) {
-    // A rewritten model must be right at every size, so a rule is matched at none.
-    const ModelPtr& asStored = analyses->model()->inference->asStored;
-    if (const auto* rule = query.as<FindQuery>(); rule != nullptr && rule->replacement && asStored)
-        return run(Analyses::of(asStored), query, control);
+Result<Answer> Answer::run(const AnalysesPtr& offered, const Query& query, const Control& control) {
+    AnalysesPtr analyses = offered;
+    // A rewritten model must be right at every size, and with any input in place of a default.
+    if (const auto* rule = query.as<FindQuery>(); rule != nullptr && rule->replacement) {
+        const Result<ModelPtr> general =
+            modelWithAnyVariables(modelAsStored(offered->model()), false, control);
+        if (!general)
+            return errorOf(general);
+        if (*general != offered->model())
+            analyses = Analyses::of(*general);
+    }
     if (const Result<void> prepared = prepareFields(query, *analyses, control); !prepared)
         return errorOf(prepared);
     const Model& model = *analyses->model();

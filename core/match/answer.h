@@ -12,8 +12,8 @@ class Answer {
 public:
     /// The model must outlive the answer. Its free dimensions have no sizes.
     static Result<Answer> run(const Model& model, const Query& query, const Control& control = {});
-    /// At the sizes of `analyses`, which the answer keeps alive.
-    static Result<Answer> run(const AnalysesPtr& analyses, const Query& query, const Control& control = {});
+    /// At the sizes of `offered`, which the answer keeps alive. A rule is matched at no given sizes.
+    static Result<Answer> run(const AnalysesPtr& offered, const Query& query, const Control& control = {});
 
     const Model& model() const { return *analyses_->model(); }
     const AnalysesPtr& analyses() const { return analyses_; }

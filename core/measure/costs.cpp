@@ -45,6 +45,8 @@ public:
         return pass.run().map([&] {
             costs_.weights = {costs_.runs.size(), reads_};
             costs_.liveBytes = std::move(live_.amounts());
+            if (model_.graphs.size() > 1)
+                dropUnlistedSymbols();
             return std::move(costs_);
         });
     }
@@ -98,6 +100,26 @@ public:
     }
 
 private:
+    /// A size that never leaves its function or body has no name that a reader could look up.
+    void dropUnlistedSymbols() {
+        std::set<std::uint32_t> listed;
+        for (const Symbol& symbol : model_.inference->symbols)
+            listed.insert(*symbol.size.asSymbol());
+        const auto isUnlisted = [&](const Size& size) {
+            return size.isExpression() && !std::ranges::all_of(size.symbols(), [&](std::uint32_t index) {
+                       return listed.contains(index);
+                   });
+        };
+        for (Costs::Run& run : costs_.runs) {
+            if (isUnlisted(run.multiplyAdds)) {
+                run.multiplyAdds = 0;
+                run.gap = Gap::Shape;
+            }
+        }
+        for (Amount& bytes : costs_.liveBytes)
+            bytes = isUnlisted(bytes.known) ? Amount{0, 1} : bytes;
+    }
+
     std::vector<ValueId> weightsAt(const Node& node, std::size_t slot) const {
         return slot < node.ownInputCount && node.inputs[slot]
                    ? weights_[definitionOf(model_, node.inputs[slot]).index]

@@ -7,11 +7,11 @@
 namespace opscope {
 
 enum class Measure : std::uint8_t { Parameters, Bytes, MultiplyAdds, PeakBytes };
-constexpr std::array allMeasures{Measure::Parameters, Measure::Bytes, Measure::MultiplyAdds,
-                                 Measure::PeakBytes};
+inline constexpr std::array allMeasures{Measure::Parameters, Measure::Bytes, Measure::MultiplyAdds,
+                                        Measure::PeakBytes};
 
 /// Those that add up over nodes.
-constexpr std::array summedMeasures{Measure::Parameters, Measure::Bytes, Measure::MultiplyAdds};
+inline constexpr std::array summedMeasures{Measure::Parameters, Measure::Bytes, Measure::MultiplyAdds};
 
 constexpr Unit unitOf(Measure measure) {
     return measure == Measure::Bytes || measure == Measure::PeakBytes ? Unit::Bytes : Unit::Count;

@@ -4,6 +4,8 @@
 #include "core/graph/encoding.h"
 #include "core/onnx/proto_conversion.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <onnx/defs/schema.h>
 
 #include <set>
@@ -78,6 +80,23 @@ const Signature::Slot* Signature::input(std::size_t slot) const {
 
 const Signature::Slot* Signature::output(std::size_t slot) const {
     return slotAt(outputs, slot);
+}
+
+std::optional<std::string> Signature::inputTypeFault(std::span<const std::string> dtypes) const {
+    std::map<std::string_view, std::string_view> typeOfGroup;
+    for (std::size_t place = 0; place < dtypes.size(); ++place) {
+        const Slot* slot = input(place);
+        const std::string& dtype = dtypes[place];
+        if (slot == nullptr || dtype.empty())
+            continue;
+        if (!slot->allows(dtype))
+            return fmt::format("its input {} has the wrong type, {}; it takes {}", place, dtype,
+                               fmt::join(slot->types, ", "));
+        const std::string_view other = typeOfGroup.try_emplace(slot->group, dtype).first->second;
+        if (!slot->group.empty() && other != dtype)
+            return fmt::format("its inputs must have one type, but have {} and {}", other, dtype);
+    }
+    return std::nullopt;
 }
 
 std::optional<Signature> signatureOf(const std::string& domain, const std::string& type, std::int64_t opset) {

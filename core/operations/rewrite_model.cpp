@@ -1,5 +1,6 @@
 #include "core/operations/rewrite_model.h"
 
+#include "core/infer/inference.h"
 #include "core/match/answer.h"
 #include "core/match/find.h"
 #include "core/match/type_warnings.h"
@@ -33,11 +34,14 @@ WithWarnings<Matches> findRewrites(const ModelPtr& model, const Query& rule, con
         return {errorOf(usable)};
     const FindQuery& find = *rule.as<FindQuery>();
     const Strictness strictness = Strictness::ofRule(options.freezesInputs);
-    WithWarnings<Matches> found{findMatches(*model, find, {.strictness = strictness}, control)};
+    const Result<ModelPtr> general = modelWithAnyVariables(model, options.freezesInputs, control);
+    if (!general)
+        return {errorOf(general)};
+    WithWarnings<Matches> found{findMatches(**general, find, {.strictness = strictness}, control)};
     if (!found.result)
         return found;
     const Result<std::vector<PassedOver>> passedOver =
-        lookAlikesOf(Analyses::of(model), find, strictness, {}, control);
+        lookAlikesOf(Analyses::of(*general), find, strictness, {}, control);
     if (!passedOver)
         return {errorOf(passedOver)};
     found.warnOfAll(passedOverNotices(*model, *passedOver));

@@ -29,12 +29,18 @@ struct Fact {
     std::shared_ptr<const std::vector<Fact>> items;
     /// Its elements depend on those of the model's inputs, or on chance, and not on sizes alone.
     bool isFromData = false;
+    /// Its unknown sizes may differ from run to run, so a number that the file stores tells nothing of them.
+    bool doubtsStoredSizes = false;
     /// Of a sequence: the number of its items, which may be an expression.
     Size itemCount;
 
     /// The same without what is known of its elements.
     Fact typeOnly() const {
-        return {.element = element, .shape = shape, .container = container, .isFromData = isFromData};
+        return {.element = element,
+                .shape = shape,
+                .container = container,
+                .isFromData = isFromData,
+                .doubtsStoredSizes = doubtsStoredSizes};
     }
     void takeElementsOf(const Fact& other);
     /// Reads them from `constant` if need be, and perhaps from disk. Null if none is known.

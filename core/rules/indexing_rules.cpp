@@ -122,7 +122,13 @@ void foldGather(Application& in, std::size_t axis) {
 
 void gather(Application& in) {
     gatherAlong(in, in.integer("axis", 0));
-    foldGather(in, Application::axisOf(in.integer("axis", 0), in.rank(0)));
+    const std::size_t axis = Application::axisOf(in.integer("axis", 0), in.rank(0));
+    const std::optional<std::int64_t> size = in.shape(0)[axis].number();
+    if (const Elements* indices = size && isSmall(in.input(1)) ? in.input(1).readElements() : nullptr) {
+        for (const Element& index : *indices)
+            placeAlong(index, *size);
+    }
+    foldGather(in, axis);
 }
 
 void gatherElements(Application& in) {

@@ -52,8 +52,8 @@ void Ledger::assume(const std::string& sentence) {
 }
 
 void Ledger::note(ShapeFault fault) {
-    const bool counts =
-        reach == Reach::Certain || (reach == Reach::Possible && fault.kind != ShapeFault::Kind::Restriction);
+    const bool counts = reach == Reach::Certain || fault.kind == ShapeFault::Kind::IdleMisfit ||
+                        (reach == Reach::Possible && fault.kind != ShapeFault::Kind::Restriction);
     if (counts && places_.emplace(fault.kind, fault.node, fault.value).second)
         faults.push_back(std::move(fault));
 }

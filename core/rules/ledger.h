@@ -24,6 +24,8 @@ struct ShapeFault {
     enum class Kind : std::uint8_t {
         /// A node cannot work on what it is given.
         Misfit,
+        /// Likewise, in a body that does not run. A runtime may still refuse to load it.
+        IdleMisfit,
         /// A node works only at some sizes of the inputs.
         Restriction,
         /// A stored type cannot be true.

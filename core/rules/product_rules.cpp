@@ -68,6 +68,16 @@ void gemm(Application& in, std::size_t secondSlot) {
         return sizes;
     };
     in.give(matrixProduct(in, factor(0, "transA"), factor(secondSlot, "transB")));
+    if (secondSlot != 1 || !in.has(2) || !in.input(2).shape)
+        return;
+    const Sizes& bias = in.shape(2);
+    if (bias.size() > 2)
+        throw Misfit("its bias has more than 2 axes");
+    for (std::size_t axis = 0; axis < bias.size(); ++axis) {
+        if (isAtLeast(bias[axis], 2))
+            in.same((*in.output().shape)[2 - bias.size() + axis], bias[axis],
+                    "the sizes of the product and the bias");
+    }
 }
 
 void recur(Application& in, const Size& hiddenSize) {

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/graph/nesting.h"
+#include "core/infer/inference.h"
 #include "core/io/derive_model.h"
 #include "core/match/answer.h"
 #include "core/match/axis_facts.h"
@@ -247,8 +248,11 @@ Result<Rewritten> rewrite(const ModelPtr& model, const Query& rule, const Rewrit
     RuleMemory memory;
     PassLimit passLimit(*model, options.mostPasses);
     for (bool isLast = false; !isLast;) {
-        const ModelPtr current = result.model;
-        Pass pass(current, *rule.as<FindQuery>(), Strictness::ofRule(options.freezesInputs), memory, control);
+        const Result<ModelPtr> current = modelWithAnyVariables(result.model, options.freezesInputs, control);
+        if (!current)
+            return errorOf(current);
+        Pass pass(*current, *rule.as<FindQuery>(), Strictness::ofRule(options.freezesInputs), memory,
+                  control);
         Result<Reconnected> changed = pass.run(options.only);
         if (!changed)
             return errorOf(changed);

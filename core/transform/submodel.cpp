@@ -41,6 +41,17 @@ void noteLifting(const Blueprint& blueprint, std::vector<std::string>& notes) {
         notes.push_back("tensors of different graphs had one name, so some are now " + quotedList(renamed));
 }
 
+/// A number that is stated in place of a symbol of the model's inputs is that symbol's size everywhere.
+void takeSizes(const Model& model, const ValueType& known, const ValueType& stated, DimensionSizes& sizes) {
+    if (!known.shape || !stated.shape || known.shape->size() != stated.shape->size())
+        return;
+    for (std::size_t axis = 0; axis < known.shape->size(); ++axis) {
+        const std::string& symbol = (*known.shape)[axis].symbol;
+        if ((*stated.shape)[axis].size >= 0 && std::ranges::count(model.inference->freeSizes, symbol) > 0)
+            sizes.try_emplace(symbol, (*stated.shape)[axis].size);
+    }
+}
+
 } // namespace
 
 SubmodelMaker::SubmodelMaker(const ModelPtr& model, StatedTypes stated)
@@ -53,8 +64,10 @@ SubmodelMaker::SubmodelMaker(const ModelPtr& model, StatedTypes stated)
 void SubmodelMaker::stateThroughoutMainGraph() {
     for (const Value& value : cutter_.model()->values) {
         if (const auto stated = stated_.find(value.name);
-            stated != stated_.end() && value.graph == mainGraphId && !value.tensor)
+            stated != stated_.end() && value.graph == mainGraphId && !value.tensor) {
             inAll_.values.emplace(value.id, stated->second);
+            takeSizes(*cutter_.model(), value.type, stated->second, inAll_.sizes);
+        }
     }
 }
 
@@ -74,6 +87,7 @@ Result<void> SubmodelMaker::inferFor(Blueprint& blueprint) {
                 return failure(fmt::format("the type of '{}' is {}, not {}", printable(stated->first),
                                            known.dtype(), stated->second.dtype()));
             given.values.emplace(definitionOf(model, port.value), stated->second);
+            takeSizes(model, known, stated->second, given.sizes);
             replacesSizes =
                 replacesSizes || (ports == &boundary.inputs && freesOrChanges(known, stated->second));
         }
@@ -96,12 +110,26 @@ Result<void> SubmodelMaker::checkStatements(const Submodel& submodel) const {
     if (model.inference->faults.empty() || !model.inference->given.changesTypes())
         return {};
     const std::set<NodeId> nodes(submodel.nodes.begin(), submodel.nodes.end());
+    const std::set<GraphId> below = allGraphsBelow(model, submodel.nodes);
+    const auto isMisfit = [](const ShapeFault& fault) {
+        return fault.kind == ShapeFault::Kind::Misfit || fault.kind == ShapeFault::Kind::IdleMisfit;
+    };
+    std::set<NodeId> misfitsAsStored;
+    for (const ShapeFault& fault : modelAsStored(types_.model())->inference->faults) {
+        if (isMisfit(fault))
+            misfitsAsStored.insert(fault.node);
+    }
     for (const ShapeFault& fault : model.inference->faults) {
         if (fault.kind == ShapeFault::Kind::WrongStatement && nodes.contains(fault.node))
             return failure(fault.message);
-        if (fault.kind == ShapeFault::Kind::Misfit && nodes.contains(fault.node))
-            return failure(fmt::format("with the given types and sizes, {} cannot work: {}",
-                                       model.mention(fault.node), fault.message));
+        if (!isMisfit(fault) || !(nodes.contains(fault.node) || (below.contains(model[fault.node].graph) &&
+                                                                 !misfitsAsStored.contains(fault.node))))
+            continue;
+        return failure(fmt::format("with the given types and sizes, {} cannot work: {}{}",
+                                   model.mention(fault.node), fault.message,
+                                   fault.kind == ShapeFault::Kind::IdleMisfit
+                                       ? "; it would not run, but runtimes check it when they load the model"
+                                       : ""));
     }
     return {};
 }

@@ -119,8 +119,11 @@ Result<TargetBuilder::Built> TargetBuilder::operation(const Target& target, bool
     Built result;
     if (op->canBeJudged) {
         const std::vector<NodeProbe::NewInput> given(inputs->begin(), inputs->end());
-        if (const std::optional<std::string> fault = inputTypeFault(*op, given))
-            return failure(*fault);
+        std::vector<std::string> dtypes;
+        for (const NodeProbe::NewInput& input : given)
+            dtypes.emplace_back(input.type.dtype());
+        if (const std::optional<std::string> fault = op->signature->inputTypeFault(dtypes))
+            return failure(fmt::format("the new {} cannot work: {}", op->type, *fault));
         const Result<std::vector<ValueType>> types = probe_.judge(node, given, op->opset);
         if (!types && types.error().kind == Error::Kind::Unanswered)
             return failure(

@@ -6,7 +6,6 @@
 #include "core/onnx/version.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -48,25 +47,6 @@ Result<TargetOperator> resolveOperator(const Model& model, GraphId graph, const 
         "ONNX {} has no operator {} up to opset {}, so it is misspelt (the nearest is {}), "
         "lacks its domain::, or needs a newer opset than the model's opset {}",
         onnxVersion(), printable(name.type), newest, nearestName(name.type, model.standardTypes), opset));
-}
-
-std::optional<std::string> inputTypeFault(const TargetOperator& op,
-                                          std::span<const NodeProbe::NewInput> inputs) {
-    std::map<std::string_view, std::string_view> typeOfGroup;
-    for (std::size_t place = 0; place < inputs.size(); ++place) {
-        const Signature::Slot* slot = op.signature->input(place);
-        const std::string_view dtype = inputs[place].type.dtype();
-        if (slot == nullptr || dtype.empty())
-            continue;
-        if (!slot->allows(dtype))
-            return fmt::format("{}'s input {} would have the wrong type, {}; it takes {}", op.type, place,
-                               dtype, fmt::join(slot->types, ", "));
-        const std::string_view other = typeOfGroup.try_emplace(slot->group, dtype).first->second;
-        if (!slot->group.empty() && other != dtype)
-            return fmt::format("{}'s inputs must have one type, and would have {} and {}", op.type, other,
-                               dtype);
-    }
-    return std::nullopt;
 }
 
 } // namespace opscope

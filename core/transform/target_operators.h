@@ -21,8 +21,4 @@ struct TargetOperator {
 /// An error if there is no such operator, or if it needs a newer opset than the graph's.
 Result<TargetOperator> resolveOperator(const Model& model, GraphId graph, const TypeName& name);
 
-/// Why these inputs break the operator's constraints on types, if they do.
-std::optional<std::string> inputTypeFault(const TargetOperator& op,
-                                          std::span<const NodeProbe::NewInput> inputs);
-
 } // namespace opscope

@@ -107,6 +107,49 @@ private slots:
                     .errors.contains("the type of 'y' is float32 4×2, not float32 4×3"));
     }
 
+    void aStatedSizeHoldsForEveryPort() {
+        const QString model = textModel(
+            "ports", "g (float[b,4] x) => (float[b,4] y) { a = Abs (x) c = Neg (x) y = Add (a, c) }");
+        const Outcome cut =
+            run({"extract", model, "-q", "find Add", "-o", "ports-cut.onnx", "--type", "y=float32[2,4]"});
+        QVERIFY(cut.output.contains("a  float32[2,4]") && cut.output.contains("c  float32[2,4]"));
+    }
+
+    void noCutIsWrittenThatTheGivenTypesBreak() {
+        const QString model = textModel(
+            "squeeze",
+            "g (float[n,3] x, float[3] w) => (float[] y) { a = Add (x, w) s = Size (a) t = Constant "
+            "<value_int = 3> () "
+            "c = Equal (s, t) z = Constant <value_ints = [0]> () y = If (c) <then_branch = t () => (p) { p = "
+            "Squeeze (a, z) }, else_branch = e () => (q) { q = Neg (w) }> }");
+        const QStringList cut{"extract", model, "-q", "from Add", "-o", "broken.onnx"};
+        QVERIFY(run(cut + QStringList{"--dim", "n=5"}).errors.contains("runtimes check it"));
+        QVERIFY(run(cut + QStringList{"--input", "x=float16[n,3]"}).errors.contains("must have one type"));
+        QVERIFY(!std::filesystem::exists(scratchFile("broken.onnx")));
+        QCOMPARE(run(cut + QStringList{"--dim", "n=1"}).status, 0);
+    }
+
+    void aRuleTrustsNoShapeThatAnInputCanChange() {
+        const QString model =
+            textModel("default", "g (float[2,4] x, int64[2] s) => (float[?,?] y) <int64[2] s = {2, 4}> { r = "
+                                 "Reshape (x, s) y = Relu (r) }");
+        const QStringList rewrite{
+            "rewrite", model,
+            "-q",      "find Reshape($a, _)[outputs[0].shape == inputs[0].shape] replace Identity($a)",
+            "-o",      "default-out.onnx"};
+        QVERIFY(run(rewrite).errors.contains("nothing to replace"));
+        QCOMPARE(run({"match", model, "-q", rewrite[3], "--count"}).output, "0\n");
+        QVERIFY(run(rewrite + QStringList{"--freeze-inputs"}).output.contains("Replaced 1"));
+    }
+
+    void aCostNamesNoSizeThatStaysInsideAFunction() {
+        const QString model =
+            textModel("inner", "g (float[4] x) => (int64 y) { y = local.F (x) } <domain: \"local\", "
+                               "opset_import: [\"\": 15]> F (p) => (q) { r = NonZero (p) q = Size (r) }");
+        const Outcome costs = run({"costs", model});
+        QVERIFY(costs.output.contains("≥") && !costs.output.contains("r_1"));
+    }
+
     void aTypeThatCannotBeToldIsAskedFor() {
         const QString model =
             textModel("odd", "g (float[4] x) => (float[4] y) { a = vendor.Odd (x) y = Cast <to = 1> (a) }");

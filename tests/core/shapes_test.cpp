@@ -207,6 +207,40 @@ private slots:
         QVERIFY(problemsOf(atSizes(pinned, {{"batch", 2}})).startsWith("input_mismatch 1"));
     }
 
+    void elementTypesBiasesAndIndicesMustFit() {
+        const auto problems = [](const char* inputs, const std::string& nodes) {
+            return problemsOf(graphOf(inputs, nodes).load());
+        };
+        QVERIFY(problems("int64[2] x", "y = Sqrt (x)").contains("its input 0 has the wrong type, int64"));
+        QVERIFY(problems("float16[2] x, float[2] z", "y = Add (x, z)").contains("have float16 and float32"));
+        QVERIFY(
+            problems("float[2,8] x, float[8,4] w, float[5] c", "y = Gemm (x, w, c)").contains("are 4 and 5"));
+        QCOMPARE(problems("float[2,8] x, float[8,4] w, float[2,1] c", "y = Gemm (x, w, c)"), "");
+        QVERIFY(problems("float[2,8] x", ints("i", "5") + "y = Gather (x, i)")
+                    .contains("the index 5 lies outside"));
+    }
+
+    void aStoredNumberDoesNotStandForASizeThatVaries() {
+        ModelWriter writer =
+            graphOf("float[1,w] x, float[0] roi",
+                    "t = Constant <value_floats = [1.0, 0.7]> () m = Resize (x, roi, t) y = Relu (m)");
+        store(writer, "m", "float[1,7]");
+        store(writer, "y", "float[1,7]");
+        QCOMPARE(typeNamed(*writer.load(), "y"), "float32 1×?");
+    }
+
+    void whatIsGivenForOneAxisHoldsForAllOfItsName() {
+        const ModelPtr model = graphOf("float[b,4] x, float[b,4] z", "y = Add (x, z)").load();
+        const ModelPtr renamed =
+            must(modelGiven(model, {.inputs = {{"z", must(parseValueType("float32[n,4]"))}}}));
+        QCOMPARE(typeNamed(*renamed, "x") + ", " + typeNamed(*renamed, "y"), "float32 n×4, float32 n×4");
+        QCOMPARE(typeNamed(*atSizes(model, {{"z[0]", 2}}), "x"), "float32 2×4");
+        QVERIFY(mentions(faultOf(modelGiven(model, {{{"z[0]", 2}, {"b", 3}}})), "two sizes"));
+        QVERIFY(
+            mentions(faultOf(modelGiven(model, {{{"b", 3}}, {{"x", must(parseValueType("float32[2,4]"))}}})),
+                     "two sizes"));
+    }
+
     void aFunctionHasWhatHoldsForAllCalls() {
         const ModelPtr model =
             modelOfText(R"(g (float[2,n] a, float[3,n] b) => (y, z) { y = local.F (a) z = local.F (b) }

@@ -109,7 +109,7 @@ private slots:
              "Relu (node 1): the result would have the wrong type, int64[4]"},
             {"find Relu($a) replace Concat{axis = 0}($a, $a)", "wrong type, float32[8]"},
             {"find Relu($a) replace Add($a, tensor(1, 'int8'))", "one type"},
-            {"find Relu($a) replace Not($a)", "input 0 would have the wrong type"},
+            {"find Relu($a) replace Not($a)", "input 0 has the wrong type"},
             {"find Relu($a) replace Add($a, tensor([1, 2, 3]))", "ONNX refuses the new Add"},
             {"find Relu($a) replace Add($a)", "ONNX refuses the new Add"},
             {"find Relu($a) replace Elu{beta = 1}($a)", "beta"},
