@@ -97,8 +97,8 @@ Size divideKnown(const Size& dividend, const Size& divisor) {
         return {};
     if (termsOf(divisor).front().factor < 0)
         return floorDiv(-dividend, -divisor);
-    const Size quotient = divisor.isNumber() ? divideByPositive(dividend, *divisor.number())
-                                             : divideByExpression(dividend, divisor);
+    Size quotient = divisor.isNumber() ? divideByPositive(dividend, *divisor.number())
+                                       : divideByExpression(dividend, divisor);
     if (!quotient.isExpression())
         return quotient;
     const Interval own = boundsOf(quotient);

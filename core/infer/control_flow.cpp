@@ -251,6 +251,7 @@ void Pass::runBodies(Application& in) {
     const std::string_view type =
         node.domain().empty() && !node.op->function ? node.type() : std::string_view();
     const bool hasOneBody = node.bodies.size() == 1;
+    std::string_view reason = "Opscope has no rule for this operator's bodies";
     try {
         if (type == "If" && node.bodies.size() == 2 && bodyNamed(in, "then_branch") &&
             bodyNamed(in, "else_branch"))
@@ -262,9 +263,9 @@ void Pass::runBodies(Application& in) {
         if (type == "SequenceMap" && hasOneBody)
             return mapSequence(in);
     } catch (const Undecided&) {
-        // Its body is still looked at.
+        reason = "a rank or an attribute that it needs is unknown";
     }
-    in.unknownBecause("Opscope has no rule for this operator's bodies");
+    in.unknownBecause(std::string(reason));
     for (const GraphId body : node.bodies) {
         enterBody(body, {}, Reach::Possible);
         tellRepeats({}, 0);

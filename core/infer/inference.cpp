@@ -209,7 +209,7 @@ Result<void> inferShapes(Model& model, const Control& control) {
     return inferWith(model, std::move(inference), control);
 }
 
-const ModelPtr& modelAsStored(const ModelPtr& model) {
+ModelPtr modelAsStored(const ModelPtr& model) {
     return model->inference->asStored ? model->inference->asStored : model;
 }
 

@@ -60,7 +60,7 @@ struct Inference {
 Result<void> inferShapes(Model& model, const Control& control);
 
 /// The model that `model` is a copy of, or else itself.
-const ModelPtr& modelAsStored(const ModelPtr& model);
+ModelPtr modelAsStored(const ModelPtr& model);
 
 /// A copy of the model, with the same ids, whose types follow from what is `given`. A name in it that the
 /// model lacks is an error.

@@ -150,7 +150,7 @@ Size InputSizes::sizeOfNamedAxis(const std::string& name, const ValueAxis& axis)
 
 Size InputSizes::sizeOfUnnamedAxis(const ValueAxis& axis, bool isStated) {
     const auto same = inference_.sameAxes.find(axis);
-    const Size own = addSymbol(nameForAxis(model_[axis.first], axis.second), {}, axis);
+    Size own = addSymbol(nameForAxis(model_[axis.first], axis.second), {}, axis);
     if (isStated || same == inference_.sameAxes.end() || own.isNumber() ||
         !facts_.contains(same->second.first))
         return own;

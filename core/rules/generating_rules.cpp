@@ -63,9 +63,9 @@ void constantOfShape(Application& in) {
     if (!isSmall(in.output()))
         return;
     const Elements* given = filler.readElements();
-    const Element element = given != nullptr && !given->empty()
-                                ? given->front()
-                                : (tensors == nullptr ? Element{.real = 0} : Element());
+    Element element = given != nullptr && !given->empty()
+                          ? given->front()
+                          : (tensors == nullptr ? Element{.real = 0} : Element());
     fold(in, in.output(), [&](const Integers& /*index*/) { return element; });
 }
 

@@ -120,7 +120,7 @@ void padAxes(Application& in) {
     if (!grid)
         return;
     const Elements* given = in.has(2) ? in.input(2).readElements() : nullptr;
-    const Element filler =
+    Element filler =
         given != nullptr && !given->empty()
             ? given->front()
             : (in.has(2) ? Element() : castElement({0}, ElementType::Int64, in.output().element));

@@ -84,7 +84,7 @@ Size pooledSize(Application& in, const Size& size, const Slide& slide) {
     const Size room = roomToSlide(in, size, slide);
     if (room.number() < 0 && room.isNumber())
         return in.unknownBecause("its kernel is larger than its padded input, and runtimes differ on that");
-    const Size whole = floorDiv(room, slide.stride) + 1;
+    Size whole = floorDiv(room, slide.stride) + 1;
     if (in.integer("ceil_mode", 0) == 0)
         return whole;
     // A last window that starts in the padding is dropped, which the specification says from opset 22 on.

@@ -122,8 +122,11 @@ Result<void> SubmodelMaker::checkStatements(const Submodel& submodel) const {
     for (const ShapeFault& fault : model.inference->faults) {
         if (fault.kind == ShapeFault::Kind::WrongStatement && nodes.contains(fault.node))
             return failure(fault.message);
-        if (!isMisfit(fault) || !(nodes.contains(fault.node) || (below.contains(model[fault.node].graph) &&
-                                                                 !misfitsAsStored.contains(fault.node))))
+        if (!isMisfit(fault))
+            continue;
+        const bool breaksInnerNode =
+            below.contains(model[fault.node].graph) && !misfitsAsStored.contains(fault.node);
+        if (!nodes.contains(fault.node) && !breaksInnerNode)
             continue;
         return failure(fmt::format("with the given types and sizes, {} cannot work: {}{}",
                                    model.mention(fault.node), fault.message,

@@ -34,6 +34,37 @@ void addWeight(ModelWriter& writer, const std::string& name, int type, const std
     weight.set_raw_data(std::string(bytes, '\0'));
 }
 
+void addCount(const char* name, const QString& inputs, const QString& nodes, const QString& count) {
+    QTest::newRow(name) << inputs << nodes << count;
+}
+
+void addAttentionCounts() {
+    addCount("attention", "float[2,5,8] q, float[2,7,8] k",
+             "y = com.microsoft.MultiHeadAttention <num_heads = 2> (q, k, k)", "1,120");
+    addCount("projecting", "float[2,5,8] x, float[8,24] w",
+             "y = com.microsoft.Attention <num_heads = 2> (x, w)", "2,720");
+    addCount(
+        "attention with a past", "float[2,5,8] q, float[2,2,p,4] past",
+        R"(y = com.microsoft.MultiHeadAttention <num_heads = 2> (q, q, q, none, none, none, past, past))",
+        "160*p + 800");
+    addCount("packed attention", "float[2,5,2,3,4] q",
+             "y = com.microsoft.MultiHeadAttention <num_heads = 2> (q)", "800");
+    addCount("grouped attention", "float[1,5,8] q, float[1,5,4] k, float[1,1,64,4] past, int32[1] lengths",
+             "total = Constant <value = int32 {9}> () y, pk, pv = com.microsoft.GroupQueryAttention "
+             "<num_heads = 2, kv_num_heads = 1> (q, k, k, past, past, lengths, total)",
+             "720");
+    addCount(
+        "grouped attention of any length",
+        "float[1,5,8] q, float[1,5,4] k, float[1,1,64,4] past, int32[1] lengths, int32 total",
+        "y, pk, pv = com.microsoft.GroupQueryAttention <num_heads = 2, kv_num_heads = 1> (q, k, k, past, "
+        "past, lengths, total)",
+        "unknown");
+    addCount("quantized attention", "uint8[2,5,8] x, uint8[8,24] w, float[24] b, float s",
+             "y = com.microsoft.QAttention <num_heads = 2> (x, w, b, s, s)", "2,720");
+    addCount("standard attention", "float[2,4,5,3] q, float[2,2,7,3] k, float[2,2,7,6] v",
+             "y = Attention (q, k, v)", "2,520");
+}
+
 } // namespace
 
 class CostTest : public QObject {
@@ -82,81 +113,61 @@ private slots:
         QTest::addColumn<QString>("inputs");
         QTest::addColumn<QString>("nodes");
         QTest::addColumn<QString>("count");
-        const auto add = [](const char* name, const QString& inputs, const QString& nodes,
-                            const QString& count) { QTest::newRow(name) << inputs << nodes << count; };
-        add("grouped", "float[1,4,8,8] a, float[6,2,3,3] b", "y = Conv <group = 2, strides = [2,2]> (a, b)",
-            "972");
-        add("transposed", "float[1,4,5,5] a, float[4,3,2,2] b", "y = ConvTranspose <strides = [2,2]> (a, b)",
-            "1,200");
-        add("gemm", "float[7,2] a, float[7,3] b", "y = Gemm <transA = 1> (a, b)", "42");
-        add("broadcast", "float[5,1,2,7] a, float[4,7,3] b", "y = MatMul (a, b)", "840");
-        add("einsum", "float[5,2,7] a, float[5,7,3] b",
-            R"(y = Einsum <equation = "...ij, ...jk -> ...ik"> (a, b))", "210");
-        add("lstm", "float[9,2,3] a, float[1,16,3] w, float[1,16,4] r",
-            "y = LSTM <hidden_size = 4> (a, w, r)", "2,016");
-        add("fused", "float[7,2] a, float[3,7] b",
-            "y = com.microsoft.FusedMatMul <transA = 1, transB = 1> (a, b)", "42");
-        add("4 bits", "float[2,32] a, uint8[5,1,16] b, float[5] s",
-            "y = com.microsoft.MatMulNBits <K = 32, N = 5> (a, b, s)", "320");
-        add("attention", "float[2,5,8] q, float[2,7,8] k",
-            "y = com.microsoft.MultiHeadAttention <num_heads = 2> (q, k, k)", "1,120");
-        add("projecting", "float[2,5,8] x, float[8,24] w",
-            "y = com.microsoft.Attention <num_heads = 2> (x, w)", "2,720");
-        add("attention with a past", "float[2,5,8] q, float[2,2,p,4] past",
-            R"(y = com.microsoft.MultiHeadAttention <num_heads = 2> (q, q, q, none, none, none, past, past))",
-            "160*p + 800");
-        add("packed attention", "float[2,5,2,3,4] q",
-            "y = com.microsoft.MultiHeadAttention <num_heads = 2> (q)", "800");
-        add("grouped attention", "float[1,5,8] q, float[1,5,4] k, float[1,1,64,4] past, int32[1] lengths",
-            "total = Constant <value = int32 {9}> () y, pk, pv = com.microsoft.GroupQueryAttention "
-            "<num_heads = 2, kv_num_heads = 1> (q, k, k, past, past, lengths, total)",
-            "720");
-        add("grouped attention of any length",
-            "float[1,5,8] q, float[1,5,4] k, float[1,1,64,4] past, int32[1] lengths, int32 total",
-            "y, pk, pv = com.microsoft.GroupQueryAttention <num_heads = 2, kv_num_heads = 1> (q, k, k, past, "
-            "past, lengths, total)",
-            "unknown");
-        add("quantized attention", "uint8[2,5,8] x, uint8[8,24] w, float[24] b, float s",
-            "y = com.microsoft.QAttention <num_heads = 2> (x, w, b, s, s)", "2,720");
-        add("standard attention", "float[2,4,5,3] q, float[2,2,7,3] k, float[2,2,7,6] v",
-            "y = Attention (q, k, v)", "2,520");
-        add("quantized convolution", "uint8[1,4,8,8] x, uint8[6,4,3,3] w, float s, uint8 z",
-            "y = QLinearConv (x, s, z, w, s, z, s, z)", "7,776");
-        add("channels last", "uint8[1,8,8,4] x, uint8[6,4,3,3] w, float s, uint8 z",
-            "y = com.microsoft.QLinearConv <channels_last = 1> (x, s, z, w, s, z, s, z)", "7,776");
-        add("integer convolution", "uint8[1,4,8,8] x, uint8[6,4,3,3] w", "y = ConvInteger (x, w)", "7,776");
-        add("quantized product", "uint8[n,7] a, uint8[7,3] b, float s, uint8 z",
-            "y = QLinearMatMul (a, s, z, b, s, z, s, z)", "21*n");
-        add("quantized gemm", "uint8[7,2] a, uint8[7,3] b, float s, uint8 z",
-            "y = com.microsoft.QGemm <transA = 1> (a, s, z, b, s, z)", "42");
-        add("dynamically quantized", "float[2,7] a, uint8[7,3] b, float s",
-            "y = com.microsoft.DynamicQuantizeMatMul (a, b, s)", "42");
-        add("experts", "float[2,8] a, float[2,4] r, float[4,8,8] w", "y = com.microsoft.MoE (a, r, w, w, w)",
-            "unknown");
-        add("elementwise", "float[n] a", "y = Mul (a, a)", "0");
-        add("symbolic", "float[n,3] a, float[3,3] b", "y = MatMul (a, b)", "9*n");
-        add("vendor", "float[3,3] a", "m = MatMul (a, a) y = local.Mystery (m)", "≥ 27");
-        add("computed shape", "float[6,4] a, float[8,5] b",
+        addAttentionCounts();
+        addCount("grouped", "float[1,4,8,8] a, float[6,2,3,3] b",
+                 "y = Conv <group = 2, strides = [2,2]> (a, b)", "972");
+        addCount("transposed", "float[1,4,5,5] a, float[4,3,2,2] b",
+                 "y = ConvTranspose <strides = [2,2]> (a, b)", "1,200");
+        addCount("gemm", "float[7,2] a, float[7,3] b", "y = Gemm <transA = 1> (a, b)", "42");
+        addCount("broadcast", "float[5,1,2,7] a, float[4,7,3] b", "y = MatMul (a, b)", "840");
+        addCount("einsum", "float[5,2,7] a, float[5,7,3] b",
+                 R"(y = Einsum <equation = "...ij, ...jk -> ...ik"> (a, b))", "210");
+        addCount("lstm", "float[9,2,3] a, float[1,16,3] w, float[1,16,4] r",
+                 "y = LSTM <hidden_size = 4> (a, w, r)", "2,016");
+        addCount("fused", "float[7,2] a, float[3,7] b",
+                 "y = com.microsoft.FusedMatMul <transA = 1, transB = 1> (a, b)", "42");
+        addCount("4 bits", "float[2,32] a, uint8[5,1,16] b, float[5] s",
+                 "y = com.microsoft.MatMulNBits <K = 32, N = 5> (a, b, s)", "320");
+        addCount("quantized convolution", "uint8[1,4,8,8] x, uint8[6,4,3,3] w, float s, uint8 z",
+                 "y = QLinearConv (x, s, z, w, s, z, s, z)", "7,776");
+        addCount("channels last", "uint8[1,8,8,4] x, uint8[6,4,3,3] w, float s, uint8 z",
+                 "y = com.microsoft.QLinearConv <channels_last = 1> (x, s, z, w, s, z, s, z)", "7,776");
+        addCount("integer convolution", "uint8[1,4,8,8] x, uint8[6,4,3,3] w", "y = ConvInteger (x, w)",
+                 "7,776");
+        addCount("quantized product", "uint8[n,7] a, uint8[7,3] b, float s, uint8 z",
+                 "y = QLinearMatMul (a, s, z, b, s, z, s, z)", "21*n");
+        addCount("quantized gemm", "uint8[7,2] a, uint8[7,3] b, float s, uint8 z",
+                 "y = com.microsoft.QGemm <transA = 1> (a, s, z, b, s, z)", "42");
+        addCount("dynamically quantized", "float[2,7] a, uint8[7,3] b, float s",
+                 "y = com.microsoft.DynamicQuantizeMatMul (a, b, s)", "42");
+        addCount("experts", "float[2,8] a, float[2,4] r, float[4,8,8] w",
+                 "y = com.microsoft.MoE (a, r, w, w, w)", "unknown");
+        addCount("elementwise", "float[n] a", "y = Mul (a, a)", "0");
+        addCount("symbolic", "float[n,3] a, float[3,3] b", "y = MatMul (a, b)", "9*n");
+        addCount("vendor", "float[3,3] a", "m = MatMul (a, a) y = local.Mystery (m)", "≥ 27");
+        addCount(
+            "computed shape", "float[6,4] a, float[8,5] b",
             "s = Shape (a) k = Constant <value = int64[2] {4, -4}> () r = Mod (s, k) one = Constant <value = "
             "int64[2] {1, 8}> () "
             "t = Add (r, one) m = Reshape (a, t) y = MatMul (m, b)",
             "120");
-        add("undecided", "float[3,3] a, bool c",
-            "y = If (c) <then_branch = t () => (float[3,3] p) { p = MatMul (a, a) }, "
-            "else_branch = e () => (float[3,3] q) { q = Relu (a) }>",
-            "unknown");
-        add("decided", "float[3,3] a",
-            "c = Constant <value = bool {1}> () y = If (c) <then_branch = t () => (float[3,3] p) { p = "
-            "MatMul (a, a) }, "
-            "else_branch = e () => (float[3,3] q) { q = local.Mystery (a) }>",
-            "27");
+        addCount("undecided", "float[3,3] a, bool c",
+                 "y = If (c) <then_branch = t () => (float[3,3] p) { p = MatMul (a, a) }, "
+                 "else_branch = e () => (float[3,3] q) { q = Relu (a) }>",
+                 "unknown");
+        addCount("decided", "float[3,3] a",
+                 "c = Constant <value = bool {1}> () y = If (c) <then_branch = t () => (float[3,3] p) { p = "
+                 "MatMul (a, a) }, "
+                 "else_branch = e () => (float[3,3] q) { q = local.Mystery (a) }>",
+                 "27");
         const QString loop =
             "y = Loop (n, c, a) <body = b (int64 i, bool go, float[3,3] h) => (bool on, float[3,3] p) "
             "{ on = Identity (go) p = MatMul (h, h) }>";
-        add("counted loop", "float[3,3] a",
-            "n = Constant <value = int64 {10}> () c = Constant <value = bool {1}> () " + loop, "270");
-        add("open loop", "float[3,3] a, int64 n, bool c", loop, "unknown");
-        add("scan", "float[2,3] h, float[5,3,3] a",
+        addCount("counted loop", "float[3,3] a",
+                 "n = Constant <value = int64 {10}> () c = Constant <value = bool {1}> () " + loop, "270");
+        addCount("open loop", "float[3,3] a, int64 n, bool c", loop, "unknown");
+        addCount(
+            "scan", "float[2,3] h, float[5,3,3] a",
             "y = Scan <num_scan_inputs = 1, body = b (float[2,3] s, float[3,3] x) => (float[2,3] p) { p = "
             "MatMul (s, x) }> (h, a)",
             "90");

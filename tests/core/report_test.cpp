@@ -75,5 +75,4 @@ OPSCOPE_TEST(ReportTest, NoApplication)
 
 } // namespace report_test
 
-#include "core/report/info_report.h"
 #include "report_test.moc"

@@ -228,11 +228,11 @@ private:
 
 } // namespace
 
-std::shared_ptr<const Composition> compose(RevisionPtr revision, View view, Style style, ModelPtr sized,
-                                           NodeId urgent) {
+std::shared_ptr<const Composition> compose(RevisionPtr revision, View view, Style style,
+                                           const ModelPtr& sized, NodeId urgent) {
     auto composition = std::make_shared<Composition>();
     composition->diagram = diagramOf(*revision->model, revision->outline, view);
-    composition->model = sized ? std::move(sized) : revision->model;
+    composition->model = sized ? sized : revision->model;
     composition->revision = std::move(revision);
     composition->view = std::move(view);
     composition->style = style;

@@ -75,7 +75,7 @@ struct Composition {
 };
 
 /// Needs a QGuiApplication for its fonts, but not its thread. `sized` is the revision's model at other sizes.
-std::shared_ptr<const Composition> compose(RevisionPtr revision, View view, Style style, ModelPtr sized = {},
-                                           NodeId urgent = {});
+std::shared_ptr<const Composition> compose(RevisionPtr revision, View view, Style style,
+                                           const ModelPtr& sized = {}, NodeId urgent = {});
 
 } // namespace opscope
