@@ -102,9 +102,17 @@ private slots:
                 inkOfBox(NodeId(0)) == Ink::End && inkOfBox(NodeId(2)) == Ink::None);
         QVERIFY2(inspected(driver).contains("past + seq Concat works it out from past, seq."),
                  qPrintable(inspected(driver)));
-        driver.canvas().setFocus();
-        driver.press(Qt::Key_Escape);
-        QVERIFY(inkOfBox(NodeId(0)) == Ink::None);
+        QVERIFY(driver.document().view.overlay().tallied() == Highlight::Tallied::LitNodes);
+        for (QWidget* focused :
+             std::vector<QWidget*>{&driver.canvas(), driver.find<QTextBrowser>("inspector"),
+                                   driver.find<QLineEdit>("dimension")}) {
+            driver.document().origin.ask(valueNamed(driver.model(), "q").id, 0);
+            driver.settle();
+            QVERIFY(inkOfBox(NodeId(0)) == Ink::End);
+            focused->setFocus();
+            driver.press(Qt::Key_Escape);
+            QVERIFY(inkOfBox(NodeId(0)) == Ink::None);
+        }
     }
 
     void theOutlineSortsByCost() {

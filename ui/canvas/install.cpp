@@ -6,6 +6,7 @@
 #include "ui/shell/shell.h"
 #include "ui/widgets/looks.h"
 
+#include <QShortcut>
 #include <QStatusBar>
 
 namespace opscope {
@@ -56,8 +57,10 @@ QWidget* makeZoomLabel(const Document& document) {
 
 void installCanvas(Shell& shell) {
     shell.addToPage(Row::Bar, [](Document& document) {
-        return new ViewBar(document.revisions, document.view,
-                           &document.add(new SizeFields(document.revisions)));
+        auto* sizes = &document.add(new SizeFields(document.revisions));
+        new QShortcut(Qt::Key_Escape, sizes, &document.origin, &OriginSession::clear,
+                      Qt::WidgetWithChildrenShortcut);
+        return new ViewBar(document.revisions, document.view, sizes);
     });
     shell.addToPage(Row::Centre, [&shell](Document& document) { return makeCanvas(shell, document); });
     shell.statusBar()->addPermanentWidget(shell.makeStack(makeZoomLabel));

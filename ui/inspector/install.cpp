@@ -4,6 +4,8 @@
 #include "ui/render/strings.h"
 #include "ui/shell/shell.h"
 
+#include <QShortcut>
+
 namespace opscope {
 namespace {
 
@@ -24,6 +26,8 @@ QWidget* makeInspector(Shell& shell, Document& document) {
         shell.docks().bringUp("inspectorDock");
         panel->turnTo(InspectorTab::Summary);
     });
+    new QShortcut(Qt::Key_Escape, panel, &document.origin, &OriginSession::clear,
+                  Qt::WidgetWithChildrenShortcut);
     const auto showProblems = [&shell] { shell.docks().bringUp("problemsDock"); };
     QObject::connect(panel, &InspectorPanel::problemsRequested, &shell, showProblems);
     QObject::connect(&document.revisions, &Revisions::loaded, panel, [&document, showProblems] {

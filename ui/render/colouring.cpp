@@ -70,7 +70,7 @@ Layer layerOf(const Model& model, const NearMiss& miss) {
 }
 
 Layer layerOf(const Model& model, const SizeOrigin& origin) {
-    auto marks = std::make_shared<Highlight>(model);
+    auto marks = std::make_shared<Highlight>(model, Highlight::Tallied::LitNodes);
     const Ink sourceInk = origin.isKnown ? Ink::Start : Ink::Fault;
     marks->light(origin.nodes, Ink::Relay);
     marks->lightValue({origin.value, Ink::Relay, true});

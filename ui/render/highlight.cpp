@@ -6,11 +6,12 @@
 
 namespace opscope {
 
-Highlight::Highlight(const Model& model)
+Highlight::Highlight(const Model& model, Tallied tallied)
     : model_(&model),
       nodes_(model.nodes.size()),
       edges_(model.producers.entryCount() + 1),
-      litBy_(model.nodes.size()) {}
+      litBy_(model.nodes.size()),
+      tallied_(tallied) {}
 
 const Highlight::Mark& Highlight::mark(NodeId producer, NodeId consumer) const {
     const std::span<const NodeId> producers = model_->producers[consumer.index];
@@ -35,7 +36,7 @@ void Highlight::light(std::span<const NodeId> nodes, Ink ink, Emphasis emphasis,
     ++lightings_;
     for (const NodeId node : nodes) {
         Mark& mark = nodes_[node.index];
-        mark = {emphasis, ink, asGroup, {}, mark.pins, countsMatches_ ? mark.tally : 1};
+        mark = {emphasis, ink, asGroup, {}, mark.pins, tallied_ == Tallied::Matches ? mark.tally : 1};
         litBy_[node.index] = lightings_;
     }
     for (const NodeId node : nodes)
@@ -53,7 +54,8 @@ void Highlight::layOver(const Highlight& upper, bool dimsTheRest) {
     if (upper.isEmpty_)
         return;
     // A closed group has one count, which must not mix nodes with matches or parts.
-    const bool takesCounts = dimsTheRest || upper.countsMatches_ || !upper.division_.partOf.empty();
+    const bool takesCounts =
+        dimsTheRest || upper.tallied_ == Tallied::Matches || !upper.division_.partOf.empty();
     const auto cover = [&](Mark& lower, const Mark& mark) {
         const auto pins = static_cast<std::uint8_t>(lower.pins | mark.pins);
         if (mark.ink != Ink::None || (lower.ink == Ink::None && mark.emphasis == Emphasis::Plain)) {
@@ -73,7 +75,7 @@ void Highlight::layOver(const Highlight& upper, bool dimsTheRest) {
     litValues_.insert(litValues_.end(), upper.litValues_.begin(), upper.litValues_.end());
     if (!upper.division_.partOf.empty())
         division_ = upper.division_;
-    countsMatches_ = upper.countsMatches_;
+    tallied_ = upper.tallied_;
     isEmpty_ = false;
 }
 
@@ -110,7 +112,7 @@ void Highlight::add(const Answer& answer, Emphasis emphasis) {
     } else if (answer.count() > 0) {
         // More than this would be a cost to every key press; a match that is stepped to always has its own.
         constexpr std::size_t mostBadges = 20'000;
-        countsMatches_ = true;
+        tallied_ = Tallied::Matches;
         for (Mark& mark : nodes_)
             mark.tally = 0;
         for (std::size_t place = 0; place < answer.count(); ++place) {

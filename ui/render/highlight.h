@@ -63,8 +63,11 @@ public:
         QStringList labels;
     };
 
+    /// What the count on a closed group counts.
+    enum class Tallied : std::uint8_t { MatchedNodes, Matches, LitNodes };
+
     /// Nothing is lit yet. The model must outlive it.
-    explicit Highlight(const Model& model);
+    explicit Highlight(const Model& model, Tallied tallied = Tallied::MatchedNodes);
 
     bool isAbout(const Model& model) const { return model_ == &model; }
     /// For the same model at other sizes.
@@ -100,8 +103,7 @@ public:
     void layOver(const Highlight& upper, bool dimsTheRest);
 
     bool isEmpty() const { return isEmpty_; }
-    /// Whether tallies count matches, not nodes.
-    bool countsMatches() const { return countsMatches_; }
+    Tallied tallied() const { return tallied_; }
     const Mark& mark(NodeId node) const { return nodes_[node.index]; }
     const Mark& mark(NodeId producer, NodeId consumer) const;
     const std::vector<Badge>& badges() const { return badges_; }
@@ -123,7 +125,7 @@ private:
     std::vector<std::uint32_t> litBy_;
     std::uint32_t lightings_ = 0;
     bool isEmpty_ = true;
-    bool countsMatches_ = false;
+    Tallied tallied_;
 };
 
 } // namespace opscope

@@ -24,7 +24,7 @@ void hold(Overlay::BoxMark& box, std::uint32_t count, Ink ink, const Overlay::Ma
 } // namespace
 
 Overlay::Overlay(const Scene& scene, const Highlight& highlight, const Shader& fill)
-    : countsMatches_(highlight.countsMatches()) {
+    : tallied_(highlight.tallied()) {
     if (fill)
         shading_ = fill(scene);
     if (highlight.isEmpty())

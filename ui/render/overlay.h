@@ -50,8 +50,8 @@ public:
     QColor shade(std::uint32_t box, const Theme& theme) const {
         return shading_.boxes.empty() ? QColor() : shadeColor(shading_.boxes[box].level, theme);
     }
-    /// Whether BoxMark::heldMatches counts matches, not nodes.
-    bool countsMatches() const { return countsMatches_; }
+    /// What BoxMark::heldMatches counts.
+    Highlight::Tallied tallied() const { return tallied_; }
 
 private:
     static constexpr Mark plain{Emphasis::Plain};
@@ -71,7 +71,7 @@ private:
     std::vector<Ink> inks_;
     Adjacency<Badge> badges_;
     Shading shading_;
-    bool countsMatches_ = false;
+    Highlight::Tallied tallied_ = Highlight::Tallied::MatchedNodes;
 };
 
 } // namespace opscope

@@ -56,8 +56,10 @@ void ScenePainter::paintBadges(std::uint32_t box, const Overlay& overlay) {
     };
     QPointF top(rect.right() + card::padding, rect.top() - badgeHeight + 4);
     if (mark.heldMatches > 0) {
-        QString unit = scene_.diagram().boxes[box].group ? " matched" : " inside";
-        if (overlay.countsMatches())
+        const bool isMatched =
+            scene_.diagram().boxes[box].group && overlay.tallied() == Highlight::Tallied::MatchedNodes;
+        QString unit = isMatched ? " matched" : " inside";
+        if (overlay.tallied() == Highlight::Tallied::Matches)
             unit = mark.heldMatches == 1 ? " match" : " matches";
         badge(top, toQt(groupedDigits(mark.heldMatches)) + unit,
               faded(theme_.colorOf(mark.heldInk < Ink::Fault ? Ink::Relay : mark.heldInk), mark.emphasis));
