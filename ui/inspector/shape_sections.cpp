@@ -32,7 +32,8 @@ void writeSteps(PageWriter& page, const Model& model, const SizeOrigin& origin) 
                  origin.steps.size(), [&](std::size_t place) {
                      const SizeOrigin::Step& step = origin.steps[place];
                      const QString sentence =
-                         subjectLink(page, model, step) + " " + PageWriter::escaped(step.remark) + ".";
+                         subjectLink(page, model, step) + " " +
+                         PageWriter::escaped(step.remark).replace("on axis ", "on axis&nbsp;") + ".";
                      if (origin.isKnown)
                          page.row(PageWriter::tinted(PageWriter::escaped(step.size), page.theme().text),
                                   sentence);
