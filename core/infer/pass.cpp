@@ -243,10 +243,8 @@ void Pass::checkElementTypes(const Application& in, OperatorPlan& plan) {
                                                                         : ElementType::Unknown);
     if (plan.allowedTypes.contains(elements))
         return;
-    std::vector<std::string> dtypes;
-    dtypes.reserve(elements.size());
-    for (const ElementType element : elements)
-        dtypes.emplace_back(ValueType{element}.dtype());
+    std::vector<std::string_view> dtypes(elements.size());
+    std::ranges::transform(elements, dtypes.begin(), elementTypeName);
     if (std::optional<std::string> fault = plan.signature->inputTypeFault(dtypes))
         noteMisfit(in.node, std::move(*fault));
     else

@@ -82,11 +82,11 @@ const Signature::Slot* Signature::output(std::size_t slot) const {
     return slotAt(outputs, slot);
 }
 
-std::optional<std::string> Signature::inputTypeFault(std::span<const std::string> dtypes) const {
+std::optional<std::string> Signature::inputTypeFault(std::span<const std::string_view> dtypes) const {
     std::map<std::string_view, std::string_view> typeOfGroup;
     for (std::size_t place = 0; place < dtypes.size(); ++place) {
         const Slot* slot = input(place);
-        const std::string& dtype = dtypes[place];
+        const std::string_view dtype = dtypes[place];
         if (slot == nullptr || dtype.empty())
             continue;
         if (!slot->allows(dtype))

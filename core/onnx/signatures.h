@@ -31,7 +31,7 @@ struct Signature {
     const Slot* input(std::size_t slot) const;
     const Slot* output(std::size_t slot) const;
     /// Why inputs of these dtypes break the constraints on types, if they do. An empty one is not judged.
-    std::optional<std::string> inputTypeFault(std::span<const std::string> dtypes) const;
+    std::optional<std::string> inputTypeFault(std::span<const std::string_view> dtypes) const;
 };
 
 std::optional<Signature> signatureOf(const std::string& domain, const std::string& type, std::int64_t opset);

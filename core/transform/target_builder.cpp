@@ -119,9 +119,10 @@ Result<TargetBuilder::Built> TargetBuilder::operation(const Target& target, bool
     Built result;
     if (op->canBeJudged) {
         const std::vector<NodeProbe::NewInput> given(inputs->begin(), inputs->end());
-        std::vector<std::string> dtypes;
+        std::vector<std::string_view> dtypes;
+        dtypes.reserve(given.size());
         for (const NodeProbe::NewInput& input : given)
-            dtypes.emplace_back(input.type.dtype());
+            dtypes.push_back(input.type.dtype());
         if (const std::optional<std::string> fault = op->signature->inputTypeFault(dtypes))
             return failure(fmt::format("the new {} cannot work: {}", op->type, *fault));
         const Result<std::vector<ValueType>> types = probe_.judge(node, given, op->opset);

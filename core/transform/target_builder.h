@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/infer/node_probe.h"
 #include "core/match/matches.h"
 #include "core/transform/new_constants.h"
 #include "core/transform/replacement.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/infer/node_probe.h"
+#include "core/graph/model.h"
 #include "core/onnx/signatures.h"
 #include "core/query/pattern.h"
 
