@@ -1,4 +1,4 @@
-set(parts base platform worker graph algebra onnx rules infer check io analysis query match explain report trace learn measure
+set(parts base platform worker graph algebra onnx rules infer check io analysis query compose match explain suggest report trace learn measure
     transform edit operations layout)
 foreach(part IN LISTS parts)
     add_subdirectory(${part})

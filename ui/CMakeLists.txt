@@ -16,6 +16,7 @@ opscope_feature(transform opscope::ui_files opscope::ui_query)
 opscope_feature(inspector opscope::measure)
 opscope_feature(learn opscope::ui_files opscope::ui_query)
 opscope_feature(results)
+opscope_feature(pointing opscope::ui_query opscope::ui_results)
 opscope_feature(recovery opscope::ui_transform)
 
 opscope_gather_features()

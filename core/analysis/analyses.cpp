@@ -3,6 +3,9 @@
 #include "core/analysis/item_costs.h"
 #include "core/analysis/on_demand.h"
 #include "core/check/diagnosis.h"
+#include "core/graph/shape_arithmetic.h"
+
+#include <map>
 
 namespace opscope {
 
@@ -10,6 +13,9 @@ struct Analyses::Results {
     OnDemand<Costs> costs;
     OnDemand<ItemCosts> itemCosts;
     OnDemand<Diagnosis> diagnosis;
+    OnDemand<std::vector<bool>> shapeArithmetic;
+    std::mutex innerAnswersMutex;
+    std::map<std::weak_ptr<const void>, OnDemand<InnerAnswer>, std::owner_less<>> innerAnswers;
 };
 
 Analyses::Analyses(ModelPtr model) : model_(std::move(model)), results_(std::make_unique<Results>()) {}
@@ -50,6 +56,22 @@ Result<std::shared_ptr<const Diagnosis>> Analyses::diagnosis(const Control& cont
 
 const std::shared_ptr<const Diagnosis>& Analyses::diagnosisIfReady() const {
     return results_->diagnosis.ifReady();
+}
+
+const std::vector<bool>& Analyses::shapeArithmetic() const {
+    return *results_->shapeArithmetic
+                .get({}, [&] { return Result<std::vector<bool>>(findShapeArithmetic(*model_, true)); })
+                .value();
+}
+
+Result<std::shared_ptr<const InnerAnswer>>
+Analyses::innerAnswer(const std::shared_ptr<const void>& query,
+                      const std::function<Result<InnerAnswer>()>& find, const Control& control) const {
+    std::unique_lock lock(results_->innerAnswersMutex);
+    std::erase_if(results_->innerAnswers, [](const auto& entry) { return entry.first.expired(); });
+    OnDemand<InnerAnswer>& answer = results_->innerAnswers[query];
+    lock.unlock();
+    return answer.get(control, find);
 }
 
 } // namespace opscope

@@ -10,6 +10,13 @@ class Analyses;
 struct Diagnosis;
 struct ItemCosts;
 
+struct InnerAnswer {
+    /// In file order.
+    std::vector<NodeId> nodes;
+    /// Why it is incomplete, if it is.
+    std::vector<std::string> gaps;
+};
+
 using AnalysesPtr = std::shared_ptr<const Analyses>;
 
 /// A model, and what has been worked out about it. Other sizes make another model; see modelGiven().
@@ -36,6 +43,14 @@ public:
     /// One without a verdict is returned but not kept, since the checker may answer next time.
     Result<std::shared_ptr<const Diagnosis>> diagnosis(const Control& control = {}) const;
     const std::shared_ptr<const Diagnosis>& diagnosisIfReady() const;
+
+    /// By node index: whether it only computes shapes. It is quick, so it cannot be cancelled.
+    const std::vector<bool>& shapeArithmetic() const;
+
+    /// What a query within another found. It is kept for as long as `query` lives.
+    Result<std::shared_ptr<const InnerAnswer>> innerAnswer(const std::shared_ptr<const void>& query,
+                                                           const std::function<Result<InnerAnswer>()>& find,
+                                                           const Control& control) const;
 
 private:
     struct Results;

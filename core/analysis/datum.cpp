@@ -7,10 +7,12 @@
 namespace opscope {
 
 Datum Scratch::keep(std::string text) {
+    spend(text.size());
     return {std::string_view(strings_.emplace_front(std::move(text)))};
 }
 
 Datum Scratch::keep(std::vector<Datum> items) {
+    spend(items.size() * limits::comparedElements / limits::madeItems);
     const std::vector<Datum>& kept = lists_.emplace_front(std::move(items));
     return {Datum::Items{kept.data(), kept.size()}};
 }

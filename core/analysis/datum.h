@@ -57,6 +57,10 @@ public:
     Datum keep(std::vector<Datum> items);
     Datum keep(const Scalar& scalar);
 
+    /// Counts work, in elements compared, so that a generator can stop at the limit.
+    void spend(std::uint64_t work) { work_ += work; }
+    std::uint64_t work() const { return work_; }
+
     /// It reads ahead while a tensor is gone through in order.
     Datum elementOf(const Tensor& tensor, std::uint64_t place);
 
@@ -80,6 +84,7 @@ private:
     std::array<Window, 2> windows_;
     const Tensor* unreadable_ = nullptr;
     std::optional<std::string> gap_;
+    std::uint64_t work_ = 0;
     bool hasDoubtfulGap_ = false;
     bool decidedByGap_ = false;
     std::forward_list<std::string> strings_;

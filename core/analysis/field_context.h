@@ -12,6 +12,10 @@ struct FieldContext {
     const Analyses& analyses;
     Strictness strictness;
     Scratch& scratch;
+    /// A Constant is no node, and its output is a parameter with no producer.
+    bool withoutConstants = false;
+
+    bool sees(NodeId node) const { return node && !(withoutConstants && model[node].op->isConstant); }
 
     /// Gives `known` for something that types or shapes do not tell in full. If inference was cut short, it
     /// notes that as the cause, which makes the answer incomplete.

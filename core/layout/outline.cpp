@@ -1,7 +1,7 @@
 #include "core/layout/outline.h"
 
+#include "core/graph/shape_arithmetic.h"
 #include "core/layout/scope_trie.h"
-#include "core/layout/shape_arithmetic.h"
 #include "core/layout/twins.h"
 
 #include <algorithm>

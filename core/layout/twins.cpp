@@ -1,6 +1,6 @@
 #include "core/layout/twins.h"
 
-#include "core/layout/shape_arithmetic.h"
+#include "core/graph/shape_arithmetic.h"
 
 #include <algorithm>
 #include <bit>

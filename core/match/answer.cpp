@@ -89,6 +89,21 @@ Result<std::vector<NodeId>> Answer::pick(const BigCount& number, const Control& 
     return matches() != nullptr ? matches()->list[number.atMost(last) - 1].nodes : nodes();
 }
 
+Result<std::shared_ptr<const InnerAnswer>> innerAnswerOf(const InnerQuery& inner, const Analyses& analyses,
+                                                         const Control& control) {
+    const auto find = [&] {
+        const AnalysesPtr borrowed(AnalysesPtr(), &analyses);
+        return Answer::run(borrowed, *inner.query, control).map([](const Answer& answer) {
+            InnerAnswer found{answer.nodes(), answer.gaps()};
+            std::ranges::sort(found.nodes);
+            if (answer.reachedLimit())
+                found.gaps.emplace_back("the search for a named query stopped at a limit");
+            return found;
+        });
+    };
+    return analyses.innerAnswer(inner.query, find, control);
+}
+
 std::string incompleteNotice(bool reachedLimit, std::vector<std::string> gaps) {
     if (reachedLimit)
         gaps.push_back(fmt::format(

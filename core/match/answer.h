@@ -30,6 +30,7 @@ public:
     /// False if a limit cut the search short, or if it needed something that could not be had.
     bool complete() const { return !reachedLimit() && gaps_.empty(); }
     bool reachedLimit() const { return matches() != nullptr && matches()->reachedLimit; }
+    const std::vector<std::string>& gaps() const { return gaps_; }
     /// A sentence with the causes; empty if it is complete.
     std::string whyIncomplete() const;
 
@@ -47,6 +48,10 @@ private:
     std::vector<NodeId> matchedNodes_;
     std::vector<std::string> gaps_;
 };
+
+/// What the query of a `let` finds. It is run once for each model.
+Result<std::shared_ptr<const InnerAnswer>> innerAnswerOf(const InnerQuery& inner, const Analyses& analyses,
+                                                         const Control& control = {});
 
 /// What to tell the user of an answer that reached a limit, has gaps, or both.
 std::string incompleteNotice(bool reachedLimit = true, std::vector<std::string> gaps = {});

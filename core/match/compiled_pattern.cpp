@@ -63,7 +63,7 @@ CompiledPattern::compile(const Model& model, Query query, const Reading& reading
     auto compiled = std::make_unique<CompiledPattern>();
     compiled->model_ = &model;
     compiled->query_ = std::move(query);
-    compiled->reading_ = reading.about(model);
+    compiled->reading_ = reading.about(model, compiled->query_.isWithoutConstants());
     if (const Result<void> prepared = prepareFields(compiled->query_, *compiled->reading_.analyses, control);
         !prepared)
         return errorOf(prepared);
@@ -110,8 +110,9 @@ void CompiledPattern::fill(PatternPart& part, const Pattern& pattern,
     }
     if (pattern.kind == Kind::Operator) {
         for (const auto& op : model_->operators)
-            part.takes.push_back(pattern.types.empty() ||
-                                 hasType(*model_, *op, pattern.types, reading_.strictness));
+            part.takes.push_back(
+                !(op->isConstant && reading_.withoutConstants) &&
+                (pattern.types.empty() || hasType(*model_, *op, pattern.types, reading_.strictness)));
     }
     if (pattern.kind == Kind::Number)
         part.tolerance = toleranceOf(pattern);

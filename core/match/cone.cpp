@@ -142,11 +142,14 @@ private:
 } // namespace
 
 SearchRules rulesOf(const Model& model, const SearchQuery& query, const Reading& reading) {
-    const Reading shared = reading.about(model);
+    const Reading shared = reading.about(model, query.withoutConstants);
     const auto given = [&](const std::optional<Expr>& clause) {
         return clause ? NodePredicate(Predicate(model, *clause, {}, shared)) : NodePredicate();
     };
-    return {query.kind, Predicate(model, query.from, {}, shared), given(query.stop), given(query.exclude),
+    NodePredicate exclude = given(query.exclude);
+    if (query.withoutConstants)
+        exclude = [exclude](const Node& node) { return node.op->isConstant || (exclude && exclude(node)); };
+    return {query.kind, Predicate(model, query.from, {}, shared), given(query.stop), exclude,
             given(query.hide)};
 }
 

@@ -78,6 +78,8 @@ bool isWithinLimit(const Datum& list, std::size_t count, Scratch& scratch) {
     if (elements > limits::comparedElements)
         scratch.noteGap("a constant is past the limit of " + counted(limits::comparedElements, "element") +
                         " that a predicate goes through");
+    else
+        scratch.spend(static_cast<std::uint64_t>(elements));
     return elements <= limits::comparedElements;
 }
 

@@ -1,13 +1,17 @@
 #include "core/match/predicate.h"
 
 #include "core/analysis/field_context.h"
+#include "core/base/limits.h"
 #include "core/base/text.h"
+#include "core/graph/operator_classes.h"
+#include "core/match/answer.h"
 #include "core/match/axis_facts.h"
 #include "core/match/datum_operations.h"
 
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <map>
 
 namespace opscope {
 namespace {
@@ -22,13 +26,15 @@ struct Term {
     /// For a condition on nothing but the operator of `subject`: its truth, by operator index.
     std::vector<Truth> byOperator;
     Subject subject = Subject::X;
-    /// For a label: its place among the bindings.
+    /// For a label: its place among the bindings. For a variable: among those of the generators around it.
     std::size_t label = 0;
     /// For a field. The text need not tell whether its owner is a node or a value, and both have a `name`.
     NodeReader ofNode = nullptr;
     ValueReader ofValue = nullptr;
     /// For the right side of `=~`.
     std::unique_ptr<RE2> pattern;
+    /// For a query's nodes, so that `in` need not go through them.
+    std::shared_ptr<const InnerAnswer> answer;
 };
 
 class Evaluation {
@@ -37,20 +43,22 @@ public:
         : model_(model),
           subjects_(subjects),
           scratch_(scratch),
-          context_{model, *reading.analyses, reading.strictness, scratch} {}
+          context_{model, *reading.analyses, reading.strictness, scratch, reading.withoutConstants} {}
 
     Truth test(const Term& term) const {
         if (!term.byOperator.empty() && node(term.subject) != nullptr)
             return term.byOperator[node(term.subject)->op->index];
         switch (term.expr->kind) {
         case ExprKind::Types:
-            if (const Node* subject = node(term.expr->subject))
+            if (const Node* subject =
+                    term.operands.empty() ? node(term.expr->subject) : nodeOf(term.operands[0]))
                 return truthOf(hasType(model_, *subject->op, term.expr->types, context_.strictness));
             return Truth::Unknown;
         case ExprKind::Not: return !test(term.operands[0]);
         case ExprKind::And: return junction(term, Truth::False);
         case ExprKind::Or: return junction(term, Truth::True);
         case ExprKind::Compare: return chain(term);
+        case ExprKind::Named: return test(term.operands[0]);
         default: return truthiness(evaluate(term), scratch_);
         }
     }
@@ -82,11 +90,130 @@ public:
             return calculate(operand(0), term.expr->operations[0], operand(1), scratch_);
         case ExprKind::And: return decidingOperand(term, Truth::False);
         case ExprKind::Or: return decidingOperand(term, Truth::True);
+        case ExprKind::Conditional: {
+            const Truth condition = test(term.operands[0]);
+            return condition == Truth::Unknown ? Datum() : operand(condition == Truth::True ? 1 : 2);
+        }
+        case ExprKind::Comprehension:
+        case ExprKind::SetComprehension: return listMadeBy(term);
+        case ExprKind::Variable: return term.label < variables_.size() ? variables_[term.label] : Datum();
+        case ExprKind::Named: return operand(0);
+        case ExprKind::For:
+        case ExprKind::Answer: return {};
         default: return datumOf(test(term));
         }
     }
 
 private:
+    /// It is given each item, with whether that is surely among them, and says whether to go on.
+    using ItemVisitor = std::function<bool(const Datum& item, Truth isAmong)>;
+
+    const Node* nodeOf(const Term& term) const {
+        const Datum datum = evaluate(term);
+        return datum.as<NodeId>() != nullptr ? &model_[*datum.as<NodeId>()] : nullptr;
+    }
+
+    /// A list that cannot be gone through gives one item, which is unknown and may not be there. False once
+    /// `visit` has had enough.
+    bool forEachIn(const Datum& list, const ItemVisitor& visit) const {
+        const Datum size = length(list);
+        if (size.isUnknown())
+            return visit({}, Truth::Unknown);
+        for (std::int64_t place = 0; place < *size.as<std::int64_t>(); ++place) {
+            scratch_.spend(limits::comparedElements / limits::madeItems);
+            if (scratch_.work() > limits::comparedElements) {
+                scratch_.noteGap("a generator is past the limit of " + counted(limits::madeItems, "item"));
+                visit({}, Truth::Unknown);
+                return false;
+            }
+            if (!visit(element(list, {place}, scratch_), Truth::True))
+                return false;
+        }
+        return true;
+    }
+
+    /// From one clause of a comprehension on.
+    bool generate(const Term& term, std::size_t place, Truth isAmong, const ItemVisitor& visit) const {
+        if (place == term.operands.size())
+            return visit(evaluate(term.operands[0]), isAmong);
+        const Term& clause = term.operands[place];
+        if (clause.expr->kind != ExprKind::For) {
+            const Truth passes = std::min(isAmong, test(clause));
+            return passes == Truth::False || generate(term, place + 1, passes, visit);
+        }
+        return forEachIn(evaluate(clause.operands[0]), [&](const Datum& item, Truth isThere) {
+            if (isThere == Truth::Unknown)
+                return visit({}, isThere);
+            variables_.push_back(item);
+            const bool goesOn = generate(term, place + 1, isAmong, visit);
+            variables_.pop_back();
+            return goesOn;
+        });
+    }
+
+    void forEachItem(const Term& list, const ItemVisitor& visit) const {
+        if (list.expr->kind == ExprKind::Comprehension)
+            generate(list, 1, Truth::True, visit);
+        else
+            forEachIn(evaluate(list), visit);
+    }
+
+    Datum listMadeBy(const Term& term) const {
+        std::vector<Datum> items;
+        const bool isWhole = generate(term, 1, Truth::True, [&](const Datum& item, Truth isAmong) {
+            const Truth isRepeated =
+                term.expr->kind == ExprKind::SetComprehension
+                    ? compare(item, Operation::In, {Datum::Items{items.data(), items.size()}}, scratch_)
+                    : Truth::False;
+            if (isRepeated == Truth::False)
+                items.push_back(item);
+            return isAmong == Truth::True && isRepeated != Truth::Unknown;
+        });
+        return isWhole ? scratch_.keep(std::move(items)) : Datum();
+    }
+
+    /// `any` is an `or` of the items, which True decides, and `all` an `and`.
+    Truth junctionOfItems(const Term& list, Truth deciding) const {
+        Truth result = !deciding;
+        forEachItem(list, [&](const Datum& item, Truth isAmong) {
+            const Truth truth = truthiness(item, scratch_);
+            if (truth != !deciding)
+                result = isAmong == Truth::True ? truth : Truth::Unknown;
+            return result != deciding;
+        });
+        return result;
+    }
+
+    /// `sum`, `min` and `max`.
+    Datum fold(const Term& list, Function function) const {
+        std::optional<Datum> result;
+        if (function == Function::Sum)
+            result = Datum{std::int64_t{0}};
+        forEachItem(list, [&](const Datum& item, Truth isAmong) {
+            if (isAmong != Truth::True || !result) {
+                result = isAmong == Truth::True ? item : Datum();
+            } else if (function == Function::Sum) {
+                result = calculate(*result, Operation::Add, item, scratch_);
+            } else {
+                const Truth isBetter =
+                    compare(item, function == Function::Min ? Operation::Less : Operation::Greater, *result,
+                            scratch_);
+                if (isBetter != Truth::False)
+                    result = isBetter == Truth::True ? item : Datum();
+            }
+            return !result->isUnknown();
+        });
+        return result.value_or(Datum());
+    }
+
+    Datum stepCarriesData(const Term& term) const {
+        const Node* one = nodeOf(term.operands[0]);
+        const Node* other = nodeOf(term.operands[1]);
+        if (one == nullptr || other == nullptr)
+            return {};
+        return {carriesData(model_, context_.analyses.shapeArithmetic(), *one, *other)};
+    }
+
     const Node* node(Subject subject) const { return subject == Subject::X ? subjects_.x : subjects_.y; }
 
     Datum subject(Subject which) const {
@@ -139,13 +266,19 @@ private:
         Datum left = evaluate(term.operands[0]);
         for (std::size_t place = 1; place < term.operands.size() && all != Truth::False; ++place) {
             const Datum right = evaluate(term.operands[place]);
+            const Operation operation = term.expr->operations[place - 1];
             if (const RE2* pattern = term.operands[place].pattern.get()) {
                 const auto* text = left.as<std::string_view>();
                 all = std::min(all, text != nullptr
                                         ? truthOf(RE2::PartialMatch({text->data(), text->size()}, *pattern))
                                         : Truth::Unknown);
+            } else if (const InnerAnswer* answer = term.operands[place].answer.get();
+                       answer != nullptr && left.as<NodeId>() != nullptr &&
+                       (operation == Operation::In || operation == Operation::NotIn)) {
+                const bool isAmong = std::ranges::binary_search(answer->nodes, *left.as<NodeId>());
+                all = std::min(all, truthOf(isAmong == (operation == Operation::In)));
             } else {
-                all = std::min(all, compare(left, term.expr->operations[place - 1], right, scratch_));
+                all = std::min(all, compare(left, operation, right, scratch_));
             }
             left = right;
         }
@@ -203,8 +336,19 @@ private:
     }
 
     Datum call(const Term& term) const {
-        if (term.expr->function == Function::Require)
-            return datumOf(test(term.operands[0]));
+        switch (term.expr->function) {
+        case Function::Require: return datumOf(test(term.operands[0]));
+        case Function::Any: return datumOf(junctionOfItems(term.operands[0], Truth::True));
+        case Function::All: return datumOf(junctionOfItems(term.operands[0], Truth::False));
+        case Function::Sum:
+        case Function::Min:
+        case Function::Max: return fold(term.operands[0], term.expr->function);
+        case Function::CarriesData: return stepCarriesData(term);
+        default: return callOnValues(term);
+        }
+    }
+
+    Datum callOnValues(const Term& term) const {
         const Datum first = evaluate(term.operands[0]);
         const Datum second = term.operands.size() > 1 ? evaluate(term.operands[1]) : Datum();
         const Datum zero{std::int64_t{0}};
@@ -243,6 +387,7 @@ private:
     const Subjects& subjects_;
     Scratch& scratch_;
     FieldContext context_;
+    mutable std::vector<Datum> variables_;
 };
 
 /// Bit flags for what an expression looks at.
@@ -254,51 +399,123 @@ unsigned readsOperatorOf(Subject subject) {
     return subject == Subject::X ? readsOperatorOfX : readsOperatorOfY;
 }
 
-/// Fills `term` and returns what it looks at. What looks at nothing is evaluated here once, and a condition
-/// on the operator alone once for each operator.
-unsigned compile(const Model& model, const Reading& reading, const Expr& expr,
-                 std::span<const std::string> labels, Term& term, Scratch& constants) {
-    term.expr = &expr;
-    term.operands.resize(expr.operands.size());
-    if (expr.kind == ExprKind::Label)
-        term.label = static_cast<std::size_t>(std::ranges::find(labels, expr.label) - labels.begin());
-    unsigned reads = expr.kind == ExprKind::Subject || expr.kind == ExprKind::Label ? readsMore : 0;
-    for (std::size_t place = 0; place < expr.operands.size(); ++place) {
-        reads |= compile(model, reading, expr.operands[place], labels, term.operands[place], constants);
-        if (expr.kind == ExprKind::Compare && place > 0 && expr.operations[place - 1] == Operation::Matches)
-            term.operands[place].pattern =
-                std::make_unique<RE2>(std::get<std::string>(expr.operands[place].literal), RE2::Quiet);
-    }
-    if (expr.kind == ExprKind::Types)
-        reads = readsOperatorOf(expr.subject);
-    if (expr.kind == ExprKind::Field) {
-        if (const Result<void> prepared = prepareField(expr.field, *reading.analyses); !prepared)
-            constants.noteGap(prepared.error().message);
-        if (const FieldInfo* field = findField(Sort::Value, expr.field))
-            term.ofValue = field->ofValue;
-        if (const FieldInfo* field = findField(Sort::Node, expr.field)) {
-            term.ofNode = field->ofNode;
-            if (field->isOfOperator && expr.operands[0].kind == ExprKind::Subject)
-                reads = readsOperatorOf(expr.operands[0].subject);
+class Compiler {
+public:
+    Compiler(const Model& model, const Reading& reading, std::span<const std::string> labels,
+             Scratch& constants)
+        : model_(model), reading_(reading), labels_(labels), constants_(constants) {}
+
+    /// Fills `term` and returns what it looks at. What looks at nothing is evaluated here once, and a
+    /// condition on the operator alone once for each operator.
+    unsigned compile(const Expr& expr, Term& term) {
+        term.expr = &expr;
+        unsigned reads = compileOperands(expr, term);
+        switch (expr.kind) {
+        case ExprKind::Label:
+            term.label = static_cast<std::size_t>(std::ranges::find(labels_, expr.label) - labels_.begin());
+            return readsMore;
+        case ExprKind::Variable:
+            term.label =
+                static_cast<std::size_t>(std::ranges::find(variables_, expr.label) - variables_.begin());
+            return readsMore;
+        case ExprKind::Subject:
+        case ExprKind::For: return readsMore;
+        case ExprKind::Answer: findAnswer(expr, term); return 0;
+        case ExprKind::Named: term.answer = term.operands[0].answer; break;
+        case ExprKind::Types:
+            reads = expr.operands.empty() ? readsOperatorOf(expr.subject) : readsMore;
+            break;
+        case ExprKind::Field: reads = findReaders(expr, term).value_or(reads); break;
+        default: break;
         }
+        workOutAhead(term, reads);
+        return reads;
     }
 
-    Node probe;
-    const Subjects subjects{&probe, &probe};
-    const Evaluation evaluation(model, reading, subjects, constants);
-    if (reads == 0)
-        term.constant = evaluation.evaluate(term);
-    if (reads == readsOperatorOfX || reads == readsOperatorOfY) {
+private:
+    unsigned compileOperands(const Expr& expr, Term& term) {
+        // A name's arguments are part of what it stands for.
+        const std::size_t count = expr.kind == ExprKind::Named ? 1 : expr.operands.size();
+        const bool hasClauses =
+            expr.kind == ExprKind::Comprehension || expr.kind == ExprKind::SetComprehension;
+        const std::size_t variablesAround = variables_.size();
+        term.operands.resize(count);
+        unsigned reads = 0;
+        for (std::size_t step = 0; step < count; ++step) {
+            // The item comes after the clauses, whose variables it reads.
+            const std::size_t place = hasClauses ? (step + 1) % count : step;
+            const Expr& operand = expr.operands[place];
+            reads |= compile(operand, term.operands[place]);
+            if (operand.kind == ExprKind::For)
+                variables_.push_back(operand.label);
+            if (expr.kind == ExprKind::Compare && place > 0 &&
+                expr.operations[place - 1] == Operation::Matches)
+                term.operands[place].pattern =
+                    std::make_unique<RE2>(std::get<std::string>(meaningOf(operand).literal), RE2::Quiet);
+        }
+        variables_.resize(variablesAround);
+        return reads;
+    }
+
+    /// What the field looks at, if that is the operator alone.
+    std::optional<unsigned> findReaders(const Expr& expr, Term& term) {
+        if (const Result<void> prepared = prepareField(expr.field, *reading_.analyses); !prepared)
+            constants_.noteGap(prepared.error().message);
+        if (const FieldInfo* field = findField(Sort::Value, expr.field))
+            term.ofValue = field->ofValue;
+        const FieldInfo* field = findField(Sort::Node, expr.field);
+        if (field != nullptr)
+            term.ofNode = field->ofNode;
+        if (field != nullptr && field->isOfOperator && expr.operands[0].kind == ExprKind::Subject)
+            return readsOperatorOf(expr.operands[0].subject);
+        return std::nullopt;
+    }
+
+    void findAnswer(const Expr& expr, Term& term) {
+        const Result<std::shared_ptr<const InnerAnswer>> answer =
+            innerAnswerOf(expr.inner, *reading_.analyses);
+        if (!answer) {
+            constants_.noteGap(answer.error().message);
+            return;
+        }
+        term.answer = *answer;
+        for (const std::string& gap : term.answer->gaps)
+            constants_.noteGap(gap);
+        Datum& list = answerLists_[term.answer.get()];
+        if (list.isUnknown()) {
+            std::vector<Datum> nodes;
+            for (const NodeId node : term.answer->nodes)
+                nodes.push_back({node});
+            list = constants_.keep(std::move(nodes));
+        }
+        term.constant = list;
+    }
+
+    void workOutAhead(Term& term, unsigned reads) {
+        Node probe;
+        const Subjects subjects{&probe, &probe};
+        const Evaluation evaluation(model_, reading_, subjects, constants_);
+        if (reads == 0)
+            term.constant = evaluation.evaluate(term);
+        if (reads != readsOperatorOfX && reads != readsOperatorOfY)
+            return;
         std::vector<Truth> truths;
-        for (const auto& op : model.operators) {
+        for (const auto& op : model_.operators) {
             probe.op = op.get();
             truths.push_back(evaluation.test(term));
         }
         term.byOperator = std::move(truths);
         term.subject = reads == readsOperatorOfX ? Subject::X : Subject::Y;
     }
-    return reads;
-}
+
+    const Model& model_;
+    const Reading& reading_;
+    std::span<const std::string> labels_;
+    Scratch& constants_;
+    /// Those of the generators around the expression at hand. The parser has made them distinct.
+    std::vector<std::string_view> variables_;
+    std::map<const InnerAnswer*, Datum> answerLists_;
+};
 
 } // namespace
 
@@ -316,7 +533,7 @@ Predicate::Predicate(const Model& model, const Expr& expr, std::span<const std::
     program->model = &model;
     program->reading = reading.about(model);
     program->expr = expr;
-    compile(model, program->reading, program->expr, labels, program->root, program->constants);
+    Compiler(model, program->reading, labels, program->constants).compile(program->expr, program->root);
     if (const std::string* gap = program->constants.gapBehind(Truth::Unknown); gap != nullptr && reading.gaps)
         reading.gaps->note(*gap);
     program_ = std::move(program);
@@ -324,8 +541,16 @@ Predicate::Predicate(const Model& model, const Expr& expr, std::span<const std::
 
 bool Predicate::operator()(const Subjects& subjects) const {
     const Reading& reading = program_->reading;
+    Subjects seen = subjects;
+    if (reading.withoutConstants) {
+        const auto isConstant = [](const Node* node) { return node != nullptr && node->op->isConstant; };
+        if (subjects.v && isConstant(subjects.x))
+            seen.x = nullptr;
+        else if (isConstant(subjects.x) || isConstant(subjects.y))
+            return false;
+    }
     Scratch scratch;
-    const Truth truth = Evaluation(*program_->model, reading, subjects, scratch).test(program_->root);
+    const Truth truth = Evaluation(*program_->model, reading, seen, scratch).test(program_->root);
     if (const std::string* gap = scratch.gapBehind(truth); gap != nullptr && reading.gaps)
         reading.gaps->note(*gap);
     return truth == Truth::True;
@@ -340,6 +565,8 @@ Result<void> prepareFields(const Query& query, const Analyses& analyses, const C
     forEachExpr(query, [&](const Expr& expr) {
         if (prepared && expr.kind == ExprKind::Field)
             prepared = prepareField(expr.field, analyses, control);
+        if (prepared && expr.kind == ExprKind::Answer)
+            prepared = innerAnswerOf(expr.inner, analyses, control).map([](const auto& /*answer*/) {});
     });
     return prepared;
 }

@@ -39,10 +39,13 @@ struct Reading {
     std::shared_ptr<Gaps> gaps;
     /// Those of the model that is read. If null, whatever takes the reading makes its own.
     AnalysesPtr analyses;
+    /// A Constant is no node, and its output is a parameter with no producer.
+    bool withoutConstants = false;
 
-    /// The same, with analyses if it had none.
-    Reading about(const Model& model) const {
-        return {strictness, gaps, analyses ? analyses : Analyses::borrowing(model)};
+    /// The same, with analyses if it had none, and without constants if the query says so.
+    Reading about(const Model& model, bool queryIsWithoutConstants = false) const {
+        return {strictness, gaps, analyses ? analyses : Analyses::borrowing(model),
+                withoutConstants || queryIsWithoutConstants};
     }
 };
 

@@ -4,7 +4,6 @@
 #include "core/base/text.h"
 #include "core/match/answer.h"
 #include "core/match/compiled_pattern.h"
-#include "core/query/draft.h"
 #include "core/query/parser.h"
 #include "core/query/printer.h"
 

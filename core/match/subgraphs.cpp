@@ -159,7 +159,14 @@ private:
     }
 
     bool hasExtraProducer(std::uint32_t vertex, NodeId node) const {
-        return !sources_[vertex].empty() && model_.producers[node.index].size() > sources_[vertex].size();
+        return !sources_[vertex].empty() &&
+               std::ranges::count_if(model_.producers[node.index], [&](NodeId producer) {
+                   return counts(producer);
+               }) > std::ssize(sources_[vertex]);
+    }
+
+    bool counts(NodeId producer) const {
+        return !rules_.withoutConstants || !model_[producer].op->isConstant;
     }
 
     bool isExclusiveEnough() const {
@@ -168,9 +175,10 @@ private:
             if (hasExtraProducer(vertex, node)) {
                 const NodeId extra =
                     *std::ranges::find_if(model_.producers[node.index], [&](NodeId producer) {
-                        return std::ranges::none_of(sources_[vertex], [&](std::uint32_t source) {
-                            return assigned_[source] == producer;
-                        });
+                        return counts(producer) &&
+                               std::ranges::none_of(sources_[vertex], [&](std::uint32_t source) {
+                                   return assigned_[source] == producer;
+                               });
                     });
                 return refuse(Cause::ExtraProducer, assigned_.size(), vertex, node, noIndex, extra);
             }
@@ -210,8 +218,8 @@ private:
 } // namespace
 
 GraphRules rulesOf(const Model& model, const GraphQuery& query, const Reading& reading) {
-    const Reading shared = reading.about(model);
-    GraphRules rules{{}, query.edges, query.exclusive};
+    const Reading shared = reading.about(model, query.withoutConstants);
+    GraphRules rules{{}, query.edges, query.exclusive, query.withoutConstants};
     for (const GraphQuery::Vertex& vertex : query.vertices)
         rules.vertices.push_back({vertex.name, Predicate(model, vertex.predicate, {}, shared)});
     return rules;

@@ -18,6 +18,8 @@ struct GraphRules {
     std::vector<Vertex> vertices;
     std::vector<GraphQuery::Edge> edges;
     bool exclusive = false;
+    /// A Constant does not count against `exclusive`.
+    bool withoutConstants = false;
 };
 
 /// The rules keep a reference to the model.

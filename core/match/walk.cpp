@@ -256,12 +256,14 @@ std::optional<Walk::State> Walk::advance(const State& state, NodeId to) const {
 }
 
 WalkRules rulesOf(const Model& model, const WalkQuery& query, const Reading& reading) {
-    const Reading shared = reading.about(model);
+    const Reading shared = reading.about(model, query.withoutConstants);
     const auto compiled = [&](const Expr& expr) { return Predicate(model, expr, {}, shared); };
     WalkRules rules{
         compiled(query.start), {}, {}, query.direction, {query.greedy, {}, query.minLength, query.maxLength}};
     if (query.relay)
         rules.relay = compiled(*query.relay);
+    else if (query.withoutConstants)
+        rules.relay = [](const Node& /*from*/, const Node& to) { return !to.op->isConstant; };
     if (query.end)
         rules.end = compiled(*query.end);
     if (query.via)

@@ -1,6 +1,7 @@
 #include "core/onnx/operator_table.h"
 
 #include "core/base/text.h"
+#include "core/graph/operator_classes.h"
 #include "core/onnx/newer_fields.h"
 #include "core/onnx/proto_conversion.h"
 #include "core/onnx/runtime_operators.h"
@@ -22,11 +23,6 @@ std::vector<std::string> formalNames(const std::vector<onnx::OpSchema::FormalPar
             names.push_back(parameter.GetName());
     }
     return names;
-}
-
-bool isComputingType(std::string_view type) {
-    return type == "Conv" || type == "ConvTranspose" || type == "Gemm" || type == "MatMul" ||
-           type == "Attention";
 }
 
 } // namespace
@@ -63,7 +59,7 @@ const Operator* OperatorTable::operatorOf(const onnx::NodeProto& node, const Ops
     op->domain = domain;
     op->type = node.op_type();
     op->overload = overload;
-    op->isComputing = isComputingType(op->type);
+    op->isComputing = classOfField("is_computing_op")->has(*op);
     describe(*op, opset);
     op->isConstant = op->type == "Constant" && op->isOnnx();
     model_.operators.push_back(op);

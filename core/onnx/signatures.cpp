@@ -163,6 +163,19 @@ std::optional<StandardOperator> findStandardOperator(const std::optional<std::st
     return found == all.end() ? std::nullopt : std::optional(*found);
 }
 
+bool isStandardAttribute(const std::string& name) {
+    static const std::set<std::string> names = [] {
+        buildSchemaRegistry();
+        std::set<std::string> all;
+        for (const onnx::OpSchema& schema : onnx::OpSchemaRegistry::get_all_schemas_with_history()) {
+            for (const auto& attribute : schema.attributes())
+                all.insert(attribute.first);
+        }
+        return all;
+    }();
+    return names.contains(name);
+}
+
 void buildSchemaRegistry() {
     onnx::OpSchemaRegistry::Schema("Identity");
 }

@@ -13,6 +13,9 @@ Result<GivenQuery> parsedFrom(const std::string& origin, std::string source) {
     Result<Query> query = parseQuery(source);
     if (!query)
         return failure(origin + ", " + describe(query.error(), source));
+    // Near misses and their fixes are about a query's own clauses, which a call does not have.
+    if (parsePpqCall(source))
+        return parsedFrom(origin, printQuery(*query));
     return GivenQuery{std::move(*query), std::move(source)};
 }
 

@@ -3,10 +3,13 @@
 #include "core/base/result.h"
 #include "core/query/functions.h"
 
+#include <memory>
 #include <variant>
 #include <vector>
 
 namespace opscope {
+
+struct Query;
 
 /// What a predicate speaks of.
 enum class Arity : std::uint8_t {
@@ -37,6 +40,8 @@ struct TypeName {
     std::optional<std::string> domain;
     std::string type;
     Origin origin;
+    /// A `let` or a variable has taken the bare word.
+    bool isHidden = false;
 
     bool operator==(const TypeName&) const = default;
 };
@@ -67,13 +72,20 @@ std::string_view spelling(Operation operation);
 /// The first alternative is Python's None.
 using Literal = std::variant<std::monostate, bool, std::int64_t, double, std::string>;
 
+/// A query within another. Two are equal if they ask the same.
+struct InnerQuery {
+    std::shared_ptr<const Query> query;
+
+    bool operator==(const InnerQuery& other) const;
+};
+
 struct Expr {
     enum class Kind : std::uint8_t {
         Literal,
         Subject,
         /// The value that `label` is bound to.
         Label,
-        /// Whether `subject` has one of `types`.
+        /// Whether a node has one of `types`: its operand if it has one, and otherwise `subject`.
         Types,
         Field,
         Index,
@@ -89,6 +101,20 @@ struct Expr {
         /// A chain such as `a < b <= c`, with one operation between each two operands.
         Compare,
         Arithmetic,
+        /// The condition, what it yields if that holds, and what it yields if not.
+        Conditional,
+        /// What each item is, then a For, then further ones and conditions.
+        Comprehension,
+        /// The same, without repeated items.
+        SetComprehension,
+        /// `for label in operand`
+        For,
+        /// The variable of a For or a parameter of a named lambda, called `label`.
+        Variable,
+        /// A use of the `let` called `label`: what it stands for here, then the arguments as written.
+        Named,
+        /// The nodes that `inner` finds.
+        Answer,
     };
 
     Kind kind = Kind::Literal;
@@ -102,12 +128,18 @@ struct Expr {
     std::vector<TypeName> types;
     std::vector<Operation> operations;
     std::vector<Expr> operands;
+    InnerQuery inner;
+    /// For a field: a `let` has taken the bare word.
+    bool isHidden = false;
     Origin origin;
     /// The levels beneath it, which the parser counts to bound all recursion over the tree.
     int height = 0;
 
     bool operator==(const Expr& other) const;
 };
+
+/// What a name stands for; any other expression itself.
+const Expr& meaningOf(const Expr& expr);
 
 /// The operands of an `and`, or else `expr` alone.
 std::span<const Expr> conjunctsOf(const Expr& expr);

@@ -21,7 +21,13 @@ enum class Function : std::uint8_t {
     Require,
     BroadcastsTo,
     ReducedAxes,
-    Undoes
+    Undoes,
+    Any,
+    All,
+    Sum,
+    Min,
+    Max,
+    CarriesData,
 };
 
 struct FunctionInfo {
@@ -40,6 +46,11 @@ std::span<const FunctionInfo> functionTable();
 /// Null if there is none.
 const FunctionInfo* findFunction(std::string_view name, bool isMethod);
 const FunctionInfo& functionInfo(Function function);
+
+/// Whether it takes a list and may be given a generator, as `any` does.
+constexpr bool goesThroughList(Function function) {
+    return function >= Function::Any && function <= Function::Max;
+}
 
 /// What indexing yields.
 Sort elementSort(Sort list);

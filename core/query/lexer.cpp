@@ -11,8 +11,8 @@ namespace {
 using TokenKind = Token::Kind;
 
 constexpr auto symbols = std::to_array<std::string_view>(
-    {"...", "->", "?", "==", "!=", "<=", ">=", "=~", "//", "**", "&&", "||", "<", ">", "+", "-",
-     "*",   "/",  "%", "|",  "(",  ")",  "[",  "]",  "{",  "}",  ",",  ".",  ":", "=", "!", "&"});
+    {"...", "->", "?", "==", "!=", "<=", ">=", "=~", "//", "**", "&&", "||", "<", ">", "+", "-", "*",
+     "/",   "%",  "|", "(",  ")",  "[",  "]",  "{",  "}",  ",",  ".",  ":",  "=", "!", "&", ";"});
 // The last two are the byte order mark and the no-break space.
 constexpr auto spaces =
     std::to_array<std::string_view>({" ", "\t", "\r", "\n", "\f", "\\\n", "\\\r", "\ufeff", "\u00a0"});
@@ -107,8 +107,12 @@ private:
     bool readQuoted(std::string& content, bool raw) {
         constexpr std::string_view escapes = "\\'\"ntr";
         constexpr std::string_view meanings = "\\'\"\n\t\r";
-        const char quote = source_[at_++];
-        while (at_ < source_.size() && peek() != quote && peek() != '\n') {
+        const char quote = peek();
+        const bool isTriple = quote != '`' && peek(1) == quote && peek(2) == quote;
+        const std::string_view close = source_.substr(at_, isTriple ? 3 : 1);
+        const auto isAtClose = [&] { return source_.substr(at_).starts_with(close); };
+        at_ += close.size();
+        while (at_ < source_.size() && !isAtClose() && (isTriple || peek() != '\n')) {
             const std::size_t escape = peek() == '\\' ? escapes.find(peek(1)) : std::string_view::npos;
             if (escape != std::string_view::npos) {
                 content += raw ? source_.substr(at_, 2) : meanings.substr(escape, 1);
@@ -118,9 +122,9 @@ private:
                 content += source_[at_++];
             }
         }
-        if (at_ == source_.size() || peek() != quote)
+        if (!isAtClose())
             return false;
-        ++at_;
+        at_ += close.size();
         return true;
     }
 

@@ -16,6 +16,8 @@ struct Token {
         String,
         Symbol,
         Comment,
+        /// Only in Python, where it ends a statement.
+        LineEnd,
         Invalid,
         End,
     };
@@ -30,6 +32,10 @@ struct Token {
 
     bool is(std::string_view wordOrSymbol) const {
         return (kind == Kind::Word || kind == Kind::Symbol) && text == wordOrSymbol;
+    }
+    /// 1 for an opening bracket, -1 for a closing one, and otherwise 0.
+    int nestingChange() const {
+        return is("(") || is("[") || is("{") ? 1 : (is(")") || is("]") || is("}") ? -1 : 0);
     }
 };
 

@@ -5,8 +5,10 @@
 #include <fmt/format.h>
 
 #include "core/base/text.h"
+#include "core/query/expressions.h"
 #include "core/query/name_checks.h"
 #include "core/query/pattern_parser.h"
+#include "core/query/ppq_call.h"
 #include <algorithm>
 #include <charconv>
 #include <limits>
@@ -32,9 +34,15 @@ std::uint32_t readCount(TokenStream& tokens, std::string_view wanted) {
 /// Goes through the optional clauses that end a query, which may come in any order, each once.
 class Clauses {
 public:
-    explicit Clauses(TokenStream& tokens) : tokens_(tokens) {}
+    /// It reads `without constants` itself, which every form has.
+    Clauses(TokenStream& tokens, bool& withoutConstants)
+        : tokens_(tokens), withoutConstants_(withoutConstants) {}
 
     bool more() {
+        if (!withoutConstants_ && tokens_.accept("without")) {
+            tokens_.expect("constants");
+            withoutConstants_ = true;
+        }
         const Token& clause = tokens_.peek();
         begin_ = clause.range.begin;
         const bool isDirection = clause.is("down") || clause.is("up");
@@ -43,7 +51,7 @@ public:
                                           : fmt::format("the query has a '{}' already", clause.text),
                               clause.range);
         }
-        return clause.kind != Token::Kind::End;
+        return clause.kind != Token::Kind::End && !clause.is(")");
     }
 
     /// Where the clause that was just read stands in the text.
@@ -51,6 +59,7 @@ public:
 
 private:
     TokenStream& tokens_;
+    bool& withoutConstants_;
     std::set<std::string_view> seen_;
     std::size_t begin_ = 0;
 };
@@ -76,7 +85,7 @@ void readLength(TokenStream& tokens, WalkQuery& walk) {
 WalkQuery readWalk(TokenStream& tokens) {
     WalkQuery walk;
     walk.start = readPredicate(tokens, Arity::Node);
-    for (Clauses clauses(tokens); clauses.more();) {
+    for (Clauses clauses(tokens, walk.withoutConstants); clauses.more();) {
         if (tokens.accept("through")) {
             walk.relay = readPredicate(tokens, Arity::Step);
         } else if (tokens.accept("to")) {
@@ -99,7 +108,7 @@ WalkQuery readWalk(TokenStream& tokens) {
 
 FindQuery readFind(TokenStream& tokens, std::vector<Definition> definitions) {
     FindQuery find{std::move(definitions), readPattern(tokens)};
-    for (Clauses clauses(tokens); clauses.more();) {
+    for (Clauses clauses(tokens, find.withoutConstants); clauses.more();) {
         if (tokens.accept("where")) {
             find.where = readPredicate(tokens, Arity::Match);
             find.whereClause = clauses.origin();
@@ -125,7 +134,7 @@ RepeatQuery readRepeat(TokenStream& tokens, std::vector<Definition> definitions)
             tokens.unexpected("a label, such as $r");
         return mentions.emplace_back(tokens.take()).content;
     };
-    for (Clauses clauses(tokens); clauses.more();) {
+    for (Clauses clauses(tokens, repeat.withoutConstants); clauses.more();) {
         if (tokens.accept("next")) {
             repeat.next = readLabel();
         } else if (tokens.accept("first")) {
@@ -186,7 +195,7 @@ GraphQuery readGraph(TokenStream& tokens) {
         tokens.take();
         graph.vertices.push_back({std::string(name.text), readPredicate(tokens, Arity::Node)});
     }
-    for (Clauses clauses(tokens); clauses.more();) {
+    for (Clauses clauses(tokens, graph.withoutConstants); clauses.more();) {
         if (tokens.accept("edges")) {
             readEdges(tokens, graph, places);
         } else if (tokens.accept("exclusive")) {
@@ -208,7 +217,7 @@ SearchQuery readSearch(TokenStream& tokens) {
         tokens.unexpected("'linked', 'used', 'scoped' or 'users'");
     tokens.expect("from");
     SearchQuery search{*kind, readPredicate(tokens, Arity::Node)};
-    for (Clauses clauses(tokens); clauses.more();) {
+    for (Clauses clauses(tokens, search.withoutConstants); clauses.more();) {
         if (tokens.accept("stop"))
             search.stop = readPredicate(tokens, Arity::Node);
         else if (tokens.accept("exclude"))
@@ -221,15 +230,7 @@ SearchQuery readSearch(TokenStream& tokens) {
     return search;
 }
 
-Query readQuery(TokenStream& tokens) {
-    std::vector<Definition> definitions;
-    while (tokens.accept("let")) {
-        if (tokens.peek().kind != Token::Kind::Reference)
-            tokens.unexpected("a name for the pattern, such as @sum");
-        const Token& name = tokens.take();
-        tokens.expect("=");
-        definitions.push_back({name.content, readPattern(tokens), {name.range}});
-    }
+Query readForm(TokenStream& tokens, std::vector<Definition> definitions) {
     if (tokens.accept("find"))
         return {readFind(tokens, std::move(definitions))};
     if (tokens.accept("repeat"))
@@ -245,11 +246,70 @@ Query readQuery(TokenStream& tokens) {
     return {readWalk(tokens)};
 }
 
+bool beginsQuery(const Token& token) {
+    return std::ranges::any_of(std::array{"let", "from", "find", "repeat", "graph", "search"},
+                               [&](const char* word) { return token.is(word); });
+}
+
+Query readQuery(TokenStream& tokens);
+
+Let readLet(TokenStream& tokens) {
+    const Token& name = tokens.peek();
+    if (name.kind != Token::Kind::Word)
+        tokens.unexpected("a name, such as 'heavy' for a value or a predicate and '@sum' for a pattern");
+    if (!mayNameLet(name.text))
+        throw SyntaxError(fmt::format("'{}' has a meaning of its own; choose another name", name.text),
+                          name.range);
+    if (tokens.scope().hides(name.text))
+        throw SyntaxError(fmt::format("'{}' is defined already", printable(name.text)), name.range);
+    Let let{std::string(tokens.take().text)};
+    tokens.expect("=");
+    if (beginsQuery(tokens.peek()))
+        throw SyntaxError(
+            "a query that gets a name stands in parentheses, as in 'let body = (from Conv to Add)'",
+            tokens.peek().range);
+    if (tokens.peek().is("(") && beginsQuery(tokens.peek(1))) {
+        const TokenStream::Nesting nesting(tokens);
+        nesting.descend();
+        const std::size_t begin = tokens.take().range.begin;
+        Query inner = readQuery(tokens);
+        for (const Let& own : inner.lets)
+            tokens.scope().forget(own.name);
+        tokens.expect(")");
+        let.value = answerOf(std::move(inner), {begin, tokens.takenEnd()});
+        tokens.checkDepth(let.value.height);
+    } else {
+        readLetValue(tokens, let);
+    }
+    tokens.scope().define(let);
+    return let;
+}
+
+Query readQuery(TokenStream& tokens) {
+    std::vector<Definition> definitions;
+    std::vector<Let> lets;
+    while (tokens.accept("let")) {
+        if (tokens.peek().kind != Token::Kind::Reference) {
+            lets.push_back(readLet(tokens));
+            continue;
+        }
+        const Token& name = tokens.take();
+        tokens.expect("=");
+        definitions.push_back({name.content, readPattern(tokens), {name.range}});
+    }
+    Query query = readForm(tokens, std::move(definitions));
+    query.lets = std::move(lets);
+    checkNames(query);
+    return query;
+}
+
 template <typename Read>
-auto parseWhole(std::string_view text, const Read& read)
+auto parseWhole(std::string_view text, std::span<const Let> lets, const Read& read)
     -> Result<decltype(read(std::declval<TokenStream&>()))> {
     try {
         TokenStream tokens(text);
+        for (const Let& let : lets)
+            tokens.scope().define(let);
         auto parsed = read(tokens);
         if (tokens.peek().kind != Token::Kind::End)
             tokens.unexpected("'and', 'or' or the end of the predicate");
@@ -264,8 +324,11 @@ auto parseWhole(std::string_view text, const Read& read)
 Result<Query> parseQuery(std::string_view text) {
     try {
         TokenStream tokens(text);
+        if (holdsPpqCall(tokens))
+            return readPpqCall(tokens).query;
         Query query = readQuery(tokens);
-        checkNames(query);
+        if (tokens.peek().kind != Token::Kind::End)
+            throw SyntaxError("this bracket closes none", tokens.peek().range);
         query.comments = tokens.comments();
         return query;
     } catch (const SyntaxError& error) {
@@ -273,17 +336,34 @@ Result<Query> parseQuery(std::string_view text) {
     }
 }
 
-Result<Expr> parsePredicate(std::string_view text, Arity arity) {
-    return parseWhole(text, [&](TokenStream& tokens) { return readPredicate(tokens, arity); });
+std::optional<Result<PpqCall>> parsePpqCall(std::string_view text) {
+    try {
+        TokenStream tokens(text);
+        if (!holdsPpqCall(tokens))
+            return std::nullopt;
+        return readPpqCall(tokens);
+    } catch (const SyntaxError& error) {
+        return failure(error.what(), error.range);
+    }
+}
+
+Result<Expr> parsePredicate(std::string_view text, Arity arity, std::span<const Let> lets) {
+    return parseWhole(text, lets, [&](TokenStream& tokens) { return readPredicate(tokens, arity); });
 }
 
 Result<Expr> parseExpression(std::string_view text, Arity arity) {
-    return parseWhole(text, [&](TokenStream& tokens) { return readExpression(tokens, arity); });
+    return parseWhole(text, {}, [&](TokenStream& tokens) { return readExpression(tokens, arity); });
 }
 
 bool meansNoEnd(std::string_view text) {
-    const Result<std::optional<Expr>> end = parseWhole(text, readEnd);
+    const Result<std::optional<Expr>> end = parseWhole(text, {}, readEnd);
     return end && !*end;
+}
+
+bool mayNameLet(std::string_view word) {
+    constexpr auto taken = std::to_array<std::string_view>(
+        {"x", "y", "v", "_", "if", "else", "for", "without", "tensor", "parameter"});
+    return isWord(word) && !isKeyword(word) && std::ranges::count(taken, word) == 0;
 }
 
 bool isBlankQuery(std::string_view text) {

@@ -1,6 +1,7 @@
 #include "core/query/pattern_parser.h"
 
 #include "core/base/text.h"
+#include "core/query/expressions.h"
 #include "core/query/numbers.h"
 #include "core/query/predicate_parser.h"
 
@@ -29,7 +30,7 @@ TypeName readType(TokenStream& tokens) {
     if (!startsType(tokens.peek()))
         tokens.unexpected("an operator type");
     const Token& token = tokens.take();
-    return {token.domain, token.content, {token.range}};
+    return {token.domain, token.content, {token.range}, tokens.scope().isTakenInPrint(token.content)};
 }
 
 /// Calls `readItem` for each item of a comma-separated list, up to and with `close`.
@@ -154,11 +155,19 @@ private:
             if (tokens_.peek().is("}"))
                 tokens_.unexpected("an operator type");
             readItems(tokens_, "}", [&] { pattern.types.push_back(readType(tokens_)); });
+        } else if (tokens_.peek().kind == Token::Kind::Word && tokens_.scope().hides(tokens_.peek().text)) {
+            pattern.guard = readNameAsGuard(tokens_);
+            pattern.guardClause = {{begin, tokens_.takenEnd()}};
         } else if (!tokens_.accept("op")) {
             pattern.types.push_back(readType(tokens_));
         }
-        if (tokens_.peek().is("["))
+        if (tokens_.peek().is("[")) {
+            std::optional<Expr> named = std::move(pattern.guard);
             readGuard(pattern);
+            if (named && pattern.guard)
+                pattern.guard =
+                    junctionOf(Expr::Kind::And, listOf(std::move(*named), std::move(*pattern.guard)));
+        }
         pattern.head = {{begin, tokens_.takenEnd()}};
         if (tokens_.peek().is("?") || tokens_.peek().is("*"))
             readRun(pattern);

@@ -12,7 +12,19 @@ namespace {
 
 using ExprKind = Expr::Kind;
 
-enum class Binding : std::uint8_t { Or, And, Not, Compare, Alternatives, Sum, Product, Sign, Power, Atom };
+enum class Binding : std::uint8_t {
+    Conditional,
+    Or,
+    And,
+    Not,
+    Compare,
+    Alternatives,
+    Sum,
+    Product,
+    Sign,
+    Power,
+    Atom
+};
 
 Binding tighter(Binding binding) {
     return static_cast<Binding>(static_cast<int>(binding) + 1);
@@ -20,6 +32,7 @@ Binding tighter(Binding binding) {
 
 Binding bindingOf(const Expr& expr) {
     switch (expr.kind) {
+    case ExprKind::Conditional: return Binding::Conditional;
     case ExprKind::Or: return Binding::Or;
     case ExprKind::And: return Binding::And;
     case ExprKind::Not: return Binding::Not;
@@ -57,9 +70,27 @@ std::string inQuotes(std::string_view text, char quote) {
     return result + quote;
 }
 
+/// `carries_data(x, y)`, which needs no arguments.
+bool isBareStep(const Expr& expr) {
+    const auto is = [&](std::size_t place, Subject subject) {
+        return expr.operands[place].kind == ExprKind::Subject && expr.operands[place].subject == subject;
+    };
+    return expr.kind == ExprKind::Call && expr.function == Function::CarriesData && is(0, Subject::X) &&
+           is(1, Subject::Y);
+}
+
+std::string printInnerQuery(const Query& query) {
+    std::string text = printQuery({query.form, {}, query.lets});
+    for (std::size_t place = text.find('\n'); place != std::string::npos; place = text.find('\n', place + 1))
+        text.insert(place + 1, "  ");
+    return text;
+}
+
 bool mentions(const Expr& expr, Subject subject) {
+    if (isBareStep(expr))
+        return false;
     return (expr.kind == ExprKind::Subject && expr.subject == subject) ||
-           std::ranges::any_of(expr.operands,
+           std::ranges::any_of(std::span(expr.operands).subspan(expr.kind == ExprKind::Named ? 1 : 0),
                                [&](const Expr& operand) { return mentions(operand, subject); });
 }
 
@@ -110,7 +141,8 @@ private:
             std::ranges::transform(expr.types, std::back_inserter(parts), printType);
             return fmt::format("{}", fmt::join(parts, " | "));
         case ExprKind::Field:
-            if (bareFields_ && operands[0].kind == ExprKind::Subject && operands[0].subject != Subject::V)
+            if (bareFields_ && !expr.isHidden && operands[0].kind == ExprKind::Subject &&
+                operands[0].subject != Subject::V)
                 return std::string(expr.field);
             return fmt::format("{}.{}", owner(operands[0]), expr.field);
         case ExprKind::Index:
@@ -121,6 +153,18 @@ private:
         case ExprKind::Slice:
             return fmt::format("{}[{}:{}]", owner(operands[0]), bound(operands[1]), bound(operands[2]));
         case ExprKind::Call: return call(expr);
+        case ExprKind::Conditional:
+            return fmt::format("{} if {} else {}", operand(operands[1], Binding::Or),
+                               operand(operands[0], Binding::Or), plain(operands[2]));
+        case ExprKind::Comprehension: return "[" + generator(expr) + "]";
+        case ExprKind::SetComprehension: return "{" + generator(expr) + "}";
+        case ExprKind::For: return fmt::format("for {} in {}", expr.label, operand(operands[0], Binding::Or));
+        case ExprKind::Variable: return expr.label;
+        case ExprKind::Named:
+            return operands.size() == 1
+                       ? expr.label
+                       : fmt::format("{}({})", expr.label, items(std::span(operands).subspan(1)));
+        case ExprKind::Answer: return "(" + printInnerQuery(*expr.inner.query) + ")";
         case ExprKind::List: return "[" + items(operands) + "]";
         case ExprKind::Set: return "{" + items(operands) + "}";
         case ExprKind::Not: return "not " + condition(operands[0], Binding::Not);
@@ -148,8 +192,20 @@ private:
         return {};
     }
 
+    std::string generator(const Expr& expr) const {
+        std::string text = plain(expr.operands[0]);
+        for (const Expr& clause : std::span(expr.operands).subspan(1))
+            text +=
+                clause.kind == ExprKind::For ? " " + plain(clause) : " if " + operand(clause, Binding::Or);
+        return text;
+    }
+
     std::string call(const Expr& expr) const {
         const FunctionInfo& info = functionInfo(expr.function);
+        if (isBareStep(expr))
+            return std::string(info.name);
+        if (goesThroughList(expr.function) && expr.operands[0].kind == ExprKind::Comprehension)
+            return fmt::format("{}({})", info.name, generator(expr.operands[0]));
         if (!info.isMethod)
             return fmt::format("{}({})", info.name, items(expr.operands));
         return fmt::format("{}.{}({})", owner(expr.operands[0]), info.name,
@@ -178,9 +234,9 @@ std::string printLiteral(const Literal& literal) {
 std::string printType(const TypeName& type) {
     const std::string& name = type.type;
     if (!type.domain) {
-        const bool taken = isKeyword(name) || findField(Sort::Node, name) != nullptr || name == "x" ||
-                           name == "y" || name == "v" || name == "_" || name == "tensor" ||
-                           name == "parameter";
+        const bool taken = type.isHidden || name == "carries_data" || isKeyword(name) ||
+                           findField(Sort::Node, name) != nullptr || name == "x" || name == "y" ||
+                           name == "v" || name == "_" || name == "tensor" || name == "parameter";
         return isWord(name) && !taken ? name : inQuotes(name, '`');
     }
     const std::string suffix = "::" + (isWord(name) ? name : inQuotes(name, '`'));
@@ -193,7 +249,11 @@ std::string printValue(const Expr& expr) {
 }
 
 std::string printPredicate(const Expr& predicate, Arity arity) {
-    return PredicatePrinter(predicate, arity).condition(predicate, Binding::Or);
+    return PredicatePrinter(predicate, arity).condition(predicate, Binding::Conditional);
+}
+
+std::string attributeField(const std::string& name) {
+    return isWord(name) ? "attr." + name : "attr[" + printLiteral(name) + "]";
 }
 
 } // namespace opscope

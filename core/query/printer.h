@@ -17,5 +17,9 @@ std::string printValue(const Expr& expr);
 std::string printLiteral(const Literal& literal);
 /// In backquotes where the bare word would mean something else.
 std::string printType(const TypeName& type);
+/// `let name = …`
+std::string printLet(const Let& let);
+/// How a predicate reads an attribute: "attr.group".
+std::string attributeField(const std::string& name);
 
 } // namespace opscope

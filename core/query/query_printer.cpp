@@ -206,11 +206,20 @@ std::string printPattern(const Pattern& pattern) {
     return patternText(pattern, std::nullopt);
 }
 
+std::string printLet(const Let& let) {
+    const std::string head = let.parameters.empty() ? "" : "lambda " + joined(let.parameters, ", ") + ": ";
+    return fmt::format("let {} = {}{}", let.name, head, printValue(let.value));
+}
+
 std::string printQuery(const Query& query) {
-    const Lines clauses = std::visit([](const auto& form) { return clausesOf(form); }, query.form);
+    Lines clauses = std::visit([](const auto& form) { return clausesOf(form); }, query.form);
+    if (query.isWithoutConstants())
+        clauses.emplace_back("without constants");
     std::string text;
     for (const std::string& comment : query.comments)
         text += comment + '\n';
+    for (const Let& let : query.lets)
+        text += printLet(let) + '\n';
     const std::string line = joined(clauses, " ");
     return text + (line.size() <= longestLine ? line : joined(clauses, "\n"));
 }

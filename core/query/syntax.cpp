@@ -32,6 +32,22 @@ bool Expr::operator==(const Expr& other) const = default;
 bool Pattern::operator==(const Pattern& other) const = default;
 bool Target::operator==(const Target& other) const = default;
 
+bool InnerQuery::operator==(const InnerQuery& other) const {
+    return query == other.query || (query && other.query && query->form == other.query->form);
+}
+
+bool Query::isWithoutConstants() const {
+    return std::visit([](const auto& held) { return held.withoutConstants; }, form);
+}
+
+void Query::setWithoutConstants(bool isWithout) {
+    std::visit([&](auto& held) { held.withoutConstants = isWithout; }, form);
+}
+
+const Expr& meaningOf(const Expr& expr) {
+    return expr.kind == Expr::Kind::Named ? meaningOf(expr.operands.front()) : expr;
+}
+
 std::span<const Expr> conjunctsOf(const Expr& expr) {
     return expr.kind == Expr::Kind::And ? std::span(expr.operands) : std::span(&expr, 1);
 }

@@ -17,6 +17,7 @@ struct WalkQuery {
     std::optional<std::uint32_t> minLength;
     std::optional<std::uint32_t> maxLength;
     Origin lengthClause;
+    bool withoutConstants = false;
 
     bool operator==(const WalkQuery&) const = default;
 };
@@ -32,6 +33,7 @@ struct FindQuery {
     Origin containedClause;
     /// Drops each match whose root lies within another match.
     bool greedy = false;
+    bool withoutConstants = false;
 
     bool operator==(const FindQuery&) const = default;
 };
@@ -45,6 +47,7 @@ struct RepeatQuery {
     std::vector<std::string> same;
     std::uint32_t fewestCells = 1;
     Origin minClause;
+    bool withoutConstants = false;
 
     bool operator==(const RepeatQuery&) const = default;
 };
@@ -70,6 +73,7 @@ struct GraphQuery {
     std::vector<Edge> edges;
     bool exclusive = false;
     Origin exclusiveClause;
+    bool withoutConstants = false;
 
     bool operator==(const GraphQuery&) const = default;
 };
@@ -85,6 +89,7 @@ struct SearchQuery {
     std::optional<Expr> stop;
     std::optional<Expr> exclude;
     std::optional<Expr> hide;
+    bool withoutConstants = false;
 
     bool operator==(const SearchQuery&) const = default;
 };
@@ -92,10 +97,21 @@ struct SearchQuery {
 /// In the order of the alternatives of Query::form.
 enum class QueryKind : std::uint8_t { Walk, Find, Repeat, Graph, Search };
 
+/// `let name = …`. Each use carries what the name stands for, so a form can be run without these.
+struct Let {
+    std::string name;
+    /// Those of a lambda.
+    std::vector<std::string> parameters;
+    Expr value;
+
+    bool operator==(const Let&) const = default;
+};
+
 struct Query {
     std::variant<WalkQuery, FindQuery, RepeatQuery, GraphQuery, SearchQuery> form;
     /// Each with its "#". They are kept so that editing in the form loses none.
     std::vector<std::string> comments;
+    std::vector<Let> lets;
 
     QueryKind kind() const { return static_cast<QueryKind>(form.index()); }
     /// Null if it is of another kind.
@@ -105,6 +121,8 @@ struct Query {
     }
     /// Throws if the query is not a walk.
     const WalkQuery& walk() const { return std::get<WalkQuery>(form); }
+    bool isWithoutConstants() const;
+    void setWithoutConstants(bool isWithout);
     bool operator==(const Query&) const = default;
 };
 

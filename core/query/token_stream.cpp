@@ -17,8 +17,10 @@ constexpr auto advice = std::to_array<std::pair<std::string_view, std::string_vi
     {"&", "write 'and'"},
     {"||", "write 'or'"},
     {"!", "write 'not'"},
-    {"if", "conditional expressions are not part of the language; use 'and' and 'or'"},
-    {"for", "loops and comprehensions are not part of the language"},
+    {"for", "a generator stands alone in brackets, as in any(v.is_parameter for v in inputs)"},
+    {"greedy", "it goes at the end of a walk or a 'find', as in 'from Conv to Add greedy'"},
+    {"without", "'without constants' goes at the end of the query"},
+    {"let", "each 'let' goes before the query"},
 });
 
 bool isMiscasedKeyword(const Token& token) {
@@ -27,7 +29,7 @@ bool isMiscasedKeyword(const Token& token) {
 
 } // namespace
 
-TokenStream::TokenStream(std::string_view source) {
+TokenStream::TokenStream(std::string_view source) : source_(source) {
     if (source.size() > limits::queryBytes)
         throw SyntaxError("the query is longer than the limit of " + counted(limits::queryBytes, "byte"), {});
     for (Token& token : tokenize(source)) {
@@ -39,6 +41,48 @@ TokenStream::TokenStream(std::string_view source) {
     // An error about an early end should point behind the last word, and not behind trailing comments.
     const std::size_t end = tokens_.size() > 1 ? tokens_[tokens_.size() - 2].range.end : 0;
     tokens_.back().range = {end, end};
+    findComprehensions();
+}
+
+void TokenStream::readAsPython() {
+    std::vector<Token> tokens;
+    int depth = 0;
+    for (Token& token : tokens_) {
+        const std::size_t last = tokens.empty() ? token.range.begin : tokens.back().range.end;
+        const std::string_view gap = source_.substr(last, token.range.begin - last);
+        const std::size_t lineBreak = gap.find_first_of("\r\n");
+        const bool breaks = lineBreak != std::string_view::npos && trimmed(gap.substr(0, lineBreak)) != "\\";
+        if (depth == 0 && !tokens.empty() && (breaks || token.kind == Token::Kind::End))
+            tokens.push_back({.kind = Token::Kind::LineEnd, .range = {last, last}});
+        depth += token.nestingChange();
+        tokens.push_back(std::move(token));
+    }
+    tokens_ = std::move(tokens);
+    isPython_ = true;
+    comments_.clear();
+    findComprehensions();
+}
+
+void TokenStream::findComprehensions() {
+    comprehensions_.clear();
+    std::vector<std::size_t> open;
+    for (std::size_t place = 0; place < tokens_.size(); ++place) {
+        const Token& token = tokens_[place];
+        if (token.nestingChange() > 0)
+            open.push_back(place);
+        else if (token.nestingChange() < 0 && !open.empty())
+            open.pop_back();
+        // A bare `for` is also an operator type like any other.
+        else if (token.is("for") && !open.empty() && place > open.back() + 1 && !tokens_[place - 1].is(".") &&
+                 tokens_[place + 1].kind == Token::Kind::Word &&
+                 (tokens_[place + 2].is("in") || tokens_[place + 2].is(",")))
+            comprehensions_.emplace(open.back(), place);
+    }
+}
+
+std::optional<std::size_t> TokenStream::comprehensionAhead() const {
+    const auto found = comprehensions_.find(next_ - 1);
+    return found == comprehensions_.end() ? std::nullopt : std::optional(found->second);
 }
 
 void TokenStream::Nesting::descend() const {
@@ -79,9 +123,11 @@ void TokenStream::unexpected(std::string_view wanted) const {
         throw SyntaxError(token.content, token.range);
     if (token.kind == Token::Kind::End)
         throw SyntaxError(fmt::format("expected {}, but the query ends here", wanted), token.range);
+    if (token.kind == Token::Kind::LineEnd)
+        throw SyntaxError(fmt::format("expected {}, but the line ends here", wanted), token.range);
     for (const Token* suspect :
          {&token, next_ > 0 && !isKeyword(token.text) ? &tokens_[next_ - 1] : &token}) {
-        if (isMiscasedKeyword(*suspect))
+        if (!isPython_ && isMiscasedKeyword(*suspect))
             throw SyntaxError(fmt::format("keywords are lower case: write '{}'", asciiLower(suspect->text)),
                               suspect->range);
     }

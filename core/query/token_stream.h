@@ -1,21 +1,26 @@
 #pragma once
 
 #include "core/query/lexer.h"
-
-#include <stdexcept>
+#include "core/query/scope.h"
+#include "core/query/syntax_error.h"
 
 namespace opscope {
-
-/// Unwinds the parsers. It never leaves parseQuery or parsePredicate.
-struct SyntaxError : std::runtime_error {
-    SyntaxError(const std::string& message, TextRange where) : std::runtime_error(message), range(where) {}
-    TextRange range;
-};
 
 /// The tokens of a text, less its comments, as the parsers read them.
 class TokenStream {
 public:
     explicit TokenStream(std::string_view source);
+
+    /// From now on line ends count, and a word that nothing defines is an error.
+    void readAsPython();
+    bool isPython() const { return isPython_; }
+    Scope& scope() { return scope_; }
+    std::string_view source() const { return source_; }
+
+    std::size_t position() const { return next_; }
+    void seek(std::size_t position) { next_ = position; }
+    /// Right after an opening bracket: the position of the `for` that makes it a comprehension.
+    std::optional<std::size_t> comprehensionAhead() const;
 
     const Token& peek(std::size_t ahead = 0) const;
     const Token& take();
@@ -46,7 +51,14 @@ public:
     [[noreturn]] void unexpected(std::string_view wanted) const;
 
 private:
+    void findComprehensions();
+
+    std::string_view source_;
     std::vector<Token> tokens_;
+    /// From the position of an opening bracket to that of its first `for`.
+    std::map<std::size_t, std::size_t> comprehensions_;
+    Scope scope_;
+    bool isPython_ = false;
     std::vector<std::string> comments_;
     std::size_t next_ = 0;
     int depth_ = 0;

@@ -1,1 +1,1 @@
-opscope_library(trace PUBLIC opscope::explain)
+opscope_library(trace PUBLIC opscope::compose opscope::explain)

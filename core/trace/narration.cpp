@@ -1,9 +1,9 @@
 // What a trace says of each step, and which piece of the query it marks.
 
 #include "core/base/text.h"
+#include "core/compose/pattern_draft.h"
 #include "core/explain/miss_wording.h"
 #include "core/graph/display.h"
-#include "core/query/pattern_draft.h"
 #include "core/query/printer.h"
 #include "core/trace/trace.h"
 

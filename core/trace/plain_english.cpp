@@ -1,8 +1,8 @@
 #include "core/trace/plain_english.h"
 
 #include "core/base/text.h"
+#include "core/compose/draft.h"
 #include "core/explain/miss_wording.h"
-#include "core/query/draft.h"
 #include "core/query/printer.h"
 
 #include <fmt/format.h>

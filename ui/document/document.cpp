@@ -26,6 +26,8 @@ Document::Document(Pins& pinned, std::shared_ptr<LayoutEngine> engine, QObject* 
     watchJobs();
     guardWrites();
     pins.answerTheRest();
+    query.setNamedPins(pinned.named());
+    connect(&pinned, &Pins::changed, this, [this, &pinned] { query.setNamedPins(pinned.named()); });
     connect(&undo, &QUndoStack::indexChanged, this, &Document::changed);
     connect(&revisions, &Revisions::modifiedChanged, this, &Document::changed);
     connect(&revisions.jobs(), &JobRunner::busyChanged, this, &Document::changed);

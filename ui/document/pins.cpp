@@ -1,5 +1,9 @@
 #include "ui/document/pins.h"
 
+#include "core/match/type_warnings.h"
+#include "core/query/expressions.h"
+#include "core/query/lexer.h"
+#include "core/query/parser.h"
 #include "core/query/printer.h"
 #include "ui/render/strings.h"
 
@@ -20,6 +24,41 @@ void Pins::pin(const QuerySession& editor) {
         ++pin.palettePlace;
     pins_.push_back(std::make_shared<const Pin>(std::move(pin)));
     emit changed();
+}
+
+Result<void> Pins::checkName(std::size_t palettePlace, const std::string& name, const Model* model) const {
+    if (!isWord(name))
+        return failure("a name is one word of letters, digits and underscores");
+    // Such a name would be taken for the pin while the longer word is typed.
+    const bool beginsField = std::ranges::any_of(
+        fieldTable(), [&](const FieldInfo& field) { return field.name.starts_with(name); });
+    const bool isType =
+        model != nullptr && std::ranges::any_of(knownTypes(*model), [&](const std::string& type) {
+            return equalIgnoringCase(type, name) || type.starts_with(name);
+        });
+    if (!mayNameLet(name) || findFunction(name, false) != nullptr || beginsField || isType)
+        return failure("queries have this word, or one that begins so");
+    if (std::ranges::any_of(
+            pins_, [&](const auto& pin) { return pin->name == name && pin->palettePlace != palettePlace; }))
+        return failure("another pin has this name");
+    return {};
+}
+
+void Pins::setName(std::size_t palettePlace, const std::string& name) {
+    for (std::shared_ptr<const Pin>& pin : pins_) {
+        if (pin->palettePlace == palettePlace)
+            pin = std::make_shared<const Pin>(Pin{toQt(name), pin->text, pin->query, palettePlace, name});
+    }
+    emit changed();
+}
+
+std::vector<Let> Pins::named() const {
+    std::vector<Let> lets;
+    for (const std::shared_ptr<const Pin>& pin : pins_) {
+        if (!pin->name.empty())
+            lets.push_back({pin->name, {}, answerOf(pin->query, {})});
+    }
+    return lets;
 }
 
 void Pins::remove(std::size_t palettePlace) {

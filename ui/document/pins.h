@@ -12,6 +12,8 @@ struct Pin {
     Query query;
     /// No two pins have the same.
     std::size_t palettePlace = 0;
+    /// By which other queries can use its nodes; empty if it has none.
+    std::string name;
 
     /// Whether it asks what the editor's query asks.
     bool isBeingEdited(const QuerySession& editor) const {
@@ -29,6 +31,11 @@ public:
     /// There is a whole query that is not pinned yet, and a colour left for it.
     bool canPin(const QuerySession& editor) const;
     void pin(const QuerySession& editor);
+    /// The error says why a pin cannot be called so. `model` may be null.
+    Result<void> checkName(std::size_t palettePlace, const std::string& name, const Model* model) const;
+    void setName(std::size_t palettePlace, const std::string& name);
+    /// The `let` of each that has a name.
+    std::vector<Let> named() const;
     void remove(std::size_t palettePlace);
 
 signals:

@@ -1,8 +1,9 @@
 #include "ui/document/query_session.h"
 
+#include "core/compose/draft.h"
 #include "core/io/staged_files.h"
 #include "core/match/type_warnings.h"
-#include "core/query/draft.h"
+#include "core/query/lexer.h"
 #include "core/query/parser.h"
 #include "core/query/printer.h"
 #include "ui/render/strings.h"
@@ -29,14 +30,23 @@ const Diagnostic* unfinishedType(const std::vector<Diagnostic>& warnings, std::s
     return found == warnings.end() ? nullptr : &*found;
 }
 
-Condition conditionFor(const Model& model, const Node& node, bool wholeType) {
-    if (wholeType)
-        return {.types = {printType({{}, node.type(), {}})}};
-    const bool nameServes = !trimmed(node.name).empty() && printable(node.name) == node.name &&
-                            std::ranges::count(model.nodes, node.name, &Node::name) == 1;
-    return {.kind = Condition::Kind::Field,
-            .field = nameServes ? "name" : "id",
-            .value = nameServes ? node.name : model.idText(node.id)};
+/// Whether `word` stands in the text as a name, and not behind a dot; with `after`, only behind that word.
+bool hasName(const std::vector<Token>& tokens, std::string_view word, std::string_view after = {}) {
+    for (std::size_t place = 0; place < tokens.size(); ++place) {
+        const auto follows = [&](std::string_view other) { return place > 0 && tokens[place - 1].is(other); };
+        if (tokens[place].is(word) && (after.empty() ? !follows(".") : follows(after)))
+            return true;
+    }
+    return false;
+}
+
+bool endsTooSoon(const Diagnostic& error, std::string_view text) {
+    if (!error.range)
+        return false;
+    const std::string_view rest = text.substr(error.range->begin);
+    return isBlankQuery(rest) ||
+           (error.range->end == text.size() && tokenize(rest).front().kind == Token::Kind::Invalid &&
+            (rest.starts_with('\'') || rest.starts_with('"')));
 }
 
 } // namespace
@@ -96,7 +106,41 @@ private:
 
 void QuerySession::edit(const QString& text, const QObject* typist) {
     if (text != text_)
-        undoStack_.push(new TextEdit(*this, text, typist));
+        undoStack_.push(new TextEdit(*this, withPinsDefined(text), typist));
+}
+
+QString QuerySession::withPinsDefined(const QString& text) const {
+    if (namedPins_.empty())
+        return text;
+    const std::string before = text_.toStdString();
+    const std::string after = text.toStdString();
+    if (looksLikePython(after) && parsePpqCall(after))
+        return text;
+    const std::vector<Token> old = tokenize(before);
+    const std::vector<Token> tokens = tokenize(after);
+    std::string definitions;
+    for (const Let& pin : namedPins_) {
+        const bool isGivenHere =
+            std::ranges::any_of(std::array{"let", "lambda", "for", "graph"},
+                                [&](const char* word) { return hasName(tokens, pin.name, word); });
+        if (hasName(tokens, pin.name) && !isGivenHere && !hasName(old, pin.name))
+            definitions += printLet(pin) + '\n';
+    }
+    return toQt(definitions) + text;
+}
+
+void QuerySession::setPasteNote(const QString& note) {
+    pasteNote_ = note;
+    emit noteChanged();
+}
+
+bool QuerySession::adoptCall(const QString& python) {
+    const std::optional<Result<PpqCall>> call = parsePpqCall(python.toStdString());
+    if (!call || !*call)
+        return false;
+    edit(toQt(printQuery((*call)->query)));
+    setPasteNote(toQt((*call)->assumed));
+    return true;
 }
 
 void QuerySession::setText(const QString& text, bool isBeingTyped) {
@@ -109,12 +153,18 @@ void QuerySession::setText(const QString& text, bool isBeingTyped) {
         next = std::move(*parsed);
     else if (!isBlankQuery(source))
         error_ = parsed.error();
+    isUnfinished_ = error_ && endsTooSoon(*error_, source);
+    const std::optional<Result<PpqCall>> call =
+        next && next->isWithoutConstants() ? parsePpqCall(source) : std::nullopt;
+    setPasteNote(call && *call ? toQt((*call)->assumed) : QString());
 
     if (const RevisionPtr& revision = revisions_.current(); next && revision) {
         warnings_ = unknownTypeWarnings(*revision->model, *next);
         if (const Diagnostic* unfinished =
-                isBeingTyped ? unfinishedType(warnings_, source, revision->vocabulary) : nullptr)
+                isBeingTyped ? unfinishedType(warnings_, source, revision->vocabulary) : nullptr) {
             error_ = *unfinished;
+            isUnfinished_ = true;
+        }
     }
     const bool meansOther =
         !error_ && (next.has_value() != query_.has_value() || (next && query_ && next->form != query_->form));

@@ -27,6 +27,18 @@ public:
     bool isWhole() const { return query_ && !error_; }
     const std::vector<Diagnostic>& warnings() const { return warnings_; }
 
+    /// Whether the error is only that the text ends too soon, or in half a word.
+    bool isUnfinished() const { return isUnfinished_; }
+    /// What was assumed in reading pasted Python. It lasts until the next edit.
+    const QString& pasteNote() const { return pasteNote_; }
+    void setPasteNote(const QString& note);
+    /// Makes a call of PPQ's search engine the query. False if `python` is no such call, or has an error.
+    bool adoptCall(const QString& python);
+
+    /// The named pins. An edit that brings one of their names into the text puts its `let` in front.
+    const std::vector<Let>& namedPins() const { return namedPins_; }
+    void setNamedPins(std::vector<Let> pins) { namedPins_ = std::move(pins); }
+
     /// Edits that one `typist` makes in quick succession are undone together.
     void edit(const QString& text, const QObject* typist = nullptr);
     /// Goes through the text again, whose warnings are about the model.
@@ -50,6 +62,7 @@ public:
 
 signals:
     void textChanged();
+    void noteChanged();
     /// It means something else now.
     void queryChanged();
 
@@ -57,6 +70,7 @@ private:
     class TextEdit;
 
     static QString toText(const QueryFile& file);
+    QString withPinsDefined(const QString& text) const;
     void setText(const QString& text, bool isBeingTyped);
 
     const Revisions& revisions_;
@@ -65,6 +79,9 @@ private:
     std::optional<Query> query_;
     std::optional<Diagnostic> error_;
     std::vector<Diagnostic> warnings_;
+    bool isUnfinished_ = false;
+    QString pasteNote_;
+    std::vector<Let> namedPins_;
     QueryFile file_;
     QString filePath_;
 };

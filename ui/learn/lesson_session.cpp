@@ -49,7 +49,9 @@ void LessonSession::forgetVerdict() {
 
 void LessonSession::check() {
     if (const QuerySession& query = document_.query; !query.isWhole()) {
-        verdict_ = failure(query.error() ? "the query is not finished: " + query.error()->message
+        verdict_ = failure(query.error() ? (query.isUnfinished() ? "the query is not finished: "
+                                                                 : "the query has an error: ") +
+                                               query.error()->message
                                          : "write a query first, in the form or as text");
         emit verdictChanged();
         return;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/query/draft.h"
+#include "core/compose/draft.h"
 #include "ui/document/revisions.h"
 #include "ui/query/condition_menu.h"
 
@@ -13,6 +13,7 @@ class QVBoxLayout;
 namespace opscope {
 
 class ConditionRow;
+class QueryForm;
 
 /// The conditions of one clause, under a title with the number of nodes that they accept.
 class ClauseCard : public QFrame {
@@ -30,7 +31,7 @@ public:
 
     Conditions conditions() const;
     /// Empty if no row is finished.
-    std::string text() const { return predicateText(conditions(), arity_); }
+    std::string text() const { return predicateText(conditions(), arity_, lets()); }
     /// Nothing if no row is finished; an error if an expression row cannot be read.
     Result<std::optional<Expr>> predicate() const;
     /// Unless `afresh`, rows that say this already are left as they are.
@@ -38,13 +39,21 @@ public:
     void setContext(ConditionContext context) { context_ = std::move(context); }
     /// In place of the title, and after the button that adds a condition.
     void setHeader(QWidget* title, QWidget* last);
+    /// Before the button that adds a condition.
+    void addToHeader(QWidget* widget);
+    void setRowsHidden(bool areHidden);
     void setAcceptedCount(std::optional<std::size_t> count);
 
 signals:
     void edited(const QObject* typist);
 
 private:
+    /// Null until the card is in one.
+    QueryForm* form() const;
+    std::span<const Let> lets() const;
     ConditionRow* addRow(const Condition& condition);
+    void addClass(const ConditionRow* row, const std::string& field);
+    void takePasted(const QString& python);
     void dropRow(ConditionRow* row);
     void addChosen(const Condition& condition);
     /// With a hint, there is always a row to add a type to.

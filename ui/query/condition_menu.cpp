@@ -1,5 +1,6 @@
 #include "ui/query/condition_menu.h"
 
+#include "core/query/printer.h"
 #include "ui/render/strings.h"
 #include "ui/widgets/looks.h"
 
@@ -82,6 +83,12 @@ void fillConditionMenu(QMenu& menu, const Vocabulary* vocabulary, const Conditio
     addValues(*menu.addMenu("Input"), "inputs", 4, chosen);
     addValues(*menu.addMenu("Output"), "outputs", 2, chosen);
     menu.addSeparator();
+    for (const std::string& name : context.namedQueries)
+        addEntry(menu, "In " + shown(name), "One of the nodes that this query finds.",
+                 {.kind = Condition::Kind::Expression, .value = name}, chosen);
+    if (context.isRelay)
+        addEntry(menu, "Carries data", "The step passes a tensor, and not a shape, an index or an axis.",
+                 {.kind = Condition::Kind::Expression, .value = "carries_data"}, chosen);
     addEntry(menu, "Any node", "Always true.", {.kind = Condition::Kind::Anything}, chosen);
     addEntry(menu, "No node", "As a relay: the end must be next to the start.",
              {.kind = Condition::Kind::Nothing}, chosen);

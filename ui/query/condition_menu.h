@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/query/draft.h"
-#include "core/query/vocabulary.h"
+#include "core/compose/draft.h"
+#include "core/compose/vocabulary.h"
 
 #include <QString>
 
@@ -17,6 +17,9 @@ struct ConditionContext {
     std::vector<std::string> types;
     /// The values that it can speak of: "v", "$w".
     std::vector<std::string> values;
+    /// The names of queries and pins whose nodes a condition can ask for.
+    std::set<std::string> namedQueries;
+    bool isRelay = false;
 };
 
 /// Lists the kinds of condition there are. `vocabulary` may be null.

@@ -6,8 +6,11 @@
 #include "ui/widgets/flow_layout.h"
 #include "ui/widgets/looks.h"
 
+#include <QClipboard>
 #include <QCompleter>
+#include <QGuiApplication>
 #include <QHBoxLayout>
+#include <QKeyEvent>
 #include <QMenu>
 
 namespace opscope {
@@ -61,7 +64,27 @@ ConditionRow::ConditionRow(Condition condition, Arity arity, const Revisions& re
         addValueInput("x.fan_out > 1");
     else
         flow_->addWidget(makeLabel("term", condition_.kind == Kind::Anything ? "any node" : "no node"));
+    if (input_ != nullptr) {
+        input_->installEventFilter(this);
+        // The context menu and the middle button paste without a key.
+        connect(input_, &QLineEdit::textEdited, this, [this](const QString& text) {
+            if (condition_.kind == Condition::Kind::Types && !isTypesAlone_ &&
+                looksLikePython(text.toStdString())) {
+                input_->clear();
+                emit pythonPasted(text);
+            }
+        });
+    }
     refresh();
+}
+
+bool ConditionRow::eventFilter(QObject* watched, QEvent* event) {
+    if (event->type() == QEvent::KeyPress && static_cast<QKeyEvent*>(event)->matches(QKeySequence::Paste) &&
+        !isTypesAlone_ && looksLikePython(QGuiApplication::clipboard()->text().toStdString())) {
+        emit pythonPasted(QGuiApplication::clipboard()->text());
+        return true;
+    }
+    return QWidget::eventFilter(watched, event);
 }
 
 QToolButton* ConditionRow::addSwitch(const char* name, const QString& purpose, bool Condition::* flag) {
@@ -84,6 +107,8 @@ void ConditionRow::setPlace(bool isFirst, bool isOnly, const QString& hint) {
 
 void ConditionRow::showTypesAlone(const QString& hint) {
     isTypesAlone_ = true;
+    if (auto* types = qobject_cast<TypeInput*>(input_))
+        types->offerNoClasses();
     setPlace(true, true, hint);
 }
 
@@ -126,6 +151,7 @@ void ConditionRow::buildTypes() {
         refresh();
         emit edited(nullptr);
     });
+    connect(input, &TypeInput::classEntered, this, &ConditionRow::classChosen);
     connect(input, &TypeInput::backedOut, this, [this] {
         if (!chips_.empty())
             removeChip(chips_.size() - 1);

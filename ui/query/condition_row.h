@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/query/draft.h"
+#include "core/compose/draft.h"
 #include "ui/document/revisions.h"
 
 #include <QWidget>
@@ -30,6 +30,13 @@ signals:
     /// `typist` is the text field that was typed in, if one was.
     void edited(const QObject* typist);
     void removeRequested();
+    /// By the field that tests for the class.
+    void classChosen(const std::string& field);
+    /// A lambda, a `def` or a whole call, which the row has not taken.
+    void pythonPasted(const QString& python);
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
     QToolButton* addSwitch(const char* name, const QString& purpose, bool Condition::* flag);

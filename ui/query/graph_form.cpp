@@ -37,7 +37,6 @@ GraphForm::GraphForm(QuerySession& query, const Revisions& revisions, const View
     column().addWidget(tooLarge_);
     column().addLayout(cards_);
     column().addLayout(last);
-    column().addStretch();
 
     connect(exclusive_, &QCheckBox::toggled, this, [this] { commit(nullptr); });
     connect(add_, &QToolButton::clicked, this, [this] {
@@ -163,7 +162,7 @@ std::string GraphForm::text() const {
     }
     for (const GraphQuery::Edge& edge : edges_)
         clauses += (&edge == edges_.data() ? " edges " : ", ") + nameOf(edge.from) + " -> " + nameOf(edge.to);
-    return tidyQuery(comments(), isBlank ? "" : clauses + (exclusive_->isChecked() ? " exclusive" : ""));
+    return tidyQuery(preamble(), isBlank ? "" : clauses + (exclusive_->isChecked() ? " exclusive" : ""));
 }
 
 void GraphForm::present(const Query* query, bool afresh) {

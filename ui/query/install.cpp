@@ -1,9 +1,14 @@
+#include "core/compose/ppq_writer.h"
 #include "ui/query/pattern_panel.h"
+#include "ui/query/pin_naming.h"
 #include "ui/query/similar_session.h"
 #include "ui/render/strings.h"
 #include "ui/shell/shell.h"
 #include "ui/widgets/file_choice.h"
 #include "ui/widgets/question.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
 
 namespace opscope {
 namespace {
@@ -30,6 +35,18 @@ void saveQuery(Document& document, bool asksForName, const std::function<void()>
             saveTo);
     else
         saveTo(current);
+}
+
+void copyAsPpq(Document& document) {
+    const std::optional<Query>& query = document.query.query();
+    const Result<std::string> python =
+        query ? ppqCallOf(*query, *document.revisions.model()) : failure("there is no query");
+    if (!python) {
+        emit document.notices.failed(asSentence("nothing was copied: " + python.error().message));
+        return;
+    }
+    QGuiApplication::clipboard()->setText(toQt(*python));
+    emit document.notices.mentioned("Copied the query as Python for PPQ");
 }
 
 void guardQuery(Document& document) {
@@ -115,6 +132,10 @@ void installQuery(Shell& shell) {
                                shell.docks().bringUp("patternDock");
                                document.part<PatternPanel>().focusText();
                            }});
+    commands.add(writing,
+                 {"copy-as-ppq", "Copy as PP&Q Call", "Ctrl+Alt+C", "Copy Python that asks PPQ the same",
+                  [](Document& document) { return hasModel(document) && document.query.isWhole(); },
+                  copyAsPpq});
     commands.add(writing.next(),
                  {"similar", "Find &Similar", "Ctrl+D", "Find the structure of the selected nodes everywhere",
                   [](Document& document) { return document.selection.hasNodes(); },
@@ -125,11 +146,12 @@ void installQuery(Shell& shell) {
                  {"pin", "P&in Query", "Ctrl+P", "Keep this query lit in every tab while you ask others",
                   [](Document& document) { return document.pins.shared().canPin(document.query); },
                   [](Document& document) { document.pins.shared().pin(document.query); }});
+    addPinNaming(commands, writing.next());
     commands.addToContext(Context::Selection, 0, {"similar"});
     commands.addToContext(Context::Selection, 0, searchesFromNode);
     commands.addToContext(Context::Selection, 1, usesOfNode(true));
     commands.addToContext(Context::Selection, 2, usesOfNode(false));
-    commands.addToContext(Context::Results, 1, {"pin"});
+    commands.addToContext(Context::Results, 1, {"pin", "pin-as"});
 }
 
 } // namespace opscope

@@ -27,6 +27,18 @@ QueryForm* makeForm(Document& document, QueryKind kind) {
     }
 }
 
+QLabel* makePasteNote(QuerySession& query) {
+    QLabel* note = makeLabel("muted");
+    note->setObjectName("pasteNote");
+    note->setWordWrap(true);
+    note->hide();
+    QObject::connect(&query, &QuerySession::noteChanged, note, [note, &query] {
+        note->setText(query.pasteNote());
+        note->setHidden(query.pasteNote().isEmpty());
+    });
+    return note;
+}
+
 } // namespace
 
 PatternPanel::PatternPanel(Document& document)
@@ -35,8 +47,12 @@ PatternPanel::PatternPanel(Document& document)
       fault_(makeLabel("error")),
       english_(makeLabel("muted")),
       kinds_(new QButtonGroup(this)),
+      strips_(new QVBoxLayout),
       formPlace_(new QVBoxLayout) {
+    strips_->setContentsMargins(10, 0, 10, 0);
     formPlace_->setContentsMargins({});
+    formPlace_->addLayout(strips_);
+    addStrip(makePasteNote(document.query));
     auto* form = new QScrollArea;
     auto* forms = new QWidget;
     forms->setLayout(formPlace_);
@@ -116,6 +132,10 @@ QWidget* PatternPanel::buildText() {
     layout->addWidget(fault_);
     layout->addWidget(english_);
     return text;
+}
+
+void PatternPanel::addStrip(QWidget* strip) {
+    strips_->addWidget(strip);
 }
 
 void PatternPanel::focusText() {

@@ -21,6 +21,8 @@ public:
     explicit PatternPanel(Document& document);
 
     void focusText();
+    /// Above the form, with which it scrolls.
+    void addStrip(QWidget* strip);
 
 private:
     static constexpr std::size_t kindCount = 5;
@@ -36,6 +38,7 @@ private:
     QLabel* fault_;
     QLabel* english_;
     QButtonGroup* kinds_;
+    QVBoxLayout* strips_;
     QVBoxLayout* formPlace_;
     QueryKind kind_ = QueryKind::Walk;
     /// By kind. A form is made when it is first wanted.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/query/pattern_draft.h"
+#include "core/compose/pattern_draft.h"
 #include "ui/document/view_session.h"
 #include "ui/render/typography.h"
 

@@ -1,11 +1,13 @@
 #include "ui/query/query_editor.h"
 
-#include "core/query/completion.h"
+#include "core/compose/completion.h"
+#include "core/query/parser.h"
 #include "ui/query/query_highlighter.h"
 #include "ui/render/strings.h"
 #include "ui/widgets/suggester.h"
 
 #include <QFontDatabase>
+#include <QMimeData>
 
 namespace opscope {
 namespace {
@@ -48,8 +50,15 @@ QueryEditor::QueryEditor(Document& edited) : document_(edited), suggester_(new S
 void QueryEditor::follow() {
     if (exactText(*this) != document_.query.text()) {
         const QSignalBlocker quiet(this);
+        // When a `let` is put in front of what is being typed, the cursor stays behind the same word.
+        const QString before = exactText(*this);
+        const int fromEnd = document_.query.text().endsWith(before)
+                                ? static_cast<int>(before.size()) - textCursor().position()
+                                : 0;
         setPlainText(document_.query.text());
-        moveCursor(QTextCursor::End);
+        QTextCursor cursor = textCursor();
+        cursor.setPosition(std::max(document()->characterCount() - 1 - fromEnd, 0));
+        setTextCursor(cursor);
     }
     underlineFaults();
 }
@@ -102,11 +111,31 @@ void QueryEditor::keyPressEvent(QKeyEvent* event) {
         suggester_->dismiss();
 }
 
+void QueryEditor::insertFromMimeData(const QMimeData* source) {
+    const QString pasted = source->text();
+    QuerySession& query = document_.query;
+    if (!parsePpqCall(pasted.toStdString())) {
+        QPlainTextEdit::insertFromMimeData(source);
+        return;
+    }
+    // A call replaces a query, but may need the definitions that were pasted before it.
+    const QTextCursor cursor = textCursor();
+    const QString whole =
+        query.isWhole() ? pasted
+                        : exactText(*this).replace(cursor.selectionStart(),
+                                                   cursor.selectionEnd() - cursor.selectionStart(), pasted);
+    if (!query.adoptCall(whole) && !query.adoptCall(pasted))
+        query.edit(whole);
+}
+
 void QueryEditor::suggest(bool asked) {
     const std::string text = exactText(*this).left(textCursor().position()).toStdString();
     const RevisionPtr& revision = document_.revisions.current();
     const Vocabulary none;
-    const Completion completion = complete(text, text.size(), revision ? revision->vocabulary : none);
+    std::vector<Suggestion> pins;
+    for (const Let& pin : document_.query.namedPins())
+        pins.push_back({pin.name, "a pinned query's nodes"});
+    const Completion completion = complete(text, text.size(), revision ? revision->vocabulary : none, pins);
     const std::string_view typed = std::string_view(text).substr(completion.replaced.begin);
     // Once a word is whole, Enter has to make a new line again.
     const bool isWhole = typed == "x" || typed == "y" || typed == "v" || typed == "_" ||

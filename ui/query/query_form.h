@@ -1,9 +1,11 @@
 #pragma once
 
+#include "core/compose/draft.h"
 #include "ui/document/view_session.h"
 
 #include <QWidget>
 
+class QCheckBox;
 class QVBoxLayout;
 
 namespace opscope {
@@ -17,6 +19,10 @@ public:
     /// Shows the query, which must be blank or of this form's kind. `afresh` is for a new model.
     void follow(bool afresh);
 
+    QuerySession& session() const { return query_; }
+    /// That of the query that was last shown.
+    const Preamble& preamble() const { return preamble_; }
+
 protected:
     QueryForm(QuerySession& query, const Revisions& revisions);
 
@@ -29,14 +35,13 @@ protected:
     void commit(const QObject* typist);
     const Revisions& revisions() const { return revisions_; }
     QVBoxLayout& column() const { return *column_; }
-    /// Those of the query that was last shown.
-    const std::vector<std::string>& comments() const { return comments_; }
 
 private:
     QuerySession& query_;
     const Revisions& revisions_;
     QVBoxLayout* column_;
-    std::vector<std::string> comments_;
+    QCheckBox* withoutConstants_;
+    Preamble preamble_;
     /// The form and the text are being brought into step, so neither is to answer the other.
     bool isSyncing_ = false;
 };

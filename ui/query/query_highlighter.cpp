@@ -6,6 +6,12 @@
 namespace opscope {
 namespace {
 
+/// These are keywords only in their places, but hardly stand anywhere else.
+bool isClauseWord(const Token& token) {
+    return std::ranges::any_of(std::array{"if", "else", "for", "without", "constants", "def", "return"},
+                               [&](const char* word) { return token.is(word); });
+}
+
 QTextCharFormat formatOf(const Token& token, bool afterDot, const Theme& theme) {
     QTextCharFormat format;
 
@@ -18,7 +24,8 @@ QTextCharFormat formatOf(const Token& token, bool afterDot, const Theme& theme) 
         format.setFontItalic(true);
     } else if (token.kind == Token::Kind::String || token.kind == Token::Kind::Number) {
         format.setForeground(mixed(theme.colorOf(Family::Activation), theme.text, theme.isDark ? 0.55 : 1));
-    } else if (token.kind == Token::Kind::Word && !afterDot && isKeyword(token.text)) {
+    } else if (token.kind == Token::Kind::Word && !afterDot &&
+               (isKeyword(token.text) || isClauseWord(token))) {
         format.setFontWeight(QFont::Bold);
         format.setForeground(
             token.is("from")
@@ -53,7 +60,7 @@ QueryHighlighter::QueryHighlighter(QTextDocument* document, const ViewSession& v
     connect(&query, &QuerySession::queryChanged, this, followLabels, Qt::QueuedConnection);
 }
 
-// No token runs over a line break, so each line can be read by itself.
+// Only a docstring runs over a line break, so each line is read by itself.
 void QueryHighlighter::highlightBlock(const QString& text) {
     const std::string bytes = text.toStdString();
     std::size_t byte = 0;

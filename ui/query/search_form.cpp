@@ -27,7 +27,6 @@ SearchForm::SearchForm(QuerySession& query, const Revisions& revisions)
         column().addWidget(cards_[place]);
         connect(cards_[place], &ClauseCard::edited, this, &SearchForm::commit);
     }
-    column().addStretch();
 }
 
 std::string SearchForm::text() const {
@@ -39,9 +38,9 @@ std::string SearchForm::text() const {
     }
     const std::string from = cards_.front()->text();
     if (from.empty() && limits.empty())
-        return tidyQuery(comments(), {});
+        return tidyQuery(preamble(), {});
     const std::string kind(spelling(static_cast<SearchKind>(kind_->currentIndex())));
-    return tidyQuery(comments(),
+    return tidyQuery(preamble(),
                      "search " + kind + keywords.front() + (from.empty() ? "any" : from) + limits);
 }
 

@@ -55,7 +55,6 @@ TreeForm::TreeForm(QuerySession& query, const Revisions& revisions, const ViewSe
         buildFindOptions();
     else
         buildRepeatOptions();
-    column().addStretch();
 
     connect(tree_->selectionModel(), &QItemSelectionModel::currentChanged, this,
             [this](const QModelIndex& index) {
@@ -173,12 +172,15 @@ void TreeForm::buildRepeatOptions() {
 
 std::string TreeForm::text() const {
     if (draft_.form == blankPatternQuery(draft_.kind()).form)
-        return tidyQuery(comments(), {});
-    return printQuery({draft_.form, comments()});
+        return tidyQuery(preamble(), {});
+    Query whole{draft_.form, preamble().comments, preamble().lets};
+    whole.setWithoutConstants(preamble().withoutConstants);
+    return printQuery(whole);
 }
 
 void TreeForm::present(const Query* query, bool afresh) {
     draft_ = query != nullptr ? *query : blankPatternQuery(draft_.kind());
+    draft_.setWithoutConstants(false);
     if (pieceAt(draft_, chosen_) == nullptr)
         chosen_ = {definitionsOf(draft_).size()};
     if (const auto* find = draft_.as<FindQuery>()) {

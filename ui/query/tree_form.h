@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/query/pattern_draft.h"
+#include "core/compose/pattern_draft.h"
 #include "ui/query/query_form.h"
 
 class QCheckBox;

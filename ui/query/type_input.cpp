@@ -1,5 +1,6 @@
 #include "ui/query/type_input.h"
 
+#include "core/graph/operator_classes.h"
 #include "core/query/lexer.h"
 #include "core/query/printer.h"
 #include "ui/render/strings.h"
@@ -10,6 +11,13 @@
 #include <algorithm>
 
 namespace opscope {
+namespace {
+
+QString entryFor(const OperatorClass& types) {
+    return toQt(types.name) + " operators";
+}
+
+} // namespace
 
 TypeInput::TypeInput(const Revisions& revisions, const std::vector<std::string>& chosen)
     : revisions_(revisions), chosen_(chosen), suggester_(new Suggester(this)) {
@@ -36,6 +44,18 @@ void TypeInput::suggest() {
         return std::pair(entry.text.compare(typed, Qt::CaseInsensitive) != 0,
                          !entry.text.startsWith(typed, Qt::CaseInsensitive));
     });
+    // They head the whole list, but come after the types that begin as the text does.
+    auto place = std::ranges::find_if(entries, [&](const Suggester::Entry& entry) {
+        return typed.isEmpty() || !entry.text.startsWith(typed, Qt::CaseInsensitive);
+    });
+    for (const OperatorClass& types : offersClasses_ ? operatorClasses() : std::span<const OperatorClass>()) {
+        if (types.name.empty() || !entryFor(types).startsWith(typed, Qt::CaseInsensitive))
+            continue;
+        std::size_t count = 0;
+        for (const Vocabulary::Type& type : revision->vocabulary.types)
+            count += std::ranges::count(types.types, type.spelling) > 0 ? type.nodeCount : 0;
+        place = entries.insert(place, {entryFor(types), toQt(groupedDigits(count))}) + 1;
+    }
     constexpr int listWidth = 240;
     suggester_->offer(entries, {0, 0, listWidth, height() + 2}, !typed.isEmpty());
 }
@@ -46,6 +66,12 @@ void TypeInput::enter(const QString& typed) {
     suggester_->dismiss();
     if (word.empty())
         return;
+    for (const OperatorClass& types : offersClasses_ ? operatorClasses() : std::span<const OperatorClass>()) {
+        if (!types.name.empty() && (word == types.name || word == types.field || typed == entryFor(types))) {
+            emit classEntered(std::string(types.field));
+            return;
+        }
+    }
     const Token token = tokenize(word).front();
     const bool isSpelled = token.kind == Token::Kind::Type && token.text == word;
     const std::string spelling = isSpelled ? word : printType({{}, word, {}});

@@ -16,9 +16,13 @@ public:
     /// Types in `chosen`, which must outlive it, are not offered again.
     TypeInput(const Revisions& revisions, const std::vector<std::string>& chosen);
 
+    void offerNoClasses() { offersClasses_ = false; }
+
 signals:
     /// As a query spells it.
     void typeEntered(const std::string& spelling);
+    /// A class of operators, by the field that tests for it.
+    void classEntered(const std::string& field);
     /// Backspace with nothing left to delete.
     void backedOut();
 
@@ -33,6 +37,7 @@ private:
     const Revisions& revisions_;
     const std::vector<std::string>& chosen_;
     Suggester* suggester_;
+    bool offersClasses_ = true;
 };
 
 } // namespace opscope

@@ -1,6 +1,7 @@
 #include "ui/query/walk_form.h"
 
 #include "ui/query/clause_card.h"
+#include "ui/query/relay_hints.h"
 #include "ui/widgets/looks.h"
 
 #include <QButtonGroup>
@@ -32,6 +33,10 @@ void setBound(QSpinBox* box, std::optional<std::uint32_t> bound) {
     box->setValue(bound ? static_cast<int>(*bound) : 0);
 }
 
+Conditions passingNothing() {
+    return {{.kind = Condition::Kind::Nothing}};
+}
+
 } // namespace
 
 WalkForm::WalkForm(QuerySession& query, const Revisions& revisions, const MatchSession& match)
@@ -51,8 +56,14 @@ WalkForm::WalkForm(QuerySession& query, const Revisions& revisions, const MatchS
         connect(card(clause), &ClauseCard::edited, this, &WalkForm::commit);
     }
     card(Clause::Via)->hide();
+    direct_ = new QCheckBox("Directly");
+    direct_->setObjectName("directly");
+    direct_->setToolTip("Pass no node: the end must be next to the start");
+    card(Clause::Relay)->addToHeader(direct_);
+    card(Clause::Relay)->layout()->addWidget(new RelayHints(query, revisions, match));
+    connect(direct_, &QCheckBox::clicked, this, &WalkForm::setDirect);
+    connect(card(Clause::Relay), &ClauseCard::edited, this, &WalkForm::showDirect);
     layout->addLayout(buildOptions());
-    layout->addStretch();
 
     connect(&match, &MatchSession::detailsChanged, this, &WalkForm::showCounts);
     showCounts();
@@ -115,7 +126,7 @@ std::string WalkForm::text() const {
                           greedy_->isChecked(),
                           boundOf(minLength_),
                           boundOf(maxLength_),
-                          comments()};
+                          preamble()};
     return queryText(draft);
 }
 
@@ -129,6 +140,21 @@ void WalkForm::present(const Query* query, bool afresh) {
     via_->setChecked(!draft.via.empty());
     setBound(minLength_, draft.minLength);
     setBound(maxLength_, draft.maxLength);
+    showDirect();
+}
+
+void WalkForm::setDirect(bool isDirect) {
+    if (isDirect)
+        relayBefore_ = card(Clause::Relay)->conditions();
+    card(Clause::Relay)->setConditions(isDirect ? passingNothing() : std::exchange(relayBefore_, {}), true);
+    showDirect();
+    commit(nullptr);
+}
+
+void WalkForm::showDirect() {
+    const bool isDirect = card(Clause::Relay)->conditions() == passingNothing();
+    direct_->setChecked(isDirect);
+    card(Clause::Relay)->setRowsHidden(isDirect);
 }
 
 void WalkForm::showCounts() {

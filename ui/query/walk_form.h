@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/query/draft.h"
+#include "core/compose/draft.h"
 #include "ui/query/query_form.h"
 
 class QCheckBox;
@@ -24,11 +24,16 @@ private:
     std::string text() const override;
     void present(const Query* query, bool afresh) override;
     void showCounts();
+    void setDirect(bool isDirect);
+    void showDirect();
 
     const MatchSession& match_;
     std::array<ClauseCard*, 4> cards_{};
     QToolButton* down_ = nullptr;
     QToolButton* up_ = nullptr;
+    QCheckBox* direct_ = nullptr;
+    /// The relay's rows from before it was switched off.
+    Conditions relayBefore_;
     QCheckBox* greedy_ = nullptr;
     QCheckBox* via_ = nullptr;
     QSpinBox* minLength_ = nullptr;

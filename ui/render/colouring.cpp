@@ -7,7 +7,7 @@
 namespace opscope {
 
 std::vector<std::pair<Priority, const Layer*>> Colouring::shown() const {
-    const bool hidesAnswer = layers_.upper_bound(Priority::Answer) != layers_.end();
+    const bool hidesAnswer = layers_.upper_bound(Priority::Answer) != layers_.lower_bound(Priority::Marks);
     std::vector<std::pair<Priority, const Layer*>> layers;
     for (const auto& [priority, layer] : layers_) {
         if (priority != Priority::Answer || !hidesAnswer)

@@ -28,8 +28,19 @@ struct Layer {
     Shader fill;
 };
 
-/// From the bottom up. Those above Answer take its place while they are shown.
-enum class Priority : std::uint8_t { Quantity, Pins, Answer, Partition, Verdict, NearMiss, Step, Origin };
+/// From the bottom up. Those between Answer and Marks take the answer's place while they are shown.
+enum class Priority : std::uint8_t {
+    Quantity,
+    Pins,
+    Answer,
+    Partition,
+    Verdict,
+    NearMiss,
+    Step,
+    Origin,
+    Proposal,
+    Marks
+};
 
 /// The layers of a picture. Where two mark one node or edge, the higher one is seen.
 class Colouring {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/compose/vocabulary.h"
 #include "core/layout/outline.h"
-#include "core/query/vocabulary.h"
 
 namespace opscope {
 

@@ -1,4 +1,4 @@
-#include "core/query/vocabulary.h"
+#include "core/compose/vocabulary.h"
 
 #include "core/base/text.h"
 #include "core/graph/display.h"

@@ -5,6 +5,8 @@
 /// Predicates and walks as the forms show them: rows of conditions, any of which may be unfinished.
 namespace opscope {
 
+struct Model;
+
 enum class Comparison : std::uint8_t {
     Equal,
     NotEqual,
@@ -54,11 +56,29 @@ using Conditions = std::vector<Condition>;
 
 Conditions rowsOf(const std::optional<Expr>& predicate, Arity arity);
 
-/// Leaves out unfinished rows; empty if none is left.
-std::string predicateText(const Conditions& rows, Arity arity);
+/// Leaves out unfinished rows; empty if none is left. The rows may use the names of `lets`.
+std::string predicateText(const Conditions& rows, Arity arity, std::span<const Let> lets = {});
+
+/// The row that holds for this node alone, or for all of its type.
+Condition conditionFor(const Model& model, const Node& node, bool wholeType);
+
+/// Whether text that was pasted into a row is a lambda, a `def` or a call, and no mere type or value.
+bool looksLikePython(std::string_view text);
+
+/// A lambda or a `def` as it was copied from Python, perhaps with its keyword and its comma.
+Result<Conditions> rowsOfPasted(std::string_view text, Arity arity, std::span<const Let> lets);
+
+/// What a query of any kind has besides the clauses of its kind. The forms keep it as it is.
+struct Preamble {
+    std::vector<std::string> comments;
+    std::vector<Let> lets;
+    bool withoutConstants = false;
+};
+
+Preamble preambleOf(const Query& query);
 
 /// A query's text as the printer would write it, or as it is if it has an error.
-std::string tidyQuery(std::span<const std::string> comments, const std::string& clauses);
+std::string tidyQuery(const Preamble& preamble, const std::string& clauses);
 
 struct WalkDraft {
     Conditions start;
@@ -69,7 +89,7 @@ struct WalkDraft {
     bool greedy = false;
     std::optional<std::uint32_t> minLength;
     std::optional<std::uint32_t> maxLength;
-    std::vector<std::string> comments;
+    Preamble preamble;
 };
 
 WalkDraft draftOf(const Query& query);
@@ -82,8 +102,5 @@ Sort fieldSort(std::string_view field);
 
 /// The comparisons that make sense for a sort, the likeliest first.
 std::vector<Comparison> comparisonsFor(Sort sort);
-
-/// The Condition::field for an attribute.
-std::string attributeField(const std::string& name);
 
 } // namespace opscope

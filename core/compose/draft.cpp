@@ -1,6 +1,8 @@
-#include "core/query/draft.h"
+#include "core/compose/draft.h"
 
 #include "core/base/text.h"
+#include "core/graph/model.h"
+#include "core/query/expressions.h"
 #include "core/query/lexer.h"
 #include "core/query/parser.h"
 #include "core/query/printer.h"
@@ -79,29 +81,43 @@ std::string comparisonText(const std::string& field, const Condition& row) {
     }
 }
 
-std::string typesText(const std::string& subject, const Condition& row) {
-    if (!row.exactTypes && !row.aboutOrigin)
-        return fmt::format("{}", fmt::join(row.types, " | "));
+bool isGivenBy(std::span<const Let> lets, std::string_view word) {
+    return std::ranges::count(lets, word.substr(0, word.find_first_of(".[")), &Let::name) > 0;
+}
+
+bool comparesTypeAsString(const Condition& row) {
+    return row.kind == Condition::Kind::Types && (row.exactTypes || row.aboutOrigin);
+}
+
+std::string typesText(const std::string& subject, const Condition& row, std::span<const Let> lets) {
     std::vector<std::string> names;
+    if (!comparesTypeAsString(row)) {
+        for (const std::string& type : row.types)
+            names.push_back(isGivenBy(lets, type) ? "`" + type + "`" : type);
+        return fmt::format("{}", fmt::join(names, " | "));
+    }
     for (const std::string& type : row.types)
         names.push_back(printLiteral(tokenize(type).front().content));
     if (names.size() <= 1)
-        return names.empty() ? "" : fmt::format("{}type == {}", subject, names.front());
-    return fmt::format("{}type in {{{}}}", subject, fmt::join(names, ", "));
+        return names.empty() ? ""
+                             : fmt::format("{}type {} {}", subject, row.negated ? "!=" : "==", names.front());
+    return fmt::format("{}type {} {{{}}}", subject, row.negated ? "not in" : "in", fmt::join(names, ", "));
 }
 
 /// Empty for an unfinished row.
-std::string rowText(const Condition& row) {
-    const std::string subject = row.aboutOrigin ? "x." : "";
+std::string rowText(const Condition& row, Arity arity = Arity::Node, std::span<const Let> lets = {}) {
+    std::string subject = row.aboutOrigin ? "x." : "";
+    if (subject.empty() && isGivenBy(lets, row.kind == Condition::Kind::Types ? "type" : row.field))
+        subject = arity == Arity::Step ? "y." : "x.";
     std::string text;
     switch (row.kind) {
-    case Condition::Kind::Types: text = typesText(subject, row); break;
+    case Condition::Kind::Types: text = typesText(subject, row, lets); break;
     case Condition::Kind::Field: text = comparisonText(subject + row.field, row); break;
     case Condition::Kind::Anything: text = "any"; break;
     case Condition::Kind::Nothing: text = "none"; break;
     case Condition::Kind::Expression: text = trimmed(row.value); break;
     }
-    return !text.empty() && row.negated ? "not (" + text + ")" : text;
+    return !text.empty() && row.negated && !comparesTypeAsString(row) ? "not (" + text + ")" : text;
 }
 
 // From syntax to rows.
@@ -171,15 +187,31 @@ Condition likeliestRow(const Expr& expr, Arity arity) {
     return row;
 }
 
+/// The same test as a row writes it: a set after `in`, and for one type `==`.
+Expr inRowsSpelling(Expr expr) {
+    if (expr.kind != ExprKind::Compare || expr.operations != std::vector{Operation::In})
+        return expr;
+    Expr& items = expr.operands[1];
+    if (items.kind == ExprKind::List)
+        items.kind = ExprKind::Set;
+    if (items.kind == ExprKind::Set && items.operands.size() == 1 && expr.operands[0].field == "type")
+        return comparisonOf(expr.operands[0], Operation::Equal, items.operands[0]);
+    return expr;
+}
+
 Condition rowOf(const Expr& term, Arity arity) {
-    const bool negated = term.kind == ExprKind::Not;
-    const Expr& expr = negated ? term.operands.front() : term;
+    const bool negated =
+        term.kind == ExprKind::Not || term.operations == std::vector{Operation::NotIn} ||
+        (term.operations == std::vector{Operation::NotEqual} && term.operands[0].field == "type");
+    const Expr expr = inRowsSpelling(negated ? negationOf(term) : term);
     Condition row = likeliestRow(expr, arity);
     const std::vector<Comparison> offered = comparisonsFor(fieldSort(row.field));
     const bool showable = row.kind != Condition::Kind::Field || offered.empty() ||
                           std::ranges::find(offered, row.comparison) != offered.end();
     if (!showable || parsePredicate(rowText(row), arity).value_or(Expr{.kind = ExprKind::Or}) != expr)
-        row = {.kind = Condition::Kind::Expression, .value = printPredicate(expr, arity)};
+        return {.kind = Condition::Kind::Expression,
+                .negated = term.kind == ExprKind::Not,
+                .value = printPredicate(term.kind == ExprKind::Not ? term.operands.front() : term, arity)};
     row.negated = negated;
     return row;
 }
@@ -190,18 +222,18 @@ std::span<const Expr> partsOf(const Expr& expr, ExprKind junction) {
 
 } // namespace
 
-std::string predicateText(const Conditions& rows, Arity arity) {
+std::string predicateText(const Conditions& rows, Arity arity, std::span<const Let> lets) {
     std::string text;
     bool alternative = false;
     for (const Condition& row : rows) {
         alternative = alternative || row.isAlternative;
-        std::string part = rowText(row);
+        std::string part = rowText(row, arity, lets);
         if (part.empty())
             continue;
         if (row.kind == Condition::Kind::Expression) {
             // Printing turns a pasted lambda's parameters into x and y.
             Condition normal = row;
-            const Result<Expr> read = parsePredicate(row.value, arity);
+            const Result<Expr> read = parsePredicate(row.value, arity, lets);
             normal.value = "(" + (read ? printPredicate(*read, arity) : row.value) + ")";
             part = rowText(normal);
         }
@@ -236,35 +268,79 @@ WalkDraft draftOf(const Query& query) {
             walk.greedy,
             walk.minLength,
             walk.maxLength,
-            query.comments};
+            preambleOf(query)};
 }
 
 std::string queryText(const WalkDraft& draft) {
+    const std::span<const Let> lets = draft.preamble.lets;
     std::string clauses;
     const auto add = [&](std::string_view keyword, const std::string& rest) {
         if (!rest.empty())
             clauses += fmt::format(" {} {}", keyword, rest);
     };
-    add("through", predicateText(draft.relay, Arity::Step));
+    add("through", predicateText(draft.relay, Arity::Step, lets));
     const bool saysNone = draft.end.size() == 1 && meansNoEnd(rowText(draft.end.front()));
-    add("to", saysNone ? "" : predicateText(draft.end, Arity::Node));
+    add("to", saysNone ? "" : predicateText(draft.end, Arity::Node, lets));
     clauses += draft.direction == Direction::Up ? " up" : "";
     clauses += draft.greedy ? " greedy" : "";
-    add("via", predicateText(draft.via, Arity::Node));
+    add("via", predicateText(draft.via, Arity::Node, lets));
     add("length >=", draft.minLength ? std::to_string(*draft.minLength) : "");
     add("length <=", draft.maxLength ? std::to_string(*draft.maxLength) : "");
 
-    const std::string start = predicateText(draft.start, Arity::Node);
-    return tidyQuery(draft.comments, start.empty() && clauses.empty()
+    const std::string start = predicateText(draft.start, Arity::Node, lets);
+    return tidyQuery(draft.preamble, start.empty() && clauses.empty()
                                          ? ""
                                          : "from " + (start.empty() ? "any" : start) + clauses);
 }
 
-std::string tidyQuery(std::span<const std::string> comments, const std::string& clauses) {
+Condition conditionFor(const Model& model, const Node& node, bool wholeType) {
+    if (wholeType)
+        return {.types = {printType({{}, node.type(), {}})}};
+    const bool nameServes = !trimmed(node.name).empty() && printable(node.name) == node.name &&
+                            std::ranges::count(model.nodes, node.name, &Node::name) == 1;
+    return {.kind = Condition::Kind::Field,
+            .field = nameServes ? "name" : "id",
+            .value = nameServes ? node.name : model.idText(node.id)};
+}
+
+bool looksLikePython(std::string_view text) {
+    static const RE2 python(R"((^|[\s=(])(lambda\s[^:]*:|def\s+\w+\s*\()|_matching\s*\()");
+    return RE2::PartialMatch(std::string(text), python);
+}
+
+Result<Conditions> rowsOfPasted(std::string_view text, Arity arity, std::span<const Let> lets) {
+    static const RE2 lastFunction(R"((?s).*\bdef\s+(\w+)\s*\(\s*(self\b)?)");
+    static const RE2 argument(R"((?s)\s*(?:[\w.]+\s*=\s*)?(.*?)[\s,]*)");
+    const std::string pasted(text);
+    std::string name;
+    std::string self;
+    if (!RE2::PartialMatch(pasted, lastFunction, &name, &self)) {
+        std::string lambda = pasted;
+        RE2::FullMatch(pasted, argument, &lambda);
+        return parsePredicate(lambda, arity, lets).map([&](Expr predicate) {
+            return rowsOf(asPythonCondition(std::move(predicate)), arity);
+        });
+    }
+    const std::string function = (self.empty() ? "" : "self.") + name;
+    const std::string call =
+        fmt::format("{}\nopset_matching({}, {})", text, arity == Arity::Step ? "None" : function,
+                    arity == Arity::Step ? function : "None");
+    return parseQuery(call).map([&](const Query& query) {
+        return rowsOf(arity == Arity::Step ? query.walk().relay : query.walk().start, arity);
+    });
+}
+
+Preamble preambleOf(const Query& query) {
+    return {query.comments, query.lets, query.isWithoutConstants()};
+}
+
+std::string tidyQuery(const Preamble& preamble, const std::string& clauses) {
     std::string text;
-    for (const std::string& comment : comments)
+    for (const std::string& comment : preamble.comments)
         text += comment + '\n';
-    text += clauses;
+    for (const Let& let : preamble.lets)
+        text += printLet(let) + '\n';
+    text += clauses + (preamble.withoutConstants && !clauses.empty() ? " without constants" : "");
     const Result<Query> query = parseQuery(text);
     return query ? printQuery(*query) : text;
 }
@@ -282,10 +358,6 @@ std::vector<Comparison> comparisonsFor(Sort sort) {
     case Sort::List: return {Equal, NotEqual, Contains, Known};
     default: return {Equal, NotEqual, Less, LessEqual, Greater, GreaterEqual, OneOf, Contains, Known};
     }
-}
-
-std::string attributeField(const std::string& name) {
-    return isWord(name) ? "attr." + name : "attr[" + printLiteral(name) + "]";
 }
 
 } // namespace opscope

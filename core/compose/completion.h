@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/query/vocabulary.h"
+#include "core/compose/vocabulary.h"
 
 namespace opscope {
 
@@ -16,6 +16,7 @@ struct Completion {
 };
 
 /// What may be typed at the byte offset `cursor` of a query that need not be valid.
-Completion complete(std::string_view text, std::size_t cursor, const Vocabulary& vocabulary);
+Completion complete(std::string_view text, std::size_t cursor, const Vocabulary& vocabulary,
+                    const std::vector<Suggestion>& otherNames = {});
 
 } // namespace opscope

@@ -1,4 +1,4 @@
-#include "core/query/completion.h"
+#include "core/compose/completion.h"
 
 #include "core/base/text.h"
 #include "core/query/lexer.h"
@@ -13,7 +13,7 @@ using Suggestions = std::vector<Suggestion>;
 bool isLambdaParameter(std::span<const Token> tokens, std::string_view word) {
     bool isInHead = false;
     return std::ranges::any_of(tokens, [&](const Token& token) {
-        isInHead = token.is("lambda") || (isInHead && !token.is(":"));
+        isInHead = token.is("lambda") || token.is("for") || (isInHead && !token.is(":") && !token.is("in"));
         return isInHead && token.is(word);
     });
 }
@@ -62,8 +62,17 @@ void addFields(Suggestions& suggestions, Sort owner, std::string_view written = 
 void addFunctions(Suggestions& suggestions, bool methods) {
     for (const FunctionInfo& info : functionTable()) {
         if (info.isMethod == methods && info.function != Function::Get)
-            suggestions.push_back({std::string(info.name) + "(", std::string(info.help)});
+            suggestions.push_back(
+                {std::string(info.name) + (info.function == Function::CarriesData ? "" : "("),
+                 std::string(info.help)});
     }
+}
+
+bool mayBeVariable(std::span<const Token> tokens) {
+    const Token& last = tokens.back();
+    return last.kind == Token::Kind::Word && !last.is("x") && !last.is("y") &&
+           findField(Sort::Any, last.text) == nullptr &&
+           std::ranges::none_of(tokens, [](const Token& token) { return token.is("lambda"); });
 }
 
 /// What may follow a dot after `tokens`.
@@ -77,6 +86,9 @@ Suggestions members(std::span<const Token> tokens, const Vocabulary& vocabulary)
     }
     const Sort owner = trailingSort(tokens);
     addFields(suggestions, owner);
+    // The variable of a generator may be a node or a value, and may not have been named yet.
+    if (owner == Sort::Node && mayBeVariable(tokens))
+        addFields(suggestions, Sort::Value);
     if (owner == Sort::String)
         addFunctions(suggestions, true);
     if (owner == Sort::Attributes) {
@@ -128,7 +140,7 @@ Suggestions beginnings() {
             {"repeat", "a chain of like cells"},
             {"graph", "a small graph"},
             {"search", "what a node depends on, or feeds"},
-            {"let", "a named pattern"}};
+            {"let", "a name for a value, a predicate, a query or a pattern"}};
 }
 
 bool isAmong(const Token& token, std::initializer_list<const char*> words) {
@@ -140,7 +152,7 @@ Suggestions clausesAfter(std::span<const Token> before) {
         return isAmong(token, {"from", "find", "repeat", "graph", "search"});
     });
     if (form == before.end())
-        return {{"find", "an expression"}, {"repeat", "a chain of like cells"}};
+        return beginnings();
     if (form->is("find"))
         return {{"where", "a condition on the match"},
                 {"contained", "nothing inside is read outside"},
@@ -173,16 +185,21 @@ bool isInPattern(std::span<const Token> tokens) {
     int brackets = 0;
     for (const Token& token : tokens) {
         brackets += token.is("[") ? 1 : (token.is("]") ? -1 : 0);
-        if (brackets == 0 && isAmong(token, {"let", "find", "repeat", "first", "replace", "where"}))
-            inPattern = !token.is("where");
+        if (brackets == 0 &&
+            (token.kind == Token::Kind::Reference || isAmong(token, {"find", "repeat", "first", "replace"})))
+            inPattern = true;
+        else if (brackets == 0 && isAmong(token, {"let", "where"}))
+            inPattern = false;
     }
     return inPattern && brackets == 0;
 }
 
 Suggestions continuations(std::span<const Token> before) {
     Suggestions suggestions = clausesAfter(before);
+    if (suggestions.front().text != "from" || suggestions.back().text != "let")
+        suggestions.push_back({"without constants", "a Constant is a parameter and no node, as in PPQ"});
     std::erase_if(suggestions, [&](const Suggestion& clause) {
-        return clause.text != "length" &&
+        return clause.text != "length" && clause.text != "let" &&
                std::ranges::any_of(before, [&](const Token& token) { return token.is(clause.text); });
     });
     if (!isInPattern(before))
@@ -197,12 +214,53 @@ bool endsOperand(std::span<const Token> tokens) {
     if (last.kind != Token::Kind::Word || (tokens.size() > 1 && tokens[tokens.size() - 2].is(".")))
         return true;
     return !isAmong(last, {"from", "through", "to", "via", "and", "or", "not", "in", "is", "find", "repeat",
-                           "first", "where", "replace", "stop", "exclude", "hide"});
+                           "first", "where", "replace", "stop", "exclude", "hide", "if", "else"});
 }
 
-Suggestions wordsAfter(std::span<const Token> tokens, const Vocabulary& vocabulary) {
+/// The tokens of the query that `tokens` end in, without the queries that a `let` has finished with.
+std::vector<Token> ownTokens(std::span<const Token> tokens) {
+    std::vector<Token> own;
+    std::vector<std::size_t> open;
+    std::size_t begin = 0;
+    const auto beginsQuery = [&](std::size_t bracket) {
+        return bracket + 1 < own.size() && own[bracket].is("(") &&
+               isAmong(own[bracket + 1], {"let", "from", "find", "repeat", "graph", "search"});
+    };
+    for (const Token& token : tokens) {
+        if (token.nestingChange() > 0) {
+            open.push_back(own.size());
+        } else if (token.nestingChange() < 0 && !open.empty()) {
+            if (beginsQuery(open.back()))
+                own.resize(open.back() + 1);
+            open.pop_back();
+        }
+        own.push_back(token);
+    }
+    for (const std::size_t bracket : open)
+        begin = beginsQuery(bracket) ? bracket + 1 : begin;
+    return {own.begin() + static_cast<std::ptrdiff_t>(begin), own.end()};
+}
+
+Suggestions givenNames(std::span<const Token> tokens) {
+    Suggestions suggestions;
+    for (std::size_t place = 2; place < tokens.size(); ++place) {
+        if (tokens[place - 2].is("let") && tokens[place - 1].kind == Token::Kind::Word &&
+            tokens[place].is("="))
+            suggestions.push_back({std::string(tokens[place - 1].text), "given by 'let'"});
+    }
+    return suggestions;
+}
+
+Suggestions wordsAfter(std::span<const Token> all, const Vocabulary& vocabulary,
+                       const Suggestions& otherNames) {
+    const std::vector<Token> own = ownTokens(all);
+    const std::span<const Token> tokens = own;
     if (tokens.empty())
         return beginnings();
+    if (isAmong(tokens.back(), {"let", "for", "lambda"}))
+        return {};
+    if (tokens.back().is("without"))
+        return {{"constants", "a Constant is a parameter and no node, as in PPQ"}};
     const Token& last = tokens.back();
     if (last.is("."))
         return members(tokens.first(tokens.size() - 1), vocabulary);
@@ -212,16 +270,25 @@ Suggestions wordsAfter(std::span<const Token> tokens, const Vocabulary& vocabula
                 {"scoped", "also the rest of its graph"},
                 {"users", "what reads it"}};
     // Here the user names a node of the graph, so there is nothing to suggest.
-    if (tokens.front().is("graph") && isAmong(last, {"graph", "edges", "->", ","}))
+    if (std::ranges::any_of(tokens, [](const Token& token) { return token.is("graph"); }) &&
+        isAmong(last, {"graph", "edges", "->", ","}))
         return {};
     if (endsOperand(tokens))
         return continuations(tokens);
-    return isInPattern(tokens) ? pieces(vocabulary) : operands(vocabulary);
+    Suggestions suggestions = givenNames(all);
+    for (const Suggestion& name : otherNames) {
+        if (std::ranges::count(suggestions, name.text, &Suggestion::text) == 0)
+            suggestions.push_back(name);
+    }
+    std::ranges::move(isInPattern(tokens) ? pieces(vocabulary) : operands(vocabulary),
+                      std::back_inserter(suggestions));
+    return suggestions;
 }
 
 } // namespace
 
-Completion complete(std::string_view text, std::size_t cursor, const Vocabulary& vocabulary) {
+Completion complete(std::string_view text, std::size_t cursor, const Vocabulary& vocabulary,
+                    const std::vector<Suggestion>& otherNames) {
     std::vector<Token> tokens = tokenize(text.substr(0, cursor));
     tokens.pop_back();
     Completion completion{{cursor, cursor}, {}};
@@ -237,8 +304,8 @@ Completion complete(std::string_view text, std::size_t cursor, const Vocabulary&
     }
     std::erase_if(tokens, [](const Token& token) { return token.kind == Token::Kind::Comment; });
 
-    completion.suggestions =
-        isName ? namesLike(prefix.front(), text, completion.replaced.begin) : wordsAfter(tokens, vocabulary);
+    completion.suggestions = isName ? namesLike(prefix.front(), text, completion.replaced.begin)
+                                    : wordsAfter(tokens, vocabulary, otherNames);
     std::erase_if(completion.suggestions, [&](const Suggestion& suggestion) {
         return !equalIgnoringCase(prefix, std::string_view(suggestion.text).substr(0, prefix.size()));
     });

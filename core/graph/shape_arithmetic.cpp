@@ -1,4 +1,4 @@
-#include "core/layout/shape_arithmetic.h"
+#include "core/graph/shape_arithmetic.h"
 
 #include <algorithm>
 #include <set>
@@ -51,7 +51,7 @@ bool isShapeStep(const Model& model, const Node& node, const std::vector<bool>& 
 
 } // namespace
 
-std::vector<bool> findShapeArithmetic(const Model& model) {
+std::vector<bool> findShapeArithmetic(const Model& model, bool withOutputs) {
     std::vector<bool> eligible;
     for (const auto& op : model.operators)
         eligible.push_back(canComputeShapes(*op));
@@ -60,7 +60,7 @@ std::vector<bool> findShapeArithmetic(const Model& model) {
         for (const NodeId id : graph.sorted) {
             const Node& node = model[id];
             if (node.outputs.empty() || std::ranges::any_of(node.outputs, [&](ValueId out) {
-                    return !out || model[out].isGraphOutput;
+                    return !out || (model[out].isGraphOutput && !withOutputs);
                 }))
                 continue;
             const bool readsShape =

@@ -1,4 +1,4 @@
-#include "core/query/pattern_draft.h"
+#include "core/compose/pattern_draft.h"
 
 #include "core/query/numbers.h"
 #include "core/query/printer.h"

@@ -1,0 +1,1 @@
+opscope_library(compose PUBLIC opscope::query PRIVATE opscope::re2)

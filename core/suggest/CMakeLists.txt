@@ -1,0 +1,1 @@
+opscope_library(suggest PUBLIC opscope::compose opscope::explain)
