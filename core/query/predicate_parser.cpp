@@ -108,14 +108,26 @@ private:
                     listOf(std::move(condition), std::move(value), std::move(otherwise)));
     }
 
+    /// Whether the text has it as `Conv[…]`, and so has no parentheses to keep.
+    bool isGuardedType(const Expr& expr) const {
+        const Expr& first = expr.operands.front();
+        return first.kind == ExprKind::Types && tokens_.source().substr(first.origin.end).starts_with('[');
+    }
+
     Expr junction(ExprKind kind, std::string_view word, Expr (PredicateParser::*operand)()) {
         Expr first = (this->*operand)();
         if (!tokens_.peek().is(word))
             return first;
         const std::size_t begin = first.origin.begin;
-        std::vector<Expr> operands = listOf(std::move(first));
-        while (tokens_.accept(word))
-            operands.push_back((this->*operand)());
+        std::vector<Expr> operands;
+        const auto add = [&](Expr part) {
+            if (part.kind == kind && isGuardedType(part))
+                std::ranges::move(part.operands, std::back_inserter(operands));
+            else
+                operands.push_back(std::move(part));
+        };
+        for (add(std::move(first)); tokens_.accept(word);)
+            add((this->*operand)());
         return make(kind, Sort::Any, begin, std::move(operands));
     }
 

@@ -99,7 +99,7 @@ std::vector<Feature> featuresFor(const Model& model, const Slot& slot, std::span
     std::vector<Feature> features;
     for (const auto& [text, cost] : costs) {
         if (Result<Expr> expr = parsePredicate(text, slot.arity, lets))
-            features.push_back({std::move(*expr), cost});
+            features.push_back({std::move(*expr), cost, text == bare + "type"});
     }
     return features;
 }

@@ -10,6 +10,8 @@ struct Feature {
     Expr expr;
     /// Greater for one that says less about the model's structure.
     int cost = 0;
+    /// It is the type of the node that the slot is about.
+    bool isOwnType = false;
 };
 
 /// Those worth trying on `samples`. None names a single node.

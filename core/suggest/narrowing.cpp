@@ -1,4 +1,5 @@
 #include "core/base/text.h"
+#include "core/graph/operator_classes.h"
 #include "core/query/expressions.h"
 #include "core/query/printer.h"
 #include "core/suggest/features.h"
@@ -81,11 +82,16 @@ private:
             return;
         for (const Witness& witness : wanted_)
             samples.insert(samples.end(), witness.bySlot[slot].begin(), witness.bySlot[slot].end());
-        for (const Feature& feature : featuresFor(model_, slots_[slot], samples, base_.query.lets))
-            addConditionsOn(slot, feature);
+        const Expr condition = conditionIn(base_.query, slots_[slot]);
+        const bool hasTypes = listsTypes(conjunctsOf(condition).front(), slots_[slot].arity);
+        for (const Feature& feature : featuresFor(model_, slots_[slot], samples, base_.query.lets)) {
+            // Where types are listed, a shorter list says it better than a class does.
+            if (!hasTypes || classOfField(feature.expr.field) == nullptr)
+                addConditionsOn(slot, feature, hasTypes);
+        }
     }
 
-    void addConditionsOn(std::size_t slot, const Feature& feature) {
+    void addConditionsOn(std::size_t slot, const Feature& feature, bool hasTypes) {
         const Predicate read(model_, feature.expr, {}, trial_.reading());
         std::vector<Expr> kept;
         for (const Witness& witness : wanted_) {
@@ -107,10 +113,14 @@ private:
                     banned.push_back(*value);
             }
         }
-        if (feature.expr.field == "type" && feature.cost == 1)
-            addTypeIdeas(slot, kept, banned, others);
-        else
+        if (!feature.isOwnType) {
             addComparisons(slot, feature, kept, banned, others);
+            return;
+        }
+        addTypeBans(slot, banned, others);
+        if (!kept.empty() && !hasTypes)
+            addCondition(slot, anyOfTypes(typesIn(kept), slots_[slot].arity), static_cast<int>(kept.size()), others,
+                         isAmong(kept));
     }
 
     using Test = std::function<bool(const Expr& value)>;
@@ -131,8 +141,7 @@ private:
             ideas_.push_back({static_cast<std::size_t>(ridCount), cost, std::move(make)});
     }
 
-    void addTypeIdeas(std::size_t slot, const std::vector<Expr>& kept, const std::vector<Expr>& banned,
-                      const std::vector<Values>& others) {
+    void addTypeBans(std::size_t slot, const std::vector<Expr>& banned, const std::vector<Values>& others) {
         const auto addBan = [&](const std::vector<Expr>& types, int cost) {
             add(others, isAmong(types, false), cost, [this, slot, cost, names = typesIn(types)] {
                 const Slot& at = slots_[slot];
@@ -148,10 +157,6 @@ private:
             addBan({type}, 1);
         if (banned.size() > 1)
             addBan(banned, static_cast<int>(banned.size()));
-        const Expr condition = conditionIn(base_.query, slots_[slot]);
-        if (!kept.empty() && !listsTypes(conjunctsOf(condition).front(), slots_[slot].arity))
-            addCondition(slot, anyOfTypes(typesIn(kept), slots_[slot].arity), static_cast<int>(kept.size()),
-                         others, isAmong(kept));
     }
 
     void addComparisons(std::size_t slot, const Feature& feature, const std::vector<Expr>& kept,

@@ -138,7 +138,9 @@ private:
             const auto hasSameEffect = [&](const Proposal& other) {
                 return other.added == entry.second.added && other.dropped == entry.second.dropped;
             };
-            if (best.size() < mostShown && std::ranges::count_if(best, hasSameEffect) < mostOfOneEffect)
+            // A larger change is shown only beside a single smaller one.
+            const bool isSmallest = best.empty() || entry.second.changes.size() == best.front().changes.size();
+            if (best.size() < (isSmallest ? mostShown : 2) && std::ranges::count_if(best, hasSameEffect) < mostOfOneEffect)
                 best.push_back(std::move(entry.second));
         }
         return best;

@@ -37,7 +37,7 @@ int run(int argc, char** argv) {
         {"process", bench::processRows},  {"core", bench::coreRows},
         {"measure", bench::measureRows},  {"shapes", bench::shapeRows},
         {"patterns", bench::patternRows}, {"transform", bench::transformRows},
-        {"growth", bench::growthRows},    {"peer", bench::peerRows}};
+        {"proposals", bench::proposalRows}, {"growth", bench::growthRows},    {"peer", bench::peerRows}};
     options.add_option("--python", inputs.python, "A Python with ONNX Runtime and SymPy, to compare with");
     options.add_option("--peer", inputs.peer, "Another opscope program, to compare with")
         ->check(CLI::ExistingFile);

@@ -23,7 +23,7 @@ Row comparedWithPeer(const std::string& work, const Inputs& inputs, std::vector<
         std::ranges::sort(each);
     const double own = times[0][rounds / 2];
     const double peer = times[1][rounds / 2];
-    return {work + ", against the peer", own / peer, 1, "x", fmt::format("{:.3f} s and {:.3f} s", own, peer)};
+    return {work + ", against the peer", own / peer, 1, "x", fmt::format("{:.4f} s and {:.4f} s", own, peer)};
 }
 
 } // namespace
@@ -37,6 +37,9 @@ Rows peerRows(const Inputs& inputs) {
         rows.push_back(comparedWithPeer("Launch to first picture, " + name, inputs,
                                         {"opscope-bench-window", "launch", model, "folded"},
                                         [](const Run& run) { return run.figures.at("first-picture"); }));
+        rows.push_back(comparedWithPeer("Key press to highlights, slowest of 20, " + name, inputs,
+                                        {"opscope-bench-window", "keys", model, "unfolded"},
+                                        [](const Run& run) { return run.figures.at("slowest-ms") / 1000; }));
         rows.push_back(comparedWithPeer("`match -q 'from is_computing_op'`, " + name, inputs,
                                         {"opscope", "match", model, "-q", "from is_computing_op", "--count"},
                                         &Run::seconds));

@@ -42,6 +42,8 @@ Rows coreRows(const Inputs& inputs);
 Rows processRows(const Inputs& inputs);
 /// Structural patterns, the library and near misses.
 Rows patternRows(const Inputs& inputs);
+/// Proposals from marks, against the time of loading.
+Rows proposalRows(const Inputs& inputs);
 /// Costs, problems and tensor statistics.
 Rows measureRows(const Inputs& inputs);
 /// Shape inference, against ONNX Runtime's symbolic_shape_infer and against a tenth of the nodes.
@@ -51,7 +53,7 @@ Rows transformRows(const Inputs& inputs);
 /// Commands on models of unusual proportions, at two sizes.
 Rows growthRows(const Inputs& inputs);
 
-/// Launching and matching, as a share of the time that the peer takes. Its window driver must be beside it.
+/// Launching, a key press and matching, as a share of the time that the peer takes. Its window driver must be beside it.
 Rows peerRows(const Inputs& inputs);
 
 } // namespace opscope::bench

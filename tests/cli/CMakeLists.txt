@@ -16,7 +16,7 @@ function(reference_test cases script)
     reference_files(${cases} ${script} ${ARGN} ${OPSCOPE_SHARED_DIR}/cases/${cases}.jsonl)
 endfunction()
 
-foreach(cases walks expressions graphs searches library files public)
+foreach(cases walks expressions graphs searches library files public ppq)
     reference_test(${cases} check)
 endforeach()
 reference_test(traps judge traps)

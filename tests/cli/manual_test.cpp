@@ -108,7 +108,7 @@ private slots:
     void theManPageHasEveryOption() {
         const QString page = run({"--man"}).output.replace("\\-", "-");
         for (const char* command :
-             {"info", "match", "explain", "patterns", "render", "extract", "partition", "rewrite"}) {
+             {"info", "match", "explain", "query", "patterns", "render", "extract", "partition", "rewrite"}) {
             const QString section =
                 page.section(QString(".SS opscope %1\n").arg(command), 1).section("\n.S", 0, 0);
             const Outcome help = run({command, "--help"});

@@ -4,6 +4,7 @@
 #include "core/check/diagnosis.h"
 #include "core/compose/completion.h"
 #include "core/compose/draft.h"
+#include "core/compose/ppq_writer.h"
 #include "core/graph/display.h"
 #include "core/io/load_model.h"
 #include "core/layout/diagram.h"
@@ -15,6 +16,7 @@
 #include "core/report/info_report.h"
 #include "core/report/json_report.h"
 #include "core/report/shape_report.h"
+#include "core/suggest/proposals.h"
 #include "core/trace/plain_english.h"
 #include "core/transform/extract.h"
 #include "core/transform/partition.h"
@@ -62,6 +64,7 @@ bool fuzzQuery(std::string_view bytes) {
         return false;
     const std::string& text = file->query;
     complete(text, text.size() / 2, vocabulary);
+    std::ignore = rowsOfPasted(text, Arity::Step, {});
     const Result<Query> query = parseQuery(text);
     if (!query) {
         require(!describe(query.error(), text).empty(), "an error has no text");
@@ -73,11 +76,17 @@ bool fuzzQuery(std::string_view bytes) {
     inPlainEnglish(*query);
     if (query->kind() == QueryKind::Walk)
         queryText(draftOf(*query));
+    std::ignore = ppqCallOf(*query, *sampleModel());
 
     const Patience patience;
     if (const Result<Answer> answer = Answer::run(*sampleModel(), *query, patience.control())) {
         answerJson(*answer, text);
         std::ignore = explain(*answer, *query, text, {.most = 2}, patience.control());
+    }
+    // The search for proposals runs many queries, so only some inputs get it.
+    if (std::hash<std::string_view>()(bytes) % 8 == 0) {
+        const std::vector<Mark> marks{{{NodeId(2)}}, {{NodeId(10)}, false, false}};
+        std::ignore = proposeChanges(Analyses::of(sampleModel()), *query, marks, patience.control());
     }
     if (checkRule(*query))
         std::ignore = rewrite(sampleModel(), *query, {.once = true}, patience.control());
