@@ -30,7 +30,9 @@ void addExplainOptions(CLI::App& command, ExplainArguments& options) {
     addSizeOptions(command, options.sizes);
     command.add_flag("--json", options.json, "One JSON object on one line");
     command.add_option("--node", options.node, "Why not this one? A node's name or id")->type_name("NAME");
-    command.add_option("--limit", options.most, "How many near misses to list (default: 100)")
+    command
+        .add_option("--limit", options.most,
+                    "How many near misses to list; in text, equal ones are one (default: 100)")
         ->check(CLI::Range(1, std::numeric_limits<int>::max()).description(""))
         ->type_name("N");
 }

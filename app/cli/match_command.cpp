@@ -93,7 +93,7 @@ std::string matchedAsText(const Matched& matched) {
     const Answer& answer = *matched.answer;
     std::string text = matched.pathIndex ? walkText(answer, matched.pathIndex->count(), matched.firstPaths)
                                          : answerText(answer);
-    if (answer.count() == 0 && answer.complete())
+    if (answer.count() == 0 && answer.complete() && (answer.cone() == nullptr || answer.cone()->ends.empty()))
         text +=
             fmt::format("  {}\n", answer.walk() != nullptr ? matched.whyEmpty
                                                            : "'opscope explain' shows what comes closest.");

@@ -1,9 +1,8 @@
 #include "core/explain/explain.h"
 
 #include "core/base/text.h"
+#include "core/explain/fix_checks.h"
 #include "core/explain/inquiry.h"
-#include "core/match/find.h"
-#include "core/query/parser.h"
 
 #include <algorithm>
 #include <map>
@@ -15,33 +14,38 @@ bool involves(const NearMiss& miss, NodeId node) {
     return miss.root == node || miss.blockedAt == node || std::ranges::count(miss.matched, node) > 0;
 }
 
+bool liesMostlyIn(const std::vector<bool>& isTold, const NearMiss& miss) {
+    const auto told = std::ranges::count_if(miss.matched, [&](NodeId node) { return isTold[node.index]; });
+    return 2 * told > std::ssize(miss.matched);
+}
+
 /// Leaves those worth listing, closest first.
 void shortlist(Inquiry& inquiry) {
     std::vector<Suspect>& suspects = inquiry.suspects;
+    const QueryKind kind = inquiry.answer.kind();
     if (inquiry.node)
         std::erase_if(suspects, [&](const Suspect& one) { return !involves(one.miss, inquiry.node); });
-    std::ranges::stable_sort(
-        suspects, {}, [](const Suspect& one) { return std::pair(-one.miss.closeness, one.miss.root); });
+    // A node that ends one path may well fail to start another, so a walk sees to this itself.
+    if (kind != QueryKind::Walk) {
+        std::erase_if(suspects, [&](const Suspect& one) {
+            return inquiry.isMatched[one.miss.root.index] ||
+                   (!inquiry.node && kind == QueryKind::Find && liesMostlyIn(inquiry.isMatched, one.miss));
+        });
+    }
+    std::ranges::stable_sort(suspects, {}, [](const Suspect& one) {
+        return std::tuple(one.isLoose, -one.miss.closeness, one.miss.root);
+    });
 
-    // A piece of a match, or of a closer miss, says nothing new.
-    std::vector<bool> isTold = inquiry.node ? std::vector<bool>(inquiry.isMatched.size()) : inquiry.isMatched;
-    constexpr double closeEnough = 0.5;
-    const bool needsAnAnswer =
-        inquiry.node || inquiry.answer.count() == 0 || inquiry.answer.kind() != QueryKind::Find;
-    // Where there are matches already, a miss has to be closer to be worth listing.
-    double least = needsAnAnswer ? closeEnough : 0.6;
+    std::vector<bool> isTold(inquiry.isMatched.size());
     std::vector<Suspect> kept;
     for (Suspect& suspect : suspects) {
-        if (kept.empty() && needsAnAnswer)
-            least = std::min(closeEnough, suspect.miss.closeness);
-        if (suspect.miss.closeness < least)
+        // The question about one node has an answer, however far off that node is.
+        if (suspect.isLoose && (!inquiry.node || !kept.empty()))
             break;
-        const auto told =
-            std::ranges::count_if(suspect.miss.matched, [&](NodeId node) { return isTold[node.index]; });
-        const bool isEcho = inquiry.answer.kind() == QueryKind::Find &&
-                            2 * told > std::ssize(suspect.miss.matched) &&
-                            isTold[suspect.miss.blockedAt.index];
-        if ((isTold[suspect.miss.root.index] || isEcho) && !suspect.standsAlone)
+        // A piece of a closer miss says nothing new.
+        const bool isEcho = kind == QueryKind::Find && isTold[suspect.miss.blockedAt.index] &&
+                            liesMostlyIn(isTold, suspect.miss);
+        if (!suspect.standsAlone && (isTold[suspect.miss.root.index] || isEcho))
             continue;
         isTold[suspect.miss.root.index] = true;
         for (const NodeId node : suspect.miss.matched)
@@ -51,47 +55,46 @@ void shortlist(Inquiry& inquiry) {
     suspects = std::move(kept);
 }
 
-/// Those of `roots` that `text` admits, sorted.
-std::vector<NodeId> admitted(const Inquiry& inquiry, const std::string& text,
-                             const std::vector<NodeId>& roots) {
-    const AnalysesPtr& analyses = inquiry.answer.analyses();
-    constexpr std::uint64_t steps = 1'000'000;
-    const Result<Query> query = parseQuery(text);
-    std::vector<NodeId> nodes;
-    if (const auto* find = query ? query->as<FindQuery>() : nullptr) {
-        const FindOptions options{.roots = roots, .limits = {steps / 10, steps}, .analyses = analyses};
-        std::ranges::transform(
-            findMatches(inquiry.model, *find, options, inquiry.control).value_or(Matches()).list,
-            std::back_inserter(nodes), &Match::root);
-    } else if (query) {
-        nodes = Answer::run(analyses, *query, inquiry.control)
-                    .map([](const Answer& answer) { return answer.nodes(); })
-                    .value_or(nodes);
-    }
-    std::ranges::sort(nodes);
-    return nodes;
+std::optional<Fix> fixOf(const Inquiry& inquiry, const std::optional<TextEdit>& edit) {
+    if (!edit || inquiry.textOf(edit->range).empty())
+        return std::nullopt;
+    std::string edited(inquiry.text);
+    edited.replace(edit->range.begin, edit->range.end - edit->range.begin, edit->replacement);
+    return Fix{printable(edit->summary), std::string(trimmed(edited))};
 }
 
-/// Takes away each fix that does not admit its near miss.
-void checkFixes(const Inquiry& inquiry, QueryKind kind, std::vector<NearMiss>& misses) {
-    // Other kinds than `find` have to be answered in full.
-    const std::size_t mostTexts = kind == QueryKind::Find ? 40 : 6;
-    std::map<std::string, std::vector<NodeId>> rootsByText;
-    for (NearMiss& miss : misses) {
-        if (miss.fix && (rootsByText.size() < mostTexts || rootsByText.contains(miss.fix->query)))
-            rootsByText[miss.fix->query].push_back(inquiry.node && kind != QueryKind::Find ? inquiry.node
-                                                                                           : miss.root);
+/// Words the suspects, and gathers those that say the same. Only the first `most` groups get their members.
+void gather(Inquiry& inquiry, std::size_t most, Explanation& explanation) {
+    std::map<std::tuple<std::string, std::size_t, std::size_t>, std::size_t> groupOf;
+    for (Suspect& suspect : inquiry.suspects) {
+        if (inquiry.control.stopped())
+            return;
+        const Account account = suspect.account();
+        NearMiss& miss = suspect.miss;
+        miss.reason = printable(account.reason);
+        if (account.piece && !inquiry.textOf(*account.piece).empty())
+            miss.piece = account.piece;
+        const TextRange piece = miss.piece.value_or(TextRange());
+        const auto [entry, isNew] = groupOf.try_emplace(
+            {account.gist.empty() ? account.reason : account.gist, piece.begin, piece.end}, groupOf.size());
+        miss.group = entry->second;
+        if (miss.group >= most)
+            continue;
+        if (isNew)
+            explanation.groups.push_back({.fix = fixOf(inquiry, account.edit)});
+        explanation.groups[miss.group].members.push_back(miss);
     }
-    for (auto& [text, roots] : rootsByText)
-        roots = admitted(inquiry, text, roots);
-    for (NearMiss& miss : misses) {
-        const NodeId wanted = inquiry.node && kind != QueryKind::Find ? inquiry.node : miss.root;
-        if (miss.fix && !std::ranges::binary_search(rootsByText[miss.fix->query], wanted))
-            miss.fix.reset();
-    }
+    explanation.groupCount = groupOf.size();
 }
 
 } // namespace
+
+NearMiss MissGroup::at(std::size_t place) const {
+    NearMiss miss = members[place];
+    if (isAdmitted[place])
+        miss.fix = fix;
+    return miss;
+}
 
 Result<Explanation> explain(const Answer& answer, const Query& query, std::string_view text,
                             const ExplainOptions& options, const Control& control) {
@@ -111,22 +114,14 @@ Result<Explanation> explain(const Answer& answer, const Query& query, std::strin
     shortlist(inquiry);
 
     Explanation explanation{{}, inquiry.suspects.size(), inquiry.complete && answer.complete()};
-    for (Suspect& suspect : std::span(inquiry.suspects).first(std::min(options.most, explanation.total))) {
-        const Account account = suspect.account();
-        NearMiss& miss = explanation.misses.emplace_back(std::move(suspect.miss));
-        miss.reason = printable(account.reason);
-        if (account.piece && !inquiry.textOf(*account.piece).empty())
-            miss.piece = account.piece;
-        if (const std::optional<TextEdit>& edit = account.edit;
-            edit && !inquiry.textOf(edit->range).empty()) {
-            std::string edited(text);
-            edited.replace(edit->range.begin, edit->range.end - edit->range.begin, edit->replacement);
-            miss.fix = {printable(edit->summary), std::string(trimmed(edited))};
-        }
-    }
-    checkFixes(inquiry, query.kind(), explanation.misses);
+    gather(inquiry, options.most, explanation);
+    checkFixes(inquiry, explanation.groups);
     if (control.stopped())
         return cancelled();
+    std::vector<std::size_t> taken(explanation.groups.size());
+    for (const Suspect& suspect :
+         std::span(inquiry.suspects).first(std::min(options.most, explanation.total)))
+        explanation.misses.push_back(explanation.groups[suspect.miss.group].at(taken[suspect.miss.group]++));
     return explanation;
 }
 

@@ -2,6 +2,8 @@
 
 #include "core/match/answer.h"
 
+#include <algorithm>
+
 namespace opscope {
 
 /// A small change to a query that has been seen to admit a near miss.
@@ -26,6 +28,25 @@ struct NearMiss {
     /// The piece of the query's text that failed.
     std::optional<TextRange> piece;
     std::optional<Fix> fix;
+    /// `blockedAt` is one operator that does what the query spells out.
+    bool isFused = false;
+    /// Equal near misses have the same number, which counts from 0 in the order of Explanation::groups.
+    std::size_t group = 0;
+};
+
+/// Near misses that fail at the same piece of the query, for the same reason.
+struct MissGroup {
+    /// All of them, closest first, and without their fix.
+    std::vector<NearMiss> members;
+    std::optional<Fix> fix;
+    /// By place in `members`: whether the fix was seen to admit it.
+    std::vector<bool> isAdmitted;
+
+    /// A member, with the fix if that admits it.
+    NearMiss at(std::size_t place) const;
+    std::size_t admittedCount() const {
+        return static_cast<std::size_t>(std::ranges::count(isAdmitted, true));
+    }
 };
 
 struct Explanation {
@@ -37,11 +58,16 @@ struct Explanation {
     bool complete = true;
     /// The node that was asked about is part of the answer.
     bool nodeMatches = false;
+    /// The near misses again, with equal ones gathered; closest first.
+    std::vector<MissGroup> groups;
+    /// How many groups there are, listed or not.
+    std::size_t groupCount = 0;
 };
 
 struct ExplainOptions {
     /// If set, says why this node is not in the answer.
     NodeId node;
+    /// Of near misses, and of groups.
     std::size_t most = 200;
 };
 

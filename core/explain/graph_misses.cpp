@@ -1,3 +1,4 @@
+#include "core/explain/fused_operators.h"
 #include "core/explain/miss_wording.h"
 #include "core/match/subgraphs.h"
 #include "core/query/printer.h"
@@ -30,7 +31,17 @@ double closenessOf(const DeadEnd& end) {
     }
 }
 
-Account accountOf(const Inquiry& inquiry, const GraphQuery& query, const Stop& stop) {
+/// Why `node` cannot be that vertex; `subject` is the start of the sentence.
+Account refusalOf(Inquiry& inquiry, const GraphQuery::Vertex& vertex, const Node& node,
+                  std::string_view subject) {
+    const Culprit culprit = inquiry.examiner.whyFalse(vertex.predicate, Arity::Node, {&node, &node});
+    return blaming(
+        fmt::format("{} {}, where '{}' wants", subject, withArticle(node.type()), vertex.name), culprit,
+        culprit.condition->kind == Expr::Kind::Types ? alsoType(inquiry, *culprit.condition, node)
+                                                     : withoutCondition(inquiry, vertex.predicate, culprit));
+}
+
+Account accountOf(Inquiry& inquiry, const GraphQuery& query, const Stop& stop) {
     const Model& model = inquiry.model;
     const DeadEnd& end = stop.end;
     const GraphQuery::Vertex& vertex = query.vertices[end.vertex];
@@ -54,18 +65,10 @@ Account accountOf(const Inquiry& inquiry, const GraphQuery& query, const Stop& s
         neighbour = edge->to == end.vertex ? typeAt(edge->from) + " feeds" : typeAt(edge->to) + " reads";
     if (end.cause == Cause::NoNeighbour)
         return {fmt::format("{} no further node that could be '{}'", neighbour, vertex.name), edge->origin};
-    const Node& node = model[end.candidate];
-    const Failure failure =
-        whyFalse(model, vertex.predicate, Arity::Node, {&node, &node}, {}, inquiry.reading());
-    Account account{fmt::format("{} {}, where '{}' wants {}", neighbour, withArticle(node.type()),
-                                vertex.name, failure.phrase),
-                    failure.condition->origin};
-    if (failure.condition->kind == Expr::Kind::Types)
-        account.edit = alsoType(inquiry, *failure.condition, node);
-    return account;
+    return refusalOf(inquiry, vertex, model[end.candidate], neighbour);
 }
 
-Suspect suspectOf(const Inquiry& inquiry, const GraphQuery& query, Stop stop) {
+Suspect suspectOf(Inquiry& inquiry, const GraphQuery& query, Stop stop) {
     const DeadEnd& end = stop.end;
     NearMiss miss{end.start, end.intruder ? end.intruder : end.candidate, stop.assigned, stop.closeness};
     std::erase(miss.matched, NodeId());
@@ -73,8 +76,45 @@ Suspect suspectOf(const Inquiry& inquiry, const GraphQuery& query, Stop stop) {
         const GraphQuery::Edge& edge = query.edges[end.edge];
         miss.blockedAt = stop.assigned[edge.to == end.vertex ? edge.from : edge.to];
     }
+    const bool isLoose = miss.matched.size() < 2 || stop.closeness < 0.6;
     return {std::move(miss),
-            [&inquiry, &query, stop = std::move(stop)] { return accountOf(inquiry, query, stop); }};
+            [&inquiry, &query, stop = std::move(stop)] { return accountOf(inquiry, query, stop); }, false,
+            isLoose};
+}
+
+constexpr SearchLimits graphLimits{20'000, 20'000'000};
+
+/// Adds the places where all edges are there, and one node fails one of its conditions.
+Result<void> suspectNarrowFailures(Inquiry& inquiry, const GraphQuery& query, const GraphRules& rules) {
+    const auto hasSeveral = [](const auto& vertex) { return conjunctsOf(vertex.predicate).size() > 1; };
+    if (std::ranges::none_of(query.vertices, hasSeveral))
+        return {};
+    GraphRules lenient = rules;
+    for (std::size_t place = 0; place < rules.vertices.size(); ++place) {
+        lenient.vertices[place].accepts = [&, place](const Node& node) {
+            return rules.vertices[place].accepts(node) ||
+                   inquiry.examiner.failsNarrowly(query.vertices[place].predicate, node);
+        };
+    }
+    return findSubgraphs(inquiry.model, lenient, graphLimits, inquiry.control).map([&](const Matches& found) {
+        inquiry.complete = inquiry.complete && found.complete;
+        for (const Match& match : found.list) {
+            std::vector<std::size_t> failing;
+            for (std::size_t place = 0; place < match.nodes.size(); ++place) {
+                if (!rules.vertices[place].accepts(inquiry.model[match.nodes[place]]))
+                    failing.push_back(place);
+            }
+            if (failing.size() != 1)
+                continue;
+            const Node& node = inquiry.model[match.nodes[failing.front()]];
+            NearMiss miss{match.root, node.id, match.nodes, 0.99};
+            std::erase(miss.matched, node.id);
+            inquiry.suspects.push_back(
+                {std::move(miss), [&inquiry, &node, &vertex = query.vertices[failing.front()]] {
+                     return refusalOf(inquiry, vertex, node, "All edges are there, but this is");
+                 }});
+        }
+    });
 }
 
 } // namespace
@@ -89,13 +129,18 @@ Result<void> findMisses(Inquiry& inquiry, const GraphQuery& query) {
             stop = {end, {end.assigned.begin(), end.assigned.end()}, closenessOf(end)};
     };
     const GraphRules rules = rulesOf(inquiry.model, query, inquiry.reading());
-    const Result<Matches> searched =
-        findSubgraphs(inquiry.model, rules, {20'000, 20'000'000}, inquiry.control, note);
+    const Result<Matches> searched = findSubgraphs(inquiry.model, rules, graphLimits, inquiry.control, note);
     if (!searched)
         return errorOf(searched);
     inquiry.complete = searched->complete;
     for (auto& [start, stop] : furthest)
         inquiry.suspects.push_back(suspectOf(inquiry, query, std::move(stop)));
+    if (const Result<void> added = suspectNarrowFailures(inquiry, query, rules); !added)
+        return errorOf(added);
+    std::vector<const Expr*> predicates;
+    for (const GraphQuery::Vertex& vertex : query.vertices)
+        predicates.push_back(&vertex.predicate);
+    suspectFusedNodes(inquiry, [&](const Node& node) { return FusedForms::sentenceFor(predicates, node); });
     if (!inquiry.node || !furthest.empty())
         return {};
 
@@ -107,7 +152,7 @@ Result<void> findMisses(Inquiry& inquiry, const GraphQuery& query) {
             ? fmt::format("{} meets the condition of none of the pattern's nodes", node.type())
             : fmt::format("{} could be '{}', but the rest of the pattern is not around it", node.type(),
                           fits->name);
-    inquiry.suspects.push_back({{node.id, node.id}, [reason] { return Account{reason}; }});
+    inquiry.suspects.push_back({{node.id, node.id}, [reason] { return Account{reason}; }, false, true});
     return {};
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/explain/examiner.h"
 #include "core/explain/explain.h"
 
 /// What explain() and the finders of near misses, one for each kind of query, pass between them.
@@ -17,14 +18,18 @@ struct Account {
     std::string reason;
     std::optional<TextRange> piece;
     std::optional<TextEdit> edit;
+    /// What equal near misses share, where the reason holds the names of this one place.
+    std::string gist;
 };
 
 /// A candidate for the list of near misses. Its wording is slow to make, so that waits until it is listed.
 struct Suspect {
     NearMiss miss;
     std::function<Account()> account;
-    /// It stays on the list even where it overlaps a match or a closer miss.
+    /// It stays on the list even where it overlaps a closer miss.
     bool standsAlone = false;
+    /// So little of the query holds that it is told only of a node that was asked about.
+    bool isLoose = false;
 };
 
 /// The state of one call of explain().
@@ -39,6 +44,8 @@ struct Inquiry {
     std::vector<bool> isMatched;
     std::vector<Suspect> suspects;
     bool complete = true;
+    /// For predicates without labels.
+    Examiner examiner{model, reading()};
 
     Reading reading(Strictness strictness = {}) const { return {strictness, nullptr, answer.analyses()}; }
 

@@ -21,11 +21,11 @@ std::string datumTextWithin(const Model& model, const Datum& datum, Scratch& scr
     if (const auto* real = datum.as<double>())
         return fmt::format("{:g}", *real);
     if (const auto* text = datum.as<std::string_view>())
-        return printLiteral(std::string(*text));
+        return quotedName(*text);
     if (const auto* node = datum.as<NodeId>())
         return model.mention(*node);
     if (const auto* value = datum.as<ValueId>())
-        return printLiteral(model[*value].name);
+        return quotedName(model[*value].name);
     const Datum size = length(datum);
     if (size.as<std::int64_t>() == nullptr)
         return datum.as<Datum::None>() != nullptr ? "None" : "unknown";
@@ -40,9 +40,8 @@ std::string datumTextWithin(const Model& model, const Datum& datum, Scratch& scr
     return fmt::format("[{}]", fmt::join(items, ", "));
 }
 
-bool varies(const Expr& expr) {
-    return expr.kind == Expr::Kind::Subject || expr.kind == Expr::Kind::Label ||
-           std::ranges::any_of(expr.operands, varies);
+bool isWithinCharacter(char byte) {
+    return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U;
 }
 
 } // namespace
@@ -74,27 +73,60 @@ std::string datumText(const Model& model, const Datum& datum, Scratch& scratch) 
     return datumTextWithin(model, datum, scratch, room);
 }
 
-Failure whyFalse(const Model& model, const Expr& predicate, Arity arity, const Subjects& subjects,
-                 std::span<const std::string> labels, const Reading& reading) {
+std::string shortened(std::string text) {
+    constexpr std::size_t longest = 72;
+    if (text.size() <= longest)
+        return text;
+    std::size_t end = longest - 4;
+    while (end > 0 && isWithinCharacter(text[end]))
+        --end;
+    text.resize(end);
+    return text + "…";
+}
+
+std::string quotedName(std::string_view name) {
+    constexpr std::size_t longest = 44;
+    if (name.size() <= longest)
+        return printLiteral(std::string(name));
+    name.remove_prefix(name.size() - longest + 4);
+    while (!name.empty() && isWithinCharacter(name.front()))
+        name.remove_prefix(1);
+    return printLiteral("…" + std::string(name));
+}
+
+Account blaming(const std::string& opening, const Culprit& culprit, std::optional<TextEdit> edit) {
+    return {opening + ' ' + culprit.phrase, culprit.condition->origin, std::move(edit),
+            culprit.tellsName ? opening : std::string()};
+}
+
+std::optional<TextEdit> withoutCondition(const Inquiry& inquiry, const Expr& predicate,
+                                         const Culprit& culprit) {
     const std::span<const Expr> conditions = conjunctsOf(predicate);
-    const Expr& condition = *std::find_if(conditions.begin(), conditions.end() - 1, [&](const Expr& one) {
-        return !Predicate(model, one, labels, reading)(subjects);
+    const auto found = std::ranges::find_if(conditions, [&](const Expr& condition) {
+        return condition.origin.begin <= culprit.condition->origin.begin &&
+               culprit.condition->origin.end <= condition.origin.end;
     });
-    if (const std::string* reason = reasonOf(condition))
-        return {&condition, "a requirement: " + *reason};
-    const Expr& tested = condition.kind == Expr::Kind::Not ? condition.operands.front() : condition;
-    std::vector<std::string> facts;
-    for (const Expr& operand :
-         tested.kind == Expr::Kind::Compare ? tested.operands : std::span<const Expr>()) {
-        if (!varies(operand))
-            continue;
-        Scratch scratch;
-        const Predicate value(model, operand, labels, reading);
-        facts.push_back(printPredicate(operand, arity) + " is " +
-                        datumText(model, value.evaluate(subjects, scratch), scratch));
+    if (conditions.size() < 2 || found == conditions.end() || inquiry.text.empty())
+        return std::nullopt;
+    // A condition's range leaves out its parentheses, so the cuts are made at the `and`s.
+    const auto andAfter = [&](const Expr& condition) {
+        return &condition == &conditions.back() ? predicate.origin.end
+                                                : inquiry.text.find("and", condition.origin.end);
+    };
+    TextRange range{found->origin.begin, andAfter(*found)};
+    if (found != conditions.begin()) {
+        range.begin = andAfter(found[-1]);
+    } else {
+        const std::string_view text = inquiry.textOf(range);
+        for (auto open = std::ranges::count(text, ')') - std::ranges::count(text, '('); open > 0; --open)
+            range.begin = inquiry.text.rfind('(', range.begin - 1);
+        range.end = inquiry.text.find_first_not_of(' ', range.end + std::string_view("and").size());
     }
-    return {&condition, fmt::format("“{}”{}{}", printPredicate(condition, arity),
-                                    facts.empty() ? "" : ", as ", fmt::join(facts, " and "))};
+    if (found + 1 == conditions.end() && range.begin != std::string_view::npos)
+        range.begin = inquiry.text.find_last_not_of(' ', range.begin - 1) + 1;
+    if (range.begin > range.end)
+        return std::nullopt;
+    return TextEdit{"Drop that condition", range, ""};
 }
 
 TextEdit alsoType(const Inquiry& inquiry, const Expr& condition, const Node& node) {

@@ -17,15 +17,18 @@ std::string valuePhrase(const Model& model, ValueId value);
 /// As Python would print it, with long lists cut short.
 std::string datumText(const Model& model, const Datum& datum, Scratch& scratch);
 
-/// The first part of an `and` that does not hold.
-struct Failure {
-    const Expr* condition = nullptr;
-    /// "attr.group > 1, as attr.group is 1"
-    std::string phrase;
-};
+/// Cut off with "…" where it is too long for a sentence.
+std::string shortened(std::string text);
 
-Failure whyFalse(const Model& model, const Expr& predicate, Arity arity, const Subjects& subjects,
-                 std::span<const std::string> labels, const Reading& reading);
+/// In quotes; of a long one, the end.
+std::string quotedName(std::string_view name);
+
+/// `opening`, and then the culprit.
+Account blaming(const std::string& opening, const Culprit& culprit, std::optional<TextEdit> edit = {});
+
+/// Takes out of an `and` the condition that holds `culprit`; nothing if `predicate` is no `and`.
+std::optional<TextEdit> withoutCondition(const Inquiry& inquiry, const Expr& predicate,
+                                         const Culprit& culprit);
 
 /// Widens a condition to nodes of this type.
 TextEdit alsoType(const Inquiry& inquiry, const Expr& condition, const Node& node);

@@ -15,10 +15,11 @@ namespace {
 
 using Kind = Pattern::Kind;
 
+constexpr std::size_t mostWanted = 4;
+
 void collectWanted(const PatternPart& part, std::vector<std::string>& wanted) {
-    constexpr std::size_t most = 5;
     const auto add = [&](std::string text) {
-        if (wanted.size() < most && std::ranges::count(wanted, text) == 0)
+        if (wanted.size() < mostWanted && std::ranges::count(wanted, text) == 0)
             wanted.push_back(std::move(text));
     };
     const Pattern& syntax = *part.syntax;
@@ -28,9 +29,11 @@ void collectWanted(const PatternPart& part, std::vector<std::string>& wanted) {
         if (syntax.types.empty())
             add("an operator");
     } else if (syntax.kind == Kind::Not) {
-        add("anything but " + printPattern(syntax.operands.front()));
+        add("anything but " + shortened(printPattern(syntax.operands.front())));
     } else if (syntax.kind == Kind::Number) {
         add(printLiteral(syntax.number));
+    } else if (syntax.kind == Kind::Any && !syntax.label.empty()) {
+        add("$" + syntax.label);
     } else if (part.operands.empty()) {
         add(syntax.kind == Kind::Constant ? "a constant"
                                           : (syntax.kind == Kind::Input ? "a graph input" : "a value"));
@@ -48,15 +51,21 @@ void collectWanted(const PatternPart& part, std::vector<std::string>& wanted) {
 std::string wantedAt(const PatternPart& part) {
     std::vector<std::string> wanted;
     collectWanted(part, wanted);
-    return fmt::format("{}", fmt::join(wanted, " or "));
+    if (wanted.size() == mostWanted)
+        wanted.back() = "the like";
+    if (wanted.size() < 2)
+        return wanted.empty() ? "something else" : wanted.front();
+    return fmt::format("{} or {}", fmt::join(wanted.begin(), wanted.end() - 1, ", "), wanted.back());
 }
 
 class Narrator {
 public:
-    Narrator(const Inquiry& inquiry, const CompiledPattern& pattern, const Attempt& attempt, NodeId root)
+    Narrator(const Inquiry& inquiry, const CompiledPattern& pattern, Examiner& examiner,
+             const Attempt& attempt, NodeId root)
         : inquiry_(inquiry),
           model_(inquiry.model),
           pattern_(pattern),
+          examiner_(examiner),
           attempt_(attempt),
           syntax_(*attempt.part->syntax),
           root_(root),
@@ -68,9 +77,11 @@ public:
         case Fault::Guard: return guard();
         case Fault::InputCount: return inputCount();
         case Fault::LabelClash:
-            return {fmt::format("{} is '{}', but ${} is already '{}'", place(), model_[attempt_.value].name,
-                                syntax_.label, model_[attempt_.bindings[attempt_.part->label]].name),
-                    syntax_.origin};
+            return {fmt::format("{} is {}, but ${} is already {}", place(),
+                                quotedName(model_[attempt_.value].name), syntax_.label,
+                                quotedName(model_[attempt_.bindings[attempt_.part->label]].name)),
+                    syntax_.origin, std::nullopt, place()};
+        case Fault::Swapped: return swapped();
         default:
             return {fmt::format("{} is {}{}, where the pattern wants {}", place(),
                                 valuePhrase(model_, attempt_.value), strictRemark(),
@@ -83,11 +94,11 @@ public:
         const FindQuery& query = *pattern_.query().as<FindQuery>();
         const Node& root = model_[root_];
         if (!leak) {
-            const Failure failure =
-                whyFalse(model_, *query.where, Arity::Match, {&root, &root, {}, attempt_.bindings},
-                         pattern_.labels(), pattern_.reading());
-            return {"The pattern matches, but fails " + failure.phrase, failure.condition->origin,
-                    TextEdit{"Drop “where”", query.whereClause, ""}};
+            const Culprit culprit =
+                examiner_.whyFalse(*query.where, Arity::Match, {&root, &root, {}, attempt_.bindings});
+            return blaming("The pattern matches, but fails", culprit,
+                           withoutCondition(inquiry_, *query.where, culprit)
+                               .value_or(TextEdit{"Drop “where”", query.whereClause, ""}));
         }
         return {fmt::format("{}'s output is also {}, so this match is not contained",
                             model_[model_[leak->value].producer].type(),
@@ -146,11 +157,35 @@ private:
         const std::string subject = syntax_.kind == Kind::Operator ? found_->type() : place();
         if (!syntax_.guard)
             return {subject + " fails its guard"};
-        const Failure failure = whyFalse(model_, *syntax_.guard, Arity::Guard,
-                                         {found_, nullptr, attempt_.value, attempt_.bindings},
-                                         pattern_.labels(), pattern_.reading());
-        return {fmt::format("{} fails {}", subject, failure.phrase), failure.condition->origin,
-                TextEdit{"Drop the guard", syntax_.guardClause, ""}};
+        const Culprit culprit = examiner_.whyFalse(*syntax_.guard, Arity::Guard,
+                                                   {found_, nullptr, attempt_.value, attempt_.bindings});
+        return blaming(subject + " fails", culprit,
+                       withoutCondition(inquiry_, *syntax_.guard, culprit)
+                           .value_or(TextEdit{"Drop the guard", syntax_.guardClause, ""}));
+    }
+
+    Account swapped() const {
+        const std::uint32_t first = attempt_.operand;
+        const std::uint32_t second = attempt_.otherOperand;
+        Account account{fmt::format("{}'s inputs {} and {} are in the other order: {}, then {}",
+                                    found_->type(), first, second, valuePhrase(model_, found_->inputs[first]),
+                                    valuePhrase(model_, found_->inputs[second])),
+                        syntax_.origin};
+        const TextRange left = syntax_.operands[first].origin;
+        const TextRange right = syntax_.operands[second].origin;
+        const std::string turned =
+            fmt::format("{}{}{}", inquiry_.textOf(right), inquiry_.textOf({left.end, right.begin}),
+                        inquiry_.textOf(left));
+        if (inquiry_.answer.count() == 0) {
+            account.edit = {"Swap the two inputs", {left.begin, right.end}, turned};
+            return account;
+        }
+        // A swap would lose the matches that there are.
+        account.edit = {"Allow either order", syntax_.origin,
+                        fmt::format("({} | {}{}{})", inquiry_.textOf(syntax_.origin),
+                                    inquiry_.textOf({syntax_.origin.begin, left.begin}), turned,
+                                    inquiry_.textOf({right.end, syntax_.origin.end}))};
+        return account;
     }
 
     Account inputCount() const {
@@ -169,6 +204,7 @@ private:
     const Inquiry& inquiry_;
     const Model& model_;
     const CompiledPattern& pattern_;
+    Examiner& examiner_;
     const Attempt& attempt_;
     const Pattern& syntax_;
     NodeId root_;
@@ -177,9 +213,9 @@ private:
 
 } // namespace
 
-Account accountOf(const Inquiry& inquiry, const CompiledPattern& pattern, const Attempt& attempt, NodeId root,
-                  std::optional<Leak> leak) {
-    const Narrator narrator(inquiry, pattern, attempt, root);
+Account accountOf(const Inquiry& inquiry, const CompiledPattern& pattern, Examiner& examiner,
+                  const Attempt& attempt, NodeId root, std::optional<Leak> leak) {
+    const Narrator narrator(inquiry, pattern, examiner, attempt, root);
     return attempt.fault == Fault::Clause ? narrator.clause(leak) : narrator.account();
 }
 

@@ -1,4 +1,5 @@
 #include "core/base/text.h"
+#include "core/explain/fused_operators.h"
 #include "core/explain/pattern_accounts.h"
 
 #include <fmt/format.h>
@@ -9,6 +10,13 @@ namespace {
 /// Lower than the limits of matching: near misses are only advice, and are sought at every node.
 constexpr SearchLimits lenientLimits{20'000, 20'000'000};
 
+std::size_t operatorsIn(const Query& query) {
+    std::size_t count = 0;
+    forEachPattern(query,
+                   [&](const Pattern& pattern) { count += pattern.kind == Pattern::Kind::Operator ? 1 : 0; });
+    return count;
+}
+
 /// Runs the machine leniently, and turns what it finds into suspects.
 class PatternInquiry {
 public:
@@ -16,18 +24,17 @@ public:
         : inquiry_(inquiry),
           model_(inquiry.model),
           pattern_(std::move(pattern)),
-          find_(pattern_->query().as<FindQuery>()) {
+          find_(pattern_->query().as<FindQuery>()),
+          examiner_(std::make_shared<Examiner>(model_, pattern_->reading(), pattern_->labels())) {
         if (find_ != nullptr && find_->where)
             where_.emplace(model_, *find_->where, pattern_->labels(), pattern_->reading());
     }
 
-    /// Tries the pattern at every node that is not a root already.
+    /// Tries the pattern at every node that is not in the answer.
     void tryRoots() {
-        std::vector<bool> isRoot(model_.nodes.size());
-        for (const Match& match : inquiry_.answer.matches()->list)
-            isRoot[match.root.index] = true;
+        suspectFusedNodes(inquiry_, [this](const Node& node) { return asFusedForm(node); });
         for (const Node& root : model_.nodes) {
-            if (isRoot[root.id.index] || budget_.isSpent())
+            if (inquiry_.isMatched[root.id.index] || budget_.isSpent())
                 continue;
             std::optional<Attempt> best;
             for (const ValueId output : root.outputs) {
@@ -72,7 +79,9 @@ public:
             inquiry_.suspects.push_back(
                 {{chain.root, end ? end->miss.blockedAt : (beyond ? beyond : chain.root), chain.nodes,
                   closeness},
-                 account});
+                 account,
+                 false,
+                 chain.nodes.size() < 2 || 2 * cells < query.fewestCells});
         } else if (end) {
             end->account = [why = end->account] {
                 Account account = why();
@@ -85,6 +94,19 @@ public:
     }
 
 private:
+    /// Empty unless the node is what the whole pattern would be fused into.
+    std::string asFusedForm(const Node& node) {
+        if (namesTypeOf(pattern_->query(), node))
+            return {};
+        std::string sentence = fused_.sentenceFor(pattern_->root(), node);
+        const bool fuses = find_ != nullptr && find_->replacement &&
+                           find_->replacement->kind == Target::Kind::Operator &&
+                           pattern_->root().weight >= 2 * PatternPart::operatorWeight;
+        if (sentence.empty() && fuses && hasType(*node.op, {&find_->replacement->type, 1}))
+            return node.type() + " is already fused: it is what this rule makes";
+        return sentence;
+    }
+
     bool passesWhere(NodeId root, std::span<const ValueId> bindings) const {
         return !where_ || (*where_)({&model_[root], &model_[root], {}, bindings});
     }
@@ -99,28 +121,68 @@ private:
         });
     }
 
-    Suspect suspectOf(Attempt attempt, NodeId root) const {
+    /// Whether so little holds that the fit is likely to be chance.
+    bool isLoose(const Attempt& attempt) const {
+        if (!attempt.isOnlyFault)
+            return attempt.closeness < 0.85;
+        constexpr std::array ofDetail{Fault::Clause, Fault::Guard, Fault::InputCount, Fault::Swapped};
+        if (std::ranges::count(ofDetail, attempt.fault) > 0)
+            return false;
+        const Tensor* constant = attempt.value ? model_[attempt.value].tensor.get() : nullptr;
+        if (operatorsInQuery_ == 1 && attempt.part->syntax->kind == Pattern::Kind::Number &&
+            constant != nullptr)
+            return constant->elementCount() != 1;
+        // One operator is no likeness: every Mul would be a near miss of x * sigmoid(x).
+        if (attempt.operators < 2 || attempt.nodes.size() < 2)
+            return true;
+        // A long pattern has so many ways to fit that more of it has to hold.
+        constexpr std::size_t fewOperators = 8;
+        if (operatorsInQuery_ <= fewOperators)
+            return attempt.closeness < 0.65;
+        return attempt.closeness < (attempt.fault == Fault::Interposed ? 0.75 : 0.85);
+    }
+
+    /// Whether it is a match of one alternative, with the node that a longer alternative would end in.
+    bool extendsAMatch(const Attempt& attempt, NodeId root) const {
+        return pattern_->root().syntax->kind == Pattern::Kind::Either && attempt.nodes.size() > 1 &&
+               std::ranges::all_of(attempt.nodes, [&](NodeId node) {
+                   return node == root || inquiry_.isMatched[node.index];
+               });
+    }
+
+    Suspect suspectOf(Attempt attempt, NodeId root) {
         const bool isClause = attempt.fault == Fault::Clause;
         const std::optional<Leak> leak = isClause && passesWhere(root, attempt.bindings)
                                              ? firstLeak(model_, {root, attempt.nodes})
                                              : std::nullopt;
         NodeId culprit = attempt.value ? model_[attempt.value].producer : NodeId();
+        const std::string fused = culprit && attempt.reader.node && attempt.isOnlyFault
+                                      ? fused_.sentenceFor(*attempt.entry, model_[culprit])
+                                      : std::string();
         if (leak)
             culprit = leak->reader ? leak->reader : model_[leak->value].producer;
         if (!culprit)
             culprit = attempt.reader.node ? attempt.reader.node : root;
         NearMiss miss{root, culprit, attempt.nodes, attempt.closeness};
+        if (!fused.empty() && !namesTypeOf(pattern_->query(), model_[culprit])) {
+            miss.isFused = true;
+            return {std::move(miss),
+                    [fused, piece = attempt.entry->syntax->origin] { return Account{fused, piece}; }};
+        }
+        const bool loose = isLoose(attempt) || extendsAMatch(attempt, root);
         return {std::move(miss),
-                [&inquiry = inquiry_, pattern = pattern_, attempt = std::move(attempt), root, leak] {
-                    return accountOf(inquiry, *pattern, attempt, root, leak);
-                },
-                isClause};
+                [&inquiry = inquiry_, pattern = pattern_, examiner = examiner_, attempt = std::move(attempt),
+                 root, leak] { return accountOf(inquiry, *pattern, *examiner, attempt, root, leak); },
+                isClause, loose};
     }
 
     Inquiry& inquiry_;
     const Model& model_;
     std::shared_ptr<const CompiledPattern> pattern_;
     const FindQuery* find_;
+    std::shared_ptr<Examiner> examiner_;
+    FusedForms fused_;
+    std::size_t operatorsInQuery_ = operatorsIn(pattern_->query());
     std::optional<Predicate> where_;
     StepBudget budget_{lenientLimits, inquiry_.control};
     PatternMachine machine_{*pattern_, budget_};

@@ -1,21 +1,21 @@
 #include "core/explain/miss_wording.h"
-#include "core/query/printer.h"
 
 #include <fmt/format.h>
 
 namespace opscope {
 namespace {
 
-Suspect refusedBy(const Inquiry& inquiry, NodeId node, NodeId blocker, std::string_view clause,
+Suspect refusedBy(Inquiry& inquiry, NodeId node, NodeId blocker, std::string_view clause,
                   const Expr& condition, double closeness) {
     const auto account = [&inquiry, node, blocker, clause, &condition] {
         const Model& model = inquiry.model;
-        const std::string rule = fmt::format("“{} {}”", clause, printPredicate(condition, Arity::Node));
-        return Account{node == blocker
-                           ? fmt::format("{} is reached, but left out by {}", model[node].type(), rule)
-                           : fmt::format("{} lies behind {}, where {} ends the search", model[node].type(),
-                                         withArticle(model[blocker].type()), rule),
-                       condition.origin};
+        const Culprit culprit =
+            inquiry.examiner.whyTrue(condition, Arity::Node, {&model[blocker], &model[blocker]});
+        return blaming(node == blocker
+                           ? fmt::format("{} is reached, but left out by {}", model[node].type(), clause)
+                           : fmt::format("{} lies behind {}, where the search ends by {}", model[node].type(),
+                                         withArticle(model[blocker].type()), clause),
+                       culprit);
     };
     return {{node, blocker, {}, closeness}, account};
 }

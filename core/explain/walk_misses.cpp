@@ -1,4 +1,5 @@
 #include "core/base/text.h"
+#include "core/explain/fused_operators.h"
 #include "core/explain/miss_wording.h"
 #include "core/query/printer.h"
 
@@ -43,12 +44,11 @@ public:
     }
 
     void tryStarts() {
-        const std::span<const Expr> conditions = conjunctsOf(query_.start);
-        const Predicate firstCondition(model_, conditions.front(), {}, inquiry_.reading());
         for (const Node& node : model_.nodes) {
             const bool isStart = fromStart_[node.id.index].exists() && !fromStart_[node.id.index].link;
-            if (!isStart && conditions.size() > 1 && firstCondition(node))
-                notAStart(node.id, 0.5);
+            if (!isStart && !inquiry_.isMatched[node.id.index] && toEnd_[node.id.index].refusals == 0 &&
+                inquiry_.examiner.failsNarrowly(query_.start, node))
+                notAStart(node.id, 0.85);
             else if (isStart && !inquiry_.answer.walk()->roles(node.id).start &&
                      toEnd_[node.id.index].exists())
                 add(node.id, toEnd_[node.id.index].refusals, toEnd_[node.id.index].steps);
@@ -57,12 +57,15 @@ public:
                 fromStart_[node.id.index].refusals == 1 &&
                 inquiry_.isMatched[fromStart_[node.id.index].link.index])
                 add(node.id, 1, 1);
+            tryAsEnd(node);
         }
     }
 
     void tryNode(NodeId node) {
         const Route& before = fromStart_[node.index];
         const bool endsHere = !rules_.end || (isEnd_[node.index] && before.link);
+        if (tryAsEnd(model_[node]))
+            return;
         if (!before.exists())
             notAStart(node, 0);
         else if (!endsHere && !toEnd_[node.index].exists())
@@ -77,6 +80,38 @@ public:
     }
 
 private:
+    /// Adds a suspect if a walk comes to `node`, which then fails just one of the conditions for an end.
+    bool tryAsEnd(const Node& node) {
+        if (!query_.end || inquiry_.isMatched[node.id.index] ||
+            !inquiry_.examiner.failsNarrowly(*query_.end, node))
+            return false;
+        const auto& behind = query_.direction == Direction::Down ? model_.producers : model_.consumers;
+        for (const NodeId last : behind[node.id.index]) {
+            const Route& route = fromStart_[last.index];
+            if (route.refusals != 0 || (route.link && stopsAt(route.link, last)) || !mayFollow(route.steps))
+                continue;
+            Path path = pathTo(last);
+            const NodeId start = path.front();
+            if (!inquiry_.node && inquiry_.answer.walk()->roles(start).start)
+                continue;
+            addSuspect({start, node.id, std::move(path), 0.85}, [this, &node] {
+                const Culprit culprit = inquiry_.examiner.whyFalse(*query_.end, Arity::Node, {&node, &node});
+                return blaming(node.type() + " is not an end: it fails", culprit,
+                               withoutCondition(inquiry_, *query_.end, culprit));
+            });
+            return true;
+        }
+        return false;
+    }
+
+    /// Following every route of a long graph would take quadratic time, so there is a limit.
+    bool mayFollow(std::size_t steps) {
+        constexpr std::size_t mostSteps = 2'000'000;
+        inquiry_.complete = followed_ <= mostSteps;
+        followed_ += steps;
+        return inquiry_.complete;
+    }
+
     bool isRefused(NodeId from, NodeId to) const {
         return !isEnd_[to.index] && rules_.relay && !rules_.relay(model_[from], model_[to]);
     }
@@ -112,26 +147,26 @@ private:
         }
     }
 
-    /// The best path through `node`.
-    Path pathThrough(NodeId node) const {
+    /// The best path from a start.
+    Path pathTo(NodeId node) const {
         Path path;
         for (NodeId at = node; at; at = fromStart_[at.index].link)
             path.push_back(at);
         std::ranges::reverse(path);
+        return path;
+    }
+
+    Path pathThrough(NodeId node) const {
+        Path path = pathTo(node);
         while (toEnd_[path.back().index].link && (path.size() == 1 || !isEnd_[path.back().index]))
             path.push_back(toEnd_[path.back().index].link);
         return path;
     }
 
     void add(NodeId node, std::uint32_t refusals, std::uint32_t steps) {
-        // Limited, since following every route of a long graph would take quadratic time.
-        constexpr std::size_t mostSteps = 2'000'000;
-        if (followed_ > mostSteps) {
-            inquiry_.complete = false;
+        if (!mayFollow(fromStart_[node.index].steps + toEnd_[node.index].steps + 1))
             return;
-        }
         const Path path = pathThrough(node);
-        followed_ += path.size();
         std::size_t passed = 1;
         while (passed < path.size() && !isRefused(path[passed - 1], path[passed]) &&
                (passed + 1 == path.size() || !stopsAt(path[passed - 1], path[passed])))
@@ -140,11 +175,17 @@ private:
                       passed < path.size() ? path[passed] : path.back(),
                       {path.begin(), path.begin() + static_cast<std::ptrdiff_t>(passed)}};
         miss.closeness = (refusals <= 1 ? 1.0 - 0.2 * refusals : 0.8 / refusals) - 0.1 + 0.1 / (steps + 1);
-        if (passed < path.size())
-            addSuspect(std::move(miss),
-                       [this, from = path[passed - 1], to = path[passed]] { return refusedStep(from, to); });
-        else
+        // With no path at all, a query that is being written may well lack two relays.
+        const bool isLoose = refusals > (inquiry_.answer.count() == 0 ? 2U : 1U);
+        if (passed == path.size())
             addSuspect(std::move(miss), [this, length = path.size()] { return refusedPath(length); });
+        // What is nearly an end is told as that.
+        else if (inquiry_.node || !query_.end ||
+                 !inquiry_.examiner.failsNarrowly(*query_.end, model_[path[passed]]))
+            addSuspect(
+                std::move(miss),
+                [this, from = path[passed - 1], to = path[passed]] { return refusedStep(from, to); },
+                isLoose);
     }
 
     Account refusedStep(NodeId from, NodeId to) const {
@@ -152,11 +193,11 @@ private:
         if (isEnd_[to.index])
             return {fmt::format("The path ends before, at {}", withArticle(reached.type())),
                     query_.end->origin};
-        const Failure failure =
-            whyFalse(model_, *query_.relay, Arity::Step, {&model_[from], &reached}, {}, inquiry_.reading());
-        return {fmt::format("The step from {} to {} is refused by the relay {}", model_[from].type(),
-                            reached.type(), failure.phrase),
-                failure.condition->origin, alsoType(inquiry_, *query_.relay, reached)};
+        const Culprit culprit =
+            inquiry_.examiner.whyFalse(*query_.relay, Arity::Step, {&model_[from], &reached});
+        return blaming(fmt::format("The step from {} to {} is refused by the relay", model_[from].type(),
+                                   reached.type()),
+                       culprit, alsoType(inquiry_, *query_.relay, reached));
     }
 
     Account refusedPath(std::size_t length) const {
@@ -166,26 +207,27 @@ private:
                     query_.lengthClause};
         if (query_.via)
             return {fmt::format("The path has no inner node for via “{}”",
-                                printPredicate(*query_.via, Arity::Node)),
+                                shortened(printPredicate(*query_.via, Arity::Node))),
                     query_.via->origin};
         return {"The path is not reported, since a greedy walk goes on past its end"};
     }
 
     void notAStart(NodeId id, double closeness) {
-        addSuspect({id, id, {}, closeness}, [this, &node = model_[id], isAsked = closeness == 0] {
-            const Failure failure =
-                whyFalse(model_, query_.start, Arity::Node, {&node, &node}, {}, inquiry_.reading());
-            return Account{fmt::format("{}{} is not a start: it fails {}",
-                                       isAsked ? "No start leads here, and " : "", node.type(),
-                                       failure.phrase),
-                           failure.condition->origin};
-        });
+        addSuspect(
+            {id, id, {}, closeness},
+            [this, &node = model_[id], isAsked = closeness == 0] {
+                const Culprit culprit = inquiry_.examiner.whyFalse(query_.start, Arity::Node, {&node, &node});
+                return blaming(fmt::format("{}{} is not a start: it fails",
+                                           isAsked ? "No start leads here, and " : "", node.type()),
+                               culprit, withoutCondition(inquiry_, query_.start, culprit));
+            },
+            closeness == 0);
     }
 
-    void addSuspect(NearMiss miss, std::function<Account()> account) {
+    void addSuspect(NearMiss miss, std::function<Account()> account, bool isLoose = false) {
         inquiry_.suspects.push_back(
             {std::move(miss), [self = shared_from_this(), account = std::move(account)] { return account(); },
-             true});
+             true, isLoose});
     }
 
     Inquiry& inquiry_;
@@ -205,6 +247,10 @@ private:
 
 Result<void> findMisses(Inquiry& inquiry, const WalkQuery& query) {
     const auto walks = std::make_shared<WalkInquiry>(inquiry, query);
+    if (query.end) {
+        const std::array ends{&query.start, &*query.end};
+        suspectFusedNodes(inquiry, [&](const Node& node) { return FusedForms::sentenceFor(ends, node); });
+    }
     if (inquiry.node)
         walks->tryNode(inquiry.node);
     else

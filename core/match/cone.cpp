@@ -3,6 +3,7 @@
 #include "core/match/tracer.h"
 #include <algorithm>
 #include <ranges>
+#include <set>
 
 namespace opscope {
 namespace {
@@ -10,9 +11,17 @@ namespace {
 class ConeSearch {
 public:
     ConeSearch(const Model& model, const SearchRules& rules, Tracer* tracer)
-        : model_(model), rules_(rules), tracer_(tracer), outputsTried_(model.graphs.size()) {
+        : model_(model),
+          rules_(rules),
+          tracer_(tracer),
+          outputsTried_(model.graphs.size()),
+          isReached_(model.values.size()) {
+        cone_.goesDown = rules.kind == SearchKind::Users;
+        cone_.values = rules.values;
+        for (const ValueId value : rules.values)
+            isReached_[value.index] = true;
         cone_.cameFrom.resize(model.nodes.size());
-        if (rules.kind != SearchKind::Users)
+        if (!cone_.goesDown)
             return;
         std::vector<std::pair<std::uint32_t, ValueId>> captures;
         for (const Value& value : model.values) {
@@ -38,6 +47,7 @@ public:
                 }
             }
         }
+        noteEnds();
         return std::move(cone_);
     }
 
@@ -56,6 +66,16 @@ private:
         std::vector<NodeId> path;
         std::ranges::transform(stack_, std::back_inserter(path), &Frame::node);
         tracer_->note({event, node, from == node ? NodeId() : from}, path);
+    }
+
+    void noteEnds() {
+        for (const ValueId value : cone_.goesDown ? model_.mainGraph().outputs : model_.mainGraph().inputs) {
+            if (!value || !isReached_[value.index] || (!cone_.goesDown && !model_[value].isGraphInput))
+                continue;
+            cone_.ends.push_back(value);
+            // A model may list a value twice.
+            isReached_[value.index] = false;
+        }
     }
 
     void visit(NodeId id, NodeId from) {
@@ -77,7 +97,7 @@ private:
         if (!hides)
             cone_.nodes.push_back(id);
         if (!stops)
-            stack_.push_back({id, rules_.kind == SearchKind::Users ? usersOf(node) : sourcesOf(node)});
+            stack_.push_back({id, cone_.goesDown ? usersOf(node) : sourcesOf(node)});
     }
 
     /// The next node to visit from a frame; nothing if there is none left. A scoped search goes to a graph's
@@ -86,32 +106,36 @@ private:
         const Graph& graph = model_[model_[frame.node].graph];
         std::size_t& outputsTried = outputsTried_[graph.id.index];
         if (rules_.kind == SearchKind::Scoped && outputsTried < graph.outputs.size())
-            return producerOf(graph.outputs[outputsTried++]);
+            return goUpTo(graph.outputs[outputsTried++]);
         if (frame.tried == frame.successors.size())
             return std::nullopt;
         return frame.successors[frame.tried++];
     }
 
-    NodeId producerOf(ValueId value) const {
-        while (value && model_[value].outer)
+    /// Reaches a value on the way up, and gives its producer.
+    NodeId goUpTo(ValueId value) {
+        if (!value)
+            return {};
+        while (model_[value].outer)
             value = model_[value].outer;
-        return value ? model_[value].producer : NodeId();
+        isReached_[value.index] = true;
+        return model_[value].producer;
     }
 
-    std::vector<NodeId> sourcesOf(const Node& node) const {
+    std::vector<NodeId> sourcesOf(const Node& node) {
         std::vector<NodeId> sources;
         for (const ValueId input : std::views::reverse(node.inputs))
-            sources.push_back(producerOf(input));
+            sources.push_back(goUpTo(input));
         if (rules_.kind == SearchKind::Linked)
             return sources;
         for (const GraphId graph : model_.graphsBelow(node.id)) {
             for (const ValueId output : model_[graph].outputs)
-                sources.push_back(producerOf(output));
+                sources.push_back(goUpTo(output));
         }
         return sources;
     }
 
-    std::vector<NodeId> usersOf(const Node& node) const {
+    std::vector<NodeId> usersOf(const Node& node) {
         std::vector<NodeId> users;
         std::vector<ValueId> values;
         std::ranges::copy_if(node.outputs, std::back_inserter(values), [](ValueId id) { return bool(id); });
@@ -120,6 +144,7 @@ private:
         while (!values.empty()) {
             const ValueId value = values.back();
             values.pop_back();
+            isReached_[value.index] = true;
             std::ranges::transform(model_.uses[value.index], std::back_inserter(users), &Use::node);
             std::ranges::copy(captures_[value.index], std::back_inserter(values));
         }
@@ -135,9 +160,40 @@ private:
     /// By value index: what stands for it in the bodies that use it.
     Adjacency<ValueId> captures_;
     std::vector<std::size_t> outputsTried_;
+    /// By value index.
+    std::vector<bool> isReached_;
     std::vector<Frame> stack_;
     Cone cone_;
 };
+
+/// NAME if `test` is `SIDE[…].name == 'NAME'`, and else null.
+const std::string* valueNameIn(const Expr& test, std::string_view side) {
+    if (test.kind != Expr::Kind::Compare || test.operations != std::vector{Operation::Equal})
+        return nullptr;
+    const Expr& name = test.operands[0];
+    if (name.field != "name" || name.operands[0].kind != Expr::Kind::Index)
+        return nullptr;
+    const Expr& list = name.operands[0].operands[0];
+    return list.field == side && list.operands[0].kind == Expr::Kind::Subject
+               ? std::get_if<std::string>(&test.operands[1].literal)
+               : nullptr;
+}
+
+std::vector<ValueId> valuesNamedBy(const Model& model, const SearchQuery& query) {
+    std::set<std::string_view> names;
+    for (const Expr& test :
+         query.from.kind == Expr::Kind::Or ? std::span(query.from.operands) : std::span(&query.from, 1)) {
+        if (const std::string* name =
+                valueNameIn(test, query.kind == SearchKind::Users ? "inputs" : "outputs"))
+            names.insert(*name);
+    }
+    std::vector<ValueId> values;
+    for (const Value& value : names.empty() ? std::span<const Value>() : model.values) {
+        if (value.graph == mainGraphId && names.contains(value.name))
+            values.push_back(value.id);
+    }
+    return values;
+}
 
 } // namespace
 
@@ -146,8 +202,9 @@ SearchRules rulesOf(const Model& model, const SearchQuery& query, const Reading&
     const auto given = [&](const std::optional<Expr>& clause) {
         return clause ? NodePredicate(Predicate(model, *clause, {}, shared)) : NodePredicate();
     };
-    return {query.kind, Predicate(model, query.from, {}, shared), given(query.stop), given(query.exclude),
-            given(query.hide)};
+    return {query.kind,        Predicate(model, query.from, {}, shared),
+            given(query.stop), given(query.exclude),
+            given(query.hide), valuesNamedBy(model, query)};
 }
 
 Result<Cone> searchCone(const Model& model, const SearchRules& rules, const Control& control,

@@ -64,6 +64,43 @@ void PatternMachine::offerFault(Goal goal, Fault fault, std::uint32_t operand) {
     offer(push(goal, Task::Forgive, goal.next));
 }
 
+void PatternMachine::offerSwaps(const Goal& goal, const Node& node) {
+    if (pattern_.commutes(node))
+        return;
+    // The pairs of a wide Concat would use up the steps.
+    constexpr std::uint32_t mostOperands = 8;
+    const std::vector<const PatternPart*>& operands = goal.part->operands;
+    for (std::uint32_t second = 0; second < std::min(nextIndex(operands), mostOperands); ++second) {
+        if (operands[second]->syntax->kind == Kind::Rest)
+            return;
+        for (std::uint32_t first = 0; first < second; ++first) {
+            if (node.inputs[first] == node.inputs[second] ||
+                !pattern_.mayStartAt(*operands[first], node.inputs[second]) ||
+                !pattern_.mayStartAt(*operands[second], node.inputs[first]))
+                continue;
+            Goal swap = goal;
+            swap.taken = second;
+            offerFault(swap, Fault::Swapped, first);
+        }
+    }
+}
+
+std::uint32_t PatternMachine::laySwapped(const Goal& goal, const Node& node) {
+    const std::uint32_t first = goal.place;
+    const std::uint32_t second = goal.taken;
+    std::uint32_t next = push({.task = Task::InputsInOrder,
+                               .rounds = goal.rounds,
+                               .part = goal.part,
+                               .reader = {node.id, second + 1},
+                               .place = second + 1,
+                               .next = goal.next});
+    for (std::uint32_t slot = second + 1; slot-- > 0;) {
+        const std::uint32_t operand = slot == first ? second : (slot == second ? first : slot);
+        next = pushInput(goal, goal.part->operands[operand], {node.id, slot}, next);
+    }
+    return next;
+}
+
 std::uint32_t PatternMachine::forgive(std::uint32_t index) {
     Goal goal = goals_[index];
     forgiven_ = index;
@@ -77,6 +114,7 @@ std::uint32_t PatternMachine::forgive(std::uint32_t index) {
         goal.part = goal.part->operands[goal.place];
         return push(goal, Task::Enter, goal.next);
     case Fault::Guard: return goal.part->syntax->isPlainOperator() ? layInputs(goal, *node) : goal.next;
+    case Fault::Swapped: return laySwapped(goal, *node);
     case Fault::Substituted:
     case Fault::InputCount: return layInputs(goal, *node);
     default: return goal.next;
@@ -85,12 +123,22 @@ std::uint32_t PatternMachine::forgive(std::uint32_t index) {
 
 /// `pending` is the first of the goals that a second fault kept from being tried.
 void PatternMachine::noteAttempt(const Goal& fault, std::uint32_t alsoLost, std::uint32_t pending) {
+    const bool isOnlyFault = alsoLost == 0;
+    // Swaps are tried wherever they might fit, so one that does not mend everything is not the fault.
+    if (fault.fault == Fault::Swapped && !isOnlyFault)
+        return;
     std::uint32_t lost = alsoLost;
     switch (fault.fault) {
+    case Fault::Swapped:
     case Fault::Clause: lost += 1; break;
     case Fault::Substituted: lost += PatternPart::operatorWeight + (fault.reader.node ? 0 : 1); break;
     case Fault::Missing:
-        lost += PatternPart::operatorWeight + PatternPart::leafWeight * (fault.part->fixedInputs - 1);
+        lost += PatternPart::operatorWeight;
+        for (std::uint32_t place = 0; place < fault.part->operands.size(); ++place) {
+            const PatternPart& operand = *fault.part->operands[place];
+            if (place != fault.place && operand.syntax->kind != Kind::Rest)
+                lost += std::max(operand.weight, PatternPart::leafWeight);
+        }
         break;
     case Fault::Other:
     case Fault::LabelClash: lost += std::max(fault.part->weight, PatternPart::leafWeight); break;
@@ -98,7 +146,8 @@ void PatternMachine::noteAttempt(const Goal& fault, std::uint32_t alsoLost, std:
     }
     // Nodes that matched without earning points lower the closeness: the more, the likelier a chance fit.
     const std::uint32_t counted = points_ / PatternPart::operatorWeight;
-    if (fault.fault != Fault::Clause && fault.fault != Fault::Guard && nodes_.size() > counted)
+    if (fault.fault != Fault::Clause && fault.fault != Fault::Guard && fault.fault != Fault::Swapped &&
+        nodes_.size() > counted)
         lost +=
             (nextIndex(nodes_) - counted) * (fault.fault == Fault::Interposed ? 1 : PatternPart::leafWeight);
     const auto closeness = [&] { return static_cast<double>(points_) / (points_ + lost); };
@@ -115,8 +164,8 @@ void PatternMachine::noteAttempt(const Goal& fault, std::uint32_t alsoLost, std:
         }
     }
     if (!isNoBetter())
-        best_ = {fault.fault, fault.part, fault.entry, fault.value, fault.reader,
-                 fault.place, nodes(),    bindings_,   closeness()};
+        best_ = {fault.fault, fault.part, fault.entry, fault.value, fault.reader, fault.place,
+                 nodes(),     bindings_,  closeness(), fault.taken, operators_,   isOnlyFault};
 }
 
 } // namespace opscope

@@ -28,6 +28,7 @@ bool PatternMachine::match(const PatternPart& part, ValueId value, std::span<con
     bindings_.assign(bound.begin(), bound.end());
     bindings_.resize(pattern_.labels().size());
     points_ = 0;
+    operators_ = 0;
     forgiven_ = noIndex;
 
     std::uint32_t at = push({.part = &part, .entry = &part, .value = value});
@@ -104,7 +105,7 @@ void PatternMachine::offer(std::uint32_t goal) {
         retries_.emplace_back();
     }
     choices_.push_back({goal, nextIndex(goals_), nextIndex(bound_), nextIndex(nodes_), nextIndex(remembered_),
-                        points_, forgiven_});
+                        points_, operators_, forgiven_});
 }
 
 std::uint32_t PatternMachine::backtrack() {
@@ -117,6 +118,7 @@ std::uint32_t PatternMachine::backtrack() {
     goals_.resize(choice.goalCount);
     nodes_.resize(choice.nodeCount);
     points_ = choice.points;
+    operators_ = choice.operators;
     forgiven_ = choice.forgiven;
     return choice.goal;
 }
@@ -283,6 +285,7 @@ std::uint32_t PatternMachine::layOperator(const Goal& goal) {
     if (!take(goal, *node))
         return failed;
     points_ += part.recurs ? 0 : PatternPart::operatorWeight;
+    operators_ += part.recurs ? 0 : 1;
     if (!passesGuard(part, goal.value))
         return mismatch(goal, Fault::Guard);
     const std::size_t count = countedInputs(*node).size();
@@ -290,6 +293,8 @@ std::uint32_t PatternMachine::layOperator(const Goal& goal) {
         (count < part.fixedInputs || (count > part.fixedInputs && part.lastRest == noIndex)))
         return mismatch(goal, Fault::InputCount);
     trace(Event::Holds, goal);
+    if (mayForgive(goal))
+        offerSwaps(goal, *node);
     return layInputs(goal, *node);
 }
 

@@ -21,6 +21,8 @@ enum class Fault : std::uint8_t {
     Guard,
     InputCount,
     LabelClash,
+    /// Two inputs of an operator that minds their order are each where the other is wanted.
+    Swapped,
     /// The whole pattern holds, but one of the query's clauses does not.
     Clause,
 };
@@ -34,12 +36,18 @@ struct Attempt {
     ValueId value;
     /// The node that reads `value`; none at the root.
     Use reader;
-    /// For Missing: the operand that is there.
+    /// For Missing: the operand that is there. For Swapped: the first of the two.
     std::uint32_t operand = 0;
     std::vector<NodeId> nodes;
     std::vector<ValueId> bindings;
     /// The weight of what matched, as a share of the whole.
     double closeness = 0;
+    /// For Swapped: the second operand.
+    std::uint32_t otherOperand = 0;
+    /// How often an operator of the pattern held, leaving out those that may stand any number of times.
+    std::uint32_t operators = 0;
+    /// Whether all else holds.
+    bool isOnlyFault = false;
 };
 
 /// Lays patterns over values, with complete backtracking. What is left to do is a list of goals and each
@@ -97,7 +105,7 @@ private:
         Use reader;
         /// The operand to go on with, the length of a run, or how many choices to keep.
         std::uint32_t place = 0;
-        /// For inputs in any order: the goal that holds the last slot taken.
+        /// For inputs in any order: the goal that holds the last slot taken. For a swap: the second operand.
         std::uint32_t taken = noIndex;
         std::uint32_t next = noIndex;
     };
@@ -109,6 +117,7 @@ private:
         std::uint32_t nodeCount;
         std::uint32_t rememberedCount;
         std::uint32_t points;
+        std::uint32_t operators;
         std::uint32_t forgiven;
     };
 
@@ -169,6 +178,8 @@ private:
     /// Fails, and where a fault may be forgiven offers the ways to do so.
     std::uint32_t mismatch(const Goal& goal, Fault fault);
     void offerFault(Goal goal, Fault fault, std::uint32_t operand = 0);
+    void offerSwaps(const Goal& goal, const Node& node);
+    std::uint32_t laySwapped(const Goal& goal, const Node& node);
     std::uint32_t forgive(std::uint32_t index);
     void noteAttempt(const Goal& fault, std::uint32_t alsoLost, std::uint32_t pending);
 
@@ -191,6 +202,7 @@ private:
 
     bool isLenient_ = false;
     std::uint32_t points_ = 0;
+    std::uint32_t operators_ = 0;
     /// The goal that forgave a fault.
     std::uint32_t forgiven_ = noIndex;
     std::optional<Attempt> best_;

@@ -78,6 +78,10 @@ std::string answerJson(const Answer& answer, std::string_view query, const BigCo
         Json& list = report["matches"] = Json::array();
         for (const Match& match : answer.matches()->list)
             list.push_back(matchOf(answer, match));
+    } else {
+        Json& names = report[answer.cone()->goesDown ? "model_outputs" : "model_inputs"] = Json::array();
+        for (const ValueId value : answer.cone()->ends)
+            names.push_back(validUtf8(model[value].name));
     }
     return report.dump();
 }
@@ -93,8 +97,14 @@ std::string explanationJson(const Answer& answer, std::string_view query, const 
                         {"blocked_at", validUtf8(model.idText(miss.blockedAt))},
                         {"reason", miss.reason},
                         {"matched", idsOf(model, miss.matched)},
-                        {"fixed_query", miss.fix ? Json(validUtf8(miss.fix->query)) : Json()}});
+                        {"fixed_query", miss.fix ? Json(validUtf8(miss.fix->query)) : Json()},
+                        {"fused", miss.isFused},
+                        {"group", miss.group}});
     }
+    report["group_count"] = explanation.groupCount;
+    Json& groups = report["groups"] = Json::array();
+    for (const MissGroup& group : explanation.groups)
+        groups.push_back({{"reason", group.members.front().reason}, {"count", group.members.size()}});
     return report.dump();
 }
 

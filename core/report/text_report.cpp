@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <set>
+
 namespace opscope {
 namespace {
 
@@ -49,7 +51,51 @@ std::string matchText(const Answer& answer, const Match& match) {
     return fmt::format("{}", fmt::join(lines, "\n       "));
 }
 
+std::string groupText(const Model& model, std::string_view source, const MissGroup& group) {
+    const NearMiss& miss = group.members.front();
+    std::string text = miss.reason + ".\n";
+    const auto addLine = [&](std::string_view label, const std::string& content) {
+        text += fmt::format("       {:12}{}\n", label, content);
+    };
+    addLine("root:", model.mention(miss.root));
+    if (miss.blockedAt != miss.root)
+        addLine("blocked at:", model.mention(miss.blockedAt));
+    const std::size_t count = group.members.size();
+    if (count > 1) {
+        constexpr std::size_t mostIds = 6;
+        std::vector<std::string> ids;
+        for (std::size_t place = 1; place < count && ids.size() <= mostIds; ++place)
+            ids.push_back(ids.size() < mostIds ? printable(model.idText(group.members[place].root)) : "…");
+        addLine("likewise:", fmt::format("{} more, at node{} {}", groupedDigits(count - 1),
+                                         count == 2 ? "" : "s", fmt::join(ids, ", ")));
+    }
+    if (miss.piece) {
+        const std::string_view piece = source.substr(miss.piece->begin, miss.piece->end - miss.piece->begin);
+        addLine("query:", printable(piece.substr(0, piece.find('\n'))));
+    }
+    if (const std::size_t admitted = group.admittedCount(); group.fix)
+        addLine("to admit:",
+                group.fix->summary + (admitted < count ? fmt::format(" ({} of them)", admitted) : ""));
+    return text;
+}
+
 } // namespace
+
+std::string reachText(const Answer& answer) {
+    const Model& model = answer.model();
+    const Cone& cone = *answer.cone();
+    std::set<ValueId> all;
+    for (const ValueId value : cone.goesDown ? model.mainGraph().outputs : model.mainGraph().inputs) {
+        if (value && (cone.goesDown || model[value].isGraphInput))
+            all.insert(value);
+    }
+    const std::string_view noun = cone.goesDown ? "output" : "input";
+    if (all.size() <= 1)
+        return fmt::format("Reaches {} {}", cone.ends.empty() ? "no model" : "the model's", noun);
+    return fmt::format("Reaches {} of the model's {}",
+                       cone.ends.empty() ? "none" : groupedDigits(cone.ends.size()),
+                       counted(all.size(), noun));
+}
 
 std::string walkText(const Answer& answer, const BigCount& pathCount, std::span<const Path> paths) {
     const Walk& walk = *answer.walk();
@@ -101,6 +147,12 @@ std::string answerText(const Answer& answer) {
                             answer.matches() != nullptr ? matchText(answer, answer.matches()->list[place])
                                                         : model.mention(answer.nodes()[place]));
     }
+    if (const Cone* cone = answer.cone(); cone != nullptr && (answer.count() > 0 || !cone->ends.empty())) {
+        text += fmt::format("\n{}\n", reachText(answer));
+        for (const ValueId value : cone->ends)
+            text += fmt::format("  {}\n",
+                                trimmed(printable(model[value].name) + "  " + typeText(model[value].type)));
+    }
     return text;
 }
 
@@ -111,21 +163,13 @@ std::string explanationText(const Answer& answer, std::string_view source, const
         return text + ", and that node is part of the answer\n";
     text +=
         fmt::format(", {} near miss{}", groupedDigits(explanation.total), explanation.total == 1 ? "" : "es");
-    if (explanation.misses.size() < explanation.total)
-        text += fmt::format(" (the closest {} follow)", explanation.misses.size());
+    if (explanation.groupCount < explanation.total)
+        text += " of " + counted(explanation.groupCount, "kind");
+    if (explanation.groups.size() < explanation.groupCount)
+        text += fmt::format(" (the closest {} follow)", explanation.groups.size());
     text += '\n';
-    for (std::size_t place = 0; place < explanation.misses.size(); ++place) {
-        const NearMiss& miss = explanation.misses[place];
-        text += fmt::format("\n  {:>3}. {}.\n       root:       {}\n       blocked at: {}\n", place + 1,
-                            miss.reason, model.mention(miss.root), model.mention(miss.blockedAt));
-        if (miss.piece) {
-            const std::string_view piece =
-                source.substr(miss.piece->begin, miss.piece->end - miss.piece->begin);
-            text += fmt::format("       query:      {}\n", printable(piece.substr(0, piece.find('\n'))));
-        }
-        if (miss.fix)
-            text += fmt::format("       to admit:   {}\n", miss.fix->summary);
-    }
+    for (std::size_t place = 0; place < explanation.groups.size(); ++place)
+        text += fmt::format("\n  {:>3}. {}", place + 1, groupText(model, source, explanation.groups[place]));
     return text;
 }
 

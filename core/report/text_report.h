@@ -8,6 +8,8 @@ namespace opscope {
 std::string walkText(const Answer& answer, const BigCount& pathCount, std::span<const Path> paths);
 /// For the other kinds of query.
 std::string answerText(const Answer& answer);
+/// For a search: "Reaches 2 of the model's 3 inputs".
+std::string reachText(const Answer& answer);
 /// `source` is the text that was explained.
 std::string explanationText(const Answer& answer, std::string_view source, const Explanation& explanation);
 

@@ -170,7 +170,7 @@ private slots:
     void aNodeTellsWhatItDependsOnAndFeeds() {
         WindowDriver driver;
         driver.open(modelFile("resnet50"));
-        driver.chooseFromContextMenu(driver.pointAt(NodeId(2)), "What Does This Depend On?");
+        driver.chooseFromContextMenu(driver.pointAt(NodeId(2)), "What Feeds This?");
         QCOMPARE(idsOf(driver.model(), driver.document().match.answer()->nodes()), "2 1 0");
         driver.chooseFromContextMenu(driver.pointAt(NodeId(2)), "What Does This Feed?");
         QCOMPARE(driver.label("summary"), "173 operators");

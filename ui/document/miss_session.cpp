@@ -47,19 +47,21 @@ void MissSession::run(bool thenShow) {
                  query = GivenQuery{*query_.query(), query_.text().toStdString()},
                  node = node_](const Job& job) {
         job.post([this, thenShow,
-                  found = explainAnswer(*answer, query, {node}, job.control).result.value_or(Explanation())] {
-            explanation_ = found;
+                  found = explainAnswer(*answer, query, {node}, job.control)
+                              .result.value_or(Explanation())]() mutable {
+            explanation_ = std::move(found);
             emit changed();
-            if (thenShow && !found.misses.empty())
+            if (thenShow && !explanation_->groups.empty())
                 show(0);
         });
     });
 }
 
-void MissSession::show(std::optional<std::size_t> place) {
-    if (!place && !shown_)
+void MissSession::show(std::optional<std::size_t> group, std::size_t member) {
+    if (!group && !shown_)
         return;
-    shown_ = place;
+    shown_ = group ? std::optional(explanation_->groups[*group].at(member)) : std::nullopt;
+    member_ = member;
     if (const NearMiss* miss = shown()) {
         emit aboutToShow();
         match_.setPick(std::nullopt);

@@ -22,9 +22,10 @@ public:
     void askAbout(NodeId node);
 
     /// The one that is lit, or null.
-    const NearMiss* shown() const { return shown_ ? &explanation_->misses[*shown_] : nullptr; }
-    std::optional<std::size_t> shownPlace() const { return shown_; }
-    void show(std::optional<std::size_t> place);
+    const NearMiss* shown() const { return shown_ ? &*shown_ : nullptr; }
+    /// Its place among the members of its group.
+    std::size_t shownMember() const { return member_; }
+    void show(std::optional<std::size_t> group, std::size_t member = 0);
 
     /// Drops all that is about the current revision.
     void leave();
@@ -47,7 +48,8 @@ private:
     ViewSession& view_;
     NodeId node_;
     std::optional<Explanation> explanation_;
-    std::optional<std::size_t> shown_;
+    std::optional<NearMiss> shown_;
+    std::size_t member_ = 0;
     QTimer pause_;
     JobRunner jobs_;
 };

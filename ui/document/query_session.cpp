@@ -146,12 +146,6 @@ void QuerySession::use(NodeId node, Clause clause, bool wholeType) {
     edit(toQt(queryText(draft)));
 }
 
-void QuerySession::searchFrom(NodeId node, SearchKind kind) {
-    const Model& model = *revisions_.model();
-    edit(toQt("search " + std::string(spelling(kind)) + " from " +
-              predicateText({conditionFor(model, model[node], false)}, Arity::Node)));
-}
-
 QString QuerySession::title() const {
     return text_ == toText(file_) ? toQt(file_.title) : QString();
 }

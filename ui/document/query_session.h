@@ -34,9 +34,6 @@ public:
     /// Makes a node, or all of its type, the start or the end, or adds it to the relay.
     void use(NodeId node, Clause clause, bool wholeType);
 
-    /// Asks what a node depends on, or what it feeds.
-    void searchFrom(NodeId node, SearchKind kind);
-
     /// That of the file which the text came from, while it is unchanged.
     QString title() const;
     /// The `.opq` file that it came from or went to, if any.

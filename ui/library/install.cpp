@@ -1,6 +1,7 @@
 #include "ui/library/library_panel.h"
 #include "ui/render/strings.h"
 #include "ui/shell/shell.h"
+#include "ui/showcase/showcase.h"
 #include "ui/widgets/looks.h"
 
 namespace opscope {
@@ -13,8 +14,9 @@ void installLibrary(Shell& shell) {
         auto& counts = document.add(new LibraryCounts(library, document.revisions));
         document.activities.watch(counts.jobs(), "Counting the library's patterns");
         auto* panel = new LibraryPanel(document.query, library, counts, document.notices);
-        QObject::connect(panel, &LibraryPanel::editRequested, &shell,
+        QObject::connect(panel, &LibraryPanel::showRequested, &shell,
                          [&shell] { shell.docks().bringUp("patternDock"); });
+        QObject::connect(panel, &LibraryPanel::loaded, &document.part<Showcase>(), &Showcase::showCard);
         return panel;
     };
     shell.addPanel(

@@ -21,7 +21,7 @@ LibraryPanel::LibraryPanel(QuerySession& query, Library& library, const LibraryC
       description_(makeLabel("muted")),
       save_(
           makeButton("link", "savePattern", "+ Save Query…", "Add the editor's query to your own patterns")),
-      edit_(makeButton("link", "editPattern", "Edit", "Show this pattern in the editor")),
+      show_(makeButton("link", "showPattern", "Show", "Show this pattern in the Pattern panel")),
       remove_(makeButton("link", "removePattern", "Remove", "Move this pattern of yours to the trash")) {
     filter_->setObjectName("libraryFilter");
     filter_->setAccessibleName("Filter the patterns");
@@ -41,7 +41,7 @@ LibraryPanel::LibraryPanel(QuerySession& query, Library& library, const LibraryC
     buttons->addWidget(save_);
     buttons->addStretch();
     buttons->addWidget(remove_);
-    buttons->addWidget(edit_);
+    buttons->addWidget(show_);
     auto* foot = new QVBoxLayout;
     foot->setContentsMargins(10, 2, 10, 8);
     foot->addWidget(description_);
@@ -58,10 +58,10 @@ LibraryPanel::LibraryPanel(QuerySession& query, Library& library, const LibraryC
     connect(filter_, &QLineEdit::textChanged, this, &LibraryPanel::applyFilter);
     connect(list_, &QListWidget::itemSelectionChanged, this, &LibraryPanel::loadSelected);
     connect(list_, &QListWidget::itemClicked, this, &LibraryPanel::loadSelected);
-    connect(list_, &QListWidget::itemDoubleClicked, this, &LibraryPanel::editRequested);
-    connect(edit_, &QToolButton::clicked, this, [this] {
+    connect(list_, &QListWidget::itemDoubleClicked, this, &LibraryPanel::showRequested);
+    connect(show_, &QToolButton::clicked, this, [this] {
         loadSelected();
-        emit editRequested();
+        emit showRequested();
     });
     connect(save_, &QToolButton::clicked, this, [this] { saveQuery(this); });
     connect(remove_, &QToolButton::clicked, this, [this, &notices] {
@@ -123,7 +123,7 @@ void LibraryPanel::showChosen() {
                               ? descriptionOf(*pattern)
                               : "Click a pattern to see it lit. The number is its count in this model.");
     save_->setEnabled(query_.isWhole());
-    edit_->setVisible(pattern != nullptr && pattern->file);
+    show_->setVisible(pattern != nullptr && pattern->file);
     remove_->setVisible(pattern != nullptr && Library::isOwn(*pattern));
 }
 
@@ -142,6 +142,7 @@ void LibraryPanel::load(const LibraryPattern& pattern) {
         list_->setCurrentRow(static_cast<int>(chosen() - library_.patterns().data()));
     }
     showChosen();
+    emit loaded();
 }
 
 void LibraryPanel::saveQuery(QWidget* parent) {

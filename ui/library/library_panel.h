@@ -26,8 +26,9 @@ public:
     void saveQuery(QWidget* parent);
 
 signals:
+    void loaded();
     /// The chosen pattern is in the editor, and the user wants to see it there.
-    void editRequested();
+    void showRequested();
 
 private:
     /// Null if none is chosen.
@@ -46,7 +47,7 @@ private:
     QListWidget* list_;
     QLabel* description_;
     QToolButton* save_;
-    QToolButton* edit_;
+    QToolButton* show_;
     QToolButton* remove_;
     std::string chosenName_;
 };

@@ -59,18 +59,6 @@ void addFileCommands(Commands& commands) {
                   hasQuery, [](Document& document) { saveQuery(document, true); }});
 }
 
-std::vector<Command> searchesFromNode(Document& document) {
-    const NodeId node = selectedNode(document);
-    if (!node)
-        return {};
-    return {{.text = "What Does This Depend On?",
-             .help = "Find all that lies upstream",
-             .run = [node](Document& in) { in.query.searchFrom(node, SearchKind::Linked); }},
-            {.text = "What Does This Feed?",
-             .help = "Find all that lies downstream",
-             .run = [node](Document& in) { in.query.searchFrom(node, SearchKind::Users); }}};
-}
-
 CommandList usesOfNode(bool wholeType) {
     return [wholeType](Document& document) {
         std::vector<Command> commands;
@@ -126,7 +114,6 @@ void installQuery(Shell& shell) {
                   [](Document& document) { return document.pins.shared().canPin(document.query); },
                   [](Document& document) { document.pins.shared().pin(document.query); }});
     commands.addToContext(Context::Selection, 0, {"similar"});
-    commands.addToContext(Context::Selection, 0, searchesFromNode);
     commands.addToContext(Context::Selection, 1, usesOfNode(true));
     commands.addToContext(Context::Selection, 2, usesOfNode(false));
     commands.addToContext(Context::Results, 1, {"pin"});

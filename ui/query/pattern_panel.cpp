@@ -7,6 +7,7 @@
 #include "ui/query/tree_form.h"
 #include "ui/query/walk_form.h"
 #include "ui/render/strings.h"
+#include "ui/showcase/showcase.h"
 #include "ui/widgets/looks.h"
 
 #include "core/trace/plain_english.h"
@@ -48,7 +49,7 @@ PatternPanel::PatternPanel(Document& document)
 
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->setChildrenCollapsible(false);
-    splitter->addWidget(form);
+    splitter->addWidget(document.part<Showcase>().inPlaceOf(form));
     splitter->addWidget(buildText());
     splitter->setSizes({7200, 2800});
     auto* head = new QVBoxLayout;
@@ -65,6 +66,7 @@ PatternPanel::PatternPanel(Document& document)
         showFault();
     });
     connect(&document.revisions, &Revisions::changed, this, [this] { showForm(true); });
+    connect(&document.part<Showcase>(), &Showcase::switched, this, &PatternPanel::showFault);
     showForm(true);
     showFault();
 }
@@ -165,7 +167,7 @@ void PatternPanel::showFault() {
     english_->setText(english.size() > longest ? english.left(english.lastIndexOf(' ', longest)) + " …"
                                                : english);
     english_->setToolTip(english.size() > longest ? plainToolTip(english) : QString());
-    english_->setHidden(english.isEmpty());
+    english_->setHidden(english.isEmpty() || document_.part<Showcase>().showsCard());
     fault_->setVisible(error || !warnings.empty());
     setLook(fault_, error && warnings.empty() ? "error" : "warning");
     if (error || !warnings.empty())

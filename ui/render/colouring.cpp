@@ -46,7 +46,9 @@ std::vector<LegendKey> keysOf(const Answer& answer) {
     if (answer.walk() != nullptr)
         return {{"start", Ink::Start}, {"relay", Ink::Relay}, {"end", Ink::End}};
     if (answer.cone() != nullptr)
-        return {{"start", Ink::Start}, {"reached, numbered in visiting order", Ink::Relay}};
+        return {{"start", Ink::Start},
+                {"reached, numbered in visiting order", Ink::Relay},
+                {answer.cone()->goesDown ? "model output" : "model input", Ink::End}};
     std::vector<LegendKey> keys{{answer.kind() == QueryKind::Repeat ? "chain" : "match", Ink::Relay}};
     const std::vector<std::string>& labels = answer.matches()->labels;
     for (std::size_t place = 0; place < labels.size(); ++place)

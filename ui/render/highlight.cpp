@@ -109,6 +109,10 @@ void Highlight::add(const Answer& answer, Emphasis emphasis) {
                 nodes_[node.index].ink = Ink::Start;
             badge(node, QString::number(place + 1), nodes_[node.index].ink);
         }
+        for (const ValueId value : answer.cone()->values)
+            lightValue({value, Ink::Start, true});
+        for (const ValueId value : answer.cone()->ends)
+            lightValue({value, Ink::End, answer.cone()->goesDown});
     } else if (answer.count() > 0) {
         // More than this would be a cost to every key press; a match that is stepped to always has its own.
         constexpr std::size_t mostBadges = 20'000;
@@ -183,7 +187,7 @@ void Highlight::add(const NearMiss& miss) {
     light(all, Ink::Fault);
     light(miss.matched, Ink::Relay, Emphasis::Lit, true);
     light({&miss.blockedAt, 1}, Ink::Fault);
-    badge(miss.blockedAt, "blocked here", Ink::Fault);
+    badge(miss.blockedAt, miss.isFused ? "already fused" : "blocked here", Ink::Fault);
 }
 
 void Highlight::addPinned(const Answer& answer, std::size_t palettePlace) {

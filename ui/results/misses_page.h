@@ -24,6 +24,8 @@ private:
     QString heading() const;
     void showList();
     void showChosen();
+    /// To the next or previous of the near misses that equal the chosen one, around the ends.
+    void step(bool forward);
 
     const Revisions& revisions_;
     QuerySession& query_;
@@ -31,6 +33,8 @@ private:
     MissSession& misses_;
     QLabel* heading_;
     QToolButton* all_;
+    QWidget* stepper_;
+    QLabel* member_;
     QListWidget* list_;
     QToolButton* fix_;
 };

@@ -5,6 +5,7 @@
 
 #include "core/report/text_report.h"
 #include "ui/results/misses_page.h"
+#include "ui/results/reach_list.h"
 #include "ui/widgets/tables.h"
 #include <QHeaderView>
 #include <QLineEdit>
@@ -56,6 +57,7 @@ ResultsPanel::ResultsPanel(Document& document)
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addLayout(head);
+    layout->addWidget(new ReachList(document), 1);
     layout->addWidget(tabs_, 1);
     layout->addStretch();
 
@@ -255,7 +257,8 @@ void ResultsPanel::showSummary() {
                        : match_.whyNothing();
     if (match_.answer() && !match_.answer()->complete())
         summary = "No match found";
-    if (match_.hasMatches()) {
+    const Cone* cone = match_.answer() ? match_.answer()->cone() : nullptr;
+    if (match_.hasMatches() || (cone != nullptr && !cone->values.empty())) {
         summary = toQt(countText(*match_.answer()));
         if (match_.answer()->matches() != nullptr)
             summary += " · " + toQt(counted(match_.answer()->nodes().size(), "operator"));

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/query/library.h"
+#include "ui/document/document.h"
+
+#include <QWidget>
+
+class QLabel;
+
+namespace opscope {
+
+class PictureView;
+
+/// A library pattern's title and description, and a drawing of one of its matches in the open model.
+class PatternCard : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit PatternCard(Document& document);
+
+    /// The pattern that the query is; with null, the card rests.
+    void setPattern(const LibraryPattern* pattern);
+
+signals:
+    void editRequested();
+
+private:
+    void drawMatch();
+    void say(const QString& message);
+
+    Document& document_;
+    QLabel* title_;
+    QLabel* description_;
+    QLabel* caption_;
+    PictureView* picture_;
+    bool hasPattern_ = false;
+    JobRunner jobs_;
+};
+
+} // namespace opscope
