@@ -20,15 +20,25 @@ struct Stop {
     double closeness = 0;
 };
 
-double closenessOf(const DeadEnd& end) {
+double closenessOf(const DeadEnd& end, bool isInTheWay) {
     const auto count = static_cast<double>(end.assignedCount);
     const auto all = static_cast<double>(end.assigned.size());
     switch (end.cause) {
     case Cause::NoNeighbour: return (count - 0.1) / all;
-    case Cause::Predicate: return count / all;
+    case Cause::Predicate: return (count + (isInTheWay ? 0.4 : 0)) / all;
     case Cause::Edge: return (count + 0.5) / all;
     default: return (count - 0.25) / all;
     }
+}
+
+/// Whether the node that is wanted lies right behind the one that was refused.
+bool isInTheWay(const Model& model, const GraphRules& rules, const DeadEnd& end) {
+    if (end.cause != Cause::Predicate || end.edge == noIndex)
+        return false;
+    const auto& beyond = rules.edges[end.edge].to == end.vertex ? model.consumers : model.producers;
+    return std::ranges::any_of(beyond[end.candidate.index], [&](NodeId node) {
+        return std::ranges::count(end.assigned, node) == 0 && rules.vertices[end.vertex].accepts(model[node]);
+    });
 }
 
 /// Why `node` cannot be that vertex; `subject` is the start of the sentence.
@@ -76,7 +86,7 @@ Suspect suspectOf(Inquiry& inquiry, const GraphQuery& query, Stop stop) {
         const GraphQuery::Edge& edge = query.edges[end.edge];
         miss.blockedAt = stop.assigned[edge.to == end.vertex ? edge.from : edge.to];
     }
-    const bool isLoose = miss.matched.size() < 2 || stop.closeness < 0.6;
+    const bool isLoose = stop.closeness < 0.6;
     return {std::move(miss),
             [&inquiry, &query, stop = std::move(stop)] { return accountOf(inquiry, query, stop); }, false,
             isLoose};
@@ -120,15 +130,16 @@ Result<void> suspectNarrowFailures(Inquiry& inquiry, const GraphQuery& query, co
 } // namespace
 
 Result<void> findMisses(Inquiry& inquiry, const GraphQuery& query) {
+    const GraphRules rules = rulesOf(inquiry.model, query, inquiry.reading());
     std::map<NodeId, Stop> furthest;
     const auto note = [&](const DeadEnd& end) {
         if (inquiry.node && end.candidate != inquiry.node &&
             std::ranges::count(end.assigned, inquiry.node) == 0)
             return;
-        if (Stop& stop = furthest[end.start]; closenessOf(end) > stop.closeness)
-            stop = {end, {end.assigned.begin(), end.assigned.end()}, closenessOf(end)};
+        const double closeness = closenessOf(end, isInTheWay(inquiry.model, rules, end));
+        if (Stop& stop = furthest[end.start]; closeness > stop.closeness)
+            stop = {end, {end.assigned.begin(), end.assigned.end()}, closeness};
     };
-    const GraphRules rules = rulesOf(inquiry.model, query, inquiry.reading());
     const Result<Matches> searched = findSubgraphs(inquiry.model, rules, graphLimits, inquiry.control, note);
     if (!searched)
         return errorOf(searched);

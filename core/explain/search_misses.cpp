@@ -11,10 +11,10 @@ Suspect refusedBy(Inquiry& inquiry, NodeId node, NodeId blocker, std::string_vie
         const Model& model = inquiry.model;
         const Culprit culprit =
             inquiry.examiner.whyTrue(condition, Arity::Node, {&model[blocker], &model[blocker]});
-        return blaming(node == blocker
-                           ? fmt::format("{} is reached, but left out by {}", model[node].type(), clause)
-                           : fmt::format("{} lies behind {}, where the search ends by {}", model[node].type(),
-                                         withArticle(model[blocker].type()), clause),
+        const std::string where = node == blocker
+                                      ? "is reached, but"
+                                      : "lies behind " + withArticle(model[blocker].type()) + ", where";
+        return blaming(fmt::format("{} {} “{}” applies because of", model[node].type(), where, clause),
                        culprit);
     };
     return {{node, blocker, {}, closeness}, account};

@@ -92,6 +92,8 @@ std::string reachText(const Answer& answer) {
     const std::string_view noun = cone.goesDown ? "output" : "input";
     if (all.size() <= 1)
         return fmt::format("Reaches {} {}", cone.ends.empty() ? "no model" : "the model's", noun);
+    if (cone.ends.size() == all.size())
+        return "Reaches all of the model's " + counted(all.size(), noun);
     return fmt::format("Reaches {} of the model's {}",
                        cone.ends.empty() ? "none" : groupedDigits(cone.ends.size()),
                        counted(all.size(), noun));

@@ -84,9 +84,10 @@ private slots:
             << "graph a: Erf and fan_in == 1, b: Relu edges a -> b"
             << "All edges are there, but this is an Erf, where 'a' wants “fan_in == 1”, as fan_in is 0"
             << "graph a: Erf, b: Relu edges a -> b";
-        QTest::newRow("search") << "search users from Erf exclude Conv or (Relu and fan_out < 2)"
-                                << "Relu is reached, but left out by exclude “fan_out < 2”, as fan_out is 1"
-                                << "";
+        QTest::newRow("search")
+            << "search users from Erf exclude Conv or (Relu and fan_out < 2)"
+            << "Relu is reached, but “exclude” applies because of “fan_out < 2”, as fan_out is 1"
+            << "";
     }
 
     void aReasonNamesOneConditionAndItsValue() {
@@ -125,6 +126,10 @@ private slots:
         const ModelPtr model = modelOf("e = Erf(x) y = Relu(e)");
         QCOMPARE(explained(*model, "find Relu(Tanh)").total, 0U);
         QCOMPARE(explained(*model, "find Relu(Tanh(Erf))").total, 1U);
+
+        const ModelPtr longer = modelOf("e = Erf(x) n = Neg(e) y = Relu(n)");
+        QCOMPARE(explained(*longer, "graph a: Erf, b: Tanh edges a -> b").total, 0U);
+        QCOMPARE(explained(*longer, "graph a: Erf, b: Relu edges a -> b").misses.at(0).blockedAt.index, 1U);
     }
 
     void equalOnesAreGathered() {

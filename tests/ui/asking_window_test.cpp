@@ -1,7 +1,7 @@
 #include "tests/runner/runner.h"
 #include "tests/support/queries.h"
 #include "tests/ui/window_driver.h"
-#include "ui/showcase/picture_view.h"
+#include "ui/showcase/match_view.h"
 #include "ui/widgets/tables.h"
 
 #include <QListWidget>
@@ -49,13 +49,21 @@ private slots:
         QCOMPARE(driver.label("cardTitle"), "Attention");
         QVERIFY(driver.label("cardDescription").startsWith("Softmax over the product"));
         QVERIFY(driver.all("plainEnglish").isEmpty() && driver.all("patternTree").isEmpty());
+        auto* picture = driver.find<MatchView>("cardPicture");
         const auto drawn = [&] {
-            return *driver.find<PictureView>("cardPicture")->scene()->composition().view.only;
+            std::vector<NodeId> nodes;
+            for (const MatchDrawing::Chip& chip : picture->drawing().chips) {
+                if (const auto* node = std::get_if<NodeId>(&chip.item))
+                    nodes.push_back(*node);
+            }
+            return nodes;
         };
         QCOMPARE(drawn(), driver.document().match.answer()->matches()->list[0].nodes);
         driver.trigger("previous-path");
         QCOMPARE(driver.label("cardCaption"), "Match 12 of 12 in this model");
         QCOMPARE(drawn(), driver.document().match.answer()->matches()->list[11].nodes);
+        QTest::mouseClick(picture, Qt::LeftButton, {}, picture->rectOf(0).center().toPoint());
+        QVERIFY(driver.document().selection.currentItem() == Item(drawn().front()));
 
         driver.click(driver.find("editCard"));
         QVERIFY(driver.all("patternCard").isEmpty() && !driver.all("patternTree").isEmpty());
@@ -64,7 +72,7 @@ private slots:
         QCOMPARE(driver.label("cardTitle"), "Attention");
 
         showFromLibrary(driver, "Mish");
-        QVERIFY(!driver.find<PictureView>("cardPicture")->scene());
+        QCOMPARE(picture->message(), "This model has no match to draw.");
         driver.trigger("edit-text");
         driver.press(Qt::CTRL | Qt::Key_End);
         driver.type(" contained");

@@ -1,7 +1,7 @@
 #include "tests/runner/runner.h"
 #include "tests/support/queries.h"
 #include "tests/ui/window_driver.h"
-#include "ui/showcase/picture_view.h"
+#include "ui/transform/picture_view.h"
 
 #include <QAbstractButton>
 #include <QAbstractItemModelTester>

@@ -46,8 +46,9 @@ void ReachList::showAnswer() {
         auto* item = new QListWidgetItem(shown(value.name), list_);
         item->setToolTip(plainToolTip(shown(value.name) + '\n' + toQt(typeText(value.type))));
         // A longer shape would leave the name no room.
-        constexpr qsizetype longestShape = 18;
-        if (const QString shape = toQt(shapeText(value.type)); shape.size() <= longestShape)
+        constexpr qsizetype longestRow = 42;
+        if (const QString shape = toQt(shapeText(value.type));
+            item->text().size() + shape.size() <= longestRow)
             item->setData(TallyRole, shape);
     }
     // Half a row shows that there are more.

@@ -1,9 +1,7 @@
 #include "ui/showcase/pattern_card.h"
 
-#include "core/graph/display.h"
-#include "ui/render/figures.h"
 #include "ui/render/strings.h"
-#include "ui/showcase/picture_view.h"
+#include "ui/showcase/match_view.h"
 #include "ui/widgets/looks.h"
 #include "ui/workspace/library.h"
 
@@ -12,23 +10,18 @@
 namespace opscope {
 namespace {
 
-/// Lays out the picked match or path, or else the first. Blocks.
-Result<Picture> pictureOfMatch(FigureSource source, const Control& control) {
-    if (!source.pick) {
-        const Result<Path> nodes = source.answer->pick(1, control);
-        if (!nodes)
-            return errorOf(nodes);
-        source.pick = {0, nodes->empty() ? Path{source.answer->matches()->list.front().root} : *nodes};
-    }
-    constexpr std::size_t mostNodes = 200;
-    if (source.pick->nodes.size() > mostNodes)
-        return failure("this match has " + counted(source.pick->nodes.size(), "node") +
-                       ", too many to draw here");
-    const FigureOptions options{.scope = FigureOptions::Scope::Picked,
-                                .style = {.showsNames = false, .showsShapes = false}};
-    return Figures::prepare(std::move(source), options, control)
-        .and_then([](Figures figures) { return figures.page(0); })
-        .map([](Page page) { return std::move(page.pictures.front()); });
+/// The picked match or path, or else the first. Blocks.
+Result<MatchDrawing> drawPick(const Revision& revision, const Answer& answer, const std::optional<Pick>& pick,
+                              LayoutEngine& engine, const Control& control) {
+    if (pick)
+        return drawingOfMatch(revision, answer, pick->number.atMost(answer.count()), pick->nodes, engine,
+                              control);
+    return answer.pick(1, control).and_then([&](const Path& nodes) {
+        // A pattern without an operator still has a root to show.
+        return drawingOfMatch(revision, answer, 0,
+                              nodes.empty() ? Path{answer.matches()->list.front().root} : nodes, engine,
+                              control);
+    });
 }
 
 QString captionOf(const Answer& answer, const std::optional<Pick>& pick) {
@@ -47,15 +40,13 @@ PatternCard::PatternCard(Document& document)
       title_(makeLabel("amount")),
       description_(makeLabel("plain")),
       caption_(makeLabel("muted")),
-      picture_(new PictureView(document.view)) {
+      picture_(new MatchView(document.view)) {
     setObjectName("patternCard");
     title_->setObjectName("cardTitle");
     description_->setObjectName("cardDescription");
     caption_->setObjectName("cardCaption");
     picture_->setObjectName("cardPicture");
     picture_->setAccessibleName("A drawing of one match");
-    picture_->setToolTip("The wheel zooms, a drag moves, and a double click shows all.");
-    picture_->setMinimumHeight(120);
     for (QLabel* label : {title_, description_, caption_})
         label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     title_->setWordWrap(true);
@@ -75,12 +66,16 @@ PatternCard::PatternCard(Document& document)
     layout->addLayout(foot);
 
     document.activities.watch(jobs_, "Drawing a match");
+    connect(picture_, &MatchView::clicked, this, [&document](const Item& item) {
+        document.selection.choose(item);
+        document.view.reveal({item});
+    });
     connect(edit, &QToolButton::clicked, this, &PatternCard::editRequested);
-    connect(&document.match, &MatchSession::answerChanged, this, &PatternCard::drawMatch);
-    connect(&document.match, &MatchSession::pickChanged, this, &PatternCard::drawMatch);
+    connect(&document.match, &MatchSession::answerChanged, this, &PatternCard::showMatch);
+    connect(&document.match, &MatchSession::pickChanged, this, &PatternCard::showMatch);
     connect(&document.match.jobs(), &JobRunner::busyChanged, this, [this] {
         if (!document_.match.isCurrent())
-            drawMatch();
+            showMatch();
     });
 }
 
@@ -97,7 +92,7 @@ void PatternCard::setPattern(const LibraryPattern* pattern) {
     description_->setText(description.size() > longest ? description.left(longest) + "…" : description);
     description_->setToolTip(description.size() > longest ? plainToolTip(description) : QString());
     description_->setHidden(description.isEmpty());
-    drawMatch();
+    showMatch();
 }
 
 void PatternCard::say(const QString& message) {
@@ -106,32 +101,31 @@ void PatternCard::say(const QString& message) {
     picture_->setMessage(message);
 }
 
-void PatternCard::drawMatch() {
+void PatternCard::showMatch() {
     MatchSession& match = document_.match;
-    if (!hasPattern_ || !document_.revisions.current())
+    if (!hasPattern_ || !document_.revisions.current()) {
         say({});
-    else if (!match.isCurrent())
-        say(match.isStale() ? "The search for a match was cancelled."
-                            : (match.jobs().busy() ? "Looking for a match…" : match.whyNothing()));
-    else if (!match.hasMatches())
+    } else if (match.isStale()) {
+        say("The search for a match was cancelled.");
+    } else if (!match.isCurrent()) {
+        say(match.jobs().busy() ? "Looking for a match…" : match.whyNothing());
+    } else if (!match.hasMatches()) {
         say(match.answer()->complete()
                 ? "This model has no match to draw."
                 : "No match was found. " + asSentence(match.answer()->whyIncomplete()));
-    else
-        jobs_.start([this, source = FigureSource{.revision = document_.revisions.current(),
-                                                 .engine = document_.view.engine(),
-                                                 .answer = match.answer(),
-                                                 .pick = match.pick(),
-                                                 .sized = document_.revisions.sizedModel()}](const Job& job) {
-            job.post([this, picture = pictureOfMatch(source, job.control),
-                      caption = captionOf(*source.answer, source.pick)] {
+    } else {
+        jobs_.start([this, revision = document_.revisions.current(), answer = match.answer(),
+                     pick = match.pick(), engine = document_.view.engine()](const Job& job) {
+            job.post([this, drawing = drawPick(*revision, *answer, pick, *engine, job.control),
+                      caption = captionOf(*answer, pick)] {
                 caption_->setText(caption);
-                if (picture)
-                    picture_->setPicture(picture->scene, picture->overlay);
+                if (drawing)
+                    picture_->setDrawing(*drawing);
                 else
-                    picture_->setMessage(asSentence(picture.error().message));
+                    picture_->setMessage(asSentence(drawing.error().message));
             });
         });
+    }
 }
 
 } // namespace opscope

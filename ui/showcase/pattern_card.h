@@ -9,7 +9,7 @@ class QLabel;
 
 namespace opscope {
 
-class PictureView;
+class MatchView;
 
 /// A library pattern's title and description, and a drawing of one of its matches in the open model.
 class PatternCard : public QWidget {
@@ -25,14 +25,14 @@ signals:
     void editRequested();
 
 private:
-    void drawMatch();
+    void showMatch();
     void say(const QString& message);
 
     Document& document_;
     QLabel* title_;
     QLabel* description_;
     QLabel* caption_;
-    PictureView* picture_;
+    MatchView* picture_;
     bool hasPattern_ = false;
     JobRunner jobs_;
 };

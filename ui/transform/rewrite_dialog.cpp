@@ -3,7 +3,7 @@
 #include "core/operations/rewrite_model.h"
 #include "ui/query/query_editor.h"
 #include "ui/render/strings.h"
-#include "ui/showcase/picture_view.h"
+#include "ui/transform/picture_view.h"
 #include "ui/widgets/looks.h"
 
 #include <QCheckBox>

@@ -1,4 +1,4 @@
-#include "ui/showcase/picture_view.h"
+#include "ui/transform/picture_view.h"
 
 #include "ui/render/scene_painter.h"
 
