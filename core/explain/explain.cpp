@@ -26,10 +26,10 @@ void shortlist(Inquiry& inquiry) {
     if (inquiry.node)
         std::erase_if(suspects, [&](const Suspect& one) { return !involves(one.miss, inquiry.node); });
     // A node that ends one path may well fail to start another, so a walk sees to this itself.
-    if (kind != QueryKind::Walk) {
+    if (!inquiry.node && kind != QueryKind::Walk) {
         std::erase_if(suspects, [&](const Suspect& one) {
             return inquiry.isMatched[one.miss.root.index] ||
-                   (!inquiry.node && kind == QueryKind::Find && liesMostlyIn(inquiry.isMatched, one.miss));
+                   (kind == QueryKind::Find && liesMostlyIn(inquiry.isMatched, one.miss));
         });
     }
     std::ranges::stable_sort(suspects, {}, [](const Suspect& one) {

@@ -120,8 +120,8 @@ void MatchView::paintWires(QPainter& painter) const {
             QPointF to = squeezed(knots[place]);
             if (wire.hasArrow && place + 1 == knots.size()) {
                 const QPointF tip = std::exchange(to, to - QPointF(0, arrowSize));
-                arrows.addPolygon(
-                    {{tip, to - QPointF(arrowSize * 0.7, 0), to + QPointF(arrowSize * 0.7, 0), tip}});
+                const QPointF wing(arrowSize * 0.7, 0);
+                arrows.addPolygon(QPolygonF(QList<QPointF>{tip, to - wing, to + wing, tip}));
             }
             const QPointF bend(0, (to.y() - from.y()) * 0.8);
             lines.moveTo(from);
