@@ -517,6 +517,17 @@ private:
     std::map<const InnerAnswer*, Datum> answerLists_;
 };
 
+bool isConstantNode(const Node* node) {
+    return node != nullptr && node->op->isConstant;
+}
+
+/// Without constants, a guard's value has no Constant as its producer.
+Subjects seenIn(const Reading& reading, Subjects subjects) {
+    if (reading.withoutConstants && subjects.v && isConstantNode(subjects.x))
+        subjects.x = nullptr;
+    return subjects;
+}
+
 } // namespace
 
 struct Predicate::Program {
@@ -541,14 +552,9 @@ Predicate::Predicate(const Model& model, const Expr& expr, std::span<const std::
 
 bool Predicate::operator()(const Subjects& subjects) const {
     const Reading& reading = program_->reading;
-    Subjects seen = subjects;
-    if (reading.withoutConstants) {
-        const auto isConstant = [](const Node* node) { return node != nullptr && node->op->isConstant; };
-        if (subjects.v && isConstant(subjects.x))
-            seen.x = nullptr;
-        else if (isConstant(subjects.x) || isConstant(subjects.y))
-            return false;
-    }
+    const Subjects seen = seenIn(reading, subjects);
+    if (reading.withoutConstants && (isConstantNode(seen.x) || isConstantNode(seen.y)))
+        return false;
     Scratch scratch;
     const Truth truth = Evaluation(*program_->model, reading, seen, scratch).test(program_->root);
     if (const std::string* gap = scratch.gapBehind(truth); gap != nullptr && reading.gaps)
@@ -557,7 +563,8 @@ bool Predicate::operator()(const Subjects& subjects) const {
 }
 
 Datum Predicate::evaluate(const Subjects& subjects, Scratch& scratch) const {
-    return Evaluation(*program_->model, program_->reading, subjects, scratch).evaluate(program_->root);
+    return Evaluation(*program_->model, program_->reading, seenIn(program_->reading, subjects), scratch)
+        .evaluate(program_->root);
 }
 
 Result<void> prepareFields(const Query& query, const Analyses& analyses, const Control& control) {

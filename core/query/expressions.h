@@ -28,6 +28,8 @@ void settleHeight(Expr& expr);
 
 bool isNone(const Expr& expr);
 bool isString(const Expr& expr);
+/// Those of `A | B`, `type == 'A'` or `type in {…}`; nothing for another condition.
+std::optional<std::vector<TypeName>> listedTypes(const Expr& condition, Arity arity);
 
 /// Where a condition is wanted, a string or a list of them tests the type of `node`, and a query's nodes test
 /// whether it is among them. In Python each would simply be true. `hidesType` says that a `let` is called

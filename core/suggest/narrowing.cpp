@@ -119,8 +119,8 @@ private:
         }
         addTypeBans(slot, banned, others);
         if (!kept.empty() && !hasTypes)
-            addCondition(slot, anyOfTypes(typesIn(kept), slots_[slot].arity), static_cast<int>(kept.size()), others,
-                         isAmong(kept));
+            addCondition(slot, anyOfTypes(typesIn(kept), slots_[slot].arity), static_cast<int>(kept.size()),
+                         others, isAmong(kept));
     }
 
     using Test = std::function<bool(const Expr& value)>;

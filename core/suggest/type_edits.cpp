@@ -8,27 +8,6 @@
 namespace opscope {
 namespace {
 
-/// Nothing unless the condition lists types.
-std::optional<std::vector<TypeName>> listedTypes(const Expr& condition, Arity arity) {
-    if (condition.kind == Expr::Kind::Types && condition.operands.empty())
-        return condition.types;
-    if (condition.kind != Expr::Kind::Compare || condition.operands[0].field != "type" ||
-        condition.operands[0].operands[0].kind != Expr::Kind::Subject ||
-        condition.operands[0].operands[0].subject != bareSubject(arity))
-        return std::nullopt;
-    const Expr& right = condition.operands[1];
-    const bool isOne = condition.operations == std::vector{Operation::Equal};
-    const bool isSeveral = condition.operations == std::vector{Operation::In} &&
-                           (right.kind == Expr::Kind::Set || right.kind == Expr::Kind::List);
-    const std::span<const Expr> strings = isSeveral ? std::span(right.operands) : std::span(&right, 1);
-    if ((!isOne && !isSeveral) || !std::ranges::all_of(strings, isString))
-        return std::nullopt;
-    std::vector<TypeName> names;
-    for (const Expr& string : strings)
-        names.push_back({{}, std::get<std::string>(string.literal), {}});
-    return names;
-}
-
 /// In the spelling of `like`, which lists types.
 Expr listing(std::vector<TypeName> names, const Expr& like, Arity arity) {
     if (names.empty())

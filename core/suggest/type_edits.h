@@ -10,7 +10,6 @@ using TypeList = std::vector<std::string>;
 /// `A | B`, about the node that a bare type speaks of.
 Expr anyOfTypes(const TypeList& types, Arity arity);
 
-/// Whether it is `A | B`, `type == 'A'` or `type in {…}`.
 bool listsTypes(const Expr& condition, Arity arity);
 
 /// Accepts nodes of these types too.

@@ -20,10 +20,14 @@ class QueryCommandTest : public QObject {
 
 private slots:
     void readsAndWritesPython() {
-        writeFile(scratchFile("call.py"), "kinds = {'Conv'}\nfound = e.opset_matching(kinds, None, 'Relu', 'down')\n");
+        writeFile(scratchFile("call.py"),
+                  "kinds = {'Conv'}\nfound = e.opset_matching(kinds, None, 'Relu', 'down')\n");
         QCOMPARE(query({"-f", "call.py"}).output.simplified(),
                  "from type in {'Conv'} through none to type == 'Relu' without constants");
-        QVERIFY(query({"-q", "from Conv", "--ppq", "--json"}).json()["python"].toString().contains("opset_matching("));
+        QVERIFY(query({"-q", "from Conv", "--ppq", "--json"})
+                    .json()["python"]
+                    .toString()
+                    .contains("opset_matching("));
         const Outcome refused = query({"-q", "from Conv via Relu", "--ppq"});
         QVERIFY(refused.status == 2 && refused.errors.contains("'via'"));
     }
@@ -40,7 +44,9 @@ private slots:
 
     void proposesChanges() {
         const QJsonObject first =
-            query({"-q", "find {Relu, Add}", "--wanted", "5", "--unwanted", "8", "--json"}).json()["proposals"][0].toObject();
+            query({"-q", "find {Relu, Add}", "--wanted", "5", "--unwanted", "8", "--json"})
+                .json()["proposals"][0]
+                .toObject();
         QCOMPARE(first["query"], "find Relu");
         QCOMPARE(first["dropped_count"], 6);
         const Outcome torn = query({"-q", "find Relu", "--wanted", "5", "--unwanted", "5"});

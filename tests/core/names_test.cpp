@@ -19,7 +19,9 @@ class NamesTest : public QObject {
     /// Also after printing and after a pass through the form.
     QString found(const std::string& text) const {
         const Query query = mustParse(text);
-        const auto nodesOf = [&](const Query& asked) { return idsOf(*model_, must(Answer::run(*model_, asked)).nodes()); };
+        const auto nodesOf = [&](const Query& asked) {
+            return idsOf(*model_, must(Answer::run(*model_, asked)).nodes());
+        };
         const QString nodes = nodesOf(query);
         const std::string printed = printQuery(query);
         if (nodesOf(mustParse(printed)) != nodes || printQuery(mustParse(printed)) != printed)
@@ -34,14 +36,14 @@ class NamesTest : public QObject {
 private slots:
     void initTestCase() {
         model_ = modelOfText("g (float[1,2,4,4] image) => (float[1,32] out) <float[2,2,1,1] w = {1,2,3,4}> {"
-                             " c = Conv(image, w)"              // 0
+                             " c = Conv(image, w)"                // 0
                              " two = Constant<value=float {2}>()" // 1
-                             " m = Mul(c, two)"                 // 2
-                             " r = Relu(m)"                     // 3
-                             " s = Shape(r)"                    // 4
-                             " t = Reshape(r, s)"               // 5
-                             " k = Clip(t, , two)"              // 6
-                             " out = Flatten(k) }");            // 7
+                             " m = Mul(c, two)"                   // 2
+                             " r = Relu(m)"                       // 3
+                             " s = Shape(r)"                      // 4
+                             " t = Reshape(r, s)"                 // 5
+                             " k = Clip(t, , two)"                // 6
+                             " out = Flatten(k) }");              // 7
     }
 
     void answers_data() {
@@ -53,17 +55,23 @@ private slots:
             {"let read = fan_out > 1 from any through none to read", "2 3"},
             {"let rank = lambda v: v.rank from rank(outputs[0]) == 2 through none", "7"},
             {"let body = (from Conv to Reshape) from x in body and Relu through none", "3"},
-            {"let body = (from Conv to Relu) let rest = (from x not in body through none) from rest and is_passive "
-             "through none", "5 7"},
-            {"let a = (let kind = 'Conv' from kind through none) let kind = 'Relu' from a or kind through none", "0 3"},
+            {"let body = (from Conv to Relu) let rest = (from x not in body through none) from rest and "
+             "is_passive "
+             "through none",
+             "5 7"},
+            {"let a = (let kind = 'Conv' from kind through none) let kind = 'Relu' from a or kind through "
+             "none",
+             "0 3"},
             {"let pair = (find Relu(Mul)) from len(pair) == 2 and pair through none", "2 3"},
             {"let heavy = {'Conv', 'Mul'} find Relu(heavy(...))", "2 3"},
             // A name hides a field and a type, which are then written in full.
             {"let type = 'Relu' from x.type == type through none", "3"},
             {"let Conv = Relu from Conv or `Conv` through none", "0 3"},
             // An argument is not taken for the variable of the same name.
-            {"let reads = lambda node: any(v.source_op == node for v in node.outputs[0].dest_ops[0].inputs[1:]) "
-             "from any(reads(v) for v in outputs[0].dest_ops) through none", "3"},
+            {"let reads = lambda node: any(v.source_op == node for v in "
+             "node.outputs[0].dest_ops[0].inputs[1:]) "
+             "from any(reads(v) for v in outputs[0].dest_ops) through none",
+             "3"},
             {"from lambda op: any(x.is_parameter for x in op.inputs) through none", "0"},
             {"from (fan_out == 2 if Relu else Conv) through none", "0 3"},
             {"from all(v.is_constant for v in inputs[1:]) and num_of_input == 2 through none", "0 2"},
@@ -80,7 +88,8 @@ private slots:
             {"from is_shape_arithmetic through none", "4"},
             {"from Relu through carries_data", "3 5 6 7"},
             {"from Reshape through carries_data up", "0 1 2 3 5"},
-            {"from Conv[attr.group == 1] | {Mul, Relu}[fan_out > 1] through op[v.rank == 4] to Clip", "0 2 3 5 6"},
+            {"from Conv[attr.group == 1] | {Mul, Relu}[fan_out > 1] through op[v.rank == 4] to Clip",
+             "0 2 3 5 6"},
             {"graph a: Mul, b: Relu[fan_out == 2] edges a -> b", "2 3"},
             {"from num_of_parameter > 0 through none without constants", "0 2 6"},
             {"from Mul up without constants", "0 2"},
@@ -138,7 +147,8 @@ private slots:
 
     void aMisspeltAttributeGetsAWarning() {
         const ModelPtr resnet = mustLoad(modelPath("resnet_small"));
-        const auto warnings = unknownTypeWarnings(*resnet, mustParse("let k = attr.kernel from k == 3 or k == 1"));
+        const auto warnings =
+            unknownTypeWarnings(*resnet, mustParse("let k = attr.kernel from k == 3 or k == 1"));
         QCOMPARE(warnings.size(), 1U);
         QVERIFY(mentions(warnings.front().message, "'kernel_shape'"));
         QVERIFY(unknownTypeWarnings(*resnet, mustParse("from attr.perm == [0]")).empty());
@@ -156,14 +166,17 @@ private slots:
 
     void aGeneratorPastItsLimitSaysSo() {
         const Answer answer = must(Answer::run(
-            *model_, mustParse("from Conv and not any(a + b < fan_in for a in range(9999) for b in range(9999))")));
+            *model_,
+            mustParse("from Conv and not any(a + b < fan_in for a in range(9999) for b in range(9999))")));
         QCOMPARE(answer.count(), 0U);
         QVERIFY(mentions(answer.whyIncomplete(), "generator"));
     }
 
     void completionKnowsTheNames() {
         const Vocabulary vocabulary = vocabularyOf(*model_);
-        const auto firstFor = [&](std::string_view text) { return complete(text, text.size(), vocabulary).suggestions.at(0).text; };
+        const auto firstFor = [&](std::string_view text) {
+            return complete(text, text.size(), vocabulary).suggestions.at(0).text;
+        };
         QCOMPARE(firstFor("let heavy = {'Conv'} from type in hea"), "heavy");
         QCOMPARE(firstFor("let body = (find Relu) from body thr"), "through");
         QCOMPARE(firstFor("from any(v.is_par"), "is_parameter");

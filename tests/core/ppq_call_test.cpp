@@ -15,7 +15,9 @@ using namespace opscope::testing;
 namespace {
 
 QString printed(const QString& python) {
-    return QString::fromStdString(printQuery(mustParse(python.toStdString()))).simplified().remove(" without constants");
+    return QString::fromStdString(printQuery(mustParse(python.toStdString())))
+        .simplified()
+        .remove(" without constants");
 }
 
 } // namespace
@@ -28,7 +30,8 @@ private slots:
         QTest::addColumn<QString>("query");
         const std::vector<std::pair<const char*, const char*>> cases{
             {"e.opset_matching(lambda op: op.is_boundary, lambda a, b: True, None)", "from is_boundary up"},
-            {"return SearchableGraph(self.g).path_matching(direction='down', ep_expr=lambda x: x.type == 'Add',\n"
+            {"return SearchableGraph(self.g).path_matching(direction='down', ep_expr=lambda x: x.type == "
+             "'Add',\n"
              "  rp_expr=lambda x, y: False, sp_expr='Conv',)",
              "from type == 'Conv' through none to type == 'Add'"},
             {"self.kinds: set = {'A'}\nkinds = self.kinds | {'B'}; way = 'down'\n"
@@ -38,15 +41,19 @@ private slots:
              "    if kind == late: return False\n    elif kind == 'B':\n        return a.is_boundary\n"
              "    else:\n        return True\nlate = 'A'\ne.opset_matching(lambda x: True, ok, None, 'down')",
              "from any through y.type != 'A' and (y.type != 'B' or x.is_boundary)"},
-            {"def weighs(self, var):\n    if var.is_parameter:\n        if var.rank > 1:\n            return True\n"
+            {"def weighs(self, var):\n    if var.is_parameter:\n        if var.rank > 1:\n            return "
+             "True\n"
              "e.opset_matching(lambda x: any(self.weighs(v) for v in x.inputs), lambda x, y: False, None)",
-             "from any((True if v.rank > 1 else None) if v.is_parameter else None for v in inputs) through none up"},
+             "from any((True if v.rank > 1 else None) if v.is_parameter else None for v in inputs) through "
+             "none up"},
             // In Python a string is true.
-            {"e.opset_matching(lambda x: x.type == 'A' or 'B', lambda x, y: True, None)", "from type == 'A' or any up"},
+            {"e.opset_matching(lambda x: x.type == 'A' or 'B', lambda x, y: True, None)",
+             "from type == 'A' or any up"},
             {"unused = e.opset_matching('A', None, None)\nbody = e.opset_matching('B', None, None)\n"
              "e.opset_matching(lambda x: x in body, lambda x, y: True, None)",
              "let body = (from type == 'B' through none up) from x in body up"},
-            {"def optimize(self, graph):\n    e = SearchableGraph(graph)\n    kinds = [lambda x: True, 'Relu']\n"
+            {"def optimize(self, graph):\n    e = SearchableGraph(graph)\n    kinds = [lambda x: True, "
+             "'Relu']\n"
              "    for a, b in e.pattern_matching(kinds, [(0, 1)]):\n        fuse(a, b)",
              "graph a: any, b: type == 'Relu' edges a -> b exclusive"},
             {"e.pattern_matching(patterns=['A'], edges=[], exclusive=False)", "graph a: type == 'A'"},
@@ -62,11 +69,15 @@ private slots:
         QVERIFY(mustParse(python.toStdString()).isWithoutConstants());
         // As it is copied from a method, and as Windows and web pages give it.
         QCOMPARE(printed("\t" + QString(python).replace("\n", "\n\t")), query);
-        QCOMPARE(printed("\ufeff" + QString(python).replace("\n", "\r\n").replace("    ", "\u00a0\u00a0") + "\r\n"), query);
+        QCOMPARE(printed("\ufeff" + QString(python).replace("\n", "\r\n").replace("    ", "\u00a0\u00a0") +
+                         "\r\n"),
+                 query);
     }
 
     void itSaysWhatWasAssumed() {
-        const auto assumedFor = [](std::string_view python) { return parsePpqCall(python).value_or(failure({})).value().assumed; };
+        const auto assumedFor = [](std::string_view python) {
+            return parsePpqCall(python).value_or(failure({})).value().assumed;
+        };
         QVERIFY(mentions(assumedFor("e.opset_matching('A', None, None)"), "goes up"));
         QVERIFY(!mentions(assumedFor("e.opset_matching('A', None, None, 'up')"), "goes up"));
         QVERIFY(mentions(assumedFor("e.pattern_matching(['A'], [])"), "exclusive"));
@@ -89,11 +100,13 @@ private slots:
             {"e.pattern_matching(['A'], [[0, 1]])", "1", "0 to 0"},
             {"kinds = {'A'}\nkinds.add('B')\ne.opset_matching(kinds, None)", "kinds", "only assignments"},
             {"x = os.system('ls')\ne.opset_matching('A', None)", "os", "not defined"},
-            {"def f(x):\n    for v in x.inputs:\n        return True\ne.opset_matching(f, None)", "for", "only 'if'"},
+            {"def f(x):\n    for v in x.inputs:\n        return True\ne.opset_matching(f, None)", "for",
+             "only 'if'"},
             {"def f(x):\n    return f(x)\ne.opset_matching(f, None)", "", "nested"},
             {"e.opset_matching('A', None).filter(f)", ".", "end of the statement"},
             {"found = e.opset_matching('A', None)\nkinds = 1", "kinds", "follow"},
-            {"p = e.path_matching('A', None)\ne.opset_matching(lambda x: x in p, None)", "path_matching", "later call"},
+            {"p = e.path_matching('A', None)\ne.opset_matching(lambda x: x in p, None)", "path_matching",
+             "later call"},
         };
         for (const auto& [python, place, advice] : cases)
             QTest::newRow(python) << place << advice;
@@ -118,23 +131,32 @@ private slots:
                 kinds += QString(row.negated ? "!" : "") + "TFANE"[static_cast<int>(row.kind)];
             return kinds;
         };
-        QCOMPARE(kindsOf("sp_expr = lambda op: op.type in ['Conv', 'Gemm'] and op.num_of_parameter > 0,", Arity::Node), "TF");
-        QCOMPARE(kindsOf("lambda _, to: to.num_of_output == 1 if to.type != 'Add' else False", Arity::Step), "!TF");
-        QCOMPARE(kindsOf("def f(a, b):\n  if b.type in {'A', 'B'}: return False\n  return a.is_boundary", Arity::Step), "!TF");
+        QCOMPARE(kindsOf("sp_expr = lambda op: op.type in ['Conv', 'Gemm'] and op.num_of_parameter > 0,",
+                         Arity::Node),
+                 "TF");
+        QCOMPARE(kindsOf("lambda _, to: to.num_of_output == 1 if to.type != 'Add' else False", Arity::Step),
+                 "!TF");
+        QCOMPARE(kindsOf("def f(a, b):\n  if b.type in {'A', 'B'}: return False\n  return a.is_boundary",
+                         Arity::Step),
+                 "!TF");
     }
 
     void aCopiedCallPastesBack() {
         const ModelPtr model = mustLoad(modelPath("resnet_small"));
         for (const std::string text :
-             {"from conv[attr.group == 1 and attr.kernel_shape[0] > 1] through not is_activation to fan_out > 1",
+             {"from conv[attr.group == 1 and attr.kernel_shape[0] > 1] through not is_activation to fan_out "
+              "> 1",
               "let body = (from MaxPool to Add) from body through inputs[0].source_op == x up",
-              "graph a: fan_in == 2, b: any(v.is_parameter for v in inputs) or Relu edges a -> b exclusive"}) {
+              "graph a: fan_in == 2, b: any(v.is_parameter for v in inputs) or Relu edges a -> b "
+              "exclusive"}) {
             const Query query = mustParse(text + " without constants");
             const std::vector<NodeId> nodes = Answer::run(*model, query).value().nodes();
             QVERIFY(!nodes.empty());
-            QVERIFY(Answer::run(*model, mustParse(ppqCallOf(query, *model).value())).value().nodes() == nodes);
+            QVERIFY(Answer::run(*model, mustParse(ppqCallOf(query, *model).value())).value().nodes() ==
+                    nodes);
         }
-        for (const auto& [text, lack] : {std::pair("from Conv greedy", "greedy"), {"from scope == ''", "scope"}, {"find Conv", "walks"}})
+        for (const auto& [text, lack] :
+             {std::pair("from Conv greedy", "greedy"), {"from scope == ''", "scope"}, {"find Conv", "walks"}})
             QVERIFY(mentions(ppqCallOf(mustParse(text), *model).error().message, lack));
     }
 };

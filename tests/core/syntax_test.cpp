@@ -2,6 +2,7 @@
 #include "core/base/text.h"
 #include "core/compose/completion.h"
 #include "core/compose/draft.h"
+#include "core/query/expressions.h"
 #include "core/query/parser.h"
 #include "core/query/printer.h"
 #include "core/query/query_file.h"
@@ -50,7 +51,8 @@ std::string randomOperand(int depth) {
     const std::string right = randomOperand(depth - 1);
     return pick({left + pick({" + ", " - ", " * ", " // ", " % ", " ** "}) + right, "-" + left,
                  "(" + left + ")", "[" + left + ", " + right + "]", "{" + left + "}",
-                 "(" + left + " or " + right + ")"});
+                 "(" + left + " or " + right + ")", "(" + left + " if Conv else " + right + ")",
+                 "sum(" + left + " for item in inputs if " + right + ")"});
 }
 
 std::string randomPredicate(int depth) {
@@ -73,8 +75,12 @@ std::string randomQuery() {
            pick({"", " greedy # a remark\n"}) + pick({"", " via " + randomPredicate(1)});
 }
 
-/// Parentheses around `and` within `and` mean nothing, and rows do not keep them.
+/// Rows keep neither the parentheses around `and` within `and`, nor the spelling of `not in`.
 void flatten(Expr& expr) {
+    if (expr.kind == Expr::Kind::Not && expr.operands[0].kind == Expr::Kind::Compare)
+        expr = negationOf(expr.operands[0]);
+    if (expr.operations == std::vector{Operation::NotIn} && expr.operands[1].kind == Expr::Kind::List)
+        expr.operands[1].kind = Expr::Kind::Set;
     std::vector<Expr> operands;
     for (Expr& operand : expr.operands) {
         flatten(operand);
@@ -169,8 +175,8 @@ private slots:
         row("from Conv | is_boundary", "is_boundary", "'or'");
         row("from name =~ '(a'", "'(a'", "regular expression");
         row("from isinstance(x, Quantable)", "isinstance", "no function");
-        row("from [i for i in inputs]", "for", "comprehensions");
-        row("from Conv through lambda x: x.type", "lambda x", "two parameters");
+        row("from Conv for i in inputs", "for", "in brackets");
+        row("from Conv through lambda x: x.type", "lambda x:", "two parameters");
         row("from Conv to Add to Mul", "to", "already");
         row("from Conv length <= 2.5", "2.5", "whole number");
     }

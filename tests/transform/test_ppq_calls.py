@@ -91,11 +91,16 @@ def compare(model, python, query):
         ("bert", "from Div through any(o.type == 'Add' for v in outputs for o in v.dest_ops)"),
         ("bert", "from not all(v.source_op.is_elementwise for v in inputs) through none"),
         ("bert", "from (attr.perm[-1] == 1 if Transpose else 4 / num_of_parameter == 4) through none"),
-        ("bert", "from sum(v.source_op.fan_out for v in inputs) > 4 or attr.get('axis', 7) == -1 through none"),
+        (
+            "bert",
+            "from sum(v.source_op.fan_out for v in inputs) > 4 or attr.get('axis', 7) == -1 through none",
+        ),
     ],
 )
 def test_a_copied_call_runs_and_finds_the_same(model, query):
-    compare(model, opscope("query", model_file(model), "-q", query, "--ppq").stdout, query + " without constants")
+    compare(
+        model, opscope("query", model_file(model), "-q", query, "--ppq").stdout, query + " without constants"
+    )
 
 
 BRANCHES = """

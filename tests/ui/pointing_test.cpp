@@ -27,7 +27,8 @@ QStringList textsOf(WindowDriver& driver, const QString& name, const QString& wi
 }
 
 QPoint pointAtNode(WindowDriver& driver, std::uint32_t node) {
-    driver.document().navigator.centreOn(driver.scene().cardRect(driver.scene().boxOf(NodeId(node))).center());
+    driver.document().navigator.centreOn(
+        driver.scene().cardRect(driver.scene().boxOf(NodeId(node))).center());
     return driver.pointAt(NodeId(node));
 }
 
@@ -64,7 +65,8 @@ private slots:
         QVERIFY(driver.all("pasteNote").isEmpty());
         driver.trigger("undo");
         driver.press(QKeySequence("Ctrl+Alt+C"));
-        QVERIFY(QGuiApplication::clipboard()->text().contains("edges=[[0, 1], [1, 2], [2, 3], [3, 4], [0, 4]]"));
+        QVERIFY(
+            QGuiApplication::clipboard()->text().contains("edges=[[0, 1], [1, 2], [2, 3], [3, 4], [0, 4]]"));
         driver.trigger("undo");
         QCOMPARE(driver.queryText(), "from Softmax");
     }
@@ -113,7 +115,8 @@ private slots:
         driver.click(driver.find("typeInput", driver.find("relayCard")));
         driver.type("elementw");
         driver.press(Qt::Key_Return);
-        QCOMPARE(driver.queryText().simplified(), "from Conv through BatchNormalization or is_elementwise to Relu");
+        QCOMPARE(driver.queryText().simplified(),
+                 "from Conv through BatchNormalization or is_elementwise to Relu");
     }
 
     void pathsBetweenTwoNodesAreWidened() {
@@ -124,7 +127,8 @@ private slots:
         clickNode(driver, 3, Qt::ControlModifier);
         driver.chooseFromContextMenu(driver.pointAt(NodeId(3)), "Paths Between These");
         QCOMPARE(driver.document().match.answer()->count(), 3U);
-        QCOMPARE(textsOf(driver, "choiceEffect", "betweenStrip").mid(0, 2), (QStringList{"1 path, 3 nodes", "7 paths, 21 nodes"}));
+        QCOMPARE(textsOf(driver, "choiceEffect", "betweenStrip").mid(0, 2),
+                 (QStringList{"1 path, 3 nodes", "7 paths, 21 nodes"}));
         driver.click(driver.all("useChoice").at(1));
         QCOMPARE(driver.queryText(), "from Conv through BatchNormalization to Relu");
         QCOMPARE(textsOf(driver, "useChoice", "betweenStrip").at(1), "In use");
@@ -182,8 +186,9 @@ private slots:
         driver.trigger("new-query");
         driver.find("queryEditor")->setFocus();
         driver.type("from x in tail and Conv through none");
-        QCOMPARE(driver.queryText(),
-                 "let tail = (from Conv through BatchNormalization to Add)\nfrom x in tail and Conv through none");
+        QCOMPARE(
+            driver.queryText(),
+            "let tail = (from Conv through BatchNormalization to Add)\nfrom x in tail and Conv through none");
         QCOMPARE(driver.document().match.answer()->count(), 8U);
 
         driver.trigger("new-query");
@@ -195,8 +200,10 @@ private slots:
     void anErrorIsNotCalledUnfinished() {
         WindowDriver driver;
         driver.open(modelFile("resnet_small"), "from Conv");
-        for (const auto& [text, isUnfinished] :
-             {std::pair("from Conv to", true), {"from name == 'a", true}, {"from greedy Conv", false}, {"from fan_in = 1", false}}) {
+        for (const auto& [text, isUnfinished] : {std::pair("from Conv to", true),
+                                                 {"from name == 'a", true},
+                                                 {"from greedy Conv", false},
+                                                 {"from fan_in = 1", false}}) {
             driver.document().query.edit(text);
             driver.settle();
             QCOMPARE(driver.label("resultNote").contains("unfinished"), isUnfinished);
