@@ -23,11 +23,12 @@ public:
           rules_(rulesOf(model_, query.walk(), {.analyses = analyses})) {}
 
     Result<std::vector<RelaySuggestion>> suggestions(std::size_t most) {
-        const Result<BigCount> before = countWith({});
+        const Result<Walk> walk = Walk::run(model_, rules_, control_);
+        const Result<BigCount> before = walk ? countOf(*walk) : errorOf(walk);
         if (!before)
             return errorOf(before);
         std::vector<RelaySuggestion> found;
-        for (const TypeList& types : candidates()) {
+        for (const TypeList& types : candidates(*walk)) {
             const auto isPartOfIt = [&](const RelaySuggestion& fewer) {
                 return std::ranges::all_of(
                     fewer.types, [&](const auto& type) { return std::ranges::count(types, type) > 0; });
@@ -56,7 +57,7 @@ private:
 
     /// The sets of types that stand between a start and an end, those with the fewest types first. Each node
     /// is reached with a few such sets at most.
-    std::vector<TypeList> candidates() const {
+    std::vector<TypeList> candidates(const Walk& walk) const {
         constexpr std::uint8_t mostVisits = 4;
         const Adjacency<NodeId>& next =
             rules_.direction == Direction::Down ? model_.consumers : model_.producers;
@@ -70,6 +71,11 @@ private:
         while (!waiting.empty() && !control_.stopped()) {
             const auto [from, types] = waiting.front();
             waiting.pop_front();
+            // From here on, the walk has paths already.
+            if (!types.empty() && (walk.roles(from).relay || walk.roles(from).start)) {
+                ++uses[types];
+                continue;
+            }
             std::vector<TypeList>& earlier = reachedWith[from.index];
             if (earlier.size() == mostVisits || std::ranges::any_of(earlier, [&](const TypeList& fewer) {
                     return std::ranges::includes(types, fewer);
@@ -110,11 +116,13 @@ private:
         wider.relay = [&](const Node& from, const Node& to) {
             return isAdded[to.op->index] || rules_.relay(from, to);
         };
-        return Walk::run(model_, wider, control_).and_then([&](const Walk& walk) -> Result<BigCount> {
-            if (!rules_.end)
-                return walk.opset().size();
-            return PathIndex::build(walk, control_).map([](const PathIndex& index) { return index.count(); });
-        });
+        return Walk::run(model_, wider, control_).and_then([&](const Walk& walk) { return countOf(walk); });
+    }
+
+    Result<BigCount> countOf(const Walk& walk) const {
+        if (!rules_.end)
+            return walk.opset().size();
+        return PathIndex::build(walk, control_).map([](const PathIndex& index) { return index.count(); });
     }
 
     std::string textWith(const TypeList& types) const {

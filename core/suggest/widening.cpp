@@ -1,4 +1,5 @@
 #include "core/explain/explain.h"
+#include "core/explain/miss_wording.h"
 #include "core/query/expressions.h"
 #include "core/query/parser.h"
 #include "core/query/printer.h"
@@ -134,6 +135,7 @@ public:
         } else {
             addLoosenedSlots(bases.back());
             addFixOfNearMiss();
+            addAsPiece();
         }
         std::ranges::stable_sort(
             made_, {}, [](const Candidate& one) { return std::pair(one.changes.size(), one.cost); });
@@ -238,6 +240,31 @@ private:
         constexpr std::size_t mostUntyped = 4;
         if (!anyFinds && slots.size() <= mostUntyped)
             tryLooser(shapeAlone);
+    }
+
+    /// A node that feeds a match can become a piece of the pattern, where that takes any value.
+    void addAsPiece() {
+        const Node& node = model_[missing_.nodes.front()];
+        const std::vector<NodeId>& matched = trial_.answer().nodes();
+        if (trial_.answer().matches() == nullptr ||
+            std::ranges::none_of(model_.consumers[node.id.index],
+                                 [&](NodeId reader) { return std::ranges::binary_search(matched, reader); }))
+            return;
+        Query whole = base_.query;
+        const std::vector<Pattern*> pieces = piecesOf(whole);
+        for (Pattern* piece : pieces) {
+            for (std::size_t slot = 0; slot < piece->operands.size(); ++slot) {
+                Pattern& input = piece->operands[slot];
+                if (input.kind != Pattern::Kind::Any)
+                    continue;
+                const Pattern before = input;
+                input.kind = Pattern::Kind::Operator;
+                input.types = {{{}, node.type(), {}}};
+                made_.emplace_back(base_.changed(fmt::format("The {}: input {} is {}", printTypes(piece->types), slot,
+                                                             withArticle(node.type())), 2)).query = whole;
+                input = before;
+            }
+        }
     }
 
     /// This one can change a pattern's shape, as by allowing a Cast.

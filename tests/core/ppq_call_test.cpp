@@ -127,7 +127,8 @@ private slots:
     void pastedLambdasBecomeRows() {
         const auto kindsOf = [](std::string_view python, Arity arity) {
             QString kinds;
-            for (const Condition& row : rowsOfPasted(python, arity, {}).value())
+            const Conditions rows = rowsOfPasted(python, arity, {}).value();
+            for (const Condition& row : rows)
                 kinds += QString(row.negated ? "!" : "") + "TFANE"[static_cast<int>(row.kind)];
             return kinds;
         };
@@ -146,7 +147,7 @@ private slots:
         for (const std::string text :
              {"from conv[attr.group == 1 and attr.kernel_shape[0] > 1] through not is_activation to fan_out "
               "> 1",
-              "let body = (from MaxPool to Add) from body through inputs[0].source_op == x up",
+              "let body = (from Add to Conv) from body through inputs[0].source_op == x up",
               "graph a: fan_in == 2, b: any(v.is_parameter for v in inputs) or Relu edges a -> b "
               "exclusive"}) {
             const Query query = mustParse(text + " without constants");

@@ -69,8 +69,7 @@ private slots:
         QTest::addColumn<QString>("model");
         QTest::addColumn<QString>("start");
         const std::vector<std::array<const char*, 3>> cases{
-            {"from Conv through BatchNormalization | Add to Relu", "resnet50",
-             "from Conv through BatchNormalization to Relu"},
+            {"from Add through Relu to Conv", "resnet50", "from Add through none to Relu"},
             {"from Conv and attr.kernel_shape == [3, 3] through BatchNormalization to Relu", "resnet50",
              "from Conv to Relu"},
             {"from Conv | Add through none", "resnet50", "from Conv | Relu through none"},
@@ -78,7 +77,7 @@ private slots:
             {"from MatMul and fan_in == 2 through none", "bert", "from is_computing_op through none"},
             {"find Conv[attr.kernel_shape == [1, 1]]", "resnet50", "find Conv"},
             {"find {Relu, Add}(BatchNormalization, ...)", "resnet50", "find Relu(BatchNormalization, ...)"},
-            {"find Add(MatMul, const[v.rank == 1])", "bert", "find Add(MatMul, _)"},
+            {"find Mul(_, const)", "bert", "find Mul"},
             {"find Div(_, Sqrt)", "bert", "find Div(_, _)"},
             {"graph a: Relu, b: Conv and attr.kernel_shape == [3, 3] edges a -> b", "resnet50",
              "graph a: Relu, b: Conv edges a -> b"},

@@ -90,6 +90,7 @@ void flatten(Expr& expr) {
             operands.push_back(operand);
     }
     expr.operands = operands;
+    expr.height = 0;
 }
 
 Query flattened(Query query) {

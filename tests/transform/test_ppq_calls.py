@@ -83,7 +83,7 @@ def compare(model, python, query):
     ("model", "query"),
     [
         ("resnet50", "from conv[attr.group == 1 and attr.kernel_shape[0] > 1] to fan_out > 1"),
-        ("resnet50", "from attr.epsilon == 1e-5 and not attr.training_mode through is_activation"),
+        ("resnet50", "from attr.epsilon == 1e-5 and not attr.momentum < 0.9 through is_activation"),
         ("resnet50", "from not inputs[2].is_parameter or inputs[0].is_graph_input through none"),
         ("resnet50", "let body = (from MaxPool to Add) from body and not Add through fan_in == 1 up"),
         ("bert", "from name =~ 'layer\\.[0-3]/' and name.endswith(['Add', 'Div']) through is_passive"),
