@@ -15,7 +15,7 @@ opscope_feature(outline)
 opscope_feature(transform opscope::ui_files opscope::ui_query)
 opscope_feature(inspector opscope::measure)
 opscope_feature(learn opscope::ui_files opscope::ui_query)
-opscope_feature(results)
+opscope_feature(results opscope::ui_export)
 opscope_feature(recovery opscope::ui_transform)
 
 opscope_gather_features()

@@ -2,8 +2,9 @@
 #include "app/cli/query_options.h"
 #include "app/cli/subcommand.h"
 #include "core/base/text.h"
+#include "core/report/csv.h"
 #include "core/report/json_report.h"
-#include "core/report/name_list.h"
+#include "core/report/table_report.h"
 #include "core/report/text_report.h"
 
 #include <fmt/format.h>
@@ -16,6 +17,7 @@ constexpr const char* matchExamples = R"(Examples:
   opscope match *.onnx -q "from Conv and attr.group > 1 through none" --count
   opscope match model.onnx -q 'find Mul($a, Sigmoid($a))' --json
   opscope match model.onnx -p attention --count
+  opscope match model.onnx -q "from Conv to Add" --role start --column attr.strides,shape --csv
   opscope match model.onnx -f query.opq --json --paths 5
   opscope match model.onnx --sp "lambda x: x.fan_in > 1" --ep Conv --python
 
@@ -29,6 +31,10 @@ struct MatchArguments {
     QueryOptions query;
     Format format = Format::Text;
     std::optional<std::size_t> paths;
+    std::optional<std::string> role;
+    std::vector<std::string> columns;
+
+    bool choosesRows() const { return role || !columns.empty(); }
 };
 
 void addMatchOptions(CLI::App& command, MatchArguments& options) {
@@ -46,15 +52,30 @@ void addMatchOptions(CLI::App& command, MatchArguments& options) {
         for (CLI::Option* other : formats)
             option->excludes(other);
         formats.push_back(option);
+        return option;
     };
     addFormat("--json", Format::Json, "One JSON object on one line for each model");
-    addFormat("--names", Format::Names, "Node names, one on each line");
-    addFormat("--python", Format::Python, "Node names as a Python list");
+    CLI::Option* names = addFormat("--names", Format::Names, "Node names, one on each line");
+    CLI::Option* python = addFormat("--python", Format::Python, "Node names as a Python list");
     addFormat("--csv", Format::Csv, "A table of id, name and type");
-    addFormat("--count", Format::Count, "The number of matches, or of nodes for a walk or a search");
+    CLI::Option* count =
+        addFormat("--count", Format::Count, "The number of matches, or of nodes for a walk or a search");
     command.add_option("--paths", options.paths, "How many paths to list (default: 10, in JSON 100)")
         ->check(CLI::Range(0, std::numeric_limits<int>::max()).description(""))
         ->type_name("N")
+        ->group("Output");
+    command
+        .add_option("--role", options.role,
+                    "Only those in this role: start, relay, end, root, a graph's node or a label")
+        ->option_text("ROLE")
+        ->group("Output");
+    command
+        .add_option("--column", options.columns,
+                    "Add columns for fields, such as fan_out, attr.group or the first output's shape")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->excludes(names, python, count)
+        ->option_text("FIELD,...")
         ->group("Output");
 }
 
@@ -77,22 +98,30 @@ MatchOptions matchOptionsOf(const MatchArguments& options) {
     constexpr std::size_t pathsInJson = 100;
     constexpr std::size_t pathsInText = 10;
     switch (options.format) {
-    case Format::Text: return {.explainsEmpty = true, .paths = options.paths.value_or(pathsInText)};
+    case Format::Text:
+        return options.choosesRows()
+                   ? MatchOptions()
+                   : MatchOptions{.explainsEmpty = true, .paths = options.paths.value_or(pathsInText)};
     case Format::Json: return {.paths = options.paths.value_or(pathsInJson)};
     default: return {};
     }
 }
 
-std::string matchedAsJson(const Matched& matched, std::string_view query) {
-    return matched.pathIndex
-               ? answerJson(*matched.answer, query, matched.pathIndex->count(), matched.firstPaths)
-               : answerJson(*matched.answer, query);
+/// Nothing here can fail, since nothing cancels it.
+AlikeGroups alikeIn(const Matched& matched) {
+    if (!matched.pathIndex)
+        return gatherMatches(*matched.answer).value();
+    return matched.pathIndex->count() > mostListedPaths
+               ? AlikeGroups()
+               : gatherPaths(matched.answer->model(), listPaths(*matched.pathIndex).value()).value();
 }
 
 std::string matchedAsText(const Matched& matched) {
     const Answer& answer = *matched.answer;
     std::string text = matched.pathIndex ? walkText(answer, matched.pathIndex->count(), matched.firstPaths)
                                          : answerText(answer);
+    if (const std::string alike = alikeText(alikeIn(matched)); !alike.empty())
+        text += fmt::format("\nBy structure: {}\n", alike);
     if (answer.count() == 0 && answer.complete())
         text +=
             fmt::format("  {}\n", answer.walk() != nullptr ? matched.whyEmpty
@@ -100,43 +129,104 @@ std::string matchedAsText(const Matched& matched) {
     return text;
 }
 
-std::string outputOf(const Matched& matched, const GivenQuery& query, const MatchArguments& options) {
+std::string rowsAsText(const ResultTable& table) {
+    return fmt::format("{}: {}{}\n{}", printable(table.model().path.string()),
+                       counted(table.rowCount(), "row"), table.answer()->complete() ? "" : " (incomplete)",
+                       table.rowCount() > 0 ? '\n' + alignedText(table) : "");
+}
+
+ResultTable csvColumnsOf(const ResultTable& table) {
+    using Kind = ResultTable::Heading::Kind;
+    return table.only({Kind::Id, Kind::Name, Kind::Type, Kind::Field});
+}
+
+std::string outputOf(const Matched& matched, const ResultTable& table, const GivenQuery& query,
+                     const MatchArguments& options) {
     const Answer& answer = *matched.answer;
     const Model& model = answer.model();
     const bool several = options.models.size() > 1;
+    const auto whole = [](const ResultTable& rows, TableFormat format) {
+        return tableReport(rows, allRowsOf(rows), format).value();
+    };
     switch (options.format) {
-    case Format::Count: return labelled(model, fmt::format("{}\n", answer.count()), several);
-    case Format::Names: return labelled(model, nameList(model, answer.nodes(), NameFormat::Text), several);
+    case Format::Count:
+        return labelled(model, fmt::format("{}\n", options.role ? table.rowCount() : answer.count()),
+                        several);
+    case Format::Names: return labelled(model, whole(table, TableFormat::Names), several);
     case Format::Python: {
-        std::string list = nameList(model, answer.nodes(), NameFormat::Python);
+        std::string list = whole(table, TableFormat::Python);
         return several ? list.insert(list.size() - 1, "  # " + printable(model.path.string())) : list;
     }
     case Format::Csv:
-        return several ? csvRowsWithModel(model, answer.nodes())
-                       : nameList(model, answer.nodes(), NameFormat::Csv);
-    case Format::Json: return matchedAsJson(matched, trimmed(query.source)) + '\n';
-    default: return matchedAsText(matched);
+        return several ? csvRowsWithModel(csvColumnsOf(table)) : whole(csvColumnsOf(table), TableFormat::Csv);
+    case Format::Json:
+        return answerJson(answer, trimmed(query.source),
+                          {matched.pathIndex ? matched.pathIndex->count() : 0, matched.firstPaths,
+                           alikeIn(matched), options.choosesRows() ? &table : nullptr}) +
+               '\n';
+    default: return options.choosesRows() ? rowsAsText(table) : matchedAsText(matched);
     }
 }
 
-Report matchOne(const std::string& path, const GivenQuery& query, const MatchArguments& options) {
+Result<ResultTable> tableOf(const Matched& matched, const std::optional<std::string>& roleName,
+                            const std::vector<FieldColumn>& columns) {
+    ResultTable::Options chosen{.columns = columns};
+    if (roleName) {
+        const Result<MatchRole> role = roleNamed(*matched.answer, *roleName);
+        if (!role)
+            return errorOf(role);
+        chosen.role = *role;
+    }
+    return prepareColumns(columns, *matched.answer->analyses()).map([&] {
+        return ResultTable::ofOperators(matched.answer, chosen);
+    });
+}
+
+Report matchOne(const std::string& path, const GivenQuery& query, const std::vector<FieldColumn>& columns,
+                const MatchArguments& options) {
     Report report;
     const ModelPtr model = report.load(path, options.sizes);
-    if (!model)
+    const std::optional<Matched> matched =
+        model ? matchAndReport(model, query, report, matchOptionsOf(options)) : std::nullopt;
+    if (!matched)
         return report;
-    if (const std::optional<Matched> matched = matchAndReport(model, query, report, matchOptionsOf(options)))
-        report.output = outputOf(*matched, query, options);
+    const Result<ResultTable> table = tableOf(*matched, options.role, columns);
+    if (!table)
+        return report.fail(table.error().message);
+    if (options.role && table->rowCount() == 0)
+        report.status = ExitStatus::NothingFound;
+    report.output = outputOf(*matched, *table, query, options);
     return report;
+}
+
+/// Without those that are there anyway, and each once.
+Result<std::vector<FieldColumn>> columnsNamed(const std::vector<std::string>& names) {
+    std::vector<FieldColumn> columns;
+    for (const std::string& name : names) {
+        const Result<FieldColumn> column = columnNamed(trimmed(name));
+        if (!column)
+            return errorOf(column);
+        if (!ResultTable::operatorsAlwaysShow(*column) && std::ranges::count(columns, *column) == 0)
+            columns.push_back(*column);
+    }
+    return columns;
 }
 
 ExitStatus runMatch(const MatchArguments& options) {
     const Result<GivenQuery> query = resolveQuery(options.query);
     if (!query)
         return Report().fail(query.error().message).print();
-    if (options.format == Format::Csv && options.models.size() > 1)
-        Report{.output = csvHeaderWithModel()}.print();
+    const Result<std::vector<FieldColumn>> columns = columnsNamed(options.columns);
+    if (!columns)
+        return Report().fail(columns.error().message).print();
+    if (options.format == Format::Csv && options.models.size() > 1) {
+        std::string header = "model,id,name,type";
+        for (const FieldColumn& column : *columns)
+            header += ',' + csvCell(column.name);
+        Report{.output = header + '\n'}.print();
+    }
     return reportInOrder(options.models,
-                         [&](const std::string& path) { return matchOne(path, *query, options); });
+                         [&](const std::string& path) { return matchOne(path, *query, *columns, options); });
 }
 
 const Subcommand matchCommand({.place = 20,

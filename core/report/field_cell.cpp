@@ -1,12 +1,11 @@
 #include "core/report/field_cell.h"
 
-#include "core/analysis/field_context.h"
 #include "core/analysis/quantities.h"
 #include "core/base/text.h"
 #include "core/explain/miss_wording.h"
 #include "core/graph/display.h"
 
-#include <algorithm>
+#include <cmath>
 
 namespace opscope {
 namespace {
@@ -24,20 +23,24 @@ std::string ownAttributesText(const Model& model, const Node& node) {
 
 } // namespace
 
-FieldCell cellOf(const Analyses& analyses, const FieldInfo& field, NodeId node) {
-    const Model& model = *analyses.model();
-    Scratch scratch;
-    const Datum datum = field.ofNode(model[node], {model, analyses, {}, scratch});
+FieldCell cellOf(const Model& model, const Datum& datum, Scratch& scratch, const Quantity* quantity) {
     if (const auto* text = datum.as<std::string_view>())
         return textCell(*text);
+    if (const auto* node = datum.as<NodeId>())
+        return textCell(nodeLabel(model, *node));
+    if (const auto* value = datum.as<ValueId>())
+        return textCell(model[*value].name);
     if (const auto* attributes = datum.as<Datum::AttributesOf>())
         return textCell(ownAttributesText(model, *attributes->node));
+    if (const auto* shape = datum.as<std::span<const Dimension>>())
+        return textCell(shapeText({.shape = Shape(shape->begin(), shape->end())}));
+    if (datum.as<Datum::None>() != nullptr)
+        return {"–", {}};
 
     const std::string text = datumText(model, datum, scratch);
     if (const auto* integer = datum.as<std::int64_t>())
-        return {field.quantity != nullptr ? field.quantity->text({*integer}) : text,
-                static_cast<double>(*integer)};
-    if (const auto* real = datum.as<double>())
+        return {quantity != nullptr ? quantity->text({*integer}) : text, static_cast<double>(*integer)};
+    if (const auto* real = datum.as<double>(); real != nullptr && !std::isnan(*real))
         return {text, *real};
     return datum.isUnknown() ? FieldCell{text, {}} : textCell(text);
 }

@@ -1,25 +1,25 @@
 #pragma once
 
-#include "core/analysis/analyses.h"
+#include "core/analysis/datum.h"
 #include "core/analysis/fields.h"
 
 #include <variant>
 
 namespace opscope {
 
-/// A field of one node as a table shows it.
+/// What a field yields, as a table shows it.
 struct FieldCell {
     /// Unknown comes first, then numbers, then texts.
     using SortKey = std::variant<std::monostate, double, std::string>;
 
-    /// Printable; "unknown" for what is.
+    /// Printable; "unknown" for what is, and a dash for what is not there.
     std::string text;
     /// Texts sort whatever their letter case, and with "layers.2" before "layers.10".
     SortKey sortKey;
 };
 
-/// `field` is one of a node. This never waits, so an analysis's field is unknown until prepareField() has
-/// run.
-FieldCell cellOf(const Analyses& analyses, const FieldInfo& field, NodeId node);
+/// A number is written as `quantity` writes it, if there is one. Long lists are cut short.
+FieldCell cellOf(const Model& model, const Datum& datum, Scratch& scratch,
+                 const Quantity* quantity = nullptr);
 
 } // namespace opscope

@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/graph/display.h"
-#include "core/report/json.h"
+#include "core/report/table_json.h"
 
 namespace opscope {
 namespace {
@@ -45,6 +45,19 @@ Json matchOf(const Answer& answer, const Match& match) {
     return entry;
 }
 
+Json alikeJson(const AlikeGroups& groups) {
+    Json list = Json::array();
+    for (const AlikeGroup& group : groups) {
+        Json numbers = Json::array();
+        for (const std::size_t member : group.members)
+            numbers.push_back(member + 1);
+        list.push_back({{"count", group.members.size()},
+                        {"difference", group.difference.empty() ? Json() : Json(group.difference)},
+                        {"numbers", numbers}});
+    }
+    return list;
+}
+
 Json completenessOf(const std::string& whyIncomplete) {
     if (whyIncomplete.empty())
         return {{"complete", true}};
@@ -64,20 +77,26 @@ Json patternOf(const LibraryPattern& pattern) {
 
 } // namespace
 
-std::string answerJson(const Answer& answer, std::string_view query, const BigCount& pathCount,
-                       std::span<const Path> paths) {
+std::string answerJson(const Answer& answer, std::string_view query, const AnswerDetails& details) {
     const Model& model = answer.model();
     Json report = headOf(model, query, answer.whyIncomplete());
     report["nodes"] = nodesOf(model, answer.nodes());
     if (answer.walk() != nullptr) {
-        report["path_count"] = pathCount.digits();
+        report["path_count"] = details.pathCount.digits();
         Json& list = report["paths"] = Json::array();
-        for (const Path& path : paths)
+        for (const Path& path : details.paths)
             list.push_back(idsOf(model, path));
     } else if (answer.matches() != nullptr) {
         Json& list = report["matches"] = Json::array();
         for (const Match& match : answer.matches()->list)
             list.push_back(matchOf(answer, match));
+    }
+    if (answer.cone() == nullptr)
+        report["alike"] = details.alike.empty() && answer.count() > 0 ? Json() : alikeJson(details.alike);
+    if (details.rows != nullptr) {
+        Json& list = report["rows"] = Json::array();
+        for (std::size_t row = 0; row < details.rows->rowCount(); ++row)
+            list.push_back(rowJson(*details.rows, row));
     }
     return report.dump();
 }

@@ -8,19 +8,6 @@
 #include <fmt/format.h>
 
 namespace opscope {
-namespace {
-
-constexpr std::string_view csvHeader = "id,name,type\n";
-
-std::string csvRows(const Model& model, std::span<const NodeId> nodes, std::string_view firstCell) {
-    std::string text;
-    for (const NodeId id : nodes)
-        text += fmt::format("{}{},{},{}\n", firstCell, csvCell(model.idText(id)), csvCell(model[id].name),
-                            csvCell(model[id].type()));
-    return text;
-}
-
-} // namespace
 
 std::string nameList(const Model& model, std::span<const NodeId> nodes, NameFormat format) {
     std::string text;
@@ -30,7 +17,11 @@ std::string nameList(const Model& model, std::span<const NodeId> nodes, NameForm
             text += nodeLabel(model, id) + '\n';
         return text;
     case NameFormat::Json: return nodesJson(model, nodes) + '\n';
-    case NameFormat::Csv: return std::string(csvHeader) + csvRows(model, nodes, "");
+    case NameFormat::Csv:
+        for (const NodeId id : nodes)
+            text += fmt::format("{},{},{}\n", csvCell(model.idText(id)), csvCell(model[id].name),
+                                csvCell(model[id].type()));
+        return "id,name,type\n" + text;
     case NameFormat::Python:
         // A JSON string is a Python string too.
         for (const NodeId id : nodes)
@@ -38,14 +29,6 @@ std::string nameList(const Model& model, std::span<const NodeId> nodes, NameForm
         return "[" + text + "]\n";
     }
     return text;
-}
-
-std::string csvHeaderWithModel() {
-    return fmt::format("model,{}", csvHeader);
-}
-
-std::string csvRowsWithModel(const Model& model, std::span<const NodeId> nodes) {
-    return csvRows(model, nodes, csvCell(model.path.string()) + ',');
 }
 
 } // namespace opscope

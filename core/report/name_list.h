@@ -15,8 +15,4 @@ constexpr std::string_view fileMarkOf(NameFormat format) {
     return format == NameFormat::Csv ? "\ufeff" : "";
 }
 
-/// For a table of several models: the header, and rows that start with the model's path.
-std::string csvHeaderWithModel();
-std::string csvRowsWithModel(const Model& model, std::span<const NodeId> nodes);
-
 } // namespace opscope

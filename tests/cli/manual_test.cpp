@@ -130,7 +130,7 @@ private slots:
         };
         QCOMPARE(completed("ren"), "render");
         QCOMPARE(completed("res"), "resources");
-        QCOMPARE(completed("match model.onnx --c"), "--csv --count");
+        QCOMPARE(completed("match model.onnx --c"), "--csv --count --column");
         QCOMPARE(completed("match model.onnx -p gat"), "gated-mlp");
         QCOMPARE(completed("extract model.onnx --weights ''"), "inside external");
         QCOMPARE(completed("match ''"), "");

@@ -7,6 +7,7 @@
 #include "core/query/parser.h"
 #include "core/query/printer.h"
 #include "core/report/field_cell.h"
+#include "core/report/field_columns.h"
 #include "core/trace/plain_english.h"
 #include "core/trace/trace.h"
 #include "tests/runner/runner.h"
@@ -263,9 +264,15 @@ private slots:
     }
 
     void cellsShowAndSortFields() {
+        const auto cellIn = [](const Analyses& of, std::string_view field, std::size_t node) {
+            Scratch scratch;
+            const FieldColumn column = columnNamed(field).value();
+            return cellOf(*of.model(), datumOf(of, column, {NodeId(node)}, scratch), scratch,
+                          column.field->quantity);
+        };
         const AnalysesPtr analyses = sized(1000);
         const auto cell = [&](std::string_view field, std::size_t node) {
-            return cellOf(*analyses, *findField(Sort::Node, field), NodeId(node));
+            return cellIn(*analyses, field, node);
         };
         const FieldCell early = cell("cost.multiply_adds", 0);
         QCOMPARE(early.text, "unknown");
@@ -278,9 +285,8 @@ private slots:
         QCOMPARE(cell("is_boundary", 0).text, "True");
 
         const AnalysesPtr resnet = Analyses::of(mustLoad(modelPath("resnet_small")));
-        const FieldInfo& id = *findField(Sort::Node, "id");
-        QVERIFY(cellOf(*resnet, id, NodeId(9)).sortKey < cellOf(*resnet, id, NodeId(10)).sortKey);
-        QVERIFY(mentions(cellOf(*resnet, *findField(Sort::Node, "attr"), NodeId(0)).text, "group = 1"));
+        QVERIFY(cellIn(*resnet, "id", 9).sortKey < cellIn(*resnet, "id", 10).sortKey);
+        QVERIFY(mentions(cellIn(*resnet, "attr", 0).text, "group = 1"));
     }
 
     void quantitiesAddUpOverSets() {

@@ -4,8 +4,7 @@
 #include "ui/document/document.h"
 #include "ui/document/graph_selection.h"
 #include "ui/outline/finder.h"
-#include "ui/results/opset_model.h"
-#include "ui/results/paths_model.h"
+#include "ui/results/path_pager.h"
 
 #include <QAbstractItemModelTester>
 #include <QApplication>
@@ -28,10 +27,6 @@ bool open(Document& document, const std::string& model) {
 bool ask(Document& document, const QString& query) {
     document.query.edit(query);
     return QTest::qWaitFor([&] { return !document.match.jobs().busy(); }, patience);
-}
-
-QString cell(const QAbstractItemModel& model, int row, int column) {
-    return model.index(row, column).data().toString();
 }
 
 } // namespace
@@ -63,46 +58,28 @@ private slots:
         }
     }
 
-    void theOpsetSorts() {
-        Pins pins;
-        Document document(pins, std::make_shared<LayoutEngine>());
-        OpsetModel opset(document.match, document.view);
-        const QAbstractItemModelTester tester(&opset);
-        QVERIFY(open(document, "resnet50") && ask(document, "from Conv through BatchNormalization to Add"));
-        QCOMPARE(opset.rowCount(), 56);
-        QCOMPARE(cell(opset, 0, OpsetModel::IdColumn), "10");
-        opset.sort(OpsetModel::TypeColumn, Qt::AscendingOrder);
-        QCOMPARE(cell(opset, 0, OpsetModel::TypeColumn), "Add");
-        opset.sort(OpsetModel::RoleColumn, Qt::DescendingOrder);
-        QCOMPARE(cell(opset, 0, OpsetModel::RoleColumn), "end");
-        QVERIFY(ask(document, "from Gemm through none to Flatten up"));
-        QCOMPARE(cell(opset, 0, OpsetModel::TypeColumn), "Flatten");
-        QVERIFY(open(document, "bert"));
-        QCOMPARE(opset.rowCount(), 0);
-    }
-
     void pathsArePaged() {
         Pins pins;
         Document document(pins, std::make_shared<LayoutEngine>());
-        PathsModel paths(document.match);
-        const QAbstractItemModelTester tester(&paths);
+        PathPager paths(document.match);
         QVERIFY(open(document, "awkward/deep_residual_chain") &&
                 ask(document, "from name == 'f0' to name == 's1099'"));
-        QTRY_COMPARE_WITH_TIMEOUT(paths.rowCount(), 100, patience);
+        QTRY_VERIFY_WITH_TIMEOUT(paths.sheet(), patience);
+        QCOMPARE(paths.sheet()->paths.size(), 100U);
         paths.turnPage(true);
-        QTRY_COMPARE_WITH_TIMEOUT(cell(paths, 0, PathsModel::NumberColumn), "101", patience);
+        QTRY_VERIFY_WITH_TIMEOUT(paths.sheet()->first == 100, patience);
 
         const auto current = [&] { return document.match.pick().value_or(Pick()); };
         paths.step(false);
         QTRY_VERIFY_WITH_TIMEOUT(document.match.pick(), patience);
         QVERIFY(current().number + 1 == document.match.pathIndex()->count());
-        QCOMPARE(paths.currentRow(), paths.rowCount() - 1);
-        QCOMPARE(cell(paths, paths.currentRow(), PathsModel::LengthColumn), "1101");
+        QVERIFY(current().nodes == paths.sheet()->paths.back());
+        QCOMPARE(current().nodes.size(), 1101U);
         paths.step(true);
         QTRY_COMPARE_WITH_TIMEOUT(current().nodes.size(), 2200U, patience);
 
         QVERIFY(ask(document, "from LSTM"));
-        QCOMPARE(paths.rowCount(), 0);
+        QVERIFY(!paths.sheet() || paths.sheet()->paths.empty());
     }
 
     void findsByNameTypeAndValue() {

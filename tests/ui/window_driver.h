@@ -14,6 +14,7 @@
 #include <QPlainTextEdit>
 #include <QSettings>
 #include <QTest>
+#include <QTimer>
 
 namespace opscope::testing {
 
@@ -63,7 +64,8 @@ public:
             return std::ranges::none_of(documents,
                                         [](const Document* each) { return each->activities.isBusy(); }) &&
                    !workspace.library.jobs().busy() && !workspace.lessons.jobs().busy() &&
-                   std::ranges::none_of(window.findChildren<JobRunner*>(), &JobRunner::busy);
+                   std::ranges::none_of(window.findChildren<JobRunner*>(), &JobRunner::busy) &&
+                   std::ranges::none_of(window.findChildren<QTimer*>("typingRest"), &QTimer::isActive);
         });
         QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
         QCoreApplication::processEvents();

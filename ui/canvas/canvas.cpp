@@ -13,6 +13,31 @@
 #include <cmath>
 
 namespace opscope {
+namespace {
+
+/// Of a large selection, one item for each box in view.
+std::vector<Item> itemsToMark(const Scene& scene, std::vector<Item> selected, const QRectF& area) {
+    constexpr std::size_t mostMarked = 400;
+    if (selected.size() <= mostMarked)
+        return selected;
+    std::vector<bool> isMarked(scene.diagram().boxes.size());
+    std::erase_if(selected, [&](const Item& item) {
+        const auto* value = std::get_if<ValueId>(&item);
+        // Looking for a value's own box takes long.
+        const NodeId producer = value != nullptr ? scene.model()[*value].producer : NodeId();
+        const std::uint32_t box =
+            value == nullptr ? scene.boxOf(item) : (producer ? scene.boxOf(producer) : noIndex);
+        if (box == noIndex)
+            return !std::holds_alternative<GroupId>(item);
+        const bool isNeedless = isMarked[box] || !scene.cardRect(box).intersects(area);
+        isMarked[box] = true;
+        return isNeedless;
+    });
+    selected.resize(std::min(selected.size(), mostMarked));
+    return selected;
+}
+
+} // namespace
 
 Canvas::Canvas(ViewSession& view, Navigator& navigator, GraphSelection& selection)
     : view_(view),
@@ -93,10 +118,8 @@ void Canvas::paintEvent(QPaintEvent* event) {
         underlineHoveredAxis(painter);
     else if (hover_.part != Hit::Part::Nothing && hover_.part != Hit::Part::Frame)
         scenePainter.paintMarks({&hover_.item, 1}, mixed(theme.accent, theme.canvas, 0.55), overlay, area);
-    constexpr std::size_t mostMarked = 200;
-    const std::vector<Item> selected = selection_.selectedItems();
-    scenePainter.paintMarks(std::span(selected).first(std::min(selected.size(), mostMarked)), theme.accent,
-                            overlay, area);
+    scenePainter.paintMarks(itemsToMark(*scene, selection_.selectedItems(), area), theme.accent, overlay,
+                            area);
     if (band_) {
         QColor fill = theme.accent;
         fill.setAlpha(30);

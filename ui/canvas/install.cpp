@@ -1,5 +1,7 @@
 #include "ui/canvas/canvas.h"
 #include "ui/canvas/legend_card.h"
+#include "ui/canvas/match_compass.h"
+#include "ui/canvas/minimap.h"
 #include "ui/canvas/size_fields.h"
 #include "ui/canvas/view_bar.h"
 #include "ui/canvas/view_commands.h"
@@ -14,7 +16,8 @@ namespace {
 
 QWidget* makeCanvas(Shell& shell, Document& document) {
     auto* canvas = new Canvas(document.view, document.navigator, document.selection);
-    new LegendCard(document.view, document.pins, document.query, canvas);
+    auto* legend = new LegendCard(document.view, document.pins, document.query, canvas);
+    document.add(new MatchCompass(document, canvas, {legend, canvas->findChild<Minimap*>()}));
     const auto applyPreferences = [canvas, &workspace = shell.workspace()] {
         canvas->setMinimapWanted(workspace.preferences().showsMinimap);
         canvas->setWheelZooms(workspace.preferences().wheelZooms);

@@ -8,6 +8,8 @@ namespace opscope {
 namespace {
 
 constexpr double readableZoom = 0.7;
+/// Badges can still be read at this zoom.
+constexpr double smallestForPath = 0.6;
 
 /// Null if the item is not placed. A flat group is where its first node is.
 QRectF rectOf(const Scene& scene, const Item& item) {
@@ -46,19 +48,23 @@ Navigator::Navigator(ViewSession& view) : view_(view) {
         if (anchor || isReturning_)
             view_.setUrgentNode(someNodeOf(*view_.revision(), (anchor ? *anchor : landmarks_.front()).item));
     });
-    connect(&view, &ViewSession::revealRequested, this, [this](const std::vector<Item>& items) {
-        wanted_ = items;
-        revealWhenPlaced();
-    });
+    connect(&view, &ViewSession::revealRequested, this,
+            [this](const std::vector<Item>& items, const std::vector<ValueId>& companions) {
+                wanted_ = items;
+                companions_ = companions;
+                revealWhenPlaced();
+            });
 }
 
 void Navigator::toggle(GroupId group, const QPointF& onScreen) {
     if (const QRectF rect = shown_ ? rectOf(*shown_, group) : QRectF(); !rect.isNull())
         clicked_ = Anchor{group, camera_.toScene(onScreen) - inletOf(*shown_, group, rect), onScreen, true};
+    emit steered();
     view_.toggle(group);
 }
 
 void Navigator::forgetPlans() {
+    emit steered();
     wanted_.clear();
     middle_.reset();
     if (!shown_)
@@ -73,7 +79,7 @@ void Navigator::setViewport(const QSizeF& size) {
     for (Anchor& landmark : landmarks_)
         landmark.onScreen.rx() += camera_.screenCentre().x() - middleBefore;
     if (isAtHome_ && !isSeen_) {
-        goHome();
+        placeAtHome();
     } else if (middle_) {
         camera_.pin(middle_->inScene, camera_.screenCentre(), camera_.zoom());
         if (!isReturning_)
@@ -143,6 +149,11 @@ void Navigator::fit() {
 }
 
 void Navigator::goHome() {
+    emit steered();
+    placeAtHome();
+}
+
+void Navigator::placeAtHome() {
     if (!shown_)
         return;
     isAtHome_ = true;
@@ -223,7 +234,7 @@ void Navigator::returnToLandmark() {
         landmarks_, [&](const Anchor& landmark) { return applyAnchor(*shown_, landmark); });
     isReturning_ = !shown_->geometry().complete;
     if (!isBack && !isReturning_)
-        goHome();
+        placeAtHome();
     revealWhenPlaced();
     emit moved();
 }
@@ -259,13 +270,30 @@ void Navigator::followScene() {
                          camera_.zoomToFit(shown_->bounds()) >= std::max(readableZoom, camera_.zoom());
     const bool wasRearranged = before && before->geometry().complete && !clicked_;
     if (wantsHome_ || (isSmall && wasRearranged) || !anchor || !applyAnchor(*shown_, *anchor)) {
-        goHome();
+        placeAtHome();
         wantsHome_ = !shown_->geometry().complete;
     }
     if (shown_->geometry().complete)
         clicked_.reset();
     revealWhenPlaced();
     emit moved();
+}
+
+QRectF Navigator::withCompanions(QRectF area) const {
+    if (camera_.zoomToFit(area) < smallestForPath)
+        return area;
+    std::vector<QRectF> rects;
+    for (const ValueId value : companions_) {
+        if (const QRectF rect = rectOf(*shown_, value); !rect.isNull())
+            rects.push_back(rect);
+    }
+    std::ranges::sort(rects, std::greater<>(),
+                      [&](const QRectF& rect) { return camera_.zoomToFit(area | rect); });
+    for (const QRectF& rect : rects) {
+        if (camera_.zoomToFit(area | rect) >= smallestForPath)
+            area |= rect;
+    }
+    return area;
 }
 
 void Navigator::revealWhenPlaced() {
@@ -281,10 +309,10 @@ void Navigator::revealWhenPlaced() {
     QRectF all;
     for (const Item& item : items)
         all |= rectOf(*shown_, item);
+    all = withCompanions(all);
     forgetPlans();
 
     constexpr double margin = 24;
-    constexpr double smallestForPath = 0.6;
     if (camera_.zoom() >= smallestForPath &&
         camera_.visibleArea().contains(all.adjusted(-margin, -margin, margin, margin)))
         return;

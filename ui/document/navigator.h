@@ -37,6 +37,8 @@ public:
 
 signals:
     void moved();
+    /// It is about to move because it was asked to, and not in order to keep a place.
+    void steered();
 
 private:
     /// A point of an item, relative to the middle of its leading edge, and where on the screen it is to be.
@@ -58,9 +60,11 @@ private:
     /// The nearest to the middle first.
     std::vector<Anchor> anchorsInView(const Scene& scene, std::size_t most) const;
     std::optional<Anchor> anchorInView(const Scene& scene) const;
+    void placeAtHome();
     void returnToLandmark();
     void followScene();
     bool applyAnchor(const Scene& scene, const Anchor& anchor);
+    QRectF withCompanions(QRectF area) const;
     void revealWhenPlaced();
 
     ViewSession& view_;
@@ -69,6 +73,8 @@ private:
     ScenePtr shown_;
     std::optional<Anchor> clicked_;
     std::vector<Item> wanted_;
+    /// Framed with `wanted_` if there is room.
+    std::vector<ValueId> companions_;
     bool wantsHome_ = true;
     bool isAtHome_ = false;
     bool isSeen_ = false;

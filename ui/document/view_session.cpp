@@ -28,6 +28,15 @@ NodeId nodeNear(const Model& model, const Item& item) {
     return node;
 }
 
+/// Without the constants, which are drawn in the nodes that read them.
+std::vector<ValueId> valuesBoundIn(const Answer& answer, const Pick& pick) {
+    if (answer.matches() == nullptr)
+        return {};
+    std::vector<ValueId> values = answer.matches()->list[pick.number.atMost(answer.count() - 1)].bindings;
+    std::erase_if(values, [&](ValueId value) { return !value || answer.model()[value].isConstant; });
+    return values;
+}
+
 } // namespace
 
 ViewSession::ViewSession(const Revisions& revisions, const QuerySession& query, const MatchSession& match,
@@ -54,7 +63,7 @@ ViewSession::ViewSession(const Revisions& revisions, const QuerySession& query, 
     connect(&match, &MatchSession::pickChanged, this, [this] {
         showAnswer();
         if (const std::optional<Pick>& pick = match_.pick())
-            reveal({pick->nodes.begin(), pick->nodes.end()});
+            reveal({pick->nodes.begin(), pick->nodes.end()}, valuesBoundIn(*match_.answer(), *pick));
     });
 }
 
@@ -122,7 +131,7 @@ void ViewSession::enter(GraphId graph) {
     });
 }
 
-void ViewSession::reveal(const std::vector<Item>& items) {
+void ViewSession::reveal(const std::vector<Item>& items, const std::vector<ValueId>& companions) {
     if (items.empty() || std::holds_alternative<std::monostate>(items.front()))
         return;
     const Model& model = *revisions_.model();
@@ -154,7 +163,7 @@ void ViewSession::reveal(const std::vector<Item>& items) {
                                                                      : outline.groupOf[node.index]);
         }
     });
-    emit revealRequested(items);
+    emit revealRequested(items, companions);
 }
 
 View ViewSession::view() const {

@@ -43,7 +43,8 @@ public:
     /// Goes into a body or function, from the graph that is shown if that leads there.
     void enter(GraphId graph);
     /// Changes the settings as little as it takes to show the items, then asks the canvas to go to them.
-    void reveal(const std::vector<Item>& items);
+    /// The `companions` are framed with them as far as there is room, and change no setting.
+    void reveal(const std::vector<Item>& items, const std::vector<ValueId>& companions = {});
 
     /// Null until the open model has a layout. While a new one is made, the old one stays.
     const ScenePtr& scene() const { return scene_; }
@@ -72,7 +73,8 @@ signals:
     void sceneChanged();
     void overlayChanged();
     void themeChanged();
-    void revealRequested(const std::vector<opscope::Item>& items);
+    void revealRequested(const std::vector<opscope::Item>& items,
+                         const std::vector<opscope::ValueId>& companions);
 
 private:
     void layOutIfNeeded();

@@ -96,6 +96,23 @@ void Exporter::copy(const Preparation& figures, std::optional<double> scale) {
     });
 }
 
+void Exporter::saveText(const Writing& text, const QString& what, const QString& path) {
+    run([text, what, path](const Job& job) {
+        return text(job.control)
+            .and_then([&](const std::string& bytes) { return saveFile(toPath(path), bytes); })
+            .map([&]() -> QString { return "Saved " + what + " to " + path; });
+    });
+}
+
+void Exporter::copyText(const Writing& text, const QString& what) {
+    run([text, what](const Job& job) {
+        return text(job.control).map([&](const std::string& bytes) -> QString {
+            job.post([copied = toQt(bytes)] { QGuiApplication::clipboard()->setText(copied); });
+            return "Copied " + what;
+        });
+    });
+}
+
 std::span<const NodeId> Exporter::namedNodes() const {
     const std::optional<Pick>& pick = document_.match.pick();
     return pick ? pick->nodes : document_.match.answer()->nodes();

@@ -23,6 +23,11 @@ public:
     /// The first page.
     void copy(const Preparation& figures, std::optional<double> scale = {});
 
+    /// Makes a text, on any thread. `what` names it in the status bar.
+    using Writing = std::function<Result<std::string>(const Control&)>;
+    void saveText(const Writing& text, const QString& what, const QString& path);
+    void copyText(const Writing& text, const QString& what);
+
     /// The nodes of the picked path or match, or else of all matches.
     void saveNames(NameFormat format, const QString& path);
     void copyNames(NameFormat format);

@@ -21,6 +21,13 @@ void hold(Overlay::BoxMark& box, std::uint32_t count, Ink ink, const Overlay::Ma
         box.emphasis = std::max(box.emphasis, mark.emphasis);
 }
 
+/// Whether a small window that shows one box has room for the other.
+bool areNear(const Scene& scene, std::uint32_t one, std::uint32_t other) {
+    constexpr double reach = 600;
+    return one != noIndex && other != noIndex &&
+           (scene.cardRect(one).center() - scene.cardRect(other).center()).manhattanLength() < reach;
+}
+
 } // namespace
 
 Overlay::Overlay(const Scene& scene, const Highlight& highlight, const Shader& fill)
@@ -177,11 +184,16 @@ void Overlay::placeBadges(const Scene& scene, const Highlight& highlight) {
             continue;
         }
         const NodeId producer = scene.model()[badge.value].producer;
-        if (producer && ownBox(producer) == noIndex && !inputBoxes.contains(badge.value))
-            place(box, Badge::Place::Inlet, noIndex);
-        place(ownBox(producer), Badge::Place::Outlet, noIndex);
+        bool isSourceNear = false;
+        const auto placeAtSource = [&](std::uint32_t source) {
+            place(source, Badge::Place::Outlet, noIndex);
+            isSourceNear = isSourceNear || areNear(scene, source, box);
+        };
+        placeAtSource(ownBox(producer));
         for (auto [input, end] = inputBoxes.equal_range(badge.value); input != end; ++input)
-            place(input->second, Badge::Place::Outlet, noIndex);
+            placeAtSource(input->second);
+        if (!isSourceNear && (producer || inputBoxes.contains(badge.value)))
+            place(box, Badge::Place::Inlet, noIndex);
     }
     badges_ = {diagram.boxes.size(), placed};
 }

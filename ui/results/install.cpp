@@ -1,5 +1,5 @@
 #include "ui/results/results_panel.h"
-#include "ui/shell/shell.h"
+#include "ui/results/row_commands.h"
 
 namespace opscope {
 namespace {
@@ -10,8 +10,11 @@ QWidget* makeResults(Shell& shell, Document& document) {
                      [&shell] { shell.docks().bringUp("resultsDock"); });
     QObject::connect(
         panel, &ResultsPanel::menuRequested, &shell, [&shell](bool isAboutNode, const QPoint& onScreen) {
-            shell.commands().popUp({isAboutNode ? Context::Selection : Context::Results}, onScreen);
+            shell.commands().popUp(isAboutNode ? std::vector{Context::Selection, Context::Results}
+                                               : std::vector{Context::Results},
+                                   onScreen);
         });
+    QObject::connect(panel, &ResultsPanel::rowsChanged, &document, &Document::changed);
     return panel;
 }
 
@@ -34,6 +37,7 @@ void installResults(Shell& shell) {
                                document.misses.show(std::nullopt);
                            }});
     commands.addToContext(Context::Results, 1, {"all-paths"});
+    addRowCommands(shell);
     commands.addToContext(Context::Selection, 0, [](Document& document) -> std::vector<Command> {
         const NodeId node = selectedNode(document);
         if (!node)

@@ -1,22 +1,21 @@
 #include "ui/results/results_panel.h"
 
+#include "core/report/text_report.h"
 #include "ui/render/strings.h"
+#include "ui/results/alike_bar.h"
+#include "ui/results/filter_bar.h"
+#include "ui/results/misses_page.h"
 #include "ui/widgets/looks.h"
 
-#include "core/report/text_report.h"
-#include "ui/results/misses_page.h"
-#include "ui/widgets/tables.h"
-#include <QHeaderView>
-#include <QLineEdit>
-#include <QMenu>
-#include <QScopedValueRollback>
 #include <QTabWidget>
-#include <QTableView>
 #include <QVBoxLayout>
+
+#include <set>
 
 namespace opscope {
 namespace {
 
+/// The first three are in the order of ResultKind.
 enum Tab : std::uint8_t { MatchesTab, OperatorsTab, PathsTab, MissesTab };
 
 } // namespace
@@ -24,49 +23,28 @@ enum Tab : std::uint8_t { MatchesTab, OperatorsTab, PathsTab, MissesTab };
 ResultsPanel::ResultsPanel(Document& document)
     : query_(document.query),
       match_(document.match),
-      view_(document.view),
       misses_(document.misses),
-      selection_(document.selection),
+      pages_(document),
       summary_(makeLabel("summary")),
+      allAlike_(makeLabel("muted", "all alike")),
       note_(makeLabel("muted")),
       tabs_(new QTabWidget),
-      matchesView_(makeTable("matchesView", "Matches", matches_)),
-      opsetView_(makeTable("opsetView", "Matched operators", opset_)),
-      pathsView_(makeTable("pathsView", "Paths", paths_)) {
-    summary_->setObjectName("summary");
-    note_->setObjectName("resultNote");
-    for (QLabel* label : {summary_, note_}) {
-        label->setWordWrap(true);
-        label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    }
+      filter_(new FilterBar(match_, pages_)) {
     tabs_->setDocumentMode(true);
     tabs_->setObjectName("resultTabs");
-    tabs_->addTab(matchesView_, "Matches");
-    tabs_->addTab(opsetView_, "Operators");
+    tabs_->addTab(&pages_[ResultKind::Matches], "Matches");
+    tabs_->addTab(&pages_[ResultKind::Operators], "Operators");
     tabs_->addTab(buildPathsPage(), "Paths");
     tabs_->addTab(new MissesPage(document.revisions, query_, match_, misses_), "Near misses");
 
-    auto* head = new QVBoxLayout;
-    head->setContentsMargins(10, 6, 10, 4);
-    head->setSpacing(6);
-    head->addWidget(summary_);
-    head->addWidget(note_);
-    head->addWidget(buildStepper());
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    layout->addLayout(head);
+    layout->addLayout(buildHead());
     layout->addWidget(tabs_, 1);
     layout->addStretch();
 
-    connectOperators();
     offerMenus();
-    document.activities.watch(opset_.jobs(), "Filling in the columns");
-    connect(matchesView_->selectionModel(), &QItemSelectionModel::selectionChanged, this,
-            [this](const QItemSelection& selected) {
-                if (!isMirroring_ && !selected.isEmpty())
-                    match_.pickMatch(matches_.matchAt(selected.front().top()));
-            });
     connect(&match_, &MatchSession::answerChanged, this, &ResultsPanel::showTabs);
     connect(&misses_, &MissSession::changed, this, &ResultsPanel::showMissCount);
     connect(&misses_, &MissSession::asked, this, [this] { tabs_->setCurrentIndex(MissesTab); });
@@ -79,80 +57,76 @@ ResultsPanel::ResultsPanel(Document& document)
     connect(&match_.jobs(), &JobRunner::busyChanged, this, &ResultsPanel::showSummary);
     connect(&query_, &QuerySession::textChanged, this, &ResultsPanel::showSummary);
     connect(&match_, &MatchSession::pickChanged, this, &ResultsPanel::showPick);
-    connect(&paths_, &QAbstractItemModel::modelReset, this, &ResultsPanel::showPick);
+    connect(&pages_.gathering(), &Gathering::finished, this, &ResultsPanel::showPick);
+    connect(&pages_[ResultKind::Paths], &ListingView::listed, this, &ResultsPanel::showPager);
+    // The tabs outlive the pages.
+    connect(tabs_, &QTabWidget::currentChanged, &pages_, [this] { emit rowsChanged(); });
     showSummary();
 }
 
+QLayout* ResultsPanel::buildHead() {
+    summary_->setObjectName("summary");
+    note_->setObjectName("resultNote");
+    for (QLabel* label : {summary_, note_}) {
+        label->setWordWrap(true);
+        label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    }
+    allAlike_->setObjectName("allAlike");
+    allAlike_->setToolTip("They all have the same operators, wired in the same way.");
+    allPaths_ = makeButton("link", "allPaths", "Show All", "Light them all again (Esc)");
+    // The line is as high with the button as without.
+    summary_->setMinimumHeight(allPaths_->sizeHint().height());
+    connect(allPaths_, &QToolButton::clicked, this, [this] { match_.setPick(std::nullopt); });
+
+    auto* counts = new QHBoxLayout;
+    counts->addWidget(summary_, 1);
+    counts->addWidget(allAlike_);
+    counts->addWidget(allPaths_);
+    auto* controls = new QHBoxLayout;
+    controls->setSpacing(10);
+    controls->addWidget(filter_, 1);
+    controls->addWidget(buildStepper());
+    auto* head = new QVBoxLayout;
+    head->setContentsMargins(10, 2, 10, 2);
+    head->setSpacing(4);
+    head->addLayout(counts);
+    head->addWidget(note_);
+    head->addWidget(new AlikeBar(match_, pages_));
+    head->addLayout(controls);
+    return head;
+}
+
 void ResultsPanel::offerMenus() {
-    for (QTableView* table : {matchesView_, opsetView_, pathsView_}) {
-        table->setContextMenuPolicy(Qt::CustomContextMenu);
-        connect(table, &QWidget::customContextMenuRequested, this, [this, table](const QPoint& at) {
-            const QModelIndex index = table->indexAt(at);
-            table->setFocus();
-            if (index.isValid())
-                table->selectRow(index.row());
-            emit menuRequested(table == opsetView_ && index.isValid(), table->viewport()->mapToGlobal(at));
+    for (const ResultKind kind : {ResultKind::Matches, ResultKind::Operators, ResultKind::Paths}) {
+        connect(&pages_[kind], &ListingView::listed, this, &ResultsPanel::rowsChanged);
+        connect(&pages_[kind], &ListingView::menuRequested, this, [this, kind](const QPoint& onScreen) {
+            emit menuRequested(kind == ResultKind::Operators && pages_[kind].selectedRows().size() == 1,
+                               onScreen);
         });
     }
-    QHeaderView* header = opsetView_->horizontalHeader();
-    header->setContextMenuPolicy(Qt::CustomContextMenu);
-    connect(header, &QWidget::customContextMenuRequested, this,
-            [this, header](const QPoint& at) { chooseColumns(header->mapToGlobal(at)); });
-}
-
-void ResultsPanel::chooseColumns(const QPoint& onScreen) {
-    auto* menu = new QMenu(this);
-    menu->setAttribute(Qt::WA_DeleteOnClose);
-    menu->setToolTipsVisible(true);
-    for (const FieldInfo* field : OpsetModel::offeredFields()) {
-        QAction* entry = menu->addAction(toQt(field->name), this, [this, field] {
-            // The columns move, so the one that was sorted by may be another now.
-            if (opsetView_->horizontalHeader()->sortIndicatorSection() >= OpsetModel::FirstFieldColumn)
-                opsetView_->sortByColumn(OpsetModel::IdColumn, Qt::AscendingOrder);
-            opset_.toggleField(*field);
-        });
-        entry->setToolTip(asSentence(field->help));
-        entry->setCheckable(true);
-        entry->setChecked(opset_.showsField(*field));
-    }
-    menu->popup(onScreen);
-}
-
-void ResultsPanel::connectOperators() {
-    opsetView_->sortByColumn(OpsetModel::IdColumn, Qt::AscendingOrder);
-    opsetView_->setSortingEnabled(true);
-    const auto choose = [this](const QModelIndex& index) {
-        if (isMirroring_ || !index.isValid())
-            return;
-        const NodeId node = opset_.nodeAt(index.row());
-        selection_.choose(node);
-        view_.reveal({node});
-    };
-    connect(opsetView_->selectionModel(), &QItemSelectionModel::selectionChanged, this,
-            [choose](const QItemSelection& selected) { choose(selected.indexes().value(0)); });
-    connect(opsetView_, &QAbstractItemView::clicked, this, choose);
-    connect(&selection_, &GraphSelection::changed, this, &ResultsPanel::showSelection);
-    connect(&opset_, &QAbstractItemModel::modelReset, this, &ResultsPanel::showSelection);
+    QToolButton* more = makeButton("quiet", "resultMenu", " ⋯ ", "Choose columns, copy or export the rows");
+    connect(more, &QToolButton::clicked, this,
+            [this, more] { emit menuRequested(false, more->mapToGlobal(more->rect().bottomLeft())); });
+    tabs_->setCornerWidget(more);
 }
 
 QWidget* ResultsPanel::buildStepper() {
     QToolButton* previous = makeButton("segment", "previousPath", "‹", "Previous (Shift+F3)");
     QToolButton* next = makeButton("segment", "nextPath", "›", "Next (F3)");
-    allPaths_ = makeButton("link", "allPaths", "Show All", "Light them all again (Esc)");
     pathNumber_ = new QLineEdit;
     pathNumber_->setObjectName("pathNumber");
     pathNumber_->setAccessibleName("Go to number");
+    pathNumber_->setToolTip("Type a number to go there");
     pathNumber_->setProperty("look", "value");
-    pathNumber_->setPlaceholderText("all, or a number");
     pathNumber_->setAlignment(Qt::AlignCenter);
+    pathNumber_->setFixedWidth(fontMetrics().horizontalAdvance("Match #") + 20);
     pathNumber_->setValidator(new QRegularExpressionValidator(QRegularExpression("[0-9, ]*"), pathNumber_));
 
     connect(previous, &QToolButton::clicked, this, [this] { step(false); });
     connect(next, &QToolButton::clicked, this, [this] { step(true); });
-    connect(allPaths_, &QToolButton::clicked, this, [this] { match_.setPick(std::nullopt); });
     connect(pathNumber_, &QLineEdit::returnPressed, this, [this] {
         if (const std::optional<BigCount> number = BigCount::parse(pathNumber_->text().toStdString()))
-            goTo(*number - 1);
+            pages_.goTo(*number - 1);
         else
             match_.setPick(std::nullopt);
     });
@@ -160,13 +134,10 @@ QWidget* ResultsPanel::buildStepper() {
     stepper_ = new QWidget;
     auto* layout = new QHBoxLayout(stepper_);
     layout->setContentsMargins({});
-    layout->setSpacing(4);
-    stepped_ = makeLabel("muted");
-    layout->addWidget(stepped_);
+    layout->setSpacing(2);
     layout->addWidget(previous);
-    layout->addWidget(pathNumber_, 1);
+    layout->addWidget(pathNumber_);
     layout->addWidget(next);
-    layout->addWidget(allPaths_);
     return stepper_;
 }
 
@@ -176,15 +147,11 @@ QWidget* ResultsPanel::buildPathsPage() {
     pageLabel_ = makeLabel("muted");
     pageLabel_->setAlignment(Qt::AlignCenter);
     pageLabel_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    connect(earlier, &QToolButton::clicked, this, [this] { paths_.turnPage(false); });
-    connect(later, &QToolButton::clicked, this, [this] { paths_.turnPage(true); });
-    connect(pathsView_->selectionModel(), &QItemSelectionModel::selectionChanged, this,
-            [this](const QItemSelection& selected) {
-                if (!isMirroring_ && !selected.isEmpty())
-                    paths_.goTo(paths_.firstNumber() + static_cast<std::uint64_t>(selected.front().top()));
-            });
+    connect(earlier, &QToolButton::clicked, this, [this] { pages_.pager().turnPage(false); });
+    connect(later, &QToolButton::clicked, this, [this] { pages_.pager().turnPage(true); });
 
     pager_ = new QWidget;
+    pager_->hide();
     auto* row = new QHBoxLayout(pager_);
     row->setContentsMargins(4, 2, 4, 2);
     row->addWidget(earlier);
@@ -194,27 +161,41 @@ QWidget* ResultsPanel::buildPathsPage() {
     auto* layout = new QVBoxLayout(page);
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    layout->addWidget(pathsView_);
+    layout->addWidget(&pages_[ResultKind::Paths]);
     layout->addWidget(pager_);
     return page;
 }
 
-void ResultsPanel::goTo(const BigCount& number) {
-    if (matches_.rowCount() > 0)
-        match_.pickMatch(number.atMost(match_.answer()->count()));
-    else
-        paths_.goTo(number);
+std::optional<ResultKind> ResultsPanel::kindInFront() const {
+    return tabs_->currentIndex() == MissesTab ? std::nullopt
+                                              : std::optional(static_cast<ResultKind>(tabs_->currentIndex()));
 }
 
-void ResultsPanel::step(bool forward) {
-    if (matches_.rowCount() == 0) {
-        paths_.step(forward);
-        return;
+bool ResultsPanel::hasRows() const {
+    return kindInFront() && pages_[*kindInFront()].listing();
+}
+
+void ResultsPanel::focusFilter() {
+    filter_->focusWords();
+}
+
+void ResultsPanel::chooseColumns() {
+    pages_[*kindInFront()].chooseColumns();
+}
+
+std::vector<std::vector<NodeId>> ResultsPanel::selectedNodeLists() const {
+    if (!hasRows())
+        return {};
+    const ListingView& view = pages_[*kindInFront()];
+    const std::shared_ptr<const Listing> listing = view.listing();
+    std::set<std::size_t> seen;
+    std::vector<std::vector<NodeId>> lists;
+    for (const std::size_t row : view.selectedRows()) {
+        if (std::vector<NodeId> nodes = listing->table.nodesOf(row);
+            !nodes.empty() && seen.insert(listing->table.entryOf(row)).second)
+            lists.push_back(std::move(nodes));
     }
-    const std::size_t count = match_.answer()->count();
-    const std::optional<Pick>& pick = match_.pick();
-    const std::size_t current = pick ? pick->number.atMost(count) : (forward ? count - 1 : 0);
-    goTo((current + (forward ? 1 : count - 1)) % count);
+    return lists;
 }
 
 void ResultsPanel::showTabs() {
@@ -228,8 +209,8 @@ void ResultsPanel::showTabs() {
     tabs_->setTabVisible(MatchesTab, hasAny && answer->matches() != nullptr);
     tabs_->setTabVisible(OperatorsTab, hasAny);
     tabs_->setTabVisible(PathsTab, hasAny && isWalk);
-    opsetView_->setColumnHidden(OpsetModel::RoleColumn, answer->matches() != nullptr);
-    stepped_->setText(isWalk ? "Path" : (answer->kind() == QueryKind::Repeat ? "Chain" : "Match"));
+    pathNumber_->setPlaceholderText(isWalk ? "Path #"
+                                           : (answer->kind() == QueryKind::Repeat ? "Chain #" : "Match #"));
 
     const Tab first = tabs_->isTabVisible(MatchesTab) ? MatchesTab : OperatorsTab;
     if (!hasAny || prefersMisses_ || misses_.node())
@@ -278,37 +259,28 @@ void ResultsPanel::showSummary() {
     note_->setText(note);
     note_->setHidden(note.isEmpty());
     tabs_->setVisible(match_.answer() != nullptr);
+    filter_->setVisible(match_.hasMatches());
     stepper_->setVisible(match_.hasMatches() && match_.answer()->cone() == nullptr);
     showPick();
 }
 
 void ResultsPanel::showPick() {
-    const QScopedValueRollback mirroring(isMirroring_, true);
-    const std::optional<Pick>& path = match_.pick();
-    const std::shared_ptr<const PathIndex>& index = match_.pathIndex();
-    pathNumber_->setText(path ? toQt((path->number + 1).digits()) : "");
-    allPaths_->setEnabled(path.has_value());
-    selectRow(*pathsView_, paths_.currentRow());
-    if (!path || matches_.rowCount() == 0) {
-        selectRow(*matchesView_, -1);
-    } else {
-        // Any cell of the chain will do.
-        const std::size_t picked = path->number.atMost(match_.answer()->count());
-        const QModelIndexList rows = matchesView_->selectionModel()->selectedRows();
-        if (rows.isEmpty() || matches_.matchAt(rows.front().row()) != picked)
-            selectRow(*matchesView_, matches_.firstRowOf(picked));
-    }
-    pager_->setVisible(index && index->count() > PathsModel::pageSize);
-    const auto numberAt = [&](int row) {
-        return paths_.index(row, PathsModel::NumberColumn).data().toString();
-    };
-    pageLabel_->setText(numberAt(0) + " – " + numberAt(paths_.rowCount() - 1));
+    const std::optional<Pick>& pick = match_.pick();
+    pathNumber_->setText(pick ? toQt((pick->number + 1).digits()) : "");
+    allPaths_->setVisible(pick.has_value());
+    const std::shared_ptr<const Gathered>& gathered = pages_.gathering().gathered();
+    allAlike_->setVisible(!pick && gathered && gathered->groups.size() == 1 &&
+                          gathered->groups.front().members.size() > 1);
 }
 
-void ResultsPanel::showSelection() {
-    const QScopedValueRollback mirroring(isMirroring_, true);
-    const Item item = selection_.currentItem();
-    selectRow(*opsetView_, std::holds_alternative<NodeId>(item) ? opset_.rowOf(std::get<NodeId>(item)) : -1);
+void ResultsPanel::showPager() {
+    const std::shared_ptr<const Listing> listing = pages_[ResultKind::Paths].listing();
+    const bool isPaged = listing && listing->request.sheet && !listing->rows.empty() &&
+                         match_.pathIndex()->count() > PathPager::pageSize;
+    pager_->setVisible(isPaged);
+    if (isPaged)
+        pageLabel_->setText(briefNumber(listing->columns.front().whole.front()) + " – " +
+                            briefNumber(listing->columns.front().whole.back()));
 }
 
 } // namespace opscope

@@ -1,19 +1,14 @@
 #pragma once
 
-#include "ui/results/opset_model.h"
-#include "ui/results/paths_model.h"
+#include "ui/results/result_pages.h"
 
-#include "ui/document/document.h"
-#include "ui/results/matches_model.h"
-#include <QWidget>
-
-class QLabel;
 class QLineEdit;
-class QTableView;
 class QTabWidget;
 class QToolButton;
 
 namespace opscope {
+
+class FilterBar;
 
 /// The answer: how much matched, its matches, operators and paths to step through, and what almost matched.
 class ResultsPanel : public QWidget {
@@ -23,46 +18,47 @@ public:
     explicit ResultsPanel(Document& document);
 
     /// To the next or previous path or match, around the ends.
-    void step(bool forward);
+    void step(bool forward) { pages_.step(forward); }
+    void focusFilter();
+
+    /// Whether the page in front is a table of the current answer. The next two need one.
+    bool hasRows() const;
+    void chooseColumns();
+    ResultPages::Rows rowsToTakeAway() const { return pages_.rowsToTakeAway(*kindInFront()); }
+    /// For the rows that are selected on the page in front: the nodes of each match, path or operator.
+    std::vector<std::vector<NodeId>> selectedNodeLists() const;
 
 signals:
     void menuRequested(bool isAboutNode, const QPoint& onScreen);
+    /// What hasRows() says may have changed.
+    void rowsChanged();
 
 private:
-    void offerMenus();
-    void chooseColumns(const QPoint& onScreen);
+    std::optional<ResultKind> kindInFront() const;
+    QLayout* buildHead();
     QWidget* buildStepper();
     QWidget* buildPathsPage();
-    void connectOperators();
-    void goTo(const BigCount& number);
+    void offerMenus();
     void showTabs();
     void showMissCount();
     void showSummary();
     void showPick();
-    void showSelection();
+    void showPager();
 
     QuerySession& query_;
     MatchSession& match_;
-    ViewSession& view_;
     MissSession& misses_;
-    GraphSelection& selection_;
-    MatchesModel matches_{match_, view_};
-    OpsetModel opset_{match_, view_};
-    PathsModel paths_{match_};
+    ResultPages pages_;
     QLabel* summary_;
+    QLabel* allAlike_;
     QLabel* note_;
     QTabWidget* tabs_;
-    QTableView* matchesView_;
-    QTableView* opsetView_;
-    QTableView* pathsView_;
+    FilterBar* filter_;
     QWidget* stepper_ = nullptr;
-    QLabel* stepped_ = nullptr;
     QLineEdit* pathNumber_ = nullptr;
     QToolButton* allPaths_ = nullptr;
     QWidget* pager_ = nullptr;
     QLabel* pageLabel_ = nullptr;
-    /// A table is being made to show what was chosen elsewhere, which is no choice of the user's.
-    bool isMirroring_ = false;
     /// The user chose that tab, so a new answer does not leave it.
     bool prefersMisses_ = false;
 };

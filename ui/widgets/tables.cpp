@@ -85,13 +85,6 @@ QTableView* makeTable(const char* name, const QString& purpose, QAbstractItemMod
     return table;
 }
 
-void selectRow(QTableView& table, int row) {
-    if (row < 0)
-        table.selectionModel()->clear();
-    else
-        table.setCurrentIndex(table.model()->index(row, 0));
-}
-
 QListWidget* makeEntryList(const char* name, const QString& purpose) {
     auto* list = new QListWidget;
     list->setObjectName(name);

@@ -12,9 +12,6 @@ QTableView* makeTable(const char* name, const QString& purpose, QAbstractItemMod
 /// What a cell that is shown shortened gives for copying.
 enum TableRole : std::uint16_t { WholeTextRole = Qt::UserRole + 10 };
 
-/// A negative row clears the selection.
-void selectRow(QTableView& table, int row);
-
 /// Of an entry in a list of makeEntryList(), besides its title.
 enum EntryRole : std::uint16_t { DetailRole = Qt::UserRole, TallyRole, IsFaintRole };
 
