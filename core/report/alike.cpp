@@ -137,7 +137,7 @@ std::vector<std::string> surplusOf(const CountsByType& these, const CountsByType
 
 /// Empty if both have the same types.
 std::string typeDifference(const Model& model, std::span<const NodeId> usual, std::span<const NodeId> odd) {
-    constexpr std::size_t mostNamed = 3;
+    constexpr std::size_t mostNamed = 4;
     const CountsByType usualTypes = countsByType(model, usual);
     const CountsByType oddTypes = countsByType(model, odd);
     const std::vector<std::string> extra = surplusOf(oddTypes, usualTypes, true);

@@ -146,19 +146,32 @@ private slots:
         driver.document().query.edit("find BatchNormalization(Conv(MaxPool | Relu | input, ...), ...)");
         driver.settle();
         const QList<QToolButton*> groups = driver.all<QToolButton>("alike");
-        QCOMPARE(groups.size(), 3);
-        QCOMPARE(groups[0]->text() + ", " + groups[1]->text() + ", " + groups[2]->text(),
-                 "50 alike, 2 with a MaxPool instead of a Relu, 1 lacking a Relu");
+        QCOMPARE(groups[0]->text(), "50 alike");
+        QCOMPARE(groups[1]->accessibleName(), "2 with a MaxPool instead of a Relu");
         driver.click(groups[1]);
         QCOMPARE(driver.label("rowTally"), "2 of 53 rows");
         for (const std::uint64_t number : {1U, 4U, 1U}) {
             driver.press(Qt::Key_F3);
             QVERIFY(driver.document().match.pick()->number == number);
         }
-        driver.click(driver.all("alike")[2]);
+        driver.chooseFromButton(driver.find("moreAlike"), {"1 lacking a Relu"});
         QVERIFY(driver.document().match.pick()->number == 0);
-        driver.click(driver.all("alike")[2]);
+        driver.click(driver.find("alike"));
         QCOMPARE(driver.find<QTableView>("matchesView")->model()->rowCount(), 53);
+    }
+
+    void aChainHasARowForEachCellAndOneStop() {
+        WindowDriver driver;
+        driver.open(modelFile("resnet50"), "repeat Relu(Add(_, $r)) next $r");
+        const auto* table = driver.find<QTableView>("matchesView");
+        QCOMPARE(table->model()->rowCount(), 16);
+        driver.press(Qt::Key_F3);
+        driver.press(Qt::Key_F3);
+        QVERIFY(driver.document().match.pick()->number == 1);
+        QCOMPARE(cell(table, table->currentIndex().row(), 0) + cell(table, table->currentIndex().row(), 1),
+                 "21");
+        driver.chooseFromButton(driver.find("resultRole"), {"root"});
+        QCOMPARE(table->model()->rowCount(), 4);
     }
 
     void pathsAreFilteredAndCopiedPastTheirPage() {

@@ -58,6 +58,11 @@ void EdgeArrow::showCount(std::size_t count, bool areMatches, std::span<const QR
                      fontMetrics().height() + 8);
     QRect place = QStyle::alignedRect(Qt::LeftToRight, look.place, size,
                                       parentWidget()->rect().adjusted(margin, margin, -margin, -margin));
+    // The middle of the edges across the flow is where the graph's spine runs.
+    const bool isUpright = way_ == MatchSpots::Way::Up || way_ == MatchSpots::Way::Down;
+    if (isUpright == (view_.settings().style.flow == Flow::TopDown))
+        place.translate(isUpright ? QPoint(-parentWidget()->width() / 4, 0)
+                                  : QPoint(0, -parentWidget()->height() / 4));
     for (const QRect& cover : covers) {
         if (cover.intersects(place))
             place.moveBottom(cover.top() - margin);

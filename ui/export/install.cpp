@@ -57,8 +57,7 @@ void installExport(Shell& shell) {
     }
     commands.addButton(0, "export", "Export");
     commands.addToContext(Context::EmptyCanvas, 2, {"copy-picture", "export"});
-    commands.addToContext(Context::Results, 0, {"copy-names"});
-    commands.addToContext(Context::Results, 2, {"export-names", "export"});
+    commands.addToContext(Context::Results, 2, {"export"});
 }
 
 } // namespace opscope

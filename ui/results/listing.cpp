@@ -52,17 +52,33 @@ Listing::Column columnOfNameLists(const ResultTable& table) {
 
 Listing::Column columnOf(const ResultTable& table, const ResultTable::Heading& heading,
                          const Control& control) {
-    using Kind = ResultTable::Heading::Kind;
-    if (heading.kind == Kind::Names)
+    if (heading.kind == ResultTable::Heading::Kind::Names)
         return columnOfNameLists(table);
     Listing::Column column;
     for (std::size_t row = 0; row < table.rowCount() && !control.stopped(); ++row)
         column.whole.push_back(table.cellAt(row, heading).text);
     const FieldInfo* field = heading.column.field;
     const bool holdsNames = field != nullptr && (field->sort == Sort::String || field->sort == Sort::Node);
-    if ((heading.kind == Kind::Name || holdsNames) && !control.stopped())
+    if (holdsNames && !control.stopped())
         column.shortened = shortTexts(column.whole);
     return column;
+}
+
+/// All together, or a root and the values of its labels would each keep just the layer that they share.
+void shortenNameColumns(Listing& listing) {
+    std::vector<Listing::Column*> columns;
+    std::vector<std::string_view> names;
+    for (std::size_t place = 0; place < listing.columns.size(); ++place) {
+        if (listing.table.headings()[place].kind == ResultTable::Heading::Kind::Name) {
+            const Listing::Column* column = columns.emplace_back(&listing.columns[place]);
+            names.insert(names.end(), column->whole.begin(), column->whole.end());
+        }
+    }
+    const std::vector<std::string> texts = shortNames(names);
+    for (auto first = texts.begin(); Listing::Column* column : columns) {
+        column->shortened.assign(first, first + std::ssize(column->whole));
+        first += std::ssize(column->whole);
+    }
 }
 
 std::vector<std::string> longestOf(const std::vector<std::string>& texts) {
@@ -168,11 +184,13 @@ Result<Listing> makeListing(const ListingRequest& request, const Control& contro
         return errorOf(prepared);
     Listing listing{request, tableFor(request)};
     for (const ResultTable::Heading& heading : listing.table.headings()) {
-        Listing::Column& column = listing.columns.emplace_back(columnOf(listing.table, heading, control));
+        listing.columns.push_back(columnOf(listing.table, heading, control));
         if (control.stopped())
             return cancelled();
-        column.longest = longestOf(column.shown());
     }
+    shortenNameColumns(listing);
+    for (Listing::Column& column : listing.columns)
+        column.longest = longestOf(column.shown());
     listing.rows = allRowsOf(listing.table);
     if (request.narrowing.group)
         keepGroup(listing, request.gathered->groups[*request.narrowing.group]);

@@ -64,8 +64,11 @@ QVariant ListingModel::alignmentOf(int column) const {
 QVariant ListingModel::colourAt(std::size_t row, const ResultTable::Heading& heading) const {
     const Theme& theme = view_.theme();
     const Walk* walk = listing_->table.answer()->walk();
-    const bool isOdd = listing_->table.headings().back().kind == ColumnKind::Structure &&
-                       !listing_->columns.back().whole[row].empty();
+    // Where no structure is the rule, none is the exception.
+    const bool isOdd =
+        listing_->table.headings().back().kind == ColumnKind::Structure &&
+        !listing_->columns.back().whole[row].empty() &&
+        2 * listing_->request.gathered->groups.front().members.size() > listing_->table.answer()->count();
     switch (heading.kind) {
     case ColumnKind::Structure:
     case ColumnKind::Number: return isOdd ? theme.warning : theme.mutedText;

@@ -59,7 +59,7 @@ ListingView::ListingView(Document& document, ResultKind kind)
 
     offerMenus();
     document.activities.watch(jobs_, "Listing the results", [this] {
-        show(nullptr);
+        showListing(nullptr);
         emit document_.notices.warned("The results are not listed.", [this] { relist(); });
     });
     connect(header, &QHeaderView::sortIndicatorChanged, this, &ListingView::sortBy);
@@ -108,7 +108,7 @@ void ListingView::clear() {
 void ListingView::relist() {
     if (!request_.answer) {
         jobs_.cancel();
-        show(nullptr);
+        showListing(nullptr);
         return;
     }
     const bool followsAnswer = !listing() && !request_.gathered;
@@ -117,17 +117,19 @@ void ListingView::relist() {
             return;
         Result<Listing> made = makeListing(request, job.control);
         if (made) {
-            job.post([this, listing = std::make_shared<const Listing>(std::move(*made))] { show(listing); });
+            job.post([this, listing = std::make_shared<const Listing>(std::move(*made))] {
+                showListing(listing);
+            });
             return;
         }
         job.post([this, message = asSentence(made.error().message)] {
-            show(nullptr);
+            showListing(nullptr);
             emit document_.notices.failed(message, [this] { relist(); });
         });
     });
 }
 
-void ListingView::show(std::shared_ptr<const Listing> listing) {
+void ListingView::showListing(std::shared_ptr<const Listing> listing) {
     tally_->setText(listing ? tallyOf(*listing) : QString());
     tally_->setHidden(tally_->text().isEmpty());
     {
@@ -142,6 +144,7 @@ void ListingView::show(std::shared_ptr<const Listing> listing) {
 void ListingView::fitColumns() {
     constexpr int padding = 12;
     constexpr int widest = 230;
+    constexpr int narrowestLast = 90;
     const Listing& listing = *model_.listing();
     QHeaderView& header = *table_->horizontalHeader();
     const std::vector<ResultTable::Heading>& headings = listing.table.headings();
@@ -151,7 +154,7 @@ void ListingView::fitColumns() {
                             listing.request.isDescending ? Qt::DescendingOrder : Qt::AscendingOrder);
     // The header's own hint leaves room for an arrow in every column.
     const bool showsArrow = header.isSortIndicatorShown();
-    for (int column = 0; column < model_.columnCount(); ++column) {
+    for (int column = 0, used = 0; column < model_.columnCount(); ++column) {
         constexpr int roomForMark = 14;
         int width = fontMetrics().horizontalAdvance(
             model_.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString());
@@ -161,7 +164,12 @@ void ListingView::fitColumns() {
             width += roomForMark;
         for (const std::string& text : listing.columns[static_cast<std::size_t>(column)].longest)
             width = std::max(width, fontMetrics().horizontalAdvance(model_.displayed(column, text)));
-        header.resizeSection(column, std::min(width + padding, widest));
+        width = std::min(width + padding, widest);
+        // The last column stretches, and gives way a little before the table has to scroll sideways.
+        if (column + 1 == model_.columnCount() && used + narrowestLast <= table_->viewport()->width())
+            width = std::min(width, narrowestLast);
+        header.resizeSection(column, width);
+        used += width;
     }
 }
 

@@ -42,7 +42,7 @@ signals:
 private:
     void offerMenus();
     void relist();
-    void show(std::shared_ptr<const Listing> listing);
+    void showListing(std::shared_ptr<const Listing> listing);
     void fitColumns();
     void sortBy(int column, Qt::SortOrder order);
     void toggleColumn(const FieldColumn& column);

@@ -7,6 +7,7 @@
 #include "ui/results/misses_page.h"
 #include "ui/widgets/looks.h"
 
+#include <QTabBar>
 #include <QTabWidget>
 #include <QVBoxLayout>
 
@@ -107,6 +108,7 @@ void ResultsPanel::offerMenus() {
     QToolButton* more = makeButton("quiet", "resultMenu", " ⋯ ", "Choose columns, copy or export the rows");
     connect(more, &QToolButton::clicked, this,
             [this, more] { emit menuRequested(false, more->mapToGlobal(more->rect().bottomLeft())); });
+    more->setMinimumHeight(tabs_->tabBar()->sizeHint().height());
     tabs_->setCornerWidget(more);
 }
 
@@ -269,8 +271,11 @@ void ResultsPanel::showPick() {
     pathNumber_->setText(pick ? toQt((pick->number + 1).digits()) : "");
     allPaths_->setVisible(pick.has_value());
     const std::shared_ptr<const Gathered>& gathered = pages_.gathering().gathered();
-    allAlike_->setVisible(!pick && gathered && gathered->groups.size() == 1 &&
-                          gathered->groups.front().members.size() > 1);
+    // It stays while the next answer is compared, so that it does not blink with each key.
+    if (gathered || !match_.hasMatches())
+        areAllAlike_ =
+            gathered && gathered->groups.size() == 1 && gathered->groups.front().members.size() > 1;
+    allAlike_->setVisible(areAllAlike_ && !pick);
 }
 
 void ResultsPanel::showPager() {

@@ -61,6 +61,7 @@ private:
     QLabel* pageLabel_ = nullptr;
     /// The user chose that tab, so a new answer does not leave it.
     bool prefersMisses_ = false;
+    bool areAllAlike_ = false;
 };
 
 } // namespace opscope
