@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <unordered_map>
 
 namespace opscope {
@@ -29,52 +30,60 @@ std::vector<std::string_view> partsOfName(std::string_view name) {
     return parts;
 }
 
-/// Counts the names that begin with each run of parts.
-class NameTree {
-public:
-    void add(std::string_view name) {
-        ++counts_.front();
-        for (std::size_t place = 0; const std::string_view part : partsOfName(name)) {
-            place = children_.try_emplace({place, part}, counts_.size()).first->second;
-            counts_.resize(std::max(counts_.size(), place + 1));
-            ++counts_[place];
+/// A part at its place in a name.
+using PlacedPart = std::pair<std::size_t, std::string_view>;
+
+/// The parts at which names that began alike go different ways.
+std::set<PlacedPart> tellingParts(std::span<const std::string_view> distinctNames) {
+    struct Branch {
+        std::size_t parent = 0;
+        PlacedPart part;
+        std::size_t names = 0;
+    };
+    std::vector<Branch> branches(1);
+    std::map<std::pair<std::size_t, std::string_view>, std::size_t> children;
+    for (const std::string_view name : distinctNames) {
+        ++branches.front().names;
+        for (std::size_t branch = 0, depth = 0; const std::string_view part : partsOfName(name)) {
+            const auto [child, isNew] = children.try_emplace({branch, part}, branches.size());
+            if (isNew)
+                branches.push_back({branch, {depth, part}});
+            branch = child->second;
+            ++branches[branch].names;
+            ++depth;
         }
     }
-
-    /// Of a name that was added.
-    std::string shortened(std::string_view name) const {
-        const std::vector<std::string_view> parts = partsOfName(name);
-        std::vector<std::size_t> kept;
-        for (std::size_t place = 0, index = 0; index < parts.size(); ++index) {
-            const std::size_t before = counts_[place];
-            place = children_.at({place, parts[index]});
-            // One stray name must not keep "model" in a thousand others.
-            if (10 * counts_[place] >= 9 * before)
-                continue;
-            // PyTorch names a list and then each entry after it: "layer1/layer1.0".
-            if (!kept.empty() && kept.back() + 1 == index && parts[index].starts_with(parts[index - 1]) &&
-                parts[index].substr(parts[index - 1].size()).starts_with('.'))
-                kept.pop_back();
-            kept.push_back(index);
-        }
-        std::string text;
-        for (std::size_t place = 0; place < kept.size(); ++place) {
-            if (place > 0)
-                text +=
-                    skipsAPart(parts, kept[place - 1], kept[place]) ? "…" : std::string(1, separatorIn(name));
-            text += parts[kept[place]];
-        }
-        return kept.empty() ? std::string(name) : text;
+    std::set<PlacedPart> telling;
+    for (const Branch& branch : branches) {
+        // One stray name must not keep "model" in a thousand others.
+        if (10 * branch.names < 9 * branches[branch.parent].names)
+            telling.insert(branch.part);
     }
+    return telling;
+}
 
-private:
-    static bool skipsAPart(std::span<const std::string_view> parts, std::size_t from, std::size_t to) {
-        return to > from + 2 || (to == from + 2 && !parts[to].starts_with(parts[from + 1]));
+/// PyTorch names a list, and then each entry after it: "layer1/layer1.0".
+bool isEntryOf(std::string_view entry, std::string_view list) {
+    return entry.starts_with(list) && entry.substr(list.size()).starts_with('.');
+}
+
+std::string withTellingParts(std::string_view name, const std::set<PlacedPart>& telling) {
+    const std::vector<std::string_view> parts = partsOfName(name);
+    const auto isKept = [&](std::size_t depth) { return telling.contains({depth, parts[depth]}); };
+    std::string text;
+    bool hasSkipped = false;
+    for (std::size_t depth = 0; depth < parts.size(); ++depth) {
+        if (depth + 1 < parts.size() && isKept(depth + 1) && isEntryOf(parts[depth + 1], parts[depth]))
+            continue;
+        if (isKept(depth)) {
+            if (!text.empty())
+                text += hasSkipped ? "…" : std::string(1, separatorIn(name));
+            text += parts[depth];
+        }
+        hasSkipped = !isKept(depth);
     }
-
-    std::map<std::pair<std::size_t, std::string_view>, std::size_t> children_;
-    std::vector<std::size_t> counts_{0};
-};
+    return text.empty() ? std::string(name) : text;
+}
 
 } // namespace
 
@@ -84,14 +93,15 @@ std::vector<std::string> shortNames(std::span<const std::string_view> names) {
     for (const std::string_view name : names)
         shortOf.try_emplace(name, name);
     if (std::ranges::any_of(names, [](std::string_view name) { return name.size() > longestShortName; })) {
-        NameTree tree;
+        std::vector<std::string_view> distinct;
         for (const auto& [name, text] : shortOf) {
             if (!name.empty())
-                tree.add(name);
+                distinct.push_back(name);
         }
+        const std::set<PlacedPart> telling = tellingParts(distinct);
         std::unordered_map<std::string, std::size_t> uses;
         for (auto& [name, text] : shortOf) {
-            text = tree.shortened(name);
+            text = withTellingParts(name, telling);
             ++uses[text];
         }
         for (auto& [name, text] : shortOf) {

@@ -59,10 +59,10 @@ private slots:
         QCOMPARE(
             shortened({"/layer1/layer1.0/conv3/Conv", "/layer1/layer1.0/Add", "/layer1/layer1.1/conv3/Conv",
                        "/layer1/layer1.1/Add", "/layer2/layer2.0/conv3/Conv", "/layer2/layer2.1/conv3/Conv"}),
-            "layer1.0/conv3 layer1.0/Add layer1.1/conv3 layer1.1/Add layer2.0 layer2.1");
+            "layer1.0/conv3 layer1.0/Add layer1.1/conv3 layer1.1/Add layer2.0/conv3 layer2.1/conv3");
         QCOMPARE(shortened({"/encoder/layer.0/attention/self/Mul", "/encoder/layer.0/attention/self/Add",
                             "/encoder/layer.1/attention/self/Mul", ""}),
-                 "layer.0…Mul layer.0…Add layer.1 ");
+                 "layer.0…Mul layer.0…Add layer.1…Mul ");
         QCOMPARE(shortened({"model.layers.0.mlp.weight", "model.layers.10.mlp.weight"}),
                  "layers.0 layers.10");
         QCOMPARE(shortened({"/a/b", "/a/c\n"}), "/a/b /a/c\\n");

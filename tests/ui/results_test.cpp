@@ -103,7 +103,8 @@ private slots:
 
         clickHeader(driver, table, 0);
         QVERIFY(panel.selectedNodeLists() == (std::vector{matches[2].nodes, matches[0].nodes}));
-        QCOMPARE(copiedBy(driver, "copy-rows-names").count('\n'), 4);
+        driver.press(QKeySequence("Ctrl+J, R, T"));
+        QCOMPARE(QGuiApplication::clipboard()->text().count('\n'), 4);
         driver.press(Qt::Key_F3);
         QVERIFY(driver.document().match.pick()->number == matches.size() - 1);
         QVERIFY(!driver.document().selection.hasSelection());

@@ -103,6 +103,7 @@ private slots:
         };
         QCOMPARE(convolutions(Scope::WholeGraph), 53);
         QCOMPARE(convolutions(Scope::AllMatches), 20);
+        driver.trigger("go-home");
         QCOMPARE(convolutions(Scope::VisiblePart), 2);
         QVERIFY(!driver.exporter().canExport(Scope::Picked));
     }

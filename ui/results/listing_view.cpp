@@ -165,8 +165,9 @@ void ListingView::fitColumns() {
         for (const std::string& text : listing.columns[static_cast<std::size_t>(column)].longest)
             width = std::max(width, fontMetrics().horizontalAdvance(model_.displayed(column, text)));
         width = std::min(width + padding, widest);
-        // The last column stretches, and gives way a little before the table has to scroll sideways.
-        if (column + 1 == model_.columnCount() && used + narrowestLast <= table_->viewport()->width())
+        // A last column of names stretches, and gives way a little before the table has to scroll sideways.
+        if (column + 1 == model_.columnCount() && headings.back().kind == ResultTable::Heading::Kind::Name &&
+            used + narrowestLast <= table_->viewport()->width())
             width = std::min(width, narrowestLast);
         header.resizeSection(column, width);
         used += width;

@@ -105,7 +105,7 @@ void ResultsPanel::offerMenus() {
                                onScreen);
         });
     }
-    QToolButton* more = makeButton("quiet", "resultMenu", " ⋯ ", "Choose columns, copy or export the rows");
+    QToolButton* more = makeButton("quiet", "resultMenu", "···", "Choose columns, copy or export the rows");
     connect(more, &QToolButton::clicked, this,
             [this, more] { emit menuRequested(false, more->mapToGlobal(more->rect().bottomLeft())); });
     more->setMinimumHeight(tabs_->tabBar()->sizeHint().height());

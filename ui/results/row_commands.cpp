@@ -54,34 +54,24 @@ void addRowCommands(Shell& shell) {
                       shell.docks().bringUp("resultsDock");
                       document.part<ResultsPanel>().focusFilter();
                   }});
-    commands.add(results, {"result-columns",
-                           "Result &Columns…",
-                           {},
-                           "Show any field as a column of Results",
-                           hasResultRows,
-                           [&shell](Document& document) {
-                               shell.docks().bringUp("resultsDock");
-                               document.part<ResultsPanel>().chooseColumns();
-                           }});
-    commands.add(commands.section("&File", 2), {"export-rows",
-                                                "Export Result Ro&ws…",
-                                                {},
-                                                "Save the selected rows of Results, or all that are listed",
-                                                hasResultRows,
-                                                exportRows});
+    commands.add(results,
+                 {"result-columns", "Result &Columns…", "Ctrl+G, C", "Show any field as a column of Results",
+                  hasResultRows, [&shell](Document& document) {
+                      shell.docks().bringUp("resultsDock");
+                      document.part<ResultsPanel>().chooseColumns();
+                  }});
+    commands.add(commands.section("&File", 2),
+                 {"export-rows", "Export Result Ro&ws…", "Ctrl+Alt+E",
+                  "Save the selected rows of Results, or all that are listed", hasResultRows, exportRows});
     const Section copying =
         commands.addSubmenu(commands.section("&Edit", 1), "Copy Result Ro&ws", "copy-rows", hasResultRows);
-    for (const auto& [id, text, format] :
-         {std::tuple("copy-rows-csv", "As &CSV", TableFormat::Csv),
-          {"copy-rows-json", "As &JSON", TableFormat::Json},
-          {"copy-rows-names", "Their &Names", TableFormat::Names},
-          {"copy-rows-python", "Their Names as a &Python List", TableFormat::Python}}) {
-        commands.add(copying, {id,
-                               text,
-                               {},
-                               "Copy the selected rows of Results, or all that are listed",
-                               hasResultRows,
-                               [as = format](Document& document) { copyRows(document, as); }});
+    for (const auto& [id, text, keys, format] :
+         {std::tuple("copy-rows-csv", "As &CSV", "Ctrl+J, R, C", TableFormat::Csv),
+          {"copy-rows-json", "As &JSON", "Ctrl+J, R, J", TableFormat::Json},
+          {"copy-rows-names", "Their &Names", "Ctrl+J, R, T", TableFormat::Names},
+          {"copy-rows-python", "Their Names as a &Python List", "Ctrl+J, R, P", TableFormat::Python}}) {
+        commands.add(copying, {id, text, keys, "Copy the selected rows of Results, or all that are listed",
+                               hasResultRows, [as = format](Document& document) { copyRows(document, as); }});
     }
     commands.addToContext(Context::Results, 0, {"copy-rows", "export-rows", "result-columns"});
 }
