@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <ranges>
 #include <unordered_map>
 
 namespace opscope {
@@ -70,9 +71,9 @@ public:
         }
         // What lies above a node does not tell a shared producer from two equal ones.
         Digest whole = 0;
-        for (auto node = sorted_.rbegin(); node != sorted_.rend(); ++node) {
-            const Digest own = digestOf(states_[node->index].above, states_[node->index].below);
-            forEachEdgeInto(*node, [&](State& from, Digest edge) { from.below += digestOf(own, edge); });
+        for (const NodeId node : std::views::reverse(sorted_)) {
+            const Digest own = digestOf(states_[node.index].above, states_[node.index].below);
+            forEachEdgeInto(node, [&](State& from, Digest edge) { from.below += digestOf(own, edge); });
             whole += own;
         }
         return whole;

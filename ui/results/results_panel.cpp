@@ -7,7 +7,6 @@
 #include "ui/results/misses_page.h"
 #include "ui/widgets/looks.h"
 
-#include <QTabBar>
 #include <QTabWidget>
 #include <QVBoxLayout>
 
@@ -108,8 +107,11 @@ void ResultsPanel::offerMenus() {
     QToolButton* more = makeButton("quiet", "resultMenu", "···", "Choose columns, copy or export the rows");
     connect(more, &QToolButton::clicked, this,
             [this, more] { emit menuRequested(false, more->mapToGlobal(more->rect().bottomLeft())); });
-    more->setMinimumHeight(tabs_->tabBar()->sizeHint().height());
-    tabs_->setCornerWidget(more);
+    auto* corner = new QWidget;
+    auto* inset = new QHBoxLayout(corner);
+    inset->setContentsMargins(0, 0, 6, 5);
+    inset->addWidget(more);
+    tabs_->setCornerWidget(corner);
 }
 
 QWidget* ResultsPanel::buildStepper() {
