@@ -37,6 +37,8 @@ constexpr std::size_t pictures = 1000;
 constexpr std::size_t lessonBytes = 1U << 20U;
 /// Selected for Find similar.
 constexpr std::size_t similarNodes = 2000;
+/// Wanted and unwanted places, for proposals.
+constexpr std::size_t marks = 200;
 /// A constant that a predicate compares or searches, and a list that it makes. Past these the answer is
 /// marked incomplete too.
 constexpr std::uint64_t comparedElements = 1U << 26U;

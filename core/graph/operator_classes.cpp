@@ -158,6 +158,13 @@ const OperatorClass* classOfField(std::string_view field) {
     return found == classes.end() ? nullptr : found;
 }
 
+bool isCommutative(const Operator& op) {
+    constexpr auto types =
+        std::to_array<std::string_view>({"Add", "Mul", "And", "Or", "Xor", "Equal", "Max", "Min", "Sum",
+                                         "Mean", "BitwiseAnd", "BitwiseOr", "BitwiseXor"});
+    return op.isOnnx() && std::ranges::find(types, op.type) != types.end();
+}
+
 bool carriesData(const Model& model, const std::vector<bool>& isShapeArithmetic, const Node& one,
                  const Node& other) {
     if (isShapeArithmetic[one.id.index] || isShapeArithmetic[other.id.index])

@@ -23,6 +23,9 @@ std::span<const OperatorClass> operatorClasses();
 /// Null if the field tests for no class.
 const OperatorClass* classOfField(std::string_view field);
 
+/// Whether the order of its inputs does not matter.
+bool isCommutative(const Operator& op);
+
 /// Whether a tensor passes between two neighbours, in either direction, and not only a shape, an index or an
 /// axis.
 bool carriesData(const Model& model, const std::vector<bool>& isShapeArithmetic, const Node& one,

@@ -1,6 +1,7 @@
 #include "core/match/compiled_pattern.h"
 
 #include "core/graph/encoding.h"
+#include "core/graph/operator_classes.h"
 #include "core/query/name_checks.h"
 #include "core/query/numbers.h"
 
@@ -13,13 +14,6 @@ namespace opscope {
 namespace {
 
 using Kind = Pattern::Kind;
-
-bool isCommutative(const Operator& op) {
-    constexpr auto types =
-        std::to_array<std::string_view>({"Add", "Mul", "And", "Or", "Xor", "Equal", "Max", "Min", "Sum",
-                                         "Mean", "BitwiseAnd", "BitwiseOr", "BitwiseXor"});
-    return op.isOnnx() && std::ranges::find(types, op.type) != types.end();
-}
 
 /// From the weights that its operands have so far.
 std::uint32_t weightOf(const PatternPart& part) {

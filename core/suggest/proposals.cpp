@@ -1,5 +1,6 @@
 #include "core/suggest/proposals.h"
 
+#include "core/base/limits.h"
 #include "core/base/text.h"
 #include "core/query/expressions.h"
 #include "core/query/parser.h"
@@ -162,6 +163,8 @@ private:
 
 Result<Proposals> proposeChanges(const AnalysesPtr& analyses, const std::optional<Query>& query,
                                  std::span<const Mark> marks, const Control& control) {
+    if (marks.size() > limits::marks)
+        return failure("there are more marks than the limit of " + groupedDigits(limits::marks));
     const std::size_t nodeCount = analyses->model()->nodes.size();
     for (const Mark& mark : marks) {
         if (mark.nodes.empty() ||

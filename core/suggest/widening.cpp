@@ -260,8 +260,12 @@ private:
                 const Pattern before = input;
                 input.kind = Pattern::Kind::Operator;
                 input.types = {{{}, node.type(), {}}};
-                made_.emplace_back(base_.changed(fmt::format("The {}: input {} is {}", printTypes(piece->types), slot,
-                                                             withArticle(node.type())), 2)).query = whole;
+                made_
+                    .emplace_back(
+                        base_.changed(fmt::format("The {}: input {} is {}", printTypes(piece->types), slot,
+                                                  withArticle(node.type())),
+                                      2))
+                    .query = whole;
                 input = before;
             }
         }

@@ -51,6 +51,8 @@ std::string clauseOf(const Condition& row) {
     const std::string is = row.negated ? "is not " : "is ";
     if (row.kind == Condition::Kind::Types)
         return that + is + withArticle(listed(row.types, "or"));
+    if (row.kind == Condition::Kind::Expression && row.value == "carries_data")
+        return row.negated ? "reached by a shape or an index" : "reached by a tensor";
     if (row.kind != Condition::Kind::Field)
         return fmt::format("for which “{}” is {}", row.value, row.negated ? "false" : "true");
     std::string field = row.field;
@@ -224,7 +226,8 @@ std::string describe(const SearchQuery& search) {
 } // namespace
 
 std::string inPlainEnglish(const Query& query) {
-    return printable(std::visit([](const auto& form) { return describe(form); }, query.form));
+    return printable(std::visit([](const auto& form) { return describe(form); }, query.form) +
+                     (query.isWithoutConstants() ? " A Constant is a parameter, and no node." : ""));
 }
 
 } // namespace opscope

@@ -5,6 +5,7 @@
 #include <QCheckBox>
 #include <QClipboard>
 #include <QLineEdit>
+#include <QTableView>
 
 namespace pointing_test {
 
@@ -170,6 +171,21 @@ private slots:
         driver.click(driver.all("useChoice").front());
         const std::vector<Path> paths = driver.document().match.pathIndex()->paths(0, 100).value();
         QVERIFY(first.size() == 7 && std::ranges::count(paths, first) == 0 && paths.front().size() == 2);
+    }
+
+    void rowsOfResultsAreMarkedTogether() {
+        WindowDriver driver;
+        driver.open(modelFile("resnet_small"), "find {Relu, Add}(BatchNormalization, ...)");
+        auto* rows = driver.find<QTableView>({}, driver.find("resultTabs"));
+        for (const int row : {0, 1})
+            QTest::mouseClick(rows->viewport(), Qt::LeftButton,
+                              row == 0 ? Qt::NoModifier : Qt::ControlModifier,
+                              rows->visualRect(rows->model()->index(row, 0)).center());
+        driver.settle();
+        driver.press(QKeySequence("Ctrl+Alt+U"));
+        QCOMPARE(driver.label("choiceTitle"), "0 wanted, 2 unwanted");
+        driver.click(driver.all("useChoice").front());
+        QCOMPARE(driver.queryText(), "find Add(BatchNormalization, ...)");
     }
 
     void aNamedPinIsUsedInAnotherQuery() {

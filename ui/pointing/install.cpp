@@ -1,7 +1,11 @@
+#include "core/base/limits.h"
 #include "ui/pointing/between_session.h"
 #include "ui/pointing/mark_session.h"
 #include "ui/query/pattern_panel.h"
+#include "ui/results/results_panel.h"
 #include "ui/shell/shell.h"
+
+#include <set>
 
 namespace opscope {
 namespace {
@@ -15,13 +19,27 @@ Mark wholePlace(const Answer& answer, const std::vector<NodeId>& nodes) {
     return {{match == matches.end() ? nodes.back() : match->root}, true};
 }
 
-/// The current match or path if nothing else is selected, and otherwise each selected node.
+/// The matches or paths that are selected in Results, or else the current one. None if other nodes than
+/// theirs are selected.
+std::vector<Mark> wholePlacesAt(const Document& document, const std::vector<NodeId>& selected) {
+    if (!document.match.isCurrent())
+        return {};
+    std::vector<std::vector<NodeId>> lists = document.part<ResultsPanel>().selectedNodeLists();
+    if (const std::optional<Pick>& pick = document.match.pick(); pick && lists.empty())
+        lists.push_back(pick->nodes);
+    std::set<NodeId> theirs;
+    std::vector<Mark> places;
+    for (const std::vector<NodeId>& nodes : lists) {
+        theirs.insert(nodes.begin(), nodes.end());
+        places.push_back(nodes.size() == 1 ? Mark{nodes} : wholePlace(*document.match.answer(), nodes));
+    }
+    return selected.empty() || std::ranges::equal(theirs, selected) ? places : std::vector<Mark>();
+}
+
 std::vector<Mark> placesPointedAt(const Document& document) {
     std::vector<NodeId> nodes = document.selection.selectedNodes();
-    const std::optional<Pick>& pick = document.match.pick();
-    if (pick && document.match.isCurrent() &&
-        (nodes.empty() || std::ranges::is_permutation(nodes, pick->nodes)))
-        return {wholePlace(*document.match.answer(), pick->nodes)};
+    if (std::vector<Mark> whole = wholePlacesAt(document, nodes); !whole.empty())
+        return whole;
     // A Constant comes along with what is selected around it, and is part of no match.
     const Model& model = *document.revisions.model();
     if (!std::ranges::all_of(nodes, [&](NodeId node) { return model[node].op->isConstant; }))
@@ -34,6 +52,11 @@ std::vector<Mark> placesPointedAt(const Document& document) {
 Command markingCommand(Shell& shell, bool isWanted) {
     const auto mark = [&shell, isWanted](Document& document) {
         std::vector<Mark> places = placesPointedAt(document);
+        if (places.size() + document.part<MarkSession>().marks().size() > limits::marks) {
+            emit document.notices.failed(
+                toQt("At most " + counted(limits::marks, "place") + " can be marked."));
+            return;
+        }
         for (Mark& place : places)
             place.isWanted = isWanted;
         document.part<MarkSession>().toggle(places);
