@@ -259,8 +259,10 @@ private slots:
             if (field.owner == Sort::Node && !mentions(field.name, "."))
                 bareWords << QString::fromStdString(std::string(field.name));
         }
-        QCOMPARE(bareWords.join(' '), "type name scope domain id fan_in fan_out is_computing_op is_boundary "
-                                      "inputs outputs attr attributes");
+        QCOMPARE(bareWords.join(' '),
+                 "type name scope domain id fan_in fan_out is_computing_op is_passive is_activation "
+                 "is_elementwise is_linear_activation is_shape_arithmetic is_boundary num_of_input "
+                 "num_of_output num_of_parameter parameters inputs outputs attr attributes");
     }
 
     void cellsShowAndSortFields() {

@@ -148,6 +148,7 @@ private slots:
         QCOMPARE(driver.label("choiceTitle"), "2 wanted, 1 unwanted");
         QCOMPARE(textsOf(driver, "choiceEffect", "marksStrip").front(), "adds 15 matches, drops 6");
 
+        driver.activate();
         driver.all("useChoice").front()->setFocus();
         QCOMPARE(driver.document().view.highlight()->mark(NodeId(6)).ink, Ink::Start);
         driver.press(Qt::Key_Space);

@@ -49,7 +49,7 @@ void BetweenSession::showIn(ChoiceStrip& strip) const {
         shownChoices.push_back({toQt(choice.summary), toQt(effectOf(choice)), toQt(choice.query)});
     const QString& current = document_.query.text();
     if (std::ranges::count(shownChoices, current, &ChoiceStrip::Choice::query) > 0)
-        strip.present("Paths between, and wider", {}, shownChoices, current);
+        strip.present("These paths, or others like them", {}, shownChoices, current);
     else
         strip.hide();
 }

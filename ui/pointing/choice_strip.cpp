@@ -59,7 +59,7 @@ void ChoiceStrip::present(const QString& title, const QString& remark, const std
         QWidget* row = rows_.emplace_back(new QWidget);
         row->setToolTip(plainToolTip(choice.query));
         auto* grid = new QGridLayout(row);
-        grid->setContentsMargins(0, 0, 3, 0);
+        grid->setContentsMargins(0, 2, 3, 2);
         grid->setVerticalSpacing(0);
         grid->setColumnStretch(0, 1);
         grid->addWidget(makeWrappedLabel("plain", "choiceSummary", choice.summary), 0, 0);

@@ -49,6 +49,11 @@ std::vector<Mark> placesPointedAt(const Document& document) {
     return places;
 }
 
+void showChoices(Shell& shell, Document& document) {
+    shell.docks().bringUp("patternDock");
+    document.part<PatternPanel>().bringStripsIntoView();
+}
+
 Command markingCommand(Shell& shell, bool isWanted) {
     const auto mark = [&shell, isWanted](Document& document) {
         std::vector<Mark> places = placesPointedAt(document);
@@ -60,7 +65,7 @@ Command markingCommand(Shell& shell, bool isWanted) {
         for (Mark& place : places)
             place.isWanted = isWanted;
         document.part<MarkSession>().toggle(places);
-        shell.docks().bringUp("patternDock");
+        showChoices(shell, document);
     };
     const auto pointsAtSomething = [](Document& document) {
         return document.selection.hasNodes() || document.match.pick();
@@ -93,7 +98,7 @@ void installPointing(Shell& shell) {
         document.part<PatternPanel>().addStrip(between.makeStrip());
         document.part<PatternPanel>().addStrip(marks.makeStrip());
         QObject::connect(&between, &BetweenSession::answered, &shell,
-                         [&shell] { shell.docks().bringUp("patternDock"); });
+                         [&shell, &document] { showChoices(shell, document); });
         QObject::connect(&marks, &MarkSession::changed, &document, &Document::changed);
     });
 

@@ -79,7 +79,10 @@ void MarkSession::showMarks() {
         return;
     }
     auto lit = std::make_shared<Highlight>(*document_.revisions.model(), Highlight::Tallied::LitNodes);
-    for (const Mark& mark : marks_) {
+    // Where a wanted path and an unwanted one share a node, that node is wanted.
+    std::vector<Mark> wantedLast = marks_;
+    std::ranges::stable_sort(wantedLast, {}, &Mark::isWanted);
+    for (const Mark& mark : wantedLast) {
         const Ink ink = mark.isWanted ? Ink::Start : Ink::Fault;
         lit->light(mark.nodes, ink);
         lit->badge(mark.nodes.front(), mark.isWanted ? "wanted" : "unwanted", ink);

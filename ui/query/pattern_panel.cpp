@@ -48,24 +48,24 @@ PatternPanel::PatternPanel(Document& document)
       fault_(makeLabel("error")),
       english_(makeLabel("muted")),
       kinds_(new QButtonGroup(this)),
+      scrolled_(new QScrollArea),
       strips_(new QVBoxLayout),
       formPlace_(new QVBoxLayout) {
     strips_->setContentsMargins(10, 0, 10, 0);
     formPlace_->setContentsMargins({});
     formPlace_->addLayout(strips_);
     addStrip(makePasteNote(document.query));
-    auto* form = new QScrollArea;
     auto* forms = new QWidget;
     forms->setLayout(formPlace_);
-    form->setWidget(forms);
-    form->setWidgetResizable(true);
-    form->setFrameShape(QFrame::NoFrame);
-    form->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    form->setMinimumWidth(320);
+    scrolled_->setWidget(forms);
+    scrolled_->setWidgetResizable(true);
+    scrolled_->setFrameShape(QFrame::NoFrame);
+    scrolled_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    scrolled_->setMinimumWidth(320);
 
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->setChildrenCollapsible(false);
-    splitter->addWidget(document.part<Showcase>().inPlaceOf(form));
+    splitter->addWidget(document.part<Showcase>().inPlaceOf(scrolled_));
     splitter->addWidget(buildText());
     splitter->setSizes({7200, 2800});
     auto* head = new QVBoxLayout;
@@ -80,6 +80,10 @@ PatternPanel::PatternPanel(Document& document)
     connect(&document.query, &QuerySession::textChanged, this, [this] {
         showForm(false);
         showFault();
+    });
+    connect(&document.query, &QuerySession::noteChanged, this, [this] {
+        if (!document_.query.pasteNote().isEmpty())
+            scrolled_->ensureVisible(0, 0);
     });
     connect(&document.revisions, &Revisions::changed, this, [this] { showForm(true); });
     connect(&document.part<Showcase>(), &Showcase::switched, this, &PatternPanel::showFault);
@@ -138,6 +142,11 @@ QWidget* PatternPanel::buildText() {
 
 void PatternPanel::addStrip(QWidget* strip) {
     strips_->addWidget(strip);
+}
+
+void PatternPanel::bringStripsIntoView() {
+    document_.part<Showcase>().showForm();
+    scrolled_->ensureVisible(0, 0);
 }
 
 void PatternPanel::focusText() {

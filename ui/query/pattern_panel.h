@@ -6,6 +6,7 @@
 
 class QButtonGroup;
 class QLabel;
+class QScrollArea;
 class QVBoxLayout;
 
 namespace opscope {
@@ -23,6 +24,7 @@ public:
     void focusText();
     /// Above the form, with which it scrolls.
     void addStrip(QWidget* strip);
+    void bringStripsIntoView();
 
 private:
     static constexpr std::size_t kindCount = 5;
@@ -38,6 +40,7 @@ private:
     QLabel* fault_;
     QLabel* english_;
     QButtonGroup* kinds_;
+    QScrollArea* scrolled_;
     QVBoxLayout* strips_;
     QVBoxLayout* formPlace_;
     QueryKind kind_ = QueryKind::Walk;

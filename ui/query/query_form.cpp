@@ -20,7 +20,7 @@ QueryForm::QueryForm(QuerySession& query, const Revisions& revisions)
     layout->setContentsMargins(10, 2, 10, 4);
     layout->setSpacing(8);
     layout->addLayout(column_);
-    layout->addWidget(withoutConstants_);
+    layout->addWidget(withoutConstants_, 0, Qt::AlignLeft);
     layout->addStretch();
     connect(withoutConstants_, &QCheckBox::clicked, this, [this](bool isWanted) {
         preamble_.withoutConstants = isWanted;

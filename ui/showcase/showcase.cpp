@@ -13,11 +13,7 @@ Showcase::Showcase(Document& document, const Library& library)
     addWidget(card_);
     connect(&query_, &QuerySession::textChanged, this, &Showcase::followQuery);
     connect(&library, &Library::changed, this, &Showcase::followQuery);
-    connect(card_, &PatternCard::editRequested, this, [this] {
-        if (const LibraryPattern* pattern = currentPattern())
-            edited_ = pattern->name;
-        present(nullptr);
-    });
+    connect(card_, &PatternCard::editRequested, this, &Showcase::showForm);
 }
 
 QWidget* Showcase::inPlaceOf(QWidget* form) {
@@ -34,6 +30,12 @@ bool Showcase::showsCard() const {
 void Showcase::showCard() {
     edited_.clear();
     present(currentPattern());
+}
+
+void Showcase::showForm() {
+    if (const LibraryPattern* pattern = currentPattern())
+        edited_ = pattern->name;
+    present(nullptr);
 }
 
 const LibraryPattern* Showcase::currentPattern() const {

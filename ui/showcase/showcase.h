@@ -21,6 +21,7 @@ public:
     bool showsCard() const;
     /// Goes back to the card, even if the user has asked for this pattern's form.
     void showCard();
+    void showForm();
 
 signals:
     void switched();
