@@ -43,8 +43,14 @@ public:
           model_(trial.answer().model()),
           slots_(slotsOf(base_.query)) {
         for (std::size_t place = 0; place < marks.size(); ++place) {
-            if (trial.finds(place))
-                (marks[place].isWanted ? wanted_ : unwanted_).push_back(trial.witnessOf(marks[place]));
+            if (!trial.finds(place))
+                continue;
+            Witness witness = trial.witnessOf(marks[place]);
+            // A long path or chain repeats itself, and each idea is run anyway.
+            constexpr std::size_t mostSamples = 32;
+            for (std::vector<Subjects>& asked : witness.bySlot)
+                asked.resize(std::min(asked.size(), mostSamples));
+            (marks[place].isWanted ? wanted_ : unwanted_).push_back(std::move(witness));
         }
     }
 

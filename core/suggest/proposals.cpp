@@ -43,14 +43,14 @@ std::size_t collectExtra(const Answer& answer, const Answer& other, std::vector<
 }
 
 /// Best first: a query is widened until it has all the wanted places, then narrowed until it has no unwanted
-/// one. The limit counts runs, so the proposals are the same on every machine.
+/// one. The limit counts runs and their sizes, so the proposals are the same on every machine.
 class ProposalSearch {
 public:
     ProposalSearch(const AnalysesPtr& analyses, std::span<const Mark> marks, const Control& control)
         : analyses_(analyses),
           marks_(marks),
           control_(control),
-          mostRuns_(std::clamp<std::size_t>(1'500'000 / (analyses->model()->nodes.size() + 1), 80, 500)) {}
+          effortAllowed_(std::clamp<std::size_t>(900'000 / (analyses->model()->nodes.size() + 1), 50, 500)) {}
 
     Result<Proposals> from(const Query& query) {
         const Result<Trial> first = Trial::run(analyses_, {query}, marks_, control_);
@@ -60,7 +60,8 @@ public:
         if (!proposals.fitsAlready)
             open_.push_back(*first);
         constexpr std::size_t enough = 8;
-        while (!open_.empty() && fitting_.size() < enough && runCount_ < mostRuns_ && !control_.stopped()) {
+        while (!open_.empty() && fitting_.size() < enough && effort_ < effortAllowed_ &&
+               !control_.stopped()) {
             const auto best = std::ranges::min_element(open_, {}, [](const Trial& trial) {
                 return std::tuple(trial.missingCount(), trial.surplusCount(), trial.candidate().cost);
             });
@@ -83,10 +84,15 @@ private:
     static bool fits(const Trial& trial) { return trial.missingCount() + trial.surplusCount() == 0; }
 
     std::optional<Trial> run(Candidate candidate) {
-        if (runCount_ >= mostRuns_)
+        if (effort_ >= effortAllowed_)
             return std::nullopt;
-        ++runCount_;
         Result<Trial> trial = Trial::run(analyses_, std::move(candidate), marks_, control_);
+        // A run costs more the more of the model it goes through.
+        constexpr std::size_t effortOfWholeModel = 4;
+        ++runCount_;
+        effort_ += 1 + (trial ? effortOfWholeModel * trial->answer().nodes().size() /
+                                    analyses_->model()->nodes.size()
+                              : 0);
         return trial && !trial->answer().reachedLimit() ? std::optional(std::move(*trial)) : std::nullopt;
     }
 
@@ -102,7 +108,12 @@ private:
 
     void expand(const Trial& trial) {
         constexpr std::size_t mostChanges = 6;
+        // Each step leaves enough for several more.
+        const std::size_t effortAtEnd = effort_ + effortAllowed_ / 4;
+        const std::size_t keptBefore = fitting_.size() + open_.size();
         for (Candidate& candidate : changesTo(trial)) {
+            if (effort_ >= effortAtEnd && fitting_.size() + open_.size() > keptBefore)
+                return;
             // What is run is what the user would get: the text, parsed anew.
             const std::string text = printQuery(candidate.query);
             Result<Query> parsed = parseQuery(text);
@@ -152,7 +163,8 @@ private:
     const AnalysesPtr& analyses_;
     std::span<const Mark> marks_;
     const Control& control_;
-    std::size_t mostRuns_;
+    std::size_t effortAllowed_;
+    std::size_t effort_ = 0;
     std::size_t runCount_ = 0;
     std::set<std::string> seen_;
     std::vector<Trial> open_;

@@ -1,6 +1,7 @@
 #include "core/suggest/trial.h"
 
 #include <algorithm>
+#include <map>
 
 namespace opscope {
 namespace {
@@ -44,26 +45,35 @@ bool isPathOf(const Answer& answer, const WalkQuery& query, const Path& path) {
     return meetsVia;
 }
 
-/// Some run of the walk's steps from a start through `node` to an end.
-Path pathThrough(const Walk& walk, NodeId node) {
+/// The fewest of the walk's steps from `node` on to an end, or back to a start. It begins with `node`.
+Path shortestRun(const Walk& walk, NodeId node, bool forward, bool mustMove) {
     const Model& model = walk.model();
-    const bool isDown = walk.direction() == Direction::Down;
-    Path path{node};
-    const auto extend = [&](bool forward) {
-        const NodeId from = path.back();
-        const std::span<const NodeId> next =
-            (forward == isDown ? model.consumers : model.producers)[from.index];
-        const auto found = std::ranges::find_if(
-            next, [&](NodeId to) { return forward ? steps(walk, from, to) : steps(walk, to, from); });
-        if (found != next.end())
-            path.push_back(*found);
-        return found != next.end();
-    };
-    while (!walk.roles(path.back()).start && extend(false)) {
+    const Adjacency<NodeId>& next =
+        forward == (walk.direction() == Direction::Down) ? model.consumers : model.producers;
+    std::map<NodeId, NodeId> cameFrom{{node, {}}};
+    std::vector<NodeId> reached{node};
+    for (std::size_t place = 0; place < reached.size(); ++place) {
+        const NodeId from = reached[place];
+        if ((forward ? walk.roles(from).end : walk.roles(from).start) && (from != node || !mustMove)) {
+            Path run;
+            for (NodeId at = from; at; at = cameFrom[at])
+                run.push_back(at);
+            return {run.rbegin(), run.rend()};
+        }
+        for (const NodeId to : next[from.index]) {
+            if ((forward ? steps(walk, from, to) : steps(walk, to, from)) &&
+                cameFrom.emplace(to, from).second)
+                reached.push_back(to);
+        }
     }
+    return {node};
+}
+
+Path pathThrough(const Walk& walk, NodeId node) {
+    Path path = shortestRun(walk, node, false, false);
     std::ranges::reverse(path);
-    while ((path.size() == 1 || !walk.roles(path.back()).end) && extend(true)) {
-    }
+    const Path rest = shortestRun(walk, node, true, path.size() == 1);
+    path.insert(path.end(), rest.begin() + 1, rest.end());
     return path;
 }
 

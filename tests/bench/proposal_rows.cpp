@@ -35,6 +35,7 @@ Rows proposalRows(const Inputs& inputs) {
     for (const auto& [given, meant] :
          {std::pair("from MatMul through Mul to MatMul", "from MatMul through Mul | Add | Cast to Softmax"),
           {"from is_computing_op to Softmax", "from MatMul through is_passive to Mul"},
+          {"find Mul($x, Sigmoid($x))", "find Mul(Cast, Reciprocal | Div)"},
           {"find Mul(_, _)", "find {Mul, Add}(MatMul, _)"},
           {"graph a: MatMul, b: any edges a -> b",
            "graph a: MatMul | Pow, b: Sigmoid | ReduceMean edges a -> b"}}) {
