@@ -6,17 +6,25 @@
 namespace opscope {
 namespace {
 
-const Match* matchWith(const Answer& answer, const Mark& mark) {
-    const std::vector<Match>& matches = answer.matches()->list;
+using NodeSet = std::set<NodeId>;
+
+/// Of those that make the place found, one without `shunned` nodes if there is one, and else the best rooted.
+const Match* matchWith(const Answer& answer, const Mark& mark, const NodeSet& shunned = {}) {
     const NodeId node = mark.nodes.front();
-    auto found = std::ranges::find_if(matches, [&](const Match& match) {
-        return mark.isWhole && answer.kind() == QueryKind::Graph ? match.nodes == mark.nodes
-                                                                 : match.root == node;
-    });
-    if (found == matches.end() && !mark.isWhole)
-        found = std::ranges::find_if(
-            matches, [&](const Match& match) { return std::ranges::count(match.nodes, node) > 0; });
-    return found == matches.end() ? nullptr : &*found;
+    const auto rankOf = [&](const Match& match) {
+        return std::pair(std::ranges::none_of(match.nodes, [&](NodeId own) { return shunned.contains(own); }),
+                         match.root == node);
+    };
+    const Match* best = nullptr;
+    for (const Match& match : answer.matches()->list) {
+        const bool hasIt =
+            mark.isWhole && answer.kind() == QueryKind::Graph
+                ? match.nodes == mark.nodes
+                : match.root == node || (!mark.isWhole && std::ranges::count(match.nodes, node) > 0);
+        if (hasIt && (best == nullptr || rankOf(match) > rankOf(*best)))
+            best = &match;
+    }
+    return best;
 }
 
 bool steps(const Walk& walk, NodeId from, NodeId to) {
@@ -45,8 +53,9 @@ bool isPathOf(const Answer& answer, const WalkQuery& query, const Path& path) {
     return meetsVia;
 }
 
-/// The fewest of the walk's steps from `node` on to an end, or back to a start. It begins with `node`.
-Path shortestRun(const Walk& walk, NodeId node, bool forward, bool mustMove) {
+/// The fewest of the walk's steps from `node` on to an end, or back to a start. It begins with `node`, and
+/// passes `shunned` nodes only if it must.
+Path shortestRun(const Walk& walk, NodeId node, bool forward, bool mustMove, const NodeSet& shunned) {
     const Model& model = walk.model();
     const Adjacency<NodeId>& next =
         forward == (walk.direction() == Direction::Down) ? model.consumers : model.producers;
@@ -61,18 +70,18 @@ Path shortestRun(const Walk& walk, NodeId node, bool forward, bool mustMove) {
             return {run.rbegin(), run.rend()};
         }
         for (const NodeId to : next[from.index]) {
-            if ((forward ? steps(walk, from, to) : steps(walk, to, from)) &&
+            if ((forward ? steps(walk, from, to) : steps(walk, to, from)) && !shunned.contains(to) &&
                 cameFrom.emplace(to, from).second)
                 reached.push_back(to);
         }
     }
-    return {node};
+    return shunned.empty() ? Path{node} : shortestRun(walk, node, forward, mustMove, {});
 }
 
-Path pathThrough(const Walk& walk, NodeId node) {
-    Path path = shortestRun(walk, node, false, false);
+Path pathThrough(const Walk& walk, NodeId node, const NodeSet& shunned) {
+    Path path = shortestRun(walk, node, false, false, shunned);
     std::ranges::reverse(path);
-    const Path rest = shortestRun(walk, node, true, path.size() == 1);
+    const Path rest = shortestRun(walk, node, true, path.size() == 1, shunned);
     path.insert(path.end(), rest.begin() + 1, rest.end());
     return path;
 }
@@ -108,6 +117,8 @@ Result<Trial> Trial::run(const AnalysesPtr& analyses, Candidate candidate, std::
     for (const Mark& mark : marks) {
         const bool found = isFound(*trial.answer_, labelled, mark);
         trial.isFound_.push_back(found);
+        if (!mark.isWanted && !mark.isWhole)
+            trial.unwantedNodes_.insert(mark.nodes.front());
         trial.missingCount_ += mark.isWanted && !found ? 1 : 0;
         trial.surplusCount_ += !mark.isWanted && found ? 1 : 0;
     }
@@ -125,12 +136,13 @@ Reading Trial::reading() const {
 Witness Trial::witnessOf(const Mark& mark) const {
     const Model& model = answer_->model();
     const Query& query = candidate_.query;
+    const NodeSet shunned = mark.isWanted ? unwantedNodes_ : NodeSet();
     if (const Walk* walk = answer_->walk())
         return witnessOfPath(model, query,
-                             mark.isWhole ? mark.nodes : pathThrough(*walk, mark.nodes.front()));
+                             mark.isWhole ? mark.nodes : pathThrough(*walk, mark.nodes.front(), shunned));
     const std::vector<Slot> slots = slotsOf(query);
     if (answer_->matches() != nullptr)
-        return witnessOfMatch(*matchWith(*answer_, mark), slots);
+        return witnessOfMatch(*matchWith(*answer_, mark, shunned), slots);
     Witness witness;
     const Node* node = &model[mark.nodes.front()];
     for (const Slot& slot : slots) {

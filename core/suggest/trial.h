@@ -4,6 +4,8 @@
 #include "core/suggest/proposals.h"
 #include "core/suggest/slots.h"
 
+#include <set>
+
 /// What the search for proposals and its two sources of changes pass between them.
 namespace opscope {
 
@@ -57,6 +59,8 @@ private:
     /// The label of each of piecesOf(), which is made up where the query has none.
     std::vector<std::string> pieceLabels_;
     std::vector<bool> isFound_;
+    /// The witness of a wanted place keeps clear of these.
+    std::set<NodeId> unwantedNodes_;
     std::size_t missingCount_ = 0;
     std::size_t surplusCount_ = 0;
 };
