@@ -1,7 +1,7 @@
 #include "app/cli/query_options.h"
 #include "app/cli/subcommand.h"
 #include "core/compose/ppq_writer.h"
-#include "core/match/type_warnings.h"
+#include "core/compose/type_warnings.h"
 #include "core/operations/picking.h"
 #include "core/query/printer.h"
 #include "core/report/suggestion_report.h"

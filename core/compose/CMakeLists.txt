@@ -1,1 +1,1 @@
-opscope_library(compose PUBLIC opscope::query PRIVATE opscope::re2)
+opscope_library(compose PUBLIC opscope::query PRIVATE opscope::onnx opscope::re2)

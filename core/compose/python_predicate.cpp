@@ -410,8 +410,21 @@ private:
             const Code isThere = attribute(meaningOf(right), left, std::nullopt, guards).isThere;
             return operation == In ? isThere : notCode(isThere);
         }
-        const std::string first = value(left, guards).at(Level::Arithmetic);
-        const std::string second = value(right, guards).at(Level::Arithmetic);
+        const auto isSet = [](const Expr& side) {
+            return meaningOf(side).kind == Expr::Kind::SetComprehension;
+        };
+        // Outside `in`, braces make a list, unless the other side is a set.
+        const auto sideOf = [&](const Expr& side) {
+            const std::string text = value(side, guards).at(Level::Arithmetic);
+            if (operation > GreaterEqual || isSet(side))
+                return text;
+            if (isSet(left) || isSet(right))
+                return text.starts_with('{') ? text : "set(" + text + ")";
+            return meaningOf(side).kind == Expr::Kind::Set ? "[" + text.substr(1, text.size() - 2) + "]"
+                                                           : text;
+        };
+        const std::string first = sideOf(left);
+        const std::string second = sideOf(right);
         if (operation == Matches) {
             needsRegex_ = true;
             return {fmt::format("re.search({}, {}) is not None", second, first), Level::Compare};

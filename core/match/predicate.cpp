@@ -1,14 +1,8 @@
 #include "core/match/predicate.h"
 
-#include "core/analysis/field_context.h"
-#include "core/base/limits.h"
 #include "core/base/text.h"
-#include "core/graph/operator_classes.h"
 #include "core/match/answer.h"
-#include "core/match/axis_facts.h"
-#include "core/match/datum_operations.h"
-
-#include <re2/re2.h>
+#include "core/match/evaluation.h"
 
 #include <algorithm>
 #include <map>
@@ -17,378 +11,6 @@ namespace opscope {
 namespace {
 
 using ExprKind = Expr::Kind;
-
-/// An expression with what can be worked out ahead.
-struct Term {
-    const Expr* expr = nullptr;
-    std::vector<Term> operands;
-    std::optional<Datum> constant;
-    /// For a condition on nothing but the operator of `subject`: its truth, by operator index.
-    std::vector<Truth> byOperator;
-    Subject subject = Subject::X;
-    /// For a label: its place among the bindings. For a variable: among those of the generators around it.
-    std::size_t label = 0;
-    /// For a field. The text need not tell whether its owner is a node or a value, and both have a `name`.
-    NodeReader ofNode = nullptr;
-    ValueReader ofValue = nullptr;
-    /// For the right side of `=~`.
-    std::unique_ptr<RE2> pattern;
-    /// For a query's nodes, so that `in` need not go through them.
-    std::shared_ptr<const InnerAnswer> answer;
-};
-
-class Evaluation {
-public:
-    Evaluation(const Model& model, const Reading& reading, const Subjects& subjects, Scratch& scratch)
-        : model_(model),
-          subjects_(subjects),
-          scratch_(scratch),
-          context_{model, *reading.analyses, reading.strictness, scratch, reading.withoutConstants} {}
-
-    Truth test(const Term& term) const {
-        if (!term.byOperator.empty() && node(term.subject) != nullptr)
-            return term.byOperator[node(term.subject)->op->index];
-        switch (term.expr->kind) {
-        case ExprKind::Types:
-            if (const Node* subject =
-                    term.operands.empty() ? node(term.expr->subject) : nodeOf(term.operands[0]))
-                return truthOf(hasType(model_, *subject->op, term.expr->types, context_.strictness));
-            return Truth::Unknown;
-        case ExprKind::Not: return !test(term.operands[0]);
-        case ExprKind::And: return junction(term, Truth::False);
-        case ExprKind::Or: return junction(term, Truth::True);
-        case ExprKind::Compare: return chain(term);
-        case ExprKind::Named: return test(term.operands[0]);
-        default: return truthiness(evaluate(term), scratch_);
-        }
-    }
-
-    Datum evaluate(const Term& term) const {
-        if (term.constant)
-            return *term.constant;
-        const auto operand = [&](std::size_t place) { return evaluate(term.operands[place]); };
-        switch (term.expr->kind) {
-        case ExprKind::Literal: return literal(term.expr->literal);
-        case ExprKind::Subject: return subject(term.expr->subject);
-        case ExprKind::Label:
-            return term.label < subjects_.bindings.size() && subjects_.bindings[term.label]
-                       ? Datum{subjects_.bindings[term.label]}
-                       : Datum();
-        case ExprKind::Field: return field(operand(0), term);
-        case ExprKind::Index: return element(operand(0), operand(1), scratch_);
-        case ExprKind::Slice: return slice(operand(0), operand(1), operand(2), scratch_);
-        case ExprKind::Call: return call(term);
-        case ExprKind::List:
-        case ExprKind::Set: {
-            std::vector<Datum> items;
-            for (const Term& item : term.operands)
-                items.push_back(evaluate(item));
-            return scratch_.keep(std::move(items));
-        }
-        case ExprKind::Negate: return calculate({std::int64_t{0}}, Operation::Subtract, operand(0), scratch_);
-        case ExprKind::Arithmetic:
-            return calculate(operand(0), term.expr->operations[0], operand(1), scratch_);
-        case ExprKind::And: return decidingOperand(term, Truth::False);
-        case ExprKind::Or: return decidingOperand(term, Truth::True);
-        case ExprKind::Conditional: {
-            const Truth condition = test(term.operands[0]);
-            return condition == Truth::Unknown ? Datum() : operand(condition == Truth::True ? 1 : 2);
-        }
-        case ExprKind::Comprehension:
-        case ExprKind::SetComprehension: return listMadeBy(term);
-        case ExprKind::Variable: return term.label < variables_.size() ? variables_[term.label] : Datum();
-        case ExprKind::Named: return operand(0);
-        case ExprKind::For:
-        case ExprKind::Answer: return {};
-        default: return datumOf(test(term));
-        }
-    }
-
-private:
-    /// It is given each item, with whether that is surely among them, and says whether to go on.
-    using ItemVisitor = std::function<bool(const Datum& item, Truth isAmong)>;
-
-    const Node* nodeOf(const Term& term) const {
-        const Datum datum = evaluate(term);
-        return datum.as<NodeId>() != nullptr ? &model_[*datum.as<NodeId>()] : nullptr;
-    }
-
-    /// A list that cannot be gone through gives one item, which is unknown and may not be there. False once
-    /// `visit` has had enough.
-    bool forEachIn(const Datum& list, const ItemVisitor& visit) const {
-        const Datum size = length(list);
-        if (size.isUnknown())
-            return visit({}, Truth::Unknown);
-        for (std::int64_t place = 0; place < *size.as<std::int64_t>(); ++place) {
-            scratch_.spend(limits::comparedElements / limits::madeItems);
-            if (scratch_.work() > limits::comparedElements) {
-                scratch_.noteGap("a generator is past the limit of " + counted(limits::madeItems, "item"));
-                visit({}, Truth::Unknown);
-                return false;
-            }
-            if (!visit(element(list, {place}, scratch_), Truth::True))
-                return false;
-        }
-        return true;
-    }
-
-    /// From one clause of a comprehension on.
-    bool generate(const Term& term, std::size_t place, Truth isAmong, const ItemVisitor& visit) const {
-        if (place == term.operands.size())
-            return visit(evaluate(term.operands[0]), isAmong);
-        const Term& clause = term.operands[place];
-        if (clause.expr->kind != ExprKind::For) {
-            const Truth passes = std::min(isAmong, test(clause));
-            return passes == Truth::False || generate(term, place + 1, passes, visit);
-        }
-        return forEachIn(evaluate(clause.operands[0]), [&](const Datum& item, Truth isThere) {
-            if (isThere == Truth::Unknown)
-                return visit({}, isThere);
-            variables_.push_back(item);
-            const bool goesOn = generate(term, place + 1, isAmong, visit);
-            variables_.pop_back();
-            return goesOn;
-        });
-    }
-
-    void forEachItem(const Term& list, const ItemVisitor& visit) const {
-        if (list.expr->kind == ExprKind::Comprehension)
-            generate(list, 1, Truth::True, visit);
-        else
-            forEachIn(evaluate(list), visit);
-    }
-
-    Datum listMadeBy(const Term& term) const {
-        std::vector<Datum> items;
-        const bool isWhole = generate(term, 1, Truth::True, [&](const Datum& item, Truth isAmong) {
-            const Truth isRepeated =
-                term.expr->kind == ExprKind::SetComprehension
-                    ? compare(item, Operation::In, {Datum::Items{items.data(), items.size()}}, scratch_)
-                    : Truth::False;
-            if (isRepeated == Truth::False)
-                items.push_back(item);
-            return isAmong == Truth::True && isRepeated != Truth::Unknown;
-        });
-        return isWhole ? scratch_.keep(std::move(items)) : Datum();
-    }
-
-    /// `any` is an `or` of the items, which True decides, and `all` an `and`.
-    Truth junctionOfItems(const Term& list, Truth deciding) const {
-        Truth result = !deciding;
-        forEachItem(list, [&](const Datum& item, Truth isAmong) {
-            const Truth truth = truthiness(item, scratch_);
-            if (truth != !deciding)
-                result = isAmong == Truth::True ? truth : Truth::Unknown;
-            return result != deciding;
-        });
-        return result;
-    }
-
-    /// `sum`, `min` and `max`.
-    Datum fold(const Term& list, Function function) const {
-        std::optional<Datum> result;
-        if (function == Function::Sum)
-            result = Datum{std::int64_t{0}};
-        forEachItem(list, [&](const Datum& item, Truth isAmong) {
-            if (isAmong != Truth::True || !result) {
-                result = isAmong == Truth::True ? item : Datum();
-            } else if (function == Function::Sum) {
-                result = calculate(*result, Operation::Add, item, scratch_);
-            } else {
-                const Truth isBetter =
-                    compare(item, function == Function::Min ? Operation::Less : Operation::Greater, *result,
-                            scratch_);
-                if (isBetter != Truth::False)
-                    result = isBetter == Truth::True ? item : Datum();
-            }
-            return !result->isUnknown();
-        });
-        return result.value_or(Datum());
-    }
-
-    Datum stepCarriesData(const Term& term) const {
-        const Node* one = nodeOf(term.operands[0]);
-        const Node* other = nodeOf(term.operands[1]);
-        if (one == nullptr || other == nullptr)
-            return {};
-        return {carriesData(model_, context_.analyses.shapeArithmetic(), *one, *other)};
-    }
-
-    const Node* node(Subject subject) const { return subject == Subject::X ? subjects_.x : subjects_.y; }
-
-    Datum subject(Subject which) const {
-        if (which == Subject::V)
-            return {subjects_.v};
-        return node(which) != nullptr ? Datum{node(which)->id} : Datum{Datum::None()};
-    }
-
-    static Datum literal(const Literal& literal) {
-        return std::visit(
-            []<typename T>(const T& held) {
-                if constexpr (std::is_same_v<T, std::monostate>)
-                    return Datum{Datum::None()};
-                else if constexpr (std::is_same_v<T, std::string>)
-                    return Datum{std::string_view(held)};
-                else
-                    return Datum{held};
-            },
-            literal);
-    }
-
-    Truth junction(const Term& term, Truth deciding) const {
-        Truth result = !deciding;
-        for (const Term& operand : term.operands) {
-            const Truth truth = test(operand);
-            if (truth == deciding)
-                return deciding;
-            if (truth == Truth::Unknown)
-                result = truth;
-        }
-        return result;
-    }
-
-    /// As in Python, `and` and `or` yield one of their operands.
-    Datum decidingOperand(const Term& term, Truth deciding) const {
-        Datum last;
-        bool known = true;
-        for (const Term& operand : term.operands) {
-            last = evaluate(operand);
-            const Truth truth = truthiness(last, scratch_);
-            if (truth == deciding)
-                return last;
-            known = known && truth != Truth::Unknown;
-        }
-        return known ? last : Datum();
-    }
-
-    Truth chain(const Term& term) const {
-        Truth all = Truth::True;
-        Datum left = evaluate(term.operands[0]);
-        for (std::size_t place = 1; place < term.operands.size() && all != Truth::False; ++place) {
-            const Datum right = evaluate(term.operands[place]);
-            const Operation operation = term.expr->operations[place - 1];
-            if (const RE2* pattern = term.operands[place].pattern.get()) {
-                const auto* text = left.as<std::string_view>();
-                all = std::min(all, text != nullptr
-                                        ? truthOf(RE2::PartialMatch({text->data(), text->size()}, *pattern))
-                                        : Truth::Unknown);
-            } else if (const InnerAnswer* answer = term.operands[place].answer.get();
-                       answer != nullptr && left.as<NodeId>() != nullptr &&
-                       (operation == Operation::In || operation == Operation::NotIn)) {
-                const bool isAmong = std::ranges::binary_search(answer->nodes, *left.as<NodeId>());
-                all = std::min(all, truthOf(isAmong == (operation == Operation::In)));
-            } else {
-                all = std::min(all, compare(left, operation, right, scratch_));
-            }
-            left = right;
-        }
-        return all;
-    }
-
-    Datum field(const Datum& owner, const Term& term) const {
-        if (const auto* id = owner.as<NodeId>(); id != nullptr && term.ofNode != nullptr) {
-            // While a table by operator is made, `x` is a stand-in that the model does not have.
-            return term.ofNode(subjects_.x != nullptr && *id == subjects_.x->id ? *subjects_.x : model_[*id],
-                               context_);
-        }
-        if (const auto* id = owner.as<ValueId>(); id != nullptr && term.ofValue != nullptr)
-            return term.ofValue(model_[*id], context_);
-        return {};
-    }
-
-    /// As in Python, `wanted` may be several strings.
-    Truth hasAffix(const Datum& subject, const Datum& wanted, bool atStart) const {
-        const auto* text = subject.as<std::string_view>();
-        if (const auto* several = wanted.as<Datum::Items>(); several != nullptr && text != nullptr) {
-            Truth some = Truth::False;
-            for (const Datum& one : std::span(several->first, several->size))
-                some = std::max(some, hasAffix(subject, one, atStart));
-            return some;
-        }
-        const auto* affix = wanted.as<std::string_view>();
-        if (text == nullptr || affix == nullptr)
-            return Truth::Unknown;
-        return truthOf(atStart ? text->starts_with(*affix) : text->ends_with(*affix));
-    }
-
-    Datum reducedAxesOf(const Node& node) const {
-        const Datum attributes{Datum::AttributesOf{&node}};
-        Datum axes = scratch_.keep(std::vector<Datum>());
-        if (node.attribute("axes") != nullptr)
-            axes = element(attributes, {std::string_view("axes")}, scratch_);
-        else if (node.ownInputCount > 1 && node.inputs[1])
-            axes = context_.elements(node.inputs[1]);
-        return axesFromEnd(model_, node, axes, scratch_);
-    }
-
-    /// The functions that speak of the axes of values and nodes.
-    Datum axisFact(Function function, const Datum& first, const Datum& second) const {
-        Datum fact;
-        if (function == Function::BroadcastsTo && first.as<ValueId>() != nullptr &&
-            second.as<ValueId>() != nullptr)
-            fact = datumOf(broadcastsTo(model_, *first.as<ValueId>(), *second.as<ValueId>()));
-        else if (function == Function::ReducedAxes && first.as<NodeId>() != nullptr)
-            fact = reducedAxesOf(model_[*first.as<NodeId>()]);
-        else if (function == Function::Undoes && first.as<NodeId>() != nullptr &&
-                 second.as<NodeId>() != nullptr)
-            return datumOf(undoes(model_[*first.as<NodeId>()], model_[*second.as<NodeId>()]));
-        return fact.isUnknown() ? context_.uninferred() : fact;
-    }
-
-    Datum call(const Term& term) const {
-        switch (term.expr->function) {
-        case Function::Require: return datumOf(test(term.operands[0]));
-        case Function::Any: return datumOf(junctionOfItems(term.operands[0], Truth::True));
-        case Function::All: return datumOf(junctionOfItems(term.operands[0], Truth::False));
-        case Function::Sum:
-        case Function::Min:
-        case Function::Max: return fold(term.operands[0], term.expr->function);
-        case Function::CarriesData: return stepCarriesData(term);
-        default: return callOnValues(term);
-        }
-    }
-
-    Datum callOnValues(const Term& term) const {
-        const Datum first = evaluate(term.operands[0]);
-        const Datum second = term.operands.size() > 1 ? evaluate(term.operands[1]) : Datum();
-        const Datum zero{std::int64_t{0}};
-        switch (term.expr->function) {
-        case Function::Len: return length(first);
-        case Function::Known:
-            if (first.isUnknown())
-                scratch_.noteKnownIsFalse();
-            return {!first.isUnknown()};
-        case Function::Range:
-            return term.operands.size() > 1 ? wholeNumbers(first, second, scratch_)
-                                            : wholeNumbers(zero, first, scratch_);
-        case Function::Abs:
-            return calculate(zero,
-                             compare(first, Operation::Less, zero, scratch_) == Truth::True
-                                 ? Operation::Subtract
-                                 : Operation::Add,
-                             first, scratch_);
-        case Function::StartsWith: return datumOf(hasAffix(first, second, true));
-        case Function::EndsWith: return datumOf(hasAffix(first, second, false));
-        case Function::Lower:
-            return first.as<std::string_view>() != nullptr
-                       ? scratch_.keep(asciiLower(*first.as<std::string_view>()))
-                       : Datum();
-        case Function::Get:
-            if (first.as<Datum::AttributesOf>() == nullptr)
-                return {};
-            if (compare(second, Operation::In, first, scratch_) != Truth::False)
-                return element(first, second, scratch_);
-            return term.operands.size() > 2 ? evaluate(term.operands[2]) : Datum{Datum::None()};
-        default: return axisFact(term.expr->function, first, second);
-        }
-    }
-
-    const Model& model_;
-    const Subjects& subjects_;
-    Scratch& scratch_;
-    FieldContext context_;
-    mutable std::vector<Datum> variables_;
-};
 
 /// Bit flags for what an expression looks at.
 constexpr unsigned readsOperatorOfX = 1;
@@ -407,7 +29,7 @@ public:
 
     /// Fills `term` and returns what it looks at. What looks at nothing is evaluated here once, and a
     /// condition on the operator alone once for each operator.
-    unsigned compile(const Expr& expr, Term& term) {
+    unsigned compile(const Expr& expr, CompiledExpr& term) {
         term.expr = &expr;
         unsigned reads = compileOperands(expr, term);
         switch (expr.kind) {
@@ -433,7 +55,7 @@ public:
     }
 
 private:
-    unsigned compileOperands(const Expr& expr, Term& term) {
+    unsigned compileOperands(const Expr& expr, CompiledExpr& term) {
         // A name's arguments are part of what it stands for.
         const std::size_t count = expr.kind == ExprKind::Named ? 1 : expr.operands.size();
         const bool hasClauses =
@@ -458,7 +80,7 @@ private:
     }
 
     /// What the field looks at, if that is the operator alone.
-    std::optional<unsigned> findReaders(const Expr& expr, Term& term) {
+    std::optional<unsigned> findReaders(const Expr& expr, CompiledExpr& term) {
         if (const Result<void> prepared = prepareField(expr.field, *reading_.analyses); !prepared)
             constants_.noteGap(prepared.error().message);
         if (const FieldInfo* field = findField(Sort::Value, expr.field))
@@ -471,7 +93,7 @@ private:
         return std::nullopt;
     }
 
-    void findAnswer(const Expr& expr, Term& term) {
+    void findAnswer(const Expr& expr, CompiledExpr& term) {
         const Result<std::shared_ptr<const InnerAnswer>> answer =
             innerAnswerOf(expr.inner, *reading_.analyses);
         if (!answer) {
@@ -491,7 +113,7 @@ private:
         term.constant = list;
     }
 
-    void workOutAhead(Term& term, unsigned reads) {
+    void workOutAhead(CompiledExpr& term, unsigned reads) {
         Node probe;
         const Subjects subjects{&probe, &probe};
         const Evaluation evaluation(model_, reading_, subjects, constants_);
@@ -535,7 +157,7 @@ struct Predicate::Program {
     Reading reading;
     Expr expr;
     Scratch constants;
-    Term root;
+    CompiledExpr root;
 };
 
 Predicate::Predicate(const Model& model, const Expr& expr, std::span<const std::string> labels,

@@ -1,6 +1,6 @@
 #include "core/operations/match_query.h"
 
-#include "core/match/type_warnings.h"
+#include "core/compose/type_warnings.h"
 
 namespace opscope {
 namespace {

@@ -1,9 +1,9 @@
 #include "core/operations/rewrite_model.h"
 
+#include "core/compose/type_warnings.h"
 #include "core/infer/inference.h"
 #include "core/match/answer.h"
 #include "core/match/find.h"
-#include "core/match/type_warnings.h"
 #include "core/query/parser.h"
 
 #include <algorithm>

@@ -101,6 +101,13 @@ private:
             lists_.erase(name);
         try {
             Expr literal = readExpression(tokens_, Arity::Node);
+            if (tokens_.peek().is(",")) {
+                literal = {
+                    .kind = Expr::Kind::List, .sort = Sort::List, .operands = listOf(std::move(literal))};
+                while (tokens_.accept(",") && tokens_.position() < line.end)
+                    literal.operands.push_back(readExpression(tokens_, Arity::Node));
+                settleHeight(literal);
+            }
             expectEndOf(tokens_, line);
             scope.define(name, {0, [literal](const std::vector<Expr>&) { return literal; }, {}});
         } catch (const SyntaxError& error) {

@@ -75,8 +75,8 @@ std::optional<Expr> scalarOf(const Datum& datum) {
 
 } // namespace
 
-std::vector<Feature> featuresFor(const Model& model, const Slot& slot, std::span<const Subjects> samples,
-                                 std::span<const Let> lets) {
+std::vector<NodeFeature> featuresFor(const Model& model, const Slot& slot, std::span<const Subjects> samples,
+                                     std::span<const Let> lets) {
     FeatureCosts costs;
     const std::string bare = slot.arity == Arity::Step ? "y." : "x.";
     if (slot.isOfValue) {
@@ -96,7 +96,7 @@ std::vector<Feature> featuresFor(const Model& model, const Slot& slot, std::span
                 addNodeFeatures(costs, model, bare, *node);
         }
     }
-    std::vector<Feature> features;
+    std::vector<NodeFeature> features;
     for (const auto& [text, cost] : costs) {
         if (Result<Expr> expr = parsePredicate(text, slot.arity, lets))
             features.push_back({std::move(*expr), cost, text == bare + "type"});

@@ -6,7 +6,7 @@
 namespace opscope {
 
 /// Something about a node or a value that may tell places apart.
-struct Feature {
+struct NodeFeature {
     Expr expr;
     /// Greater for one that says less about the model's structure.
     int cost = 0;
@@ -15,8 +15,8 @@ struct Feature {
 };
 
 /// Those worth trying on `samples`. None names a single node.
-std::vector<Feature> featuresFor(const Model& model, const Slot& slot, std::span<const Subjects> samples,
-                                 std::span<const Let> lets);
+std::vector<NodeFeature> featuresFor(const Model& model, const Slot& slot, std::span<const Subjects> samples,
+                                     std::span<const Let> lets);
 
 /// What `expr` yields, as a literal or a short list of them; nothing if it is unknown or has no such text.
 std::optional<Expr> valueOf(const Predicate& expr, const Subjects& subjects);

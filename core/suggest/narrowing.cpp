@@ -90,14 +90,14 @@ private:
             samples.insert(samples.end(), witness.bySlot[slot].begin(), witness.bySlot[slot].end());
         const Expr condition = conditionIn(base_.query, slots_[slot]);
         const bool hasTypes = listsTypes(conjunctsOf(condition).front(), slots_[slot].arity);
-        for (const Feature& feature : featuresFor(model_, slots_[slot], samples, base_.query.lets)) {
+        for (const NodeFeature& feature : featuresFor(model_, slots_[slot], samples, base_.query.lets)) {
             // Where types are listed, a shorter list says it better than a class does.
             if (!hasTypes || classOfField(feature.expr.field) == nullptr)
                 addConditionsOn(slot, feature, hasTypes);
         }
     }
 
-    void addConditionsOn(std::size_t slot, const Feature& feature, bool hasTypes) {
+    void addConditionsOn(std::size_t slot, const NodeFeature& feature, bool hasTypes) {
         const Predicate read(model_, feature.expr, {}, trial_.reading());
         std::vector<Expr> kept;
         for (const Witness& witness : wanted_) {
@@ -165,7 +165,7 @@ private:
             addBan(banned, static_cast<int>(banned.size()));
     }
 
-    void addComparisons(std::size_t slot, const Feature& feature, const std::vector<Expr>& kept,
+    void addComparisons(std::size_t slot, const NodeFeature& feature, const std::vector<Expr>& kept,
                         const std::vector<Expr>& banned, const std::vector<Values>& others) {
         const auto compared = [&](Operation operation, Expr value, int moreCost, const Test& passes) {
             addCondition(slot, comparisonOf(feature.expr, operation, std::move(value)),

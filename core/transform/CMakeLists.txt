@@ -1,2 +1,2 @@
 opscope_library(transform PUBLIC opscope::infer opscope::io opscope::match
-    PRIVATE opscope::onnx opscope::re2 $<BUILD_INTERFACE:opscope::boost> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+    PRIVATE opscope::compose opscope::onnx opscope::re2 $<BUILD_INTERFACE:opscope::boost> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

@@ -1,9 +1,9 @@
 #include "core/transform/assignment.h"
 
 #include "core/base/text.h"
+#include "core/compose/type_warnings.h"
 #include "core/match/answer.h"
 #include "core/match/predicate.h"
-#include "core/match/type_warnings.h"
 #include "core/query/parser.h"
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
+#include "core/compose/type_warnings.h"
 #include "core/explain/explain.h"
 #include "core/match/census.h"
-#include "core/match/type_warnings.h"
 #include "tests/core/random_patterns.h"
 #include "tests/runner/runner.h"
 #include "tests/support/files.h"

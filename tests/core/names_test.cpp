@@ -1,7 +1,7 @@
 #include "core/compose/completion.h"
 #include "core/compose/draft.h"
+#include "core/compose/type_warnings.h"
 #include "core/match/answer.h"
-#include "core/match/type_warnings.h"
 #include "core/query/parser.h"
 #include "core/query/printer.h"
 #include "tests/runner/runner.h"
@@ -78,6 +78,8 @@ private slots:
             {"from sum(len(v.dest_ops) for v in outputs) == 2 through none", "1 3"},
             {"from len([o for v in outputs for o in v.dest_ops if o.is_passive]) == 1 through none", "3 4 6"},
             {"from len({v.dtype for v in inputs}) == 2 through none", "5"},
+            {"from {o.type for o in outputs[0].dest_ops} == {'Reshape', 'Shape'} through none", "3"},
+            {"from {o.type for o in outputs[0].dest_ops} < {'Mul', 'Relu'} through none", "0 2 7"},
             {"from max(outputs[0].shape) == 32 or min(fan_in, fan_out, 9) == 9 through none", "7"},
             // An empty input makes `any` unknown only where no other item decides it.
             {"from Clip and any(v.is_constant for v in inputs) through none", "6"},

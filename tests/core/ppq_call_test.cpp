@@ -46,6 +46,9 @@ private slots:
              "e.opset_matching(lambda x: any(self.weighs(v) for v in x.inputs), lambda x, y: False, None)",
              "from any((True if v.rank > 1 else None) if v.is_parameter else None for v in inputs) through "
              "none up"},
+            {"kinds = 'A' 'B', 'C'\ne.opset_matching(lambda x: x.type in set(kinds) and bool(x.parameters),\n"
+             "  lambda x, y: len(set(y.inputs)) == 1, None, 'down')",
+             "from type in {'AB', 'C'} and parameters through len({item for item in inputs}) == 1"},
             // In Python a string is true.
             {"e.opset_matching(lambda x: x.type == 'A' or 'B', lambda x, y: True, None)",
              "from type == 'A' or any up"},

@@ -1,6 +1,6 @@
+#include "core/compose/type_warnings.h"
 #include "core/match/answer.h"
 #include "core/match/predicate.h"
-#include "core/match/type_warnings.h"
 #include "tests/runner/runner.h"
 #include "tests/support/files.h"
 #include "tests/support/model_writer.h"

@@ -88,6 +88,7 @@ def compare(model, python, query):
         ("resnet50", "let body = (from MaxPool to Add) from body and not Add through fan_in == 1 up"),
         ("bert", "from name =~ 'layer\\.[0-3]/' and name.endswith(['Add', 'Div']) through is_passive"),
         ("bert", "from not inputs[1].source_op.type == 'Sqrt' through not known(attr.axis) to Softmax"),
+        ("bert", "from {o.type for o in outputs[0].dest_ops} == ['Pow', 'Div'] through none"),
         ("bert", "from Div through any(o.type == 'Add' for v in outputs for o in v.dest_ops)"),
         ("bert", "from not all(v.source_op.is_elementwise for v in inputs) through none"),
         ("bert", "from (attr.perm[-1] == 1 if Transpose else 4 / num_of_parameter == 4) through none"),

@@ -1,6 +1,6 @@
 #include "ui/document/pins.h"
 
-#include "core/match/type_warnings.h"
+#include "core/compose/type_warnings.h"
 #include "core/query/expressions.h"
 #include "core/query/lexer.h"
 #include "core/query/parser.h"

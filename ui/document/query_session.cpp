@@ -1,8 +1,8 @@
 #include "ui/document/query_session.h"
 
 #include "core/compose/draft.h"
+#include "core/compose/type_warnings.h"
 #include "core/io/staged_files.h"
-#include "core/match/type_warnings.h"
 #include "core/query/lexer.h"
 #include "core/query/parser.h"
 #include "core/query/printer.h"

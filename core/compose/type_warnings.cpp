@@ -1,4 +1,4 @@
-#include "core/match/type_warnings.h"
+#include "core/compose/type_warnings.h"
 
 #include "core/base/text.h"
 #include "core/onnx/runtime_operators.h"
