@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/compose/draft.h"
 #include "core/explain/miss_wording.h"
+#include "core/query/lexer.h"
 #include "core/query/printer.h"
 
 #include <fmt/format.h>
@@ -46,13 +47,17 @@ std::string verbOf(Comparison comparison, bool negated) {
 }
 
 /// What follows a noun: "whose group is 1".
-std::string clauseOf(const Condition& row) {
+std::string clauseOf(const Condition& row, Arity arity) {
     const std::string that = row.aboutOrigin ? "reached from a node that " : "that ";
     const std::string is = row.negated ? "is not " : "is ";
     if (row.kind == Condition::Kind::Types)
         return that + is + withArticle(listed(row.types, "or"));
     if (row.kind == Condition::Kind::Expression && row.value == "carries_data")
         return row.negated ? "reached by a shape or an index" : "reached by a tensor";
+    if (const std::string_view opening = arity == Arity::Step ? "y in " : "x in ";
+        row.kind == Condition::Kind::Expression && row.value.starts_with(opening) &&
+        isWord(row.value.substr(opening.size())))
+        return that + is + "in " + row.value.substr(opening.size());
     if (row.kind != Condition::Kind::Field)
         return fmt::format("for which “{}” is {}", row.value, row.negated ? "false" : "true");
     std::string field = row.field;
@@ -87,7 +92,7 @@ std::string nodesOf(const Expr& predicate, Arity arity = Arity::Node) {
                      !row->aboutOrigin)
                 noun = withArticle(listed(row->types, "or"));
             else
-                clauses.push_back(clauseOf(*row));
+                clauses.push_back(clauseOf(*row, arity));
             ++row;
         } while (row != rows.end() && !row->isAlternative);
         choices.push_back((noun.empty() ? (clauses.empty() ? "any node" : "a node") : noun) +
@@ -101,7 +106,8 @@ std::string guardOf(const Expr& guard) {
     if (std::ranges::any_of(rows, &Condition::isAlternative))
         return "for which “" + printPredicate(guard, Arity::Guard) + "” is true";
     Words clauses;
-    std::ranges::transform(rows, std::back_inserter(clauses), clauseOf);
+    for (const Condition& row : rows)
+        clauses.push_back(clauseOf(row, Arity::Guard));
     return listed(clauses, "and");
 }
 

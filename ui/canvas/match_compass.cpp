@@ -80,8 +80,7 @@ void MatchCompass::findSpots() {
 }
 
 bool MatchCompass::showsAnswer() const {
-    const auto layers = document_.view.colouring().shown();
-    return !document_.trace.isOpen() && (layers.empty() || layers.back().first <= Priority::Answer);
+    return !document_.trace.isOpen() && !document_.view.colouring().hidesAnswer();
 }
 
 std::vector<QRect> MatchCompass::coveredRects() const {

@@ -37,7 +37,7 @@ Result<void> Pins::checkName(std::size_t palettePlace, const std::string& name, 
             return equalIgnoringCase(type, name) || type.starts_with(name);
         });
     if (!mayNameLet(name) || findFunction(name, false) != nullptr || beginsField || isType)
-        return failure("queries have this word, or one that begins so");
+        return failure("this is a keyword, a type or a field, or the start of one");
     if (std::ranges::any_of(
             pins_, [&](const auto& pin) { return pin->name == name && pin->palettePlace != palettePlace; }))
         return failure("another pin has this name");

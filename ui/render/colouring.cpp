@@ -7,10 +7,9 @@
 namespace opscope {
 
 std::vector<std::pair<Priority, const Layer*>> Colouring::shown() const {
-    const bool hidesAnswer = layers_.upper_bound(Priority::Answer) != layers_.lower_bound(Priority::Marks);
     std::vector<std::pair<Priority, const Layer*>> layers;
     for (const auto& [priority, layer] : layers_) {
-        if (priority != Priority::Answer || !hidesAnswer)
+        if (priority != Priority::Answer || !hidesAnswer())
             layers.emplace_back(priority, &layer);
     }
     return layers;

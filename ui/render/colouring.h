@@ -49,6 +49,9 @@ public:
     /// Whether there was such a layer.
     bool remove(Priority priority) { return layers_.erase(priority) > 0; }
 
+    bool hidesAnswer() const {
+        return layers_.upper_bound(Priority::Answer) != layers_.lower_bound(Priority::Marks);
+    }
     /// From the bottom up.
     std::vector<std::pair<Priority, const Layer*>> shown() const;
     /// Of all layers together.
