@@ -10,6 +10,8 @@ constexpr std::size_t queryBytes = 1U << 20U;
 constexpr int queryNesting = 200;
 /// The parts of a query's predicates, with each name written out where it is used.
 constexpr std::size_t expandedParts = 100'000;
+/// Those that a query gives, and the variables at one place in it.
+constexpr std::size_t names = 1000;
 constexpr int bodyNesting = 64;
 /// In all graphs, bodies and functions of a model.
 constexpr std::size_t nodes = 2'000'000;

@@ -415,7 +415,7 @@ private:
         };
         // Outside `in`, braces make a list, unless the other side is a set.
         const auto sideOf = [&](const Expr& side) {
-            const std::string text = value(side, guards).at(Level::Arithmetic);
+            std::string text = value(side, guards).at(Level::Arithmetic);
             if (operation > GreaterEqual || isSet(side))
                 return text;
             if (isSet(left) || isSet(right))

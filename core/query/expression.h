@@ -140,6 +140,7 @@ struct Expr {
 
 /// What a name stands for; any other expression itself.
 const Expr& meaningOf(const Expr& expr);
+void meaningOf(Expr&& temporary) = delete;
 
 /// The operands of an `and`, or else `expr` alone.
 std::span<const Expr> conjunctsOf(const Expr& expr);

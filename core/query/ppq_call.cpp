@@ -166,7 +166,7 @@ private:
                firstFieldIn(Sort::Node, name) != nullptr || findFunction(name, false) != nullptr ||
                std::ranges::count(answers_, name, &Let::name) > 0)
             name += '_';
-        const Expr answer = answerOf(query, where);
+        Expr answer = answerOf(query, where);
         tokens_.checkDepth(answer.height);
         answers_.push_back({name, {}, answer});
         const auto use = [this, name, answer](const std::vector<Expr>&) {

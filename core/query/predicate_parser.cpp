@@ -1,5 +1,6 @@
 #include "core/query/predicate_parser.h"
 
+#include "core/base/limits.h"
 #include "core/query/expression_parser.h"
 #include "core/query/expressions.h"
 
@@ -34,7 +35,7 @@ std::vector<Expr> subjectsOf(Arity arity) {
 
 std::vector<std::string> readParameters(TokenStream& tokens) {
     std::vector<std::string> names;
-    while (names.empty() || tokens.accept(",")) {
+    while (names.empty() || (names.size() < limits::names && tokens.accept(","))) {
         if (tokens.peek().kind != Token::Kind::Word)
             tokens.unexpected("a parameter's name");
         if (std::ranges::count(names, tokens.peek().text) > 0)

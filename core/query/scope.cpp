@@ -37,7 +37,17 @@ std::size_t ownParts(const Expr& expr) {
     return parts;
 }
 
+void checkRoomFor(std::size_t nameCount) {
+    if (nameCount >= limits::names)
+        throw SyntaxError("the query is past the limit of " + counted(limits::names, "name"), {});
+}
+
 } // namespace
+
+void Scope::define(const std::string& name, Meaning meaning) {
+    checkRoomFor(definedCount_++);
+    meanings_[name] = std::move(meaning);
+}
 
 void Scope::define(const Let& let) {
     const bool isBarePredicate = let.parameters.empty() && speaksOfNode(let.value);
@@ -134,6 +144,7 @@ Scope::Frame::~Frame() {
 }
 
 void Scope::Frame::bind(std::string_view name, Expr value) const {
+    checkRoomFor(scope_.locals_.size());
     scope_.locals_.push_back({std::string(name), std::move(value)});
 }
 

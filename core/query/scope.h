@@ -29,7 +29,7 @@ public:
     Scope(const Scope&) = delete;
     Scope& operator=(const Scope&) = delete;
 
-    void define(const std::string& name, Meaning meaning) { meanings_[name] = std::move(meaning); }
+    void define(const std::string& name, Meaning meaning);
     void define(const Let& let);
     /// Each is null if there is none.
     const Meaning* find(std::string_view name) const;
@@ -78,6 +78,7 @@ private:
     std::size_t firstVisible_ = 0;
     /// As they are printed; those of callers too.
     std::vector<std::string> variables_;
+    std::size_t definedCount_ = 0;
     std::size_t charged_ = 0;
 };
 

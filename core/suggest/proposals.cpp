@@ -65,7 +65,7 @@ public:
             const auto best = std::ranges::min_element(open_, {}, [](const Trial& trial) {
                 return std::tuple(trial.missingCount(), trial.surplusCount(), trial.candidate().cost);
             });
-            const Trial trial = *best;
+            const Trial trial = std::move(*best);
             open_.erase(best);
             // Once one change does it, two are of no interest.
             if (std::ranges::all_of(fitting_, [&](const Trial& found) {

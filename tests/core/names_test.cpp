@@ -22,7 +22,7 @@ class NamesTest : public QObject {
         const auto nodesOf = [&](const Query& asked) {
             return idsOf(*model_, must(Answer::run(*model_, asked)).nodes());
         };
-        const QString nodes = nodesOf(query);
+        QString nodes = nodesOf(query);
         const std::string printed = printQuery(query);
         if (nodesOf(mustParse(printed)) != nodes || printQuery(mustParse(printed)) != printed)
             return QString::fromStdString("printing changed it: " + printed);
@@ -164,6 +164,17 @@ private slots:
             const Result<Query> query = parseQuery(text.toStdString() + "from n100");
             QVERIFY(!query && mentions(query.error().message, "limit"));
         }
+    }
+
+    void tooManyNamesAreRefused() {
+        std::string lets;
+        std::string locals = "def f(x):\n";
+        for (int number = 0; number < 20'000; ++number) {
+            lets += "let n" + std::to_string(number) + " = (from Conv) ";
+            locals += " a = x\n";
+        }
+        for (const std::string& text : {lets + "from Conv", locals + "opset_matching(f, None)"})
+            QVERIFY(mentions(parseQuery(text).error().message, "1,000 names"));
     }
 
     void aGeneratorPastItsLimitSaysSo() {

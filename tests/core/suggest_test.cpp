@@ -96,7 +96,7 @@ private slots:
         const Model& graph = *analyses->model();
         const std::set<NodeId> hidden = nodesOf(graph, QTest::currentDataTag());
         const std::set<NodeId> before = nodesOf(graph, start.toStdString());
-        std::mt19937 random(13);
+        std::mt19937 random(13); // NOLINT(bugprone-random-generator-seed)
         std::size_t checked = 0;
         for (int round = 0; round < 6; ++round) {
             const std::vector<Mark> marks = marksFor(graph, hidden, before, random);

@@ -128,7 +128,7 @@ ConditionRow* ClauseCard::addRow(const Condition& condition) {
 
 // It joins the row's types: as one more of them, or as one more that is ruled out.
 void ClauseCard::addClass(const ConditionRow* row, const std::string& field) {
-    const Condition types = row->condition();
+    const Condition& types = row->condition();
     Condition added{.kind = Condition::Kind::Field,
                     .isAlternative = types.types.empty() ? types.isAlternative : !types.negated,
                     .negated = types.negated,
