@@ -42,7 +42,8 @@ Run runOnce(const std::vector<std::string>& command, int mostSeconds) {
     run.timedOut = process.exitCode() == timedOutStatus;
     if (process.error() == QProcess::FailedToStart)
         throw std::runtime_error("the benchmark needs GNU time");
-    if (process.exitCode() != 0 && !run.timedOut)
+    // Status 1 only says that nothing was found.
+    if ((process.exitCode() > 1 || process.exitStatus() != QProcess::NormalExit) && !run.timedOut)
         throw std::runtime_error(command.front() +
                                  " failed: " + process.readAllStandardError().toStdString());
     run.megabytes = std::stod(testing::readFile(sizeFile.toStdString())) / 1024;
