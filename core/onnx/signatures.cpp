@@ -166,7 +166,43 @@ std::optional<StandardOperator> findStandardOperator(const std::optional<std::st
 bool isStandardAttribute(const std::string& name) {
     static const std::set<std::string> names = [] {
         buildSchemaRegistry();
-        std::set<std::string> all;
+        // Those that came after ONNX 1.12, the oldest that Opscope is built with.
+        std::set<std::string> all{"activation",
+                                  "antialias",
+                                  "approximate",
+                                  "block_size",
+                                  "chunk_size",
+                                  "default_tensor",
+                                  "delimiter",
+                                  "interleaved",
+                                  "is_causal",
+                                  "keep_aspect_ratio_policy",
+                                  "keys_tensor",
+                                  "kv_num_heads",
+                                  "leaf_targetids",
+                                  "leaf_weights",
+                                  "maxsplit",
+                                  "membership_values",
+                                  "nodes_falseleafs",
+                                  "nodes_splits",
+                                  "nodes_trueleafs",
+                                  "num_groups",
+                                  "num_heads",
+                                  "num_outputs",
+                                  "offset_group",
+                                  "output_dtype",
+                                  "pattern",
+                                  "pixel_format",
+                                  "precision",
+                                  "q_num_heads",
+                                  "qk_matmul_output_mode",
+                                  "rotary_embedding_dim",
+                                  "round_mode",
+                                  "saturate",
+                                  "softcap",
+                                  "tree_roots",
+                                  "update_rule",
+                                  "values_tensor"};
         for (const onnx::OpSchema& schema : onnx::OpSchemaRegistry::get_all_schemas_with_history()) {
             for (const auto& attribute : schema.attributes())
                 all.insert(attribute.first);

@@ -50,7 +50,7 @@ std::optional<StandardOperator> findStandardOperator(const std::optional<std::st
 /// Their distinct names, sorted.
 const std::vector<std::string>& standardOperatorTypes();
 
-/// Whether some operator of the linked ONNX has it, in some opset.
+/// Whether some operator of ONNX has it, in some opset.
 bool isStandardAttribute(const std::string& name);
 
 /// Builds ONNX's registry of schemas, which is slow, unless that has been done. Safe on any thread.
