@@ -151,10 +151,9 @@ private:
         const auto addBan = [&](const std::vector<Expr>& types, int cost) {
             add(others, isAmong(types, false), cost, [this, slot, cost, names = typesIn(types)] {
                 const Slot& at = slots_[slot];
-                Candidate next =
-                    base_.changed(fmt::format("{}: {} {}", at.title, at.kind >= Slot::Kind::Stop ? "+" : "no",
-                                              fmt::join(names, ", ")),
-                                  cost);
+                Candidate next = base_.changed(
+                    fmt::format("{}: {} {}", at.title, at.keepsOut() ? "+" : "no", fmt::join(names, ", ")),
+                    cost);
                 setCondition(next.query, at, withoutTypes(conditionIn(next.query, at), names, at.arity));
                 return next;
             });
@@ -204,10 +203,9 @@ private:
                       const Test& passes) {
         add(others, passes, cost, [this, slot, condition, cost] {
             const Slot& at = slots_[slot];
-            const bool keepsOut = at.kind >= Slot::Kind::Stop;
             Candidate next = base_.changed(
-                fmt::format("{}: {} {}", at.title, keepsOut ? "+" : "only",
-                            printPredicate(keepsOut ? negationOf(condition) : condition, at.arity)),
+                fmt::format("{}: {} {}", at.title, at.keepsOut() ? "+" : "only",
+                            printPredicate(at.keepsOut() ? negationOf(condition) : condition, at.arity)),
                 cost);
             setCondition(next.query, at,
                          junctionOf(Expr::Kind::And, listOf(conditionIn(next.query, at), condition)));

@@ -56,10 +56,6 @@ Expr oppositeOf(Expr condition) {
                       std::move(condition.operands));
 }
 
-bool keepsOut(SlotKind kind) {
-    return kind >= SlotKind::Stop;
-}
-
 void setPiece(Pattern& piece, const Expr& condition) {
     std::vector<Expr> rest;
     piece.types.clear();
@@ -130,7 +126,7 @@ Expr conditionIn(const Query& query, const Slot& slot) {
         const std::optional<Expr>& clause = optionalClause(query, slot.kind);
         if (!clause)
             return literalOf(true);
-        return keepsOut(slot.kind) ? oppositeOf(*clause) : *clause;
+        return slot.keepsOut() ? oppositeOf(*clause) : *clause;
     }
     }
 }
@@ -147,8 +143,7 @@ void setCondition(Query& query, const Slot& slot, Expr condition) {
         if (condition.literal == Literal(true) && slot.kind != SlotKind::End)
             optionalClause(query, slot.kind).reset();
         else
-            optionalClause(query, slot.kind) =
-                keepsOut(slot.kind) ? oppositeOf(std::move(condition)) : condition;
+            optionalClause(query, slot.kind) = slot.keepsOut() ? oppositeOf(std::move(condition)) : condition;
     }
 }
 

@@ -28,6 +28,9 @@ struct Slot {
     bool isOfValue = false;
     /// "Start", "Node a", "The Conv"
     std::string title;
+
+    /// Whether its clause names the nodes that may not pass.
+    bool keepsOut() const { return kind >= Kind::Stop; }
 };
 
 /// No change to a condition changes the number or the order of these.

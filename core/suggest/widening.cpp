@@ -40,8 +40,7 @@ public:
                 passes = compiled(condition);
             }
             if (!addedTypes_.empty())
-                note(fmt::format("{} {}", slot_.kind >= Slot::Kind::Stop ? "no" : "+",
-                                 fmt::join(addedTypes_, ", ")),
+                note(fmt::format("{} {}", slot_.keepsOut() ? "no" : "+", fmt::join(addedTypes_, ", ")),
                      static_cast<int>(addedTypes_.size()));
             if (condition != before)
                 setCondition(made_.query, slot_, std::move(condition));
@@ -78,9 +77,7 @@ private:
                 parts.push_back(withTypes(part, {node->type()}, slot_.arity));
                 addedTypes_.push_back(node->type());
             } else {
-                note("drop " + printPredicate(slot_.kind >= Slot::Kind::Stop ? negationOf(part) : part,
-                                              slot_.arity),
-                     2);
+                note("drop " + printPredicate(slot_.keepsOut() ? negationOf(part) : part, slot_.arity), 2);
             }
         }
         return junctionOf(Expr::Kind::And, std::move(parts));
