@@ -1,5 +1,5 @@
 set(parts base platform worker graph algebra onnx rules infer check io analysis query compose match explain suggest report trace learn measure
-    transform edit operations layout)
+    transform edit layout blocks diagram operations)
 foreach(part IN LISTS parts)
     add_subdirectory(${part})
 endforeach()

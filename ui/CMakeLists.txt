@@ -1,14 +1,14 @@
 set(CMAKE_AUTOMOC ON)
 include(${PROJECT_SOURCE_DIR}/cmake/Features.cmake)
 
-foreach(part jobs render widgets document workspace shell)
+foreach(part jobs render figures widgets document workspace shell)
     add_subdirectory(${part})
 endforeach()
 
 # In the order in which they install themselves, which is that of their panels and commands.
 opscope_feature(files)
 opscope_feature(canvas)
-opscope_feature(export)
+opscope_feature(export opscope::figures)
 opscope_feature(showcase)
 opscope_feature(query opscope::ui_showcase)
 opscope_feature(feeds)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/cli/size_options.h"
+#include "app/options/size_options.h"
 
 #include <span>
 

@@ -1,5 +1,5 @@
-#include "app/cli/query_options.h"
 #include "app/cli/subcommand.h"
+#include "app/options/query_options.h"
 #include "core/report/cost_report.h"
 
 namespace opscope {

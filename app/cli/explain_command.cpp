@@ -1,5 +1,5 @@
-#include "app/cli/query_options.h"
 #include "app/cli/subcommand.h"
+#include "app/options/query_options.h"
 #include "core/base/text.h"
 #include "core/operations/explain_answer.h"
 #include "core/report/json_report.h"

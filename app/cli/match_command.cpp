@@ -1,6 +1,6 @@
 #include "app/cli/in_order.h"
-#include "app/cli/query_options.h"
 #include "app/cli/subcommand.h"
+#include "app/options/query_options.h"
 #include "core/base/text.h"
 #include "core/report/csv.h"
 #include "core/report/json_report.h"

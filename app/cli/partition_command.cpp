@@ -1,6 +1,6 @@
 #include "app/cli/interruption.h"
 #include "app/cli/subcommand.h"
-#include "app/cli/writing_options.h"
+#include "app/options/writing_options.h"
 #include "core/base/phrases.h"
 #include "core/base/text.h"
 #include "core/operations/plan_partition.h"

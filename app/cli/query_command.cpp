@@ -1,5 +1,5 @@
-#include "app/cli/query_options.h"
 #include "app/cli/subcommand.h"
+#include "app/options/query_options.h"
 #include "core/compose/ppq_writer.h"
 #include "core/compose/type_warnings.h"
 #include "core/operations/picking.h"

@@ -1,9 +1,9 @@
 #include "app/cli/interruption.h"
-#include "app/cli/query_options.h"
 #include "app/cli/subcommand.h"
+#include "app/options/query_options.h"
 #include "core/layout/layout_engine.h"
 #include "core/operations/picking.h"
-#include "ui/render/figures.h"
+#include "ui/figures/figures.h"
 #include "ui/render/strings.h"
 #include "ui/render/typography.h"
 

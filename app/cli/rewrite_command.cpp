@@ -1,7 +1,7 @@
 #include "app/cli/interruption.h"
-#include "app/cli/query_options.h"
 #include "app/cli/subcommand.h"
-#include "app/cli/writing_options.h"
+#include "app/options/query_options.h"
+#include "app/options/writing_options.h"
 #include "core/base/text.h"
 #include "core/operations/rewrite_model.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/cli/query_options.h"
+#include "app/options/query_options.h"
 
 /// What the program does without a subcommand.
 namespace opscope {

@@ -1,1 +1,1 @@
-opscope_library(layout PUBLIC opscope::graph PRIVATE opscope::worker)
+opscope_library(layout PUBLIC opscope::base PRIVATE opscope::worker)

@@ -58,6 +58,8 @@ struct Sketch {
     std::vector<Link> links;
     /// The box whose surroundings are wanted first; without one, the top.
     std::uint32_t urgentBox = noIndex;
+    /// The least room between one rank of boxes and the next.
+    double rankGap = 24;
 };
 
 struct Geometry {

@@ -13,7 +13,6 @@ using Kind = Level::Item::Kind;
 constexpr double boxMargin = 20;
 constexpr double wireMargin = 12;
 constexpr double framePadding = 8;
-constexpr double rankGap = 24;
 constexpr double portGap = 14;
 /// A gap grows with how far its wires swing sideways, so that they do not run flat.
 constexpr double gapPerSwing = 0.09;
@@ -26,6 +25,7 @@ Extent inFlow(Extent size, Flow flow) {
 } // namespace
 
 void PlacedLevel::prepare(const Sketch& sketch, std::span<const PlacedLevel> all) {
+    rankGap_ = sketch.rankGap;
     sizes_.assign(level.items.size(), {});
     offsets_.assign(level.items.size(), 0);
     breadths_.assign(lattice.vertices.size(), wireMargin);
@@ -138,7 +138,7 @@ void PlacedLevel::stackRanks(double firstGap, std::span<const PlacedLevel> all) 
         bottoms[rank] = y + length;
         const bool atPorts = level.isFramed && (rank == 0 || rank + 2 == level.rankCount);
         y = bottoms[rank] +
-            std::round(std::min((atPorts ? portGap : rankGap) + swings[rank] * gapPerSwing, widestGap));
+            std::round(std::min((atPorts ? portGap : rankGap_) + swings[rank] * gapPerSwing, widestGap));
     }
 }
 

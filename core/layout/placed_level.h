@@ -42,6 +42,7 @@ private:
     void faceInnerPorts(std::span<const PlacedLevel> all);
     void stackRanks(double firstGap, std::span<const PlacedLevel> all);
 
+    double rankGap_ = 0;
     std::vector<Extent> sizes_;
     /// By item: how far its middle lies from its vertex.
     std::vector<double> offsets_;

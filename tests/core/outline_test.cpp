@@ -1,4 +1,4 @@
-#include "core/layout/diagram.h"
+#include "core/diagram/diagram.h"
 #include "tests/runner/runner.h"
 #include "tests/support/files.h"
 #include "tests/support/model_writer.h"

@@ -1,7 +1,7 @@
 #include "tests/runner/runner.h"
 #include "tests/support/model_writer.h"
 #include "tests/ui/window_driver.h"
-#include "ui/render/legend.h"
+#include "ui/figures/legend.h"
 
 #include <QAccessible>
 #include <QCheckBox>

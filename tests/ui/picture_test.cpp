@@ -3,7 +3,7 @@
 #include "tests/support/model_writer.h"
 #include "tests/support/queries.h"
 #include "tests/ui/scenes.h"
-#include "ui/render/picture_formats.h"
+#include "ui/figures/picture_formats.h"
 #include "ui/render/typography.h"
 
 #include <QApplication>

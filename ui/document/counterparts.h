@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/diagram/folding.h"
 #include "core/edit/correspondence.h"
-#include "core/layout/folding.h"
 #include "ui/render/revision.h"
 
 namespace opscope {

@@ -2,7 +2,7 @@
 
 #include "core/report/name_list.h"
 #include "ui/document/document.h"
-#include "ui/render/figures.h"
+#include "ui/figures/figures.h"
 
 namespace opscope {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/layout/diagram.h"
+#include "core/diagram/diagram.h"
 #include "core/layout/geometry.h"
 #include "ui/render/operator_family.h"
 #include "ui/render/revision.h"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/compose/vocabulary.h"
-#include "core/layout/outline.h"
+#include "core/diagram/outline.h"
 
 namespace opscope {
 

@@ -32,6 +32,7 @@ public:
     const Composition& composition() const { return *composition_; }
     const Diagram& diagram() const { return composition_->diagram; }
     const Model& model() const { return *composition_->model; }
+    const Outline& outline() const { return composition_->revision->outline; }
     const Geometry& geometry() const { return geometry_; }
     bool isTopDown() const { return composition_->style.flow == Flow::TopDown; }
     QRectF bounds() const;

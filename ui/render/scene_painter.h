@@ -42,16 +42,18 @@ private:
     void flushTexts();
 
     void paintFrame(std::uint32_t frame);
-    void paintGroupTitle(const QRectF& rect, const Card& card, bool isOpen, Emphasis emphasis,
-                         const QColor& ink = {});
     void paintWires(std::span<const std::uint32_t> wires, const QColor& color, double width,
                     const QRectF& area);
     void paintStub(std::uint32_t stub, const Overlay::Mark& mark);
     void paintBlocks(const std::vector<std::uint32_t>& boxes, const Overlay& overlay);
+    void paintShape(std::uint32_t box, const Overlay::Mark& mark);
+
+    // In scene_cards.cpp.
+    void paintGroupTitle(const QRectF& rect, const Card& card, bool isOpen, Emphasis emphasis,
+                         const QColor& ink = {});
     void paintOperator(std::uint32_t box, const Overlay& overlay);
     void paintGroup(std::uint32_t box, Emphasis emphasis, const QColor& shade);
     void paintValue(std::uint32_t box, Emphasis emphasis);
-    void paintShape(std::uint32_t box, const Overlay::Mark& mark);
 
     // In scene_marks.cpp.
     void paintHalos(const Overlay& overlay, std::span<const std::uint32_t> boxes,

@@ -1,7 +1,7 @@
-#include "ui/render/picture_formats.h"
+#include "ui/figures/picture_formats.h"
 
 #include "core/base/limits.h"
-#include "ui/render/dot_text.h"
+#include "ui/figures/dot_text.h"
 #include "ui/render/strings.h"
 
 #include <QBuffer>

@@ -1,4 +1,4 @@
-#include "ui/render/legend.h"
+#include "ui/figures/legend.h"
 
 #include <set>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ui/figures/page.h"
 #include "ui/render/colouring.h"
-#include "ui/render/page.h"
 
 namespace opscope {
 

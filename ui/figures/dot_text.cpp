@@ -1,4 +1,4 @@
-#include "ui/render/dot_text.h"
+#include "ui/figures/dot_text.h"
 
 #include "core/graph/display.h"
 #include "core/report/text_report.h"

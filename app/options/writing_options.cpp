@@ -1,4 +1,4 @@
-#include "app/cli/writing_options.h"
+#include "app/options/writing_options.h"
 
 #include "core/base/phrases.h"
 #include "core/base/text.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/layout/outline.h"
+#include "core/diagram/outline.h"
 
 namespace opscope {
 

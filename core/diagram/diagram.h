@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/layout/folding.h"
+#include "core/diagram/folding.h"
 
 namespace opscope {
 
@@ -57,6 +57,8 @@ struct Diagram {
         ValueId value;
         NodeId consumer;
         std::uint32_t link = 0;
+        /// Which of the consumer's inputs it is.
+        std::uint32_t slot = 0;
     };
 
     /// Producers first, as far as groups allow.

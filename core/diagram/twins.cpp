@@ -1,4 +1,4 @@
-#include "core/layout/twins.h"
+#include "core/diagram/twins.h"
 
 #include "core/graph/shape_arithmetic.h"
 

@@ -1,4 +1,4 @@
-#include "app/cli/query_options.h"
+#include "app/options/query_options.h"
 
 #include "core/base/text.h"
 #include "ui/workspace/folders.h"

@@ -1,4 +1,4 @@
-#include "core/layout/diagram.h"
+#include "core/diagram/diagram.h"
 
 #include <algorithm>
 #include <map>
@@ -153,13 +153,13 @@ private:
         diagram_.boxOf[node.id.index] = addBox({.node = node.id, .operatorCount = 1, .frame = frame});
     }
 
-    void addEdge(std::uint32_t from, std::uint32_t to, ValueId value, NodeId consumer) {
+    void addEdge(std::uint32_t from, std::uint32_t to, ValueId value, Use use) {
         std::uint32_t link = nextIndex(diagram_.links);
         if (diagram_.boxes[to].kind == Box::Kind::Group)
             link = sharedLinks_.try_emplace({from, to}, link).first->second;
         if (link == diagram_.links.size())
             diagram_.links.push_back({from, to});
-        diagram_.edges.push_back({value, consumer, link});
+        diagram_.edges.push_back({value, use.node, link, use.slot});
     }
 
     std::uint32_t boundaryFrame(std::uint32_t neighbour) const {
@@ -195,7 +195,7 @@ private:
                 if (hasOwnBox)
                     diagram_.boxes[box].rows.push_back({value.id, slot, {}});
             } else if (const std::uint32_t from = sourceBox(value, box); from != box || hasOwnBox) {
-                addEdge(from, box, value.id, node.id);
+                addEdge(from, box, value.id, {node.id, slot});
             }
         }
         for (const GraphId below : hasOwnBox ? model_.graphsBelow(node.id) : std::vector<GraphId>())

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/cli/size_options.h"
+#include "app/options/size_options.h"
 #include "core/io/save_model.h"
 
 /// What the subcommands that write models share.

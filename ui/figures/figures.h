@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/trace/trace.h"
+#include "ui/figures/picture_formats.h"
 #include "ui/render/colouring.h"
-#include "ui/render/picture_formats.h"
 
 namespace opscope {
 

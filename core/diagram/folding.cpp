@@ -1,4 +1,4 @@
-#include "core/layout/folding.h"
+#include "core/diagram/folding.h"
 
 #include <algorithm>
 #include <map>

@@ -1,4 +1,4 @@
-#include "app/cli/size_options.h"
+#include "app/options/size_options.h"
 
 #include "core/base/text.h"
 #include "core/graph/encoding.h"

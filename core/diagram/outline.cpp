@@ -1,8 +1,8 @@
-#include "core/layout/outline.h"
+#include "core/diagram/outline.h"
 
+#include "core/diagram/scope_trie.h"
+#include "core/diagram/twins.h"
 #include "core/graph/shape_arithmetic.h"
-#include "core/layout/scope_trie.h"
-#include "core/layout/twins.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "ui/render/page.h"
+#include "ui/figures/page.h"
 
 #include "ui/render/scene_painter.h"
 #include "ui/render/strings.h"

@@ -1,10 +1,10 @@
-#include "ui/render/figures.h"
+#include "ui/figures/figures.h"
 
 #include "core/base/limits.h"
 #include "core/io/save_model.h"
 #include "core/layout/layout_engine.h"
 #include "core/match/path_index.h"
-#include "ui/render/legend.h"
+#include "ui/figures/legend.h"
 #include "ui/render/strings.h"
 #include "ui/render/trace_highlight.h"
 

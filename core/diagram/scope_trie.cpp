@@ -1,4 +1,4 @@
-#include "core/layout/scope_trie.h"
+#include "core/diagram/scope_trie.h"
 
 #include <algorithm>
 #include <ranges>

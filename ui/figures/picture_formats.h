@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/render/page.h"
+#include "ui/figures/page.h"
 
 #include <QImage>
 

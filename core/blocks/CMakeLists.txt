@@ -1,0 +1,1 @@
+opscope_library(blocks PUBLIC opscope::match)

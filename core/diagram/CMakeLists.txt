@@ -1,0 +1,1 @@
+opscope_library(diagram PUBLIC opscope::blocks)

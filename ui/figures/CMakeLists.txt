@@ -1,0 +1,1 @@
+opscope_library(figures PUBLIC opscope::render PRIVATE Qt6::Svg)
