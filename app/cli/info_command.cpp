@@ -1,5 +1,6 @@
 #include "app/cli/in_order.h"
 #include "app/cli/subcommand.h"
+#include "core/diagram/architecture.h"
 #include "core/report/info_report.h"
 
 namespace opscope {
@@ -26,7 +27,8 @@ ExitStatus runInfo(const InfoArguments& options) {
         Report report;
         if (const ModelPtr model = report.load(path, options.sizes)) {
             const Totals totals = breakdownOf(costsOf(model).value()).all;
-            report.output = options.json ? infoJson(*model, totals) + '\n' : infoText(*model, totals);
+            const std::string summary = Architecture(*model).summary(*model);
+            report.output = options.json ? infoJson(*model, totals, summary) + '\n' : infoText(*model, totals, summary);
         }
         return report;
     });

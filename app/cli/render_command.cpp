@@ -1,9 +1,11 @@
 #include "app/cli/interruption.h"
 #include "app/cli/subcommand.h"
 #include "app/options/query_options.h"
+#include "app/options/fold_options.h"
 #include "core/layout/layout_engine.h"
 #include "core/operations/picking.h"
 #include "ui/figures/figures.h"
+#include "ui/render/overview_fit.h"
 #include "ui/render/strings.h"
 #include "ui/render/typography.h"
 
@@ -16,11 +18,16 @@ namespace {
 
 constexpr const char* renderExamples = R"(Examples:
   opscope render model.onnx -o model.svg
+  opscope render model.onnx --overview -o architecture.svg
+  opscope render model.onnx --fold known -o blocks.svg
   opscope render model.onnx --unfold -o everything.pdf
   opscope render model.onnx -q "from Conv to Add" --only-matches -o sums.png
   opscope render model.onnx -f query.opq --match 7 --only-matches -o path.svg
   opscope render model.onnx -p gelu --contact-sheet --grey --legend -o gelus.pdf
   opscope render model.onnx -p silu --steps --caption -o search.pdf)";
+
+/// With its margins it is no larger than the canvas of a small screen.
+constexpr Extent overviewPage{960, 720};
 
 struct RenderArguments {
     std::string model;
@@ -31,7 +38,10 @@ struct RenderArguments {
     std::optional<std::string> match;
     std::uint32_t context = 0;
     bool unfold = false;
+    bool overview = false;
+    FoldOptions folds;
     bool hideShapeArithmetic = false;
+    bool hideQuantizers = false;
     bool eachMatch = false;
     bool contactSheet = false;
     bool steps = false;
@@ -52,7 +62,7 @@ struct RenderArguments {
 
 void addRenderScopes(CLI::App& command, RenderArguments& options) {
     command.option_defaults()->group("What to draw");
-    command.add_flag("--only-matches", options.onlyMatches, "The match alone, with its boundary values");
+    CLI::Option* only = command.add_flag("--only-matches", options.onlyMatches, "The match alone, with its boundary values");
     CLI::Option* match =
         command.add_option("--match", options.match, "Just the K-th match or path, counting from 1")
             ->type_name("K");
@@ -73,9 +83,16 @@ void addRenderScopes(CLI::App& command, RenderArguments& options) {
         ->type_name("N");
     command.add_option("--context", options.context, "Add the nodes up to N steps from a match")
         ->type_name("N");
-    command.add_flag("--unfold", options.unfold, "Every node, with no group folded");
+    CLI::Option* unfold = command.add_flag("--unfold", options.unfold, "Every node, with no group folded");
+    CLI::Option* overview =
+        command.add_flag("--overview", options.overview, "The whole model on one page")
+            ->excludes(only, each, sheet, steps, unfold);
+    for (CLI::Option* fold : addFoldOptions(command, options.folds))
+        fold->excludes(only, each, sheet, steps, overview);
     command.add_flag("--hide-shape-arithmetic", options.hideShapeArithmetic,
                      "Tuck away nodes that only compute shapes");
+    command.add_flag("--hide-qdq", options.hideQuantizers,
+                     "Draw QuantizeLinear/DequantizeLinear pairs as part of the wires");
 }
 
 void addRenderLooks(CLI::App& command, RenderArguments& options) {
@@ -126,14 +143,23 @@ FigureOptions figureOptionsOf(const RenderArguments& options) {
 }
 
 View wholeViewOf(const Revision& revision, const RenderArguments& options,
-                 const std::vector<NodeId>& matched) {
+                 const std::vector<NodeId>& matched, const BlockChoice& blocks) {
     const Model& model = *revision.model;
     View view;
     view.hidesShapeArithmetic = options.hideShapeArithmetic;
+    view.hidesQuantizers = options.hideQuantizers;
     // A match that lies wholly in a body or function would not be seen in the main graph.
     if (!matched.empty() &&
         std::ranges::none_of(matched, [&](NodeId id) { return model[id].graph == mainGraphId; }))
         view.graph = model[matched.front()].graph;
+    // Closed modules would hide the blocks that were asked for.
+    if (!blocks.isEmpty()) {
+        view.outline = revision.architecture.outlineWith(model, blocks);
+        view.folding.closeBlocks(*view.outline, revision.outline);
+        if (blocks.repeated)
+            view.folding.closeRepeats(*view.outline);
+        return view;
+    }
     if (!options.unfold)
         view.folding = Folding::initial(model, revision.outline);
     for (const NodeId id : matched)
@@ -183,7 +209,7 @@ Colouring colouringOf(const Findings& findings) {
     return colouring;
 }
 
-FigureSource sourceOf(const ModelPtr& model, const Findings& findings, const RenderArguments& options) {
+Result<FigureSource> sourceOf(const ModelPtr& model, const Findings& findings, const BlockChoice& blocks, const RenderArguments& options) {
     FigureSource source{std::make_shared<const Revision>(model), std::make_shared<LayoutEngine>()};
     source.answer = findings.answer;
     source.queryText = toQt(validUtf8(findings.queryText));
@@ -196,8 +222,14 @@ FigureSource sourceOf(const ModelPtr& model, const Findings& findings, const Ren
     } else if (findings.answer) {
         matched = findings.answer->nodes();
     }
-    source.view = wholeViewOf(*source.revision, options, matched);
-    return source;
+    source.view = wholeViewOf(*source.revision, options, matched, blocks);
+    if (!options.overview)
+        return source;
+    const PageFitter fitter{source.revision, {}, figureOptionsOf(options).style, *source.engine};
+    return fitter.overview(mainGraphId, overviewPage).map([&](View view) {
+        source.view = std::move(view);
+        return source;
+    });
 }
 
 Result<void> draw(Figures figures, PictureFormat format, const RenderArguments& options, Report& report) {
@@ -250,11 +282,14 @@ Report render(const RenderArguments& options) {
         if (nothingToDraw)
             return report;
     }
+    const BlockChoice blocks = chosenBlocks(model, options.folds, options.query, matched, report);
+    if (report.status == ExitStatus::Error)
+        return report;
     const Result<void> drawn =
         (matched ? findingsOf(*query, *matched, options) : Findings())
-            .and_then([&](const Findings& findings) {
-                return Figures::prepare(sourceOf(model, findings, options), figureOptions,
-                                        interruptibleWriting());
+            .and_then([&](const Findings& findings) { return sourceOf(model, findings, blocks, options); })
+            .and_then([&](FigureSource source) {
+                return Figures::prepare(std::move(source), figureOptions, interruptibleWriting());
             })
             .and_then([&](const Figures& figures) { return draw(figures, *format, options, report); });
     return drawn ? report : report.fail(drawn.error().message);

@@ -1,1 +1,1 @@
-opscope_library(diagram PUBLIC opscope::blocks)
+opscope_library(diagram PUBLIC opscope::blocks opscope::layout)

@@ -1,5 +1,8 @@
 #include "core/diagram/diagram.h"
 
+#include "core/diagram/boundary_stacks.h"
+#include "core/diagram/placement.h"
+
 #include <algorithm>
 #include <map>
 #include <ranges>
@@ -19,8 +22,11 @@ public:
         : model_(model),
           outline_(outline),
           view_(view),
+          isOverview_(view.page && !view.only),
           isMember_(model.nodes.size()),
-          places_(outline.groups.size()),
+          isTucked_(model.nodes.size()),
+          placement_(outline),
+          drawnAs_(outline.groups.size(), noIndex),
           inputBoxes_(model.values.size(), noIndex) {
         diagram_.boxOf.assign(model.nodes.size(), noIndex);
     }
@@ -28,10 +34,12 @@ public:
     Diagram build() {
         chooseMembers();
         if (!view_.only)
-            placeGroups();
+            placement_.fold(view_.graph, view_.folding, isOverview_);
+        for (const NodeId id : members_)
+            isTucked_[id.index] = shouldTuck(model_[id]);
         for (const NodeId id : members_) {
             if (!isTucked(id))
-                addNode(model_[id]);
+                diagram_.boxOf[id.index] = boxFor(placement_.standInFor(id));
         }
         for (const NodeId id : members_) {
             if (!isTucked(id))
@@ -39,21 +47,12 @@ public:
         }
         addBoundary();
         hostTuckedNodes();
+        if (isOverview_)
+            stackBoundary(model_, diagram_);
         return std::move(diagram_);
     }
 
 private:
-    /// Where the nodes of a group go.
-    struct Place {
-        /// The outermost closed group around it, or the first of that one's run.
-        GroupId closed;
-        /// The innermost open group around it.
-        GroupId framed;
-        /// Of this very group, once made.
-        std::uint32_t box = noIndex;
-        std::uint32_t frame = noIndex;
-    };
-
     void chooseMembers() {
         std::vector<NodeId> ring = view_.only.value_or(model_[view_.graph].nodes);
         for (const NodeId id : ring)
@@ -79,48 +78,42 @@ private:
                                  [&](NodeId id) { return isMember_[id.index]; });
     }
 
-    void placeGroups() {
-        for (const Group& parent : outline_.groups) {
-            const Place around = places_[parent.id.index];
-            GroupId runStart;
-            for (const GroupId id : parent.children) {
-                Place& place = places_[id.index] = around;
-                if (around.closed)
-                    continue;
-                const Fold fold = view_.folding[id];
-                const bool joinsRun = view_.folding.stacksRuns && runStart && outline_[id].continuesRun;
-                runStart = fold != Fold::Closed ? GroupId() : (joinsRun ? runStart : id);
-                place.closed = runStart;
-                if (fold == Fold::Open)
-                    place.framed = id;
-            }
-        }
+    /// Whether the wire that leads to a node goes on past it.
+    bool isInWire(NodeId id) const {
+        return !view_.only && (isOverview_ ? outline_.traits.isPassage(id)
+                                           : view_.hidesQuantizers && outline_.traits.isQuantizer[id.index]);
     }
 
-    bool isHiddenShape(NodeId id) const {
-        return view_.hidesShapeArithmetic && !view_.only && outline_.isShapeArithmetic[id.index];
-    }
-
-    /// Whether a node is drawn inside its consumers, if at all.
-    bool isTucked(NodeId id) const {
-        const Node& node = model_[id];
-        if (!node.op->isConstant)
-            return isHiddenShape(id);
-        return std::ranges::any_of(model_.consumers[id.index],
+    bool shouldTuck(const Node& node) const {
+        if (isInWire(node.id) || !placement_.standInFor(node.id))
+            return true;
+        if (!view_.only && (view_.hidesShapeArithmetic || isOverview_) && outline_.traits.isShapeArithmetic[node.id.index])
+            return true;
+        return (node.op->isConstant || (isOverview_ && outline_.traits.isConstantDerived[node.id.index])) &&
+               std::ranges::any_of(model_.consumers[node.id.index],
                                    [&](NodeId consumer) { return isMember_[consumer.index]; }) &&
                std::ranges::none_of(node.outputs,
                                     [&](ValueId output) { return output && model_[output].isGraphOutput; });
     }
 
+    /// Whether a node is drawn inside its neighbours, if at all.
+    bool isTucked(NodeId id) const { return isTucked_[id.index]; }
+
+    const Value& originOf(ValueId id) const {
+        while (model_[id].producer && isInWire(model_[id].producer))
+            id = model_[model_[id].producer].inputs.front();
+        return model_[id];
+    }
+
     std::uint32_t frameFor(GroupId open) {
         if (!open)
             return noIndex;
-        if (places_[open.index].frame == noIndex) {
-            const std::uint32_t parent = frameFor(places_[outline_[open].parent.index].framed);
-            places_[open.index].frame = nextIndex(diagram_.frames);
-            diagram_.frames.push_back({open, parent});
+        if (drawnAs_[open.index] == noIndex) {
+            const std::uint32_t parent = frameFor(placement_[outline_[open].parent].framed);
+            drawnAs_[open.index] = nextIndex(diagram_.frames);
+            diagram_.frames.push_back({open, parent, placement_[open].last, placement_[open].runLength});
         }
-        return places_[open.index].frame;
+        return drawnAs_[open.index];
     }
 
     std::uint32_t addBox(Box box) {
@@ -128,49 +121,42 @@ private:
         return nextIndex(diagram_.boxes) - 1;
     }
 
-    std::uint32_t addGroupBox(GroupId first, std::uint32_t frame) {
-        Box box{.kind = Box::Kind::Group, .group = first, .runLength = 0, .frame = frame};
-        const std::vector<GroupId>& siblings = outline_[outline_[first].parent].children;
-        for (auto sibling = std::ranges::lower_bound(siblings, first);
-             sibling != siblings.end() && places_[sibling->index].closed == first; ++sibling) {
-            box.lastGroup = *sibling;
-            box.operatorCount += outline_[*sibling].operatorCount;
-            ++box.runLength;
-        }
-        return addBox(std::move(box));
-    }
-
-    void addNode(const Node& node) {
-        const Place& place = places_[outline_.groupOf[node.id.index].index];
+    std::uint32_t boxFor(NodeId id) {
+        const Placement::Place& place = placement_.of(id);
+        std::uint32_t& box = place.closed ? drawnAs_[place.closed.index] : diagram_.boxOf[id.index];
+        if (box != noIndex)
+            return box;
         const std::uint32_t frame = frameFor(place.framed);
-        if (place.closed) {
-            std::uint32_t& box = places_[place.closed.index].box;
-            if (box == noIndex)
-                box = addGroupBox(place.closed, frame);
-            diagram_.boxOf[node.id.index] = box;
-            return;
-        }
-        diagram_.boxOf[node.id.index] = addBox({.node = node.id, .operatorCount = 1, .frame = frame});
+        if (!place.closed)
+            return box = addBox({.node = id, .operatorCount = 1, .frame = frame});
+        const Placement::Place& run = placement_[place.closed];
+        return box = addBox({.kind = Box::Kind::Group,
+                             .group = place.closed,
+                             .lastGroup = run.last,
+                             .runLength = run.runLength,
+                             .operatorCount = run.runLength * outline_[place.closed].operatorCount,
+                             .frame = frame});
     }
 
     void addEdge(std::uint32_t from, std::uint32_t to, ValueId value, Use use) {
         std::uint32_t link = nextIndex(diagram_.links);
-        if (diagram_.boxes[to].kind == Box::Kind::Group)
+        if (isOverview_ || diagram_.boxes[to].kind == Box::Kind::Group)
             link = sharedLinks_.try_emplace({from, to}, link).first->second;
         if (link == diagram_.links.size())
             diagram_.links.push_back({from, to});
-        diagram_.edges.push_back({value, use.node, link, use.slot});
+        diagram_.edges.push_back(
+            {value, use.node, link, use.slot, originOf(value).id, use.node && placement_.of(use.node).echo});
     }
 
     std::uint32_t boundaryFrame(std::uint32_t neighbour) const {
         const Graph& graph = model_[view_.graph];
         const bool few = graph.inputs.size() + graph.outputs.size() <= fewBoundaryValues;
-        return few || neighbour == noIndex ? noIndex : diagram_.boxes[neighbour].frame;
+        return few || isOverview_ || neighbour == noIndex ? noIndex : diagram_.boxes[neighbour].frame;
     }
 
     /// The box that a value leaves, which for one from outside the view is made on first use.
     std::uint32_t sourceBox(const Value& value, std::uint32_t firstReader) {
-        if (value.producer && isMember_[value.producer.index])
+        if (value.producer && isMember_[value.producer.index] && !isTucked(value.producer))
             return diagram_.boxOf[value.producer.index];
         std::uint32_t& box = inputBoxes_[value.id.index];
         // A mask that every match reads would tie them all into one wide row, so each gets a box for it.
@@ -190,12 +176,13 @@ private:
         for (std::uint32_t slot = 0; slot < node.inputs.size(); ++slot) {
             if (!node.inputs[slot])
                 continue;
-            const Value& value = model_[node.inputs[slot]];
-            if (isRow(value)) {
+            const Value& origin = originOf(node.inputs[slot]);
+            if (isRow(origin)) {
                 if (hasOwnBox)
-                    diagram_.boxes[box].rows.push_back({value.id, slot, {}});
-            } else if (const std::uint32_t from = sourceBox(value, box); from != box || hasOwnBox) {
-                addEdge(from, box, value.id, {node.id, slot});
+                    diagram_.boxes[box].rows.push_back({origin.id, slot, {}});
+            } else if (const std::uint32_t from = sourceBox(origin, box);
+                       (from != box || hasOwnBox) && !placement_.areInDifferentTurns(origin.producer, node.id)) {
+                addEdge(from, box, node.inputs[slot], {node.id, slot});
             }
         }
         for (const GraphId below : hasOwnBox ? model_.graphsBelow(node.id) : std::vector<GraphId>())
@@ -203,7 +190,8 @@ private:
     }
 
     void addOutput(const Value& value) {
-        const std::uint32_t from = sourceBox(value, noIndex);
+        const Value& origin = originOf(value.id);
+        const std::uint32_t from = sourceBox(origin, noIndex);
         addEdge(from, addBox({.kind = Box::Kind::Output, .value = value.id, .frame = boundaryFrame(from)}),
                 value.id, {});
     }
@@ -229,12 +217,25 @@ private:
 
     void hostTuckedNodes() {
         std::vector<std::uint32_t>& boxOf = diagram_.boxOf;
-        for (const NodeId id : std::views::reverse(members_)) {
-            for (const NodeId consumer : model_.consumers[id.index]) {
+        const auto hostBeside = [&](NodeId id, std::span<const NodeId> neighbours) {
+            if (const GroupId closed = placement_.of(id).closed; closed && boxOf[id.index] == noIndex)
+                boxOf[id.index] = drawnAs_[closed.index];
+            for (const NodeId neighbour : neighbours) {
                 if (boxOf[id.index] == noIndex)
-                    boxOf[id.index] = boxOf[consumer.index];
+                    boxOf[id.index] = boxOf[neighbour.index];
             }
+        };
+        for (const NodeId id : std::views::reverse(members_))
+            hostBeside(id, model_.consumers[id.index]);
+        // What is left leads to no box but an output's, or to none.
+        for (const Diagram::Edge& edge : diagram_.edges) {
+            if (const NodeId last = model_[edge.value].producer; !edge.consumer && last && isMember_[last.index] && boxOf[last.index] == noIndex)
+                boxOf[last.index] = diagram_.links[edge.link].from;
         }
+        for (const NodeId id : members_)
+            hostBeside(id, model_.producers[id.index]);
+        for (const NodeId id : std::views::reverse(members_))
+            hostBeside(id, model_.consumers[id.index]);
         // In file order, the owner of a body comes before the body's nodes.
         for (const Node& node : model_.nodes) {
             const NodeId owner = model_[node.graph].owner;
@@ -247,10 +248,14 @@ private:
     const Outline& outline_;
     const View& view_;
     Diagram diagram_;
+    bool isOverview_;
     std::vector<bool> isMember_;
+    std::vector<bool> isTucked_;
     /// Producers first.
     std::vector<NodeId> members_;
-    std::vector<Place> places_;
+    Placement placement_;
+    /// By group, once it is made: its box if it is closed, and its frame if it is open.
+    std::vector<std::uint32_t> drawnAs_;
     std::vector<std::uint32_t> inputBoxes_;
     std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> sharedLinks_;
 };

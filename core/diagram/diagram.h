@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/diagram/folding.h"
+#include "core/layout/geometry.h"
 
 namespace opscope {
 
@@ -13,6 +14,13 @@ struct View {
     std::optional<std::vector<NodeId>> only;
     /// Adds to `only` the nodes up to so many steps away.
     std::uint32_t context = 0;
+    /// Draws QuantizeLinear/DequantizeLinear pairs as part of the wires.
+    bool hidesQuantizers = false;
+    /// The groups that `folding` is about, if they are more than the model's modules.
+    OutlinePtr outline;
+    /// Makes it an overview for a page of this size: only the work on data has boxes, and a run is always
+    /// drawn once, as its first group is folded.
+    std::optional<Extent> page;
 
     bool operator==(const View&) const = default;
 };
@@ -34,16 +42,19 @@ struct Diagram {
         /// A stacked run goes from `group` to `lastGroup`.
         GroupId group;
         GroupId lastGroup;
+        /// How many groups, inputs or outputs it stands for.
         std::uint32_t runLength = 1;
         std::uint32_t operatorCount = 0;
         std::uint32_t frame = noIndex;
         std::vector<Row> rows;
     };
 
-    /// An open group.
+    /// An open group. In an overview it may stand for a run, of which it shows the first.
     struct Frame {
         GroupId group;
         std::uint32_t parent = noIndex;
+        GroupId lastGroup;
+        std::uint32_t runLength = 1;
     };
 
     /// One arrow. The edges into a closed group from one box share it.
@@ -59,6 +70,10 @@ struct Diagram {
         std::uint32_t link = 0;
         /// Which of the consumer's inputs it is.
         std::uint32_t slot = 0;
+        /// What leaves the box upstream. It differs from `value` where the wire stands for nodes.
+        ValueId origin;
+        /// It is in a later group of an open run.
+        bool isEcho = false;
     };
 
     /// Producers first, as far as groups allow.
@@ -71,6 +86,7 @@ struct Diagram {
     std::vector<std::uint32_t> boxOf;
 };
 
+/// `outline` is the view's, if that has one.
 Diagram diagramOf(const Model& model, const Outline& outline, const View& view);
 
 } // namespace opscope

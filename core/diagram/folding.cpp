@@ -8,7 +8,7 @@ namespace {
 
 /// A graph of up to so many operators, not counting Constant nodes, is first shown unfolded.
 constexpr std::uint32_t largestFlatGraph = 400;
-constexpr std::size_t overviewBoxes = 24;
+constexpr std::size_t mostInitialBoxes = 24;
 constexpr std::uint32_t longRun = 16;
 
 std::size_t boxesWhenOpen(const Outline& outline, const Group& group) {
@@ -19,7 +19,7 @@ std::size_t boxesWhenOpen(const Outline& outline, const Group& group) {
 }
 
 bool holdsRun(const Outline& outline, const Group& group) {
-    return std::ranges::any_of(group.children, [&](GroupId child) { return outline[child].continuesRun; });
+    return std::ranges::any_of(group.children, [&](GroupId child) { return static_cast<bool>(outline[child].previous); });
 }
 
 /// A layer that differs a little from the run beside it looks best closed like them.
@@ -30,7 +30,7 @@ bool isOddLayer(const Outline& outline, const Group& group) {
 
 /// Opens the groups that mostly hold other groups, level after level, while the picture stays small. A stack
 /// of layers near the top always opens: it is what the model is about.
-void openToOverview(const Outline& outline, GroupId root, Folding& folding) {
+void openTopLevels(const Outline& outline, GroupId root, Folding& folding) {
     std::size_t boxes = 1;
     for (std::vector<GroupId> level{root}; !level.empty();) {
         std::map<GroupId, std::vector<GroupId>> twinSets;
@@ -42,7 +42,7 @@ void openToOverview(const Outline& outline, GroupId root, Folding& folding) {
             const std::size_t added = twins.size() * (boxesWhenOpen(outline, group) - 1);
             const bool holdsModules = twins.size() == 1 && added <= 2 * group.children.size();
             const bool fits =
-                boxes + added <= overviewBoxes || (holdsRun(outline, group) && group.depth <= 2);
+                boxes + added <= mostInitialBoxes || (holdsRun(outline, group) && group.depth <= 2);
             if (!outline.wrapsGraph(group.id) && (!holdsModules || !fits || isOddLayer(outline, group)))
                 continue;
             boxes += added;
@@ -65,11 +65,11 @@ Folding Folding::initial(const Model& model, const Outline& outline) {
         if (!isLarge(group.graph))
             continue;
         folding.set(group.id, Fold::Closed);
-        folding.stacksRuns = folding.stacksRuns || (group.continuesRun && group.twinCount > longRun);
+        folding.stacksRuns = folding.stacksRuns || (group.previous && group.twinCount > longRun);
     }
     for (const Graph& graph : model.graphs) {
         if (isLarge(graph.id))
-            openToOverview(outline, Outline::rootOf(graph.id), folding);
+            openTopLevels(outline, Outline::rootOf(graph.id), folding);
     }
     return folding;
 }
@@ -77,13 +77,34 @@ Folding Folding::initial(const Model& model, const Outline& outline) {
 Folding Folding::toDepth(const Outline& outline, std::uint32_t depth) {
     Folding folding;
     std::vector<std::uint32_t> levels(outline.groups.size());
-    for (const Group& group : outline.groups) {
-        if (outline.wrapsGraph(group.id))
-            continue;
-        levels[group.id.index] = levels[group.parent.index] + 1;
-        folding.set(group.id, levels[group.id.index] <= depth ? Fold::Open : Fold::Closed);
+    for (GroupId root(0); outline.has(root) && !outline[root].parent; ++root.index) {
+        for (const GroupId id : outline.groupsIn(root)) {
+            if (outline.wrapsGraph(id))
+                continue;
+            levels[id.index] = levels[outline[id].parent.index] + 1;
+            folding.set(id, levels[id.index] <= depth ? Fold::Open : Fold::Closed);
+        }
     }
     return folding;
+}
+
+void Folding::closeBlocks(const Outline& outline, const Outline& modules) {
+    for (const Group& group : std::span(outline.groups).subspan(modules.groups.size()))
+        set(group.id, Fold::Closed);
+}
+
+void Folding::closeRepeats(const Outline& outline) {
+    for (const Group& group : outline.groups) {
+        if (group.isMainRepeat) {
+            openWayTo(outline, group.parent);
+            set(group.id, Fold::Closed);
+        }
+    }
+    stacksRuns = true;
+}
+
+void Folding::keepOnly(const Outline& outline) {
+    folds_.resize(std::min(folds_.size(), outline.groups.size()));
 }
 
 void Folding::set(GroupId group, Fold fold) {

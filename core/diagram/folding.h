@@ -19,7 +19,7 @@ public:
     /// Everything flat.
     Folding() = default;
 
-    /// A small graph flat, a large one folded to an overview.
+    /// A small graph flat, a large one folded to its top levels.
     static Folding initial(const Model& model, const Outline& outline);
     /// Groups open down to `depth` and closed below. One that wraps a whole graph is flat and counts for no
     /// level.
@@ -31,8 +31,14 @@ public:
     void set(GroupId group, Fold fold);
     /// Opens the closed groups from `group` up.
     void openWayTo(const Outline& outline, GroupId group);
+    /// Closes the groups that `outline` adds to `modules`.
+    void closeBlocks(const Outline& outline, const Outline& modules);
+    /// Shows the outermost repeated blocks, closed and stacked.
+    void closeRepeats(const Outline& outline);
+    /// Forgets the groups that `outline` lacks.
+    void keepOnly(const Outline& outline);
 
-    /// Whether a run of closed, identical layers is one box.
+    /// Whether the closed groups of a run are one box.
     bool stacksRuns = false;
 
     bool operator==(const Folding&) const = default;

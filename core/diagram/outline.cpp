@@ -1,43 +1,111 @@
 #include "core/diagram/outline.h"
 
 #include "core/diagram/scope_trie.h"
-#include "core/diagram/twins.h"
-#include "core/graph/shape_arithmetic.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace opscope {
 
 std::vector<NodeId> Outline::nodesIn(GroupId id) const {
     std::vector<NodeId> nodes;
-    for (std::vector<GroupId> open{id}; !open.empty();) {
-        const Group& group = (*this)[open.back()];
-        open.pop_back();
-        nodes.insert(nodes.end(), group.nodes.begin(), group.nodes.end());
-        open.insert(open.end(), group.children.begin(), group.children.end());
-    }
+    for (const GroupId inner : groupsIn(id))
+        std::ranges::copy((*this)[inner].nodes, std::back_inserter(nodes));
     std::ranges::sort(nodes);
     return nodes;
 }
 
+std::vector<GroupId> Outline::groupsIn(GroupId id) const {
+    std::vector<GroupId> found{id};
+    for (std::size_t next = 0; next < found.size(); ++next)
+        std::ranges::copy((*this)[found[next]].children, std::back_inserter(found));
+    return found;
+}
+
 bool Outline::wrapsGraph(GroupId id) const {
-    return isNearlyAll((*this)[id].operatorCount, (*this)[rootOf((*this)[id].graph)].operatorCount);
+    const Group& group = (*this)[id];
+    return group.kind == Group::Kind::Module &&
+           group.operatorCount >= 0.9 * (*this)[rootOf(group.graph)].operatorCount;
 }
 
 std::string Outline::pathOf(GroupId id) const {
-    const Group& group = (*this)[id];
-    return group.depth <= 1 ? group.name : pathOf(group.parent) + '/' + group.name;
+    std::string path = (*this)[id].name;
+    for (GroupId outer = (*this)[id].parent; outer && (*this)[outer].parent; outer = (*this)[outer].parent) {
+        const Group::Kind kind = (*this)[outer].kind;
+        if (kind == Group::Kind::Module || (kind == Group::Kind::Repeat && (*this)[id].kind != Group::Kind::Module))
+            path = (*this)[outer].name + '/' + path;
+    }
+    return path;
 }
 
-Outline outlineOf(const Model& model) {
+GroupId Outline::commonGroup(GroupId one, GroupId other) const {
+    if (!one || !other)
+        return std::min(one, other);
+    while (one != other) {
+        GroupId& deeper = (*this)[one].depth >= (*this)[other].depth ? one : other;
+        deeper = (*this)[deeper].parent;
+    }
+    return one;
+}
+
+GroupId Outline::childToward(GroupId outer, GroupId inner) const {
+    while ((*this)[inner].depth > (*this)[outer].depth + 1)
+        inner = (*this)[inner].parent;
+    return inner;
+}
+
+GroupId Outline::add(GroupId parent, Group group) {
+    group.id = group.firstTwin = GroupId(groups.size());
+    group.parent = parent;
+    group.graph = (*this)[parent].graph;
+    group.depth = (*this)[parent].depth + 1;
+    return groups.emplace_back(std::move(group)).id;
+}
+
+void Outline::settle(const Model& model) {
+    for (Group& group : groups) {
+        group.children.clear();
+        group.nodes.clear();
+        group.operatorCount = group.dataCount = group.end = 0;
+    }
+    for (const Group& group : groups) {
+        if (group.parent)
+            groups[group.parent.index].children.push_back(group.id);
+    }
+    for (const Node& node : model.nodes) {
+        Group& group = groups[groupOf[node.id.index].index];
+        group.nodes.push_back(node.id);
+        group.operatorCount += node.op->isConstant ? 0 : 1;
+        if (traits.isData(node.id)) {
+            ++group.dataCount;
+            group.end = std::max(group.end, traits.order[node.id.index]);
+        }
+    }
+    for (const Graph& graph : model.graphs) {
+        const std::vector<GroupId> downward = groupsIn(rootOf(graph.id));
+        for (const GroupId id : std::span(downward).subspan(1))
+            groups[id.index].depth = (*this)[(*this)[id].parent].depth + 1;
+        for (const GroupId id : std::views::reverse(downward)) {
+            Group& group = groups[id.index];
+            std::ranges::sort(group.children, {}, [&](GroupId child) { return std::pair((*this)[child].end, child); });
+            for (const GroupId child : group.children) {
+                group.operatorCount += (*this)[child].operatorCount;
+                group.dataCount += (*this)[child].dataCount;
+                group.end = std::max(group.end, (*this)[child].end);
+            }
+        }
+    }
+}
+
+Outline moduleOutline(const Model& model) {
     const ScopeTrie trie(model);
-    Outline outline;
+    Outline outline{.traits = NodeTraits(model)};
     std::vector<GroupId> groupOfEntry;
     for (const ScopeTrie::Entry& entry : trie.entries) {
-        const GroupId id(outline.groups.size());
         if (entry.parent == noIndex) {
+            const GroupId id(outline.groups.size());
             outline.groups.push_back(
-                {.id = id, .graph = GraphId(id.index), .operatorCount = entry.operatorCount});
+                {.id = id, .graph = GraphId(id.index), .operatorCount = entry.operatorCount, .firstTwin = id});
             groupOfEntry.push_back(id);
             continue;
         }
@@ -45,26 +113,14 @@ Outline outlineOf(const Model& model) {
         const bool isAllOfParent = parent.parent && entry.operatorCount == parent.operatorCount;
         if (isAllOfParent)
             parent.name.append("/").append(entry.name);
-        if (isAllOfParent || entry.operatorCount < 2) {
-            groupOfEntry.push_back(parent.id);
-            continue;
-        }
-        parent.children.push_back(id);
-        Group group{.id = id,
-                    .parent = parent.id,
-                    .graph = parent.graph,
-                    .depth = parent.depth + 1,
-                    .name = std::string(entry.name),
-                    .operatorCount = entry.operatorCount};
-        outline.groups.push_back(std::move(group));
-        groupOfEntry.push_back(id);
+        groupOfEntry.push_back(
+            isAllOfParent || entry.operatorCount < 2
+                ? parent.id
+                : outline.add(parent.id, {.name = std::string(entry.name), .operatorCount = entry.operatorCount}));
     }
-    for (const Node& node : model.nodes) {
+    for (const Node& node : model.nodes)
         outline.groupOf.push_back(groupOfEntry[trie.entryOf[node.id.index]]);
-        outline.groups[outline.groupOf.back().index].nodes.push_back(node.id);
-    }
-    outline.isShapeArithmetic = findShapeArithmetic(model);
-    markTwins(model, outline);
+    outline.settle(model);
     return outline;
 }
 

@@ -1,51 +1,94 @@
 #pragma once
 
-#include "core/graph/model.h"
+#include "core/blocks/block.h"
+#include "core/diagram/node_traits.h"
 
 namespace opscope {
 
 using GroupId = Id<struct Group>;
 
-/// The nodes of one module scope.
+/// Nodes that can be drawn as one box, or in one frame.
 struct Group {
+    enum class Kind : std::uint8_t {
+        /// A module scope, or a whole graph.
+        Module,
+        /// An instance of a repeated block.
+        Repeat,
+        /// A known block, or a match.
+        Block,
+        /// What an overview gathers because there is too much of it.
+        Stretch,
+    };
+
     GroupId id;
     /// None for the group that stands for a whole graph.
     GroupId parent;
     GraphId graph;
-    std::uint32_t depth = 0;
+    Kind kind = Kind::Module;
     std::string name;
-    /// Both by id; `nodes` are those in no child.
+    /// Of a block.
+    std::string_view term;
+    BlockRole role = BlockRole::Other;
+    /// It is an instance of a repeated block that lies in no other.
+    bool isMainRepeat = false;
+
+    // Outline::settle() works these out.
+    std::uint32_t depth = 0;
+    /// The upstream ones first.
     std::vector<GroupId> children;
+    /// Those in no child, by id.
     std::vector<NodeId> nodes;
-    /// With those of its children, and without Constant nodes.
+    /// With those of its children: all but Constant nodes, and those that work on data.
     std::uint32_t operatorCount = 0;
+    std::uint32_t dataCount = 0;
+    /// The last place in NodeTraits::order of those that work on data.
+    std::uint32_t end = 0;
+
     /// The first group of the same structure, and how many there are, this one included.
     GroupId firstTwin;
     std::uint32_t twinCount = 1;
-    /// Whether the sibling before it has the same structure and feeds it, as in a stack of layers.
-    bool continuesRun = false;
+    /// A *run* is twins that can be drawn as one: layers one after another, or experts side by side. This is
+    /// the one before it in its run.
+    GroupId previous;
+    /// In a run, its nodes that work on data. Those at the same place in the others correspond.
+    std::vector<NodeId> lineup;
 };
 
-/// What views need to know of a model beyond its graph. Queries never look at it.
+/// A tree of groups over each graph of a model. Queries never look at it.
 struct Outline {
-    /// A parent comes before its children. The first are the graphs' own, at the graphs' indices.
+    /// The first are the graphs' own, at the graphs' indices. An outline that adds blocks to another keeps
+    /// the ids of that one's groups.
     std::vector<Group> groups;
     /// By node index: the innermost group.
     std::vector<GroupId> groupOf;
-    /// By node index: whether it only computes shapes.
-    std::vector<bool> isShapeArithmetic;
+    NodeTraits traits;
 
     const Group& operator[](GroupId id) const { return groups[id.index]; }
+    bool has(GroupId id) const { return id.index < groups.size(); }
     static GroupId rootOf(GraphId graph) { return GroupId(graph.index); }
 
     /// With those of its children, in file order.
     std::vector<NodeId> nodesIn(GroupId id) const;
+    /// `id` and all groups in it, each before its children.
+    std::vector<GroupId> groupsIn(GroupId id) const;
     /// Whether it holds nearly all of its graph, so that a box or frame for it would tell nothing.
     bool wrapsGraph(GroupId id) const;
-    /// The names from its graph down, joined by "/".
+    /// The names of the modules from its graph down, and its own, joined by "/".
     std::string pathOf(GroupId id) const;
+    /// The innermost group that is or holds both. If either names nothing, this gives the other.
+    GroupId commonGroup(GroupId one, GroupId other) const;
+    /// The child of `outer` that is or holds `inner`; `outer` if they are the same.
+    GroupId childToward(GroupId outer, GroupId inner) const;
+
+    /// An empty group. Nodes and groups move into it by `groupOf` and their `parent`.
+    GroupId add(GroupId parent, Group group);
+    /// To be called after such moves.
+    void settle(const Model& model);
 };
 
-Outline outlineOf(const Model& model);
+using OutlinePtr = std::shared_ptr<const Outline>;
+
+/// With the modules alone, and no twins marked.
+Outline moduleOutline(const Model& model);
 
 } // namespace opscope

@@ -10,9 +10,15 @@ namespace {
 /// Scopes below this depth join their ancestor there.
 constexpr std::uint32_t deepestScope = 32;
 constexpr std::size_t fewestSharers = 3;
-constexpr std::size_t fewestLoose = 10;
 
 } // namespace
+
+bool areNumberedAlike(std::string_view one, std::string_view other) {
+    const auto withoutDigits = [](std::string_view name) {
+        return name | std::views::filter([](char letter) { return letter < '0' || letter > '9'; });
+    };
+    return std::ranges::equal(withoutDigits(one), withoutDigits(other));
+}
 
 ScopeTrie::ScopeTrie(const Model& model)
     : entries(model.graphs.size()), entryOf(model.nodes.size()), model_(model) {
@@ -24,8 +30,6 @@ ScopeTrie::ScopeTrie(const Model& model)
         hoistShared(graph);
     }
     countOperators();
-    for (const Graph& graph : model.graphs)
-        gatherLoose(graph);
     // A constant is drawn in its consumer, so it is listed there too.
     for (const Node& node : model.nodes) {
         if (node.op->isConstant && !model.consumers[node.id.index].empty())
@@ -97,7 +101,7 @@ void ScopeTrie::adoptUnscoped(const Graph& graph) {
 void ScopeTrie::hoistShared(const Graph& graph) {
     for (const NodeId id : graph.sorted) {
         const std::span<const NodeId> consumers = model_.consumers[id.index];
-        if (consumers.size() < fewestSharers)
+        if (consumers.size() < 2)
             continue;
         std::uint32_t around = entryOf[id.index];
         for (const NodeId consumer : consumers)
@@ -109,7 +113,12 @@ void ScopeTrie::hoistShared(const Graph& graph) {
         const auto isAtHome = [&](NodeId other) {
             return !model_[other].op->isConstant && childToward(around, entryOf[other.index]) == home;
         };
-        if (sharers.size() >= fewestSharers && sharers.contains(home) &&
+        const auto isLikeHome = [&](std::uint32_t sharer) {
+            return sharer != around && areNumberedAlike(entries[sharer].name, entries[home].name);
+        };
+        const bool isShared = sharers.size() >= fewestSharers ||
+                              (sharers.size() == 2 && std::ranges::all_of(sharers, isLikeHome));
+        if (isShared && sharers.contains(home) &&
             std::ranges::none_of(model_.producers[id.index], isAtHome))
             entryOf[id.index] = around;
     }
@@ -122,31 +131,6 @@ void ScopeTrie::countOperators() {
         if (entry.parent != noIndex)
             entries[entry.parent].operatorCount += entry.operatorCount;
     }
-}
-
-/// What a model does between its modules, such as building a mask or filtering boxes, would crowd them out of
-/// an overview. Each long stretch of it gets a scope. A stretch of the sorted order can close no cycle.
-void ScopeTrie::gatherLoose(const Graph& graph) {
-    const std::uint32_t total = entries[graph.id.index].operatorCount;
-    std::vector<NodeId> stretch;
-    const auto finish = [&] {
-        if (stretch.size() >= fewestLoose && !isNearlyAll(nextIndex(stretch), total)) {
-            const std::uint32_t parent = entryOf[stretch.front().index];
-            for (const NodeId id : stretch)
-                entryOf[id.index] = nextIndex(entries);
-            entries.push_back({parent, entries[parent].depth + 1, "(other operators)", nextIndex(stretch)});
-        }
-        stretch.clear();
-    };
-    for (const NodeId id : graph.sorted) {
-        if (model_[id].op->isConstant)
-            continue;
-        if (!stretch.empty() && entryOf[stretch.front().index] != entryOf[id.index])
-            finish();
-        if (isNearlyAll(entries[entryOf[id.index]].operatorCount, total))
-            stretch.push_back(id);
-    }
-    finish();
 }
 
 } // namespace opscope

@@ -33,16 +33,13 @@ private:
     void adoptUnscoped(const Graph& graph);
     void hoistShared(const Graph& graph);
     void countOperators();
-    void gatherLoose(const Graph& graph);
 
     const Model& model_;
     /// Of the graph being read.
     std::unordered_map<std::string_view, std::uint32_t> byScope_;
 };
 
-/// Whether a scope of so many operators is nearly all of its graph.
-constexpr bool isNearlyAll(std::uint32_t operators, std::uint32_t inGraph) {
-    return operators >= 0.9 * inGraph;
-}
+/// Whether two names differ at most in their digits, as "layers.9" and "layers.10" do.
+bool areNumberedAlike(std::string_view one, std::string_view other);
 
 } // namespace opscope

@@ -4,8 +4,9 @@
 
 namespace opscope {
 
-/// Marks the groups of one graph that have the same operators, attributes, wiring and weight shapes. Names
-/// and the values of weights do not count. Whole descriptions are compared, not hashes of them.
+/// Marks the groups of one graph that have the same operators, attributes, wiring and weight shapes. Names,
+/// the values of weights and shape arithmetic, which exporters share between layers, do not count. Whole
+/// descriptions are compared, not hashes of them. Then it joins twins into runs.
 void markTwins(const Model& model, Outline& outline);
 
 } // namespace opscope

@@ -14,6 +14,8 @@ struct Point {
 struct Extent {
     double width = 0;
     double height = 0;
+
+    bool operator==(const Extent&) const = default;
 };
 
 struct Rect {
@@ -70,6 +72,8 @@ struct Geometry {
         std::uint32_t knotCount = 0;
         std::uint32_t upstream = noIndex;
         bool hasArrow = false;
+        /// It leads from the foot of one column to the top of the next, straight from knot to knot.
+        bool isReturn = false;
     };
 
     /// A tag at one end of links that are too long to draw, or that lead backwards.

@@ -11,8 +11,8 @@
 
 namespace opscope {
 
-Answer::Answer(AnalysesPtr analyses, QueryKind kind, Found found, std::vector<std::string> gaps)
-    : analyses_(std::move(analyses)), kind_(kind), found_(std::move(found)), gaps_(std::move(gaps)) {
+Answer::Answer(AnalysesPtr analyses, const Query& query, Found found, std::vector<std::string> gaps)
+    : analyses_(std::move(analyses)), kind_(query.kind()), isWithoutConstants_(query.isWithoutConstants()), found_(std::move(found)), gaps_(std::move(gaps)) {
     if (matches() == nullptr)
         return;
     gaps_.insert(gaps_.end(), matches()->gaps.begin(), matches()->gaps.end());
@@ -47,7 +47,7 @@ Result<Answer> Answer::run(const AnalysesPtr& offered, const Query& query, const
     const Model& model = *analyses->model();
     const Reading reading{{}, std::make_shared<Gaps>(), analyses};
     const auto wrap = [&](auto found) {
-        return Answer(analyses, query.kind(), std::move(found), reading.gaps->causes());
+        return Answer(analyses, query, std::move(found), reading.gaps->causes());
     };
     if (const auto* find = query.as<FindQuery>())
         return findMatches(model, *find, {.analyses = analyses}, control).map(wrap);

@@ -18,6 +18,7 @@ public:
     const Model& model() const { return *analyses_->model(); }
     const AnalysesPtr& analyses() const { return analyses_; }
     QueryKind kind() const { return kind_; }
+    bool isWithoutConstants() const { return isWithoutConstants_; }
     /// A walk's opset or all the matches' nodes, in file order; for a search, in visiting order.
     const std::vector<NodeId>& nodes() const;
     /// Each is null for the other kinds.
@@ -40,10 +41,11 @@ public:
 private:
     using Found = std::variant<Walk, Matches, Cone>;
 
-    Answer(AnalysesPtr analyses, QueryKind kind, Found found, std::vector<std::string> gaps);
+    Answer(AnalysesPtr analyses, const Query& query, Found found, std::vector<std::string> gaps);
 
     AnalysesPtr analyses_;
     QueryKind kind_;
+    bool isWithoutConstants_;
     Found found_;
     std::vector<NodeId> matchedNodes_;
     std::vector<std::string> gaps_;

@@ -4,6 +4,7 @@
 #include "core/infer/pass.h"
 #include "core/measure/arithmetic.h"
 #include "core/measure/live_bytes.h"
+#include "core/measure/parameters.h"
 
 #include <algorithm>
 
@@ -11,16 +12,6 @@ namespace opscope {
 namespace {
 
 constexpr std::size_t mostWeightsHandedOn = 8;
-
-const std::set<std::string_view> weightHandlers{"Cast",     "CastLike",       "DequantizeLinear",
-                                                "Identity", "QuantizeLinear", "Reshape",
-                                                "Squeeze",  "Transpose",      "Unsqueeze"};
-
-Size parametersIn(const Tensor& tensor) {
-    const bool isLearned = !tensor.shape.empty() && tensor.element != ElementType::Int64 &&
-                           tensor.element != ElementType::Bool && tensor.element != ElementType::String;
-    return isLearned ? productOf(*factOf(tensor).shape) : 0;
-}
 
 /// Adds up what each node costs as inference goes through the model.
 class CostMeter : public PassObserver {
@@ -149,14 +140,14 @@ private:
 
     void count(Application& in, Costs::Run& run) {
         const Node& node = in.node;
-        std::vector<ValueId> read = weightHandlers.contains(node.type()) && !weightsAt(node, 0).empty()
+        std::vector<ValueId> read = handsWeightOn(node) && !weightsAt(node, 0).empty()
                                         ? weightsRead(node)
                                         : std::vector<ValueId>();
         run.handsOn = !read.empty() && read.size() <= mostWeightsHandedOn;
         if (!node.outputs.empty() && node.outputs[0])
             weights_[node.outputs[0].index] = run.handsOn ? std::move(read) : std::vector<ValueId>();
         if (node.domain() == runtimeDomain)
-            countPackedWeights(in);
+            countPackedWeights(node);
         if (arithmetic_[node.op->index] == Arithmetic::None)
             return;
         const bool hasRule = arithmetic_[node.op->index] == Arithmetic::Counted;
@@ -165,25 +156,12 @@ private:
         run.gap = multiplyAdds.known() ? Gap::None : (hasRule ? Gap::Shape : Gap::Operator);
     }
 
-    /// Several of them share a byte, and the last block is padded. Zero points and indices only say how to
-    /// unpack them.
-    void countPackedWeights(const Application& in) {
-        const auto countAs = [&](std::size_t slot, const Size& parameters) {
-            if (const std::vector<ValueId> weights = weightsAt(in.node, slot); weights.size() == 1)
+    void countPackedWeights(const Node& node) {
+        const std::vector<ValueId> first = weightsAt(node, 0);
+        for (const auto& [slot, parameters] :
+             packedParameters(node, first.empty() ? ValueType() : model_[first.front()].type)) {
+            if (const std::vector<ValueId> weights = weightsAt(node, slot); weights.size() == 1)
                 costs_.parameters[weights.front().index] = parameters;
-        };
-        const auto attribute = [&](std::string_view name) {
-            return in.integer(name, -1) < 0 ? Size() : in.integer(name);
-        };
-        if (in.node.type() == "MatMulNBits" || in.node.type() == "MatMulBnb4") {
-            countAs(1, attribute("K") * attribute("N"));
-            countAs(3, 0);
-            countAs(4, 0);
-        } else if (in.node.type() == "GatherBlockQuantized" && in.has(0) && in.input(0).shape) {
-            countAs(0,
-                    productOf(*in.input(0).shape) *
-                        (in.input(0).element == ElementType::UInt8 ? floorDiv(8, in.integer("bits", 4)) : 1));
-            countAs(3, 0);
         }
     }
 

@@ -63,9 +63,9 @@ Result<void> prepareColumns(std::span<const FieldColumn> columns, const Analyses
 }
 
 Datum datumOf(const Analyses& analyses, const FieldColumn& column, const Participant& participant,
-              Scratch& scratch) {
+              Scratch& scratch, bool withoutConstants) {
     const Model& model = *analyses.model();
-    const FieldContext context{model, analyses, {}, scratch};
+    const FieldContext context{model, analyses, {}, scratch, withoutConstants};
     const Node* node = participant.node ? &model[participant.node] : nullptr;
     if (column.field != nullptr && column.field->owner == Sort::Value) {
         ValueId value = participant.value;

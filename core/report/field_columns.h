@@ -32,7 +32,7 @@ Result<void> prepareColumns(std::span<const FieldColumn> columns, const Analyses
 /// For a node, a value's field is that of its first output; for a value, a node's field is its producer's.
 /// What is not there is None.
 Datum datumOf(const Analyses& analyses, const FieldColumn& column, const Participant& participant,
-              Scratch& scratch);
+              Scratch& scratch, bool withoutConstants = false);
 
 /// The attribute or its default, else None. One that queries cannot read, such as a body, is described.
 Datum attributeDatum(const Model& model, const Node& node, std::string_view name, Scratch& scratch);

@@ -48,7 +48,7 @@ Json boundaryJson(const Model& model, std::span<const ValueId> ids) {
 
 } // namespace
 
-std::string infoText(const Model& model, const Totals& totals) {
+std::string infoText(const Model& model, const Totals& totals, const std::string& summary) {
     std::vector<std::string> opsets;
     for (const auto& [domain, version] : model.opsets)
         opsets.push_back(fmt::format("{} {}", domain.empty() ? "ai.onnx" : printable(domain), version));
@@ -61,6 +61,8 @@ std::string infoText(const Model& model, const Totals& totals) {
         text += fmt::format(" in the main graph, {} with bodies and functions",
                             groupedDigits(model.nodes.size()));
     text += '\n';
+    if (!summary.empty())
+        text += "\nArchitecture\n  " + summary + '\n';
     text += valuesText(model, "Inputs", model.mainGraph().inputs);
     text += valuesText(model, "Outputs", model.mainGraph().outputs);
     text += "\nCosts\n" + totalsText(totals) + "\nOperators\n";
@@ -69,7 +71,7 @@ std::string infoText(const Model& model, const Totals& totals) {
     return text;
 }
 
-std::string infoJson(const Model& model, const Totals& totals) {
+std::string infoJson(const Model& model, const Totals& totals, const std::string& summary) {
     Json opsets = Json::object();
     for (const auto& [domain, version] : model.opsets)
         opsets[domain.empty() ? "ai.onnx" : validUtf8(domain)] = version;
@@ -85,6 +87,7 @@ std::string infoJson(const Model& model, const Totals& totals) {
                 {"opsets", opsets},
                 {"node_count", model.mainGraph().nodes.size()},
                 {"total_node_count", model.nodes.size()},
+                {"summary", summary},
                 {"inputs", boundaryJson(model, model.mainGraph().inputs)},
                 {"outputs", boundaryJson(model, model.mainGraph().outputs)},
                 {"op_counts", counts},

@@ -31,6 +31,14 @@ private slots:
         QVERIFY(match("from Conv to Gemm", {"--json"}).json().value("alike").isNull());
     }
 
+    void aColumnReadsItsFieldAsTheQueryDoes() {
+        const auto fanIns = [](const QString& query) {
+            return run({"match", modelFile("bert"), "-q", query, "--column", "fan_in", "--csv"}).output.section('\n', 1, 1).section(',', -1);
+        };
+        QCOMPARE(fanIns("from Pow through none"), "2");
+        QCOMPARE(fanIns("from Pow through none without constants"), "1");
+    }
+
     void aRoleAndColumnsChooseTheTable() {
         const QString query = "from Flatten to Gemm";
         QCOMPARE(match(query, {"--role", "end", "--names"}).output, "/fc/Gemm\n");

@@ -47,7 +47,7 @@ QString buildExample(const QString& folder, const QStringList& settings) {
 /// From a repository made of the files as they are now, committed or not.
 QString buildFetchedExample() {
     fs::create_directory(scratchFile("origin"));
-    for (const char* name : {"CMakeLists.txt", "cmake", "core"})
+    for (const char* name : {"CMakeLists.txt", "cmake", "core", "resources"})
         fs::copy(sourceFile(name), scratchFile("origin") / name, fs::copy_options::recursive);
     mustRun("git", {"init", "--initial-branch=main", "origin"});
     mustRun("git", {"-C", "origin", "add", "."});

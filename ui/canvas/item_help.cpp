@@ -1,5 +1,6 @@
 #include "ui/canvas/item_help.h"
 
+#include "core/diagram/summary.h"
 #include "core/graph/display.h"
 #include "ui/render/strings.h"
 
@@ -25,7 +26,9 @@ QString toolTipOf(const Scene& scene, const Hit& hit) {
                                       : "Double-click to go to where it comes from.");
         }
     } else if (hit.part != Hit::Part::Frame) {
-        lines << shown(scene.composition().revision->outline.pathOf(std::get<GroupId>(hit.item)))
+        const GroupId group = std::get<GroupId>(hit.item);
+        const Outline& summed = scene.composition().revision->architecture.outlineToSumUp(scene.outline(), group);
+        lines << shown(scene.outline().pathOf(group)) << toQt(Summarizer(model, summed).of(group).text())
               << (hit.part == Hit::Part::Box ? "Double-click to open." : "Double-click to close.");
     }
     lines.removeAll("");

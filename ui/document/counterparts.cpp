@@ -39,7 +39,18 @@ Item Counterparts::of(const Item& item) const {
     if (const auto* value = std::get_if<ValueId>(&item))
         return itemOf(correspondence_.of(*value));
     const auto* group = std::get_if<GroupId>(&item);
-    return group != nullptr ? itemOf(groups_[group->index]) : Item();
+    return group != nullptr && group->index < groups_.size() ? itemOf(groups_[group->index]) : Item();
+}
+
+BlockChoice Counterparts::of(BlockChoice blocks) const {
+    if (!blocks.matches)
+        return blocks;
+    std::vector<Block> kept = *blocks.matches;
+    for (Block& block : kept)
+        std::ranges::transform(block.nodes, block.nodes.begin(), [&](NodeId id) { return correspondence_.of(id); });
+    std::erase_if(kept, [](const Block& block) { return std::ranges::count(block.nodes, NodeId()) > 0; });
+    blocks.matches = kept.empty() ? nullptr : std::make_shared<const std::vector<Block>>(std::move(kept));
+    return blocks;
 }
 
 Item Counterparts::successorOf(const Item& item) const {

@@ -17,6 +17,8 @@ public:
     GraphId of(GraphId graph) const { return correspondence_.of(graph); }
     /// The empty item if it is gone.
     Item of(const Item& item) const;
+    /// Without the matches that have lost a node.
+    BlockChoice of(BlockChoice blocks) const;
     /// As of(), but for a node that is gone, the one that has replaced it.
     Item successorOf(const Item& item) const;
     /// Shows each group in `after` as `before` shows its counterpart. The others stay as they are.

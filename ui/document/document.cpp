@@ -34,6 +34,10 @@ Document::Document(Pins& pinned, std::shared_ptr<LayoutEngine> engine, QObject* 
     connect(&query, &QuerySession::textChanged, this, &Document::changed);
     connect(&match, &MatchSession::answerChanged, this, &Document::changed);
     connect(&pins, &PinAnswers::changed, this, &Document::changed);
+    connect(&view, &ViewSession::outlineChanged, this, [this] {
+        if (graph.revision())
+            graph.setOutline(view.outline());
+    });
     connect(&view, &ViewSession::overlayChanged, this, &Document::changed);
     connect(&view, &ViewSession::settingsChanged, this, &Document::changed);
     connect(&trace, &TraceSession::changed, this, &Document::changed);

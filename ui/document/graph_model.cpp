@@ -27,9 +27,31 @@ QString withinGroup(const Revision& revision, NodeId id) {
 void GraphModel::reset(RevisionPtr revision) {
     beginResetModel();
     revision_ = std::move(revision);
+    outline_ = revision_->architecture.modules;
     costs_.reset();
     arrangeRows();
     endResetModel();
+}
+
+int GraphModel::rowOfBlock(GroupId block) const {
+    return static_cast<int>(revision_->model->values.size() + block.index - revision_->outline.groups.size());
+}
+
+void GraphModel::setOutline(const OutlinePtr& outline) {
+    if (outline == outline_)
+        return;
+    const QModelIndex parent = makeIndex(valuesRow(), 0, {});
+    const int first = rowOfBlock(GroupId(revision_->outline.groups.size()));
+    if (const int last = rowCount(parent) - 1; last >= first) {
+        beginRemoveRows(parent, first, last);
+        outline_ = revision_->architecture.modules;
+        endRemoveRows();
+    }
+    if (const int last = rowOfBlock(GroupId(outline->groups.size())) - 1; last >= first) {
+        beginInsertRows(parent, first, last);
+        outline_ = outline;
+        endInsertRows();
+    }
 }
 
 void GraphModel::setCosts(std::shared_ptr<const CostTable> costs) {
@@ -107,7 +129,7 @@ void GraphModel::sortRows(std::vector<std::pair<std::uint32_t, Item>>& entries) 
 const Amount* GraphModel::costOf(const Item& item, int column) const {
     const auto* node = std::get_if<NodeId>(&item);
     const auto* group = std::get_if<GroupId>(&item);
-    if (!costs_ || column < FirstCostColumn || (node == nullptr && group == nullptr))
+    if (!costs_ || column < FirstCostColumn || (node == nullptr && (group == nullptr || isBlock(*group))))
         return nullptr;
     return &(node != nullptr ? costs_->ofNodes[node->index]
                              : costs_->ofGroups[group->index])[measureIn(column)];
@@ -132,8 +154,8 @@ QModelIndex GraphModel::makeIndex(int row, int column, const Item& item) const {
 QModelIndex GraphModel::indexOf(const Item& item) const {
     if (const auto* node = std::get_if<NodeId>(&item))
         return makeIndex(rowOfNode_[node->index], 0, item);
-    if (const auto* group = std::get_if<GroupId>(&item))
-        return makeIndex(rowOfGroup_[group->index], 0, item);
+    if (const auto* group = std::get_if<GroupId>(&item); group != nullptr && outline_->has(*group))
+        return makeIndex(isBlock(*group) ? rowOfBlock(*group) : rowOfGroup_[group->index], 0, item);
     if (const auto* value = std::get_if<ValueId>(&item))
         return makeIndex(static_cast<int>(value->index), 0, item);
     return {};
@@ -150,18 +172,19 @@ QModelIndex GraphModel::index(int row, int column, const QModelIndex& parent) co
     if (!parent.isValid())
         return makeIndex(row, column, row == valuesRow() ? Item() : GroupId(place));
     const Item above = itemAt(parent);
-    const auto* group = std::get_if<GroupId>(&above);
-    return makeIndex(row, column, group != nullptr ? children_[group->index][place] : ValueId(place));
+    if (const auto* group = std::get_if<GroupId>(&above))
+        return makeIndex(row, column, children_[group->index][place]);
+    const std::size_t values = revision_->model->values.size();
+    return makeIndex(row, column, place < values ? Item(ValueId(place)) : GroupId(revision_->outline.groups.size() + place - values));
 }
 
 QModelIndex GraphModel::parent(const QModelIndex& child) const {
     const Item item = itemAt(child);
     if (const auto* node = std::get_if<NodeId>(&item))
         return indexOf(revision_->outline.groupOf[node->index]);
-    if (const auto* group = std::get_if<GroupId>(&item);
-        group != nullptr && revision_->outline[*group].parent)
-        return indexOf(revision_->outline[*group].parent);
-    return std::holds_alternative<ValueId>(item) ? makeIndex(valuesRow(), 0, {}) : QModelIndex();
+    if (const auto* group = std::get_if<GroupId>(&item); group != nullptr && !isBlock(*group))
+        return revision_->outline[*group].parent ? indexOf(revision_->outline[*group].parent) : QModelIndex();
+    return item != Item() ? makeIndex(valuesRow(), 0, {}) : QModelIndex();
 }
 
 int GraphModel::rowCount(const QModelIndex& parent) const {
@@ -171,8 +194,9 @@ int GraphModel::rowCount(const QModelIndex& parent) const {
     if (parent.column() > 0 || std::holds_alternative<NodeId>(item) || std::holds_alternative<ValueId>(item))
         return 0;
     const auto* group = std::get_if<GroupId>(&item);
-    return static_cast<int>(group != nullptr ? children_[group->index].size()
-                                             : revision_->model->values.size());
+    if (group == nullptr)
+        return rowOfBlock(GroupId(outline_->groups.size()));
+    return isBlock(*group) ? 0 : static_cast<int>(children_[group->index].size());
 }
 
 int GraphModel::columnCount(const QModelIndex& /*parent*/) const {
@@ -192,11 +216,11 @@ QString GraphModel::textOf(const Item& item, int column) const {
     if (const auto* value = std::get_if<ValueId>(&item))
         return isName ? shown(model[*value].name) : toQt(typeText(model[*value].type));
     if (const auto* id = std::get_if<GroupId>(&item)) {
-        const Group& group = revision_->outline[*id];
+        const Group& group = outlineOf(*id)[*id];
         if (isName)
             return group.parent ? shown(group.name) : toQt(graphLabel(model, group.graph));
         return toQt(counted(group.operatorCount, "op")) +
-               (group.twinCount > 1 ? QString("  ×%1").arg(group.twinCount) : "");
+               (group.twinCount > 1 ? QString(", %1 alike").arg(group.twinCount) : "");
     }
     return isName ? "Values" : QString::number(model.values.size());
 }

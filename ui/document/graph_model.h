@@ -8,7 +8,7 @@
 namespace opscope {
 
 /// The open model as a tree. The top level has a row for each graph, with its groups and nodes beneath, and a
-/// last row with all values beneath it.
+/// last row with all values beneath it, and after them the blocks of the view.
 class GraphModel : public QAbstractItemModel {
     Q_OBJECT
 
@@ -29,10 +29,14 @@ public:
 
     /// The columns of costs are empty until setCosts().
     void reset(RevisionPtr revision);
+    /// The view's. The groups that it adds to the revision's replace those of the last.
+    void setOutline(const OutlinePtr& outline);
     void setCosts(std::shared_ptr<const CostTable> costs);
 
     /// Null until a model is open.
     const RevisionPtr& revision() const { return revision_; }
+    /// The outline that says what a group holds: a block may have taken nodes from a module in the view's.
+    const Outline& outlineOf(GroupId group) const { return isBlock(group) ? *outline_ : revision_->outline; }
     Item itemAt(const QModelIndex& index) const;
     QModelIndex indexOf(const Item& item) const;
     int valuesRow() const;
@@ -51,6 +55,9 @@ signals:
     void costsChanged();
 
 private:
+    bool isBlock(GroupId group) const { return !revision_->outline.has(group); }
+    /// Beneath the last row. It may be that of a block that is not there.
+    int rowOfBlock(GroupId block) const;
     QModelIndex makeIndex(int row, int column, const Item& item) const;
     QString textOf(const Item& item, int column) const;
     /// Null if it has none, or they are not known yet.
@@ -59,6 +66,7 @@ private:
     void sortRows(std::vector<std::pair<std::uint32_t, Item>>& entries) const;
 
     RevisionPtr revision_;
+    OutlinePtr outline_;
     std::shared_ptr<const CostTable> costs_;
     int sortColumn_ = -1;
     Qt::SortOrder sortOrder_ = Qt::AscendingOrder;

@@ -33,7 +33,7 @@ std::vector<NodeId> GraphSelection::selectedNodes() const {
         if (const auto* node = std::get_if<NodeId>(&item)) {
             nodes.insert(*node);
         } else if (const auto* group = std::get_if<GroupId>(&item)) {
-            const std::vector<NodeId> inside = graph_.revision()->outline.nodesIn(*group);
+            const std::vector<NodeId> inside = graph_.outlineOf(*group).nodesIn(*group);
             nodes.insert(inside.begin(), inside.end());
         }
     }
@@ -44,7 +44,8 @@ void GraphSelection::chooseAll(const std::vector<Item>& items, bool keepsOthers)
     std::vector<std::pair<QModelIndex, int>> rows;
     for (const Item& item : items) {
         const QModelIndex index = graph_.indexOf(item);
-        rows.emplace_back(index.parent(), index.row());
+        if (index.isValid())
+            rows.emplace_back(index.parent(), index.row());
     }
     // Qt takes the square of the number of ranges to change a selection, so neighbours share one.
     std::ranges::sort(rows, [](const auto& one, const auto& other) {

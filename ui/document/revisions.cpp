@@ -12,7 +12,7 @@ Result<PreparedEdit> PreparedEdit::make(const RevisionPtr& source, const Edit& e
     if (!made.result)
         return errorOf(made.result);
     const auto forward = std::make_shared<const Counterparts>(
-        source, std::make_shared<const Revision>(made.result->model), std::move(made.result->correspondence));
+        source, std::make_shared<const Revision>(made.result->model, control), std::move(made.result->correspondence));
     return PreparedEdit{edit,
                         made.result->replaced,
                         made.result->summary,
@@ -68,7 +68,7 @@ void Revisions::load(const std::filesystem::path& file, const RevisionPtr& earli
             });
             return;
         }
-        const auto revision = std::make_shared<const Revision>(*model);
+        const auto revision = std::make_shared<const Revision>(*model, job.control);
         const auto counterparts =
             earlier ? std::make_shared<const Counterparts>(earlier, revision,
                                                            Correspondence::byNames(earlier->model, *model))

@@ -1,5 +1,6 @@
 #include "ui/document/view_session.h"
 
+#include "ui/render/overview_fit.h"
 #include "ui/render/strings.h"
 
 #include <algorithm>
@@ -51,7 +52,10 @@ ViewSession::ViewSession(const Revisions& revisions, const QuerySession& query, 
         showAnswer();
         layOutIfNeeded();
     });
-    connect(&revisions, &Revisions::sizesChanged, this, &ViewSession::layOutAgain);
+    connect(&revisions, &Revisions::sizesChanged, this, [this] {
+        replanOverview();
+        layOutAgain();
+    });
     connect(&revisions.sizingJobs(), &JobRunner::busyChanged, this, [this] {
         if (!revisions_.sizingJobs().busy())
             layOutIfNeeded();
@@ -72,6 +76,13 @@ void ViewSession::adopt(const Counterparts* counterparts, Folding folding) {
     settings_.trail = {mainGraphId};
     settings_.folding = std::move(folding);
     settings_.focus = {};
+    settings_.outline.reset();
+    settings_.overview.reset();
+    settings_.blocks = counterparts != nullptr ? counterparts->of(before.blocks) : BlockChoice();
+    if (counterparts == nullptr)
+        plan_ = opensOnOverview_ ? Plan::OverviewIfTooLarge : Plan::Nothing;
+    else if (before.overview)
+        plan_ = Plan::Overview;
     if (counterparts != nullptr) {
         for (std::size_t depth = 1; depth < before.trail.size() && counterparts->of(before.trail[depth]);
              ++depth)
@@ -81,6 +92,7 @@ void ViewSession::adopt(const Counterparts* counterparts, Folding folding) {
             focus != Item())
             settings_.focus = std::get<NodeId>(focus);
     }
+    settings_.folding.keepOnly(revision()->outline);
     colouring_ = {};
     highlight_ = colouring_.marks(*revisions_.model());
     overlay_ = {};
@@ -103,14 +115,72 @@ void ViewSession::change(const std::function<void(ViewSettings&)>& edit) {
     edit(changed);
     if (changed == settings_)
         return;
+    const auto placeIn = [](const ViewSettings& some) {
+        return std::tie(some.trail, some.blocks, some.folding, some.overview, some.onlyMatches, some.focus);
+    };
+    if (placeIn(changed) != placeIn(settings_))
+        plan_ = Plan::Nothing;
+    const bool isRestyled = changed.style != settings_.style;
     settings_ = std::move(changed);
+    if (isRestyled || (settings_.overview && settings_.overview->page != page_))
+        replanOverview();
     layOutIfNeeded();
+    emit outlineChanged();
     emit settingsChanged();
+}
+
+const OutlinePtr& ViewSession::outline() const {
+    if (settings_.overview)
+        return settings_.overview->outline;
+    return settings_.outline ? settings_.outline : revision()->architecture.modules;
+}
+
+const Folding& ViewSession::folding() const {
+    return settings_.overview ? settings_.overview->folding : settings_.folding;
+}
+
+void ViewSession::foldBlocks(BlockChoice blocks) {
+    change([&](ViewSettings& settings) {
+        settings.blocks = std::move(blocks);
+        settings.outline.reset();
+        settings.overview.reset();
+        settings.folding.keepOnly(revision()->outline);
+    });
+}
+
+void ViewSession::setOverview(bool isWanted) {
+    change([&](ViewSettings& settings) {
+        settings.overview.reset();
+        settings.focus = {};
+        settings.onlyMatches = false;
+    });
+    plan_ = isWanted ? Plan::Overview : Plan::Nothing;
+    layOutIfNeeded();
+}
+
+void ViewSession::setPage(Extent page) {
+    if (std::exchange(page_, page) == page || !revision())
+        return;
+    replanOverview();
+    layOutIfNeeded();
+}
+
+void ViewSession::replanOverview() {
+    if (!settings_.overview)
+        return;
+    if (settings_.overview->folding == plannedFolding_)
+        plan_ = Plan::Overview;
+    else
+        settings_.overview->page = page_;
 }
 
 void ViewSession::toggle(GroupId group) {
     change([&](ViewSettings& settings) {
-        settings.folding.set(group, settings.folding[group] == Fold::Closed ? Fold::Open : Fold::Closed);
+        Folding& folds = settings.overview ? settings.overview->folding : settings.folding;
+        // An overview draws a run as its first group is folded.
+        while (settings.overview && outline()->has(group) && (*outline())[group].previous)
+            group = (*outline())[group].previous;
+        folds.set(group, folds[group] == Fold::Closed ? Fold::Open : Fold::Closed);
     });
 }
 
@@ -128,6 +198,7 @@ void ViewSession::enter(GraphId graph) {
             settings.trail = trailTo(model, graph);
         settings.focus = {};
         settings.onlyMatches = false;
+        settings.overview.reset();
     });
 }
 
@@ -135,7 +206,14 @@ void ViewSession::reveal(const std::vector<Item>& items, const std::vector<Value
     if (items.empty() || std::holds_alternative<std::monostate>(items.front()))
         return;
     const Model& model = *revisions_.model();
-    const Outline& outline = revisions_.current()->outline;
+    const auto isDrawn = [&](const Item& item) {
+        const auto* group = std::get_if<GroupId>(&item);
+        const std::uint32_t box = scene_->boxOf(item);
+        return (box != noIndex && scene_->itemOf(box) == item) || (group != nullptr && scene_->frameOf(*group) != noIndex);
+    };
+    const bool staysInOverview = settings_.overview && !view().only && scene_ && std::ranges::all_of(items, isDrawn) &&
+                                 !std::holds_alternative<NodeId>(items.front());
+    const Outline& outline = settings_.outline ? *settings_.outline : revision()->outline;
     const bool isPartial = view().only.has_value();
     const bool inPartialView =
         isPartial && scene_ && !std::holds_alternative<GroupId>(items.front()) &&
@@ -145,13 +223,16 @@ void ViewSession::reveal(const std::vector<Item>& items, const std::vector<Value
                std::ranges::count(match_.pick()->nodes, std::get<NodeId>(item)) > 0;
     };
     change([&](ViewSettings& settings) {
-        if (inPartialView)
+        if (inPartialView || staysInOverview)
             return;
+        settings.overview.reset();
         settings.focus = {};
         // Stepping through paths or matches keeps them alone.
         settings.onlyMatches = settings.onlyMatches && (!isPartial || std::ranges::all_of(items, isMatched));
         for (const Item& item : items) {
             const auto* group = std::get_if<GroupId>(&item);
+            if (group != nullptr && !outline.has(*group))
+                continue;
             const NodeId node = nodeNear(model, item);
             GraphId graph = group != nullptr ? outline[*group].graph : GraphId();
             if (group == nullptr)
@@ -163,6 +244,8 @@ void ViewSession::reveal(const std::vector<Item>& items, const std::vector<Value
                                                                      : outline.groupOf[node.index]);
         }
     });
+    if (!staysInOverview && std::exchange(plan_, Plan::Nothing) != Plan::Nothing)
+        layOutIfNeeded();
     emit revealRequested(items, companions);
 }
 
@@ -171,7 +254,62 @@ View ViewSession::view() const {
         return {.only = std::vector{settings_.focus}, .context = settings_.focusDistance};
     if (settings_.onlyMatches && match_.answer() && !match_.answer()->nodes().empty())
         return {.only = match_.answer()->nodes(), .context = settings_.matchContext};
-    return {settings_.trail.back(), settings_.folding, settings_.hidesShapeArithmetic, std::nullopt, 0};
+    return wholeView();
+}
+
+View ViewSession::wholeView() const {
+    return settings_.overview.value_or(View{.graph = settings_.trail.back(),
+                                            .folding = settings_.folding,
+                                            .hidesShapeArithmetic = settings_.hidesShapeArithmetic,
+                                            .hidesQuantizers = settings_.hidesQuantizers,
+                                            .outline = settings_.outline});
+}
+
+ViewSession::Request ViewSession::request() const {
+    Request request{view(), settings_.style};
+    if (request.view.only)
+        return request;
+    if (plan_ != Plan::Nothing) {
+        request.plan = plan_;
+        request.page = page_;
+    }
+    if (!settings_.outline && !settings_.overview)
+        request.blocks = settings_.blocks;
+    return request;
+}
+
+Result<View> ViewSession::resolve(const Request& request, const PageFitter& fitter) {
+    /// Smaller than this, its text could not be read.
+    constexpr double smallestZoom = 0.9;
+    const Revision& revision = *fitter.revision;
+    View view = request.view;
+    if (!request.blocks.isEmpty() && request.plan != Plan::Overview) {
+        view.outline = revision.architecture.outlineWith(*revision.model, request.blocks, {fitter.stop});
+        view.folding.closeBlocks(*view.outline, revision.outline);
+    }
+    if (request.plan == Plan::Nothing)
+        return view;
+    // So many operators make no picture that shows all and fits.
+    constexpr std::uint32_t mostOnAPage = 100;
+    const bool mayFit = request.plan == Plan::OverviewIfTooLarge &&
+                        revision.outline[Outline::rootOf(view.graph)].operatorCount <= mostOnAPage;
+    return (mayFit ? fitter.fits(view, request.page, smallestZoom) : false).and_then([&](bool fits) {
+        return fits ? view : fitter.overview(view.graph, request.page);
+    });
+}
+
+void ViewSession::takeResolved(const View& view) {
+    if (view.page) {
+        settings_.overview = view;
+        plannedFolding_ = view.folding;
+    } else {
+        settings_.outline = view.outline;
+        settings_.folding = view.folding;
+    }
+    plan_ = Plan::Nothing;
+    requested_ = request();
+    emit outlineChanged();
+    emit settingsChanged();
 }
 
 void ViewSession::setTheme(const Theme& theme) {
@@ -183,7 +321,7 @@ void ViewSession::layOutIfNeeded() {
     const bool waitsForAnswer = settings_.onlyMatches && !settings_.focus && match_.isAwaited();
     // A first picture without the sizes would jump when they come.
     const bool waitsForSizes = !scene_ && revisions_.sizingJobs().busy();
-    if (!waitsForAnswer && !waitsForSizes && requested_ != std::pair(view(), settings_.style))
+    if (!waitsForAnswer && !waitsForSizes && requested_ != request())
         layOutAgain();
 }
 
@@ -192,12 +330,23 @@ void ViewSession::layOutAgain() {
         return;
     urgent_ = {};
     emit aboutToLayOut();
-    const std::pair request(view(), settings_.style);
-    requested_ = request;
+    requested_ = request();
     sceneIsCurrent_ = false;
-    jobs_.start([this, revision = revisions_.current(), sized = revisions_.sizedModel(), request,
+    jobs_.start([this, revision = revisions_.current(), sized = revisions_.sizedModel(), request = *requested_,
                  urgent = urgent_, engine = engine_](const Job& job) {
-        const auto composition = compose(revision, request.first, request.second, sized, urgent);
+        const auto fail = [&](const Error& error) {
+            job.post([this, message = asSentence(error.message)] {
+                emit notices_.failed(message, [this] { layOutAgain(); });
+            });
+        };
+        const Result<View> view = resolve(request, {revision, sized, request.style, *engine, job.control.stop});
+        if (!view) {
+            fail(view.error());
+            return;
+        }
+        if (request.plan != Plan::Nothing || !request.blocks.isEmpty())
+            job.post([this, resolved = *view] { takeResolved(resolved); });
+        const auto composition = compose(revision, *view, request.style, sized, urgent);
         const auto show = [&](Geometry geometry) {
             job.post([this, scene = std::make_shared<const Scene>(composition, std::move(geometry))] {
                 setScene(scene);
@@ -205,9 +354,7 @@ void ViewSession::layOutAgain() {
         };
         Result<LayoutEngine::Outcome> outcome = engine->layOut(composition->sketch, job.control, show);
         if (!outcome) {
-            job.post([this, message = asSentence(outcome.error().message)] {
-                emit notices_.failed(message, [this] { layOutAgain(); });
-            });
+            fail(outcome.error());
             return;
         }
         show(std::move(outcome->geometry));

@@ -7,13 +7,21 @@
 
 namespace opscope {
 
+struct PageFitter;
+
 /// What the user has chosen to see. Any change to it means a new layout.
 struct ViewSettings {
     /// From the main graph down to the body or function that is shown.
     std::vector<GraphId> trail{mainGraphId};
+    BlockChoice blocks;
+    /// The modules with those blocks. While it is null, the next layout makes it and closes them.
+    OutlinePtr outline;
     Folding folding;
+    /// If set, it is shown in place of the above, which wait for the user to come back.
+    std::optional<View> overview;
     Style style;
     bool hidesShapeArithmetic = false;
+    bool hidesQuantizers = false;
     bool onlyMatches = false;
     std::uint32_t matchContext = 0;
     /// Shows just this node's neighbourhood. It goes before onlyMatches.
@@ -39,7 +47,21 @@ public:
 
     const ViewSettings& settings() const { return settings_; }
     void change(const std::function<void(ViewSettings&)>& edit);
+    /// The groups of what is shown, and how they are folded. They need a model.
+    const OutlinePtr& outline() const;
+    const Folding& folding() const;
     void toggle(GroupId group);
+    /// Draws these blocks as boxes, in place of those that were.
+    void foldBlocks(BlockChoice blocks);
+
+    /// Whether the overview is shown, or on its way.
+    bool isOverview() const { return settings_.overview || plan_ == Plan::Overview; }
+    void setOverview(bool isWanted);
+    /// Whether a model that is too large for the page opens on its overview.
+    void setOpensOnOverview(bool does) { opensOnOverview_ = does; }
+    /// The room on the screen. An overview is planned anew for it, unless the user has refolded that.
+    void setPage(Extent page);
+
     /// Goes into a body or function, from the graph that is shown if that leads there.
     void enter(GraphId graph);
     /// Changes the settings as little as it takes to show the items, then asks the canvas to go to them.
@@ -57,6 +79,8 @@ public:
     /// A layer stays until it is replaced, or the revision is.
     void show(Priority priority, std::optional<Layer> layer);
     View view() const;
+    /// As view(), if there were no focus and no Only Matches.
+    View wholeView() const;
 
     const Theme& theme() const { return *theme_; }
     void setTheme(const Theme& theme);
@@ -69,6 +93,8 @@ public:
 
 signals:
     void settingsChanged();
+    /// Comes before that, if outline() may be another.
+    void outlineChanged();
     void aboutToLayOut();
     void sceneChanged();
     void overlayChanged();
@@ -77,6 +103,26 @@ signals:
                          const std::vector<opscope::ValueId>& companions);
 
 private:
+    /// What the next layout has to decide first.
+    enum class Plan : std::uint8_t { Nothing, OverviewIfTooLarge, Overview };
+
+    /// All that a layout follows from.
+    struct Request {
+        View view;
+        Style style;
+        /// Those that still need an outline.
+        BlockChoice blocks;
+        Plan plan = Plan::Nothing;
+        Extent page;
+
+        bool operator==(const Request&) const = default;
+    };
+
+    Request request() const;
+    /// Blocks.
+    static Result<View> resolve(const Request& request, const PageFitter& fitter);
+    void takeResolved(const View& view);
+    void replanOverview();
     void layOutIfNeeded();
     void setScene(ScenePtr scene);
     void showAnswer();
@@ -88,7 +134,11 @@ private:
     const PinAnswers& pins_;
     Notices& notices_;
     ViewSettings settings_;
-    std::optional<std::pair<View, Style>> requested_;
+    Plan plan_ = Plan::Nothing;
+    bool opensOnOverview_ = false;
+    Extent page_{720, 640};
+    Folding plannedFolding_;
+    std::optional<Request> requested_;
     NodeId urgent_;
     ScenePtr scene_;
     bool sceneIsCurrent_ = false;

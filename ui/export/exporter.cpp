@@ -28,10 +28,9 @@ bool Exporter::canExport(Scope scope) const {
 }
 
 Exporter::Preparation Exporter::prepare(const FigureOptions& options) const {
-    const ViewSettings& settings = document_.view.settings();
     FigureSource source{.revision = document_.view.scene()->composition().revision,
                         .engine = document_.view.engine(),
-                        .view = {settings.trail.back(), settings.folding, settings.hidesShapeArithmetic},
+                        .view = document_.view.wholeView(),
                         .colouring = document_.view.colouring(),
                         .visiblePart = {document_.view.scene(), document_.view.overlay(),
                                         document_.navigator.camera().visibleArea()},

@@ -7,15 +7,15 @@ namespace {
 /// Writes one document's searches from its selection.
 class FeedJobs : public JobRunner {};
 
-SearchStarts startsOf(const Outline& outline, const std::vector<Item>& items) {
+SearchStarts startsOf(const GraphSelection& selection) {
     SearchStarts starts;
-    for (const Item& item : items) {
+    for (const Item& item : selection.selectedItems()) {
         if (const auto* node = std::get_if<NodeId>(&item))
             starts.nodes.push_back(*node);
         else if (const auto* value = std::get_if<ValueId>(&item))
             starts.values.push_back(*value);
         else if (const auto* group = std::get_if<GroupId>(&item))
-            starts.groups.push_back(outline.nodesIn(*group));
+            starts.groups.push_back(selection.graph().outlineOf(*group).nodesIn(*group));
     }
     return starts;
 }
@@ -26,8 +26,8 @@ bool hasSelectedItem(const Document& document) {
 
 void searchFromSelection(Document& document, Direction direction) {
     document.part<FeedJobs>().start([&document, direction, revision = document.revisions.current(),
-                                     items = document.selection.selectedItems()](const Job& job) {
-        job.post([&document, text = writeSearch(*revision->model, startsOf(revision->outline, items),
+                                     starts = startsOf(document.selection)](const Job& job) {
+        job.post([&document, text = writeSearch(*revision->model, starts,
                                                 direction, job.control)] {
             if (text)
                 document.query.edit(toQt(*text));

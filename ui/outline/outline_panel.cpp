@@ -33,7 +33,7 @@ OutlinePanel::OutlinePanel(ViewSession& view, GraphSelection& selection)
     connect(&view, &ViewSession::settingsChanged, this, &OutlinePanel::followFolding);
     connect(&selection, &GraphSelection::changed, this, [this] {
         const QModelIndex index = selection_.currentIndex();
-        if (isVisible() && index.isValid() && !std::holds_alternative<ValueId>(selection_.currentItem())) {
+        if (isVisible() && index.isValid() && index.parent() != model()->index(selection_.graph().valuesRow(), 0)) {
             const QScopedValueRollback following(isFollowing_, true);
             scrollTo(index);
         }
@@ -105,7 +105,7 @@ void OutlinePanel::followFolding() {
     if (!isVisible() || !revision)
         return;
     const QScopedValueRollback following(isFollowing_, true);
-    const Folding& folding = view_.settings().folding;
+    const Folding& folding = view_.folding();
     // With a layout pending, the tree takes each change as a note instead of laying itself out again.
     scheduleDelayedItemsLayout();
     for (const Group& group : revision->outline.groups) {
@@ -123,9 +123,9 @@ void OutlinePanel::followFolding() {
 void OutlinePanel::setFolded(const QModelIndex& index, bool folded) {
     const Item item = selection_.graph().itemAt(index);
     const auto* group = std::get_if<GroupId>(&item);
-    if (isFollowing_ || group == nullptr || !selection_.graph().revision()->outline[*group].parent)
+    if (isFollowing_ || group == nullptr || !selection_.graph().outlineOf(*group)[*group].parent)
         return;
-    if ((view_.settings().folding[*group] == Fold::Closed) != folded) {
+    if ((view_.folding()[*group] == Fold::Closed) != folded) {
         view_.toggle(*group);
         view_.reveal({item});
     }

@@ -1,6 +1,9 @@
 #include "ui/render/cards.h"
 
+#include "core/diagram/box_names.h"
 #include "core/graph/display.h"
+#include "core/measure/parameters.h"
+#include "ui/render/group_cards.h"
 #include "ui/render/strings.h"
 #include "ui/render/typography.h"
 
@@ -13,7 +16,7 @@ namespace {
 using Box = Diagram::Box;
 
 constexpr double nameRoom = 128;
-constexpr double titleRoom = 220;
+constexpr double overviewRankGap = 15;
 constexpr double detailRoom = 170;
 constexpr std::size_t mostRows = 8;
 constexpr double shapeRoom = 260;
@@ -27,7 +30,7 @@ double rounded(double width) {
 class Composer {
 public:
     explicit Composer(Composition& composition)
-        : composition_(composition), model_(*composition.model), outline_(composition.revision->outline) {
+        : composition_(composition), model_(*composition.model), outline_(composition.outline()), isOverview_(composition.view.page.has_value()), groups_(composition, fonts_) {
         for (const auto& op : model_.operators) {
             families_.push_back(familyOf(*op));
             types_.push_back(shown(op->type));
@@ -38,22 +41,27 @@ public:
         const Diagram& diagram = composition_.diagram;
         composition_.sketch.flow = composition_.style.flow;
         composition_.cards.reserve(diagram.boxes.size());
-        for (const Box& box : diagram.boxes) {
-            composition_.cards.push_back(box.node ? operatorCard(box)
-                                                  : (box.group ? groupCard(box) : valueCard(box)));
+        if (isOverview_)
+            composition_.sketch.rankGap = overviewRankGap;
+        findNeighbours();
+        for (std::uint32_t index = 0; index < diagram.boxes.size(); ++index) {
+            const Box& box = diagram.boxes[index];
+            composition_.cards.push_back(box.node ? operatorCard(index)
+                                                  : (box.group ? groups_.ofBox(index) : valueCard(box)));
             measure(composition_.cards.back(), box);
         }
         describeOutputs();
+        nameQuantizers();
         for (std::size_t box = 0; box < diagram.boxes.size(); ++box)
             composition_.sketch.boxes.push_back(sketchOf(diagram.boxes[box], composition_.cards[box]));
         for (const Diagram::Link& link : diagram.links)
             composition_.sketch.links.push_back({link.from, link.to, true});
         for (const Diagram::Edge& edge : diagram.edges) {
-            if (!isAside(model_[edge.value]))
+            if (!isSideValue(model_, outline_.traits, model_[edge.origin]))
                 composition_.sketch.links[edge.link].isAside = false;
         }
         for (const Diagram::Frame& frame : diagram.frames) {
-            Card title = titleCard(outline_[frame.group]);
+            Card title = groups_.ofFrame(frame);
             title.size = {rounded(titleWidth(title) + card::toggleWidth + 2 * card::padding),
                           card::frameTitleHeight};
             composition_.sketch.frames.push_back({{title.size.width(), title.size.height()}, frame.parent});
@@ -62,14 +70,29 @@ public:
     }
 
 private:
-    /// A shape, or what nodes all over the model read, as they do a mask.
-    bool isAside(const Value& value) const {
-        constexpr std::size_t manyUses = 8;
-        constexpr std::size_t nodesApart = 20;
-        const std::span<const Use> uses = model_.uses[value.id.index];
-        return (value.producer && outline_.isShapeArithmetic[value.producer.index]) ||
-               (uses.size() >= manyUses &&
-                uses.back().node.index - uses.front().node.index > nodesApart * uses.size());
+    void findNeighbours() {
+        const Diagram& diagram = composition_.diagram;
+        std::vector<std::pair<std::uint32_t, std::string_view>> entries;
+        for (const Diagram::Edge& edge : diagram.edges) {
+            const auto [from, to] = diagram.links[edge.link];
+            const NodeId producer = diagram.boxes[from].node;
+            if (producer && diagram.boxes[to].node && !isSideValue(model_, outline_.traits, model_[edge.origin]))
+                entries.emplace_back(to, model_[producer].name);
+        }
+        feeders_ = {diagram.boxes.size(), entries};
+    }
+
+    QString nameOf(std::uint32_t index) const {
+        const Box& box = composition_.diagram.boxes[index];
+        const Node& node = model_[box.node];
+        const std::string_view frame =
+            box.frame == noIndex ? std::string_view() : outline_[composition_.diagram.frames[box.frame].group].name;
+        const auto fits = [&](std::string_view text) {
+            // No letter is narrower than two pixels, and few take more than three bytes.
+            return static_cast<double>(text.size()) < 1.5 * nameRoom && fonts_.width(TextStyle::Detail, toQt(text)) <= nameRoom;
+        };
+        return fonts_.tail(TextStyle::Detail, shown(nameAmong(node.name, {node.type(), frame, feeders_[index]}, fits)),
+                           nameRoom);
     }
 
     Card::Line rowLine(const Node& node, const Diagram::Row& row, std::uint32_t index) const {
@@ -85,12 +108,16 @@ private:
                 fonts_.head(TextStyle::Detail, text, detailRoom), index};
     }
 
-    Card operatorCard(const Box& box) const {
+    /// In an overview it has only what a closed group would tell.
+    Card operatorCard(std::uint32_t index) const {
+        const Box& box = composition_.diagram.boxes[index];
         const Node& node = model_[box.node];
         Card result{.title = types_[node.op->index], .family = families_[node.op->index]};
-        if (composition_.style.showsNames && !node.name.empty())
-            result.lines.push_back({{}, fonts_.tail(TextStyle::Detail, shown(node.name), nameRoom)});
-        if (composition_.style.showsAttributes)
+        if (isOverview_ && !parametersOf(model_, {&node.id, 1}).isNothing())
+            result.lines.push_back({{}, groups_.briefOf({&node.id, 1}, box.frame)});
+        if (composition_.style.showsNames && !node.name.empty() && !isOverview_)
+            result.lines.push_back({{}, nameOf(index)});
+        if (composition_.style.showsAttributes && !isOverview_)
             addAttributes(node, result.lines);
         std::vector<Card::Line> inputs;
         std::vector<Card::Line> waysIn;
@@ -99,7 +126,7 @@ private:
             const Diagram::Row& row = box.rows[place];
             if (row.graph)
                 waysIn.push_back(rowLine(node, row, place));
-            else if ((composition_.style.showsWeights || !model_[row.value].isConstant) &&
+            else if (!isOverview_ && (composition_.style.showsWeights || !model_[row.value].isConstant) &&
                      ++inputCount <= mostRows)
                 inputs.push_back(rowLine(node, row, place));
         }
@@ -122,27 +149,12 @@ private:
             lines.back() = {{}, QString("and %1 more").arg(count - mostRows + 1)};
     }
 
-    Card titleCard(const Group& group) const {
-        Card result{.title = fonts_.tail(TextStyle::Title, shown(group.name), titleRoom)};
-        if (group.twinCount > 1)
-            result.tally = QString("×%1").arg(group.twinCount);
-        return result;
-    }
-
-    Card groupCard(const Box& box) const {
-        Card result = titleCard(outline_[box.group]);
-        QString size = toQt(counted(box.operatorCount / box.runLength, "operator"));
-        if (box.runLength > 1) {
-            result.title += " … " + titleCard(outline_[box.lastGroup]).title;
-            result.tally = QString("×%1").arg(box.runLength);
-            size += " each";
-        }
-        result.lines.push_back({{}, size});
-        return result;
-    }
-
     Card valueCard(const Box& box) const {
-        return {.title = fonts_.tail(TextStyle::Detail, shown(model_[box.value].name), detailRoom)};
+        const std::string& name = model_[box.value].name;
+        Card result{.title = fonts_.tail(TextStyle::Detail, shown(name), detailRoom)};
+        if (box.runLength > 1)
+            result.title += QString(" …  ×") + toQt(groupedDigits(box.runLength));
+        return result;
     }
 
     double titleWidth(const Card& card) const {
@@ -162,9 +174,9 @@ private:
             const double label =
                 line.label.isEmpty() ? 0 : fonts_.width(TextStyle::Detail, line.label) + card::padding;
             // An elided name gets all its room, whatever is left of it.
-            const bool isElidedName = line.row == noIndex && line.text.startsWith(u'…');
+            const bool isElidedName = box.node && !isOverview_ && line.row == noIndex && line.label.isEmpty() && line.text.contains(u'…');
             width = std::max(
-                width, isElidedName ? nameRoom : indent + label + fonts_.width(TextStyle::Detail, line.text));
+                width, isElidedName ? nameRoom : label + fonts_.width(TextStyle::Detail, line.text));
         }
         const double body = card.lines.empty() ? 0
                                                : static_cast<double>(card.lines.size()) * card::lineHeight +
@@ -173,12 +185,39 @@ private:
         card.size = {std::max(rounded(width + 2 * card::padding), narrowest), card::headerHeight + body};
     }
 
+    /// A closed group has its shapes inside, and an operator that keeps a shape need not repeat it.
+    bool tellsShapeInOverview(const Box& box) const {
+        if (!box.node)
+            return !box.group;
+        const Node& node = model_[box.node];
+        const auto isKept = [&](ValueId input) {
+            return input && node.outputs.front() && model_[input].type == model_[node.outputs.front()].type;
+        };
+        return node.outputs.size() == 1 && std::ranges::none_of(node.inputs, isKept);
+    }
+
+    /// A wire that stands for a QuantizeLinear/DequantizeLinear pair says what it rounds to.
+    void nameQuantizers() {
+        for (const Diagram::Edge& edge : composition_.diagram.edges) {
+            const NodeId last = model_[edge.value].producer;
+            ShapeLabel& label = composition_.cards[composition_.diagram.links[edge.link].from].shape;
+            if (edge.value == edge.origin || !outline_.traits.isQuantizer[last.index] || isOverview_)
+                continue;
+            const std::string type(model_[model_[last].inputs.front()].type.dtype());
+            const QString remark = type.empty() ? "quantized" : "via " + toQt(type);
+            if (!label.text.contains(remark)) {
+                label.text += (label.text.isEmpty() ? "" : ", ") + remark;
+                label.width = fonts_.width(TextStyle::Detail, label.text);
+            }
+        }
+    }
+
     /// One shape is written for all that leaves a box, so it has to be true of all.
     void describeOutputs() {
         const Diagram& diagram = composition_.diagram;
         std::vector<std::pair<std::uint32_t, ValueId>> entries;
         for (const Diagram::Edge& edge : diagram.edges)
-            entries.emplace_back(diagram.links[edge.link].from, edge.value);
+            entries.emplace_back(diagram.links[edge.link].from, edge.origin);
         const Adjacency<ValueId> leaving(diagram.boxes.size(), entries);
         for (std::size_t box = 0; box < diagram.boxes.size(); ++box) {
             if (leaving[box].empty())
@@ -186,10 +225,10 @@ private:
             Card& card = composition_.cards[box];
             const Value& first = model_[leaving[box].front()];
             const bool single = std::ranges::all_of(leaving[box], [&](ValueId id) { return id == first.id; });
-            if (composition_.style.showsShapes)
-                card.shape = shapeLabelOf(model_, leaving[box], fonts_, shapeRoom);
             const Box& source = diagram.boxes[box];
-            card.stubText = source.group || (!single && source.node)
+            if (composition_.style.showsShapes && (!isOverview_ || tellsShapeInOverview(source)))
+                card.shape = shapeLabelOf(model_, leaving[box], fonts_, isOverview_ ? detailRoom : shapeRoom);
+            card.stubText = source.group || ((!single || isOverview_) && source.node)
                                 ? card.title
                                 : (source.node && first.name.starts_with(model_[source.node].name) &&
                                            composition_.style.showsNames && !model_[source.node].name.empty()
@@ -201,13 +240,13 @@ private:
     Sketch::Box sketchOf(const Box& box, const Card& card) const {
         const bool topDown = composition_.style.flow == Flow::TopDown;
         Extent size{card.size.width(), card.size.height()};
-        (topDown ? size.height : size.width) += box.runLength > 1 ? card::stackDepth : 0;
+        (topDown ? size.height : size.width) += box.group && box.runLength > 1 ? card::stackDepth : 0;
         if (!card.shape.text.isEmpty() && topDown)
             size = {std::max(size.width, rounded(card.shape.width)),
                     size.height + card::stem + card::lineHeight};
         else if (!card.shape.text.isEmpty())
             size.width += card::stem + card.shape.width + card::padding;
-        const bool onlyShapes = box.node && outline_.isShapeArithmetic[box.node.index];
+        const bool onlyShapes = box.node && outline_.traits.isShapeArithmetic[box.node.index];
         constexpr double weightAside = 0.001;
         return {.size = size,
                 .inletRoom = topDown ? card.size.width() : card.size.height() + card::padding,
@@ -220,7 +259,11 @@ private:
     Composition& composition_;
     const Model& model_;
     const Outline& outline_;
+    bool isOverview_;
     Typography fonts_;
+    GroupCards groups_;
+    /// By box: the names of the operators that feed it.
+    Adjacency<std::string_view> feeders_;
     /// By operator index.
     std::vector<Family> families_;
     std::vector<QString> types_;
@@ -231,11 +274,11 @@ private:
 std::shared_ptr<const Composition> compose(RevisionPtr revision, View view, Style style,
                                            const ModelPtr& sized, NodeId urgent) {
     auto composition = std::make_shared<Composition>();
-    composition->diagram = diagramOf(*revision->model, revision->outline, view);
     composition->model = sized ? sized : revision->model;
     composition->revision = std::move(revision);
     composition->view = std::move(view);
     composition->style = style;
+    composition->diagram = diagramOf(*composition->revision->model, composition->outline(), composition->view);
     Composer(*composition).compose();
     if (urgent)
         composition->sketch.urgentBox = composition->diagram.boxOf[urgent.index];

@@ -37,6 +37,8 @@ constexpr double frameTitleHeight = 30;
 constexpr double toggleWidth = 24;
 /// How far the sheets behind a stacked run stick out.
 constexpr double stackDepth = 8;
+/// The most that a title or a line takes.
+constexpr double titleRoom = 220;
 } // namespace card
 
 /// The text and size of one box.
@@ -49,19 +51,25 @@ struct Card {
     };
 
     QString title;
-    /// "×80", for a group with twins.
+    /// "×80", for a box or frame that stands for so many.
     QString tally;
     std::vector<Line> lines;
+    /// How many of them, from the first, say what a closed group does.
+    std::size_t summaryLines = 0;
     /// The shape of what leaves it, written on the wire.
     ShapeLabel shape;
     /// What the stubs of its links say.
     QString stubText;
     QSizeF size;
     Family family = Family::Math;
+    /// It is a group with a header like an operator's.
+    bool isBlock = false;
 };
 
 /// A diagram with its text measured: all of a picture that does not depend on layout.
 struct Composition {
+    const Outline& outline() const { return view.outline ? *view.outline : revision->outline; }
+
     RevisionPtr revision;
     /// The revision's, at the sizes that the picture shows.
     ModelPtr model;

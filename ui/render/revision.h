@@ -1,17 +1,19 @@
 #pragma once
 
 #include "core/compose/vocabulary.h"
-#include "core/diagram/outline.h"
+#include "core/diagram/architecture.h"
 
 namespace opscope {
 
 /// A model with what the window works out about it once.
 struct Revision {
-    explicit Revision(ModelPtr loaded)
-        : model(std::move(loaded)), outline(outlineOf(*model)), vocabulary(vocabularyOf(*model)) {}
+    explicit Revision(ModelPtr loaded, const Control& control = {})
+        : model(std::move(loaded)), architecture(*model, control), vocabulary(vocabularyOf(*model)) {}
 
     ModelPtr model;
-    Outline outline;
+    Architecture architecture;
+    /// A view may have more groups than these.
+    const Outline& outline = *architecture.modules;
     Vocabulary vocabulary;
 };
 

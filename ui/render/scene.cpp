@@ -1,5 +1,7 @@
 #include "ui/render/scene.h"
 
+#include "core/layout/columns.h"
+
 #include <QPainterPathStroker>
 
 #include <algorithm>
@@ -23,8 +25,10 @@ QPointF inScene(const Point& point) {
 Scene::Scene(std::shared_ptr<const Composition> composition, Geometry geometry)
     : composition_(std::move(composition)),
       geometry_(std::move(geometry)),
-      linkOfWire_(geometry_.wires.size(), noIndex),
       edgeOfLink_(diagram().links.size()) {
+    if (const std::optional<Extent>& page = composition_->view.page; page && geometry_.complete)
+        wrapIntoColumns(geometry_, composition_->style.flow, *page);
+    linkOfWire_.assign(geometry_.wires.size(), noIndex);
     const Qt::Orientation longSide = isTopDown() ? Qt::Vertical : Qt::Horizontal;
     std::vector<QRectF> rects;
     for (std::size_t box = 0; box < geometry_.boxes.size(); ++box) {
@@ -67,7 +71,7 @@ QRectF Scene::bounds() const {
 QRectF Scene::shapeRect(std::uint32_t box) const {
     const QRectF& rect = cardRect(box);
     const Rect& room = geometry_.boxes[box];
-    const double stem = card::stem + (diagram().boxes[box].runLength > 1 ? card::stackDepth : 0);
+    const double stem = card::stem + (diagram().boxes[box].group && diagram().boxes[box].runLength > 1 ? card::stackDepth : 0);
     return isTopDown() ? QRectF(room.x, rect.bottom() + stem, room.width, card::lineHeight)
                        : QRectF(QPointF(rect.right() + stem, rect.top()),
                                 QPointF(room.x + room.width, rect.bottom()));
@@ -102,7 +106,27 @@ std::span<const Point> Scene::knots(std::uint32_t wire) const {
         .subspan(geometry_.wires[wire].firstKnot, geometry_.wires[wire].knotCount);
 }
 
+void Scene::addReturn(QPainterPath& path, std::uint32_t wire) const {
+    constexpr double radius = 6;
+    const std::span<const Point> points = knots(wire);
+    path.moveTo(inScene(points.front()));
+    for (std::size_t place = 1; place + 1 < points.size(); ++place) {
+        const QPointF corner = inScene(points[place]);
+        const auto toward = [&](const Point& other) {
+            const QPointF way = inScene(other) - corner;
+            return corner + way * std::min(radius / way.manhattanLength(), 1.0);
+        };
+        path.lineTo(toward(points[place - 1]));
+        path.quadTo(corner, toward(points[place + 1]));
+    }
+    path.lineTo(inScene(points.back()));
+}
+
 void Scene::addWire(QPainterPath& path, std::uint32_t wire, const QRectF& area) const {
+    if (geometry_.wires[wire].isReturn) {
+        addReturn(path, wire);
+        return;
+    }
     const std::span<const Point> points = knots(wire);
     const QPointF along = isTopDown() ? QPointF(0, 1) : QPointF(1, 0);
     bool joined = false;
@@ -150,11 +174,14 @@ std::uint32_t Scene::boxOf(const Item& item) const {
     if (const auto* node = std::get_if<NodeId>(&item))
         return diagram().boxOf[node->index];
     if (const auto* group = std::get_if<GroupId>(&item)) {
-        const Outline& outline = composition_->revision->outline;
-        if (frameOf(*group) != noIndex || !outline[*group].parent)
+        // A selected block may be of a view that is not laid out yet.
+        if (!outline().has(*group) || frameOf(*group) != noIndex || !outline()[*group].parent)
             return noIndex;
-        for (const NodeId node : outline.nodesIn(*group)) {
-            if (!model()[node].op->isConstant && diagram().boxOf[node.index] != noIndex)
+        const Outline& holder = outline()[*group].operatorCount > 0 ? outline() : composition_->revision->outline;
+        std::vector<NodeId> nodes = holder.has(*group) ? holder.nodesIn(*group) : std::vector<NodeId>();
+        std::ranges::stable_partition(nodes, [&](NodeId node) { return holder.traits.isData(node); });
+        for (const NodeId node : nodes) {
+            if (diagram().boxOf[node.index] != noIndex)
                 return diagram().boxOf[node.index];
         }
     }
@@ -179,7 +206,8 @@ std::uint32_t Scene::frameOf(GroupId group) const {
 Hit Scene::hitInBox(std::uint32_t box, const QPointF& point) const {
     const Diagram::Box& shown = diagram().boxes[box];
     Hit hit{Hit::Part::Box, box, itemOf(box)};
-    hit.isToggle = shown.group && point.x() < cardRect(box).left() + card::toggleWidth;
+    const QPointF inside = point - cardRect(box).topLeft();
+    hit.isToggle = shown.group && inside.x() < card::toggleWidth && inside.y() < card::headerHeight + card::bodyPadding;
     const std::vector<Card::Line>& lines = composition_->cards[box].lines;
     for (std::size_t line = 0; line < lines.size(); ++line) {
         if (lines[line].row != noIndex && lineRect(cardRect(box), line).contains(point))

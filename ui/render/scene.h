@@ -32,7 +32,7 @@ public:
     const Composition& composition() const { return *composition_; }
     const Diagram& diagram() const { return composition_->diagram; }
     const Model& model() const { return *composition_->model; }
-    const Outline& outline() const { return composition_->revision->outline; }
+    const Outline& outline() const { return composition_->outline(); }
     const Geometry& geometry() const { return geometry_; }
     bool isTopDown() const { return composition_->style.flow == Flow::TopDown; }
     QRectF bounds() const;
@@ -75,6 +75,7 @@ public:
     }
 
 private:
+    void addReturn(QPainterPath& path, std::uint32_t wire) const;
     Hit hitInBox(std::uint32_t box, const QPointF& point) const;
 
     std::shared_ptr<const Composition> composition_;

@@ -9,18 +9,22 @@ QRectF headerOf(const QRectF& card) {
     return {card.left(), card.top(), card.width(), card::headerHeight};
 }
 
+void drawToggle(QPainter& painter, const QRectF& line, bool isOpen, const QPen& pen) {
+    constexpr double arm = 4;
+    const QPointF sign(line.left() + card::toggleWidth / 2 + 1, line.center().y());
+    painter.setPen(pen);
+    painter.drawLine(sign - QPointF(arm, 0), sign + QPointF(arm, 0));
+    if (!isOpen)
+        painter.drawLine(sign - QPointF(0, arm), sign + QPointF(0, arm));
+}
+
 } // namespace
 
 void ScenePainter::paintGroupTitle(const QRectF& rect, const Card& card, bool isOpen, Emphasis emphasis,
                                    const QColor& ink) {
     const auto inked = [&](const QColor& own) { return faded(ink.isValid() ? ink : own, emphasis); };
     const QRectF line = headerOf(rect).adjusted(card::toggleWidth, 3, 0, 1);
-    const QPointF sign(rect.left() + card::toggleWidth / 2 + 1, line.center().y());
-    constexpr double arm = 4;
-    painter_.setPen(pen(inked(theme_.mutedText), 1.5));
-    painter_.drawLine(sign - QPointF(arm, 0), sign + QPointF(arm, 0));
-    if (!isOpen)
-        painter_.drawLine(sign - QPointF(0, arm), sign + QPointF(0, arm));
+    drawToggle(painter_, line.translated(-card::toggleWidth, 0), isOpen, pen(inked(theme_.mutedText), 1.5));
     addText(TextStyle::Title, inked(theme_.text), line, Qt::AlignLeft, card.title);
     const double afterTitle = fonts_.width(TextStyle::Title, card.title) + card::padding;
     addText(TextStyle::Detail, inked(theme_.accent), line.translated(afterTitle, 0.7), Qt::AlignLeft,
@@ -36,9 +40,9 @@ void ScenePainter::paintOperator(std::uint32_t box, const Overlay& overlay) {
     const QColor white = theme_.isDark ? faded(Qt::white, emphasis) : Qt::white;
     const QColor body = faded(theme_.card, emphasis);
     const QRectF header = headerOf(rect);
-    addText(TextStyle::Title, shade.isValid() ? textColorOn(shade) : white,
-            header.adjusted(card::padding, 0, -card::padding, 0),
-            card.lines.empty() ? Qt::AlignHCenter : Qt::AlignLeft, card.title);
+    const QColor titleInk = shade.isValid() ? textColorOn(shade) : white;
+    addText(TextStyle::Title, titleInk, header.adjusted(card.isBlock ? card::toggleWidth : card::padding, 0, -card::padding, 0),
+            card.lines.empty() && !card.isBlock ? Qt::AlignHCenter : Qt::AlignLeft, card.title);
     if (!showsDetails_) {
         painter_.setRenderHint(QPainter::Antialiasing, false);
         painter_.fillRect(rect, mixed(color, body, 0.18));
@@ -47,6 +51,10 @@ void ScenePainter::paintOperator(std::uint32_t box, const Overlay& overlay) {
         return;
     }
     roundRect(rect, card::radius, color);
+    if (card.isBlock) {
+        drawToggle(painter_, header, false, pen(titleInk, 1.5));
+        painter_.setPen(Qt::NoPen);
+    }
     if (card.lines.empty())
         return;
 
@@ -93,9 +101,11 @@ void ScenePainter::paintGroup(std::uint32_t box, Emphasis emphasis, const QColor
                   card::radius, fill, border);
     }
     paintGroupTitle(rect, card, false, emphasis, ink);
-    addText(TextStyle::Detail, faded(ink.isValid() ? ink : theme_.mutedText, emphasis),
-            Scene::lineRect(rect, 0).translated(card::toggleWidth, -2), Qt::AlignLeft,
-            card.lines.front().text);
+    for (std::size_t place = 0; place < card.lines.size(); ++place) {
+        const QColor own = place < card.summaryLines ? theme_.text : theme_.mutedText;
+        addText(TextStyle::Detail, faded(ink.isValid() ? ink : own, emphasis),
+                Scene::lineRect(rect, place).translated(card::padding, -2), Qt::AlignLeft, card.lines[place].text);
+    }
 }
 
 void ScenePainter::paintValue(std::uint32_t box, Emphasis emphasis) {

@@ -127,7 +127,7 @@ void ScenePainter::paint(const Overlay& overlay, const QRectF& area) {
             roundRect(grown(scene_.cardRect(box), ringWidth), card::radius + ringWidth,
                       faded(ring, mark.emphasis));
         }
-        if (shown.node)
+        if (shown.node || scene_.composition().cards[box].isBlock)
             paintOperator(box, overlay);
         else if (shown.group)
             paintGroup(box, mark.emphasis, overlay.shade(box, theme_));

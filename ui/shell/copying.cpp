@@ -52,8 +52,8 @@ QString selectedTextOf(const QWidget* widget, const Document& document) {
                                                                             : QString();
 }
 
-std::string nameOf(const Revision& revision, const Item& item) {
-    const Model& model = *revision.model;
+std::string nameOf(const GraphModel& graph, const Item& item) {
+    const Model& model = *graph.revision()->model;
     if (const auto* node = std::get_if<NodeId>(&item))
         return model[*node].name.empty() ? nodeLabel(model, *node) : model[*node].name;
     if (const auto* value = std::get_if<ValueId>(&item))
@@ -61,8 +61,8 @@ std::string nameOf(const Revision& revision, const Item& item) {
     const auto* group = std::get_if<GroupId>(&item);
     if (group == nullptr)
         return {};
-    return revision.outline[*group].parent ? revision.outline.pathOf(*group)
-                                           : graphLabel(model, revision.outline[*group].graph);
+    const Outline& outline = graph.outlineOf(*group);
+    return outline[*group].parent ? outline.pathOf(*group) : graphLabel(model, outline[*group].graph);
 }
 
 } // namespace
@@ -76,7 +76,7 @@ void copySelected(const QWidget* focused, Document& document) {
     std::ranges::sort(items);
     QStringList names;
     for (const Item& item : items)
-        names << toQt(validUtf8(nameOf(*document.revisions.current(), item)));
+        names << toQt(validUtf8(nameOf(document.graph, item)));
     if (!names.isEmpty())
         QGuiApplication::clipboard()->setText(names.join('\n'));
     emit document.notices.mentioned(names.isEmpty() ? "Nothing is selected"

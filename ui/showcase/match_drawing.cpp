@@ -106,7 +106,7 @@ private:
             return inside->second;
         const bool isLabelled = labelOf(id).has_value();
         if (!isLabelled &&
-            (value.isConstant || (value.producer && outline_.isShapeArithmetic[value.producer.index])))
+            (value.isConstant || (value.producer && outline_.traits.isShapeArithmetic[value.producer.index])))
             return noIndex;
         const auto [entry, isNew] = chipOf_.try_emplace(id, nextIndex(chips));
         if (isNew) {

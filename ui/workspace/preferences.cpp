@@ -17,6 +17,8 @@ void forEachKey(Stored& preferences, const Visit& visit) {
     visit("view/showsAttributes", preferences.showsAttributes);
     visit("view/showsWeights", preferences.showsWeights);
     visit("view/hidesShapeArithmetic", preferences.hidesShapeArithmetic);
+    visit("view/hidesQuantizers", preferences.hidesQuantizers);
+    visit("view/opensOnOverview", preferences.opensOnOverview);
     visit("view/showsMinimap", preferences.showsMinimap);
     visit("view/wheelZooms", preferences.wheelZooms);
     visit("window/geometry", preferences.windowGeometry);

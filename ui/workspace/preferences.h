@@ -24,6 +24,8 @@ struct Preferences {
     bool showsAttributes = false;
     bool showsWeights = true;
     bool hidesShapeArithmetic = false;
+    bool hidesQuantizers = false;
+    bool opensOnOverview = true;
     bool showsMinimap = true;
     bool wheelZooms = true;
     QByteArray windowGeometry;

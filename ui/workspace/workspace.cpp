@@ -15,6 +15,7 @@ void applyStyle(const Preferences& preferences, ViewSettings& settings) {
     settings.style = {preferences.leftRight ? Flow::LeftRight : Flow::TopDown, preferences.showsNames,
                       preferences.showsShapes, preferences.showsAttributes, preferences.showsWeights};
     settings.hidesShapeArithmetic = preferences.hidesShapeArithmetic;
+    settings.hidesQuantizers = preferences.hidesQuantizers;
 }
 
 } // namespace

@@ -1,0 +1,82 @@
+#include "app/options/fold_options.h"
+
+#include "core/base/text.h"
+#include "core/blocks/known_blocks.h"
+#include "core/query/library.h"
+#include "ui/workspace/folders.h"
+
+#include <CLI/CLI.hpp>
+
+namespace opscope {
+namespace {
+
+/// A pattern of the library gives its boxes its title.
+std::vector<Block> blocksOfAnswer(const Answer& answer, const QueryOptions& query) {
+    if (query.pattern) {
+        const LibraryPattern pattern = findPattern(readLibrary(patternFolders()), *query.pattern).value();
+        return blocksOf(answer, pattern.file->title.empty() ? pattern.name : pattern.file->title, pattern.name);
+    }
+    return blocksOf(answer, query.file ? readQueryFile(*query.file).value_or(QueryFile()).title : "");
+}
+
+std::vector<Block> blocksOfQuery(const ModelPtr& model, const QueryOptions& query, Report& report) {
+    const Result<GivenQuery> given = resolveQuery(query);
+    if (!given) {
+        report.fail(given.error().message);
+        return {};
+    }
+    const ExitStatus before = report.status;
+    const std::optional<Matched> matched = matchAndReport(model, *given, report);
+    if (!matched)
+        return {};
+    report.status = before;
+    if (matched->answer->count() == 0)
+        report.warn("nothing matches " + (query.pattern ? printable(*query.pattern) : "the query") + ", so nothing is folded for it");
+    return blocksOfAnswer(*matched->answer, query);
+}
+
+} // namespace
+
+std::vector<CLI::Option*> addFoldOptions(CLI::App& command, FoldOptions& folds) {
+    return {command
+                .add_option("--fold", folds.names,
+                            "Draw each match of these library patterns as a box; or: known, repeated")
+                ->delimiter(',')
+                ->allow_extra_args(false)
+                ->option_text("NAME,..."),
+            command
+                .add_option("--fold-matches", folds.queries,
+                            "Draw each match of this query as a box; without one, of -q, -f or -p")
+                ->expected(0, 1)
+                ->allow_extra_args(false)
+                ->option_text("[TEXT]")};
+}
+
+BlockChoice chosenBlocks(const ModelPtr& model, const FoldOptions& folds, const QueryOptions& query,
+                         const std::optional<Matched>& matched, Report& report) {
+    BlockChoice choice;
+    std::vector<Block> blocks;
+    const auto add = [&](const std::vector<Block>& more) { blocks.insert(blocks.end(), more.begin(), more.end()); };
+    for (const std::string& given : folds.names) {
+        const std::string name(trimmed(given));
+        if (equalIgnoringCase(name, "known"))
+            choice.known = true;
+        else if (equalIgnoringCase(name, "repeated"))
+            choice.repeated = true;
+        else
+            add(blocksOfQuery(model, {.pattern = name}, report));
+    }
+    for (const std::string& text : folds.queries) {
+        if (!text.empty())
+            add(blocksOfQuery(model, {.text = text}, report));
+        else if (matched)
+            add(blocksOfAnswer(*matched->answer, query));
+        else
+            report.fail("--fold-matches needs a query: its text, or -q, -f or -p");
+    }
+    if (!blocks.empty())
+        choice.matches = std::make_shared<const std::vector<Block>>(std::move(blocks));
+    return choice;
+}
+
+} // namespace opscope

@@ -1,0 +1,136 @@
+#include "core/diagram/overview.h"
+
+#include "core/diagram/stretches.h"
+#include "core/diagram/summary.h"
+
+#include <algorithm>
+#include <ranges>
+#include <set>
+
+namespace opscope {
+namespace {
+
+/// Each takes a layout. The count, and not the time, ends the search, so that the picture is always the same.
+constexpr std::size_t mostTrials = 60;
+
+class OverviewPlanner {
+public:
+    OverviewPlanner(const Model& model, View view, const FitTest& fits)
+        : view_(std::move(view)), outline_(*view_.outline), summaries_(model, outline_), fits_(fits) {}
+
+    Result<View> plan() {
+        const GroupId root = Outline::rootOf(view_.graph);
+        hasLayers_ = summaries_.of(root).layerCount > 0;
+        for (const GroupId id : outline_.groupsIn(root))
+            view_.folding.set(id, Fold::Closed);
+        view_.folding.set(root, Fold::Flat);
+        offerChildren(root);
+        while (!waiting_.empty() && trials_ < mostTrials) {
+            const GroupId id = waiting_.extract(waiting_.begin()).value().second;
+            const Result<bool> opened = tryToOpen(outline_[id]);
+            if (!opened)
+                return errorOf(opened);
+            if (*opened)
+                offerChildren(id);
+        }
+        return std::move(view_);
+    }
+
+private:
+    void offerChildren(GroupId parent) {
+        std::map<GroupId, GroupId> heads;
+        std::map<GroupId, std::int64_t> sizes;
+        for (const GroupId id : outline_[parent].children) {
+            const GroupId previous = outline_[id].previous;
+            const GroupId head = heads[id] = previous ? heads[previous] : id;
+            sizes[head] += outline_[id].operatorCount;
+            if (previous)
+                runs_.insert(head);
+        }
+        for (const auto& [head, size] : sizes) {
+            if (isWorthOpening(outline_[head]))
+                waiting_.emplace(-size, head);
+        }
+    }
+
+    /// Blocks say more than their operators do, and the making of a mask is no part of an architecture.
+    bool isWorthOpening(const Group& group) {
+        const Summary& summary = summaries_.of(group.id);
+        return group.kind != Group::Kind::Block && group.dataCount > 0 && !summary.soleBlock &&
+               (summary.layerCount > 0 || !hasLayers_);
+    }
+
+    /// Whether its boxes would still say what they belong to without a frame: as its modules' names do.
+    bool mayBeFlat(const Group& group) const {
+        std::uint32_t inModules = 0;
+        for (const GroupId child : group.children)
+            inModules += outline_[child].kind != Group::Kind::Block ? outline_[child].dataCount : 0;
+        return !runs_.contains(group.id) && 2 * inModules > group.dataCount;
+    }
+
+    /// A frame around one box, or around everything, tells nothing.
+    bool needsNoFrame(const Group& group) const {
+        const bool holdsOneRun =
+                        std::ranges::count(group.children, GroupId(), [&](GroupId child) { return outline_[child].previous; }) == 1 &&
+            std::ranges::none_of(group.nodes, [&](NodeId id) { return outline_.traits.isData(id); });
+        return group.kind == Group::Kind::Stretch || outline_.wrapsGraph(group.id) ||
+               (holdsOneRun && mayBeFlat(group));
+    }
+
+    /// A frame cannot be wrapped into columns, so it may be left out to make room.
+    std::vector<Folding> waysToOpen(const Group& group) const {
+        std::vector<Folding> ways{view_.folding};
+        ways.front().set(group.id, needsNoFrame(group) ? Fold::Flat : Fold::Open);
+        Folding loose = ways.front();
+        GroupId outer = group.parent;
+        std::vector<GroupId> framed{group.id};
+        for (; outer; outer = outline_[outer].parent)
+            framed.push_back(outer);
+        // From the outermost in: only what lies in no frame can be wrapped.
+        for (const GroupId id : std::views::reverse(framed)) {
+            if (loose[id] != Fold::Open || !mayBeFlat(outline_[id]))
+                continue;
+            loose.set(id, Fold::Flat);
+            ways.push_back(loose);
+        }
+        return ways;
+    }
+
+    Result<bool> tryToOpen(const Group& group) {
+        View tried = view_;
+        for (Folding& folding : waysToOpen(group)) {
+            tried.folding = std::move(folding);
+            ++trials_;
+            const Result<bool> fits = fits_(tried);
+            if (fits && *fits)
+                view_ = tried;
+            if (!fits || *fits)
+                return fits;
+        }
+        return false;
+    }
+
+    View view_;
+    const Outline& outline_;
+    Summarizer summaries_;
+    const FitTest& fits_;
+    bool hasLayers_ = false;
+    /// The largest first.
+    std::set<std::pair<std::int64_t, GroupId>> waiting_;
+    /// The first group of each run.
+    std::set<GroupId> runs_;
+    std::size_t trials_ = 0;
+};
+
+} // namespace
+
+Result<View> planOverview(const Model& model, const Architecture& architecture, GraphId graph, Extent page,
+                          const FitTest& fits) {
+    Outline outline = *architecture.detailed;
+    addStretches(model, graph, outline);
+    View view{.graph = graph, .outline = std::make_shared<const Outline>(std::move(outline)), .page = page};
+    view.folding.stacksRuns = true;
+    return OverviewPlanner(model, std::move(view), fits).plan();
+}
+
+} // namespace opscope

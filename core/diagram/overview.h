@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/base/result.h"
+#include "core/diagram/architecture.h"
+#include "core/diagram/diagram.h"
+
+namespace opscope {
+
+/// Whether the picture of a view fits its page. It fails if the layout does, or is cancelled.
+using FitTest = std::function<Result<bool>(const View& view)>;
+
+/// All of `graph` for one page. It opens as much as fits, what holds the most operators first. If nothing
+/// fits, it is as small as it can be.
+Result<View> planOverview(const Model& model, const Architecture& architecture, GraphId graph, Extent page,
+                          const FitTest& fits);
+
+} // namespace opscope

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/diagram/summary.h"
+#include "ui/render/cards.h"
+
+namespace opscope {
+
+/// Writes what closed groups and frames say. The cards have no size yet.
+class GroupCards {
+public:
+    GroupCards(const Composition& composition, const Typography& fonts);
+
+    Card ofBox(std::uint32_t box);
+    Card ofFrame(const Diagram::Frame& frame) const;
+    /// "conv1 · 9.4k parameters", or as much of it as there is to say of some nodes in a frame.
+    QString briefOf(std::span<const NodeId> nodes, std::uint32_t frame) const;
+
+private:
+    Summarizer& summarizerOf(const Outline& outline);
+    Card titled(GroupId first, GroupId last, std::uint32_t count) const;
+    QString moduleOf(std::span<const NodeId> nodes, std::uint32_t frame) const;
+    QString parametersText(std::span<const NodeId> nodes) const;
+    /// Of the main values that enter and leave; empty if they are unknown, or differ within an open run.
+    std::pair<QString, QString> shapesOf(std::uint32_t box) const;
+    QString mainShapeAmong(std::span<const std::uint32_t> edges, bool areInputs) const;
+    void addShapes(Card& card, std::uint32_t box) const;
+    void addSummary(Card& card, const Summary& summary) const;
+    void addLine(Card& card, const QString& text) const;
+
+    const Composition& composition_;
+    const Model& model_;
+    const Outline& outline_;
+    const Typography& fonts_;
+    bool isOverview_;
+    double room_;
+    std::map<const Outline*, Summarizer> summarizers_;
+    /// By closed box: the indices of its edges.
+    Adjacency<std::uint32_t> edgesIn_;
+    Adjacency<std::uint32_t> edgesOut_;
+};
+
+} // namespace opscope

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/layout/layout_engine.h"
+#include "ui/render/cards.h"
+
+namespace opscope {
+
+/// Lays views of one revision out, to see whether they fit a page. Its calls block.
+struct PageFitter {
+    /// At the size of its text, or at `zoom` times that.
+    Result<bool> fits(const View& view, Extent page, double zoom = 1) const;
+    Result<View> overview(GraphId graph, Extent page) const;
+
+    RevisionPtr revision;
+    /// The revision's model at other sizes, if any.
+    ModelPtr sized;
+    Style style;
+    LayoutEngine& engine;
+    std::stop_token stop;
+};
+
+} // namespace opscope
