@@ -50,7 +50,8 @@ struct BareGraphMaker::Draft {
     std::vector<std::uint32_t> structuralOrder() {
         std::vector<std::uint32_t> sinks;
         for (std::uint32_t entry = 0; entry < entries.size(); ++entry) {
-            std::ranges::sort(inputsOf(entry), {}, [&](const Link& link) { return urgency(link.other, link.slot); });
+            std::ranges::sort(inputsOf(entry), {},
+                              [&](const Link& link) { return urgency(link.other, link.slot); });
             if (!entries[entry].isRead)
                 sinks.push_back(entry);
         }
@@ -79,7 +80,9 @@ struct BareGraphMaker::Draft {
 namespace {
 
 BareGraph::Role roleOfOperator(const Operator& op) {
-    if (op.isOnnx() && (op.type == "Cast" || op.type == "Identity"))
+    constexpr auto conversions =
+        std::to_array<std::string_view>({"Cast", "Flatten", "Identity", "Reshape", "Squeeze", "Unsqueeze"});
+    if (op.isOnnx() && std::ranges::find(conversions, op.type) != conversions.end())
         return BareGraph::Role::Conversion;
     return op.isComputing ? BareGraph::Role::Computing : BareGraph::Role::Other;
 }
@@ -107,7 +110,8 @@ void colourVertex(BareGraph& graph, Vertex vertex, std::uint64_t labelDigest) {
             sums[radius] += folded(graph[link.other].colours[radius - 1], link.slot);
     }
     for (std::size_t radius = 0; radius < sums.size(); ++radius)
-        graph.vertices[vertex].colours[radius] = static_cast<std::uint32_t>(folded(labelDigest, sums[radius]));
+        graph.vertices[vertex].colours[radius] =
+            static_cast<std::uint32_t>(folded(labelDigest, sums[radius]));
 }
 
 } // namespace
@@ -188,8 +192,9 @@ BareGraph BareGraphMaker::make(const Graph& graph) {
         bare.vertices.push_back({entry.node, entry.label, entry.depth, entry.role});
         for (const BareGraph::Link& link : draft.inputs[place])
             bare.inputs.all.push_back({vertexOf[link.other], link.slot, link.output});
-        std::ranges::sort(bare.inputs.all.begin() + bare.inputs.starts.back(), bare.inputs.all.end(), {},
-                          [](const BareGraph::Link& link) { return std::tuple(link.slot, link.other, link.output); });
+        std::ranges::sort(
+            bare.inputs.all.begin() + bare.inputs.starts.back(), bare.inputs.all.end(), {},
+            [](const BareGraph::Link& link) { return std::tuple(link.slot, link.other, link.output); });
         bare.inputs.starts.push_back(nextIndex(bare.inputs.all));
         colourVertex(bare, vertexOf[place], labels_.digest(entry.label));
     }

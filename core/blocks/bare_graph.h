@@ -15,7 +15,7 @@ struct BareGraph {
     enum class Role : std::uint8_t {
         /// Shape arithmetic, and what depends on constants alone.
         Auxiliary,
-        /// Cast and Identity.
+        /// Cast, Reshape and the like, which compute nothing.
         Conversion,
         /// Conv, MatMul and the like.
         Computing,

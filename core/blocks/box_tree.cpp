@@ -183,7 +183,8 @@ std::vector<Repeat> BoxTree::repeats() const {
         Repeat& repeat = repeats.emplace_back();
         for (const std::vector<Vertex>& members : spelled[place]) {
             std::vector<NodeId>& nodes = repeat.instances.emplace_back(members.size());
-            std::ranges::transform(members, nodes.begin(), [&](Vertex member) { return graph_[member].node; });
+            std::ranges::transform(members, nodes.begin(),
+                                   [&](Vertex member) { return graph_[member].node; });
         }
     }
     return repeats;

@@ -41,8 +41,9 @@ private:
     class CycleSearch;
 
     void makeBoxes(const Alignment& alignment);
-    std::vector<std::vector<Vertex>> spelledOut(const std::vector<Placed>& repeat,
-                                                const std::vector<std::vector<std::vector<Vertex>>>& outer) const;
+    std::vector<std::vector<Vertex>>
+    spelledOut(const std::vector<Placed>& repeat,
+               const std::vector<std::vector<std::vector<Vertex>>>& outer) const;
 
     const BareGraph& graph_;
     Effort& effort_;

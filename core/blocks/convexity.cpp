@@ -1,20 +1,38 @@
 #include "core/blocks/convexity.h"
 
+#include "core/base/disjoint_sets.h"
+
 #include <algorithm>
 
 namespace opscope {
 
-void ConvexTrimmer::trim(std::uint32_t column, std::uint32_t anchor) {
+void ConvexTrimmer::trimAround(Vertex anchor) {
     if (table_.rows() == 1)
         return;
-    const Vertex kept = table_.at(anchor, column);
+    const std::uint32_t column = table_.columnOf(anchor);
     std::vector<bool> late = rowsAfterDetours(column);
-    if (late[anchor]) {
-        table_.removeRows(rowsBeforeDetours(kept));
+    if (late[table_.rowOf(anchor)]) {
+        table_.removeRows(rowsBeforeDetours({anchor}));
         late = rowsAfterDetours(column);
     }
     table_.removeRows(late);
-    table_.removeRows(rowsApartFrom(kept));
+    const std::vector<std::uint32_t> pieces = piecesOf(column);
+    keepPiece(pieces, pieces[table_.rowOf(anchor)]);
+}
+
+void ConvexTrimmer::trimLeast(std::uint32_t column) {
+    const std::vector<bool> late = rowsAfterDetours(column);
+    const std::vector<bool> early = rowsBeforeDetours(table_.alignment().column(column));
+    table_.removeRows(std::ranges::count(early, true) < std::ranges::count(late, true) ? early : late);
+    keepLargestPiece(column);
+}
+
+void ConvexTrimmer::keepLargestPiece(std::uint32_t column) {
+    const std::vector<std::uint32_t> pieces = piecesOf(column);
+    std::vector<std::uint32_t> sizes(pieces.size());
+    for (const std::uint32_t piece : pieces)
+        ++sizes[piece];
+    keepPiece(pieces, std::ranges::max_element(sizes) - sizes.begin());
 }
 
 std::vector<bool> ConvexTrimmer::rowsAfterDetours(std::uint32_t column) {
@@ -50,13 +68,15 @@ std::vector<bool> ConvexTrimmer::rowsAfterDetours(std::uint32_t column) {
     return late;
 }
 
-std::vector<bool> ConvexTrimmer::rowsBeforeDetours(Vertex anchor) {
-    const std::uint32_t column = table_.columnOf(anchor);
+std::vector<bool> ConvexTrimmer::rowsBeforeDetours(const std::vector<Vertex>& ends) {
+    const std::uint32_t column = table_.columnOf(ends.front());
     const std::uint32_t afterLeaving = search_;
     const std::uint32_t inside = ++search_;
     const std::uint32_t beforeDetour = ++search_;
     std::vector<bool> early(table_.rows());
-    std::vector<std::pair<Vertex, bool>> stack{{anchor, false}};
+    std::vector<std::pair<Vertex, bool>> stack;
+    for (const Vertex end : ends)
+        stack.emplace_back(end, false);
     while (!stack.empty()) {
         const auto [vertex, hasLeft] = stack.back();
         stack.pop_back();
@@ -74,22 +94,25 @@ std::vector<bool> ConvexTrimmer::rowsBeforeDetours(Vertex anchor) {
     return early;
 }
 
-std::vector<bool> ConvexTrimmer::rowsApartFrom(Vertex anchor) const {
-    std::vector<bool> apart(table_.rows(), true);
-    apart[table_.rowOf(anchor)] = false;
-    for (std::vector<Vertex> stack{anchor}; !stack.empty();) {
-        const Vertex vertex = stack.back();
-        stack.pop_back();
-        for (const auto links : {graph_.inputs[vertex], graph_.readers[vertex]}) {
-            for (const BareGraph::Link& link : links) {
-                if (table_.columnOf(link.other) == table_.columnOf(anchor) && apart[table_.rowOf(link.other)]) {
-                    apart[table_.rowOf(link.other)] = false;
-                    stack.push_back(link.other);
-                }
-            }
+std::vector<std::uint32_t> ConvexTrimmer::piecesOf(std::uint32_t column) const {
+    std::vector<std::uint32_t> pieces(table_.rows());
+    DisjointSets joined(pieces.size());
+    for (std::uint32_t row = 0; row < pieces.size(); ++row) {
+        for (const BareGraph::Link& link : graph_.inputs[table_.at(row, column)]) {
+            if (table_.columnOf(link.other) == column)
+                joined.join(row, table_.rowOf(link.other));
         }
     }
-    return apart;
+    for (std::uint32_t row = 0; row < pieces.size(); ++row)
+        pieces[row] = joined.leader(row);
+    return pieces;
+}
+
+void ConvexTrimmer::keepPiece(const std::vector<std::uint32_t>& pieces, std::uint32_t kept) {
+    std::vector<bool> isApart;
+    for (const std::uint32_t piece : pieces)
+        isApart.push_back(piece != kept);
+    table_.removeRows(isApart);
 }
 
 } // namespace opscope

@@ -9,7 +9,8 @@ namespace opscope {
 /// Bounds a search by steps and not by seconds, so that its result is the same on every machine.
 class Effort {
 public:
-    Effort(std::size_t steps, const Control& control) : left_(static_cast<std::int64_t>(steps)), control_(control) {}
+    Effort(std::size_t steps, const Control& control)
+        : left_(static_cast<std::int64_t>(steps)), control_(control) {}
 
     void spend(std::size_t steps) { left_ -= static_cast<std::int64_t>(steps); }
     void allow(std::size_t steps) { left_ = static_cast<std::int64_t>(steps); }

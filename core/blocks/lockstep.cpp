@@ -101,7 +101,8 @@ void Lockstep::listChoices(const Lead& lead, Way way, std::uint32_t column, std:
     for (const BareGraph::Link& link : links) {
         if (link.slot != lead.slot || link.output != lead.output || !table_.isFree(link.other) ||
             graph_[link.other].label != graph_[lead.target].label ||
-            boxes_.boxOf(link.other) != boxes_.boxOf(from) || (!choices.empty() && choices.back() == link.other))
+            boxes_.boxOf(link.other) != boxes_.boxOf(from) ||
+            (!choices.empty() && choices.back() == link.other))
             continue;
         choices.push_back(link.other);
         if (way == Way::Down && choices.size() > 1)
@@ -138,9 +139,11 @@ std::uint32_t Lockstep::resemblance(Vertex one, Vertex other) const {
     const auto radius = std::ranges::mismatch(colours, graph_[other].colours).in1 - colours.begin();
     const auto readers = graph_.readers[one];
     const auto others = graph_.readers[other];
-    const bool startAlike = !readers.empty() && !others.empty() && readers.front().slot == others.front().slot &&
+    const bool startAlike = !readers.empty() && !others.empty() &&
+                            readers.front().slot == others.front().slot &&
                             graph_[readers.front().other].label == graph_[others.front().other].label;
-    return static_cast<std::uint32_t>(4 * radius) + (startAlike ? 2 : 0) + (readers.size() == others.size() ? 1 : 0);
+    return static_cast<std::uint32_t>(4 * radius) + (startAlike ? 2 : 0) +
+           (readers.size() == others.size() ? 1 : 0);
 }
 
 /// A hash of the edges between a vertex and a column.

@@ -8,8 +8,8 @@
 namespace opscope {
 
 /// Grows all columns of a worktable together. An edge of the guiding column leads to a new row if every
-/// column has such an edge to a free vertex of its own, in the same box, with the same label and the same edges
-/// to the rows so far.
+/// column has such an edge to a free vertex of its own, in the same box, with the same label and the same
+/// edges to the rows so far.
 class Lockstep {
 public:
     Lockstep(Worktable& table, const BoxTree& boxes, Effort& effort)

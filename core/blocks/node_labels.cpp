@@ -24,7 +24,10 @@ bool repeatsDefault(const Node& node, const Attribute& attribute) {
 class NodeLabels::BodyOrder {
 public:
     BodyOrder(NodeLabels& labels, const Graph& body)
-        : model_(labels.model_), body_(body), digests_(body.nodes.size()), places_(body.nodes.size(), noIndex) {
+        : model_(labels.model_),
+          body_(body),
+          digests_(body.nodes.size()),
+          places_(body.nodes.size(), noIndex) {
         for (const NodeId id : body.sorted) {
             const Node& node = model_[id];
             std::uint64_t digest = labels.digest(labels.of(node));

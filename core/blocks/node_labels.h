@@ -6,9 +6,9 @@
 
 namespace opscope {
 
-/// Gives each node one number for all that is particular to it, its wiring aside: its operator, its slots, its
-/// attributes and the structure of its bodies. Of a tensor attribute only the type and shape count, as it is a
-/// weight. Nodes have the same label exactly if all this agrees.
+/// Gives each node one number for all that is particular to it, its wiring aside: its operator, its slots,
+/// its attributes and the structure of its bodies. Of a tensor attribute only the type and shape count, as it
+/// is a weight. Nodes have the same label exactly if all this agrees.
 class NodeLabels {
 public:
     explicit NodeLabels(const Model& model);

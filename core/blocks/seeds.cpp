@@ -13,7 +13,8 @@ std::vector<Seed> splitByColour(const BareGraph& graph, const std::vector<Seed>&
     for (const Seed& group : groups) {
         const std::size_t firstPart = parts.size();
         for (const Vertex vertex : group) {
-            const std::uint64_t key = std::uint64_t{graph[vertex].label} << 32U | graph[vertex].colours[radius];
+            const std::uint64_t key =
+                std::uint64_t{graph[vertex].label} << 32U | graph[vertex].colours[radius];
             const auto [place, isNew] = places.try_emplace(key, nextIndex(parts));
             if (isNew || place->second < firstPart) {
                 place->second = nextIndex(parts);

@@ -65,19 +65,33 @@ bool Worktable::columnsAgree() const {
 }
 
 std::vector<std::uint32_t> Worktable::predecessors() const {
+    // Depths count from 1 here. Data from outside that lies deeper than the predecessor's has come by a gap.
+    struct Sources {
+        std::uint32_t column = noIndex;
+        std::uint32_t columnDepth = 0;
+        std::uint32_t outsideDepth = 0;
+    };
+    std::vector<Sources> sources(columns());
+    for (const Vertex vertex : alignment_.cells) {
+        Sources& own = sources[columnOf(vertex)];
+        for (const BareGraph::Link& link : graph_.inputs[vertex]) {
+            if (columnOf(link.other) == columnOf(vertex) || !graph_.isData(link.other) ||
+                !graph_.isData(vertex))
+                continue;
+            const std::uint32_t depth = graph_[link.other].depth + 1;
+            if (isFree(link.other))
+                own.outsideDepth = std::max(own.outsideDepth, depth);
+            else if (depth > own.columnDepth)
+                own = {columnOf(link.other), depth, own.outsideDepth};
+        }
+    }
     std::vector<std::uint32_t> before(columns(), noIndex);
     std::vector<bool> isFollowed(columns());
-    for (const Vertex vertex : alignment_.cells) {
-        const std::uint32_t column = columnOf(vertex);
-        if (before[column] != noIndex)
-            continue;
-        for (const BareGraph::Link& link : graph_.inputs[vertex]) {
-            const std::uint32_t source = columnOf(link.other);
-            if (source != column && source != noIndex && !isFollowed[source] && graph_.isData(link.other)) {
-                before[column] = source;
-                isFollowed[source] = true;
-                break;
-            }
+    for (std::uint32_t column = 0; column < columns(); ++column) {
+        const Sources& own = sources[column];
+        if (own.column != noIndex && own.outsideDepth <= own.columnDepth && !isFollowed[own.column]) {
+            before[column] = own.column;
+            isFollowed[own.column] = true;
         }
     }
     return before;

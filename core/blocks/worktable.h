@@ -27,7 +27,8 @@ public:
 
     /// Whether all columns have the same labels and the same inner edges.
     bool columnsAgree() const;
-    /// By column: another column that it reads data from, or noIndex. No column is named twice.
+    /// By column: the column that it follows, or noIndex. It reads data from that, and from nothing in
+    /// between. No column is named twice.
     std::vector<std::uint32_t> predecessors() const;
 
 private:

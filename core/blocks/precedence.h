@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/blocks/candidate.h"
+#include "core/blocks/worktable.h"
+
+namespace opscope {
+
+/// Tells which candidates go before one that is worth more, since of two that overlap the later can only lie
+/// within the earlier or beside it.
+class Precedence {
+public:
+    /// It uses the table for as long as it lives.
+    Precedence(Worktable& table, const RepeatCandidate& favourite);
+
+    /// By their sizes alone: whether either of the next two can hold.
+    bool mayYieldTo(const RepeatCandidate& rival) const;
+    /// Whether a rival with more instances goes on where the favourite ends. So all layers go before all but
+    /// the first, and a run of residual blocks before the stretch of it that two stages have in common.
+    bool isOutrunBy(const RepeatCandidate& rival);
+    /// Whether a chain, or a much larger block, holds instances of the favourite, and cuts through none of
+    /// them and none of their runs.
+    bool nestsIn(const RepeatCandidate& rival);
+
+private:
+    bool mayBeOutrunBy(const RepeatCandidate& rival) const;
+    bool mayNestIn(const RepeatCandidate& rival) const;
+    bool mayBeSplitBy(const RepeatCandidate& rival) const;
+    void loadFavourite();
+
+    Worktable& table_;
+    const RepeatCandidate& favourite_;
+    bool isChain_;
+    bool isLoaded_ = false;
+};
+
+} // namespace opscope
