@@ -1,1 +1,1 @@
-opscope_library(report PUBLIC opscope::suggest PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+opscope_library(report PUBLIC opscope::blocks opscope::suggest PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
