@@ -162,7 +162,7 @@ private slots:
         QVERIFY(driver.label("valuesFault").contains("has changed since the model was opened"));
     }
 
-    void theOverviewFollowsSizesAndColoursTheGraph() {
+    void theCostsPanelFollowsSizesAndColoursTheGraph() {
         WindowDriver driver;
         driver.open(modelFile("bert"), "find Softmax");
         driver.trigger("costs");

@@ -21,7 +21,7 @@ public:
     const Costs* costs() const { return costs_.get(); }
     const Diagnosis* diagnosis() const { return diagnosis_.get(); }
 
-    /// The one that the Overview lists.
+    /// The one that the Costs panel lists.
     Measure measure() const { return measure_; }
     void choose(Measure measure, bool coloursGraph);
     /// Null while boxes have the colours of their operators.

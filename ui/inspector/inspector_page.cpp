@@ -110,7 +110,7 @@ private:
                                ? brief
                                : brief + "&nbsp; " + muted(toQt(exactText({amount.known, 0})));
             if (amount.unknownTerms > 0)
-                html = warning(brief) + "&nbsp; " + anchor("overview", 0, "Why?");
+                html = warning(brief) + "&nbsp; " + anchor("costs", 0, "Why?");
             row(nameOf(measure), amount.isNothing() ? QString() : html);
         }
     }

@@ -31,7 +31,7 @@ struct PageFacts {
 };
 
 /// As Qt's rich text, with all names escaped. A link is a kind and a number: node, value, group (for a graph
-/// its outermost), attribute, axis, all, overview or problems.
+/// its outermost), attribute, axis, all, costs or problems.
 QString inspectorPage(const PageFacts& facts, const Theme& theme);
 
 /// The numbers, strings or single tensor of an attribute that is too long for a row; otherwise null.

@@ -137,8 +137,8 @@ void InspectorPanel::setTensor(std::shared_ptr<const Tensor> tensor) {
 void InspectorPanel::followLink(const QUrl& link) {
     const std::size_t index = link.path().toULongLong();
     const QString kind = link.scheme();
-    if (kind == "overview") {
-        emit overviewRequested();
+    if (kind == "costs") {
+        emit costsRequested();
     } else if (kind == "problems") {
         emit problemsRequested();
     } else if (kind == "axis") {

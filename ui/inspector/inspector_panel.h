@@ -31,7 +31,7 @@ public:
 
 signals:
     void subjectChanged();
-    void overviewRequested();
+    void costsRequested();
     void problemsRequested();
 
 private:

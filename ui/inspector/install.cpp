@@ -1,5 +1,5 @@
+#include "ui/inspector/costs_panel.h"
 #include "ui/inspector/inspector_panel.h"
-#include "ui/inspector/overview_panel.h"
 #include "ui/inspector/problems_panel.h"
 #include "ui/render/strings.h"
 #include "ui/shell/shell.h"
@@ -11,16 +11,19 @@ namespace {
 
 using InspectorTab = InspectorPanel::Page;
 
+/// Stored window states know the panel by this name.
+constexpr const char* costsDock = "overviewDock";
+
 QWidget* makeInspector(Shell& shell, Document& document) {
     auto& inspection = document.add(
         new Inspection(document.revisions, document.view, document.activities, document.notices));
     auto* panel = new InspectorPanel(document, inspection);
     QObject::connect(panel, &InspectorPanel::subjectChanged, &document, &Document::changed);
     QObject::connect(&inspection, &Inspection::choiceChanged, &document, &Document::changed);
-    QObject::connect(panel, &InspectorPanel::overviewRequested, &shell, [&shell, &document] {
-        document.part<OverviewPanel>().setScope(
-            document.selection.hasNodes() ? OverviewPanel::Scope::Selection : OverviewPanel::Scope::Model);
-        shell.docks().bringUp("overviewDock");
+    QObject::connect(panel, &InspectorPanel::costsRequested, &shell, [&shell, &document] {
+        document.part<CostsPanel>().setScope(document.selection.hasNodes() ? CostsPanel::Scope::Selection
+                                                                           : CostsPanel::Scope::Model);
+        shell.docks().bringUp(costsDock);
     });
     QObject::connect(&document.origin, &OriginSession::asked, panel, [&shell, panel] {
         shell.docks().bringUp("inspectorDock");
@@ -94,9 +97,9 @@ void addColourCommands(Commands& commands, Section section) {
 void installInspector(Shell& shell) {
     shell.addPanel({"inspectorDock", "Inspector", Side::UpperRight,
                     [&shell](Document& document) { return makeInspector(shell, document); }});
-    shell.addPanel({"overviewDock", "Overview", Side::UpperRight, [](Document& document) {
-                        return new OverviewPanel(document.match, document.view, document.selection,
-                                                 document.part<Inspection>());
+    shell.addPanel({costsDock, "Costs", Side::UpperRight, [](Document& document) {
+                        return new CostsPanel(document.match, document.view, document.selection,
+                                              document.part<Inspection>());
                     }});
     shell.addPanel({"problemsDock", "Problems", Side::UpperRight, [](Document& document) {
                         return new ProblemsPanel(document.revisions, document.view, document.selection,
@@ -106,9 +109,9 @@ void installInspector(Shell& shell) {
     addInspectorCommands(shell);
     Commands& commands = shell.commands();
     const Section section = commands.section("&Inspect", 1);
-    commands.add(section, {"costs", "&Overview", "Ctrl+Shift+I",
+    commands.add(section, {"costs", "C&osts", "Ctrl+Shift+I",
                            "Show parameters, bytes and multiply-adds by operator type", hasModel,
-                           [&shell](Document&) { shell.docks().bringUp("overviewDock"); }});
+                           [&shell](Document&) { shell.docks().bringUp(costsDock); }});
     addColourCommands(commands, section);
     commands.add(section,
                  {"next-problem", "Next &Problem", "F8", "List the model's problems, and go to the next",

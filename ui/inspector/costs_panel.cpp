@@ -1,4 +1,4 @@
-#include "ui/inspector/overview_panel.h"
+#include "ui/inspector/costs_panel.h"
 
 #include "core/report/cost_report.h"
 #include "ui/render/strings.h"
@@ -81,8 +81,8 @@ QString summaryOf(const Totals& totals) {
 
 } // namespace
 
-OverviewPanel::OverviewPanel(MatchSession& match, ViewSession& view, GraphSelection& selection,
-                             Inspection& inspection)
+CostsPanel::CostsPanel(MatchSession& match, ViewSession& view, GraphSelection& selection,
+                       Inspection& inspection)
     : match_(match),
       view_(view),
       selection_(selection),
@@ -120,9 +120,9 @@ OverviewPanel::OverviewPanel(MatchSession& match, ViewSession& view, GraphSelect
         selection_.choose(node);
         view_.reveal({node});
     });
-    connect(&inspection, &Inspection::costsChanged, this, &OverviewPanel::refresh);
-    connect(&inspection, &Inspection::choiceChanged, this, &OverviewPanel::refresh);
-    connect(&view, &ViewSession::themeChanged, this, &OverviewPanel::refresh);
+    connect(&inspection, &Inspection::costsChanged, this, &CostsPanel::refresh);
+    connect(&inspection, &Inspection::choiceChanged, this, &CostsPanel::refresh);
+    connect(&view, &ViewSession::themeChanged, this, &CostsPanel::refresh);
     const auto refreshFor = [this](Scope scope) {
         return [this, scope] {
             if (scope_ == scope)
@@ -134,7 +134,7 @@ OverviewPanel::OverviewPanel(MatchSession& match, ViewSession& view, GraphSelect
     connect(&match, &MatchSession::pickChanged, this, refreshFor(Scope::Match));
 }
 
-QLayout* OverviewPanel::makeScopeRow() {
+QLayout* CostsPanel::makeScopeRow() {
     scopes_ = {makeButton("segment", "ofModel", "Model", "Measure the whole model"),
                makeButton("segment", "ofSelection", "Selection", "Measure the selected nodes and groups"),
                makeButton("segment", "ofMatch", "Match", "Measure the current match or path, or else all")};
@@ -155,7 +155,7 @@ QLayout* OverviewPanel::makeScopeRow() {
     return row;
 }
 
-QLayout* OverviewPanel::makeTiles() {
+QLayout* CostsPanel::makeTiles() {
     constexpr std::array names{"parameters", "bytes", "multiplyAdds"};
     auto* row = new QHBoxLayout;
     row->setSpacing(4);
@@ -182,16 +182,16 @@ QLayout* OverviewPanel::makeTiles() {
     return row;
 }
 
-void OverviewPanel::setScope(Scope scope) {
+void CostsPanel::setScope(Scope scope) {
     scope_ = scope;
     refresh();
 }
 
-void OverviewPanel::showEvent(QShowEvent* /*event*/) {
+void CostsPanel::showEvent(QShowEvent* /*event*/) {
     refresh();
 }
 
-std::optional<Breakdown> OverviewPanel::breakDown(const Costs& costs) const {
+std::optional<Breakdown> CostsPanel::breakDown(const Costs& costs) const {
     if (scope_ == Scope::Model)
         return breakdownOf(costs, RowsBy::Type);
     std::vector<NodeId> nodes;
@@ -204,7 +204,7 @@ std::optional<Breakdown> OverviewPanel::breakDown(const Costs& costs) const {
     return nodes.empty() ? std::nullopt : std::optional(breakdownOf(costs, nodes, RowsBy::Type));
 }
 
-void OverviewPanel::refresh() {
+void CostsPanel::refresh() {
     if (!isVisible())
         return;
     const Costs* costs = inspection_.costs();
@@ -238,7 +238,7 @@ void OverviewPanel::refresh() {
     showGap_->setHidden(!firstGap_);
 }
 
-void OverviewPanel::showFormulas(const Totals& totals) {
+void CostsPanel::showFormulas(const Totals& totals) {
     QStringList lines;
     for (const Measure measure : allMeasures) {
         const QString text = toQt(amountText(totals[measure], unitOf(measure)));
@@ -249,13 +249,13 @@ void OverviewPanel::showFormulas(const Totals& totals) {
     formulas_->setToolTip(plainToolTip(summaryOf(totals)));
 }
 
-void OverviewPanel::explainGaps(const Totals& totals) {
+void CostsPanel::explainGaps(const Totals& totals) {
     for (const auto& [count, first] : totals.gaps)
         firstGap_ = firstGap_ ? firstGap_ : first;
     notice_->setText(toQt(gapsText(totals)));
 }
 
-void OverviewPanel::fillTable(const Breakdown& breakdown) {
+void CostsPanel::fillTable(const Breakdown& breakdown) {
     const Measure measure = inspection_.measure();
     std::vector<Breakdown::Row> rows = breakdown.rows;
     std::ranges::stable_sort(rows, std::greater<>(), [&](const Breakdown::Row& row) {

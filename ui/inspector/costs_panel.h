@@ -13,13 +13,13 @@ class QTreeWidget;
 namespace opscope {
 
 /// Parameters, bytes and multiply-adds of the model, the selection or the match, in all and by operator type.
-class OverviewPanel : public QWidget {
+class CostsPanel : public QWidget {
     Q_OBJECT
 
 public:
     enum class Scope : std::uint8_t { Model, Selection, Match };
 
-    OverviewPanel(MatchSession& match, ViewSession& view, GraphSelection& selection, Inspection& inspection);
+    CostsPanel(MatchSession& match, ViewSession& view, GraphSelection& selection, Inspection& inspection);
 
     void setScope(Scope scope);
 
