@@ -184,7 +184,7 @@ private slots:
         const QPoint at = driver.pointAt(NodeId(2));
         doubleClick(driver, at);
         QVERIFY(driver.scene().composition().view.graph == driver.model().nodes[2].op->function);
-        const QList<QToolButton*> crumbs = driver.all<QToolButton>({}, driver.find("viewBar"));
+        const QList<QToolButton*> crumbs = driver.all<QToolButton>("crumb");
         QCOMPARE(crumbs.size(), 2);
         driver.click(crumbs.front());
         QVERIFY(driver.scene().composition().view.graph == mainGraphId);

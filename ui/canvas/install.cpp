@@ -1,4 +1,5 @@
 #include "ui/canvas/canvas.h"
+#include "ui/canvas/history_commands.h"
 #include "ui/canvas/legend_card.h"
 #include "ui/canvas/match_compass.h"
 #include "ui/canvas/minimap.h"
@@ -59,16 +60,18 @@ QWidget* makeZoomLabel(const Document& document) {
 } // namespace
 
 void installCanvas(Shell& shell) {
-    shell.addToPage(Row::Bar, [](Document& document) {
+    Commands& commands = shell.commands();
+    addHistoryCommands(shell);
+    shell.addToPage(Row::Bar, [&commands](Document& document) {
         auto* sizes = &document.add(new SizeFields(document.revisions));
         new QShortcut(Qt::Key_Escape, sizes, &document.origin, &OriginSession::clear,
                       Qt::WidgetWithChildrenShortcut);
-        return new ViewBar(document.revisions, document.view, sizes);
+        return new ViewBar(document.view, document.navigator,
+                           {&commands.action("back"), &commands.action("forward")}, sizes);
     });
     shell.addToPage(Row::Centre, [&shell](Document& document) { return makeCanvas(shell, document); });
     shell.statusBar()->addPermanentWidget(shell.makeStack(makeZoomLabel));
     addViewCommands(shell);
-    Commands& commands = shell.commands();
     commands.add(commands.section("&Inspect", 2),
                  {"sizes", "Give Si&zes", "Ctrl+Alt+D", "Type sizes for the free dimensions of the inputs",
                   [](Document& document) { return !document.part<SizeFields>().isEmpty(); },

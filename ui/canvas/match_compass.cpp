@@ -148,7 +148,7 @@ void MatchCompass::goToFirst() {
 }
 
 void MatchCompass::goTo(std::size_t spot) {
-    document_.navigator.centreOn(spots_->partToShow(spot, sight().area).center());
+    document_.navigator.jumpTo(spots_->partToShow(spot, sight().area).center());
 }
 
 } // namespace opscope

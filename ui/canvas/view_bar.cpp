@@ -1,9 +1,9 @@
 #include "ui/canvas/view_bar.h"
 
-#include "core/graph/display.h"
-#include "ui/render/strings.h"
+#include "ui/canvas/breadcrumb.h"
 #include "ui/widgets/looks.h"
 
+#include <QAction>
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QSpinBox>
@@ -11,18 +11,12 @@
 
 namespace opscope {
 
-ViewBar::ViewBar(const Revisions& revisions, ViewSession& view, QWidget* sizes)
-    : revisions_(revisions),
-      view_(view),
-      crumbs_(new QHBoxLayout),
-      partControls_(new QWidget),
-      partLabel_(new QLabel),
-      reach_(new QSpinBox) {
+ViewBar::ViewBar(ViewSession& view, Navigator& navigator, const QList<QAction*>& actions, QWidget* sizes)
+    : view_(view), partControls_(new QWidget), partLabel_(new QLabel), reach_(new QSpinBox) {
     setObjectName("viewBar");
     setFixedHeight(34);
     // However long the names, the bar must not widen the window.
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    crumbs_->setSpacing(0);
     partLabel_->setTextFormat(Qt::PlainText);
     reach_->setObjectName("reach");
     reach_->setAccessibleName("Steps of context");
@@ -38,8 +32,18 @@ ViewBar::ViewBar(const Revisions& revisions, ViewSession& view, QWidget* sizes)
     part->addWidget(leave);
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(6, 0, 8, 0);
-    layout->addLayout(crumbs_);
-    layout->addStretch(1);
+    auto* buttons = new QHBoxLayout;
+    buttons->setSpacing(0);
+    for (QAction* action : actions) {
+        auto* button = new QToolButton;
+        button->setObjectName(action->objectName() + "Button");
+        button->setProperty("look", "tool");
+        button->setIconSize({18, 18});
+        button->setDefaultAction(action);
+        buttons->addWidget(button);
+    }
+    layout->addLayout(buttons);
+    layout->addWidget(new Breadcrumb(view, navigator), 1);
     layout->addWidget(partControls_);
     layout->addWidget(sizes);
 
@@ -65,28 +69,6 @@ void ViewBar::refresh() {
     const QSignalBlocker quiet(reach_);
     reach_->setValue(static_cast<int>(settings.focus ? settings.focusDistance : settings.matchContext));
     reach_->setSuffix(reach_->value() == 1 ? " step" : " steps");
-    rebuildCrumbs();
-}
-
-void ViewBar::rebuildCrumbs() {
-    while (const std::unique_ptr<QLayoutItem> item{crumbs_->takeAt(0)})
-        discard(item->widget());
-    const RevisionPtr& revision = revisions_.current();
-    if (!revision)
-        return;
-    const std::vector<GraphId>& trail = view_.settings().trail;
-    for (const GraphId graph : trail) {
-        if (graph != trail.front())
-            crumbs_->addWidget(new QLabel("›"));
-        constexpr int widest = 260;
-        const QString label = toQt(graphLabel(*revision->model, graph));
-        auto* crumb = new QToolButton;
-        crumb->setText(withoutMnemonic(fontMetrics().elidedText(label, Qt::ElideLeft, widest)));
-        crumb->setToolTip(plainToolTip(label));
-        crumb->setProperty("look", graph == trail.back() ? "here" : "link");
-        connect(crumb, &QToolButton::clicked, this, [this, graph] { view_.enter(graph); });
-        crumbs_->addWidget(crumb);
-    }
 }
 
 } // namespace opscope

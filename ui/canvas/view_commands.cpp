@@ -126,7 +126,7 @@ void addFolding(Commands& commands) {
                              folds.stacksRuns = !folds.stacksRuns;
                              return folds;
                          }));
-    commands.add(section, {"back", "&Back to the Outer Graph", "Alt+Left", "Leave this body or function",
+    commands.add(section, {"go-out", "To the Out&er Graph", "Alt+Shift+Up", "Leave this body or function",
                            hasModel, [](Document& document) {
                                const std::vector<GraphId> trail = document.view.settings().trail;
                                document.view.enter(trail[std::max<std::size_t>(trail.size(), 2) - 2]);

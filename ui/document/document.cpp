@@ -4,17 +4,6 @@
 #include <set>
 
 namespace opscope {
-namespace {
-
-/// The current item comes last.
-std::vector<Item> itemsOf(const GraphSelection& selection) {
-    std::vector<Item> items = selection.selectedItems();
-    std::ranges::stable_partition(
-        items, [current = selection.currentItem()](const Item& item) { return item != current; });
-    return items;
-}
-
-} // namespace
 
 Document::Document(Pins& pinned, std::shared_ptr<LayoutEngine> engine, QObject* parent)
     : QObject(parent),
@@ -38,6 +27,7 @@ Document::Document(Pins& pinned, std::shared_ptr<LayoutEngine> engine, QObject* 
     connect(&view, &ViewSession::settingsChanged, this, &Document::changed);
     connect(&trace, &TraceSession::changed, this, &Document::changed);
     connect(&selection, &GraphSelection::changed, this, &Document::changed);
+    connect(&history, &History::changed, this, &Document::changed);
 }
 
 Document::~Document() {
@@ -87,7 +77,7 @@ void Document::leaveRevision(const Counterparts* counterparts) {
     std::erase_if(visits_, [&](const Visit& visit) {
         return visit.revision.expired() || visit.revision.lock() == revisions.current();
     });
-    const std::vector<Item> selected = itemsOf(selection);
+    const std::vector<Item> selected = selection.itemsWithCurrentLast();
     if (!std::ranges::is_permutation(selected, selectedOnArrival_)) {
         for (Visit& visit : visits_)
             visit.selected.clear();
@@ -120,11 +110,8 @@ void Document::arriveAtRevision(const Counterparts* counterparts) {
         std::ranges::reverse(selected);
     }
     graph.reset(revision);
-    if (!selected.empty()) {
-        selection.chooseAll(selected, false);
-        selection.setCurrentIndex(graph.indexOf(selected.back()), QItemSelectionModel::NoUpdate);
-    }
-    selectedOnArrival_ = itemsOf(selection);
+    selection.restore(selected);
+    selectedOnArrival_ = selection.itemsWithCurrentLast();
 
     query.recheck();
     match.run();

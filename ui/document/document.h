@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/document/graph_selection.h"
+#include "ui/document/history.h"
 #include "ui/document/navigator.h"
 #include "ui/document/origin_session.h"
 #include "ui/document/trace_session.h"
@@ -64,6 +65,7 @@ public:
     TraceSession trace{revisions, query, match, misses, view};
     GraphModel graph;
     GraphSelection selection{graph};
+    History history{view, navigator, selection};
     OriginSession origin{revisions, view, selection};
 
 signals:

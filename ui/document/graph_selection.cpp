@@ -27,6 +27,13 @@ std::vector<Item> GraphSelection::selectedItems() const {
     return items;
 }
 
+std::vector<Item> GraphSelection::itemsWithCurrentLast() const {
+    std::vector<Item> items = selectedItems();
+    std::ranges::stable_partition(items,
+                                  [current = currentItem()](const Item& item) { return item != current; });
+    return items;
+}
+
 std::vector<NodeId> GraphSelection::selectedNodes() const {
     std::set<NodeId> nodes;
     for (const Item& item : selectedItems()) {
@@ -59,6 +66,11 @@ void GraphSelection::chooseAll(const std::vector<Item>& items, bool keepsOthers)
                       graph_.index(rows[last].second, GraphModel::ColumnCount - 1, parent));
     }
     select(ranges, keepsOthers ? Select : ClearAndSelect);
+}
+
+void GraphSelection::restore(const std::vector<Item>& items) {
+    chooseAll(items, false);
+    setCurrentIndex(items.empty() ? QModelIndex() : graph_.indexOf(items.back()), NoUpdate);
 }
 
 bool GraphSelection::hasNodes() const {

@@ -17,6 +17,8 @@ public:
     /// The selected item that the inspector shows; empty if there is none.
     Item currentItem() const;
     std::vector<Item> selectedItems() const;
+    /// For restore().
+    std::vector<Item> itemsWithCurrentLast() const;
 
     /// With all those of selected groups, in file order.
     std::vector<NodeId> selectedNodes() const;
@@ -28,6 +30,8 @@ public:
     void pointAt(const Item& item);
     void toggle(const Item& item);
     void chooseAll(const std::vector<Item>& items, bool keepsOthers);
+    /// Selects just these, and makes the last the current one.
+    void restore(const std::vector<Item>& items);
 
 signals:
     /// Also after a new model has emptied the selection, of which QItemSelectionModel says nothing.

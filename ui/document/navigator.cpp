@@ -14,6 +14,8 @@ constexpr double smallestForPath = 0.6;
 /// Null if the item is not placed. A flat group is where its first node is.
 QRectF rectOf(const Scene& scene, const Item& item) {
     const auto* group = std::get_if<GroupId>(&item);
+    if (group != nullptr && group->index >= scene.outline().groups.size())
+        return {};
     if (const std::uint32_t frame = group != nullptr ? scene.frameOf(*group) : noIndex; frame != noIndex)
         return scene.frameRect(frame);
     const std::uint32_t box = scene.boxOf(item);
@@ -29,11 +31,11 @@ QPointF inletOf(const Scene& scene, const Item& item, const QRectF& rect) {
                              : QPointF(rect.left(), rect.center().y());
 }
 
-NodeId someNodeOf(const Revision& revision, const Item& item) {
+NodeId someNodeOf(const Scene& scene, const Item& item) {
     if (const auto* group = std::get_if<GroupId>(&item)) {
-        const std::vector<NodeId> nodes = revision.outline.nodesIn(*group);
+        const std::vector<NodeId> nodes = scene.outline().nodesIn(*group);
         const auto found =
-            std::ranges::find_if(nodes, [&](NodeId id) { return !(*revision.model)[id].op->isConstant; });
+            std::ranges::find_if(nodes, [&](NodeId id) { return !scene.model()[id].op->isConstant; });
         return found == nodes.end() ? NodeId() : *found;
     }
     return std::holds_alternative<NodeId>(item) ? std::get<NodeId>(item) : NodeId();
@@ -46,19 +48,22 @@ Navigator::Navigator(ViewSession& view) : view_(view) {
     connect(&view, &ViewSession::aboutToLayOut, this, [this] {
         const std::optional<Anchor> anchor = clicked_ || !shown_ ? clicked_ : anchorInView(*shown_);
         if (anchor || isReturning_)
-            view_.setUrgentNode(someNodeOf(*view_.revision(), (anchor ? *anchor : landmarks_.front()).item));
+            view_.setUrgentNode((isReturning_ ? landmarks_.front() : *anchor).node);
     });
     connect(&view, &ViewSession::revealRequested, this,
             [this](const std::vector<Item>& items, const std::vector<ValueId>& companions) {
+                const Viewpoint from = viewpoint();
                 wanted_ = items;
                 companions_ = companions;
                 revealWhenPlaced();
+                emit jumped(from, items);
             });
 }
 
 void Navigator::toggle(GroupId group, const QPointF& onScreen) {
     if (const QRectF rect = shown_ ? rectOf(*shown_, group) : QRectF(); !rect.isNull())
-        clicked_ = Anchor{group, camera_.toScene(onScreen) - inletOf(*shown_, group, rect), onScreen, true};
+        clicked_ = Anchor{group, camera_.toScene(onScreen) - inletOf(*shown_, group, rect), onScreen, true,
+                          someNodeOf(*shown_, group)};
     emit steered();
     view_.toggle(group);
 }
@@ -92,12 +97,20 @@ void Navigator::pan(const QPointF& byPixels) {
     forgetPlans();
     camera_.pan(byPixels);
     emit moved();
+    emit panned();
+}
+
+void Navigator::jumpTo(const QPointF& inScene) {
+    const Viewpoint from = viewpoint();
+    centreOn(inScene);
+    emit jumped(from, {});
 }
 
 void Navigator::zoomAt(const QPointF& onScreen, double factor) {
     forgetPlans();
     camera_.zoomAt(onScreen, camera_.zoom() * factor);
     emit moved();
+    emit panned();
 }
 
 void Navigator::magnify(double factor) {
@@ -124,9 +137,12 @@ void Navigator::leave(const Counterparts* counterparts) {
         anchors, [&](const Anchor& anchor) { return counterparts->of(anchor.item) != Item(); });
     for (const Anchor& anchor : anchors) {
         const Item item = counterparts->successorOf(anchor.item);
-        if (item != Item() && landmarks_.size() < mostTried &&
-            std::ranges::count(landmarks_, item, &Anchor::item) == 0)
-            landmarks_.push_back({item, anchor.offset, anchor.onScreen});
+        if (item == Item() || landmarks_.size() == mostTried ||
+            std::ranges::count(landmarks_, item, &Anchor::item) > 0)
+            continue;
+        const Item node = anchor.node ? counterparts->successorOf(anchor.node) : Item();
+        landmarks_.push_back({item, anchor.offset, anchor.onScreen, false,
+                              node == Item() ? NodeId() : std::get<NodeId>(node)});
     }
     isReturning_ = !landmarks_.empty();
     wantsHome_ = !isReturning_;
@@ -138,19 +154,48 @@ void Navigator::leave(const Counterparts* counterparts) {
     places_.clear();
 }
 
-void Navigator::fit() {
-    if (!shown_)
-        return;
-    constexpr double largestFit = 1.5;
+Navigator::Viewpoint Navigator::viewpoint() const {
+    // The nearest may be gone by then, if it is shape arithmetic or a match.
+    constexpr std::size_t mostKept = 6;
+    Viewpoint anchors = isReturning_ || !shown_ ? landmarks_ : anchorsInView(*shown_, mostKept);
+    for (Anchor& anchor : anchors) {
+        anchor.onScreen.rx() -= camera_.screenCentre().x();
+        anchor.zoom = anchor.zoom.value_or(camera_.zoom());
+    }
+    return anchors;
+}
+
+void Navigator::returnTo(const ViewSettings& settings, const Viewpoint& viewpoint) {
     forgetPlans();
-    camera_.pin(shown_->bounds().center(), camera_.screenCentre(),
-                std::min(camera_.zoomToFit(shown_->bounds()), largestFit));
+    clicked_.reset();
+    landmarks_ = viewpoint;
+    for (Anchor& landmark : landmarks_)
+        landmark.onScreen.rx() += camera_.screenCentre().x();
+    isReturning_ = !landmarks_.empty();
+    view_.change([&](ViewSettings& changed) { changed = settings; });
+    if (isReturning_ && view_.sceneIsCurrent() && shown_->composition().view == view_.view())
+        returnToLandmark();
+}
+
+void Navigator::fit() {
+    constexpr double largestFit = 1.5;
+    if (shown_)
+        frame(shown_->bounds(), largestFit);
+}
+
+void Navigator::frame(const QRectF& area, double mostZoom) {
+    const Viewpoint from = viewpoint();
+    forgetPlans();
+    camera_.pin(area.center(), camera_.screenCentre(), std::min(camera_.zoomToFit(area), mostZoom));
     emit moved();
+    emit jumped(from, {});
 }
 
 void Navigator::goHome() {
+    const Viewpoint from = viewpoint();
     emit steered();
     placeAtHome();
+    emit jumped(from, {});
 }
 
 void Navigator::placeAtHome() {
@@ -204,7 +249,12 @@ std::vector<Navigator::Anchor> Navigator::anchorsInView(const Scene& scene, std:
     std::vector<Anchor> anchors;
     for (const std::uint32_t box : nearest) {
         const Item item = scene.itemOf(box);
-        anchors.push_back({item, {}, camera_.toScreen(inletOf(scene, item, scene.cardRect(box)))});
+        // A value that many matches read has a box at each, and only the first is found again.
+        if (std::holds_alternative<ValueId>(item) && scene.boxOf(item) != box && nearest.size() > 1)
+            continue;
+        anchors.push_back({.item = item,
+                           .onScreen = camera_.toScreen(inletOf(scene, item, scene.cardRect(box))),
+                           .node = someNodeOf(scene, item)});
     }
     return anchors;
 }
@@ -224,7 +274,7 @@ bool Navigator::applyAnchor(const Scene& scene, const Anchor& anchor) {
         point.setX(std::clamp(point.x(), rect.left() + inset, rect.right() - inset));
         point.setY(std::clamp(point.y(), rect.top() + inset, rect.bottom() - inset));
     }
-    camera_.pin(point, anchor.onScreen, camera_.zoom());
+    camera_.pin(point, anchor.onScreen, anchor.zoom.value_or(camera_.zoom()));
     return true;
 }
 
@@ -256,18 +306,17 @@ void Navigator::followScene() {
         (before->composition().view.graph != now.graph || before->composition().view.only != now.only)) {
         const View& earlier = before->composition().view;
         if (anchor && !earlier.only)
-            places_.insert_or_assign(earlier.graph, std::pair(*anchor, camera_.zoom()));
+            (places_[earlier.graph] = *anchor).zoom = camera_.zoom();
         const auto place = now.only ? places_.end() : places_.find(now.graph);
-        anchor = place == places_.end() ? std::nullopt : std::optional(place->second.first);
-        if (anchor)
-            camera_.zoomAt({}, place->second.second);
+        anchor = place == places_.end() ? std::nullopt : std::optional(place->second);
     } else if (before && anchor && before->isTopDown() != shown_->isTopDown()) {
         anchor->onScreen = camera_.screenCentre();
     }
+    const double zoom = anchor && anchor->zoom ? *anchor->zoom : camera_.zoom();
     camera_.setBounds(shown_->bounds());
 
-    const bool isSmall = shown_->geometry().complete &&
-                         camera_.zoomToFit(shown_->bounds()) >= std::max(readableZoom, camera_.zoom());
+    const bool isSmall =
+        shown_->geometry().complete && camera_.zoomToFit(shown_->bounds()) >= std::max(readableZoom, zoom);
     const bool wasRearranged = before && before->geometry().complete && !clicked_;
     if (wantsHome_ || (isSmall && wasRearranged) || !anchor || !applyAnchor(*shown_, *anchor)) {
         placeAtHome();
