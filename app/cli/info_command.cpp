@@ -27,7 +27,7 @@ ExitStatus runInfo(const InfoArguments& options) {
         Report report;
         if (const ModelPtr model = report.load(path, options.sizes)) {
             const Totals totals = breakdownOf(costsOf(model).value()).all;
-            const std::string summary = Architecture(*model).summary(*model);
+            const std::string summary = Architecture(*model).summary;
             report.output = options.json ? infoJson(*model, totals, summary) + '\n' : infoText(*model, totals, summary);
         }
         return report;

@@ -47,6 +47,8 @@ Architecture::Architecture(const Model& model, const Control& control) {
         return block.role != BlockRole::Quantization && !straddlesRun(*modules, block);
     });
     detailed = std::make_shared<const Outline>(withBlocks(model, *modules, blocks, control));
+    constexpr std::size_t mostTerms = 12;
+    summary = Summarizer(model, *detailed).of(Outline::rootOf(mainGraphId)).text(mostTerms);
 }
 
 const Outline& Architecture::outlineToSumUp(const Outline& shown, GroupId group) const {
@@ -54,11 +56,6 @@ const Outline& Architecture::outlineToSumUp(const Outline& shown, GroupId group)
         return shown;
     // A block may have taken in all of a module.
     return (*detailed)[group].dataCount > 0 ? *detailed : *modules;
-}
-
-std::string Architecture::summary(const Model& model) const {
-    constexpr std::size_t mostTerms = 12;
-    return Summarizer(model, *detailed).of(Outline::rootOf(mainGraphId)).text(mostTerms);
 }
 
 OutlinePtr Architecture::outlineWith(const Model& model, const BlockChoice& choice, const Control& control) const {

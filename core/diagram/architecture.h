@@ -26,8 +26,6 @@ struct Architecture {
 
     /// The outline that tells most about a group of `shown`.
     const Outline& outlineToSumUp(const Outline& shown, GroupId group) const;
-    /// "embedding, 12 × (attention, LayerNorm, MLP with GELU)"
-    std::string summary(const Model& model) const;
 
     std::vector<Repeat> repeats;
     std::vector<Block> knownBlocks;
@@ -37,6 +35,8 @@ struct Architecture {
     OutlinePtr modules;
     /// Those with the known blocks that take no run apart: what summaries and overviews are made from.
     OutlinePtr detailed;
+    /// "embedding, 12 × (attention, LayerNorm, MLP with GELU)"
+    std::string summary;
 };
 
 } // namespace opscope

@@ -77,13 +77,11 @@ Folding Folding::initial(const Model& model, const Outline& outline) {
 Folding Folding::toDepth(const Outline& outline, std::uint32_t depth) {
     Folding folding;
     std::vector<std::uint32_t> levels(outline.groups.size());
-    for (GroupId root(0); outline.has(root) && !outline[root].parent; ++root.index) {
-        for (const GroupId id : outline.groupsIn(root)) {
-            if (outline.wrapsGraph(id))
-                continue;
-            levels[id.index] = levels[outline[id].parent.index] + 1;
-            folding.set(id, levels[id.index] <= depth ? Fold::Open : Fold::Closed);
-        }
+    for (const GroupId id : outline.downward()) {
+        if (outline.wrapsGraph(id))
+            continue;
+        levels[id.index] = levels[outline[id].parent.index] + 1;
+        folding.set(id, levels[id.index] <= depth ? Fold::Open : Fold::Closed);
     }
     return folding;
 }

@@ -6,6 +6,15 @@
 #include <ranges>
 
 namespace opscope {
+namespace {
+
+std::vector<GroupId> withDescendants(const Outline& outline, std::vector<GroupId> groups) {
+    for (std::size_t next = 0; next < groups.size(); ++next)
+        std::ranges::copy(outline[groups[next]].children, std::back_inserter(groups));
+    return groups;
+}
+
+} // namespace
 
 std::vector<NodeId> Outline::nodesIn(GroupId id) const {
     std::vector<NodeId> nodes;
@@ -16,10 +25,14 @@ std::vector<NodeId> Outline::nodesIn(GroupId id) const {
 }
 
 std::vector<GroupId> Outline::groupsIn(GroupId id) const {
-    std::vector<GroupId> found{id};
-    for (std::size_t next = 0; next < found.size(); ++next)
-        std::ranges::copy((*this)[found[next]].children, std::back_inserter(found));
-    return found;
+    return withDescendants(*this, {id});
+}
+
+std::vector<GroupId> Outline::downward() const {
+    std::vector<GroupId> roots;
+    while (roots.size() < groups.size() && !groups[roots.size()].parent)
+        roots.emplace_back(roots.size());
+    return withDescendants(*this, std::move(roots));
 }
 
 bool Outline::wrapsGraph(GroupId id) const {
@@ -81,18 +94,16 @@ void Outline::settle(const Model& model) {
             group.end = std::max(group.end, traits.order[node.id.index]);
         }
     }
-    for (const Graph& graph : model.graphs) {
-        const std::vector<GroupId> downward = groupsIn(rootOf(graph.id));
-        for (const GroupId id : std::span(downward).subspan(1))
-            groups[id.index].depth = (*this)[(*this)[id].parent].depth + 1;
-        for (const GroupId id : std::views::reverse(downward)) {
-            Group& group = groups[id.index];
-            std::ranges::sort(group.children, {}, [&](GroupId child) { return std::pair((*this)[child].end, child); });
-            for (const GroupId child : group.children) {
-                group.operatorCount += (*this)[child].operatorCount;
-                group.dataCount += (*this)[child].dataCount;
-                group.end = std::max(group.end, (*this)[child].end);
-            }
+    const std::vector<GroupId> order = downward();
+    for (const GroupId id : std::span(order).subspan(model.graphs.size()))
+        groups[id.index].depth = (*this)[(*this)[id].parent].depth + 1;
+    for (const GroupId id : std::views::reverse(order)) {
+        Group& group = groups[id.index];
+        std::ranges::sort(group.children, {}, [&](GroupId child) { return std::pair((*this)[child].end, child); });
+        for (const GroupId child : group.children) {
+            group.operatorCount += (*this)[child].operatorCount;
+            group.dataCount += (*this)[child].dataCount;
+            group.end = std::max(group.end, (*this)[child].end);
         }
     }
 }

@@ -71,6 +71,8 @@ struct Outline {
     std::vector<NodeId> nodesIn(GroupId id) const;
     /// `id` and all groups in it, each before its children.
     std::vector<GroupId> groupsIn(GroupId id) const;
+    /// All groups of all graphs, each before its children.
+    std::vector<GroupId> downward() const;
     /// Whether it holds nearly all of its graph, so that a box or frame for it would tell nothing.
     bool wrapsGraph(GroupId id) const;
     /// The names of the modules from its graph down, and its own, joined by "/".

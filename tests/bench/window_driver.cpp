@@ -10,6 +10,7 @@
 #include <QApplication>
 #include <QDockWidget>
 #include <QElapsedTimer>
+#include <QSettings>
 #include <QTemporaryDir>
 #include <QTest>
 
@@ -120,9 +121,12 @@ int main(int argc, char** argv) {
     prepareApplication();
     // A query that one run has kept would come back in the next.
     const QTemporaryDir unsaved;
+    QSettings::setDefaultFormat(QSettings::IniFormat);
+    QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, unsaved.path());
     Workspace workspace({{qEnvironmentVariable("OPSCOPE_BENCH_WORKER").toStdString()},
                          unsaved.filePath("recovery").toStdString(),
                          unsaved.filePath("kept").toStdString()});
+    workspace.changePreferences([&](Preferences& preferences) { preferences.opensOnOverview = arguments[3] == "folded"; });
     Shell window(workspace, allFeatures());
     Document& document = window.document();
     QObject::connect(&document.revisions, &Revisions::changed, &window, [&] {

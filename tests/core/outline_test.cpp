@@ -1,3 +1,4 @@
+#include "core/diagram/architecture.h"
 #include "core/diagram/diagram.h"
 #include "tests/runner/runner.h"
 #include "tests/support/files.h"
@@ -35,10 +36,10 @@ class OutlineTest : public QObject {
 private slots:
     void groupsByMetadataAndFindsTwins() {
         const ModelPtr model = mustLoad(modelPath("llama_4_dynamo"));
-        const Outline outline = outlineOf(*model);
+        const Outline outline = *Architecture(*model).modules;
         QCOMPARE(groupAt(outline, "model/model/layers.3").twinCount, 4U);
-        QVERIFY(groupAt(outline, "model/model/layers.3").continuesRun);
-        QVERIFY(!groupAt(outline, "model/model/layers.0").continuesRun);
+        QVERIFY(groupAt(outline, "model/model/layers.3").previous);
+        QVERIFY(!groupAt(outline, "model/model/layers.0").previous);
     }
 
     void twinsAreToldApartByStructureAlone() {
@@ -46,7 +47,7 @@ private slots:
             ModelWriter writer = transformer(3);
             change(*writer.proto().mutable_graph());
             const ModelPtr model = writer.load();
-            return groupAt(outlineOf(*model), "net/layers.2").twinCount;
+            return groupAt(*Architecture(*model).modules, "net/layers.2").twinCount;
         };
         const auto firstOf = [](onnx::GraphProto& graph, std::string_view type) {
             return std::ranges::find(*graph.mutable_node(), type,
@@ -73,14 +74,14 @@ private slots:
         ModelWriter writer = transformer(4);
         writer.proto().mutable_graph()->mutable_node(0)->set_name("/net/layers.0/attention/Neg");
         const ModelPtr model = writer.load();
-        QCOMPARE(groupAt(outlineOf(*model), "net/layers.0").twinCount, 4U);
+        QCOMPARE(groupAt(*Architecture(*model).modules, "net/layers.0").twinCount, 4U);
     }
 
     void aSmallModelStartsFlatAndALargeOneFolded() {
         for (const auto& [layers, operators, groups] :
              {std::array<std::size_t, 3>{4, 161, 0}, {12, 1, 12}, {40, 1, 1}}) {
             const ModelPtr model = transformer(static_cast<int>(layers)).load();
-            const Outline outline = outlineOf(*model);
+            const Outline outline = *Architecture(*model).modules;
             const Diagram diagram =
                 diagramOf(*model, outline, {.folding = Folding::initial(*model, outline)});
             QCOMPARE(countOf(diagram, Kind::Operator), operators);
@@ -90,7 +91,7 @@ private slots:
 
     void openingALayerSplitsItsRun() {
         const ModelPtr model = transformer(40).load();
-        const Outline outline = outlineOf(*model);
+        const Outline outline = *Architecture(*model).modules;
         Folding folding = Folding::initial(*model, outline);
         folding.openWayTo(outline, groupAt(outline, "net/layers.10/mlp").id);
         const Diagram diagram = diagramOf(*model, outline, {.folding = folding});
@@ -105,7 +106,7 @@ private slots:
 
     void opensToADepth() {
         const ModelPtr model = transformer(3).load();
-        const Outline outline = outlineOf(*model);
+        const Outline outline = *Architecture(*model).modules;
         QCOMPARE(countOf(diagramOf(*model, outline, {.folding = Folding::toDepth(outline, 0)}), Kind::Group),
                  3U);
         QCOMPARE(countOf(diagramOf(*model, outline, {.folding = Folding::toDepth(outline, 1)}), Kind::Group),
@@ -115,12 +116,12 @@ private slots:
 
     void hidesShapeArithmeticAndNoData() {
         const ModelPtr model = mustLoad(modelPath("bert"));
-        const Outline outline = outlineOf(*model);
+        const Outline outline = *Architecture(*model).modules;
         const auto hiddenAmong = [&](std::string_view predicate) {
             const Walk walk = mustWalk(*model, "from " + std::string(predicate) + " through none");
             return std::pair(
                 std::ranges::count_if(walk.opset(),
-                                      [&](NodeId id) { return outline.isShapeArithmetic[id.index]; }),
+                                      [&](NodeId id) { return outline.traits.isShapeArithmetic[id.index]; }),
                 std::ssize(walk.opset()));
         };
         const auto [hidden, all] = hiddenAmong("Shape | Gather | Unsqueeze | Concat and 'encoder' in name");
@@ -134,14 +135,14 @@ private slots:
 
         const Diagram diagram = diagramOf(*model, outline, {.hidesShapeArithmetic = true});
         QVERIFY(std::ranges::none_of(diagram.boxes, [&](const Diagram::Box& box) {
-            return box.node && outline.isShapeArithmetic[box.node.index];
+            return box.node && outline.traits.isShapeArithmetic[box.node.index];
         }));
         QCOMPARE(std::ranges::count(diagram.boxOf, noIndex), 0);
     }
 
     void aPartHasItsBoundaryAndContext() {
         const ModelPtr model = mustLoad(modelPath("resnet50"));
-        const Outline outline = outlineOf(*model);
+        const Outline outline = *Architecture(*model).modules;
         const std::vector<NodeId> part{NodeId(1), NodeId(2)};
         const Diagram alone = diagramOf(*model, outline, {.only = part});
         QCOMPARE(countOf(alone, Kind::Operator), 2U);

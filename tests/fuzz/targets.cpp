@@ -5,7 +5,7 @@
 #include "core/compose/completion.h"
 #include "core/compose/draft.h"
 #include "core/compose/ppq_writer.h"
-#include "core/diagram/diagram.h"
+#include "core/diagram/overview.h"
 #include "core/graph/display.h"
 #include "core/io/load_model.h"
 #include "core/measure/costs.h"
@@ -122,9 +122,14 @@ bool fuzzModel(std::string_view bytes) {
         return false;
     const Model& model = **loaded;
     shapesJson(model);
-    const Outline outline = outlineOf(model);
-    for (const Graph& graph : model.graphs)
-        diagramOf(model, outline, {graph.id, Folding::initial(model, outline)});
+    const Architecture architecture(model);
+    const Outline& outline = *architecture.modules;
+    const auto isSmall = [&](const View& view) { return diagramOf(model, *view.outline, view).boxes.size() < 30; };
+    for (const Graph& graph : model.graphs) {
+        diagramOf(model, outline, {.graph = graph.id, .folding = Folding::initial(model, outline), .hidesQuantizers = true});
+        std::ignore = planOverview(model, architecture, graph.id, {}, isSmall);
+    }
+    architecture.outlineWith(model, {.known = true, .repeated = true});
 
     const Patience patience;
     std::ignore = Answer::run(model, query, patience.control());

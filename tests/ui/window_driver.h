@@ -30,6 +30,8 @@ public:
         QSettings::setDefaultFormat(QSettings::IniFormat);
         QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, scratchName("settings"));
         QSettings().clear();
+        // Most tests are about single nodes.
+        QSettings().setValue("view/opensOnOverview", false);
         for (const char* folder : {"recovery", "kept"})
             QDir(scratchName(folder)).removeRecursively();
     }

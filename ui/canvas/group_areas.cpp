@@ -35,6 +35,7 @@ std::vector<GroupId> groupsInView(const Scene& scene, const QRectF& area) {
         if (2 * weight > total && outline[group].parent)
             groups.push_back(group);
     }
+    std::ranges::sort(groups, {}, [&](GroupId group) { return outline[group].depth; });
     // Between its boxes, a frame is all there is to see.
     if (boxes.empty()) {
         for (const std::uint32_t frame : scene.framesIn({area.center(), QSizeF(0, 0)}))
@@ -51,14 +52,15 @@ GroupAreas::GroupAreas(const Scene& scene) : areas_(scene.outline().groups.size(
         // Shape arithmetic is often placed far from the rest of its module.
         if (shown.group)
             areas_[shown.group.index] = {.rect = scene.cardRect(box), .box = box};
-        else if (shown.node && !outline.isShapeArithmetic[shown.node.index])
+        else if (shown.node && !outline.traits.isShapeArithmetic[shown.node.index])
             areas_[outline.groupOf[shown.node.index].index].rect |= scene.cardRect(box);
     }
     for (std::uint32_t frame = 0; frame < diagram.frames.size(); ++frame)
         areas_[diagram.frames[frame].group.index] = {.rect = scene.frameRect(frame), .frame = frame};
-    for (const Group& group : std::views::reverse(outline.groups)) {
-        if (group.parent)
-            areas_[group.parent.index].rect |= areas_[group.id.index].rect;
+    const std::vector<GroupId> downward = outline.downward();
+    for (const GroupId id : std::views::reverse(downward)) {
+        if (const GroupId parent = outline[id].parent)
+            areas_[parent.index].rect |= areas_[id.index].rect;
     }
 }
 

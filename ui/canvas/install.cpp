@@ -19,7 +19,8 @@ QWidget* makeCanvas(Shell& shell, Document& document) {
     auto* canvas = new Canvas(document.view, document.navigator, document.selection);
     auto* legend = new LegendCard(document.view, document.pins, document.query, canvas);
     document.add(new MatchCompass(document, canvas, {legend, canvas->findChild<Minimap*>()}));
-    const auto applyPreferences = [canvas, &workspace = shell.workspace()] {
+    const auto applyPreferences = [canvas, &document, &workspace = shell.workspace()] {
+        document.view.setOpensOnOverview(workspace.preferences().opensOnOverview);
         canvas->setMinimapWanted(workspace.preferences().showsMinimap);
         canvas->setWheelZooms(workspace.preferences().wheelZooms);
     };

@@ -1,6 +1,7 @@
 #include "ui/canvas/view_commands.h"
 
 #include "ui/canvas/canvas.h"
+#include "ui/canvas/fold_commands.h"
 #include "ui/render/strings.h"
 #include "ui/shell/shell.h"
 
@@ -70,62 +71,18 @@ void addFiltering(Shell& shell) {
                      &Preferences::hidesShapeArithmetic,
                      [](const ViewSettings& settings) { return settings.hidesShapeArithmetic; },
                      [](ViewSettings& settings, bool isOn) { settings.hidesShapeArithmetic = isOn; }));
+    commands.add(section,
+                 styleSwitch(
+                     shell.workspace(),
+                     {"hide-qdq", "Hide &Quantize/Dequantize Pairs", "Ctrl+G, Q",
+                      "Draw each QuantizeLinear with its DequantizeLinear as part of the wire", hasModel},
+                     &Preferences::hidesQuantizers,
+                     [](const ViewSettings& settings) { return settings.hidesQuantizers; },
+                     [](ViewSettings& settings, bool isOn) { settings.hidesQuantizers = isOn; }));
 }
 
-Command folding(Command command,
-                const std::function<Folding(const Document&, const Revision&, Folding)>& fold) {
-    command.run = [fold](Document& document) {
-        document.view.change([&](ViewSettings& settings) {
-            settings.folding = fold(document, *document.revisions.current(), settings.folding);
-        });
-    };
-    return command;
-}
-
-void addFolding(Commands& commands) {
+void addLeaving(Commands& commands) {
     const Section section = commands.section("&View", 1);
-    const Section groups = commands.addSubmenu(section, "&Groups", "fold", hasModel);
-    commands.action("fold").setToolTip("Fold and unfold groups");
-    commands.add(groups,
-                 folding({"unfold", "&Unfold All", "Ctrl+U", "Draw every node, with no groups", hasModel},
-                         [](const Document&, const Revision&, const Folding&) { return Folding(); }));
-    commands.add(groups, folding({"overview", "As When &Opened", "Ctrl+G, O",
-                                  "Fold a large graph to its overview", hasModel},
-                                 [](const Document&, const Revision& revision, const Folding&) {
-                                     return Folding::initial(*revision.model, revision.outline);
-                                 }));
-    commands.add(groups, folding({"open-matches", "Open Groups with &Matches", "Ctrl+Shift+G",
-                                  "Open every group that holds a match", hasMatches},
-                                 [](const Document& document, const Revision& revision, Folding folds) {
-                                     for (const NodeId node : document.match.answer()->nodes())
-                                         folds.openWayTo(revision.outline,
-                                                         revision.outline.groupOf[node.index]);
-                                     return folds;
-                                 }));
-    for (std::uint32_t depth = 0; depth <= 4; ++depth) {
-        commands.add(groups.next(),
-                     folding({QString("depth-%1").arg(depth),
-                              depth == 0 ? "&Close All" : QString("Open to Depth &%1").arg(depth),
-                              QString("Alt+%1").arg(depth),
-                              "Open the groups down to this depth, and close the rest", hasModel},
-                             [depth](const Document&, const Revision& revision, const Folding& before) {
-                                 Folding folds = Folding::toDepth(revision.outline, depth);
-                                 folds.stacksRuns = before.stacksRuns;
-                                 return folds;
-                             }));
-    }
-    commands.add(groups.next().next(),
-                 folding({"stack",
-                          "&Stack Identical Layers",
-                          "Ctrl+Shift+K",
-                          "Show a run of closed, identical layers as one box",
-                          hasModel,
-                          {},
-                          [](Document& document) { return document.view.settings().folding.stacksRuns; }},
-                         [](const Document&, const Revision&, Folding folds) {
-                             folds.stacksRuns = !folds.stacksRuns;
-                             return folds;
-                         }));
     commands.add(section, {"go-out", "To the Out&er Graph", "Alt+Shift+Up", "Leave this body or function",
                            hasModel, [](Document& document) {
                                const std::vector<GraphId> trail = document.view.settings().trail;
@@ -170,6 +127,9 @@ void addStyling(Shell& shell) {
         };
         commands.add(section, std::move(command));
     };
+    addPreference({"opens-on-overview", "Open Models on Their O&verview", "Ctrl+G, V",
+                   "Begin with the overview if a model does not fit the screen"},
+                  &Preferences::opensOnOverview);
     addPreference({"show-minimap", "Minima&p", "Ctrl+G, M", "Show the whole graph in a corner"},
                   &Preferences::showsMinimap);
     addPreference({"wheel", "&Wheel Zooms", "Ctrl+G, Z",
@@ -199,7 +159,7 @@ void addGoing(Commands& commands) {
 
 std::vector<Command> waysFromSelection(Document& document) {
     const Model& model = *document.revisions.model();
-    const Outline& outline = document.revisions.current()->outline;
+    const Outline& outline = *document.view.outline();
     const Item item = document.selection.currentItem();
     std::vector<Command> commands;
     GroupId group = std::holds_alternative<GroupId>(item) ? std::get<GroupId>(item) : GroupId();
@@ -221,7 +181,9 @@ std::vector<Command> waysFromSelection(Document& document) {
              .run = [producer = model[*value].producer](Document& in) { in.view.reveal({producer}); }});
     }
     for (; group && outline[group].parent && !document.view.view().only; group = outline[group].parent) {
-        const bool isClosed = document.view.settings().folding[group] == Fold::Closed;
+        if (outline[group].kind == Group::Kind::Stretch && document.view.folding()[group] == Fold::Flat)
+            continue;
+        const bool isClosed = document.view.folding()[group] == Fold::Closed;
         commands.push_back({.text = (isClosed ? "Open " : "Fold ") + inCommand(outline[group].name),
                             .help = "Show this group as one box, or open it",
                             .run = [group](Document& in) { canvasOf(in).toggle(group); }});
@@ -235,20 +197,22 @@ void addViewCommands(Shell& shell) {
     Commands& commands = shell.commands();
     addZooming(commands);
     addFiltering(shell);
-    addFolding(commands);
+    addFoldCommands(commands);
+    addLeaving(commands);
     addStyling(shell);
     addGoing(commands);
 
     for (const char* id : {"zoom-out", "zoom-in", "fit", "left-right"})
         commands.addButton(2, id);
+    commands.addButton(3, "overview", "Overview");
     commands.addButton(3, "only-matches", "Only Matches");
     commands.addButton(3, "hide-shapes", "Hide Shape Arithmetic");
     commands.addButton(3, "fold", "Groups");
     commands.addToContext(Context::Selection, 3, waysFromSelection);
-    commands.addToContext(Context::EmptyCanvas, 0, {"fit", "actual-size", "go-home"});
+    commands.addToContext(Context::EmptyCanvas, 0, {"overview", "fit", "actual-size", "go-home"});
     commands.addToContext(Context::EmptyCanvas, 1,
                           {"only-matches", "hide-shapes", "left-right", "fold", "details"});
-    commands.addToContext(Context::Results, 1, {"only-matches", "open-matches"});
+    commands.addToContext(Context::Results, 1, {"only-matches", "open-matches", "fold-matches"});
 }
 
 } // namespace opscope

@@ -4,7 +4,7 @@ namespace opscope {
 
 class Shell;
 
-/// Zooming, what is shown and how, folding, and the ways from the selected item to others.
+/// Zooming, what is shown and how, and the ways from the selected item to others.
 void addViewCommands(Shell& shell);
 
 } // namespace opscope

@@ -6,7 +6,7 @@ namespace opscope {
 namespace {
 
 constexpr double largestZoom = 6;
-constexpr double fitMargin = 24;
+constexpr double fitMargin = 16;
 /// Of the scene, in pixels.
 constexpr double alwaysVisible = 40;
 
@@ -16,8 +16,12 @@ QTransform Camera::transform() const {
     return {zoom_, 0, 0, zoom_, origin_.x(), origin_.y()};
 }
 
+QSizeF Camera::roomToFit() const {
+    return viewport_.shrunkBy({fitMargin, fitMargin, fitMargin, fitMargin}).expandedTo({1, 1});
+}
+
 double Camera::zoomToFit(const QRectF& area) const {
-    const QSizeF room = viewport_.shrunkBy({fitMargin, fitMargin, fitMargin, fitMargin}).expandedTo({1, 1});
+    const QSizeF room = roomToFit();
     return std::min(room.width() / std::max(area.width(), 1.0), room.height() / std::max(area.height(), 1.0));
 }
 

@@ -35,6 +35,7 @@ public:
 
     /// Null until a model is open.
     const RevisionPtr& revision() const { return revision_; }
+    const OutlinePtr& outline() const { return outline_; }
     /// The outline that says what a group holds: a block may have taken nodes from a module in the view's.
     const Outline& outlineOf(GroupId group) const { return isBlock(group) ? *outline_ : revision_->outline; }
     Item itemAt(const QModelIndex& index) const;

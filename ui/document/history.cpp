@@ -11,7 +11,14 @@ namespace {
 ViewSettings withSwitchesOf(const ViewSettings& current, ViewSettings settings) {
     settings.style = current.style;
     settings.hidesShapeArithmetic = current.hidesShapeArithmetic;
+    settings.hidesQuantizers = current.hidesQuantizers;
     return settings;
+}
+
+/// For another size of the window or another style.
+bool isReplanned(const ViewSettings& before, const ViewSettings& after) {
+    return before.overview && after.overview && !before.isOverviewRefolded &&
+           before.overview->outline != after.overview->outline;
 }
 
 bool areSameItems(const std::vector<Item>& one, const std::vector<Item>& other) {
@@ -32,7 +39,7 @@ History::History(ViewSession& view, Navigator& navigator, GraphSelection& select
 
 void History::followSettings() {
     const ViewSettings before = std::exchange(settings_, view_.settings());
-    if (isTravelling_ || isUnderWay_ || !view_.scene() || withSwitchesOf(settings_, before) == settings_)
+    if (isTravelling_ || isUnderWay_ || !view_.scene() || withSwitchesOf(settings_, before) == settings_ || isReplanned(before, settings_))
         return;
     leave({before, selected_, navigator_.viewpoint()});
     isUnderWay_ = !view_.sceneIsCurrent();

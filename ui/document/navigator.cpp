@@ -14,7 +14,7 @@ constexpr double smallestForPath = 0.6;
 /// Null if the item is not placed. A flat group is where its first node is.
 QRectF rectOf(const Scene& scene, const Item& item) {
     const auto* group = std::get_if<GroupId>(&item);
-    if (group != nullptr && group->index >= scene.outline().groups.size())
+    if (group != nullptr && !scene.outline().has(*group))
         return {};
     if (const std::uint32_t frame = group != nullptr ? scene.frameOf(*group) : noIndex; frame != noIndex)
         return scene.frameRect(frame);
@@ -39,6 +39,12 @@ NodeId someNodeOf(const Scene& scene, const Item& item) {
         return found == nodes.end() ? NodeId() : *found;
     }
     return std::holds_alternative<NodeId>(item) ? std::get<NodeId>(item) : NodeId();
+}
+
+/// Each plan of an overview is a picture of its own.
+bool showTheSamePart(const View& one, const View& other) {
+    return one.graph == other.graph && one.only == other.only &&
+           (one.outline == other.outline || (!one.page && !other.page));
 }
 
 } // namespace
@@ -81,6 +87,7 @@ void Navigator::forgetPlans() {
 void Navigator::setViewport(const QSizeF& size) {
     const double middleBefore = camera_.screenCentre().x();
     camera_.setViewport(size);
+    view_.setPage({camera_.roomToFit().width(), camera_.roomToFit().height()});
     for (Anchor& landmark : landmarks_)
         landmark.onScreen.rx() += camera_.screenCentre().x() - middleBefore;
     if (isAtHome_ && !isSeen_) {
@@ -302,16 +309,17 @@ void Navigator::followScene() {
     isAtHome_ = false;
     const View& now = shown_->composition().view;
     std::optional<Anchor> anchor = clicked_ || !before ? clicked_ : anchorInView(*before);
-    if (before &&
-        (before->composition().view.graph != now.graph || before->composition().view.only != now.only)) {
+    if (before && !showTheSamePart(before->composition().view, now)) {
         const View& earlier = before->composition().view;
-        if (anchor && !earlier.only)
+        if (anchor && !earlier.only && !earlier.page)
             (places_[earlier.graph] = *anchor).zoom = camera_.zoom();
-        const auto place = now.only ? places_.end() : places_.find(now.graph);
+        const auto place = now.only || now.page ? places_.end() : places_.find(now.graph);
         anchor = place == places_.end() ? std::nullopt : std::optional(place->second);
     } else if (before && anchor && before->isTopDown() != shown_->isTopDown()) {
         anchor->onScreen = camera_.screenCentre();
     }
+    if (anchor && before && &before->outline() != &shown_->outline() && anchor->node)
+        anchor->item = anchor->node;
     const double zoom = anchor && anchor->zoom ? *anchor->zoom : camera_.zoom();
     camera_.setBounds(shown_->bounds());
 

@@ -168,7 +168,7 @@ void ViewSession::setPage(Extent page) {
 void ViewSession::replanOverview() {
     if (!settings_.overview)
         return;
-    if (settings_.overview->folding == plannedFolding_)
+    if (!settings_.isOverviewRefolded)
         plan_ = Plan::Overview;
     else
         settings_.overview->page = page_;
@@ -177,6 +177,7 @@ void ViewSession::replanOverview() {
 void ViewSession::toggle(GroupId group) {
     change([&](ViewSettings& settings) {
         Folding& folds = settings.overview ? settings.overview->folding : settings.folding;
+        settings.isOverviewRefolded = settings.overview.has_value();
         // An overview draws a run as its first group is folded.
         while (settings.overview && outline()->has(group) && (*outline())[group].previous)
             group = (*outline())[group].previous;
@@ -301,7 +302,7 @@ Result<View> ViewSession::resolve(const Request& request, const PageFitter& fitt
 void ViewSession::takeResolved(const View& view) {
     if (view.page) {
         settings_.overview = view;
-        plannedFolding_ = view.folding;
+        settings_.isOverviewRefolded = false;
     } else {
         settings_.outline = view.outline;
         settings_.folding = view.folding;

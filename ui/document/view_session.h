@@ -19,6 +19,8 @@ struct ViewSettings {
     Folding folding;
     /// If set, it is shown in place of the above, which wait for the user to come back.
     std::optional<View> overview;
+    /// The user has opened or closed something in it, so it is not planned anew.
+    bool isOverviewRefolded = false;
     Style style;
     bool hidesShapeArithmetic = false;
     bool hidesQuantizers = false;
@@ -137,7 +139,6 @@ private:
     Plan plan_ = Plan::Nothing;
     bool opensOnOverview_ = false;
     Extent page_{720, 640};
-    Folding plannedFolding_;
     std::optional<Request> requested_;
     NodeId urgent_;
     ScenePtr scene_;

@@ -1,6 +1,7 @@
 #include "ui/inspector/inspector_page.h"
 
 #include "core/base/phrases.h"
+#include "core/diagram/summary.h"
 #include "core/graph/display.h"
 #include "core/graph/encoding.h"
 #include "core/graph/nesting.h"
@@ -35,7 +36,7 @@ public:
         : PageWriter(theme, facts.showsAll),
           facts_(facts),
           model_(facts.model),
-          outline_(facts.revision.outline) {}
+          outline_(facts.outline != nullptr ? *facts.outline : facts.revision.outline) {}
 
     QString write() {
         const auto* group = std::get_if<GroupId>(&facts_.item);
@@ -335,6 +336,7 @@ private:
             title(escaped(group.name), escaped(outline_.pathOf(group.id)));
         else
             title(escaped(graph.name), graph.isFunction ? "Local function" : "Body of " + link(graph.owner));
+        row("Does", escaped(Summarizer(model_, facts_.revision.architecture.outlineToSumUp(outline_, group.id)).of(group.id).text()));
         row("Size", toQt(counted(group.operatorCount, "operator")));
         row("Identical",
             group.twinCount > 1 ? toQt(counted(group.twinCount, "group")) + " have this structure" : "");
@@ -367,6 +369,7 @@ private:
     void writeModel() {
         const Notes said = notes();
         title(escaped(model_.path.filename().string()), toQt(counted(model_.nodes.size(), "node")));
+        row("Made of", escaped(facts_.revision.architecture.summary));
         row("Producer", escaped(model_.producer));
         row("IR version", QString::number(model_.irVersion));
         opsetRow(model_.opsets);

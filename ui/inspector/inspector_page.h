@@ -28,6 +28,8 @@ struct PageFacts {
     QSize histogramSize;
     bool showsAll = false;
     const SizeOrigin* origin = nullptr;
+    /// The view's, for a group that the revision's lacks.
+    const Outline* outline = nullptr;
 };
 
 /// As Qt's rich text, with all names escaped. A link is a kind and a number: node, value, group (for a graph

@@ -108,6 +108,8 @@ void InspectorPanel::followSelection() {
         return;
     revision_ = revision;
     item_ = selection_.currentItem();
+    const auto* group = std::get_if<GroupId>(&item_);
+    blocks_ = group != nullptr && !revision->outline.has(*group) ? selection_.graph().outline() : nullptr;
     attribute_ = nullptr;
     showsAll_ = false;
     const Value* constant = constantOf(*revision->model, item_);
@@ -193,7 +195,7 @@ void InspectorPanel::writeSummary() {
     summary_->setHtml(inspectorPage(
         {*revision_, revision_ == revisions_.current() ? *revisions_.sizedModel() : *revision_->model, item_,
          inspection_.costs(), inspection_.diagnosis(), tensor_.get(), attribute_,
-         statistics_ ? &*statistics_ : nullptr, summary_->histogramSize(), showsAll_, origin_.found()},
+         statistics_ ? &*statistics_ : nullptr, summary_->histogramSize(), showsAll_, origin_.found(), blocks_.get()},
         theme));
     summary_->verticalScrollBar()->setValue(scrolled);
 }

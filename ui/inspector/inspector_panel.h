@@ -53,6 +53,8 @@ private:
 
     RevisionPtr revision_;
     Item item_;
+    /// Set if the item is a block of the view.
+    OutlinePtr blocks_;
     const Attribute* attribute_ = nullptr;
     std::shared_ptr<const Tensor> tensor_;
     std::optional<Result<Statistics>> statistics_;
