@@ -26,8 +26,8 @@ constexpr const char* renderExamples = R"(Examples:
   opscope render model.onnx -p gelu --contact-sheet --grey --legend -o gelus.pdf
   opscope render model.onnx -p silu --steps --caption -o search.pdf)";
 
-/// With its margins it is no larger than the canvas of a small screen.
-constexpr Extent overviewPage{960, 720};
+/// About the canvas of a window of 1440×900.
+constexpr Extent overviewPage{760, 740};
 
 struct RenderArguments {
     std::string model;

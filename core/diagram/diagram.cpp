@@ -144,8 +144,9 @@ private:
             link = sharedLinks_.try_emplace({from, to}, link).first->second;
         if (link == diagram_.links.size())
             diagram_.links.push_back({from, to});
-        diagram_.edges.push_back(
-            {value, use.node, link, use.slot, originOf(value).id, use.node && placement_.of(use.node).echo});
+        const Value& origin = originOf(value);
+        const auto isEcho = [&](NodeId id) { return id && placement_.of(id).echo; };
+        diagram_.edges.push_back({value, use.node, link, use.slot, origin.id, isEcho(use.node) || isEcho(origin.producer)});
     }
 
     std::uint32_t boundaryFrame(std::uint32_t neighbour) const {

@@ -72,7 +72,7 @@ struct Diagram {
         std::uint32_t slot = 0;
         /// What leaves the box upstream. It differs from `value` where the wire stands for nodes.
         ValueId origin;
-        /// It is in a later group of an open run.
+        /// An end of it is in a later group of an open run.
         bool isEcho = false;
     };
 

@@ -11,7 +11,11 @@ namespace opscope {
 namespace {
 
 /// Each takes a layout. The count, and not the time, ends the search, so that the picture is always the same.
-constexpr std::size_t mostTrials = 60;
+constexpr std::size_t mostTrials = 80;
+/// More wires than this cannot be followed from one column to the next.
+constexpr std::size_t mostCutWires = 3;
+/// Within a layer's frame, so few boxes need no frame of their own.
+constexpr std::size_t mostUnframed = 3;
 
 class OverviewPlanner {
 public:
@@ -24,6 +28,10 @@ public:
         for (const GroupId id : outline_.groupsIn(root))
             view_.folding.set(id, Fold::Closed);
         view_.folding.set(root, Fold::Flat);
+        const Result<Fit> closed = fits_(view_);
+        if (!closed)
+            return errorOf(closed);
+        cutWires_ = std::max(closed->cutWires, mostCutWires);
         offerChildren(root);
         while (!waiting_.empty() && trials_ < mostTrials) {
             const GroupId id = waiting_.extract(waiting_.begin()).value().second;
@@ -57,34 +65,43 @@ private:
     bool isWorthOpening(const Group& group) {
         const Summary& summary = summaries_.of(group.id);
         return group.kind != Group::Kind::Block && group.dataCount > 0 && !summary.soleBlock &&
-               (summary.layerCount > 0 || !hasLayers_);
+               (summary.layerCount > 0 || !hasLayers_ || (group.kind == Group::Kind::Stretch && isInRun(group)));
     }
 
-    /// Whether its boxes would still say what they belong to without a frame: as its modules' names do.
-    bool mayBeFlat(const Group& group) const {
-        std::uint32_t inModules = 0;
-        for (const GroupId child : group.children)
-            inModules += outline_[child].kind != Group::Kind::Block ? outline_[child].dataCount : 0;
-        return !runs_.contains(group.id) && 2 * inModules > group.dataCount;
+    bool isInRun(const Group& group) const {
+        return group.parent && (runs_.contains(group.parent) || isInRun(outline_[group.parent]));
+    }
+
+    std::size_t boxCountOf(const Group& group) const {
+        const NodeTraits& traits = outline_.traits;
+        return static_cast<std::size_t>(
+            std::ranges::count_if(group.children, [&](GroupId id) { return outline_[id].dataCount > 0 && !outline_[id].previous; }) +
+            std::ranges::count_if(group.nodes, [&](NodeId id) { return traits.isData(id) && !traits.isPassage(id); }));
+    }
+
+    /// Whether its boxes would still say what they belong to: by their names, or by the frame of their layer.
+    bool mayBeFlat(const Group& group) {
+        const auto isNamed = [&](GroupId child) {
+            return outline_[child].kind != Group::Kind::Block && !summaries_.of(child).soleBlock && !outline_[child].previous;
+        };
+        const auto named = static_cast<std::size_t>(std::ranges::count_if(group.children, isNamed));
+        return !runs_.contains(group.id) && (isInRun(group) || 2 * named >= boxCountOf(group));
     }
 
     /// A frame around one box, or around everything, tells nothing.
     bool needsNoFrame(const Group& group) const {
-        const bool holdsOneRun =
-                        std::ranges::count(group.children, GroupId(), [&](GroupId child) { return outline_[child].previous; }) == 1 &&
-            std::ranges::none_of(group.nodes, [&](NodeId id) { return outline_.traits.isData(id); });
         return group.kind == Group::Kind::Stretch || outline_.wrapsGraph(group.id) ||
-               (holdsOneRun && mayBeFlat(group));
+               (!runs_.contains(group.id) && (boxCountOf(group) <= (isInRun(group) ? mostUnframed : 1) ||
+                                               group.name == outline_[group.parent].name));
     }
 
     /// A frame cannot be wrapped into columns, so it may be left out to make room.
-    std::vector<Folding> waysToOpen(const Group& group) const {
+    std::vector<Folding> waysToOpen(const Group& group) {
         std::vector<Folding> ways{view_.folding};
         ways.front().set(group.id, needsNoFrame(group) ? Fold::Flat : Fold::Open);
         Folding loose = ways.front();
-        GroupId outer = group.parent;
-        std::vector<GroupId> framed{group.id};
-        for (; outer; outer = outline_[outer].parent)
+        std::vector<GroupId> framed;
+        for (GroupId outer = group.id; outer; outer = outline_[outer].parent)
             framed.push_back(outer);
         // From the outermost in: only what lies in no frame can be wrapped.
         for (const GroupId id : std::views::reverse(framed)) {
@@ -101,11 +118,14 @@ private:
         for (Folding& folding : waysToOpen(group)) {
             tried.folding = std::move(folding);
             ++trials_;
-            const Result<bool> fits = fits_(tried);
-            if (fits && *fits)
-                view_ = tried;
-            if (!fits || *fits)
-                return fits;
+            const Result<Fit> fit = fits_(tried);
+            if (!fit)
+                return errorOf(fit);
+            if (fit->fits && (fit->cutWires <= cutWires_ || outline_.wrapsGraph(group.id))) {
+                view_ = std::move(tried);
+                cutWires_ = std::max(fit->cutWires, mostCutWires);
+                return true;
+            }
         }
         return false;
     }
@@ -120,14 +140,14 @@ private:
     /// The first group of each run.
     std::set<GroupId> runs_;
     std::size_t trials_ = 0;
+    std::size_t cutWires_ = mostCutWires;
 };
 
 } // namespace
 
 Result<View> planOverview(const Model& model, const Architecture& architecture, GraphId graph, Extent page,
                           const FitTest& fits) {
-    Outline outline = *architecture.detailed;
-    addStretches(model, graph, outline);
+    Outline outline = withStretches(model, graph, *architecture.detailed);
     View view{.graph = graph, .outline = std::make_shared<const Outline>(std::move(outline)), .page = page};
     view.folding.stacksRuns = true;
     return OverviewPlanner(model, std::move(view), fits).plan();

@@ -6,8 +6,15 @@
 
 namespace opscope {
 
-/// Whether the picture of a view fits its page. It fails if the layout does, or is cancelled.
-using FitTest = std::function<Result<bool>(const View& view)>;
+/// How the picture of a view lies on its page.
+struct Fit {
+    bool fits = false;
+    /// The most wires that lead from one column to the next.
+    std::size_t cutWires = 0;
+};
+
+/// It fails if the layout does, or is cancelled.
+using FitTest = std::function<Result<Fit>(const View& view)>;
 
 /// All of `graph` for one page. It opens as much as fits, what holds the most operators first. If nothing
 /// fits, it is as small as it can be.

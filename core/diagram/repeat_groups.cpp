@@ -1,5 +1,8 @@
 #include "core/diagram/repeat_groups.h"
 
+#include "core/diagram/box_names.h"
+#include "core/diagram/scope_trie.h"
+
 #include <algorithm>
 #include <map>
 
@@ -16,6 +19,8 @@ struct Seat {
     /// It is that group, or nearly.
     bool fillsHome = false;
     bool cutsAGroup = false;
+    /// Such as a pair of layers that take turns.
+    bool isAllModules = false;
     /// The children of its home that it takes in.
     std::vector<GroupId> taken;
 };
@@ -39,7 +44,7 @@ public:
             const Seat& seat = seats[place];
             if (!seat.home)
                 continue;
-            const std::size_t fewest = isMain && outline_.wrapsGraph(seat.home) ? 2 : fewestNested;
+            const std::size_t fewest = seat.isAllModules || (isMain && outline_.wrapsGraph(seat.home)) ? 2 : fewestNested;
             GroupId group = seat.fillsHome ? seat.home : GroupId();
             if (!group && !seat.cutsAGroup && guests[seat.home] >= fewest && repeat.instances[place].size() > 1)
                 group = addGroup(seat, repeat.instances[place]);
@@ -51,19 +56,11 @@ public:
         }
     }
 
-    /// Those that take in a module as their main part are named after it, and the others are numbered.
     void nameGroups() {
         for (const Group& parent : outline_.groups) {
             for (std::size_t number = 0; const GroupId id : parent.children) {
-                Group& group = outline_.groups[id.index];
-                if (group.kind != Group::Kind::Repeat)
-                    continue;
-                const auto main = std::ranges::find_if(group.children, [&](GroupId child) {
-                    return outline_[child].kind == Group::Kind::Module &&
-                           2 * outline_[child].dataCount > group.dataCount;
-                });
-                ++number;
-                group.name = main != group.children.end() ? outline_[*main].name : "block " + std::to_string(number);
+                if (Group& group = outline_.groups[id.index]; group.kind == Group::Kind::Repeat)
+                    group.name = nameOf(group, ++number);
             }
         }
     }
@@ -71,6 +68,18 @@ public:
     std::vector<Block> unseated;
 
 private:
+    /// After the modules that are all or most of it, if there are such.
+    std::string nameOf(const Group& group, std::size_t number) const {
+        const auto isModule = [&](GroupId child) { return outline_[child].kind == Group::Kind::Module; };
+        const auto isData = [&](NodeId id) { return outline_.traits.isData(id); };
+        if (std::ranges::none_of(group.nodes, isData) && std::ranges::all_of(group.children, isModule))
+            return rangeName(outline_[group.children.front()].name, outline_[group.children.back()].name);
+        const auto main = std::ranges::find_if(group.children, [&](GroupId child) {
+            return isModule(child) && 2 * outline_[child].dataCount > group.dataCount;
+        });
+        return main != group.children.end() ? outline_[*main].name : "block " + std::to_string(number);
+    }
+
     Seat seatOf(const std::vector<NodeId>& instance) const {
         Seat seat;
         std::vector<GroupId> groups;
@@ -88,7 +97,9 @@ private:
             if (group != seat.home)
                 ++counts[outline_.childToward(seat.home, group)];
         }
+        seat.isAllModules = std::ranges::count(groups, seat.home) == 0;
         for (const auto& [child, count] : counts) {
+            seat.isAllModules = seat.isAllModules && areNumberedAlike(outline_[child].name, outline_[counts.begin()->first].name);
             seat.taken.push_back(child);
             seat.cutsAGroup = seat.cutsAGroup || count < outline_[child].dataCount;
         }

@@ -11,9 +11,10 @@
 namespace opscope {
 namespace {
 
+constexpr std::string_view looseName = "(other operators)";
 constexpr std::size_t fewestLoose = 10;
 constexpr std::size_t fewestMinor = 4;
-constexpr std::size_t mostBoxesInGroup = 12;
+constexpr std::size_t mostBoxesInGroup = 14;
 constexpr std::size_t mostStretches = 6;
 
 /// One box of an open group: a node, or a child with the rest of its run.
@@ -21,14 +22,15 @@ struct Member {
     NodeId node;
     std::vector<GroupId> groups;
     std::uint32_t end = 0;
-    /// It is an operator that a summary would not name.
+    /// It has no layer, and no name of a module either.
     bool isMinor = false;
 };
 
 class Stretcher {
 public:
-    Stretcher(const Model& model, Outline& outline)
-        : model_(model), outline_(outline), memberOf_(model.nodes.size(), noIndex) {}
+    /// `before` is what `outline` is a copy of.
+    Stretcher(const Model& model, const Outline& before, Outline& outline)
+        : model_(model), outline_(outline), summaries_(model, before), memberOf_(model.nodes.size(), noIndex) {}
 
     void divide(GroupId id) {
         std::vector<Member> members = membersOf(id);
@@ -42,8 +44,12 @@ public:
         split(id, members);
     }
 
+    bool isMinor(const Group& group) {
+        return (group.kind == Group::Kind::Repeat || group.name == looseName) && summaries_.of(group.id).layerCount == 0;
+    }
+
 private:
-    std::vector<Member> membersOf(GroupId id) const {
+    std::vector<Member> membersOf(GroupId id) {
         std::vector<Member> members;
         std::map<GroupId, std::size_t> runs;
         for (const GroupId child : outline_[id].children) {
@@ -54,11 +60,12 @@ private:
             members.resize(std::max(members.size(), place + 1));
             members[place].groups.push_back(child);
             members[place].end = outline_[child].end;
+            members[place].isMinor = isMinor(outline_[child]);
         }
         const NodeTraits& traits = outline_.traits;
         for (const NodeId node : outline_[id].nodes) {
             if (traits.isData(node) && !traits.isPassage(node))
-                members.push_back({node, {}, traits.order[node.index], !isTelling(model_, traits, model_[node])});
+                members.push_back({node, {}, traits.order[node.index], summaries_.of({&node, 1}).layerCount == 0});
         }
         std::ranges::sort(members, {}, &Member::end);
         return members;
@@ -144,12 +151,13 @@ private:
 
     const Model& model_;
     Outline& outline_;
+    Summarizer summaries_;
     /// By node index, while crossings are counted.
     std::vector<std::uint32_t> memberOf_;
 };
 
 /// By its modules, if they are most of it.
-std::string nameOfStretch(const Outline& outline, const Group& stretch) {
+std::string nameOfStretch(const Outline& outline, const Group& stretch, const std::function<bool(const Group&)>& isMinor) {
     std::vector<const Group*> modules;
     std::uint32_t held = 0;
     for (std::vector<GroupId> open{stretch.id}; !open.empty();) {
@@ -157,10 +165,10 @@ std::string nameOfStretch(const Outline& outline, const Group& stretch) {
         open.pop_back();
         if (group.kind == Group::Kind::Stretch)
             std::ranges::reverse_copy(group.children, std::back_inserter(open));
-        else if (group.kind != Group::Kind::Block)
+        else if (group.kind != Group::Kind::Block && !isMinor(group))
             held += modules.emplace_back(&group)->dataCount;
     }
-    return 2 * held > stretch.dataCount ? rangeName(modules.front()->name, modules.back()->name)
+    return modules.size() > 1 && 2 * held > stretch.dataCount ? rangeName(modules.front()->name, modules.back()->name)
                                         : counted(stretch.operatorCount, "operator");
 }
 
@@ -174,7 +182,7 @@ void gatherLooseOperators(const Model& model, Outline& outline) {
         const auto finish = [&] {
             const std::size_t total = outline[Outline::rootOf(graph.id)].operatorCount;
             if (stretch.size() >= fewestLoose && 10 * stretch.size() < 9 * total) {
-                const GroupId id = outline.add(outline.groupOf[stretch.front().index], {.name = "(other operators)"});
+                const GroupId id = outline.add(outline.groupOf[stretch.front().index], {.name = std::string(looseName)});
                 for (const NodeId node : stretch)
                     outline.groupOf[node.index] = id;
             }
@@ -185,7 +193,9 @@ void gatherLooseOperators(const Model& model, Outline& outline) {
                 continue;
             if (!stretch.empty() && outline.groupOf[stretch.front().index] != outline.groupOf[id.index])
                 finish();
-            if (outline.wrapsGraph(outline.groupOf[id.index]))
+            if (isEmbedding(model, outline.traits, model[id]))
+                finish();
+            else if (outline.wrapsGraph(outline.groupOf[id.index]))
                 stretch.push_back(id);
         }
         finish();
@@ -199,14 +209,15 @@ void gatherLooseOperators(const Model& model, Outline& outline) {
     outline.settle(model);
 }
 
-void addStretches(const Model& model, GraphId graph, Outline& outline) {
-    const std::size_t before = outline.groups.size();
-    Stretcher(model, outline).divide(Outline::rootOf(graph));
-    if (outline.groups.size() == before)
-        return;
-    outline.settle(model);
-    for (Group& stretch : std::span(outline.groups).subspan(before))
-        stretch.name = nameOfStretch(outline, stretch);
+Outline withStretches(const Model& model, GraphId graph, const Outline& before) {
+    Outline outline = before;
+    Stretcher stretcher(model, before, outline);
+    stretcher.divide(Outline::rootOf(graph));
+    if (outline.groups.size() > before.groups.size())
+        outline.settle(model);
+    for (Group& stretch : std::span(outline.groups).subspan(before.groups.size()))
+        stretch.name = nameOfStretch(outline, stretch, [&](const Group& group) { return stretcher.isMinor(group); });
+    return outline;
 }
 
 } // namespace opscope

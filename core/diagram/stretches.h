@@ -10,6 +10,6 @@ void gatherLooseOperators(const Model& model, Outline& outline);
 
 /// Gathers neighbours in `graph` into groups of the kind Stretch, until no group has many boxes when it is
 /// open in an overview.
-void addStretches(const Model& model, GraphId graph, Outline& outline);
+Outline withStretches(const Model& model, GraphId graph, const Outline& before);
 
 } // namespace opscope

@@ -26,9 +26,16 @@ bool isProduct(const Node& node) {
     return typeHasAny(node, {"MatMul", "Gemm"});
 }
 
-bool isLayer(const Node& node) {
-    return node.op->isComputing || node.op->function || !node.bodies.empty() || isProduct(node) ||
-           typeHasAny(node, {"Conv", "Attention", "LSTM", "GRU", "RNN", "Einsum"});
+bool isWeight(const Model& model, const NodeTraits& traits, ValueId id) {
+    return id && (model[id].isConstant || (model[id].producer && traits.isConstantDerived[model[id].producer.index]));
+}
+
+/// A product of two activations is plain arithmetic, as in a table of angles.
+bool isLayer(const Model& model, const NodeTraits& traits, const Node& node) {
+    const auto mayBeWeight = [&](ValueId id) { return isWeight(model, traits, id) || (id && !model[id].producer); };
+    if (isProduct(node))
+        return std::ranges::any_of(node.inputs, mayBeWeight);
+    return node.op->function || typeHasAny(node, {"Conv", "Attention", "LSTM", "GRU", "RNN", "Einsum"});
 }
 
 bool isActivation(const Node& node) {
@@ -36,23 +43,27 @@ bool isActivation(const Node& node) {
     return activations.has(*node.op);
 }
 
-bool isEmbedding(const Model& model, const NodeTraits& traits, const Node& node) {
-    if (node.type() != "Gather" || node.inputs.size() != 2 || !node.inputs[0] || !node.inputs[1])
-        return false;
-    const Value& table = model[node.inputs[0]];
-    const bool isWeight = table.isConstant || (table.producer && traits.isConstantDerived[table.producer.index]);
-    return isWeight && table.type.shape && table.type.shape->size() == 2 && table.type.element != ElementType::Int64;
-}
-
 } // namespace
 
+bool isEmbedding(const Model& model, const NodeTraits& traits, const Node& node) {
+    if (node.type() != "Gather" || node.inputs.size() != 2 || !isWeight(model, traits, node.inputs[0]) || !traits.isData(node.id))
+        return false;
+    const ValueType& table = model[node.inputs[0]].type;
+    return table.shape && table.shape->size() == 2 && table.element != ElementType::Int64;
+}
+
+namespace {
+
+/// Whether a summary names an operator: a layer, an activation, a pool and the like, but no plain arithmetic.
 bool isTelling(const Model& model, const NodeTraits& traits, const Node& node) {
     if (traits.isQuantizer[node.id.index])
         return false;
-    return isLayer(node) || isActivation(node) || !node.domain().empty() || isEmbedding(model, traits, node) ||
+    return isLayer(model, traits, node) || !node.bodies.empty() || isActivation(node) || !node.domain().empty() || isEmbedding(model, traits, node) ||
            typeHasAny(node, {"Norm", "Pool", "Softmax", "TopK", "NonMaxSuppression", "RoiAlign", "Resize", "Upsample",
                              "GridSample", "LRN", "FT"});
 }
+
+} // namespace
 
 std::string Summary::text(std::size_t mostTerms) const {
     std::vector<const Term*> kept;
@@ -102,7 +113,7 @@ public:
         if (!group.term.empty()) {
             addBlock(group);
         } else if (const std::string text = mayRepeat(group) ? summarizer_.of(group.id).text() : "";
-                   !text.empty() && likeGroups_[text] > 1) {
+                   !text.empty() && likeGroups_[text] > (summarizer_.of(group.id).terms.size() > 1 ? 1U : 2U)) {
             parts_.push_back({group.end, {text, 1, group.dataCount}, true});
             summary_.layerCount += summarizer_.of(group.id).layerCount;
         } else {
@@ -117,15 +128,19 @@ public:
             plain_.push_back(node.id);
             return;
         }
-        std::string text = isEmbedding(model_, outline_.traits, node) ? "embedding" : printable(node.type());
+        const bool embeds = isEmbedding(model_, outline_.traits, node);
+        bool isLayered = embeds || isLayer(model_, outline_.traits, node);
+        std::string text = embeds ? "embedding" : printable(node.type());
         if (isActivation(node))
             text = inItsMlp(text, {&node.id, 1});
         for (const GraphId body : node.bodies) {
-            if (const Summary& inside = summarizer_.of(Outline::rootOf(body)); inside.layerCount > 0)
+            if (const Summary& inside = summarizer_.of(Outline::rootOf(body)); inside.layerCount > 0) {
                 text = fmt::format("{} ({})", node.type(), inside.text());
+                isLayered = true;
+            }
         }
-        summary_.layerCount += isLayer(node) ? 1 : 0;
-        parts_.push_back({outline_.traits.order[node.id.index], {text, 1, isLayer(node) ? 3U : 1U}});
+        summary_.layerCount += isLayered ? 1 : 0;
+        parts_.push_back({outline_.traits.order[node.id.index], {text, 1, isLayered ? 3U : 1U}});
     }
 
     Summary finish() {
@@ -159,9 +174,9 @@ private:
     bool mayRepeat(const Group& group) {
         const Summary& summary = summarizer_.of(group.id);
         const bool isRepetition = summary.terms.size() == 1 && summary.terms.front().count > 1;
-        const bool isInRun = !group.lineup.empty() && group.kind != Group::Kind::Stretch;
+        const bool isInRun = !group.lineup.empty();
         return !isRepetition && group.kind != Group::Kind::Stretch && !summary.soleBlock &&
-               (isInRun || summary.layerCount > 1);
+               summary.layerCount > (isInRun ? 0U : 1U);
     }
 
     void addBlock(const Group& block) {
@@ -203,6 +218,8 @@ private:
         if (!meetsProduct(first, model_.producers, isGated) || !meetsProduct(last, model_.consumers, isGated))
             return activation;
         hasMlp_ = true;
+        // Its products are layers even if the data chooses their weights, as among experts.
+        summary_.layerCount = std::max<std::size_t>(summary_.layerCount, 1);
         return (isGated ? "gated MLP with " : "MLP with ") + activation;
     }
 

@@ -6,8 +6,8 @@
 
 namespace opscope {
 
-/// Whether a summary names an operator: a layer, an activation, a pool and the like, but no plain arithmetic.
-bool isTelling(const Model& model, const NodeTraits& traits, const Node& node);
+/// Whether a node looks rows up in a table of weights.
+bool isEmbedding(const Model& model, const NodeTraits& traits, const Node& node);
 
 /// What a group does, in the order in which it does it.
 struct Summary {

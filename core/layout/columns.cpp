@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <map>
+#include <numeric>
 
 namespace opscope {
 namespace {
@@ -29,15 +30,19 @@ void transpose(Geometry& geometry) {
 struct Band {
     double top = 0;
     double bottom = 0;
+    /// Where its gap ends.
+    double firstBox = 0;
     double left = endless;
     double right = -endless;
-    /// Where wires cross its top, from left to right.
-    std::vector<double> crossings;
+    /// Where wires cross its top, each with the leftmost and rightmost place that it goes on to.
+    std::map<double, std::pair<double, double>> crossings;
 
     void reach(double x) {
         left = std::min(left, x);
         right = std::max(right, x);
     }
+    /// Where a wire that is cut at `x` comes in.
+    double landingOf(double x) const { return std::midpoint(crossings.at(x).first, crossings.at(x).second); }
     /// The room that the wires take which return to its top.
     double laneRoom() const {
         return crossings.empty() ? 0 : laneMargin + laneSpacing * static_cast<double>(crossings.size() - 1);
@@ -61,8 +66,11 @@ std::vector<Band> bandsOf(const Geometry& geometry) {
     std::ranges::sort(solids, {}, &Rect::y);
     std::vector<Band> bands;
     for (const Rect& rect : solids) {
-        if (bands.empty() || rect.y > bands.back().bottom)
-            bands.push_back({bands.empty() ? geometry.bounds.y : bands.back().bottom});
+        // An input or output alone would make a poor column.
+        constexpr double shortestEnd = 60;
+        const bool isNearEnd = std::min(rect.y - geometry.bounds.y, geometry.bounds.y + geometry.bounds.height - rect.y) < shortestEnd;
+        if (bands.empty() || (rect.y > bands.back().bottom && !isNearEnd))
+            bands.push_back({bands.empty() ? geometry.bounds.y : bands.back().bottom, 0, rect.y});
         bands.back().bottom = std::max(bands.back().bottom, rect.y + rect.height);
         bands.back().reach(rect.x);
         bands.back().reach(rect.x + rect.width);
@@ -72,22 +80,21 @@ std::vector<Band> bandsOf(const Geometry& geometry) {
         for (std::size_t place = 1; place < knots.size(); ++place) {
             const std::size_t last = bandAt(bands, knots[place].y);
             for (std::size_t band = bandAt(bands, knots[place - 1].y) + 1; band <= last; ++band) {
-                bands[band].crossings.push_back(knots[place - 1].x);
-                bands[band].reach(knots[place - 1].x);
+                const double goal = band == last ? knots[place].x : knots[place - 1].x;
+                auto& [left, right] = bands[band].crossings.try_emplace(knots[place - 1].x, goal, goal).first->second;
+                left = std::min(left, goal);
+                right = std::max(right, goal);
+                bands[band].reach(goal);
             }
             bands[last].reach(knots[place].x);
         }
-    }
-    for (Band& band : bands) {
-        std::ranges::sort(band.crossings);
-        band.crossings.erase(std::unique(band.crossings.begin(), band.crossings.end()), band.crossings.end());
     }
     return bands;
 }
 
 /// The first band of each column. The best cuts leave the least width, cut few wires and make even columns.
 std::vector<std::size_t> columnStarts(std::span<const Band> bands, double height) {
-    constexpr double costOfWire = 30;
+    constexpr double costOfWire = 60;
     constexpr double costOfUnevenness = 60;
     for (const Band& band : bands)
         height = std::max(height, band.bottom - band.top);
@@ -174,14 +181,14 @@ private:
             return known->second;
         const Band& next = columns_[column];
         const Point foot = placed({x, next.top}, column - 1);
-        const Point top = placed({x, next.top}, column);
+        const Point top = placed({next.landingOf(x), next.top}, column);
         if (knots.back().y < foot.y)
             knots.push_back(foot);
         if (knots.size() > 1) {
             geometry_.wires.push_back(wireThrough(knots, upstream));
             upstream = nextIndex(geometry_.wires) - 1;
         }
-        const auto fromLeft = static_cast<double>(std::ranges::lower_bound(next.crossings, x) - next.crossings.begin());
+        const auto fromLeft = static_cast<double>(std::distance(next.crossings.begin(), next.crossings.find(x)));
         const double out = laneMargin + laneSpacing * (static_cast<double>(next.crossings.size()) - 1 - fromLeft);
         const double lane = columns_[column - 1].right + shifts_[column - 1].x + out + laneMargin / 4;
         const double over = top.y - laneMargin / 2 - laneSpacing * fromLeft;
@@ -200,7 +207,9 @@ private:
         for (std::size_t place = 1; place < knots.size(); ++place) {
             while (column < bandAt(columns_, knots[place].y)) {
                 upstream = returnTo(++column, knots[place - 1].x, piece, upstream);
-                piece = {placed({knots[place - 1].x, columns_[column].top}, column)};
+                piece = {placed({columns_[column].landingOf(knots[place - 1].x), columns_[column].top}, column)};
+                if (knots[place].y > columns_[column].firstBox)
+                    piece.push_back(placed({knots[place - 1].x, columns_[column].firstBox}, column));
             }
             piece.push_back(placed(knots[place], column));
         }
@@ -214,9 +223,9 @@ private:
     std::map<std::pair<std::size_t, double>, std::uint32_t> returns_;
 };
 
-void wrapDownward(Geometry& geometry, double height) {
+std::size_t wrapDownward(Geometry& geometry, double height) {
     if (geometry.bounds.height <= height)
-        return;
+        return 0;
     const std::vector<Band> bands = bandsOf(geometry);
     const std::vector<std::size_t> starts = columnStarts(bands, height);
     std::vector<Band> columns;
@@ -227,20 +236,23 @@ void wrapDownward(Geometry& geometry, double height) {
         columns.back().reach(bands[place].left);
         columns.back().reach(bands[place].right);
     }
+    std::size_t cutWires = 0;
+    for (const Band& column : columns)
+        cutWires = std::max(cutWires, column.crossings.size());
     if (columns.size() > 1)
         Wrapper(geometry, std::move(columns)).run();
+    return cutWires;
 }
 
 } // namespace
 
-void wrapIntoColumns(Geometry& geometry, Flow flow, Extent page) {
-    if (flow == Flow::TopDown) {
-        wrapDownward(geometry, page.height);
-        return;
-    }
+std::size_t wrapIntoColumns(Geometry& geometry, Flow flow, Extent page) {
+    if (flow == Flow::TopDown)
+        return wrapDownward(geometry, page.height);
     transpose(geometry);
-    wrapDownward(geometry, page.width);
+    const std::size_t cutWires = wrapDownward(geometry, page.width);
     transpose(geometry);
+    return cutWires;
 }
 
 } // namespace opscope

@@ -124,7 +124,7 @@ bool fuzzModel(std::string_view bytes) {
     shapesJson(model);
     const Architecture architecture(model);
     const Outline& outline = *architecture.modules;
-    const auto isSmall = [&](const View& view) { return diagramOf(model, *view.outline, view).boxes.size() < 30; };
+    const auto isSmall = [&](const View& view) { return Fit{diagramOf(model, *view.outline, view).boxes.size() < 30}; };
     for (const Graph& graph : model.graphs) {
         diagramOf(model, outline, {.graph = graph.id, .folding = Folding::initial(model, outline), .hidesQuantizers = true});
         std::ignore = planOverview(model, architecture, graph.id, {}, isSmall);

@@ -294,8 +294,8 @@ Result<View> ViewSession::resolve(const Request& request, const PageFitter& fitt
     constexpr std::uint32_t mostOnAPage = 100;
     const bool mayFit = request.plan == Plan::OverviewIfTooLarge &&
                         revision.outline[Outline::rootOf(view.graph)].operatorCount <= mostOnAPage;
-    return (mayFit ? fitter.fits(view, request.page, smallestZoom) : false).and_then([&](bool fits) {
-        return fits ? view : fitter.overview(view.graph, request.page);
+    return (mayFit ? fitter.fit(view, request.page, smallestZoom) : Fit()).and_then([&](const Fit& fit) {
+        return fit.fits ? view : fitter.overview(view.graph, request.page);
     });
 }
 

@@ -113,7 +113,7 @@ private:
         const Box& box = composition_.diagram.boxes[index];
         const Node& node = model_[box.node];
         Card result{.title = types_[node.op->index], .family = families_[node.op->index]};
-        if (isOverview_ && !parametersOf(model_, {&node.id, 1}).isNothing())
+        if (isOverview_ && node.bodies.empty() && !parametersOf(model_, {&node.id, 1}).isNothing())
             result.lines.push_back({{}, groups_.briefOf({&node.id, 1}, box.frame)});
         if (composition_.style.showsNames && !node.name.empty() && !isOverview_)
             result.lines.push_back({{}, nameOf(index)});
@@ -253,7 +253,7 @@ private:
                 .stubSize = {rounded(fonts_.width(TextStyle::Detail, card.stubText) + 2 * card::padding),
                              card::stubHeight},
                 .frame = box.frame,
-                .weight = onlyShapes ? weightAside : std::max(box.operatorCount, 1U)};
+                .weight = onlyShapes || card.isAside ? weightAside : std::max(box.operatorCount, 1U)};
     }
 
     Composition& composition_;

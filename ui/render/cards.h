@@ -64,6 +64,8 @@ struct Card {
     Family family = Family::Math;
     /// It is a group with a header like an operator's.
     bool isBlock = false;
+    /// It is a group without layers, such as one that makes a mask, and so no part of the main flow.
+    bool isAside = false;
 };
 
 /// A diagram with its text measured: all of a picture that does not depend on layout.

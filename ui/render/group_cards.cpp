@@ -5,7 +5,10 @@
 #include "core/measure/parameters.h"
 #include "ui/render/strings.h"
 
+#include <QRegularExpression>
+
 #include <algorithm>
+#include <set>
 
 namespace opscope {
 namespace {
@@ -25,6 +28,14 @@ Family familyOf(BlockRole role) {
     }
 }
 
+/// A repeated block that is made of modules goes by the first or the last of them.
+const std::string& nameAtEnd(const Outline& outline, GroupId id, bool isLast) {
+    const Group& group = outline[id];
+    if (group.kind != Group::Kind::Repeat || group.name.find("…") == std::string::npos)
+        return group.name;
+    return outline[isLast ? group.children.back() : group.children.front()].name;
+}
+
 QString joinedByDots(QStringList parts) {
     parts.removeAll(QString());
     return parts.join(" · ");
@@ -32,6 +43,19 @@ QString joinedByDots(QStringList parts) {
 
 bool holdsNumbers(const ValueType& type) {
     return type.element != ElementType::Int64 && type.element != ElementType::Bool;
+}
+
+/// With "…" for each long expression; empty if no size is known.
+QString briefShapeText(const ValueType& type) {
+    constexpr std::size_t longest = 12;
+    if (!type.shape || (!type.shape->empty() && std::ranges::none_of(*type.shape, &Dimension::known)))
+        return {};
+    QStringList sizes;
+    for (const Dimension& dimension : *type.shape) {
+        const std::string text = dimensionText(dimension, type.shape->size() == 1);
+        sizes << (text.size() > longest ? "…" : toQt(text));
+    }
+    return sizes.isEmpty() ? "scalar" : sizes.join("×");
 }
 
 } // namespace
@@ -48,6 +72,7 @@ GroupCards::GroupCards(const Composition& composition, const Typography& fonts)
     std::vector<std::pair<std::uint32_t, std::uint32_t>> leaving;
     for (std::uint32_t edge = 0; edge < diagram.edges.size(); ++edge) {
         const auto [from, to] = diagram.links[diagram.edges[edge].link];
+        hasEchoes_ = hasEchoes_ || diagram.edges[edge].isEcho;
         if (diagram.boxes[to].group)
             entering.emplace_back(to, edge);
         if (diagram.boxes[from].group)
@@ -63,9 +88,10 @@ Summarizer& GroupCards::summarizerOf(const Outline& outline) {
 
 /// An overview leaves frames out to save room, so there a title names those modules too.
 Card GroupCards::titled(GroupId first, GroupId last, std::uint32_t count) const {
-    std::string title = rangeName(outline_[first].name, outline_[last].name);
+    std::string title = rangeName(nameAtEnd(outline_, first, false), nameAtEnd(outline_, last, true));
+    const bool isCount = outline_[first].kind == Group::Kind::Stretch && title.find("…") == std::string::npos;
     for (GroupId outer = outline_[first].parent;
-         isOverview_ && outline_[outer].parent && composition_.view.folding[outer] == Fold::Flat;
+         isOverview_ && !isCount && outline_[outer].parent && composition_.view.folding[outer] == Fold::Flat;
          outer = outline_[outer].parent) {
         if (outline_[outer].kind == Group::Kind::Module && !outline_.wrapsGraph(outer))
             title = joinedPath(outline_[outer].name, title);
@@ -104,34 +130,47 @@ QString GroupCards::briefOf(std::span<const NodeId> nodes, std::uint32_t frame) 
     return joinedByDots({fonts_.head(TextStyle::Detail, moduleOf(nodes, frame), left), parameters});
 }
 
-/// The main input is the first that holds numbers to be read, and the main output the last to be made.
-QString GroupCards::mainShapeAmong(std::span<const std::uint32_t> edges, bool areInputs) const {
-    const std::vector<Diagram::Edge>& all = composition_.diagram.edges;
-    const auto typeOn = [&](std::uint32_t edge) -> const ValueType& { return model_[all[edge].origin].type; };
-    const auto rank = [&](std::uint32_t index) {
-        const Diagram::Edge& edge = all[index];
-        const NodeId node = areInputs ? edge.consumer : model_[edge.origin].producer;
-        const std::int64_t order = outline_.traits.order[node.index];
-        return std::tuple(edge.isEcho, !outline_.traits.isData(node), !holdsNumbers(typeOn(index)),
-                          areInputs && isSideValue(model_, outline_.traits, model_[edge.origin]),
-                          areInputs ? order : -order);
+/// A wire may stand for nodes on both sides of the group's boundary.
+ValueId GroupCards::valueAtBoundary(const Diagram::Edge& edge, const Group& group, bool isInput) const {
+    const auto holderOf = [&](NodeId node) {
+        GroupId holder = outline_.groupOf[node.index];
+        while (outline_[holder].depth > group.depth)
+            holder = outline_[holder].parent;
+        return holder;
     };
-    if (edges.empty())
-        return {};
-    const std::uint32_t main = std::ranges::min(edges, {}, rank);
-    const bool varies = std::ranges::any_of(edges, [&](std::uint32_t echo) {
-        return all[echo].isEcho && all[echo].link == all[main].link &&
-               std::ranges::none_of(edges, [&](std::uint32_t other) {
-                   return !all[other].isEcho && typeOn(other) == typeOn(echo);
-               });
-    });
-    return varies ? QString() : shapeLabelOf(model_, {&all[main].origin, 1}, fonts_, room_).text;
+    const GroupId own = holderOf(isInput ? edge.consumer : model_[edge.origin].producer);
+    ValueId value = edge.value;
+    while (value != edge.origin && (holderOf(model_[value].producer) == own) == isInput)
+        value = model_[model_[value].producer].inputs.front();
+    return value;
 }
 
-std::pair<QString, QString> GroupCards::shapesOf(std::uint32_t box) const {
-    if (!composition_.style.showsShapes)
+/// The main input is the first that holds numbers to be read, and the main output the last to be made.
+QString GroupCards::mainShapeOf(std::uint32_t box, bool isInput) const {
+    const std::span<const std::uint32_t> edges = (isInput ? edgesIn_ : edgesOut_)[box];
+    if (edges.empty() || !composition_.style.showsShapes)
         return {};
-    return {mainShapeAmong(edgesIn_[box], true), mainShapeAmong(edgesOut_[box], false)};
+    const std::vector<Diagram::Edge>& all = composition_.diagram.edges;
+    const Group& group = outline_[composition_.diagram.boxes[box].group];
+    const auto valueOn = [&](std::uint32_t edge) -> const Value& {
+        return model_[valueAtBoundary(all[edge], group, isInput)];
+    };
+    const auto rank = [&](std::uint32_t index) {
+        const Diagram::Edge& edge = all[index];
+        const NodeId node = isInput ? edge.consumer : model_[edge.origin].producer;
+        const std::int64_t order = outline_.traits.order[node.index];
+        return std::tuple(edge.isEcho, !outline_.traits.isData(node), !holdsNumbers(valueOn(index).type),
+                          isInput && isSideValue(model_, outline_.traits, model_[edge.origin]),
+                          isInput ? order : -order);
+    };
+    const std::uint32_t main = std::ranges::min(edges, {}, rank);
+    std::set<QString> drawn;
+    std::set<QString> echoed;
+    for (const std::uint32_t edge : edges) {
+        if (all[edge].link == all[main].link && (hasEchoes_ || edge == main))
+            (all[edge].isEcho ? echoed : drawn).insert(briefShapeText(valueOn(edge).type));
+    }
+    return std::ranges::includes(drawn, echoed) ? briefShapeText(valueOn(main).type) : QString();
 }
 
 void GroupCards::addLine(Card& card, const QString& text) const {
@@ -140,7 +179,8 @@ void GroupCards::addLine(Card& card, const QString& text) const {
 }
 
 void GroupCards::addShapes(Card& card, std::uint32_t box) const {
-    const auto [in, out] = shapesOf(box);
+    const QString in = mainShapeOf(box, true);
+    const QString out = mainShapeOf(box, false);
     if (in == out) {
         // In an overview the blocks that keep a shape would all repeat it.
         if (!in.isEmpty() && !(isOverview_ && card.isBlock))
@@ -148,7 +188,7 @@ void GroupCards::addShapes(Card& card, std::uint32_t box) const {
     } else if (const QString both = (in + " → " + out).trimmed(); fonts_.width(TextStyle::Detail, both) <= room_) {
         addLine(card, both);
     } else {
-        addLine(card, in);
+        addLine(card, isOverview_ && !out.isEmpty() ? QString() : in);
         addLine(card, out.isEmpty() ? out : "→ " + out);
     }
 }
@@ -157,7 +197,9 @@ void GroupCards::addSummary(Card& card, const Summary& summary) const {
     constexpr qsizetype mostLines = 2;
     const auto wrapped = [&](const QString& text) {
         QStringList lines;
-        for (const QString& word : text.split(' ')) {
+        // A count stays with what it counts.
+        static const QRegularExpression gap("(?<!×) (?!×)");
+        for (const QString& word : text.split(gap)) {
             if (!lines.isEmpty() && fonts_.width(TextStyle::Detail, lines.back() + ' ' + word) <= room_)
                 lines.back() += ' ' + word;
             else
@@ -190,7 +232,9 @@ Card GroupCards::ofBox(std::uint32_t box) {
         Card card{.title = fonts_.head(TextStyle::Title, shown(outline_[block].name), card::titleRoom),
                   .family = familyOf(outline_[block].role),
                   .isBlock = true};
-        addLine(card, briefOf(nodes, closed.frame));
+        // An overview has no room to say more of a norm or an activation than which it is.
+        if (!isOverview_ || summary.layerCount > 0 || card.family == Family::Layer)
+            addLine(card, briefOf(nodes, closed.frame));
         if (!isOverview_)
             addSummary(card, summary);
         addShapes(card, box);
@@ -200,9 +244,9 @@ Card GroupCards::ofBox(std::uint32_t box) {
     addSummary(card, summary);
     card.summaryLines = card.lines.size();
     addShapes(card, box);
-    const QString parameters = parametersText(nodes);
-    const bool countsOperators = !isOverview_ || (parameters.isEmpty() && group.kind != Group::Kind::Stretch);
-    const QString size = joinedByDots({countsOperators ? toQt(counted(group.operatorCount, "operator")) : "", parameters});
+    card.isAside = isOverview_ && summary.layerCount == 0;
+    const QString size = joinedByDots({isOverview_ ? "" : toQt(counted(group.operatorCount, "operator")),
+                                       card.isAside ? "" : parametersText(nodes)});
     addLine(card, size + (closed.runLength > 1 && !size.isEmpty() ? " each" : ""));
     return card;
 }

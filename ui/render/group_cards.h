@@ -20,9 +20,9 @@ private:
     Card titled(GroupId first, GroupId last, std::uint32_t count) const;
     QString moduleOf(std::span<const NodeId> nodes, std::uint32_t frame) const;
     QString parametersText(std::span<const NodeId> nodes) const;
-    /// Of the main values that enter and leave; empty if they are unknown, or differ within an open run.
-    std::pair<QString, QString> shapesOf(std::uint32_t box) const;
-    QString mainShapeAmong(std::span<const std::uint32_t> edges, bool areInputs) const;
+    ValueId valueAtBoundary(const Diagram::Edge& edge, const Group& group, bool isInput) const;
+    /// Empty if it is unknown, or differs within an open run.
+    QString mainShapeOf(std::uint32_t box, bool isInput) const;
     void addShapes(Card& card, std::uint32_t box) const;
     void addSummary(Card& card, const Summary& summary) const;
     void addLine(Card& card, const QString& text) const;
@@ -32,6 +32,7 @@ private:
     const Outline& outline_;
     const Typography& fonts_;
     bool isOverview_;
+    bool hasEchoes_ = false;
     double room_;
     std::map<const Outline*, Summarizer> summarizers_;
     /// By closed box: the indices of its edges.
