@@ -19,6 +19,7 @@ struct BareGraphMaker::Draft {
         BareGraph::Role role = BareGraph::Role::Other;
         bool isWeight = false;
         bool isRead = false;
+        std::uint8_t dataReaders = 0;
         /// Hashes of all that lies upstream, and of all that lies downstream.
         std::uint64_t past = 0;
         std::uint64_t future = 0;
@@ -31,12 +32,16 @@ struct BareGraphMaker::Draft {
         return {inputs.all.data() + inputs.starts[entry], inputs.all.data() + inputs.starts[entry + 1]};
     }
 
-    void hashFutures() {
+    void lookDownstream() {
+        constexpr std::uint8_t mostCounted = 4;
         for (std::uint32_t entry = nextIndex(entries); entry-- > 0;) {
             const std::uint64_t digest = folded(entries[entry].past, entries[entry].future);
             for (const Link& link : inputs[entry]) {
-                entries[link.other].future += folded(digest, link.slot);
-                entries[link.other].isRead = true;
+                Entry& source = entries[link.other];
+                source.future += folded(digest, link.slot);
+                source.isRead = true;
+                if (entries[entry].role != BareGraph::Role::Auxiliary && source.dataReaders < mostCounted)
+                    ++source.dataReaders;
             }
         }
     }
@@ -100,14 +105,16 @@ BareGraph::Links reversedLinks(const BareGraph::Links& inputs) {
     return readers;
 }
 
-/// Auxiliary inputs are passed over, as exporters share them between some layers and not others.
+/// Auxiliary inputs are passed over, as exporters share them between some layers and not others. How
+/// often an input is read is what tells a decoder's two attentions apart.
 void colourVertex(BareGraph& graph, Vertex vertex, std::uint64_t labelDigest) {
     std::array<std::uint64_t, BareGraph::colourCount> sums{};
     for (const BareGraph::Link& link : graph.inputs[vertex]) {
         if (graph.isData(vertex) && !graph.isData(link.other))
             continue;
+        const std::uint64_t edge = std::uint64_t{link.slot} << 8U | graph[link.other].dataReaders;
         for (std::size_t radius = 1; radius < sums.size(); ++radius)
-            sums[radius] += folded(graph[link.other].colours[radius - 1], link.slot);
+            sums[radius] += folded(graph[link.other].colours[radius - 1], edge);
     }
     for (std::size_t radius = 0; radius < sums.size(); ++radius)
         graph.vertices[vertex].colours[radius] =
@@ -179,7 +186,7 @@ BareGraphMaker::Draft BareGraphMaker::read(const Graph& graph) {
 
 BareGraph BareGraphMaker::make(const Graph& graph) {
     Draft draft = read(graph);
-    draft.hashFutures();
+    draft.lookDownstream();
     std::vector<Vertex> vertexOf(draft.entries.size());
     BareGraph bare;
     bare.vertices.reserve(draft.entries.size());
@@ -189,7 +196,7 @@ BareGraph BareGraphMaker::make(const Graph& graph) {
     for (const std::uint32_t place : draft.structuralOrder()) {
         const Draft::Entry& entry = draft.entries[place];
         vertexOf[place] = bare.size();
-        bare.vertices.push_back({entry.node, entry.label, entry.depth, entry.role});
+        bare.vertices.push_back({entry.node, entry.label, entry.depth, entry.role, entry.dataReaders});
         for (const BareGraph::Link& link : draft.inputs[place])
             bare.inputs.all.push_back({vertexOf[link.other], link.slot, link.output});
         std::ranges::sort(

@@ -38,6 +38,8 @@ struct BareGraph {
         /// The length of the longest path that ends here.
         std::uint32_t depth = 0;
         Role role = Role::Other;
+        /// Counted up to a few.
+        std::uint8_t dataReaders = 0;
         /// The r-th is a hash of all that lies up to r edges upstream.
         std::array<std::uint32_t, colourCount> colours{};
     };

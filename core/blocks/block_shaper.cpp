@@ -28,11 +28,16 @@ std::uint32_t followingColumn(const std::vector<std::uint32_t>& predecessors) {
     return noIndex;
 }
 
-/// Of the first, middle and last column, the one with the most wires.
+/// The first, the middle and the last.
+std::set<std::uint32_t> sampleColumns(const Worktable& table) {
+    return {0, table.columns() / 2, table.columns() - 1};
+}
+
+/// The sample with the most wires.
 std::uint32_t busiestColumn(const Worktable& table) {
     std::uint32_t busiest = 0;
     std::size_t most = 0;
-    for (const std::uint32_t column : std::set{0U, table.columns() / 2, table.columns() - 1}) {
+    for (const std::uint32_t column : sampleColumns(table)) {
         const std::size_t wires = Crossings(table, column, Crossings::Outside::Counted).extraWires();
         if (wires >= most) {
             busiest = column;
@@ -48,8 +53,8 @@ bool beginsWithStray(const BareGraph& graph, const Crossings& crossings, std::pt
     constexpr std::ptrdiff_t shortestBlock = 8;
     const Vertex first = crossings.members[begin];
     return end - begin >= shortestBlock && graph[first].role == VertexRole::Other &&
-           graph.readers[first].size() > 1 && crossings.entering[begin + 1] == 1 &&
-           crossings.entering[begin + 2] > 1;
+           graph.readers[first].size() > 1 && crossings.entering[begin] > 0 &&
+           crossings.entering[begin + 1] == 1 && crossings.entering[begin + 2] > 1;
 }
 
 /// The length of the longest section that a column both begins and ends with, such as the MLP of the layer
@@ -82,11 +87,22 @@ void BlockShaper::grow(Seed seed) {
     trimmer_.trimAround(anchor);
 }
 
+void BlockShaper::growWithColumns(const Alignment& alignment, const std::vector<std::uint32_t>& columns) {
+    std::uint32_t row = 0;
+    while (row + 1 < alignment.rows() && !graph_.isData(alignment.at(row, 0)))
+        ++row;
+    Seed seed;
+    for (const std::uint32_t column : columns)
+        seed.push_back(alignment.at(row, column));
+    grow(std::move(seed));
+}
+
 std::optional<RepeatCandidate> BlockShaper::finish() {
     if (rowsWithRoles({VertexRole::Auxiliary}) == table_.rows())
         return std::nullopt;
     dropBypassedColumns();
-    RepeatCandidate candidate{.alignment = {table_.columns(), {}}, .predecessors = table_.predecessors()};
+    RepeatCandidate candidate;
+    candidate.setPredecessors(table_.predecessors());
     const bool isChain = candidate.isChain();
     const std::uint32_t column = isChain ? followingColumn(candidate.predecessors) : busiestColumn(table_);
     if (isChain)
@@ -99,7 +115,7 @@ std::optional<RepeatCandidate> BlockShaper::finish() {
     if (operators < fewestBlockOperators) {
         keepLongRuns(candidate.predecessors);
         candidate.worth = table_.alignment().cells.size();
-        candidate.predecessors = table_.predecessors();
+        candidate.setPredecessors(table_.predecessors());
     } else if (isChain || operators * table_.columns() >= fewestRepeatOperators) {
         candidate.worth = worthOfTable(column, isChain);
     }
@@ -110,31 +126,40 @@ std::optional<RepeatCandidate> BlockShaper::finish() {
     return candidate;
 }
 
-/// Where the guide reads one value twice, a column that reads two has a branch beside it that belongs to its
-/// block, as a residual block with a projection has.
+/// Where many columns read one value twice, one that reads two values is another block: a residual block with
+/// a projection, or attention to another sequence.
 void BlockShaper::dropBypassedColumns() {
-    const std::uint32_t guide = table_.columns() / 2;
-    std::map<Vertex, std::vector<std::uint32_t>> rowsBySource;
-    for (std::uint32_t row = 0; row < table_.rows(); ++row) {
-        const Vertex member = table_.at(row, guide);
-        if (const Vertex source = onlyOuterSource(member); source != noIndex && graph_.isData(member))
-            rowsBySource[source].push_back(row);
+    for (const std::uint32_t sample : sampleColumns(table_)) {
+        const std::vector<std::uint32_t> kept = columnsThatForkLike(sample);
+        if (kept.size() < table_.columns() && kept.size() > 1 && 3 * kept.size() > table_.columns()) {
+            growWithColumns(table_.alignment(), kept);
+            return;
+        }
+    }
+}
+
+std::vector<std::uint32_t> BlockShaper::columnsThatForkLike(std::uint32_t sample) const {
+    std::map<Vertex, std::uint32_t> firstReaders;
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> forks;
+    for (std::uint32_t row = 0, rows = table_.rows(); row < rows; ++row) {
+        const Vertex member = table_.at(row, sample);
+        if (const Vertex source = onlyOuterSource(member); source != noIndex && graph_.isData(member)) {
+            if (const auto [first, isNew] = firstReaders.emplace(source, row); !isNew)
+                forks.emplace_back(first->second, row);
+        }
     }
     std::vector<std::uint32_t> kept;
     for (std::uint32_t column = 0; column < table_.columns(); ++column) {
-        const auto isSplit = [&](const auto& entry) {
-            const Vertex first = onlyOuterSource(table_.at(entry.second.front(), column));
-            return std::ranges::any_of(entry.second, [&](std::uint32_t row) {
-                const Vertex source = onlyOuterSource(table_.at(row, column));
-                return source != first && source != noIndex && first != noIndex &&
-                       graph_[std::max(source, first)].role != VertexRole::Conversion;
-            });
+        const auto isSplit = [&](const auto& fork) {
+            const Vertex one = onlyOuterSource(table_.at(fork.first, column));
+            const Vertex other = onlyOuterSource(table_.at(fork.second, column));
+            const Vertex later = std::max(one, other);
+            return one != other && later != noIndex && graph_[later].role != VertexRole::Conversion;
         };
-        if (std::ranges::none_of(rowsBySource, isSplit))
+        if (std::ranges::none_of(forks, isSplit))
             kept.push_back(column);
     }
-    if (kept.size() < table_.columns() && 2 * kept.size() > table_.columns())
-        table_.load(table_.alignment().withColumns(kept));
+    return kept;
 }
 
 Vertex BlockShaper::onlyOuterSource(Vertex member) const {

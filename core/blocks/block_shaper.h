@@ -20,6 +20,8 @@ public:
 
     /// Leaves the largest alignment around `seed` on the table.
     void grow(Seed seed);
+    /// Grows some columns of an alignment anew, as the others no longer hold them back.
+    void growWithColumns(const Alignment& alignment, const std::vector<std::uint32_t>& columns);
     /// Makes one more column of the table convex.
     void straighten(std::uint32_t column) { trimmer_.trimLeast(column); }
     /// From what is on the table. There is none if that is noise.
@@ -27,6 +29,7 @@ public:
 
 private:
     void dropBypassedColumns();
+    std::vector<std::uint32_t> columnsThatForkLike(std::uint32_t sample) const;
     /// noIndex unless there is exactly one data vertex outside its column that it reads.
     Vertex onlyOuterSource(Vertex member) const;
     void slideToNaturalBoundary(std::uint32_t column);

@@ -27,8 +27,6 @@ public:
         }
     }
 
-    /// Columns, downstream first.
-    std::vector<std::uint32_t> finished;
     /// Columns, at least one if there is a cycle.
     std::vector<std::uint32_t> blamed;
 
@@ -73,8 +71,6 @@ private:
 
     void finish() {
         tree_.visits_[stack_.back().unit] = entered_ + 1;
-        if (stack_.back().unit >= firstUnit_)
-            finished.push_back(stack_.back().column);
         stack_.pop_back();
     }
 
@@ -125,8 +121,7 @@ std::vector<std::uint32_t> BoxTree::add(const Alignment& alignment) {
     std::iota(rows.begin(), rows.end(), 0);
     std::ranges::sort(rows, {}, [&](std::uint32_t row) { return alignment.at(row, alignment.columns / 2); });
     std::vector<Placed>& instances = repeats_.emplace_back();
-    std::ranges::reverse(search.finished);
-    for (const std::uint32_t column : search.finished) {
+    for (std::uint32_t column = 0; column < alignment.columns; ++column) {
         Placed& instance = instances.emplace_back();
         instance.outerRepeat = boxes_[boxes_[firstBox + column].parent].repeat;
         instance.members.reserve(rows.size());
@@ -138,33 +133,61 @@ std::vector<std::uint32_t> BoxTree::add(const Alignment& alignment) {
     return {};
 }
 
-std::vector<std::vector<Vertex>>
-BoxTree::spelledOut(const std::vector<Placed>& repeat,
-                    const std::vector<std::vector<std::vector<Vertex>>>& outer) const {
-    std::vector<std::pair<Vertex, std::vector<Vertex>>> ranked;
-    // A rank never falls within one outer instance, which keeps the order that the search for cycles found.
-    std::map<std::uint32_t, std::vector<Vertex>> ranks;
+BoxTree::Instances BoxTree::spelledOut(const std::vector<Placed>& repeat,
+                                       const std::vector<Instances>& outer) {
+    Instances instances;
     for (const Placed& placed : repeat) {
-        const bool isNested = placed.outerRepeat != noIndex;
-        std::vector<Vertex>& rankByCopy = ranks[placed.outerRepeat];
-        rankByCopy.resize(isNested ? outer[placed.outerRepeat].size() : 1);
-        for (std::size_t copy = 0; copy < rankByCopy.size(); ++copy) {
-            std::vector<Vertex> members = placed.members;
-            for (Vertex& member : isNested ? std::span(members) : std::span<Vertex>())
-                member = outer[placed.outerRepeat][copy][member];
-            rankByCopy[copy] = std::max(rankByCopy[copy], members[members.size() / 2]);
-            ranked.emplace_back(rankByCopy[copy], std::move(members));
+        if (placed.outerRepeat == noIndex) {
+            instances.push_back(placed.members);
+            continue;
+        }
+        for (const std::vector<Vertex>& host : outer[placed.outerRepeat]) {
+            for (std::uint32_t& member : instances.emplace_back(placed.members))
+                member = host[member];
         }
     }
-    std::ranges::stable_sort(ranked, {}, [](const auto& instance) { return instance.first; });
-    std::vector<std::vector<Vertex>> instances;
-    for (auto& [rank, members] : ranked)
-        instances.push_back(std::move(members));
     return instances;
 }
 
+/// By the order of the vertices, but for an instance that another one reads. `owners` holds noIndex for
+/// each vertex, before and after.
+std::vector<std::uint32_t> BoxTree::upstreamFirst(const Instances& instances,
+                                                  std::vector<std::uint32_t>& owners) const {
+    std::vector<std::pair<Vertex, std::uint32_t>> ranked;
+    for (std::uint32_t place = 0; place < instances.size(); ++place) {
+        ranked.emplace_back(instances[place][instances[place].size() / 2], place);
+        for (const Vertex member : instances[place])
+            owners[member] = place;
+    }
+    std::ranges::sort(ranked, std::greater());
+    std::vector<std::uint32_t> stack(ranked.size());
+    std::ranges::transform(ranked, stack.begin(), [](const auto& entry) { return entry.second; });
+    std::vector<std::uint32_t> order;
+    std::vector<bool> isEntered(instances.size());
+    while (!stack.empty()) {
+        const std::uint32_t place = stack.back();
+        if (isEntered[place]) {
+            stack.pop_back();
+            if (owners[instances[place].front()] == noIndex)
+                continue;
+            order.push_back(place);
+            for (const Vertex member : instances[place])
+                owners[member] = noIndex;
+            continue;
+        }
+        isEntered[place] = true;
+        for (const Vertex member : instances[place]) {
+            for (const BareGraph::Link& link : graph_.inputs[member]) {
+                if (owners[link.other] != noIndex && !isEntered[owners[link.other]])
+                    stack.push_back(owners[link.other]);
+            }
+        }
+    }
+    return order;
+}
+
 std::vector<Repeat> BoxTree::repeats() const {
-    std::vector<std::vector<std::vector<Vertex>>> spelled;
+    std::vector<Instances> spelled;
     // A block that consists of copies of another is not the shortest period.
     std::vector<bool> isMultiple(repeats_.size());
     for (const std::vector<Placed>& repeat : repeats_) {
@@ -177,11 +200,13 @@ std::vector<Repeat> BoxTree::repeats() const {
         }
     }
     std::vector<Repeat> repeats;
+    std::vector<std::uint32_t> owners(graph_.size(), noIndex);
     for (std::size_t place = 0; place < spelled.size(); ++place) {
         if (isMultiple[place])
             continue;
         Repeat& repeat = repeats.emplace_back();
-        for (const std::vector<Vertex>& members : spelled[place]) {
+        for (const std::uint32_t instance : upstreamFirst(spelled[place], owners)) {
+            const std::vector<Vertex>& members = spelled[place][instance];
             std::vector<NodeId>& nodes = repeat.instances.emplace_back(members.size());
             std::ranges::transform(members, nodes.begin(),
                                    [&](Vertex member) { return graph_[member].node; });

@@ -38,12 +38,13 @@ private:
         std::uint32_t outerRepeat = noIndex;
         std::vector<std::uint32_t> members;
     };
+    using Instances = std::vector<std::vector<Vertex>>;
     class CycleSearch;
 
     void makeBoxes(const Alignment& alignment);
-    std::vector<std::vector<Vertex>>
-    spelledOut(const std::vector<Placed>& repeat,
-               const std::vector<std::vector<std::vector<Vertex>>>& outer) const;
+    static Instances spelledOut(const std::vector<Placed>& repeat, const std::vector<Instances>& outer);
+    std::vector<std::uint32_t> upstreamFirst(const Instances& instances,
+                                             std::vector<std::uint32_t>& owners) const;
 
     const BareGraph& graph_;
     Effort& effort_;
@@ -54,7 +55,7 @@ private:
     /// By vertex, then by box: how far a search for cycles has got with it.
     std::vector<std::uint32_t> visits_;
     std::uint32_t searches_ = 0;
-    /// The instances of each, upstream first.
+    /// The instances of each.
     std::vector<std::vector<Placed>> repeats_;
 };
 

@@ -11,13 +11,19 @@ struct RepeatCandidate {
     Alignment alignment;
     /// See Worktable::predecessors.
     std::vector<std::uint32_t> predecessors;
+    /// How many columns have one.
+    std::size_t followers = 0;
     /// How much it would tidy a picture.
     std::size_t worth = 0;
     /// How many boxes there were when it was grown.
     std::uint32_t boxCount = 0;
 
-    std::size_t followers() const { return predecessors.size() - std::ranges::count(predecessors, noIndex); }
-    bool isChain() const { return 3 * followers() >= alignment.columns; }
+    void setPredecessors(std::vector<std::uint32_t> found) {
+        predecessors = std::move(found);
+        followers = predecessors.size() - std::ranges::count(predecessors, noIndex);
+    }
+
+    bool isChain() const { return 3 * followers >= predecessors.size(); }
 };
 
 } // namespace opscope

@@ -2,23 +2,31 @@
 
 namespace opscope {
 
-Precedence::Precedence(Worktable& table, const RepeatCandidate& favourite)
-    : table_(table), favourite_(favourite), isChain_(favourite.isChain()) {}
-
 bool Precedence::mayYieldTo(const RepeatCandidate& rival) const {
-    return mayBeOutrunBy(rival) || mayBeSplitBy(rival) || mayNestIn(rival);
+    return isLongerVariant(rival) || hasMoreRuns(rival) || mayBeSplitBy(rival) || mayNestIn(rival);
 }
 
-bool Precedence::mayBeOutrunBy(const RepeatCandidate& rival) const {
-    return rival.alignment.columns > favourite_.alignment.columns &&
-           10 * rival.worth >= 6 * favourite_.worth &&
-           (4 * rival.alignment.rows() >= 3 * favourite_.alignment.rows() || rival.isChain());
+bool Precedence::isLongerVariant(const RepeatCandidate& rival) const {
+    const auto lengthOf = [](const RepeatCandidate& candidate) {
+        return std::pair(candidate.isChain() ? candidate.followers : 0, candidate.alignment.columns);
+    };
+    return 4 * rival.alignment.rows() >= 3 * favourite_.alignment.rows() &&
+           lengthOf(rival) > lengthOf(favourite_) &&
+           (rival.alignment.columns > favourite_.alignment.columns || favourite_.isChain());
+}
+
+bool Precedence::isCloseInWorth(const RepeatCandidate& rival) const {
+    return 10 * rival.worth >= 6 * favourite_.worth;
+}
+
+bool Precedence::hasMoreRuns(const RepeatCandidate& rival) const {
+    return rival.alignment.columns > favourite_.alignment.columns && rival.isChain() && isCloseInWorth(rival);
 }
 
 /// Two blocks that happen to be neighbours in a few places are better told apart.
 bool Precedence::mayBeSplitBy(const RepeatCandidate& rival) const {
     constexpr std::uint32_t fewestRows = 16;
-    return !isChain_ && rival.alignment.columns > favourite_.alignment.columns &&
+    return !favourite_.isChain() && rival.alignment.columns > favourite_.alignment.columns &&
            rival.alignment.rows() >= std::max(fewestRows, favourite_.alignment.rows() / 8);
 }
 
@@ -27,7 +35,7 @@ bool Precedence::mayNestIn(const RepeatCandidate& rival) const {
     const Alignment& other = rival.alignment;
     if (other.columns >= own.columns || 5 * other.rows() < 7 * own.rows())
         return false;
-    return 2 * rival.followers() >= other.columns ||
+    return 2 * rival.followers >= other.columns ||
            (other.rows() > 2 * own.rows() && 3 * rival.worth >= favourite_.worth);
 }
 
@@ -36,26 +44,38 @@ void Precedence::loadFavourite() {
         table_.load(favourite_.alignment);
 }
 
-bool Precedence::isOutrunBy(const RepeatCandidate& rival) {
-    if (!mayBeOutrunBy(rival) && !mayBeSplitBy(rival))
-        return false;
+std::vector<std::uint32_t> Precedence::sharesOf(const Alignment& other) {
     loadFavourite();
-    const Alignment& other = rival.alignment;
-    const auto isData = [&](Vertex vertex) { return table_.graph().isData(vertex); };
-    std::vector<Vertex> own = favourite_.alignment.column(0);
-    std::erase_if(own, std::not_fn(isData));
-    const auto [first, last] = std::ranges::minmax(own);
-    std::uint32_t beyond = 0;
-    bool holdsAnEnd = false;
-    for (std::uint32_t column = 0; column < other.columns; ++column) {
-        std::uint32_t free = 0;
-        for (const Vertex member : other.column(column)) {
-            free += table_.isFree(member) ? 1 : 0;
-            holdsAnEnd = holdsAnEnd || member == first || member == last;
-        }
-        beyond += 2 * free > other.rows() ? 1 : 0;
+    std::vector<std::uint32_t> shares(other.columns);
+    for (std::uint32_t row = 0, rows = other.rows(); row < rows; ++row) {
+        for (std::uint32_t column = 0; column < other.columns; ++column)
+            shares[column] += table_.isFree(other.at(row, column)) ? 0 : 1;
     }
-    return beyond > 0 && beyond < other.columns && (holdsAnEnd || mayBeOutrunBy(rival));
+    return shares;
+}
+
+bool Precedence::sharesAnEndWith(const Alignment& other) const {
+    std::vector<Vertex> own = favourite_.alignment.column(0);
+    std::erase_if(own, [&](Vertex vertex) { return !table_.graph().isData(vertex); });
+    const auto ends = std::ranges::minmax(own);
+    return std::ranges::any_of(other.cells,
+                               [&](Vertex vertex) { return vertex == ends.min || vertex == ends.max; });
+}
+
+bool Precedence::isOutrunBy(const RepeatCandidate& rival) {
+    const bool isVariant = isLongerVariant(rival) && isCloseInWorth(rival);
+    if (!isVariant && !hasMoreRuns(rival) && !mayBeSplitBy(rival))
+        return false;
+    const std::vector<std::uint32_t> shares = sharesOf(rival.alignment);
+    if (isVariant)
+        return std::ranges::max(shares) > 0;
+    const auto isBeyond = [&](std::uint32_t share) { return 2 * share < rival.alignment.rows(); };
+    for (std::uint32_t column = 0; hasMoreRuns(rival) && column < shares.size(); ++column) {
+        const std::uint32_t before = rival.predecessors[column];
+        if (before != noIndex && isBeyond(shares[before]) != isBeyond(shares[column]))
+            return true;
+    }
+    return mayBeSplitBy(rival) && std::ranges::any_of(shares, isBeyond) && sharesAnEndWith(rival.alignment);
 }
 
 bool Precedence::nestsIn(const RepeatCandidate& rival) {

@@ -60,7 +60,7 @@ private:
             seeds = splitByColour(graph_, seeds, radius);
             for (const Seed& seed : seeds) {
                 if (!effort_.isOver() && !liesWithinDominant(seed))
-                    growFrom(seed);
+                    growFromWholeAndParts(seed);
             }
             if (dominant_)
                 dropCoveredByDominant(seeds);
@@ -81,6 +81,18 @@ private:
             std::erase_if(seed, [&](Vertex vertex) { return isCovered[vertex]; });
     }
 
+    /// What lies in one box may be part of a larger block than what lies in several.
+    void growFromWholeAndParts(const Seed& seed) {
+        growFrom(seed);
+        if (boxes_.boxCount() == 1 || seed.size() < 3)
+            return;
+        std::map<std::uint32_t, Seed> parts;
+        for (const Vertex vertex : seed)
+            parts[boxes_.boxOf(vertex)].push_back(vertex);
+        for (auto& [box, part] : parts)
+            growFrom(std::move(part));
+    }
+
     void growFrom(Seed seed) {
         if (seed.size() < 2 || !grownRows_.insert(fingerprintOf(seed)).second)
             return;
@@ -97,7 +109,7 @@ private:
             !grownRows_.insert(fingerprintOf(candidate->alignment.cells) + candidate->worth).second)
             return;
         const bool dominates = 10 * candidate->alignment.cells.size() >= 9 * openCount_ &&
-                               10 * (candidate->followers() + 1) >= 9 * candidate->predecessors.size();
+                               10 * (candidate->followers + 1) >= 9 * candidate->predecessors.size();
         const std::size_t worth = candidate->worth;
         const auto place = queue_.emplace(worth, std::move(*candidate));
         if (dominates && place == queue_.begin())
@@ -147,7 +159,7 @@ private:
             std::erase_if(seed,
                           [&](Vertex vertex) { return !boxes_.isOpen(vertex) || !graph_.isData(vertex); });
             std::ranges::sort(seed);
-            growFrom(std::move(seed));
+            growFromWholeAndParts(seed);
         }
     }
 
@@ -170,13 +182,12 @@ private:
             if (!std::ranges::binary_search(blamed, column))
                 others.push_back(column);
         }
-        Alignment narrower = table_.alignment().withColumns(others);
-        const std::uint32_t rows = table_.rows();
+        const Alignment whole = table_.alignment();
         shaper_.straighten(blamed.front());
-        if (table_.rows() < rows)
+        if (table_.rows() < whole.rows())
             enqueue(shaper_.finish());
         if (others.size() > 1) {
-            table_.load(std::move(narrower));
+            shaper_.growWithColumns(whole, others);
             enqueue(shaper_.finish());
         }
     }
