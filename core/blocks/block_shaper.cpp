@@ -100,17 +100,11 @@ void BlockShaper::growWithColumns(const Alignment& alignment, const std::vector<
 std::optional<RepeatCandidate> BlockShaper::finish() {
     if (rowsWithRoles({VertexRole::Auxiliary}) == table_.rows())
         return std::nullopt;
-    dropBypassedColumns();
     RepeatCandidate candidate;
-    candidate.setPredecessors(table_.predecessors());
+    std::uint32_t column = cutEnds(candidate);
+    if (dropBypassedColumns())
+        column = cutEnds(candidate);
     const bool isChain = candidate.isChain();
-    const std::uint32_t column = isChain ? followingColumn(candidate.predecessors) : busiestColumn(table_);
-    if (isChain)
-        slideToNaturalBoundary(column);
-    else
-        trimRaggedEnds(column);
-    keepDataBetween(column, 0, noIndex);
-    trimmer_.keepLargestPiece(column);
     const std::size_t operators = rowsWithRoles({VertexRole::Computing, VertexRole::Other});
     if (operators < fewestBlockOperators) {
         keepLongRuns(candidate.predecessors);
@@ -122,20 +116,35 @@ std::optional<RepeatCandidate> BlockShaper::finish() {
     if (candidate.worth == 0)
         return std::nullopt;
     candidate.alignment = table_.alignment();
+    candidate.range = std::ranges::minmax(candidate.alignment.cells);
     candidate.boxCount = boxes_.boxCount();
     return candidate;
 }
 
+std::uint32_t BlockShaper::cutEnds(RepeatCandidate& candidate) {
+    candidate.setPredecessors(table_.predecessors());
+    const bool isChain = candidate.isChain();
+    const std::uint32_t column = isChain ? followingColumn(candidate.predecessors) : busiestColumn(table_);
+    if (isChain)
+        slideToNaturalBoundary(column);
+    else
+        trimRaggedEnds(column);
+    keepDataBetween(column, 0, noIndex);
+    trimmer_.keepLargestPiece(column);
+    return column;
+}
+
 /// Where many columns read one value twice, one that reads two values is another block: a residual block with
 /// a projection, or attention to another sequence.
-void BlockShaper::dropBypassedColumns() {
+bool BlockShaper::dropBypassedColumns() {
     for (const std::uint32_t sample : sampleColumns(table_)) {
         const std::vector<std::uint32_t> kept = columnsThatForkLike(sample);
         if (kept.size() < table_.columns() && kept.size() > 1 && 3 * kept.size() > table_.columns()) {
             growWithColumns(table_.alignment(), kept);
-            return;
+            return true;
         }
     }
+    return false;
 }
 
 std::vector<std::uint32_t> BlockShaper::columnsThatForkLike(std::uint32_t sample) const {
@@ -182,7 +191,7 @@ void BlockShaper::slideToNaturalBoundary(std::uint32_t column) {
         // A conversion prepares for what follows it, and a product waits for its bias or activation.
         const bool endsWell =
             graph_[members[(cut == 0 ? members.size() : cut) - 1]].role == VertexRole::Other;
-        return 2 * crossings.entering[cut] + (endsWell ? 0 : 1);
+        return 2 * crossings.passing[cut] + (endsWell ? 0 : 1);
     };
     const auto dataRows = [&] { return table_.rows() - rowsWithRoles({VertexRole::Auxiliary}); };
     const std::uint32_t period = dataRows();

@@ -28,7 +28,9 @@ public:
     std::optional<RepeatCandidate> finish();
 
 private:
-    void dropBypassedColumns();
+    /// Sets the candidate's predecessors, and returns the column that it went by.
+    std::uint32_t cutEnds(RepeatCandidate& candidate);
+    bool dropBypassedColumns();
     std::vector<std::uint32_t> columnsThatForkLike(std::uint32_t sample) const;
     /// noIndex unless there is exactly one data vertex outside its column that it reads.
     Vertex onlyOuterSource(Vertex member) const;

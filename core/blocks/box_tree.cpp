@@ -1,7 +1,6 @@
 #include "core/blocks/box_tree.h"
 
 #include <algorithm>
-#include <map>
 
 namespace opscope {
 
@@ -9,8 +8,11 @@ namespace opscope {
 /// the unit whose number is its own plus the number of vertices.
 class BoxTree::CycleSearch {
 public:
-    CycleSearch(BoxTree& tree, std::uint32_t firstBox)
-        : tree_(tree), firstUnit_(tree.graph_.size() + firstBox), entered_(2 * ++tree.searches_) {
+    CycleSearch(BoxTree& tree, std::uint32_t firstBox, Vertex horizon)
+        : tree_(tree),
+          horizon_(horizon),
+          firstUnit_(tree.graph_.size() + firstBox),
+          entered_(2 * ++tree.searches_) {
         tree.visits_.resize(tree.graph_.size() + tree.boxes_.size());
     }
 
@@ -22,7 +24,7 @@ public:
             tree_.effort_.spend(1);
             if (reader == noIndex)
                 finish();
-            else if (const std::uint32_t unit = unitOf(reader, parent); unit != noIndex)
+            else if (const std::uint32_t unit = unitOf(reader, parent); unit != noIndex && reader <= horizon_)
                 visit(unit);
         }
     }
@@ -75,6 +77,7 @@ private:
     }
 
     BoxTree& tree_;
+    Vertex horizon_;
     std::uint32_t firstUnit_;
     /// The mark of a unit on the stack. A finished one has the next number.
     std::uint32_t entered_;
@@ -84,6 +87,20 @@ private:
 BoxTree::BoxTree(const BareGraph& graph, Effort& effort)
     : graph_(graph), effort_(effort), boxes_{{.isOpen = true}}, boxOf_(graph.size()), placeOf_(graph.size()) {
     std::iota(placeOf_.begin(), placeOf_.end(), 0);
+}
+
+Vertex BoxTree::horizonOf(Vertex last) const {
+    const auto after = stretches_.upper_bound(last);
+    return after == stretches_.begin() ? last : std::max(last, std::prev(after)->second);
+}
+
+void BoxTree::addStretch(Vertex first, Vertex last) {
+    const Vertex end = horizonOf(last);
+    auto overlapping = stretches_.upper_bound(first);
+    if (overlapping != stretches_.begin() && std::prev(overlapping)->second >= first)
+        first = (--overlapping)->first;
+    stretches_.erase(overlapping, stretches_.upper_bound(last));
+    stretches_.emplace(first, end);
 }
 
 void BoxTree::makeBoxes(const Alignment& alignment) {
@@ -106,7 +123,8 @@ void BoxTree::makeBoxes(const Alignment& alignment) {
 std::vector<std::uint32_t> BoxTree::add(const Alignment& alignment) {
     const std::uint32_t firstBox = boxCount();
     makeBoxes(alignment);
-    CycleSearch search(*this, firstBox);
+    const auto [first, last] = std::ranges::minmax(alignment.cells);
+    CycleSearch search(*this, firstBox, horizonOf(last));
     for (std::uint32_t column = alignment.columns; column-- > 0;)
         search.searchFrom(column);
     if (!search.blamed.empty()) {
@@ -117,6 +135,7 @@ std::vector<std::uint32_t> BoxTree::add(const Alignment& alignment) {
         search.blamed.erase(std::unique(search.blamed.begin(), search.blamed.end()), search.blamed.end());
         return search.blamed;
     }
+    addStretch(first, last);
     std::vector<std::uint32_t> rows(alignment.rows());
     std::iota(rows.begin(), rows.end(), 0);
     std::ranges::sort(rows, {}, [&](std::uint32_t row) { return alignment.at(row, alignment.columns / 2); });

@@ -4,6 +4,8 @@
 #include "core/blocks/effort.h"
 #include "core/blocks/repeats.h"
 
+#include <map>
+
 namespace opscope {
 
 /// The repeats accepted so far in one graph, each instance a box. One box of a repeat stays open and stands
@@ -41,6 +43,9 @@ private:
     using Instances = std::vector<std::vector<Vertex>>;
     class CycleSearch;
 
+    /// No path that goes past this vertex comes back to `last` or before it, though it goes through boxes.
+    Vertex horizonOf(Vertex last) const;
+    void addStretch(Vertex first, Vertex last);
     void makeBoxes(const Alignment& alignment);
     static Instances spelledOut(const std::vector<Placed>& repeat, const std::vector<Instances>& outer);
     std::vector<std::uint32_t> upstreamFirst(const Instances& instances,
@@ -52,6 +57,8 @@ private:
     /// These two go by vertex. The second is its place in its box.
     std::vector<std::uint32_t> boxOf_;
     std::vector<std::uint32_t> placeOf_;
+    /// Disjoint ranges of vertices, first to last, such that each box lies within one.
+    std::map<Vertex, Vertex> stretches_;
     /// By vertex, then by box: how far a search for cycles has got with it.
     std::vector<std::uint32_t> visits_;
     std::uint32_t searches_ = 0;

@@ -15,6 +15,8 @@ struct RepeatCandidate {
     std::size_t followers = 0;
     /// How much it would tidy a picture.
     std::size_t worth = 0;
+    /// Its lowest and its highest vertex.
+    std::ranges::minmax_result<Vertex> range{};
     /// How many boxes there were when it was grown.
     std::uint32_t boxCount = 0;
 

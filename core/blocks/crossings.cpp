@@ -75,8 +75,12 @@ Crossings::Crossings(const Worktable& table, std::uint32_t column, Outside outsi
                 given.push_back({member, link.output, place + 1, nextIndex(members)});
         }
     }
-    entering = countByCut(std::move(taken), members.size() + 1);
-    leaving = countByCut(std::move(given), members.size() + 1);
+    entering = countByCut(taken, members.size() + 1);
+    leaving = countByCut(given, members.size() + 1);
+    if (outside == Outside::Ignored) {
+        taken.insert(taken.end(), given.begin(), given.end());
+        passing = countByCut(std::move(taken), members.size() + 1);
+    }
 }
 
 } // namespace opscope

@@ -22,6 +22,8 @@ struct Crossings {
     /// By cut: what a block that began there would take in, and what one that ended there would give out.
     std::vector<std::int32_t> entering;
     std::vector<std::int32_t> leaving;
+    /// By cut: the values that do either. Only where the outside is ignored.
+    std::vector<std::int32_t> passing;
 };
 
 } // namespace opscope

@@ -2,23 +2,25 @@
 
 #include "core/base/control.h"
 
-#include <cstdint>
+#include <cstddef>
 
 namespace opscope {
 
 /// Bounds a search by steps and not by seconds, so that its result is the same on every machine.
 class Effort {
 public:
-    Effort(std::size_t steps, const Control& control)
-        : left_(static_cast<std::int64_t>(steps)), control_(control) {}
+    explicit Effort(const Control& control) : control_(control) {}
 
-    void spend(std::size_t steps) { left_ -= static_cast<std::int64_t>(steps); }
-    void allow(std::size_t steps) { left_ = static_cast<std::int64_t>(steps); }
-    bool isOver() const { return left_ < 0 || control_.stopped(); }
+    /// From now on.
+    void allow(std::size_t steps) { limit_ = spent_ + steps; }
+    void spend(std::size_t steps) { spent_ += steps; }
+    std::size_t spent() const { return spent_; }
+    bool isOver() const { return spent_ > limit_ || control_.stopped(); }
 
 private:
-    std::int64_t left_;
     const Control& control_;
+    std::size_t spent_ = 0;
+    std::size_t limit_ = 0;
 };
 
 } // namespace opscope

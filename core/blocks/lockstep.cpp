@@ -37,18 +37,21 @@ void Lockstep::growDownstream(std::uint32_t guide) {
 }
 
 void Lockstep::noteLeadsUp(std::uint32_t row) {
-    for (const BareGraph::Link& link : graph_.inputs[table_.at(row, guide_)]) {
+    for (std::uint32_t place = 0; const BareGraph::Link& link : graph_.inputs[table_.at(row, guide_)]) {
         if (table_.isFree(link.other))
-            up_.push({link.other, row, link.slot, link.output});
+            up_.push({link.other, row, link.slot, link.output, place});
+        ++place;
     }
 }
 
 void Lockstep::noteLeadsDown(std::uint32_t row) {
     const auto readers = graph_.readers[table_.at(row, guide_)];
     effort_.spend(readers.size());
-    for (const BareGraph::Link& link : readers) {
+    for (std::uint32_t place = 0; const BareGraph::Link& link : readers) {
         if (table_.isFree(link.other))
-            (graph_.isData(link.other) ? down_ : doubtful_).push({link.other, row, link.slot, link.output});
+            (graph_.isData(link.other) ? down_ : doubtful_)
+                .push({link.other, row, link.slot, link.output, place});
+        ++place;
     }
 }
 
@@ -90,14 +93,24 @@ Lockstep::Outcome Lockstep::follow(const Lead& lead, Way way) {
     return table_.addRow(row_) ? Outcome::Added : Outcome::Refused;
 }
 
-void Lockstep::listChoices(const Lead& lead, Way way, std::uint32_t column, std::vector<Vertex>& choices) {
-    constexpr std::size_t fewLinks = 8;
-    const Vertex from = table_.at(lead.row, column);
+/// The links of corresponding vertices come in much the same order, so of very many only those near the
+/// lead's own place are looked at.
+std::span<const BareGraph::Link> Lockstep::linksLike(const Lead& lead, Way way, Vertex from) const {
+    constexpr std::size_t window = 32;
     std::span<const BareGraph::Link> links = way == Way::Up ? graph_.inputs[from] : graph_.readers[from];
-    if (way == Way::Up && links.size() > fewLinks)
+    if (links.size() > window && way == Way::Up)
         links = std::ranges::equal_range(links, lead.slot, {}, &BareGraph::Link::slot);
+    if (links.size() <= window)
+        return links;
+    const std::size_t first = std::max<std::size_t>(lead.place, window / 2) - window / 2;
+    return links.subspan(std::min(first, links.size() - window), window);
+}
+
+void Lockstep::listChoices(const Lead& lead, Way way, std::uint32_t column, std::vector<Vertex>& choices) {
+    const Vertex from = table_.at(lead.row, column);
+    const auto links = linksLike(lead, way, from);
     choices.clear();
-    effort_.spend(1 + links.size() / fewLinks);
+    effort_.spend(1 + links.size() / 8);
     for (const BareGraph::Link& link : links) {
         if (link.slot != lead.slot || link.output != lead.output || !table_.isFree(link.other) ||
             graph_[link.other].label != graph_[lead.target].label ||
@@ -128,7 +141,6 @@ Vertex Lockstep::bestChoice(const Lead& lead, Way way, std::uint32_t column, std
         if (most == perfect)
             return best;
     }
-    effort_.spend(choices_.size());
     const auto hasBetterClaim = [&](Vertex rival) { return resemblance(rival, best) > most; };
     const bool isContested = best != noIndex && choices_.size() < rivals_.size();
     return isContested && std::ranges::any_of(rivals_, hasBetterClaim) ? noIndex : best;

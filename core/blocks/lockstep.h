@@ -30,6 +30,8 @@ private:
         std::uint32_t row = 0;
         std::uint32_t slot = 0;
         std::uint32_t output = 0;
+        /// Among the links of the row's vertex.
+        std::uint32_t place = 0;
 
         auto operator<=>(const Lead&) const = default;
     };
@@ -39,6 +41,7 @@ private:
     void noteLeadsDown(std::uint32_t row);
     void followLeadsUp();
     Outcome follow(const Lead& lead, Way way);
+    std::span<const BareGraph::Link> linksLike(const Lead& lead, Way way, Vertex from) const;
     void listChoices(const Lead& lead, Way way, std::uint32_t column, std::vector<Vertex>& choices);
     Vertex bestChoice(const Lead& lead, Way way, std::uint32_t column, std::uint64_t wiring);
     std::uint32_t resemblance(Vertex one, Vertex other) const;

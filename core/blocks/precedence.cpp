@@ -3,6 +3,8 @@
 namespace opscope {
 
 bool Precedence::mayYieldTo(const RepeatCandidate& rival) const {
+    if (rival.range.max < favourite_.range.min || favourite_.range.max < rival.range.min)
+        return false;
     return isLongerVariant(rival) || hasMoreRuns(rival) || mayBeSplitBy(rival) || mayNestIn(rival);
 }
 

@@ -12,7 +12,8 @@ public:
     /// It uses the table for as long as it lives.
     Precedence(Worktable& table, const RepeatCandidate& favourite) : table_(table), favourite_(favourite) {}
 
-    /// By their sizes alone: whether either of the next two can hold, now or once the rival is grown again.
+    /// By their places and sizes alone: whether either of the next two can hold, now or once the rival is
+    /// grown again.
     bool mayYieldTo(const RepeatCandidate& rival) const;
     /// Whether a rival goes on where the favourite ends. So all layers go before all but the first, and a run
     /// of residual blocks before the stretch of it that two stages have in common.

@@ -12,9 +12,9 @@ namespace {
 
 constexpr std::size_t mostSearchRounds = 12;
 
-/// For each half of a round. Real models need a tenth of it.
+/// For each half of a round. No further round begins once so many are spent in all.
 std::size_t stepsAllowedFor(const BareGraph& graph) {
-    return 100'000 + 50 * (graph.size() + graph.inputs.all.size());
+    return 500'000 + 50 * (graph.size() + graph.inputs.all.size());
 }
 
 class RepeatSearch {
@@ -22,17 +22,19 @@ public:
     RepeatSearch(const BareGraph& graph, const Control& control)
         : graph_(graph),
           control_(control),
-          effort_(0, control),
+          effort_(control),
           boxes_(graph, effort_),
           table_(graph),
           shaper_(table_, boxes_, effort_) {}
 
     std::vector<Repeat> run() {
-        for (std::size_t round = 0; round < mostSearchRounds && !control_.stopped(); ++round) {
+        const std::size_t steps = stepsAllowedFor(graph_);
+        for (std::size_t round = 0;
+             round < mostSearchRounds && effort_.spent() < steps && !control_.stopped(); ++round) {
             const std::uint32_t before = boxes_.boxCount();
-            effort_.allow(stepsAllowedFor(graph_));
+            effort_.allow(steps);
             propose();
-            effort_.allow(stepsAllowedFor(graph_));
+            effort_.allow(steps);
             choose();
             if (boxes_.boxCount() == before)
                 break;
@@ -134,16 +136,26 @@ private:
         for (const auto yields : {&Precedence::isOutrunBy, &Precedence::nestsIn}) {
             for (auto favourite = queue_.end(); favourite != next && !isStale(next->second);) {
                 favourite = next;
-                Precedence precedence(table_, favourite->second);
-                const auto rival = std::find_if(std::next(favourite), queue_.end(), [&](const auto& entry) {
-                    const bool isRival = precedence.mayYieldTo(entry.second);
-                    effort_.spend(isRival ? entry.second.alignment.cells.size() / 4 : 1);
-                    return isRival && (isStale(entry.second) || (precedence.*yields)(entry.second));
-                });
-                next = rival == queue_.end() ? favourite : rival;
+                next = firstRivalOf(favourite, yields);
             }
         }
         return next;
+    }
+
+    /// The favourite itself if it has none.
+    Queue::iterator firstRivalOf(Queue::iterator favourite,
+                                 bool (Precedence::*yields)(const RepeatCandidate&)) {
+        constexpr std::size_t mostRivals = 128;
+        Precedence precedence(table_, favourite->second);
+        auto rival = favourite;
+        for (std::size_t count = 0; count < mostRivals && ++rival != queue_.end(); ++count) {
+            if (!precedence.mayYieldTo(rival->second))
+                continue;
+            effort_.spend(rival->second.alignment.cells.size() / 2);
+            if (isStale(rival->second) || (precedence.*yields)(rival->second))
+                return rival;
+        }
+        return favourite;
     }
 
     bool isStale(const RepeatCandidate& candidate) const {
@@ -169,7 +181,7 @@ private:
             return false;
         const std::vector<std::uint32_t> blamed = boxes_.add(table_.alignment());
         if (blamed.empty())
-            grownRows_.clear();
+            grownRows_ = decltype(grownRows_)();
         else
             enqueueRepairs(blamed);
         return blamed.empty();

@@ -91,6 +91,20 @@ inline ModelWriter postNormLayers(int layers) {
     return net.giving(x);
 }
 
+/// As T5: the first layer makes from its own norm a bias that all read. The others have 20 nodes each.
+inline ModelWriter layersWithSharedBias(int layers) {
+    Net net;
+    std::string x = net.op("Exp", {"x"});
+    std::string bias;
+    for (int layer = 0; layer < layers; ++layer) {
+        const std::string normal = net.op("Mul", {net.norm(x), "w"});
+        if (layer == 0)
+            bias = net.op("Expand", {"w", net.op("Shape", {normal})});
+        x = net.preNormMlp(net.op("Add", {x, net.attention(normal, normal, bias)}));
+    }
+    return net.giving(net.op("Mul", {net.norm(x), "w"}));
+}
+
 inline ModelWriter encoderAndDecoder(int encoders, int decoders) {
     Net net;
     std::string memory = net.op("Exp", {"x"});

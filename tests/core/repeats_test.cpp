@@ -184,6 +184,12 @@ private slots:
         }
     }
 
+    void aLayerThatCannotBeOneBoxIsLeftOut() {
+        const Repeat layers = checkedRepeats(*layersWithSharedBias(12).load()).at(0);
+        QCOMPARE(layers.instances.size(), 11U);
+        QVERIFY2(stretchesOf(layers).startsWith("23-42 43-62"), qPrintable(stretchesOf(layers)));
+    }
+
     void anEncoderAndADecoderHaveLayersOfTheirOwn() {
         for (const auto& [encoders, decoders] : {std::pair(6, 6), {2, 2}, {12, 2}, {3, 8}}) {
             const Repeats repeats = checkedRepeats(*encoderAndDecoder(encoders, decoders).load());
@@ -223,6 +229,30 @@ private slots:
         QCOMPARE(sizesIn(chainOfPeriods({"Conv", "Relu"}, 12)), "12x2");
         QCOMPARE(sizesIn(chainOfPeriods({"Relu", "Relu", "Tanh", "Tanh"}, 6)), "6x4");
         QCOMPARE(sizesIn(chainOfPeriods({"Relu"}, 30'000)), "30000x1");
+    }
+
+    void manyBranchesAndManyBlocksStayWithinTheStepsAllowed() {
+        Net wide;
+        Net::Names towers;
+        for (int tower = 0; tower < 2; ++tower) {
+            const std::string root = wide.op("Exp", {"x"});
+            Net::Names branches(5000);
+            std::ranges::generate(branches,
+                                  [&] { return wide.op("Relu", {wide.linear(wide.op("Tanh", {root}))}); });
+            towers.push_back(wide.op("Sum", branches));
+        }
+        QCOMPARE(sizesOf(must(findRepeats(*wide.giving(wide.op("Sub", towers)).load()))), "2x15002 10000x3");
+
+        constexpr std::size_t kinds = 2000;
+        Net varied;
+        std::string x = "x";
+        for (std::size_t block = 0; block < 3 * kinds; ++block) {
+            const std::size_t kind = block / 3;
+            const std::string branch = varied.op("LeakyRelu", {varied.linear(x)});
+            varied.set("alpha", static_cast<float>(kind));
+            x = varied.op("Add", {x, branch});
+        }
+        QCOMPARE(must(findRepeats(*varied.giving(x).load())).size(), kinds);
     }
 
     void tinyBlocksAndShapeArithmeticAreNoise() {
