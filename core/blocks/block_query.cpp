@@ -37,17 +37,20 @@ std::optional<std::string> conditionOnAttribute(const Attribute& attribute) {
            " == " + (attribute.isList ? fmt::format("[{}]", fmt::join(items, ", ")) : items.front());
 }
 
-/// Unlike Find Similar it says nothing of what comes from outside, which may differ between instances.
+/// Unlike Find Similar it does not say what comes from outside, which may differ between instances. A strict
+/// one spells attributes, and which inputs are the same value.
 class InstanceSpeller {
 public:
-    InstanceSpeller(const Model& model, const std::vector<NodeId>& instance, bool withAttributes)
-        : model_(model), instance_(instance), withAttributes_(withAttributes) {
+    InstanceSpeller(const Model& model, const std::vector<NodeId>& instance, bool isStrict)
+        : model_(model), instance_(instance), isStrict_(isStrict) {
         for (const NodeId id : instance)
             places_.emplace(id, places_.size());
         for (const NodeId id : instance) {
             for (const ValueId input : model[id].inputs) {
                 if (input && places_.contains(model[input].producer))
                     ++readings_[model[input].producer];
+                else if (input && isStrict && !model[input].isConstant)
+                    ++outerReadings_[input];
             }
         }
     }
@@ -81,7 +84,7 @@ private:
 
     std::vector<std::string> conditionsOn(const Node& node) const {
         std::vector<std::string> conditions;
-        for (const Attribute& attribute : withAttributes_ ? node.attributes : std::span<const Attribute>()) {
+        for (const Attribute& attribute : isStrict_ ? node.attributes : std::span<const Attribute>()) {
             if (auto condition = conditionOnAttribute(attribute))
                 conditions.push_back(std::move(*condition));
         }
@@ -91,8 +94,7 @@ private:
     std::string operatorPattern(const Node& node) {
         std::vector<std::string> inputs;
         for (const ValueId input : countedInputs(node))
-            inputs.push_back(input && places_.contains(model_[input].producer) ? valuePattern(model_[input])
-                                                                               : "_");
+            inputs.push_back(input ? valuePattern(model_[input]) : "_");
         const std::vector<std::string> conditions = conditionsOn(node);
         const std::string guard =
             conditions.empty() ? "" : fmt::format("[{}]", fmt::join(conditions, " and "));
@@ -100,10 +102,13 @@ private:
     }
 
     std::string valuePattern(const Value& value) {
-        if (readings_.at(value.producer) == 1)
+        const bool isInner = places_.contains(value.producer);
+        if (!isInner && outerReadings_[value.id] < 2)
+            return "_";
+        if (isInner && readings_.at(value.producer) == 1)
             return operatorPattern(model_[value.producer]);
         const auto [label, isNew] = labels_.emplace(value.id, fmt::format("$v{}", labels_.size() + 1));
-        if (!isNew)
+        if (!isNew || !isInner)
             return label->second;
         const auto [sibling, isFirstOutput] = firstLabels_.emplace(value.producer, label->second);
         return isFirstOutput ? label->second + ":" + operatorPattern(model_[value.producer])
@@ -112,9 +117,10 @@ private:
 
     const Model& model_;
     const std::vector<NodeId>& instance_;
-    bool withAttributes_;
+    bool isStrict_;
     std::map<NodeId, std::size_t> places_;
     std::map<NodeId, std::size_t> readings_;
+    std::map<ValueId, std::size_t> outerReadings_;
     std::map<ValueId, std::string> labels_;
     std::map<NodeId, std::string> firstLabels_;
 };
@@ -149,7 +155,7 @@ std::optional<std::size_t> strayMatchesOf(const Model& model, const Query& query
 
 Result<std::optional<std::string>> queryForRepeat(const Model& model, const Repeat& repeat,
                                                   const Control& control) {
-    const std::vector<NodeId>& instance = repeat.instances.front();
+    const std::vector<NodeId>& instance = repeat.instances[repeat.instances.size() / 2];
     std::optional<std::string> best;
     if (instance.size() > mostSpelledNodes)
         return best;

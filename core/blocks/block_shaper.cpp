@@ -73,6 +73,20 @@ std::ptrdiff_t overrunOf(const BareGraph& graph, const Crossings& crossings, std
     return 0;
 }
 
+/// Whether a column is one section several times in a row, so that it is not the shortest period.
+bool repeatsOneSection(const BareGraph& graph, const Crossings& crossings) {
+    const auto members = std::span(crossings.members);
+    const auto labelOf = [&](Vertex member) { return graph[member].label; };
+    for (std::size_t period = 1; 2 * period <= members.size(); ++period) {
+        if (members.size() % period == 0 && crossings.entering[period] == 1 &&
+            crossings.leaving[period] == 1 &&
+            std::ranges::equal(members.subspan(period), members.first(members.size() - period), {}, labelOf,
+                               labelOf))
+            return true;
+    }
+    return false;
+}
+
 } // namespace
 
 void BlockShaper::grow(Seed seed) {
@@ -287,7 +301,10 @@ std::uint32_t BlockShaper::rowsWithRoles(std::initializer_list<VertexRole> roles
 /// wire. So a block goes before its own parts. Outside a chain such wires mean a ragged piece, and cost much
 /// more.
 std::size_t BlockShaper::worthOfTable(std::uint32_t column, bool isChain) const {
-    const std::size_t extraWires = Crossings(table_, column, Crossings::Outside::Counted).extraWires();
+    const Crossings crossings(table_, column, Crossings::Outside::Counted);
+    if (repeatsOneSection(graph_, crossings))
+        return 0;
+    const std::size_t extraWires = crossings.extraWires();
     const std::size_t rows = table_.rows();
     std::size_t saved = rows - std::min(rows, 2 + 2 * extraWires);
     if (isChain)

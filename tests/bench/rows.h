@@ -44,6 +44,8 @@ Rows processRows(const Inputs& inputs);
 Rows patternRows(const Inputs& inputs);
 /// Proposals from marks, against the time of loading.
 Rows proposalRows(const Inputs& inputs);
+/// Finding repeated blocks, against the time of loading and against a tenth of the nodes.
+Rows blockRows(const Inputs& inputs);
 /// Costs, problems and tensor statistics.
 Rows measureRows(const Inputs& inputs);
 /// Shape inference, against ONNX Runtime's symbolic_shape_infer and against a tenth of the nodes.

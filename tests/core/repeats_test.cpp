@@ -358,8 +358,8 @@ private slots:
     }
 
     void aQueryFindsTheInstancesAgain() {
-        for (const ModelPtr& model :
-             {timeSteps(5).load(), preNormLayers(3).load(), layersOfHeads(1, 4).load()}) {
+        for (const ModelPtr& model : {timeSteps(5).load(), preNormLayers(3).load(),
+                                      layersOfHeads(1, 4).load(), residualStages({3, 3}).load()}) {
             const Repeat repeat = checkedRepeats(*model).at(0);
             const Answer answer =
                 must(Answer::run(*model, mustParse(must(queryForRepeat(*model, repeat)).value())));
