@@ -28,11 +28,16 @@ std::uint32_t followingColumn(const std::vector<std::uint32_t>& predecessors) {
     return noIndex;
 }
 
-/// Of the first, middle and last column, the one with the most wires.
+/// The first, the middle and the last.
+std::set<std::uint32_t> sampleColumns(const Worktable& table) {
+    return {0, table.columns() / 2, table.columns() - 1};
+}
+
+/// The sample with the most wires.
 std::uint32_t busiestColumn(const Worktable& table) {
     std::uint32_t busiest = 0;
     std::size_t most = 0;
-    for (const std::uint32_t column : std::set{0U, table.columns() / 2, table.columns() - 1}) {
+    for (const std::uint32_t column : sampleColumns(table)) {
         const std::size_t wires = Crossings(table, column, Crossings::Outside::Counted).extraWires();
         if (wires >= most) {
             busiest = column;
@@ -48,8 +53,8 @@ bool beginsWithStray(const BareGraph& graph, const Crossings& crossings, std::pt
     constexpr std::ptrdiff_t shortestBlock = 8;
     const Vertex first = crossings.members[begin];
     return end - begin >= shortestBlock && graph[first].role == VertexRole::Other &&
-           graph.readers[first].size() > 1 && crossings.entering[begin + 1] == 1 &&
-           crossings.entering[begin + 2] > 1;
+           graph.readers[first].size() > 1 && crossings.entering[begin] > 0 &&
+           crossings.entering[begin + 1] == 1 && crossings.entering[begin + 2] > 1;
 }
 
 /// The length of the longest section that a column both begins and ends with, such as the MLP of the layer
@@ -68,6 +73,20 @@ std::ptrdiff_t overrunOf(const BareGraph& graph, const Crossings& crossings, std
     return 0;
 }
 
+/// Whether a column is one section several times in a row, so that it is not the shortest period.
+bool repeatsOneSection(const BareGraph& graph, const Crossings& crossings) {
+    const auto members = std::span(crossings.members);
+    const auto labelOf = [&](Vertex member) { return graph[member].label; };
+    for (std::size_t period = 1; 2 * period <= members.size(); ++period) {
+        if (members.size() % period == 0 && crossings.entering[period] == 1 &&
+            crossings.leaving[period] == 1 &&
+            std::ranges::equal(members.subspan(period), members.first(members.size() - period), {}, labelOf,
+                               labelOf))
+            return true;
+    }
+    return false;
+}
+
 } // namespace
 
 void BlockShaper::grow(Seed seed) {
@@ -82,11 +101,42 @@ void BlockShaper::grow(Seed seed) {
     trimmer_.trimAround(anchor);
 }
 
+void BlockShaper::growWithColumns(const Alignment& alignment, const std::vector<std::uint32_t>& columns) {
+    std::uint32_t row = 0;
+    while (row + 1 < alignment.rows() && !graph_.isData(alignment.at(row, 0)))
+        ++row;
+    Seed seed;
+    for (const std::uint32_t column : columns)
+        seed.push_back(alignment.at(row, column));
+    grow(std::move(seed));
+}
+
 std::optional<RepeatCandidate> BlockShaper::finish() {
     if (rowsWithRoles({VertexRole::Auxiliary}) == table_.rows())
         return std::nullopt;
-    dropBypassedColumns();
-    RepeatCandidate candidate{.alignment = {table_.columns(), {}}, .predecessors = table_.predecessors()};
+    RepeatCandidate candidate;
+    std::uint32_t column = cutEnds(candidate);
+    if (dropBypassedColumns())
+        column = cutEnds(candidate);
+    const bool isChain = candidate.isChain();
+    const std::size_t operators = rowsWithRoles({VertexRole::Computing, VertexRole::Other});
+    if (operators < fewestBlockOperators) {
+        keepLongRuns(candidate.predecessors);
+        candidate.worth = table_.alignment().cells.size();
+        candidate.setPredecessors(table_.predecessors());
+    } else if (isChain || operators * table_.columns() >= fewestRepeatOperators) {
+        candidate.worth = worthOfTable(column, isChain);
+    }
+    if (candidate.worth == 0)
+        return std::nullopt;
+    candidate.alignment = table_.alignment();
+    candidate.range = std::ranges::minmax(candidate.alignment.cells);
+    candidate.boxCount = boxes_.boxCount();
+    return candidate;
+}
+
+std::uint32_t BlockShaper::cutEnds(RepeatCandidate& candidate) {
+    candidate.setPredecessors(table_.predecessors());
     const bool isChain = candidate.isChain();
     const std::uint32_t column = isChain ? followingColumn(candidate.predecessors) : busiestColumn(table_);
     if (isChain)
@@ -95,46 +145,44 @@ std::optional<RepeatCandidate> BlockShaper::finish() {
         trimRaggedEnds(column);
     keepDataBetween(column, 0, noIndex);
     trimmer_.keepLargestPiece(column);
-    const std::size_t operators = rowsWithRoles({VertexRole::Computing, VertexRole::Other});
-    if (operators < fewestBlockOperators) {
-        keepLongRuns(candidate.predecessors);
-        candidate.worth = table_.alignment().cells.size();
-        candidate.predecessors = table_.predecessors();
-    } else if (isChain || operators * table_.columns() >= fewestRepeatOperators) {
-        candidate.worth = worthOfTable(column, isChain);
-    }
-    if (candidate.worth == 0)
-        return std::nullopt;
-    candidate.alignment = table_.alignment();
-    candidate.boxCount = boxes_.boxCount();
-    return candidate;
+    return column;
 }
 
-/// Where the guide reads one value twice, a column that reads two has a branch beside it that belongs to its
-/// block, as a residual block with a projection has.
-void BlockShaper::dropBypassedColumns() {
-    const std::uint32_t guide = table_.columns() / 2;
-    std::map<Vertex, std::vector<std::uint32_t>> rowsBySource;
-    for (std::uint32_t row = 0; row < table_.rows(); ++row) {
-        const Vertex member = table_.at(row, guide);
-        if (const Vertex source = onlyOuterSource(member); source != noIndex && graph_.isData(member))
-            rowsBySource[source].push_back(row);
+/// Where many columns read one value twice, one that reads two values is another block: a residual block with
+/// a projection, or attention to another sequence.
+bool BlockShaper::dropBypassedColumns() {
+    for (const std::uint32_t sample : sampleColumns(table_)) {
+        const std::vector<std::uint32_t> kept = columnsThatForkLike(sample);
+        if (kept.size() < table_.columns() && kept.size() > 1 && 3 * kept.size() > table_.columns()) {
+            growWithColumns(table_.alignment(), kept);
+            return true;
+        }
+    }
+    return false;
+}
+
+std::vector<std::uint32_t> BlockShaper::columnsThatForkLike(std::uint32_t sample) const {
+    std::map<Vertex, std::uint32_t> firstReaders;
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> forks;
+    for (std::uint32_t row = 0, rows = table_.rows(); row < rows; ++row) {
+        const Vertex member = table_.at(row, sample);
+        if (const Vertex source = onlyOuterSource(member); source != noIndex && graph_.isData(member)) {
+            if (const auto [first, isNew] = firstReaders.emplace(source, row); !isNew)
+                forks.emplace_back(first->second, row);
+        }
     }
     std::vector<std::uint32_t> kept;
     for (std::uint32_t column = 0; column < table_.columns(); ++column) {
-        const auto isSplit = [&](const auto& entry) {
-            const Vertex first = onlyOuterSource(table_.at(entry.second.front(), column));
-            return std::ranges::any_of(entry.second, [&](std::uint32_t row) {
-                const Vertex source = onlyOuterSource(table_.at(row, column));
-                return source != first && source != noIndex && first != noIndex &&
-                       graph_[std::max(source, first)].role != VertexRole::Conversion;
-            });
+        const auto isSplit = [&](const auto& fork) {
+            const Vertex one = onlyOuterSource(table_.at(fork.first, column));
+            const Vertex other = onlyOuterSource(table_.at(fork.second, column));
+            const Vertex later = std::max(one, other);
+            return one != other && later != noIndex && graph_[later].role != VertexRole::Conversion;
         };
-        if (std::ranges::none_of(rowsBySource, isSplit))
+        if (std::ranges::none_of(forks, isSplit))
             kept.push_back(column);
     }
-    if (kept.size() < table_.columns() && 2 * kept.size() > table_.columns())
-        table_.load(table_.alignment().withColumns(kept));
+    return kept;
 }
 
 Vertex BlockShaper::onlyOuterSource(Vertex member) const {
@@ -157,7 +205,7 @@ void BlockShaper::slideToNaturalBoundary(std::uint32_t column) {
         // A conversion prepares for what follows it, and a product waits for its bias or activation.
         const bool endsWell =
             graph_[members[(cut == 0 ? members.size() : cut) - 1]].role == VertexRole::Other;
-        return 2 * crossings.entering[cut] + (endsWell ? 0 : 1);
+        return 2 * crossings.passing[cut] + (endsWell ? 0 : 1);
     };
     const auto dataRows = [&] { return table_.rows() - rowsWithRoles({VertexRole::Auxiliary}); };
     const std::uint32_t period = dataRows();
@@ -253,7 +301,10 @@ std::uint32_t BlockShaper::rowsWithRoles(std::initializer_list<VertexRole> roles
 /// wire. So a block goes before its own parts. Outside a chain such wires mean a ragged piece, and cost much
 /// more.
 std::size_t BlockShaper::worthOfTable(std::uint32_t column, bool isChain) const {
-    const std::size_t extraWires = Crossings(table_, column, Crossings::Outside::Counted).extraWires();
+    const Crossings crossings(table_, column, Crossings::Outside::Counted);
+    if (repeatsOneSection(graph_, crossings))
+        return 0;
+    const std::size_t extraWires = crossings.extraWires();
     const std::size_t rows = table_.rows();
     std::size_t saved = rows - std::min(rows, 2 + 2 * extraWires);
     if (isChain)

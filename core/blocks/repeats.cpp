@@ -12,9 +12,9 @@ namespace {
 
 constexpr std::size_t mostSearchRounds = 12;
 
-/// For each half of a round. Real models need a tenth of it.
+/// For each half of a round. No further round begins once so many are spent in all.
 std::size_t stepsAllowedFor(const BareGraph& graph) {
-    return 100'000 + 50 * (graph.size() + graph.inputs.all.size());
+    return 500'000 + 50 * (graph.size() + graph.inputs.all.size());
 }
 
 class RepeatSearch {
@@ -22,17 +22,19 @@ public:
     RepeatSearch(const BareGraph& graph, const Control& control)
         : graph_(graph),
           control_(control),
-          effort_(0, control),
+          effort_(control),
           boxes_(graph, effort_),
           table_(graph),
           shaper_(table_, boxes_, effort_) {}
 
     std::vector<Repeat> run() {
-        for (std::size_t round = 0; round < mostSearchRounds && !control_.stopped(); ++round) {
+        const std::size_t steps = stepsAllowedFor(graph_);
+        for (std::size_t round = 0;
+             round < mostSearchRounds && effort_.spent() < steps && !control_.stopped(); ++round) {
             const std::uint32_t before = boxes_.boxCount();
-            effort_.allow(stepsAllowedFor(graph_));
+            effort_.allow(steps);
             propose();
-            effort_.allow(stepsAllowedFor(graph_));
+            effort_.allow(steps);
             choose();
             if (boxes_.boxCount() == before)
                 break;
@@ -60,7 +62,7 @@ private:
             seeds = splitByColour(graph_, seeds, radius);
             for (const Seed& seed : seeds) {
                 if (!effort_.isOver() && !liesWithinDominant(seed))
-                    growFrom(seed);
+                    growFromWholeAndParts(seed);
             }
             if (dominant_)
                 dropCoveredByDominant(seeds);
@@ -81,6 +83,18 @@ private:
             std::erase_if(seed, [&](Vertex vertex) { return isCovered[vertex]; });
     }
 
+    /// What lies in one box may be part of a larger block than what lies in several.
+    void growFromWholeAndParts(const Seed& seed) {
+        growFrom(seed);
+        if (boxes_.boxCount() == 1 || seed.size() < 3)
+            return;
+        std::map<std::uint32_t, Seed> parts;
+        for (const Vertex vertex : seed)
+            parts[boxes_.boxOf(vertex)].push_back(vertex);
+        for (auto& [box, part] : parts)
+            growFrom(std::move(part));
+    }
+
     void growFrom(Seed seed) {
         if (seed.size() < 2 || !grownRows_.insert(fingerprintOf(seed)).second)
             return;
@@ -97,7 +111,7 @@ private:
             !grownRows_.insert(fingerprintOf(candidate->alignment.cells) + candidate->worth).second)
             return;
         const bool dominates = 10 * candidate->alignment.cells.size() >= 9 * openCount_ &&
-                               10 * (candidate->followers() + 1) >= 9 * candidate->predecessors.size();
+                               10 * (candidate->followers + 1) >= 9 * candidate->predecessors.size();
         const std::size_t worth = candidate->worth;
         const auto place = queue_.emplace(worth, std::move(*candidate));
         if (dominates && place == queue_.begin())
@@ -122,16 +136,26 @@ private:
         for (const auto yields : {&Precedence::isOutrunBy, &Precedence::nestsIn}) {
             for (auto favourite = queue_.end(); favourite != next && !isStale(next->second);) {
                 favourite = next;
-                Precedence precedence(table_, favourite->second);
-                const auto rival = std::find_if(std::next(favourite), queue_.end(), [&](const auto& entry) {
-                    const bool isRival = precedence.mayYieldTo(entry.second);
-                    effort_.spend(isRival ? entry.second.alignment.cells.size() / 4 : 1);
-                    return isRival && (isStale(entry.second) || (precedence.*yields)(entry.second));
-                });
-                next = rival == queue_.end() ? favourite : rival;
+                next = firstRivalOf(favourite, yields);
             }
         }
         return next;
+    }
+
+    /// The favourite itself if it has none.
+    Queue::iterator firstRivalOf(Queue::iterator favourite,
+                                 bool (Precedence::*yields)(const RepeatCandidate&)) {
+        constexpr std::size_t mostRivals = 128;
+        Precedence precedence(table_, favourite->second);
+        auto rival = favourite;
+        for (std::size_t count = 0; count < mostRivals && ++rival != queue_.end(); ++count) {
+            if (!precedence.mayYieldTo(rival->second))
+                continue;
+            effort_.spend(rival->second.alignment.cells.size() / 2);
+            if (isStale(rival->second) || (precedence.*yields)(rival->second))
+                return rival;
+        }
+        return favourite;
     }
 
     bool isStale(const RepeatCandidate& candidate) const {
@@ -147,7 +171,7 @@ private:
             std::erase_if(seed,
                           [&](Vertex vertex) { return !boxes_.isOpen(vertex) || !graph_.isData(vertex); });
             std::ranges::sort(seed);
-            growFrom(std::move(seed));
+            growFromWholeAndParts(seed);
         }
     }
 
@@ -157,7 +181,7 @@ private:
             return false;
         const std::vector<std::uint32_t> blamed = boxes_.add(table_.alignment());
         if (blamed.empty())
-            grownRows_.clear();
+            grownRows_ = decltype(grownRows_)();
         else
             enqueueRepairs(blamed);
         return blamed.empty();
@@ -170,13 +194,12 @@ private:
             if (!std::ranges::binary_search(blamed, column))
                 others.push_back(column);
         }
-        Alignment narrower = table_.alignment().withColumns(others);
-        const std::uint32_t rows = table_.rows();
+        const Alignment whole = table_.alignment();
         shaper_.straighten(blamed.front());
-        if (table_.rows() < rows)
+        if (table_.rows() < whole.rows())
             enqueue(shaper_.finish());
         if (others.size() > 1) {
-            table_.load(std::move(narrower));
+            shaper_.growWithColumns(whole, others);
             enqueue(shaper_.finish());
         }
     }
