@@ -4,6 +4,9 @@
 
 namespace opscope {
 
+/// So many links out of one box, or into one, are too many to draw as curves of their own.
+constexpr std::uint32_t wideFan = 8;
+
 /// What lies directly in one frame, or in none. Each level is laid out by itself, and is one item in its
 /// parent.
 struct Level {
@@ -23,6 +26,8 @@ struct Level {
         double weight = 0;
         std::uint32_t rank = 0;
         bool onSpine = false;
+        /// Of a TargetStub: it stands for the links from other boxes than its subject too.
+        bool hasManySources = false;
     };
 
     struct Arc {
@@ -34,9 +39,13 @@ struct Level {
         bool isAside = true;
         /// It is not drawn: stubs stand for it.
         bool stubbed = false;
+        /// It is one of many long arcs into a box, which share a trunk.
+        bool isGathered = false;
         bool leadsBack = false;
         bool onSpine = false;
     };
+
+    std::uint32_t spanOf(const Arc& arc) const { return items[arc.to].rank - items[arc.from].rank; }
 
     std::vector<Item> items;
     std::vector<Arc> arcs;
@@ -48,7 +57,7 @@ struct Level {
 };
 
 /// Level 0 is the top, and level f + 1 the inside of frame f. Items have their ranks, and long arcs are
-/// stubbed.
+/// stubbed or gathered.
 std::vector<Level> levelsOf(const Sketch& sketch);
 
 } // namespace opscope
