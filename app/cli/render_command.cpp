@@ -208,8 +208,6 @@ Result<void> draw(Figures figures, PictureFormat format, const RenderArguments& 
         if (path != options.output)
             report.output += printable(path.string()) + '\n';
     }
-    if (figures.hurriedSlices() > 0)
-        report.warn(hurriedNotice(figures.hurriedSlices()));
     if (figures.isCutShort())
         report.warn(fmt::format("only the first {} are drawn; --limit raises that", options.most));
     if (figures.smallestScale() < 1 && !options.scale)

@@ -20,25 +20,12 @@ Agsym_t* declare(Agraph_t* graph, int kind, std::string name, std::string value)
     return agattr(graph, kind, name.data(), value.data());
 }
 
-void setEffort(Agraph_t* graph, DotRequest::Effort effort) {
-    if (effort == DotRequest::Effort::Full)
-        return;
-    // nslimit bounds the search for x-coordinates, which is most of the cost, and mclimit that for fewer
-    // crossings.
-    constexpr std::array<std::array<const char*, 2>, 3> limits{
-        {{"2", "0.3"}, {"0.1", "0.1"}, {"0.001", "0.01"}}};
-    const auto& [coordinates, crossings] = limits.at(static_cast<std::size_t>(effort) - 1);
-    declare(graph, AGRAPH, "nslimit", coordinates);
-    declare(graph, AGRAPH, "mclimit", crossings);
-}
-
 std::optional<DotReply> arrange(GVC_t* context, const DotRequest& request) {
     constexpr double pointsPerInch = 72;
     std::string name = "slice";
     Agraph_t* graph = agopen(name.data(), Agdirected, nullptr);
     declare(graph, AGRAPH, "splines", "none");
     declare(graph, AGRAPH, "nodesep", "0.03");
-    setEffort(graph, request.effort);
     declare(graph, AGNODE, "shape", "box");
     declare(graph, AGNODE, "label", "");
     declare(graph, AGNODE, "fixedsize", "true");

@@ -15,7 +15,6 @@ void append(std::string& line, std::integral auto number) {
 
 std::string encode(const DotRequest& request) {
     std::string line;
-    append(line, static_cast<int>(request.effort));
     append(line, request.widths.size());
     append(line, request.edges.size());
     for (const int width : request.widths)
@@ -35,11 +34,10 @@ std::string encode(const DotReply& reply) {
 }
 
 std::optional<DotRequest> readRequest(std::istream& line) {
-    int effort = 0;
     int vertexCount = 0;
     int edgeCount = 0;
-    line >> effort >> vertexCount >> edgeCount;
-    DotRequest request{static_cast<DotRequest::Effort>(effort), {}, {}};
+    line >> vertexCount >> edgeCount;
+    DotRequest request;
     for (int vertex = 0; vertex < vertexCount && line; ++vertex)
         line >> request.widths.emplace_back();
     for (int place = 0; place < edgeCount && line; ++place) {

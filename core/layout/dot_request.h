@@ -8,20 +8,16 @@
 
 namespace opscope {
 
-/// A connected graph for dot to arrange, in which every edge leads from one rank to the next. It holds only
+/// A connected graph to arrange, in which every edge leads from one rank to the next. It holds only
 /// numbers, so no text of a model ever reaches Graphviz. The answer is the centre of each vertex along its
 /// rank.
 struct DotRequest {
-    /// The first three follow from a request's size. Least is for one that hangs.
-    enum class Effort : std::uint8_t { Full, Quick, Rough, Least };
-
     struct Edge {
         int from = 0;
         int to = 0;
         int weight = 1;
     };
 
-    Effort effort = Effort::Full;
     /// In points, with the room that a vertex wants around itself.
     std::vector<int> widths;
     std::vector<Edge> edges;

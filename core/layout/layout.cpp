@@ -12,8 +12,8 @@ using Clock = std::chrono::steady_clock;
 
 /// A layout that is done sooner than this is shown whole. Later previews come ever more rarely.
 constexpr std::chrono::milliseconds firstPreviewDelay{60};
-/// A request with more vertices than this takes dot long.
-constexpr std::size_t slowRequest = 1000;
+/// A request with more vertices than this takes long.
+constexpr std::size_t slowRequest = 5000;
 
 class Layout {
 public:

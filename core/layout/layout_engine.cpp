@@ -1,6 +1,6 @@
 #include "core/layout/layout_engine.h"
 
-#include "core/base/text.h"
+#include "core/layout/placer.h"
 #include "core/worker/pool.h"
 
 #include <algorithm>
@@ -19,7 +19,7 @@ WorkerProgram layoutWorker(const LayoutEngine::Settings& settings) {
 
 } // namespace
 
-/// The requests that are solved together. A thread for each core takes one after the other to a worker, and
+/// The requests that are solved together. A thread for each core arranges one after the other, and
 /// the calling thread delivers the replies.
 class LayoutEngine::Batch {
 public:
@@ -30,15 +30,13 @@ public:
     Batch& operator=(const Batch&) = delete;
     ~Batch() { end_.request_stop(); }
 
-    /// Gives how many slices got the cheapest settings.
-    Result<std::size_t> solve(std::span<const DotRequest* const> requests, const Control& control) {
+    Result<void> solve(std::span<const DotRequest* const> requests, const Control& control) {
         deliverKnownAndQueueOthers(requests);
         const std::stop_callback onStop(control.stop, [this] { end_.request_stop(); });
         const std::size_t cores = std::max(std::thread::hardware_concurrency(), 1U);
         while (threads_.size() < std::min(tasks_.size(), cores))
             threads_.emplace_back([this] { work(); });
 
-        std::size_t hurriedSlices = 0;
         for (std::size_t left = tasks_.size(); left > 0; --left) {
             const Task* task = awaitSolved();
             if (task == nullptr || control.stopped())
@@ -46,11 +44,10 @@ public:
             if (!task->reply)
                 return errorOf(task->reply);
             engine_.remember(task->line, *task->reply);
-            hurriedSlices += task->isHurried ? task->indices.size() : 0;
             for (const std::size_t index : task->indices)
                 deliver_(index, *task->reply);
         }
-        return hurriedSlices;
+        return {};
     }
 
 private:
@@ -59,7 +56,6 @@ private:
         std::string line;
         /// Of the equal requests that it answers.
         std::vector<std::size_t> indices;
-        bool isHurried = false;
         Result<DotReply> reply;
     };
 
@@ -99,26 +95,16 @@ private:
         }
     }
 
-    Result<DotReply> arrange(Task& task) const {
-        const auto ask = [&] {
-            constexpr std::uint64_t memory = std::uint64_t{8} << 30U;
-            return askWorker(layoutWorker(engine_.settings_),
-                             {.subject = "the layout worker",
-                              .bytes = task.line,
-                              .limits = {engine_.settings_.patience, memory}},
-                             {end_.get_token(), {}});
-        };
-        const auto timedOut = [](const WorkerReply& reply) {
-            return !reply && reply.error().kind == WorkerFault::Kind::TimedOut;
-        };
-        WorkerReply reply = ask();
-        if (timedOut(reply)) {
-            task.isHurried = true;
-            task.request.effort = DotRequest::Effort::Least;
-            task.line = encode(task.request);
-            reply = ask();
-        }
-        if (timedOut(reply))
+    Result<DotReply> arrange(const Task& task) const {
+        if (!suitsDot(task.request))
+            return placeWithoutDot(task.request);
+        constexpr std::uint64_t memory = std::uint64_t{8} << 30U;
+        const WorkerReply reply = askWorker(layoutWorker(engine_.settings_),
+                                            {.subject = "the layout worker",
+                                             .bytes = task.line,
+                                             .limits = {engine_.settings_.patience, memory}},
+                                            {end_.get_token(), {}});
+        if (!reply && reply.error().kind == WorkerFault::Kind::TimedOut)
             return failure("Graphviz does not finish with this graph; fold it, or show only a part of it");
         if (!reply)
             return failure(reply.error().message);
@@ -147,17 +133,12 @@ LayoutEngine::LayoutEngine(Settings settings) : settings_(std::move(settings)) {
     startWorkerEarly(layoutWorker(settings_));
 }
 
-Result<LayoutEngine::Outcome> LayoutEngine::layOut(const Sketch& sketch, const Control& control,
-                                                   const std::function<void(Geometry)>& preview) {
-    std::size_t hurriedSlices = 0;
+Result<Geometry> LayoutEngine::layOut(const Sketch& sketch, const Control& control,
+                                      const std::function<void(Geometry)>& preview) {
     const DotSolver solve = [&](std::span<const DotRequest* const> requests, const Batch::Deliver& deliver) {
-        return Batch(*this, deliver).solve(requests, control).map([&](std::size_t count) {
-            hurriedSlices += count;
-        });
+        return Batch(*this, deliver).solve(requests, control);
     };
-    return opscope::layOut(sketch, solve, control, preview).map([&](Geometry geometry) {
-        return Outcome{std::move(geometry), hurriedSlices};
-    });
+    return opscope::layOut(sketch, solve, control, preview);
 }
 
 std::optional<DotReply> LayoutEngine::remembered(const std::string& request) {
@@ -175,11 +156,6 @@ void LayoutEngine::remember(const std::string& request, const DotReply& reply) {
     }
     cachedBytes_ += request.size() + reply.size() * sizeof(double);
     cache_.emplace(request, reply);
-}
-
-std::string hurriedNotice(std::size_t hurriedSlices) {
-    return "Graphviz took too long for " + counted(hurriedSlices, "part") +
-           " of the graph, so cheaper settings were used there and more edges may cross";
 }
 
 } // namespace opscope

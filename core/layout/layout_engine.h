@@ -10,20 +10,15 @@
 namespace opscope {
 
 /// Lays sketches out with Graphviz in worker processes, one for each core, and remembers their answers.
-/// Graphviz is not thread-safe, cannot be interrupted and may call exit(); a process can be killed.
+/// Graphviz is not thread-safe, cannot be interrupted and may call exit(); a process can be killed. Requests
+/// that do not suit dot go to the placer.
 class LayoutEngine {
 public:
     struct Settings {
         /// By default opscope-layout, wherever workers are found.
         std::filesystem::path worker;
-        /// A slice that takes longer is tried once more with the cheapest settings.
-        std::chrono::milliseconds patience{20'000};
-    };
-
-    struct Outcome {
-        Geometry geometry;
-        /// How many slices got the cheapest settings.
-        std::size_t hurriedSlices = 0;
+        /// A worker that takes longer over one request counts as hung, and the layout fails.
+        std::chrono::milliseconds patience{60'000};
     };
 
     /// These start a worker, so that it is ready for the first sketch.
@@ -31,8 +26,8 @@ public:
     explicit LayoutEngine(Settings settings);
 
     /// Blocks; several threads may call it at once.
-    Result<Outcome> layOut(const Sketch& sketch, const Control& control = {},
-                           const std::function<void(Geometry)>& preview = {});
+    Result<Geometry> layOut(const Sketch& sketch, const Control& control = {},
+                            const std::function<void(Geometry)>& preview = {});
 
 private:
     class Batch;
@@ -45,8 +40,5 @@ private:
     std::unordered_map<std::string, DotReply> cache_;
     std::size_t cachedBytes_ = 0;
 };
-
-/// What to tell the user of Outcome::hurriedSlices.
-std::string hurriedNotice(std::size_t hurriedSlices);
 
 } // namespace opscope

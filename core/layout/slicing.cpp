@@ -15,9 +15,8 @@ constexpr std::size_t itemsToLookAhead = 250;
 constexpr std::size_t widestSeam = 4;
 /// A slice that finds no seam accepts one more crossing value for so many items.
 constexpr std::size_t itemsPerExtraCrossing = 400;
-/// The largest request, in vertices and waypoints, that gets dot's full effort.
-constexpr std::size_t largestFull = 2500;
-constexpr std::size_t largestQuick = 6000;
+/// As a share of a piece's width.
+constexpr double leastMirrorGain = 0.1;
 /// Older Graphviz cannot keep vertices more than 65,535 points apart.
 constexpr double widestVertex = 20000;
 
@@ -45,7 +44,8 @@ std::uint32_t endOfSlice(const Lattice& lattice, std::uint32_t firstRank) {
             narrowest = crossing;
             best = rank + 1;
         }
-        if (narrowest <= 1 || (items > smallestSlice + itemsToLookAhead &&
+        const bool isNarrowing = best == rank + 1;
+        if (narrowest <= 1 || (!isNarrowing && items > smallestSlice + itemsToLookAhead &&
                                narrowest <= widestSeam + items / itemsPerExtraCrossing))
             return best;
     }
@@ -114,9 +114,6 @@ public:
                 {numbers_[segment.from], numbers_[segment.to], weightOf(lattice_, segment, isOnlyWay)});
         }
         for (SlicePiece& piece : slice.pieces) {
-            if (piece.vertices.size() > largestFull)
-                piece.request.effort = piece.vertices.size() > largestQuick ? DotRequest::Effort::Rough
-                                                                            : DotRequest::Effort::Quick;
             for (const std::uint32_t vertex : piece.vertices)
                 piece.request.widths.push_back(
                     2 * static_cast<int>(std::ceil(breadths_[vertex] / piece.unit / 2)));
@@ -194,7 +191,10 @@ private:
         std::vector<double> placed = aligned(piece, 1);
         if (piece.seamCount > 1) {
             std::vector<double> mirrored = aligned(piece, -1);
-            if (seamMismatch(piece, mirrored) < seamMismatch(piece, placed))
+            // A row of branches keeps its reading order, and its side, unless there is much to gain.
+            const auto [left, right] = std::ranges::minmax(placed);
+            if (seamMismatch(piece, placed) - seamMismatch(piece, mirrored) >
+                leastMirrorGain * (right - left))
                 placed = std::move(mirrored);
         }
         // It moves aside until it is clear of the pieces placed before: the shorter way if it has a seam to

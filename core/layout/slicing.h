@@ -5,7 +5,7 @@
 
 namespace opscope {
 
-/// A connected part of a slice, which dot arranges by itself.
+/// A connected part of a slice, which is arranged by itself.
 struct SlicePiece {
     /// By vertex of the request. The first are the seam: those of the slice before that lead into this one.
     std::vector<std::uint32_t> vertices;

@@ -66,9 +66,7 @@ void addScaling(const Inputs& inputs, Rows& rows) {
         times["layout"].push_back(timeOf([&] {
             const auto composition = compose(revision, {}, {});
             benchmark::DoNotOptimize(
-                Scene(composition, LayoutEngine().layOut(composition->sketch).value().geometry)
-                    .bounds()
-                    .height());
+                Scene(composition, LayoutEngine().layOut(composition->sketch).value()).bounds().height());
         }));
     }
     for (const char* stage : {"load", "opset", "layout"}) {

@@ -1,5 +1,4 @@
 #include "core/layout/layout_engine.h"
-#include "core/worker/protocol.h"
 #include "tests/runner/runner.h"
 #include "tests/support/queries.h"
 #include "tests/ui/fake_worker.h"
@@ -49,15 +48,7 @@ private slots:
         QCOMPARE(::kill(std::stoi(readFile(scratchFile("hangs.notes"))), 0), -1);
     }
 
-    void aSliceThatHangsGetsCheaperSettings() {
-        const std::filesystem::path worker = fakeWorker(
-            "slow",
-            R"([ -e "$notes" ] && { tee "$notes" | "$real"; exit; }; touch "$notes"; exec sleep 600)");
-        QCOMPARE(LayoutEngine({worker, 2s}).layOut(twoBoxes()).value().hurriedSlices, 1U);
-        // A request starts with its effort, which is 3 for the least.
-        QTRY_COMPARE(
-            QByteArray::fromStdString(readFile(scratchFile("slow.notes"))).mid(sizeof(RequestHeader), 2),
-            "3 ");
+    void aWorkerThatHangsIsAnError() {
         QVERIFY(mentions(
             LayoutEngine({fakeWorker("stuck", "exec sleep 600"), 50ms}).layOut(twoBoxes()).error().message,
             "does not finish"));

@@ -10,10 +10,10 @@ namespace opscope::testing {
 inline ScenePtr layOutScene(const RevisionPtr& revision, const View& view = {}, const Style& style = {}) {
     static LayoutEngine engine;
     const auto composition = compose(revision, view, style);
-    Result<LayoutEngine::Outcome> outcome = engine.layOut(composition->sketch);
-    if (!outcome)
-        throw std::runtime_error(outcome.error().message);
-    return std::make_shared<const Scene>(composition, std::move(outcome->geometry));
+    Result<Geometry> geometry = engine.layOut(composition->sketch);
+    if (!geometry)
+        throw std::runtime_error(geometry.error().message);
+    return std::make_shared<const Scene>(composition, std::move(*geometry));
 }
 
 inline Overlay overlayOf(const Scene& scene, const Walk& walk) {

@@ -203,18 +203,14 @@ void ViewSession::layOutAgain() {
                 setScene(scene);
             });
         };
-        Result<LayoutEngine::Outcome> outcome = engine->layOut(composition->sketch, job.control, show);
-        if (!outcome) {
-            job.post([this, message = asSentence(outcome.error().message)] {
+        Result<Geometry> geometry = engine->layOut(composition->sketch, job.control, show);
+        if (!geometry) {
+            job.post([this, message = asSentence(geometry.error().message)] {
                 emit notices_.failed(message, [this] { layOutAgain(); });
             });
             return;
         }
-        show(std::move(outcome->geometry));
-        if (outcome->hurriedSlices > 0)
-            job.post([this, message = asSentence(hurriedNotice(outcome->hurriedSlices))] {
-                emit notices_.warned(message);
-            });
+        show(std::move(*geometry));
     });
 }
 

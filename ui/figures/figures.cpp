@@ -62,9 +62,8 @@ Result<ScenePtr> Figures::layOut(const View& view) {
     const auto composition = compose(source_.revision, view, options_.style, source_.sized);
     // In a series, progress is told by the page.
     const Control control = picks_.empty() ? control_ : Control{control_.stop};
-    return source_.engine->layOut(composition->sketch, control).map([&](LayoutEngine::Outcome outcome) {
-        hurriedSlices_ += outcome.hurriedSlices;
-        return std::make_shared<const Scene>(composition, std::move(outcome.geometry));
+    return source_.engine->layOut(composition->sketch, control).map([&](Geometry geometry) {
+        return std::make_shared<const Scene>(composition, std::move(geometry));
     });
 }
 

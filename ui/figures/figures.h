@@ -59,7 +59,6 @@ public:
     std::size_t pageCount() const;
     /// Whether `most` leaves matches or steps out.
     bool isCutShort() const { return isCutShort_; }
-    std::size_t hurriedSlices() const { return hurriedSlices_; }
     /// Of what save() has written.
     double smallestScale() const { return smallestScale_; }
     Result<Page> page(std::size_t place);
@@ -90,7 +89,6 @@ private:
     /// All steps are drawn on it.
     ScenePtr traceScene_;
     bool isCutShort_ = false;
-    std::size_t hurriedSlices_ = 0;
     double smallestScale_ = 1;
 };
 

@@ -140,8 +140,8 @@ Result<MatchDrawing> drawingOfMatch(const Revision& revision, const Answer& answ
         return failure("this match has " + counted(nodes.size(), "node") + ", too many to draw here");
     ChipMaker maker(revision, answer, number);
     maker.addOperators(nodes);
-    return engine.layOut(maker.sketch, control).map([&](LayoutEngine::Outcome outcome) {
-        return MatchDrawing{std::move(maker.chips), std::move(outcome.geometry)};
+    return engine.layOut(maker.sketch, control).map([&](Geometry geometry) {
+        return MatchDrawing{std::move(maker.chips), std::move(geometry)};
     });
 }
 

@@ -40,8 +40,8 @@ Result<RewritePreview::Side> draw(const RevisionPtr& revision, std::vector<NodeI
     for (const NodeId id : marked)
         highlight.badge(id, label, ink);
     const auto composition = compose(revision, {.only = std::move(nodes)}, {Flow::TopDown, false});
-    return engine.layOut(composition->sketch, control).map([&](LayoutEngine::Outcome outcome) {
-        const auto scene = std::make_shared<const Scene>(composition, std::move(outcome.geometry));
+    return engine.layOut(composition->sketch, control).map([&](Geometry geometry) {
+        const auto scene = std::make_shared<const Scene>(composition, std::move(geometry));
         return RewritePreview::Side{scene, Overlay(*scene, highlight)};
     });
 }
