@@ -63,11 +63,13 @@ struct Sketch {
 };
 
 struct Geometry {
-    /// A smooth line through its knots, parallel to the flow at each. Links from one box share wires as far
-    /// as their ways agree, so wires form trees.
+    /// A smooth line through its knots, parallel to the flow at each; between two knots that are level with
+    /// each other it runs straight across. Links from one box share wires as far as their ways agree, and so
+    /// do many links into one box, so wires form trees.
     struct Wire {
         std::uint32_t firstKnot = 0;
         std::uint32_t knotCount = 0;
+        /// The next towards the root of its tree: the wire that it branches from, or that it merges into.
         std::uint32_t upstream = noIndex;
         bool hasArrow = false;
     };
@@ -80,6 +82,8 @@ struct Geometry {
         std::uint32_t linkCount = 0;
         std::uint32_t wire = noIndex;
         bool isAtSource = false;
+        /// Its links leave several boxes, so it is to show their number and not a name.
+        bool hasManySources = false;
     };
 
     /// As in the Sketch. What is not placed yet has no width.
@@ -90,7 +94,7 @@ struct Geometry {
     std::vector<Stub> stubs;
     std::vector<Wire> wires;
     std::vector<Point> knots;
-    /// By link: the last wire of each of its stretches. Those and all upstream of them make up the link.
+    /// By link: the outermost wire of each of its stretches. Those and all upstream of them make up the link.
     Adjacency<std::uint32_t> linkWires;
     Rect bounds;
     bool complete = true;

@@ -1,6 +1,7 @@
 #include "core/layout/lattice.h"
 
 #include <algorithm>
+#include <map>
 #include <tuple>
 
 namespace opscope {
@@ -8,7 +9,46 @@ namespace opscope {
 Lattice::Lattice(const Level& level) : itemCount(nextIndex(level.items)) {
     for (const Level::Item& item : level.items)
         vertices.push_back({item.rank, item.onSpine});
+    for (const Level::Arc& arc : level.arcs)
+        ends.push_back(arc.to);
+    RankedSegments segments;
+    addCollectors(level, segments);
+    addBuses(level, segments);
 
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> ranked;
+    ranked.reserve(vertices.size());
+    for (std::uint32_t vertex = 0; vertex < vertices.size(); ++vertex)
+        ranked.emplace_back(vertices[vertex].rank, vertex);
+    verticesByRank = {level.rankCount, ranked};
+    segmentsByRank = {level.rankCount, segments};
+}
+
+void Lattice::addCollectors(const Level& level, RankedSegments& segments) {
+    std::map<std::uint32_t, std::vector<std::uint32_t>> gathered;
+    for (std::uint32_t index = 0; index < level.arcs.size(); ++index) {
+        const Level::Arc& arc = level.arcs[index];
+        if (arc.isGathered && !arc.onSpine && level.spanOf(arc) > 1)
+            gathered[arc.to].push_back(index);
+    }
+    const auto joinRankOf = [&](std::uint32_t arc) { return level.items[level.arcs[arc].from].rank + 1; };
+    for (const auto& [target, arcs] : gathered) {
+        const std::uint32_t first = nextIndex(vertices);
+        const std::uint32_t firstRank = joinRankOf(std::ranges::min(arcs, {}, joinRankOf));
+        const std::uint32_t endRank = level.items[target].rank;
+        for (std::uint32_t rank = firstRank; rank < endRank; ++rank) {
+            const std::uint32_t waypoint = nextIndex(vertices);
+            vertices.push_back({rank});
+            segments.emplace_back(rank, Segment{waypoint, rank + 1 < endRank ? waypoint + 1 : target});
+        }
+        for (const std::uint32_t arc : arcs) {
+            ends[arc] = first + joinRankOf(arc) - firstRank;
+            vertices[ends[arc]].isJunction = true;
+        }
+        collectors.push_back({target, first, nextIndex(vertices)});
+    }
+}
+
+void Lattice::addBuses(const Level& level, RankedSegments& segments) {
     std::vector<std::uint32_t> drawn;
     for (std::uint32_t arc = 0; arc < level.arcs.size(); ++arc) {
         if (!level.arcs[arc].stubbed)
@@ -16,10 +56,9 @@ Lattice::Lattice(const Level& level) : itemCount(nextIndex(level.items)) {
     }
     std::ranges::sort(drawn, {}, [&](std::uint32_t index) {
         const Level::Arc& arc = level.arcs[index];
-        return std::tuple(arc.from, arc.source, level.items[arc.to].rank, arc.to, index);
+        return std::tuple(arc.from, arc.source, vertices[ends[index]].rank, ends[index], index);
     });
 
-    std::vector<std::pair<std::uint32_t, Segment>> segments;
     const Level::Arc* before = nullptr;
     std::uint32_t tip = 0;
     for (const std::uint32_t index : drawn) {
@@ -29,26 +68,21 @@ Lattice::Lattice(const Level& level) : itemCount(nextIndex(level.items)) {
             buses.push_back({{}, nextIndex(vertices)});
             tip = arc.from;
         }
-        buses.back().arcs.push_back(index);
-        while (vertices[tip].rank + 1 < level.items[arc.to].rank) {
+        Bus& bus = buses.back();
+        while (vertices[tip].rank + 1 < vertices[ends[index]].rank) {
             segments.emplace_back(vertices[tip].rank, Segment{tip, nextIndex(vertices)});
-            vertices.push_back({vertices[tip].rank + 1, false});
+            vertices.push_back({vertices[tip].rank + 1});
             tip = nextIndex(vertices) - 1;
         }
-        if (!sameBus || before->to != arc.to)
-            segments.emplace_back(vertices[tip].rank, Segment{tip, arc.to});
-        for (std::uint32_t waypoint = buses.back().firstWaypoint; arc.onSpine && waypoint < vertices.size();
+        if (!sameBus || ends[bus.arcs.back()] != ends[index])
+            segments.emplace_back(vertices[tip].rank, Segment{tip, ends[index]});
+        bus.arcs.push_back(index);
+        bus.endWaypoint = nextIndex(vertices);
+        for (std::uint32_t waypoint = bus.firstWaypoint; arc.onSpine && waypoint < bus.endWaypoint;
              ++waypoint)
             vertices[waypoint].onSpine = true;
         before = &arc;
     }
-
-    std::vector<std::pair<std::uint32_t, std::uint32_t>> ranked;
-    ranked.reserve(vertices.size());
-    for (std::uint32_t vertex = 0; vertex < vertices.size(); ++vertex)
-        ranked.emplace_back(vertices[vertex].rank, vertex);
-    verticesByRank = {level.rankCount, ranked};
-    segmentsByRank = {level.rankCount, segments};
 }
 
 } // namespace opscope

@@ -1,6 +1,7 @@
 #include "core/layout/level.h"
 
 #include "core/layout/ranking.h"
+#include "core/layout/stubbing.h"
 
 #include <array>
 #include <map>
@@ -9,6 +10,9 @@ namespace opscope {
 namespace {
 
 using Kind = Level::Item::Kind;
+
+/// The most stubs that lead into one item. The last stands for all the rest.
+constexpr std::uint32_t mostTargetStubs = 4;
 
 /// How a link reaches a level at one of its ends.
 enum class End : std::uint8_t { Inside, Port, Stub };
@@ -94,12 +98,35 @@ private:
         return stretch.to == End::Port ? extraItem(Kind::Exit, link.from) : itemWith(link.to);
     }
 
-    /// Each link gets an arrow of its own into a box; elsewhere those from one box share an arc.
+    std::uint32_t targetStub(std::uint32_t source, std::uint32_t target) {
+        auto& [count, last] = targetStubs_[target];
+        if (count < mostTargetStubs) {
+            const std::uint32_t fresh = nextIndex(level().items);
+            const std::uint32_t stub = extraItem(Kind::TargetStub, source, target);
+            if (stub == fresh) {
+                ++count;
+                last = stub;
+            }
+            return stub;
+        }
+        if (const auto own = extraItems_.find({static_cast<std::uint32_t>(Kind::TargetStub), source, target});
+            own != extraItems_.end())
+            return own->second;
+        level().items[last].hasManySources = true;
+        return last;
+    }
+
+    /// Each link gets an arrow of its own into a box; elsewhere those from one box share an arc, as do all
+    /// from a stub with many sources.
     std::uint32_t arcFor(std::uint32_t link, std::uint32_t from, std::uint32_t to) {
-        const std::uint32_t source = sketch_.links[link].from;
+        const bool isFromStub = level().items[from].kind == Kind::TargetStub;
+        const std::uint32_t source = isFromStub ? level().items[from].subject : sketch_.links[link].from;
         std::uint32_t arc = nextIndex(level().arcs);
-        if (level().items[to].kind != Kind::Box)
-            arc = sharedArcs_.try_emplace({from, to, source}, arc).first->second;
+        if (isFromStub || level().items[to].kind != Kind::Box) {
+            const std::uint32_t shared = sharedArcs_.try_emplace({from, to, source}, arc).first->second;
+            if (level().items[from].hasManySources || level().items[to].kind != Kind::Box)
+                arc = shared;
+        }
         if (arc == level().arcs.size())
             level().arcs.push_back({from, to, source});
         level().arcs[arc].isAside = level().arcs[arc].isAside && sketch_.links[link].isAside;
@@ -125,8 +152,7 @@ private:
         if (stretch.to != End::Stub) {
             const std::uint32_t target = targetOf(stretch);
             if (!handDown(target, {link, End::Stub, End::Inside}))
-                level().linkArcs.emplace_back(
-                    link, arcFor(link, extraItem(Kind::TargetStub, source, target), target));
+                level().linkArcs.emplace_back(link, arcFor(link, targetStub(source, target), target));
         }
     }
 
@@ -134,6 +160,7 @@ private:
         level().isFramed = current_ > 0;
         extraItems_.clear();
         sharedArcs_.clear();
+        targetStubs_.clear();
         std::vector<std::pair<Stretch, std::uint32_t>> routed;
         for (const Stretch& stretch : std::exchange(stretches_[current_], {})) {
             if (stretch.from == End::Stub || stretch.to == End::Stub) {
@@ -146,7 +173,7 @@ private:
                 routed.emplace_back(stretch, arcFor(stretch.link, origin, target));
         }
         assignRanks(level());
-        stubLongArcs(level());
+        stubOrGatherArcs(level());
 
         const std::size_t itemsRanked = level().items.size();
         for (const auto& [stretch, index] : routed) {
@@ -181,6 +208,11 @@ private:
         std::uint32_t leaving = noIndex;
     };
 
+    struct TargetStubs {
+        std::uint32_t count = 0;
+        std::uint32_t last = noIndex;
+    };
+
     const Sketch& sketch_;
     std::vector<Level> levels_;
     std::vector<std::vector<Stretch>> stretches_;
@@ -190,6 +222,8 @@ private:
     std::uint32_t current_ = 0;
     std::map<std::array<std::uint32_t, 3>, std::uint32_t> extraItems_;
     std::map<std::array<std::uint32_t, 3>, std::uint32_t> sharedArcs_;
+    /// By the item that they lead into.
+    std::map<std::uint32_t, TargetStubs> targetStubs_;
 };
 
 } // namespace

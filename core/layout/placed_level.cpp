@@ -17,6 +17,10 @@ constexpr double portGap = 14;
 /// A gap grows with how far its wires swing sideways, so that they do not run flat.
 constexpr double gapPerSwing = 0.09;
 constexpr double widestGap = 260;
+constexpr double trackMargin = 20;
+constexpr double trackSpacing = 12;
+/// A stub with many sources shows their number.
+constexpr double countStubWidth = 80;
 
 Extent inFlow(Extent size, Flow flow) {
     return flow == Flow::TopDown ? size : Extent{size.height, size.width};
@@ -42,7 +46,9 @@ void PlacedLevel::prepare(const Sketch& sketch, std::span<const PlacedLevel> all
             offsets_[index] = item.onSpine ? inner.x + inner.width / 2 : 0;
         } else {
             const Sketch::Box& box = sketch.boxes[item.subject];
-            sizes_[index] = inFlow(item.kind == Kind::Box ? box.size : box.stubSize, sketch.flow);
+            const Extent stubSize{item.hasManySources ? countStubWidth : box.stubSize.width,
+                                  box.stubSize.height};
+            sizes_[index] = inFlow(item.kind == Kind::Box ? box.size : stubSize, sketch.flow);
         }
         breadths_[index] = sizes_[index].width + 2 * std::abs(offsets_[index]) + boxMargin;
     }
@@ -55,7 +61,8 @@ void PlacedLevel::settle(Flow flow, Extent titleSize, std::span<const PlacedLeve
     // Several slices may be previewed one by one, and must not flip while they are looked at.
     if (slices.size() == 1)
         faceInnerPorts(all);
-    stackRanks(flow == Flow::TopDown ? titleSize.height : 0, all);
+    rails = Rails(placedHops(all), level.rankCount);
+    stackRanks(flow == Flow::TopDown ? titleSize.height : 0);
 
     double left = std::numeric_limits<double>::infinity();
     double right = -left;
@@ -85,13 +92,43 @@ void PlacedLevel::settle(Flow flow, Extent titleSize, std::span<const PlacedLeve
     bounds = {left, 0, right - left, bottoms.back()};
 }
 
-double PlacedLevel::swingOf(const Lattice::Bus& bus, const Level::Arc& arc,
-                            std::span<const PlacedLevel> all) const {
-    const std::uint32_t branch = branchVertex(bus, arc);
-    if (!isPlaced(branch) || !isPlaced(arc.to))
-        return 0;
-    const double from = branch == arc.from ? portOf(arc.from, arc.source, false, all) : centres[branch];
-    return std::abs(portOf(arc.to, arc.source, true, all) - from);
+Hop PlacedLevel::lastHopOf(std::uint32_t bus, std::uint32_t arc, std::span<const PlacedLevel> all) const {
+    const Level::Arc& drawn = level.arcs[arc];
+    const std::uint32_t end = lattice.ends[arc];
+    const std::uint32_t rank = lattice.vertices[end].rank - 1;
+    const std::uint32_t passed = rank - level.items[drawn.from].rank;
+    const bool canMerge = lattice.isWaypoint(end) || level.items[end].kind == Kind::Box;
+    return {rank, bus, canMerge ? end : noIndex,
+            passed == 0 ? portOf(drawn.from, drawn.source, false, all)
+                        : centres[lattice.buses[bus].firstWaypoint + passed - 1],
+            canMerge ? centres[end] : portOf(end, drawn.source, true, all)};
+}
+
+std::vector<Hop> PlacedLevel::placedHops(std::span<const PlacedLevel> all) const {
+    std::vector<Hop> hops;
+    for (std::uint32_t index = 0; index < lattice.buses.size(); ++index) {
+        const Lattice::Bus& bus = lattice.buses[index];
+        const Level::Arc& first = level.arcs[bus.arcs.front()];
+        double from = portOf(first.from, first.source, false, all);
+        std::uint32_t waypoint = bus.firstWaypoint;
+        for (const std::uint32_t arc : bus.arcs) {
+            const Hop last = lastHopOf(index, arc, all);
+            for (; waypoint < bus.endWaypoint && lattice.vertices[waypoint].rank <= last.rank; ++waypoint) {
+                hops.push_back(
+                    {lattice.vertices[waypoint].rank - 1, index, noIndex, from, centres[waypoint]});
+                from = centres[waypoint];
+            }
+            hops.push_back(last);
+        }
+    }
+    for (const auto& [target, first, end] : lattice.collectors) {
+        for (std::uint32_t waypoint = first; waypoint < end; ++waypoint)
+            hops.push_back({.rank = lattice.vertices[waypoint].rank,
+                            .from = centres[waypoint],
+                            .to = centres[waypoint + 1 < end ? waypoint + 1 : target]});
+    }
+    std::erase_if(hops, [](const Hop& hop) { return std::isnan(hop.from) || std::isnan(hop.to); });
+    return hops;
 }
 
 /// dot sees a frame as a plain box, so the wires may come in the opposite order to its ports. Then the
@@ -99,9 +136,11 @@ double PlacedLevel::swingOf(const Lattice::Bus& bus, const Level::Arc& arc,
 void PlacedLevel::faceInnerPorts(std::span<const PlacedLevel> all) {
     const auto totalSwing = [&] {
         double total = 0;
-        for (const Lattice::Bus& bus : lattice.buses) {
-            for (const std::uint32_t arc : bus.arcs)
-                total += std::pow(swingOf(bus, level.arcs[arc], all), 2);
+        for (std::uint32_t bus = 0; bus < lattice.buses.size(); ++bus) {
+            for (const std::uint32_t arc : lattice.buses[bus].arcs) {
+                const Hop hop = lastHopOf(bus, arc, all);
+                total += std::pow(hop.to - hop.from, 2);
+            }
         }
         return total;
     };
@@ -112,21 +151,7 @@ void PlacedLevel::faceInnerPorts(std::span<const PlacedLevel> all) {
         mirror();
 }
 
-void PlacedLevel::stackRanks(double firstGap, std::span<const PlacedLevel> all) {
-    std::vector<double> swings(level.rankCount);
-    for (std::uint32_t rank = 0; rank < level.rankCount; ++rank) {
-        for (const Lattice::Segment& segment : lattice.segmentsByRank[rank]) {
-            if (lattice.isWaypoint(segment.to) && isPlaced(segment.from) && isPlaced(segment.to))
-                swings[rank] = std::max(swings[rank], std::abs(centres[segment.to] - centres[segment.from]));
-        }
-    }
-    for (const Lattice::Bus& bus : lattice.buses) {
-        for (const std::uint32_t index : bus.arcs) {
-            double& swing = swings[level.items[level.arcs[index].to].rank - 1];
-            swing = std::max(swing, swingOf(bus, level.arcs[index], all));
-        }
-    }
-
+void PlacedLevel::stackRanks(double firstGap) {
     tops.assign(level.rankCount, 0);
     bottoms.assign(level.rankCount, 0);
     double y = 0;
@@ -137,9 +162,15 @@ void PlacedLevel::stackRanks(double firstGap, std::span<const PlacedLevel> all) 
             length = std::max(length, lattice.isWaypoint(vertex) ? 0 : sizes_[vertex].height);
         bottoms[rank] = y + length;
         const bool atPorts = level.isFramed && (rank == 0 || rank + 2 == level.rankCount);
-        y = bottoms[rank] +
-            std::round(std::min((atPorts ? portGap : rankGap_) + swings[rank] * gapPerSwing, widestGap));
+        const auto [trackCount, swing] = rails.gaps[rank];
+        const double forCurves = std::min((atPorts ? portGap : rankGap_) + swing * gapPerSwing, widestGap);
+        const double forRails = trackCount == 0 ? 0 : 2 * trackMargin + (trackCount - 1) * trackSpacing;
+        y = bottoms[rank] + std::round(std::max(forCurves, forRails));
     }
+}
+
+double PlacedLevel::trackLevel(std::uint32_t rank, std::uint32_t track) const {
+    return tops[rank + 1] - trackMargin - track * trackSpacing;
 }
 
 bool PlacedLevel::isPlaced(std::uint32_t vertex) const {
@@ -166,11 +197,6 @@ double PlacedLevel::portOf(std::uint32_t item, std::uint32_t source, bool enteri
         return centres[item];
     const PlacedLevel& inner = all[level.items[item].subject + 1];
     return originOf(item, all).x + inner.centres[inner.ports_.at({source, entering})];
-}
-
-std::uint32_t PlacedLevel::branchVertex(const Lattice::Bus& bus, const Level::Arc& arc) const {
-    const std::uint32_t span = level.items[arc.to].rank - level.items[arc.from].rank;
-    return span == 1 ? arc.from : bus.firstWaypoint + span - 2;
 }
 
 } // namespace opscope

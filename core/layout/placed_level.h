@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/layout/rails.h"
 #include "core/layout/slicing.h"
 
 #include <map>
@@ -23,13 +24,16 @@ public:
     /// The x at which the links from `source` enter or leave an item.
     double portOf(std::uint32_t item, std::uint32_t source, bool entering,
                   std::span<const PlacedLevel> all) const;
-    /// The vertex from which an arc of a bus branches off.
-    std::uint32_t branchVertex(const Lattice::Bus& bus, const Level::Arc& arc) const;
+    /// The hop by which an arc leaves its bus. An end that is not placed is NaN.
+    Hop lastHopOf(std::uint32_t bus, std::uint32_t arc, std::span<const PlacedLevel> all) const;
+    /// The y of a track in the gap below a rank.
+    double trackLevel(std::uint32_t rank, std::uint32_t track) const;
 
     Level level;
     Lattice lattice;
     std::vector<Slice> slices;
     std::vector<double> centres;
+    Rails rails;
     /// By rank.
     std::vector<double> tops;
     std::vector<double> bottoms;
@@ -37,10 +41,9 @@ public:
     Rect bounds;
 
 private:
-    /// How far sideways the arc has to swing in the gap above its target; 0 while that is not placed.
-    double swingOf(const Lattice::Bus& bus, const Level::Arc& arc, std::span<const PlacedLevel> all) const;
+    std::vector<Hop> placedHops(std::span<const PlacedLevel> all) const;
     void faceInnerPorts(std::span<const PlacedLevel> all);
-    void stackRanks(double firstGap, std::span<const PlacedLevel> all);
+    void stackRanks(double firstGap);
 
     double rankGap_ = 0;
     std::vector<Extent> sizes_;

@@ -1,21 +1,16 @@
 #include "core/layout/ranking.h"
 
 #include "core/base/disjoint_sets.h"
+#include "core/layout/side_by_side.h"
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <ranges>
 
 namespace opscope {
 namespace {
 
 using Kind = Level::Item::Kind;
-
-constexpr std::uint32_t manyReaders = 8;
-constexpr std::uint32_t farSpan = 20;
-constexpr std::uint32_t nearSpan = 3;
-constexpr std::uint32_t longestSpan = 250;
 
 /// The indices of the arcs that leave each item and pass `keep`.
 template <typename Keep>
@@ -61,23 +56,9 @@ std::vector<std::uint32_t> sortItems(Level& level, const Adjacency<std::uint32_t
     return order;
 }
 
-/// The arcs that leave one item with links from one box.
-struct Bundle {
-    std::uint32_t readers = 0;
-    std::uint32_t lastReader = noIndex;
-    std::uint32_t longest = 0;
-};
-
-std::uint32_t spanOf(const Level& level, const Level::Arc& arc) {
-    return level.items[arc.to].rank - level.items[arc.from].rank;
-}
-
-} // namespace
-
-void assignRanks(Level& level) {
-    const Adjacency<std::uint32_t> outgoing =
-        arcsByOrigin(level, [](const Level::Arc& arc) { return !arc.leadsBack; });
-    const std::vector<std::uint32_t> order = sortItems(level, outgoing);
+/// Puts each item as low as its readers allow, but for the `pins`: pairs of an item and its rank.
+void rankLow(Level& level, const Adjacency<std::uint32_t>& outgoing, std::span<const std::uint32_t> order,
+             std::span<const std::pair<std::uint32_t, std::uint32_t>> pins) {
     std::vector<Level::Item>& items = level.items;
     const auto forEachReader = [&](std::uint32_t item, const auto& visit) {
         for (const std::uint32_t arc : outgoing[item]) {
@@ -94,6 +75,11 @@ void assignRanks(Level& level) {
 
     for (Level::Item& item : items)
         item.rank = level.isFramed && item.kind != Kind::Entry ? 1 : 0;
+    std::vector<bool> isPinned(items.size());
+    for (const auto& [item, rank] : pins) {
+        items[item].rank = rank;
+        isPinned[item] = true;
+    }
     pushReadersDown();
     // Each item moves down to just above its first reader. A reader that feeds nothing counts only if there
     // is no other, and is pushed down below the item afterwards.
@@ -105,11 +91,23 @@ void assignRanks(Level& level) {
             first = std::min(first, items[reader].rank);
         });
         const std::uint32_t below = firstReader != noIndex ? firstReader : firstDeadEnd;
-        if (below != noIndex && items[item].kind != Kind::Entry)
+        if (below != noIndex && items[item].kind != Kind::Entry && !isPinned[item])
             items[item].rank = below - 1;
     }
     pushReadersDown();
+}
 
+} // namespace
+
+void assignRanks(Level& level) {
+    const Adjacency<std::uint32_t> outgoing =
+        arcsByOrigin(level, [](const Level::Arc& arc) { return !arc.leadsBack; });
+    const std::vector<std::uint32_t> order = sortItems(level, outgoing);
+    rankLow(level, outgoing, order, {});
+    if (const auto pins = ranksSideBySide(level, order); !pins.empty())
+        rankLow(level, outgoing, order, pins);
+
+    std::vector<Level::Item>& items = level.items;
     std::uint32_t last = 0;
     for (const Level::Item& item : items)
         last = std::max(last, item.kind == Kind::Exit ? 0 : item.rank);
@@ -117,30 +115,6 @@ void assignRanks(Level& level) {
     for (Level::Item& item : items) {
         if (item.kind == Kind::Exit)
             item.rank = level.rankCount - 1;
-    }
-}
-
-void stubLongArcs(Level& level) {
-    const Adjacency<std::uint32_t> outgoing =
-        arcsByOrigin(level, [](const Level::Arc& arc) { return !arc.leadsBack; });
-    for (Level::Arc& arc : level.arcs)
-        arc.stubbed = arc.leadsBack || spanOf(level, arc) > longestSpan;
-    for (std::uint32_t item = 0; item < level.items.size(); ++item) {
-        if (outgoing[item].size() < manyReaders)
-            continue;
-        std::map<std::uint32_t, Bundle> bundles;
-        for (const std::uint32_t index : outgoing[item]) {
-            const Level::Arc& arc = level.arcs[index];
-            Bundle& bundle = bundles[arc.source];
-            bundle.readers += std::exchange(bundle.lastReader, arc.to) != arc.to ? 1 : 0;
-            bundle.longest = std::max(bundle.longest, spanOf(level, arc));
-        }
-        for (const std::uint32_t index : outgoing[item]) {
-            Level::Arc& arc = level.arcs[index];
-            const Bundle& bundle = bundles[arc.source];
-            if (bundle.readers >= manyReaders && bundle.longest > farSpan && spanOf(level, arc) > nearSpan)
-                arc.stubbed = true;
-        }
     }
 }
 
@@ -178,6 +152,12 @@ void markSpine(Level& level) {
         return;
     const Adjacency<std::uint32_t> outgoing =
         arcsByOrigin(level, [](const Level::Arc& arc) { return !arc.stubbed; });
+    std::vector<std::uint32_t> outCounts(level.items.size());
+    std::vector<std::uint32_t> inCounts(level.items.size());
+    for (const Level::Arc& arc : level.arcs) {
+        ++outCounts[arc.from];
+        ++inCounts[arc.to];
+    }
     std::vector<std::pair<std::uint32_t, std::uint32_t>> entries;
     for (std::uint32_t item = 0; item < level.items.size(); ++item)
         entries.emplace_back(level.items[item].rank, item);
@@ -215,9 +195,10 @@ void markSpine(Level& level) {
         level.items[item].onSpine = true;
         for (const std::uint32_t index : outgoing[item]) {
             Level::Arc& arc = level.arcs[index];
-            const bool isShortCut = onHeaviest[arc.to] && !arc.isAside && outgoing[item].size() < manyReaders;
+            const bool isShortCut =
+                onHeaviest[arc.to] && !arc.isAside && outCounts[item] < wideFan && inCounts[arc.to] < wideFan;
             if ((isShortCut || arc.to == next[item]) &&
-                (farthest == nullptr || spanOf(level, arc) > spanOf(level, *farthest)))
+                (farthest == nullptr || level.spanOf(arc) > level.spanOf(*farthest)))
                 farthest = &arc;
         }
         if (farthest == nullptr)

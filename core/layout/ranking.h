@@ -5,12 +5,8 @@
 namespace opscope {
 
 /// Puts each item just above its first reader, so that what travels far is a value with many uses, drawn
-/// once. Arcs that close a cycle are marked as leading back.
+/// once. Only like branches stand higher, side by side. Arcs that close a cycle are marked as leading back.
 void assignRanks(Level& level);
-
-/// Stubs the arcs that would cost more to follow than they tell: those that lead back, very long ones, and
-/// those of a value such as a mask, which many far-flung items read.
-void stubLongArcs(Level& level);
 
 /// Sets many unconnected parts, such as matches shown alone, in rows instead of all side by side.
 void wrapIntoRows(Level& level);

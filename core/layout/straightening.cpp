@@ -64,10 +64,10 @@ void straightenBuses(const Lattice& lattice, std::span<const double> breadths, s
     // A wire that moves makes room for the one beside it.
     constexpr int passes = 3;
     for (int pass = 0; pass < passes; ++pass) {
-        for (std::size_t bus = 0; bus < lattice.buses.size(); ++bus)
-            straighten(lattice.buses[bus].firstWaypoint, bus + 1 < lattice.buses.size()
-                                                             ? lattice.buses[bus + 1].firstWaypoint
-                                                             : nextIndex(centres));
+        for (const Lattice::Bus& bus : lattice.buses)
+            straighten(bus.firstWaypoint, bus.endWaypoint);
+        for (const Lattice::Collector& collector : lattice.collectors)
+            straighten(collector.firstWaypoint, collector.endWaypoint);
     }
 }
 
