@@ -2,10 +2,10 @@
 #include "core/transform/extract.h"
 #include "core/transform/rewrite.h"
 #include "tests/bench/child_process.h"
-#include "tests/bench/large_models.h"
 #include "tests/bench/rows.h"
 #include "tests/bench/timing.h"
 #include "tests/support/files.h"
+#include "tests/support/large_models.h"
 #include "tests/support/queries.h"
 
 #include <fmt/format.h>

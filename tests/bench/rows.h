@@ -52,6 +52,8 @@ Rows shapeRows(const Inputs& inputs);
 Rows transformRows(const Inputs& inputs);
 /// Commands on models of unusual proportions, at two sizes.
 Rows growthRows(const Inputs& inputs);
+/// Drawing such models, as a share of the time for llama_80 unfolded.
+Rows layoutRows(const Inputs& inputs);
 
 /// Launching, a key press and matching, as a share of the time that the peer takes. Its window driver must be
 /// beside it.

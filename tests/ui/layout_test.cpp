@@ -1,11 +1,13 @@
+#include "core/layout/placer.h"
 #include "tests/runner/runner.h"
 #include "tests/support/files.h"
-#include "tests/support/model_writer.h"
+#include "tests/support/large_models.h"
 #include "tests/support/queries.h"
 #include "tests/ui/scenes.h"
 #include "ui/render/overlay.h"
 
 #include <QApplication>
+#include <random>
 #include <set>
 
 namespace layout_test {
@@ -70,42 +72,38 @@ QString wiresThroughBoxes(const Scene& scene) {
     return {};
 }
 
-/// Follows a link's stretches from its source. A stub is the only way across a gap.
+/// A link's wires must form one line from its source to its target, with no loose end and no branch. A stub
+/// is the only way across a gap.
 bool isUnbroken(const Scene& scene, std::uint32_t link) {
-    std::vector<std::pair<QPointF, QPointF>> stretches;
-    for (const std::uint32_t last : scene.geometry().linkWires[link]) {
-        std::uint32_t first = last;
-        for (; scene.geometry().wires[first].upstream != noIndex;
-             first = scene.geometry().wires[first].upstream) {
-            if (pointOf(scene.knots(first).front()) !=
-                pointOf(scene.knots(scene.geometry().wires[first].upstream).back()))
-                return false;
-        }
-        stretches.emplace_back(pointOf(scene.knots(first).front()), pointOf(scene.knots(last).back()));
-    }
-    const auto atStub = [&](const QPointF& point) {
-        return !scene.stubsIn(QRectF(point, QSizeF(0, 0)).adjusted(-0.5, -0.5, 0.5, 0.5)).empty();
-    };
-    const QRectF source = rectOf(scene.geometry().boxes[scene.diagram().links[link].from]);
+    std::vector<QPointF> ends;
+    int arrowsAtTarget = 0;
     const QRectF target = scene.cardRect(scene.diagram().links[link].to);
-    int starts = 0;
-    int ends = 0;
-    int stubBalance = 0;
-    for (const auto& [from, to] : stretches) {
-        const auto leadsTo = [point = from](const auto& other) {
-            return touches(QRectF(other.second, QSizeF(0, 0)), point);
-        };
-        const auto leadsOn = [point = to](const auto& other) {
-            return touches(QRectF(other.first, QSizeF(0, 0)), point);
-        };
-        if (!(touches(source, from) || atStub(from) || std::ranges::any_of(stretches, leadsTo)) ||
-            !(touches(target, to) || atStub(to) || std::ranges::any_of(stretches, leadsOn)))
-            return false;
-        starts += touches(source, from) ? 1 : 0;
-        ends += touches(target, to) ? 1 : 0;
-        stubBalance += (atStub(to) ? 1 : 0) - (atStub(from) ? 1 : 0);
-    }
-    return starts == 1 && ends == 1 && stubBalance == 0;
+    scene.forEachWire(link, [&](std::uint32_t wire) {
+        for (const QPointF end : {pointOf(scene.knots(wire).front()), pointOf(scene.knots(wire).back())}) {
+            const auto met = std::ranges::find_if(
+                ends, [&](const QPointF& other) { return (other - end).manhattanLength() < 0.5; });
+            if (met == ends.end())
+                ends.push_back(end);
+            else
+                ends.erase(met);
+        }
+        if (scene.geometry().wires[wire].hasArrow && touches(target, pointOf(scene.knots(wire).back())))
+            ++arrowsAtTarget;
+        return true;
+    });
+    const auto endsAt = [&](const QRectF& rect) {
+        return std::ranges::count_if(ends, [&](const QPointF& end) { return touches(rect, end); });
+    };
+    const auto endsAtStubs = [&](bool isAtSource) {
+        return std::ranges::count_if(ends, [&](const QPointF& end) {
+            const std::vector stubs = scene.stubsIn(QRectF(end, QSizeF(0, 0)).adjusted(-0.5, -0.5, 0.5, 0.5));
+            return !stubs.empty() && scene.geometry().stubs[stubs.front()].isAtSource == isAtSource;
+        });
+    };
+    const std::ptrdiff_t gaps = endsAtStubs(true);
+    return arrowsAtTarget == 1 &&
+           endsAt(rectOf(scene.geometry().boxes[scene.diagram().links[link].from])) > 0 &&
+           endsAtStubs(false) == gaps && std::ssize(ends) == 2 + 2 * gaps;
 }
 
 QString missingEdges(const Scene& scene) {
@@ -146,6 +144,71 @@ std::size_t matchesShown(const Scene& scene, const Walk& walk) {
     return count;
 }
 
+RevisionPtr revisionOf(const ModelWriter& writer) {
+    return std::make_shared<const Revision>(writer.load());
+}
+
+/// The cards of the nodes of one type, in the model's order.
+std::vector<QRectF> cardsOf(const Scene& scene, std::string_view type) {
+    std::vector<QRectF> cards;
+    for (const Node& node : scene.model().nodes) {
+        if (node.op->type == type)
+            cards.push_back(scene.cardRect(scene.boxOf(node.id)));
+    }
+    return cards;
+}
+
+std::size_t rowsAmong(std::span<const QRectF> cards) {
+    std::set<double> tops;
+    for (const QRectF& card : cards)
+        tops.insert(card.top());
+    return tops.size();
+}
+
+/// The farthest that a curve goes sideways. Rails do not count.
+double widestSwing(const Scene& scene) {
+    double widest = 0;
+    for (std::uint32_t wire = 0; wire < scene.geometry().wires.size(); ++wire) {
+        const std::span<const Point> knots = scene.knots(wire);
+        for (std::size_t place = 1; place < knots.size(); ++place) {
+            if (knots[place].y != knots[place - 1].y)
+                widest = std::max(widest, std::abs(knots[place].x - knots[place - 1].x));
+        }
+    }
+    return widest;
+}
+
+/// Boxes and waypoints in all requests, for each box and link of the sketch.
+double verticesPerPart(const Sketch& sketch) {
+    std::size_t vertices = 0;
+    const DotSolver counting = [&](std::span<const DotRequest* const> requests,
+                                   const auto& deliver) -> Result<void> {
+        for (std::size_t index = 0; index < requests.size(); ++index) {
+            vertices += requests[index]->widths.size();
+            deliver(index, DotReply(requests[index]->widths.size()));
+        }
+        return {};
+    };
+    layOut(sketch, counting).value();
+    return static_cast<double>(vertices) / static_cast<double>(sketch.boxes.size() + sketch.links.size());
+}
+
+/// Vertex `rank * width + place` has edges from two of the rank above.
+DotRequest tangle(int ranks, int width) {
+    std::minstd_rand lots(static_cast<unsigned>(ranks));
+    const auto draw = [&](int count) { return static_cast<int>(lots() % static_cast<unsigned>(count)); };
+    DotRequest request;
+    for (int vertex = 0; vertex < ranks * width; ++vertex) {
+        request.widths.push_back(12 + 2 * draw(80));
+        if (vertex >= width) {
+            request.edges.push_back({vertex - width, vertex, 1 + 7 * draw(2)});
+            request.edges.push_back(
+                {vertex - width - vertex % width + (vertex + 1 + draw(3)) % width, vertex});
+        }
+    }
+    return request;
+}
+
 } // namespace
 
 class LayoutTest : public QObject {
@@ -184,6 +247,113 @@ private slots:
         }
         for (const Graph& graph : std::span(model.graphs).subspan(1))
             check(*layOutScene(revision, {.graph = graph.id}));
+    }
+
+    void hardShapesAreDrawnSoundly() {
+        for (const ModelWriter& writer :
+             {unrolledCell(50), denseBlock(12), denseBlock(60), wideMixture(70), namedMixture(20),
+              parallelHeads(90), parallelHeads(2500), cachingDecoder(12)}) {
+            const RevisionPtr revision = revisionOf(writer);
+            for (const Flow flow : {Flow::TopDown, Flow::LeftRight}) {
+                check(*layOutScene(revision, {}, {.flow = flow}));
+                for (const std::uint32_t depth : {1U, 2U, 99U})
+                    check(*layOutScene(revision, {.folding = Folding::toDepth(revision->outline, depth)},
+                                       {.flow = flow}));
+            }
+        }
+    }
+
+    void expertsStandSideBySide() {
+        const RevisionPtr revision = revisionOf(namedMixture(64));
+        for (const Folding& folding :
+             {Folding(), Folding::toDepth(revision->outline, 1), Folding::toDepth(revision->outline, 99)}) {
+            const ScenePtr scene = layOutScene(revision, {.folding = folding});
+            const std::vector<QRectF> experts = cardsOf(*scene, "Sigmoid");
+            QCOMPARE(rowsAmong(experts), 4U);
+            const std::span firstLayer = std::span(experts).first(64);
+            QVERIFY(std::ranges::adjacent_find(firstLayer, std::greater_equal(), &QRectF::left) ==
+                    firstLayer.end());
+            QVERIFY(scene->geometry().stubs.empty());
+        }
+    }
+
+    void veryManyExpertsStandInRows() {
+        const ScenePtr scene = layOutScene(revisionOf(wideMixture(150)));
+        QCOMPARE(rowsAmong(cardsOf(*scene, "Sigmoid")), 4U * 3U);
+        QVERIFY(scene->geometry().stubs.empty());
+    }
+
+    void theStepsOfACellKeepTheirInputsAndShareATrunk() {
+        const ScenePtr scene = layOutScene(revisionOf(unrolledCell(100)));
+        QVERIFY(rowsAmong(cardsOf(*scene, "MatMul")) >= 100);
+        QVERIFY(scene->bounds().width() < 10 * cardsOf(*scene, "MatMul").front().width());
+        const std::uint32_t concat = scene->boxOf(scene->model().nodes.back().id);
+        for (const Geometry::Stub& stub : scene->geometry().stubs)
+            QVERIFY(scene->diagram().links[stub.link].to != concat);
+    }
+
+    void aWideFanRunsOnRails() {
+        const ScenePtr scene = layOutScene(revisionOf(parallelHeads(90)));
+        QVERIFY(scene->bounds().width() > 5000);
+        QVERIFY(widestSwing(*scene) < 200);
+    }
+
+    void oneStubStandsForACrowd() {
+        const ScenePtr scene = layOutScene(revisionOf(denseBlock(60)));
+        const std::uint32_t concat = scene->diagram().links[scene->geometry().stubs.back().link].to;
+        std::vector<Geometry::Stub> stubs = scene->geometry().stubs;
+        std::erase_if(stubs, [&](const Geometry::Stub& stub) {
+            return stub.isAtSource || scene->diagram().links[stub.link].to != concat;
+        });
+        QCOMPARE(stubs.size(), 4U);
+        for (const Geometry::Stub& stub : stubs)
+            QCOMPARE(stub.hasManySources, stub.linkCount > 1);
+        QVERIFY(stubs.back().hasManySources);
+    }
+
+    void workGrowsNoFasterThanTheGraph() {
+        for (const ModelWriter& writer : {unrolledCell(400), denseBlock(150), wideMixture(300)})
+            QVERIFY(verticesPerPart(compose(revisionOf(writer), {}, {})->sketch) < 3);
+        // Each box is read by the next and by one far on.
+        Sketch ladder{.boxes = std::vector(3000, Sketch::Box{{60, 30}})};
+        for (std::uint32_t box = 0; box + 200 < ladder.boxes.size(); ++box) {
+            ladder.links.push_back({box, box + 1});
+            ladder.links.push_back({box, box + 200});
+        }
+        QVERIFY(verticesPerPart(ladder) < 10);
+    }
+
+    void dotGetsOnlySmallRequests() {
+        QVERIFY(suitsDot(tangle(10, 4)));
+        QVERIFY(!suitsDot(tangle(200, 4)));
+    }
+
+    void thePlacerKeepsVerticesApart() {
+        // Each size takes another way to its positions.
+        for (const auto [ranks, width] : {std::pair(20, 10), std::pair(200, 20), std::pair(40, 500)}) {
+            const DotRequest request = tangle(ranks, width);
+            const DotReply centres = placeWithoutDot(request);
+            QVERIFY(centres == placeWithoutDot(request));
+            std::map<std::pair<int, double>, double> rightEdges;
+            for (std::size_t vertex = 0; vertex < centres.size(); ++vertex)
+                rightEdges[{static_cast<int>(vertex) / width,
+                            centres[vertex] - request.widths[vertex] / 2.0}] =
+                    centres[vertex] + request.widths[vertex] / 2.0;
+            QCOMPARE(rightEdges.size(), request.widths.size());
+            QVERIFY(std::ranges::adjacent_find(rightEdges, [](const auto& one, const auto& next) {
+                        return one.first.first == next.first.first && one.second > next.first.second;
+                    }) == rightEdges.end());
+        }
+    }
+
+    void thePlacerUntanglesAndStraightens() {
+        // Two ways from 0 to 5, numbered so that they cross. The heavier is to be straight.
+        const DotReply centres = placeWithoutDot(
+            {{40, 100, 20, 60, 20, 40}, {{0, 1, 9}, {0, 2}, {1, 4, 9}, {2, 3, 4}, {4, 5, 9}, {3, 5}}});
+        for (const std::size_t vertex : {1U, 4U, 5U})
+            QCOMPARE(centres[vertex], centres[0]);
+        QCOMPARE(centres[2], centres[3]);
+        QCOMPARE(std::abs(centres[2] - centres[1]), 62.0);
     }
 
     void cyclesAreStubbed() {
@@ -261,8 +431,8 @@ private slots:
     void theSameModelGivesTheSamePicture() {
         const auto composition =
             compose(std::make_shared<const Revision>(mustLoad(modelPath("bert"))), {}, {});
-        const Geometry first = LayoutEngine().layOut(composition->sketch).value().geometry;
-        const Geometry second = LayoutEngine().layOut(composition->sketch).value().geometry;
+        const Geometry first = LayoutEngine().layOut(composition->sketch).value();
+        const Geometry second = LayoutEngine().layOut(composition->sketch).value();
         QVERIFY(std::ranges::equal(first.boxes, second.boxes, {}, rectOf, rectOf));
         QVERIFY(std::ranges::equal(first.knots, second.knots, {}, pointOf, pointOf));
     }
