@@ -62,6 +62,7 @@ LayeredGraph::Order walkedOrder(const LayeredGraph& graph, const Adjacency<Layer
 /// Sorts each rank by where its neighbours stand, down and up in turn, and keeps the best order that it sees.
 class Untangler {
 public:
+    // NOLINTNEXTLINE(bugprone-random-generator-seed): the same graph is to get the same order.
     explicit Untangler(const LayeredGraph& graph)
         : above_(withoutLoose(graph.above)), below_(withoutLoose(graph.below)), places_(graph.ranks.size()) {}
 
@@ -205,7 +206,7 @@ private:
     std::vector<std::tuple<double, std::uint32_t, std::uint32_t>> keyed_;
     std::vector<std::uint32_t> ends_;
     /// The standard fixes its sequence, so the lots are the same everywhere.
-    std::minstd_rand lots_; // NOLINT(bugprone-random-generator-seed)
+    std::minstd_rand lots_;
 };
 
 } // namespace

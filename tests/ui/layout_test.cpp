@@ -158,11 +158,12 @@ std::vector<QRectF> cardsOf(const Scene& scene, std::string_view type) {
     return cards;
 }
 
-std::size_t rowsAmong(std::span<const QRectF> cards) {
-    std::set<double> tops;
-    for (const QRectF& card : cards)
-        tops.insert(card.top());
-    return tops.size();
+/// A row ends where the next card lies wholly below its first.
+std::size_t rowsAmong(std::vector<QRectF> cards) {
+    std::ranges::sort(cards, {}, &QRectF::top);
+    const auto rest = std::ranges::unique(
+        cards, [](const QRectF& first, const QRectF& next) { return next.top() < first.bottom(); });
+    return cards.size() - rest.size();
 }
 
 /// The farthest that a curve goes sideways. Rails do not count.
@@ -330,7 +331,7 @@ private slots:
 
     void thePlacerKeepsVerticesApart() {
         // Each size takes another way to its positions.
-        for (const auto [ranks, width] : {std::pair(20, 10), std::pair(200, 20), std::pair(40, 500)}) {
+        for (const auto& [ranks, width] : {std::pair(20, 10), std::pair(200, 20), std::pair(40, 500)}) {
             const DotRequest request = tangle(ranks, width);
             const DotReply centres = placeWithoutDot(request);
             QVERIFY(centres == placeWithoutDot(request));
