@@ -1,13 +1,15 @@
 #include "core/blocks/repeats.h"
-#include "tests/bench/large_models.h"
 #include "tests/bench/rows.h"
 #include "tests/bench/timing.h"
 #include "tests/support/files.h"
+#include "tests/support/large_models.h"
 
 #include <fmt/format.h>
 
 namespace opscope::bench {
 namespace {
+
+using namespace testing;
 
 double timeToFindRepeats(const Model& model) {
     return timeOf([&] { findRepeats(model).value(); });

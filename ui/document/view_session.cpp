@@ -353,16 +353,12 @@ void ViewSession::layOutAgain() {
                 setScene(scene);
             });
         };
-        Result<LayoutEngine::Outcome> outcome = engine->layOut(composition->sketch, job.control, show);
-        if (!outcome) {
-            fail(outcome.error());
+        Result<Geometry> geometry = engine->layOut(composition->sketch, job.control, show);
+        if (!geometry) {
+            fail(geometry.error());
             return;
         }
-        show(std::move(outcome->geometry));
-        if (outcome->hurriedSlices > 0)
-            job.post([this, message = asSentence(hurriedNotice(outcome->hurriedSlices))] {
-                emit notices_.warned(message);
-            });
+        show(std::move(*geometry));
     });
 }
 

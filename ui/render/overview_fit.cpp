@@ -14,8 +14,7 @@ Result<Fit> PageFitter::fit(const View& view, Extent page, double zoom) const {
         area += box.size.width * box.size.height;
     if (area > densest * page.width * page.height)
         return Fit();
-    return engine.layOut(composition->sketch, {stop}).map([&](LayoutEngine::Outcome outcome) {
-        Geometry& geometry = outcome.geometry;
+    return engine.layOut(composition->sketch, {stop}).map([&](Geometry geometry) {
         const std::size_t cutWires = view.page ? wrapIntoColumns(geometry, style.flow, *view.page) : 0;
         return Fit{geometry.bounds.width <= page.width && geometry.bounds.height <= page.height, cutWires};
     });
