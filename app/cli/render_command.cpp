@@ -27,7 +27,7 @@ constexpr const char* renderExamples = R"(Examples:
   opscope render model.onnx -p silu --steps --caption -o search.pdf)";
 
 /// About the canvas of a window of 1440×900.
-constexpr Extent overviewPage{760, 740};
+constexpr Extent overviewPage{760, 800};
 
 struct RenderArguments {
     std::string model;

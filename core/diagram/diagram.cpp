@@ -186,7 +186,9 @@ private:
                 addEdge(from, box, node.inputs[slot], {node.id, slot});
             }
         }
-        for (const GraphId below : hasOwnBox ? model_.graphsBelow(node.id) : std::vector<GraphId>())
+        if (!hasOwnBox)
+            return;
+        for (const GraphId below : model_.graphsBelow(node.id))
             diagram_.boxes[box].rows.push_back({{}, 0, below});
     }
 
@@ -219,7 +221,9 @@ private:
     void hostTuckedNodes() {
         std::vector<std::uint32_t>& boxOf = diagram_.boxOf;
         const auto hostBeside = [&](NodeId id, std::span<const NodeId> neighbours) {
-            if (const GroupId closed = placement_.of(id).closed; closed && boxOf[id.index] == noIndex)
+            if (boxOf[id.index] != noIndex)
+                return;
+            if (const GroupId closed = placement_.of(id).closed)
                 boxOf[id.index] = drawnAs_[closed.index];
             for (const NodeId neighbour : neighbours) {
                 if (boxOf[id.index] == noIndex)

@@ -15,10 +15,7 @@ bool hasOneWay(const Node& node) {
 }
 
 bool isQuantizing(const Model& model, const NodeTraits& traits, const Node& node, std::string_view type) {
-    const auto isFixed = [&](ValueId id) {
-        return !id || model[id].isConstant ||
-               (model[id].producer && traits.isConstantDerived[model[id].producer.index]);
-    };
+    const auto isFixed = [&](ValueId id) { return !id || traits.isWeight(model[id]); };
     return node.type() == type && !node.op->function && hasOneWay(node) &&
            std::all_of(node.inputs.begin() + 1, node.inputs.end(), isFixed);
 }

@@ -10,6 +10,10 @@ struct NodeTraits {
 
     /// Whether it works on the model's data, and not on shapes or constants alone.
     bool isData(NodeId id) const { return !isShapeArithmetic[id.index] && !isConstantDerived[id.index]; }
+    /// Exporters share constants, and what is computed from them, between layers, so both count.
+    bool isWeight(const Value& value) const {
+        return value.isConstant || (value.producer && isConstantDerived[value.producer.index]);
+    }
     /// Whether an overview can draw a plain wire in its place.
     bool isPassage(NodeId id) const { return isQuantizer[id.index] || isRearranging[id.index]; }
 

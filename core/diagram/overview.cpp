@@ -15,7 +15,7 @@ constexpr std::size_t mostTrials = 80;
 /// More wires than this cannot be followed from one column to the next.
 constexpr std::size_t mostCutWires = 3;
 /// Within a layer's frame, so few boxes need no frame of their own.
-constexpr std::size_t mostUnframed = 3;
+constexpr std::size_t mostUnframed = 4;
 
 class OverviewPlanner {
 public:
@@ -27,12 +27,17 @@ public:
         hasLayers_ = summaries_.of(root).layerCount > 0;
         for (const GroupId id : outline_.groupsIn(root))
             view_.folding.set(id, Fold::Closed);
-        view_.folding.set(root, Fold::Flat);
+        // What wraps the whole graph always opens.
+        for (GroupId next = root; next;) {
+            view_.folding.set(next, Fold::Flat);
+            offerChildren(std::exchange(next, {}));
+            if (!waiting_.empty() && outline_.wrapsGraph(waiting_.begin()->second) && !runs_.contains(waiting_.begin()->second))
+                next = waiting_.extract(waiting_.begin()).value().second;
+        }
         const Result<Fit> closed = fits_(view_);
         if (!closed)
             return errorOf(closed);
         cutWires_ = std::max(closed->cutWires, mostCutWires);
-        offerChildren(root);
         while (!waiting_.empty() && trials_ < mostTrials) {
             const GroupId id = waiting_.extract(waiting_.begin()).value().second;
             const Result<bool> opened = tryToOpen(outline_[id]);
@@ -90,7 +95,7 @@ private:
 
     /// A frame around one box, or around everything, tells nothing.
     bool needsNoFrame(const Group& group) const {
-        return group.kind == Group::Kind::Stretch || outline_.wrapsGraph(group.id) ||
+        return group.kind == Group::Kind::Stretch ||
                (!runs_.contains(group.id) && (boxCountOf(group) <= (isInRun(group) ? mostUnframed : 1) ||
                                                group.name == outline_[group.parent].name));
     }
@@ -121,7 +126,7 @@ private:
             const Result<Fit> fit = fits_(tried);
             if (!fit)
                 return errorOf(fit);
-            if (fit->fits && (fit->cutWires <= cutWires_ || outline_.wrapsGraph(group.id))) {
+            if (fit->fits && fit->cutWires <= cutWires_) {
                 view_ = std::move(tried);
                 cutWires_ = std::max(fit->cutWires, mostCutWires);
                 return true;

@@ -26,13 +26,9 @@ bool isProduct(const Node& node) {
     return typeHasAny(node, {"MatMul", "Gemm"});
 }
 
-bool isWeight(const Model& model, const NodeTraits& traits, ValueId id) {
-    return id && (model[id].isConstant || (model[id].producer && traits.isConstantDerived[model[id].producer.index]));
-}
-
 /// A product of two activations is plain arithmetic, as in a table of angles.
 bool isLayer(const Model& model, const NodeTraits& traits, const Node& node) {
-    const auto mayBeWeight = [&](ValueId id) { return isWeight(model, traits, id) || (id && !model[id].producer); };
+    const auto mayBeWeight = [&](ValueId id) { return id && (traits.isWeight(model[id]) || !model[id].producer); };
     if (isProduct(node))
         return std::ranges::any_of(node.inputs, mayBeWeight);
     return node.op->function || typeHasAny(node, {"Conv", "Attention", "LSTM", "GRU", "RNN", "Einsum"});
@@ -46,7 +42,7 @@ bool isActivation(const Node& node) {
 } // namespace
 
 bool isEmbedding(const Model& model, const NodeTraits& traits, const Node& node) {
-    if (node.type() != "Gather" || node.inputs.size() != 2 || !isWeight(model, traits, node.inputs[0]) || !traits.isData(node.id))
+    if (node.type() != "Gather" || node.inputs.size() != 2 || !node.inputs[0] || !traits.isWeight(model[node.inputs[0]]) || !traits.isData(node.id))
         return false;
     const ValueType& table = model[node.inputs[0]].type;
     return table.shape && table.shape->size() == 2 && table.element != ElementType::Int64;

@@ -1,42 +1,38 @@
 #include "core/diagram/twins.h"
 
+#include "core/blocks/node_labels.h"
 #include "core/diagram/scope_trie.h"
 #include "core/graph/operator_classes.h"
 
 #include <algorithm>
-#include <bit>
 #include <map>
 
 namespace opscope {
 namespace {
 
-/// A group's structure as numbers. Each list in it is preceded by its length, so equal numbers mean equal
+/// A group's structure as numbers. A node's label tells how many inputs follow it, so equal numbers mean equal
 /// groups.
 using Signature = std::vector<std::int64_t>;
 
 class Signer {
 public:
     Signer(const Model& model, const NodeTraits& traits)
-        : model_(model),
-          constantDerived_(traits.isConstantDerived),
-          places_(model.nodes.size(), noIndex),
-          labels_(model.nodes.size(), noIndex) {}
+        : model_(model), traits_(traits), labels_(model), places_(model.nodes.size(), noIndex), outsideCodes_(model.values.size()) {
+        for (const auto& op : model.operators)
+            commutes_.push_back(isCommutative(*op));
+    }
 
     Signature sign(std::span<const NodeId> members) {
         for (std::uint32_t place = 0; place < members.size(); ++place)
             places_[members[place].index] = place;
         Signature signature;
         for (const NodeId id : members) {
-            signature.push_back(label(model_[id]));
-            for (const ValueId input : model_[id].inputs) {
-                const bool inside =
-                    input && model_[input].producer && places_[model_[input].producer.index] != noIndex;
-                signature.push_back(inside ? std::int64_t{places_[model_[input].producer.index]} << 24U |
-                                                 model_[input].outputIndex
-                                           : -1);
-            }
-            if (isCommutative(*model_[id].op))
-                std::sort(signature.end() - std::ssize(model_[id].inputs), signature.end());
+            const Node& node = model_[id];
+            signature.push_back(std::int64_t{labels_.of(node)} << 24U | std::ssize(node.inputs));
+            for (const ValueId input : node.inputs)
+                signature.push_back(input ? codeOf(model_[input]) : -1);
+            if (commutes_[node.op->index])
+                std::sort(signature.end() - std::ssize(node.inputs), signature.end());
         }
         for (const NodeId id : members)
             places_[id.index] = noIndex;
@@ -44,79 +40,32 @@ public:
     }
 
 private:
-    /// One number for all that is particular to a node, its wiring aside.
-    std::uint32_t label(const Node& node) {
-        if (labels_[node.id.index] != noIndex)
-            return labels_[node.id.index];
-        Signature facts{node.op->index, std::ssize(node.inputs), std::ssize(node.outputs)};
-        std::vector<Signature> inputs;
-        for (const ValueId id : node.inputs) {
-            const bool isWeight =
-                id && (model_[id].isConstant ||
-                       (model_[id].producer && constantDerived_[model_[id].producer.index]));
-            inputs.push_back({isWeight ? static_cast<std::int64_t>(model_[id].type.element) : (id ? -1 : -2)});
-            if (isWeight)
-                addShape(inputs.back(), model_[id].type.shape.value_or(Shape()));
+    /// Where in the group it is made; or below zero, for a weight which type it has.
+    std::int64_t codeOf(const Value& value) {
+        if (value.producer && places_[value.producer.index] != noIndex)
+            return std::int64_t{places_[value.producer.index]} << 24U | value.outputIndex;
+        if (!traits_.isWeight(value))
+            return -2;
+        std::int64_t& code = outsideCodes_[value.id.index];
+        if (code == 0) {
+            Signature type{static_cast<std::int64_t>(value.type.element)};
+            if (value.type.shape)
+                std::ranges::transform(*value.type.shape, std::back_inserter(type), &Dimension::size);
+            code = -3 - typeNumbers_.try_emplace(std::move(type), std::ssize(typeNumbers_)).first->second;
         }
-        if (isCommutative(*node.op))
-            std::ranges::sort(inputs);
-        for (const Signature& input : inputs)
-            facts.insert(facts.end(), input.begin(), input.end());
-        for (const Attribute& attribute : node.attributes)
-            addAttribute(facts, attribute);
-        return labels_[node.id.index] =
-                   labelNumbers_.try_emplace(std::move(facts), nextIndex(labelNumbers_)).first->second;
-    }
-
-    static void addShape(Signature& facts, const Shape& shape) {
-        facts.push_back(std::ssize(shape));
-        for (const Dimension& dimension : shape)
-            facts.push_back(dimension.size);
-    }
-
-    std::int64_t number(const std::string& text) {
-        return textNumbers_.try_emplace(text, nextIndex(textNumbers_)).first->second;
-    }
-
-    void addAttribute(Signature& facts, const Attribute& attribute) {
-        facts.push_back(number(attribute.name));
-        facts.push_back(static_cast<std::int64_t>(attribute.data.index()));
-        if (const auto* scalars = std::get_if<std::vector<Scalar>>(&attribute.data)) {
-            facts.push_back(std::ssize(*scalars));
-            for (const Scalar& scalar : *scalars) {
-                if (const auto* text = std::get_if<std::string>(&scalar))
-                    facts.push_back(number(*text));
-                else if (const auto* real = std::get_if<double>(&scalar))
-                    facts.push_back(std::bit_cast<std::int64_t>(*real));
-                else
-                    facts.push_back(std::get<std::int64_t>(scalar));
-            }
-        } else if (const auto* tensors = std::get_if<Attribute::Tensors>(&attribute.data)) {
-            facts.push_back(std::ssize(*tensors));
-            for (const auto& tensor : *tensors) {
-                facts.insert(facts.end(),
-                             {static_cast<std::int64_t>(tensor->element), std::ssize(tensor->shape)});
-                facts.insert(facts.end(), tensor->shape.begin(), tensor->shape.end());
-            }
-        } else if (const auto* bodies = std::get_if<std::vector<GraphId>>(&attribute.data)) {
-            facts.push_back(std::ssize(*bodies));
-            for (const GraphId body : *bodies) {
-                const Signature inner = sign(model_[body].nodes);
-                facts.push_back(std::ssize(inner));
-                facts.insert(facts.end(), inner.begin(), inner.end());
-            }
-        } else {
-            facts.push_back(number(std::get<Attribute::Reference>(attribute.data).name));
-        }
+        return code;
     }
 
     const Model& model_;
-    const std::vector<bool>& constantDerived_;
+    const NodeTraits& traits_;
+    NodeLabels labels_;
+    /// By operator index.
+    std::vector<bool> commutes_;
     /// By node index: its place in the group being signed.
     std::vector<std::uint32_t> places_;
-    std::vector<std::uint32_t> labels_;
-    std::map<Signature, std::uint32_t> labelNumbers_;
-    std::map<std::string, std::uint32_t> textNumbers_;
+    /// By value index.
+    std::vector<std::int64_t> outsideCodes_;
+    std::map<Signature, std::int64_t> typeNumbers_;
 };
 
 /// Joins the twins among the children of one group into runs.

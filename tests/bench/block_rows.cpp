@@ -1,9 +1,11 @@
-#include "core/blocks/repeats.h"
+#include "core/blocks/known_blocks.h"
+#include "core/diagram/architecture.h"
 #include "tests/bench/rows.h"
 #include "tests/bench/timing.h"
 #include "tests/support/files.h"
 #include "tests/support/large_models.h"
 
+#include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
 namespace opscope::bench {
@@ -11,15 +13,30 @@ namespace {
 
 using namespace testing;
 
-double timeToFindRepeats(const Model& model) {
-    return timeOf([&] { findRepeats(model).value(); });
+struct BlockStage {
+    const char* work;
+    std::size_t (*run)(const Model&);
+    /// In percent of the load; 0 for none.
+    double target;
+};
+
+constexpr std::array blockStages{
+    BlockStage{"Find repeated blocks", [](const Model& model) { return findRepeats(model).value().size(); }, 20},
+    BlockStage{"Find known blocks", [](const Model& model) { return findKnownBlocks(model).size(); }, 20},
+    BlockStage{"Both, with modules, runs and the summary", [](const Model& model) { return Architecture(model).summary.size(); }, 0}};
+
+double timeOfStage(const BlockStage& stage, const Model& model) {
+    return timeOf([&] { benchmark::DoNotOptimize(stage.run(model)); });
 }
 
-Row growthOfFindingRepeats(const std::string& unit, testing::ModelWriter (*make)(int), int size) {
-    constexpr double mostTimes = 12;
-    const double larger = timeToFindRepeats(*make(10 * size).load());
-    return {fmt::format("Find repeated blocks, {} {} against {}", 10 * size, unit, size),
-            larger / timeToFindRepeats(*make(size).load()), mostTimes, "x", fmt::format("{:.1f} ms", larger)};
+void addBlockGrowth(Rows& rows, const std::string& unit, ModelWriter (*make)(int), int size) {
+    const ModelPtr smaller = make(size).load();
+    const ModelPtr larger = make(10 * size).load();
+    for (const BlockStage& stage : blockStages) {
+        const double time = timeOfStage(stage, *larger);
+        rows.push_back({fmt::format("{}, {} {} against {}", stage.work, 10 * size, unit, size),
+                        time / timeOfStage(stage, *smaller), 12, "x", fmt::format("{:.1f} ms", time)});
+    }
 }
 
 } // namespace
@@ -27,14 +44,17 @@ Row growthOfFindingRepeats(const std::string& unit, testing::ModelWriter (*make)
 Rows blockRows(const Inputs& inputs) {
     Rows rows;
     if (const std::filesystem::path path = inputs.model("llama_80"); std::filesystem::exists(path)) {
-        const double loading = timeOf([&] { testing::mustLoad(path); });
-        const double finding = timeToFindRepeats(*testing::mustLoad(path));
-        rows.push_back({"Find repeated blocks in llama_80, as a share of loading", 100 * finding / loading,
-                        20, "%", fmt::format("{:.1f} ms against {:.0f} ms", finding, loading)});
+        const double loading = timeOf([&] { mustLoad(path); });
+        const ModelPtr model = mustLoad(path);
+        for (const BlockStage& stage : blockStages) {
+            const double time = timeOfStage(stage, *model);
+            rows.push_back({fmt::format("{}, llama_80, as a share of loading", stage.work), 100 * time / loading,
+                            stage.target, "%", fmt::format("{:.1f} ms against {:.0f} ms", time, loading)});
+        }
     }
-    rows.push_back(growthOfFindingRepeats("steps", unrolledCell, 200));
-    rows.push_back(growthOfFindingRepeats("experts", wideMixture, 26));
-    rows.push_back(growthOfFindingRepeats("layers", cachingDecoder, 80));
+    addBlockGrowth(rows, "steps", unrolledCell, 200);
+    addBlockGrowth(rows, "experts", wideMixture, 26);
+    addBlockGrowth(rows, "layers", cachingDecoder, 80);
     return rows;
 }
 

@@ -62,7 +62,7 @@ private slots:
 
     void infoSaysNullForWhatIsUnknown() {
         const QJsonObject info =
-            QJsonDocument::fromJson(QByteArray::fromStdString(infoJson(*model_, {}))).object();
+            QJsonDocument::fromJson(QByteArray::fromStdString(infoJson(*model_, {}, {}))).object();
         QCOMPARE(info["inputs"][0]["shape"].toArray(), (QJsonArray{"n", 4}));
         QVERIFY(info["outputs"][0]["shape"].isNull());
         QVERIFY(info["outputs"][0]["dtype"].isNull());

@@ -12,8 +12,8 @@ using namespace opscope::testing;
 
 namespace {
 
-/// The canvas of a window of 1440×900, without its margins.
-constexpr Extent screen{706, 748};
+/// The canvas of a window of 1440×900, without its margins, at the zoom that makes text 9 pixels high.
+constexpr Extent screen{767, 813};
 
 ScenePtr overviewOf(const ModelPtr& model, Flow flow = Flow::TopDown) {
     static LayoutEngine engine;
@@ -63,7 +63,7 @@ class OverviewTest : public QObject {
     }
 
     static bool showsAllReadably(const WindowDriver& driver) {
-        return driver.camera().zoom() >= 1 && driver.camera().visibleArea().contains(driver.scene().bounds());
+        return driver.camera().zoom() >= 0.9 && driver.camera().visibleArea().contains(driver.scene().bounds());
     }
 
 private slots:

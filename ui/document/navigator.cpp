@@ -8,6 +8,8 @@ namespace opscope {
 namespace {
 
 constexpr double readableZoom = 0.7;
+/// At this zoom the smallest text is still over 9 pixels.
+constexpr double smallestForPage = 0.92;
 /// Badges can still be read at this zoom.
 constexpr double smallestForPath = 0.6;
 
@@ -87,7 +89,8 @@ void Navigator::forgetPlans() {
 void Navigator::setViewport(const QSizeF& size) {
     const double middleBefore = camera_.screenCentre().x();
     camera_.setViewport(size);
-    view_.setPage({camera_.roomToFit().width(), camera_.roomToFit().height()});
+    const QSizeF page = camera_.roomToFit() / smallestForPage;
+    view_.setPage({page.width(), page.height()});
     for (Anchor& landmark : landmarks_)
         landmark.onScreen.rx() += camera_.screenCentre().x() - middleBefore;
     if (isAtHome_ && !isSeen_) {

@@ -280,8 +280,6 @@ ViewSession::Request ViewSession::request() const {
 }
 
 Result<View> ViewSession::resolve(const Request& request, const PageFitter& fitter) {
-    /// Smaller than this, its text could not be read.
-    constexpr double smallestZoom = 0.9;
     const Revision& revision = *fitter.revision;
     View view = request.view;
     if (!request.blocks.isEmpty() && request.plan != Plan::Overview) {
@@ -294,7 +292,7 @@ Result<View> ViewSession::resolve(const Request& request, const PageFitter& fitt
     constexpr std::uint32_t mostOnAPage = 100;
     const bool mayFit = request.plan == Plan::OverviewIfTooLarge &&
                         revision.outline[Outline::rootOf(view.graph)].operatorCount <= mostOnAPage;
-    return (mayFit ? fitter.fit(view, request.page, smallestZoom) : Fit()).and_then([&](const Fit& fit) {
+    return (mayFit ? fitter.fit(view, request.page) : Fit()).and_then([&](const Fit& fit) {
         return fit.fits ? view : fitter.overview(view.graph, request.page);
     });
 }

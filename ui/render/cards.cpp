@@ -240,7 +240,7 @@ private:
     Sketch::Box sketchOf(const Box& box, const Card& card) const {
         const bool topDown = composition_.style.flow == Flow::TopDown;
         Extent size{card.size.width(), card.size.height()};
-        (topDown ? size.height : size.width) += box.group && box.runLength > 1 ? card::stackDepth : 0;
+        (topDown ? size.height : size.width) += card.isStacked ? card::stackDepth : 0;
         if (!card.shape.text.isEmpty() && topDown)
             size = {std::max(size.width, rounded(card.shape.width)),
                     size.height + card::stem + card::lineHeight};

@@ -64,6 +64,8 @@ struct Card {
     Family family = Family::Math;
     /// It is a group with a header like an operator's.
     bool isBlock = false;
+    /// It is a run, or a group that holds little else.
+    bool isStacked = false;
     /// It is a group without layers, such as one that makes a mask, and so no part of the main flow.
     bool isAside = false;
 };

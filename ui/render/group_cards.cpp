@@ -170,7 +170,8 @@ QString GroupCards::mainShapeOf(std::uint32_t box, bool isInput) const {
         if (all[edge].link == all[main].link && (hasEchoes_ || edge == main))
             (all[edge].isEcho ? echoed : drawn).insert(briefShapeText(valueOn(edge).type));
     }
-    return std::ranges::includes(drawn, echoed) ? briefShapeText(valueOn(main).type) : QString();
+    const bool agree = drawn.empty() ? echoed.size() == 1 : std::ranges::includes(drawn, echoed);
+    return agree ? briefShapeText(valueOn(main).type) : QString();
 }
 
 void GroupCards::addLine(Card& card, const QString& text) const {
@@ -244,6 +245,7 @@ Card GroupCards::ofBox(std::uint32_t box) {
     addSummary(card, summary);
     card.summaryLines = card.lines.size();
     addShapes(card, box);
+    card.isStacked = closed.runLength > 1 || (summary.terms.size() == 1 && summary.terms.front().count > 1);
     card.isAside = isOverview_ && summary.layerCount == 0;
     const QString size = joinedByDots({isOverview_ ? "" : toQt(counted(group.operatorCount, "operator")),
                                        card.isAside ? "" : parametersText(nodes)});

@@ -4,8 +4,7 @@
 
 namespace opscope {
 
-Result<Fit> PageFitter::fit(const View& view, Extent page, double zoom) const {
-    page = {page.width / zoom, page.height / zoom};
+Result<Fit> PageFitter::fit(const View& view, Extent page) const {
     const auto composition = compose(revision, view, style, sized);
     // Boxes cover far less than all of a picture, so a layout of more would be in vain.
     constexpr double densest = 0.6;

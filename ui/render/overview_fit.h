@@ -8,8 +8,7 @@ namespace opscope {
 
 /// Lays views of one revision out, to see whether they fit a page. Its calls block.
 struct PageFitter {
-    /// At the size of its text, or at `zoom` times that.
-    Result<Fit> fit(const View& view, Extent page, double zoom = 1) const;
+    Result<Fit> fit(const View& view, Extent page) const;
     Result<View> overview(GraphId graph, Extent page) const;
 
     RevisionPtr revision;

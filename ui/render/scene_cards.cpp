@@ -94,7 +94,7 @@ void ScenePainter::paintGroup(std::uint32_t box, Emphasis emphasis, const QColor
     const QColor fill = shade.isValid() ? shade : faded(theme_.groupFill, emphasis);
     const QColor ink = shade.isValid() ? textColorOn(shade) : QColor();
     const QColor border = faded(theme_.groupBorder, emphasis);
-    for (int sheet = scene_.diagram().boxes[box].runLength > 1 ? 2 : 0; sheet >= 0; --sheet) {
+    for (int sheet = card.isStacked ? 2 : 0; sheet >= 0; --sheet) {
         const double out = sheet * card::stackDepth / 2;
         roundRect(scene_.isTopDown() ? rect.adjusted(out, out, -out, out)
                                      : rect.adjusted(out, out, out, -out),

@@ -32,7 +32,7 @@ Result<void> requireFont() {
         "or conda-forge's fonts-conda-forge");
 }
 
-Typography::Typography() : fonts_{pictureFont(12, true), pictureFont(10, false), pictureFont(9, true)} {
+Typography::Typography() : fonts_{pictureFont(12, true), pictureFont(10, false), pictureFont(10, true)} {
     for (const QFont& font : fonts_)
         metrics_.emplace_back(font);
 }
