@@ -165,9 +165,10 @@ Result<std::optional<std::string>> queryForRepeat(const Model& model, const Repe
     const std::size_t patterns = texts.size();
     texts.insert(texts.end(), {bare.asGraph(), exact.asGraph()});
     std::size_t fewestStrays = std::numeric_limits<std::size_t>::max();
-    // A graph says less than a pattern, so it is tried only if no pattern does.
-    for (std::size_t place = 0; place < texts.size() && fewestStrays > 0 && !(best && place == patterns);
-         ++place) {
+    for (std::size_t place = 0; place < texts.size() && fewestStrays > 0; ++place) {
+        // A graph says less than a pattern, so it is tried only if no pattern will do.
+        if (best && place == patterns)
+            break;
         const Result<Query> query = parseQuery(texts[place]);
         const auto strays = query ? strayMatchesOf(model, *query, repeat, control) : std::nullopt;
         if (control.stopped())

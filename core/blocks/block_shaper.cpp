@@ -51,10 +51,12 @@ std::uint32_t busiestColumn(const Worktable& table) {
 bool beginsWithStray(const BareGraph& graph, const Crossings& crossings, std::ptrdiff_t begin,
                      std::ptrdiff_t end) {
     constexpr std::ptrdiff_t shortestBlock = 8;
+    if (end - begin < shortestBlock)
+        return false;
     const Vertex first = crossings.members[begin];
-    return end - begin >= shortestBlock && graph[first].role == VertexRole::Other &&
-           graph.readers[first].size() > 1 && crossings.entering[begin] > 0 &&
-           crossings.entering[begin + 1] == 1 && crossings.entering[begin + 2] > 1;
+    return graph[first].role == VertexRole::Other && graph.readers[first].size() > 1 &&
+           crossings.entering[begin] > 0 && crossings.entering[begin + 1] == 1 &&
+           crossings.entering[begin + 2] > 1;
 }
 
 /// The length of the longest section that a column both begins and ends with, such as the MLP of the layer
@@ -118,10 +120,12 @@ std::optional<RepeatCandidate> BlockShaper::finish() {
     std::uint32_t column = cutEnds(candidate);
     if (dropBypassedColumns())
         column = cutEnds(candidate);
+    if (rowsWithRoles({VertexRole::Auxiliary}) == table_.rows())
+        return std::nullopt;
     const bool isChain = candidate.isChain();
     const std::size_t operators = rowsWithRoles({VertexRole::Computing, VertexRole::Other});
     if (operators < fewestBlockOperators) {
-        keepLongRuns(candidate.predecessors);
+        keepLongRuns(isChain ? candidate.predecessors : table_.predecessors());
         candidate.worth = table_.alignment().cells.size();
         candidate.setPredecessors(table_.predecessors());
     } else if (isChain || operators * table_.columns() >= fewestRepeatOperators) {

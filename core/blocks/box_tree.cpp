@@ -214,7 +214,10 @@ std::vector<Repeat> BoxTree::repeats() const {
         std::map<std::uint32_t, std::size_t> filled;
         for (const Placed& placed : repeat) {
             const std::uint32_t outer = placed.outerRepeat;
-            if (outer != noIndex && (filled[outer] += placed.members.size()) == spelled[outer].front().size())
+            if (outer == noIndex)
+                continue;
+            filled[outer] += placed.members.size();
+            if (filled[outer] == spelled[outer].front().size())
                 isMultiple[outer] = true;
         }
     }

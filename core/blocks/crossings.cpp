@@ -30,7 +30,8 @@ struct ValueSpan {
 
 /// Of several spans of one value, the longest counts.
 std::vector<std::int32_t> countByCut(std::vector<ValueSpan> spans, std::size_t cuts) {
-    std::ranges::sort(spans);
+    // They are nearly in order, which a merge sort is quicker at.
+    std::ranges::stable_sort(spans);
     std::vector<std::int32_t> counts(cuts + 1);
     for (std::size_t place = 0; place < spans.size(); ++place) {
         const ValueSpan& span = spans[place];
@@ -75,9 +76,10 @@ Crossings::Crossings(const Worktable& table, std::uint32_t column, Outside outsi
                 given.push_back({member, link.output, place + 1, nextIndex(members)});
         }
     }
-    entering = countByCut(taken, members.size() + 1);
-    leaving = countByCut(given, members.size() + 1);
-    if (outside == Outside::Ignored) {
+    if (outside == Outside::Counted) {
+        entering = countByCut(std::move(taken), members.size() + 1);
+        leaving = countByCut(std::move(given), members.size() + 1);
+    } else {
         taken.insert(taken.end(), given.begin(), given.end());
         passing = countByCut(std::move(taken), members.size() + 1);
     }

@@ -19,10 +19,11 @@ struct Crossings {
 
     /// The column's data vertices, in rising order.
     std::vector<Vertex> members;
-    /// By cut: what a block that began there would take in, and what one that ended there would give out.
+    /// By cut, if the outside is counted: what a block that began there would take in, and what one that
+    /// ended there would give out.
     std::vector<std::int32_t> entering;
     std::vector<std::int32_t> leaving;
-    /// By cut: the values that do either. Only where the outside is ignored.
+    /// By cut, if it is ignored: the values that do either.
     std::vector<std::int32_t> passing;
 };
 

@@ -57,8 +57,10 @@ std::vector<std::uint32_t> Precedence::sharesOf(const Alignment& other) {
 }
 
 bool Precedence::sharesAnEndWith(const Alignment& other) const {
-    std::vector<Vertex> own = favourite_.alignment.column(0);
+    std::vector<Vertex> own = favourite_.alignment.column(favourite_.alignment.columns / 2);
     std::erase_if(own, [&](Vertex vertex) { return !table_.graph().isData(vertex); });
+    if (own.empty())
+        return false;
     const auto ends = std::ranges::minmax(own);
     return std::ranges::any_of(other.cells,
                                [&](Vertex vertex) { return vertex == ends.min || vertex == ends.max; });

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 namespace opscope {
 namespace {
@@ -55,8 +56,8 @@ std::string blocksText(const Model& model, std::span<const Repeat> repeats,
         stack.pop_back();
         if (depth > 0)
             text += std::string(2 * depth, ' ') + repeatLine(model, repeats[place], titles[place]);
-        for (auto inner = below[place].rbegin(); inner != below[place].rend(); ++inner)
-            stack.emplace_back(*inner, depth + 1);
+        for (const std::size_t inner : std::views::reverse(below[place]))
+            stack.emplace_back(inner, depth + 1);
     }
     return text;
 }

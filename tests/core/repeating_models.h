@@ -209,7 +209,7 @@ inline ModelWriter randomBlocks(std::mt19937& random) {
         }
     }
     Net net;
-    Net::Names values(4, "x");
+    Net::Names values{"w", "x", "w", "x"};
     for (std::size_t runs = 1 + random() % 6; runs > 0; --runs) {
         const std::vector<Step>& block = blocks[random() % blocks.size()];
         for (std::size_t place = 0, end = block.size() * (1 + random() % 5); place < end; ++place) {

@@ -9,6 +9,7 @@
 #include "tests/support/made_models.h"
 
 #include <map>
+#include <ranges>
 #include <set>
 
 namespace repeats_test {
@@ -84,8 +85,8 @@ void checkFolding(const Model& model, const Repeats& repeats) {
     for (const Node& node : model.nodes)
         boxes.push_back(node.id);
     const std::size_t stuck = boxesBehindCycles(model, boxes);
-    for (auto repeat = repeats.rbegin(); repeat != repeats.rend(); ++repeat) {
-        for (const Instance& instance : repeat->instances) {
+    for (const Repeat& repeat : std::views::reverse(repeats)) {
+        for (const Instance& instance : repeat.instances) {
             for (const NodeId id : instance)
                 boxes[id.index] = instance.front();
         }
