@@ -326,8 +326,9 @@ private slots:
     }
 
     void aDisguiseChangesNothing() {
-        std::mt19937 random(1);
+        unsigned seed = 0;
         const auto check = [&](ModelWriter model) {
+            std::mt19937 random(++seed);
             const auto plain = namedSetsOf(model);
             disguise(model, random);
             QVERIFY(!plain.empty() && namedSetsOf(model) == plain);
