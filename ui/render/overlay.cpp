@@ -46,6 +46,9 @@ Overlay::Overlay(const Scene& scene, const Highlight& highlight, const Shader& f
     for (const Diagram::Edge& edge : diagram.edges) {
         if (const NodeId producer = scene.model()[edge.value].producer; producer && edge.consumer)
             markLink(scene, edge.link, highlight.mark(producer, edge.consumer));
+        // What a match reads belongs to the answer, though it is not matched.
+        if (edge.consumer && highlight.mark(edge.consumer).ink != Ink::None)
+            markLink(scene, edge.link, plain);
     }
     markNodes(scene, highlight);
     markValues(scene, highlight);

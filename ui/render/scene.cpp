@@ -206,7 +206,7 @@ Hit Scene::hitAt(const QPointF& point, double reach) const {
     stroker.setWidth(2 * reach);
     for (const std::uint32_t wire : wiresIn(around)) {
         QPainterPath path;
-        addWire(path, wire, around);
+        addDrawnWire(path, wire, around);
         if (linkOfWire_[wire] != noIndex && stroker.createStroke(path).contains(point))
             return {Hit::Part::Wire, wire, edgeOf(linkOfWire_[wire]).value};
     }
@@ -218,6 +218,16 @@ Hit Scene::hitAt(const QPointF& point, double reach) const {
     const bool inTitle = inside.y() < card::headerHeight + card::bodyPadding;
     return {inTitle ? Hit::Part::FrameTitle : Hit::Part::Frame, frames.back(),
             diagram().frames[frames.back()].group, inTitle && inside.x() < card::toggleWidth};
+}
+
+void Scene::addDrawnWire(QPainterPath& path, std::uint32_t wire, const QRectF& area) const {
+    if (!fans_.has(wire)) {
+        addWire(path, wire, area);
+        return;
+    }
+    QPainterPath curves;
+    addWire(curves, wire, area);
+    fans_.addCombed(path, wire, curves);
 }
 
 } // namespace opscope

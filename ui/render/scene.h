@@ -1,6 +1,8 @@
 #pragma once
 
 #include "ui/render/cards.h"
+#include "ui/render/fans.h"
+#include "ui/render/inlets.h"
 #include "ui/render/spatial_index.h"
 
 #include <QPainterPath>
@@ -74,6 +76,10 @@ public:
         }
     }
 
+    const Inlets& inlets() const { return inlets_; }
+    /// As addWire(), but with fans as combs.
+    void addDrawnWire(QPainterPath& path, std::uint32_t wire, const QRectF& area) const;
+
 private:
     Hit hitInBox(std::uint32_t box, const QPointF& point) const;
 
@@ -86,6 +92,8 @@ private:
     SpatialIndex wireIndex_;
     SpatialIndex stubIndex_;
     SpatialIndex frameIndex_;
+    Inlets inlets_{*this};
+    Fans fans_{*this};
 };
 
 using ScenePtr = std::shared_ptr<const Scene>;

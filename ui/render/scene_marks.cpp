@@ -6,9 +6,127 @@
 #include <QPainter>
 
 #include <algorithm>
+#include <bit>
 #include <map>
 
 namespace opscope {
+namespace {
+
+/// The badges along the top of a box, the rightmost first.
+std::vector<PlacedBadge> topBadgesOf(const Scene& scene, std::uint32_t box, const Overlay& overlay,
+                                     const Theme& theme) {
+    const Overlay::BoxMark mark = overlay.box(box);
+    std::vector<PlacedBadge> badges;
+    if (mark.heldMatches > 0) {
+        const bool isMatched =
+            scene.diagram().boxes[box].group && overlay.tallied() == Highlight::Tallied::MatchedNodes;
+        QString unit = isMatched ? " matched" : " inside";
+        if (overlay.tallied() == Highlight::Tallied::Matches)
+            unit = mark.heldMatches == 1 ? " match" : " matches";
+        const QColor color = theme.colorOf(mark.heldInk < Ink::Fault ? Ink::Relay : mark.heldInk);
+        badges.push_back({toQt(groupedDigits(mark.heldMatches)) + unit,
+                          mark.emphasis == Emphasis::Aside ? theme.setAside(color) : color});
+    }
+    // Several roles, or a narrow card, leave room for initials only.
+    const int count = (mark.roles.start ? 1 : 0) + (mark.roles.relay ? 1 : 0) + (mark.roles.end ? 1 : 0);
+    const bool inWords = count * 30 <= scene.cardRect(box).width() / 2 + 2;
+    const Roles roles = mark.emphasis == Emphasis::Lit ? mark.roles : Roles();
+    if (roles.end)
+        badges.push_back({inWords ? "end" : "E", theme.end});
+    if (roles.relay)
+        badges.push_back({inWords ? "relay" : "R", theme.relay});
+    if (roles.start)
+        badges.push_back({inWords ? "start" : "S", theme.start});
+    return badges;
+}
+
+/// Badges stand right of the arrowheads as far as they fit, then left of them, and then above.
+void lineUpBadges(std::span<PlacedBadge> badges, const Scene& scene, std::uint32_t box, unsigned pins,
+                  const QRectF& inlets) {
+    // Less than lies between two boxes.
+    constexpr double mostOverhang = 16;
+    constexpr double pinWidth = 10;
+    const QRectF& card = scene.cardRect(box);
+    const double top = card.top() - badgeHeight + 4;
+    double end = card.right() + card::padding;
+    const auto layRow = [&](std::size_t count, double right, double y) {
+        for (PlacedBadge& badge : badges.first(count)) {
+            badge.rect.moveTopRight({right, y});
+            right -= badge.rect.width() + 1;
+        }
+        badges = badges.subspan(count);
+    };
+    // How many of the next badges fit, and how wide they are.
+    const auto fitInto = [&](double room) {
+        std::pair<std::size_t, double> fit;
+        while (fit.first < badges.size() && fit.second + badges[fit.first].rect.width() + 1 <= room)
+            fit.second += badges[fit.first++].rect.width() + 1;
+        return fit;
+    };
+    if (inlets.isNull() || inlets.top() >= top + badgeHeight) {
+        layRow(badges.size(), end, top);
+        return;
+    }
+    const auto [onRight, rightWidth] = fitInto(card.right() + mostOverhang - inlets.right());
+    end = std::max(end, inlets.right() + rightWidth);
+    layRow(onRight, end, top);
+    const double start = card.left() + (pins == 0 ? -card::padding : std::popcount(pins) * pinWidth);
+    const auto [onLeft, leftWidth] = fitInto(inlets.left() - start);
+    layRow(onLeft, start + leftWidth - 1, top);
+    layRow(badges.size(), end, std::min(inlets.top(), top) - badgeHeight - 1);
+}
+
+} // namespace
+
+std::vector<PlacedBadge> placeBadges(const Scene& scene, std::uint32_t box, const Overlay& overlay,
+                                     const Theme& theme, const Typography& fonts) {
+    std::vector<PlacedBadge> placed = topBadgesOf(scene, box, overlay, theme);
+    const std::span<const Overlay::Badge> own = overlay.badges(box);
+    const auto& shaded = overlay.shading().boxes;
+    if (placed.empty() && own.empty() && shaded.empty())
+        return {};
+    const QRectF& rect = scene.cardRect(box);
+    const QRectF inlets = inletAreaOf(scene, box, fonts);
+    const auto sizeOf = [&](const QString& text) {
+        return QSizeF(fonts.width(TextStyle::Badge, text) + card::padding + 1, badgeHeight);
+    };
+    std::vector<PlacedBadge> lower;
+    // It ends at that point, or else before the arrowheads. Returns where the next one ends.
+    const auto addLower = [&](const QPointF& end, const QString& text, const QColor& color) {
+        QRectF pill({}, sizeOf(text));
+        pill.moveTopRight(end);
+        if (pill.intersects(inlets))
+            pill.moveRight(inlets.left() - 1);
+        lower.push_back({text, color, pill});
+        return pill.topLeft() - QPointF(1, 0);
+    };
+    if (!shaded.empty() && !shaded[box].label.isEmpty())
+        addLower(rect.bottomRight() + QPointF(card::padding, -3), shaded[box].label,
+                 shaded[box].level == Shading::unknown ? theme.warning : theme.text);
+
+    // A node of many matches has more than could be read.
+    constexpr std::size_t mostBadges = 6;
+    const std::vector<Card::Line>& lines = scene.composition().cards[box].lines;
+    QPointF outlet(rect.left() + 2 * card::padding, rect.bottom() - 5);
+    for (const Overlay::Badge& one : own.first(std::min(own.size(), mostBadges))) {
+        const QColor color = theme.colorOf(one.ink);
+        const auto line = std::ranges::find(lines, one.row, &Card::Line::row);
+        if (one.place == Overlay::Badge::Place::Row && line != lines.end())
+            addLower(Scene::lineRect(rect, static_cast<std::size_t>(line - lines.begin())).topLeft() +
+                         QPointF(3, 0.5),
+                     one.text, color);
+        else if (one.place == Overlay::Badge::Place::Outlet)
+            outlet = addLower(outlet, one.text, color);
+        else
+            placed.push_back(
+                {one.place == Overlay::Badge::Place::Top ? one.text : "reads " + one.text, color});
+    }
+    for (PlacedBadge& badge : placed)
+        badge.rect.setSize(sizeOf(badge.text));
+    lineUpBadges(placed, scene, box, overlay.box(box).pins, inlets);
+    placed.insert(placed.end(), lower.begin(), lower.end());
+    return placed;
+}
 
 /// A tint behind the boxes and wires of a match makes them one shape.
 void ScenePainter::paintHalos(const Overlay& overlay, std::span<const std::uint32_t> boxes,
@@ -25,7 +143,7 @@ void ScenePainter::paintHalos(const Overlay& overlay, std::span<const std::uint3
         if (!overlay.wire(wire).isGrouped)
             continue;
         QPainterPath path;
-        scene_.addWire(path, wire, area);
+        scene_.addDrawnWire(path, wire, area);
         painter_.setPen(QPen(tint(overlay.wire(wire)), 2 * reach, Qt::SolidLine, Qt::SquareCap));
         painter_.drawPath(path);
     }
@@ -42,65 +160,12 @@ void ScenePainter::paintHalos(const Overlay& overlay, std::span<const std::uint3
 }
 
 void ScenePainter::paintBadges(std::uint32_t box, const Overlay& overlay) {
-    const Overlay::BoxMark mark = overlay.box(box);
-    const QRectF& rect = scene_.cardRect(box);
-    const auto widthOf = [&](const QString& text) {
-        return fonts_.width(TextStyle::Badge, text) + card::padding + 1;
-    };
-    // Each row of badges grows to the left from its point.
-    const auto badge = [&](QPointF& end, const QString& text, const QColor& color) {
-        const QRectF pill(end.x() - widthOf(text), end.y(), widthOf(text), badgeHeight);
-        roundRect(pill, badgeHeight / 2, color);
-        addText(TextStyle::Badge, theme_.badgeText, pill, Qt::AlignHCenter, text);
-        end.rx() -= pill.width() + 1;
-    };
-    QPointF top(rect.right() + card::padding, rect.top() - badgeHeight + 4);
-    if (mark.heldMatches > 0) {
-        const bool isMatched =
-            scene_.diagram().boxes[box].group && overlay.tallied() == Highlight::Tallied::MatchedNodes;
-        QString unit = isMatched ? " matched" : " inside";
-        if (overlay.tallied() == Highlight::Tallied::Matches)
-            unit = mark.heldMatches == 1 ? " match" : " matches";
-        badge(top, toQt(groupedDigits(mark.heldMatches)) + unit,
-              faded(theme_.colorOf(mark.heldInk < Ink::Fault ? Ink::Relay : mark.heldInk), mark.emphasis));
-    }
-    paintPins(rect, mark.pins);
+    paintPins(scene_.cardRect(box), overlay.box(box).pins);
     if (!showsDetails_)
         return;
-
-    if (const auto& shaded = overlay.shading().boxes; !shaded.empty() && !shaded[box].label.isEmpty()) {
-        QPointF foot(rect.right() + card::padding, rect.bottom() - 3);
-        badge(foot, shaded[box].label, shaded[box].level == Shading::unknown ? theme_.warning : theme_.text);
-    }
-
-    // Several roles, or a narrow card, leave room for initials only.
-    const int count = (mark.roles.start ? 1 : 0) + (mark.roles.relay ? 1 : 0) + (mark.roles.end ? 1 : 0);
-    const bool inWords = count * 30 <= rect.width() / 2 + 2;
-    const Roles roles = mark.emphasis == Emphasis::Lit ? mark.roles : Roles();
-    if (roles.end)
-        badge(top, inWords ? "end" : "E", theme_.end);
-    if (roles.relay)
-        badge(top, inWords ? "relay" : "R", theme_.relay);
-    if (roles.start)
-        badge(top, inWords ? "start" : "S", theme_.start);
-
-    // A node of many matches has more than could be read.
-    constexpr std::size_t mostBadges = 6;
-    const std::span<const Overlay::Badge> badges = overlay.badges(box);
-    const std::vector<Card::Line>& lines = scene_.composition().cards[box].lines;
-    QPointF outlet(rect.left() + 2 * card::padding, rect.bottom() - 5);
-    for (const Overlay::Badge& one : badges.first(std::min(badges.size(), mostBadges))) {
-        const auto line = std::ranges::find(lines, one.row, &Card::Line::row);
-        if (one.place == Overlay::Badge::Place::Row && line != lines.end()) {
-            QPointF beside(rect.left() + 3,
-                           Scene::lineRect(rect, static_cast<std::size_t>(line - lines.begin())).top() + 0.5);
-            badge(beside, one.text, theme_.colorOf(one.ink));
-        } else if (one.place == Overlay::Badge::Place::Outlet) {
-            badge(outlet, one.text, theme_.colorOf(one.ink));
-        } else {
-            badge(top, one.place == Overlay::Badge::Place::Top ? one.text : "reads " + one.text,
-                  theme_.colorOf(one.ink));
-        }
+    for (const PlacedBadge& badge : placeBadges(scene_, box, overlay, theme_, fonts_)) {
+        roundRect(badge.rect, badgeHeight / 2, badge.color);
+        addText(TextStyle::Badge, theme_.badgeText, badge.rect, Qt::AlignHCenter, badge.text);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "ui/render/scene_painter.h"
 
+#include <QGlyphRun>
 #include <QPainter>
 
 #include <algorithm>
@@ -7,14 +8,10 @@
 namespace opscope {
 namespace {
 
-/// Below these, text is too small to read.
+/// Below this, even titles are too small to read.
 constexpr double cardZoom = 0.36;
-constexpr double detailZoom = 0.56;
-
-/// Wires are not smoothed below this, nor where so many sweep so far sideways that they merge into a band.
-constexpr double smoothZoom = 0.1;
-constexpr std::size_t crowdedFan = 30;
-constexpr double sweepingPixels = 400;
+/// Below this, the stem of a wire is shorter than a pixel or two.
+constexpr double stemZoom = 0.1;
 
 constexpr double wireWidth = 1.15;
 constexpr double ringWidth = 2.5;
@@ -30,6 +27,7 @@ ScenePainter::ScenePainter(QPainter& painter, const Scene& scene, const Theme& t
       theme_(theme),
       fonts_(fonts),
       zoom_(zoom),
+      raster_(zoom ? Raster::of(painter) : std::nullopt),
       showsCards_(zoom.value_or(1) >= cardZoom),
       showsDetails_(zoom.value_or(1) >= detailZoom) {
     painter_.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
@@ -37,8 +35,8 @@ ScenePainter::ScenePainter(QPainter& painter, const Scene& scene, const Theme& t
 
 QColor ScenePainter::faded(const QColor& color, Emphasis emphasis) const {
     if (emphasis == Emphasis::Dimmed)
-        return mixed(color, theme_.canvas, theme_.isDark ? 0.46 : 0.4);
-    return emphasis == Emphasis::Aside ? mixed(color, theme_.canvas, 0.62) : color;
+        return theme_.dimmed(color);
+    return emphasis == Emphasis::Aside ? theme_.setAside(color) : color;
 }
 
 QColor ScenePainter::wireColor(const Overlay::Mark& mark) const {
@@ -51,7 +49,23 @@ QPen ScenePainter::pen(const QColor& color, double width) const {
     return {color, hairline ? 0 : width, Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin};
 }
 
+double ScenePainter::pixelsOf(double width) const {
+    // From afar wires are finer, so that a sheaf of them does not become a blot.
+    constexpr double finest = 0.6;
+    return std::max(width * raster_->scale(), std::min(finest + 2 * raster_->scale(), 1.0));
+}
+
 void ScenePainter::roundRect(const QRectF& rect, double radius, const QColor& fill, const QColor& border) {
+    if (Raster* pixels = raster();
+        pixels != nullptr && fill.isValid() && fill.alpha() == 255 && border.alpha() == 255) {
+        const double half = border.isValid() ? std::max(1 / pixels->scale(), 1.0) / 2 : 0;
+        if (border.isValid())
+            pixels->fillRoundRect(grown(rect, half), radius + half, border.rgb());
+        pixels->fillRoundRect(grown(rect, -half), radius - half, fill.rgb());
+        // As after the other way, a shape that is drawn next has no outline.
+        painter_.setPen(Qt::NoPen);
+        return;
+    }
     painter_.setPen(border.isValid() ? pen(border, 1) : QPen(Qt::NoPen));
     painter_.setBrush(fill.isValid() ? QBrush(fill) : QBrush());
     painter_.drawRoundedRect(rect, radius, radius);
@@ -72,13 +86,24 @@ void ScenePainter::addText(TextStyle style, const QColor& color, const QRectF& l
 void ScenePainter::flushTexts() {
     const auto lookOf = [](const Text& text) { return std::pair(text.style, text.color); };
     std::ranges::stable_sort(texts_, {}, lookOf);
+    QList<quint32> glyphs;
+    QList<QPointF> places;
     for (std::size_t place = 0; place < texts_.size(); ++place) {
         const Text& text = texts_[place];
         if (place == 0 || lookOf(texts_[place - 1]) != lookOf(text)) {
             painter_.setFont(fonts_.font(text.style));
             painter_.setPen(QColor(text.color));
         }
-        painter_.drawText(text.baseline, text.text);
+        // Shaping a text takes longer than drawing it. In a file it has to stay text.
+        if (!zoom_ || !fonts_.addGlyphs(text.style, text.text, text.baseline, glyphs, places))
+            painter_.drawText(text.baseline, text.text);
+        if (!glyphs.isEmpty() && (place + 1 == texts_.size() || lookOf(texts_[place + 1]) != lookOf(text))) {
+            QGlyphRun run;
+            run.setRawFont(fonts_.rawFont(text.style));
+            run.setGlyphIndexes(std::exchange(glyphs, {}));
+            run.setPositions(std::exchange(places, {}));
+            painter_.drawGlyphRun({}, run);
+        }
     }
     texts_.clear();
 }
@@ -110,7 +135,7 @@ void ScenePainter::paint(const Overlay& overlay, const QRectF& area) {
         paintStub(stub, wire == noIndex ? Overlay::Mark() : overlay.wire(wire));
     }
 
-    if (zoom_.value_or(1) >= smoothZoom) {
+    if (zoom_.value_or(1) >= stemZoom) {
         for (const std::uint32_t box : boxes)
             paintShape(box, overlay.outlet(box));
     }
@@ -118,25 +143,43 @@ void ScenePainter::paint(const Overlay& overlay, const QRectF& area) {
         paintBlocks(boxes, overlay);
         return;
     }
-    for (const std::uint32_t box : boxes) {
-        const Overlay::BoxMark mark = overlay.box(box);
-        const Diagram::Box& shown = scene_.diagram().boxes[box];
-        if (mark.ink != Ink::None || (mark.isMatched() && shown.group)) {
-            const QColor ring =
-                theme_.colorOf(shown.group && mark.heldInk < Ink::Fault ? Ink::Relay : mark.shownInk());
-            roundRect(grown(scene_.cardRect(box), ringWidth), card::radius + ringWidth,
-                      faded(ring, mark.emphasis));
-        }
-        if (shown.node)
-            paintOperator(box, overlay);
-        else if (shown.group)
-            paintGroup(box, mark.emphasis, overlay.shade(box, theme_));
-        else
-            paintValue(box, mark.emphasis);
+    for (const std::uint32_t box : boxes)
+        paintBox(box, overlay);
+    if (showsDetails_) {
+        for (const std::uint32_t box : boxes)
+            paintInletLabels(box, overlay);
     }
     for (const std::uint32_t box : boxes)
         paintBadges(box, overlay);
     flushTexts();
+}
+
+void ScenePainter::paintBox(std::uint32_t box, const Overlay& overlay) {
+    const Overlay::BoxMark mark = overlay.box(box);
+    const Diagram::Box& shown = scene_.diagram().boxes[box];
+    const QRectF& rect = scene_.cardRect(box);
+    if (mark.ink != Ink::None || (mark.isMatched() && shown.group)) {
+        const QColor ring =
+            theme_.colorOf(shown.group && mark.heldInk < Ink::Fault ? Ink::Relay : mark.shownInk());
+        const double width = ringWidth * (shown.group ? std::max(0.9 / zoom_.value_or(1), 1.0) : 1);
+        roundRect(grown(rect, width), card::radius + width, faded(ring, mark.emphasis));
+    }
+    const QColor shade = overlay.shade(box, theme_);
+    if (shown.node)
+        paintOperator(box, overlay);
+    else if (!shown.group)
+        paintValue(box, mark.emphasis);
+    else if (showsDetails_)
+        paintGroup(box, mark.emphasis, shade);
+    else
+        roundRect(rect, card::radius, shade.isValid() ? shade : faded(theme_.groupFill, mark.emphasis),
+                  faded(theme_.groupBorder, mark.emphasis));
+}
+
+void ScenePainter::paintInletLabels(std::uint32_t box, const Overlay& overlay) {
+    for (const Inlets::Label& label : inletLabelsOf(scene_, box, fonts_))
+        addText(TextStyle::Badge, faded(theme_.mutedText, overlay.wire(label.wire).emphasis), label.rect,
+                Qt::AlignLeft, label.text);
 }
 
 void ScenePainter::paintFrame(std::uint32_t frame) {
@@ -158,49 +201,55 @@ void ScenePainter::paintFrame(std::uint32_t frame) {
         painter_.setRenderHint(QPainter::Antialiasing);
     }
     roundRect(rect, radius, zoom_ ? QColor() : fill, border);
-    if (showsCards_)
+    if (showsDetails_)
         paintGroupTitle(rect.translated(0, 1), scene_.composition().frameCards[frame], true, Emphasis::Plain);
 }
 
 void ScenePainter::paintWires(std::span<const std::uint32_t> wires, const QColor& color, double width,
                               const QRectF& area) {
-    const double zoom = zoom_.value_or(1);
-    std::vector<std::uint32_t> ordinary;
-    std::vector<std::uint32_t> sweeping;
+    Raster* pixels = raster();
+    const QRgb ink = color.rgb();
+    const double thickness = pixels != nullptr ? pixelsOf(width) : 0;
+    painter_.setPen(pen(color, width));
+    painter_.setBrush(Qt::NoBrush);
+    QPainterPath path;
     for (const std::uint32_t wire : wires) {
         const std::span<const Point> knots = scene_.knots(wire);
-        const QPointF pixels = zoom * QPointF(std::abs(knots.back().x - knots.front().x),
-                                              std::abs(knots.back().y - knots.front().y));
-        if (!zoom_ || pixels.manhattanLength() > 1.5)
-            (zoom_ && (scene_.isTopDown() ? pixels.x() : pixels.y()) > sweepingPixels ? sweeping : ordinary)
-                .push_back(wire);
-    }
-    const auto stroke = [&](const std::vector<std::uint32_t>& some, const QColor& ink, bool cheaply) {
-        painter_.setRenderHint(QPainter::Antialiasing, !cheaply);
-        painter_.setPen(pen(ink, cheaply ? 0 : width));
-        painter_.setBrush(Qt::NoBrush);
-        QPainterPath path;
-        for (const std::uint32_t wire : some) {
-            path.clear();
-            scene_.addWire(path, wire, area);
-            painter_.drawPath(path);
+        const QPointF extent(knots.back().x - knots.front().x, knots.back().y - knots.front().y);
+        const double length = zoom_.value_or(1) * extent.manhattanLength();
+        if (zoom_ && length <= 1.5)
+            continue;
+        if (constexpr double tooShortToBend = 6; pixels != nullptr && length < tooShortToBend) {
+            pixels->strokeLine({tipOf(scene_, wire) - extent, tipOf(scene_, wire)}, ink, thickness);
+            continue;
         }
-    };
-    const bool isBand = sweeping.size() > crowdedFan;
-    stroke(sweeping, isBand ? mixed(color, theme_.canvas, 0.5) : color, isBand || zoom < smoothZoom);
-    stroke(ordinary, color, zoom < smoothZoom);
-    painter_.setRenderHint(QPainter::Antialiasing);
-    if (!showsCards_)
-        return;
+        path.clear();
+        scene_.addDrawnWire(path, wire, area);
+        if (pixels != nullptr)
+            pixels->stroke(path, ink, thickness);
+        else
+            painter_.drawPath(path);
+    }
+    if (showsCards_)
+        paintArrowheads(wires, color, width, area);
+}
 
+void ScenePainter::paintArrowheads(std::span<const std::uint32_t> wires, const QColor& color, double width,
+                                   const QRectF& area) {
+    Raster* pixels = raster();
     const QPointF along = scene_.isTopDown() ? QPointF(0, 1) : QPointF(1, 0);
-    const QPointF wing = along.transposed() * (2.4 + width * 0.7);
+    const double halfWidth = 2.4 + width * 0.7;
+    const QPointF wing = along.transposed() * halfWidth;
     painter_.setPen(Qt::NoPen);
     painter_.setBrush(color);
     for (const std::uint32_t wire : wires) {
-        const QPointF tip(scene_.knots(wire).back().x, scene_.knots(wire).back().y);
+        const QPointF tip = tipOf(scene_, wire);
         const QPointF base = tip - along * (5 + width * 1.6);
-        if (scene_.geometry().wires[wire].hasArrow && area.contains(tip))
+        if (!scene_.geometry().wires[wire].hasArrow || !area.contains(tip))
+            continue;
+        if (pixels != nullptr)
+            pixels->fillArrowhead({base, tip}, halfWidth, color.rgb());
+        else
             painter_.drawConvexPolygon(QPolygonF{tip, base - wing, base + wing});
     }
 }
@@ -238,12 +287,15 @@ void ScenePainter::paintBlocks(const std::vector<std::uint32_t>& boxes, const Ov
             painter_.fillRect(block, color);
     };
     std::vector<std::uint32_t> matched;
+    std::vector<std::uint32_t> plates;
     for (const std::uint32_t box : boxes) {
         const Overlay::BoxMark mark = overlay.box(box);
         const QColor own = scene_.diagram().boxes[box].node
                                ? theme_.colorOf(scene_.composition().cards[box].family)
                                : theme_.groupBorder;
-        if (const QColor shade = overlay.shade(box, theme_); shade.isValid())
+        if (scene_.diagram().boxes[box].group && scene_.cardRect(box).height() * *zoom_ >= lowestPlate)
+            plates.push_back(box);
+        else if (const QColor shade = overlay.shade(box, theme_); shade.isValid())
             fill(box, overlay.shading().boxes[box].level < 0 ? 1 : 3, shade);
         else if (mark.isMatched())
             matched.push_back(box);
@@ -260,6 +312,8 @@ void ScenePainter::paintBlocks(const std::vector<std::uint32_t>& boxes, const Ov
     }
     painter_.setTransform(toDevice);
     painter_.setRenderHint(QPainter::Antialiasing);
+    for (const std::uint32_t box : plates)
+        paintBox(box, overlay);
 }
 
 /// The shape interrupts the wire, just after the card.
@@ -270,11 +324,16 @@ void ScenePainter::paintShape(std::uint32_t box, const Overlay::Mark& mark) {
     const QRectF& rect = scene_.cardRect(box);
     const QRectF label = scene_.shapeRect(box);
     const QRectF& stop = showsDetails_ ? label : QRectF(label.bottomRight(), QSizeF(0, 0));
-    painter_.setPen(pen(wireColor(mark), mark.emphasis == Emphasis::Lit ? litWireWidth : wireWidth));
-    if (scene_.isTopDown())
-        painter_.drawLine(QLineF(rect.center().x(), rect.bottom(), rect.center().x(), stop.top()));
-    else
-        painter_.drawLine(QLineF(rect.right(), rect.center().y(), stop.left(), rect.center().y()));
+    const double width = mark.emphasis == Emphasis::Lit ? litWireWidth : wireWidth;
+    const QLineF stem = scene_.isTopDown()
+                            ? QLineF(rect.center().x(), rect.bottom(), rect.center().x(), stop.top())
+                            : QLineF(rect.right(), rect.center().y(), stop.left(), rect.center().y());
+    if (Raster* pixels = raster()) {
+        pixels->strokeLine(stem, wireColor(mark).rgb(), pixelsOf(width));
+    } else {
+        painter_.setPen(pen(wireColor(mark), width));
+        painter_.drawLine(stem);
+    }
     addText(TextStyle::Detail, faded(theme_.mutedText, mark.emphasis), label, Qt::AlignHCenter,
             card.shape.text);
 }

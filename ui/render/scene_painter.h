@@ -1,6 +1,8 @@
 #pragma once
 
 #include "ui/render/overlay.h"
+#include "ui/render/raster.h"
+#include "ui/render/scene_marks.h"
 #include "ui/render/theme.h"
 #include "ui/render/typography.h"
 
@@ -12,6 +14,11 @@ namespace opscope {
 /// coordinates.
 class ScenePainter {
 public:
+    /// Below this zoom only the types of operators are written, and groups are left to the canvas to name.
+    static constexpr double detailZoom = 0.56;
+    /// From afar, a closed group of so many pixels or more is a plate that its name can be written on.
+    static constexpr double lowestPlate = 11;
+
     /// `zoom` chooses the level of detail on a screen. Without it everything is drawn, as for a file.
     ScenePainter(QPainter& painter, const Scene& scene, const Theme& theme, const Typography& fonts,
                  std::optional<double> zoom = {});
@@ -30,12 +37,15 @@ private:
     };
 
     static constexpr double litWireWidth = 2.4;
-    static constexpr double badgeHeight = 13;
 
     static QRectF grown(const QRectF& rect, double by) { return rect.adjusted(-by, -by, by, by); }
     QColor faded(const QColor& color, Emphasis emphasis) const;
     QColor wireColor(const Overlay::Mark& mark) const;
     QPen pen(const QColor& color, double width) const;
+    /// Null where the QPainter has to do the work.
+    Raster* raster() { return raster_ && raster_->isInStepWith(painter_) ? &*raster_ : nullptr; }
+    /// How wide a line is on the raster.
+    double pixelsOf(double width) const;
     void roundRect(const QRectF& rect, double radius, const QColor& fill, const QColor& border = {});
     void addText(TextStyle style, const QColor& color, const QRectF& line, Qt::Alignment alignment,
                  const QString& text);
@@ -44,6 +54,10 @@ private:
     void paintFrame(std::uint32_t frame);
     void paintWires(std::span<const std::uint32_t> wires, const QColor& color, double width,
                     const QRectF& area);
+    void paintArrowheads(std::span<const std::uint32_t> wires, const QColor& color, double width,
+                         const QRectF& area);
+    void paintInletLabels(std::uint32_t box, const Overlay& overlay);
+    void paintBox(std::uint32_t box, const Overlay& overlay);
     void paintStub(std::uint32_t stub, const Overlay::Mark& mark);
     void paintBlocks(const std::vector<std::uint32_t>& boxes, const Overlay& overlay);
     void paintShape(std::uint32_t box, const Overlay::Mark& mark);
@@ -67,6 +81,7 @@ private:
     const Theme& theme_;
     const Typography& fonts_;
     std::optional<double> zoom_;
+    std::optional<Raster> raster_;
     bool showsCards_;
     bool showsDetails_;
     /// Drawn last and grouped by font and colour: each change of those is slow, and a further element in an

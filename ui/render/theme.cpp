@@ -1,6 +1,25 @@
 #include "ui/render/theme.h"
 
+#include <algorithm>
+
 namespace opscope {
+namespace {
+
+/// In the dark, these give text a contrast of 4.5 on all that it is written on.
+double dimmedShareOf(const QColor& color, const Theme& theme) {
+    if (color == theme.text)
+        return theme.isDark ? 0.64 : 0.52;
+    if (color == theme.mutedText)
+        return theme.isDark ? 0.87 : 0.64;
+    if (color == theme.accent)
+        return theme.isDark ? 0.93 : 0.6;
+    // The titles of operators are white.
+    if (theme.isDark && color == Qt::white)
+        return 0.7;
+    return theme.isDark ? 0.46 : 0.4;
+}
+
+} // namespace
 
 const Theme& Theme::light() {
     static const Theme theme{
@@ -87,6 +106,14 @@ QColor Theme::colorOf(Ink ink) const {
     case Ink::Relay: return relay;
     default: return palette[static_cast<std::size_t>(ink) - static_cast<std::size_t>(Ink::Palette)];
     }
+}
+
+QColor Theme::dimmed(const QColor& color) const {
+    return mixed(color, canvas, dimmedShareOf(color, *this));
+}
+
+QColor Theme::setAside(const QColor& color) const {
+    return mixed(color, canvas, std::min(dimmedShareOf(color, *this) + (isDark ? 0.16 : 0.22), 1.0));
 }
 
 QColor mixed(const QColor& color, const QColor& ground, double share) {

@@ -40,6 +40,10 @@ struct Theme {
 
     QColor colorOf(Family family) const { return families[static_cast<std::size_t>(family)]; }
     QColor colorOf(Ink ink) const;
+    /// For what is not part of a match. The colours of text keep enough of themselves to be read.
+    QColor dimmed(const QColor& color) const;
+    /// For a match other than the current one.
+    QColor setAside(const QColor& color) const;
 };
 
 /// `share` of `color`, the rest `ground`. Unlike transparency, this prints the same everywhere.

@@ -1,7 +1,5 @@
 #include "ui/render/typography.h"
 
-#include <QRawFont>
-
 #include <algorithm>
 
 namespace opscope {
@@ -32,7 +30,8 @@ Result<void> requireFont() {
         "or conda-forge's fonts-conda-forge");
 }
 
-Typography::Typography() : fonts_{pictureFont(12, true), pictureFont(10, false), pictureFont(9, true)} {
+Typography::Typography()
+    : fonts_{pictureFont(12, true), pictureFont(10, false), pictureFont(9, true), pictureFont(11, false)} {
     for (const QFont& font : fonts_)
         metrics_.emplace_back(font);
 }
@@ -43,12 +42,44 @@ double Typography::width(TextStyle style, const QString& text) const {
     for (const QChar letter : text) {
         if (letter.unicode() >= tabled && letter != ellipsis)
             return metrics_[index].horizontalAdvance(text);
-        double& advance = advances_[index][std::min(letter.unicode(), tabled)];
-        if (advance == 0)
-            advance = metrics_[index].horizontalAdvance(letter);
-        sum += advance;
+        sum += advanceOf(index, letter);
     }
     return sum;
+}
+
+double Typography::advanceOf(std::size_t style, QChar letter) const {
+    double& advance = advances_[style][std::min(letter.unicode(), tabled)];
+    if (advance == 0)
+        advance = metrics_[style].horizontalAdvance(letter);
+    return advance;
+}
+
+const QRawFont& Typography::rawFont(TextStyle style) const {
+    QRawFont& raw = rawFonts_[static_cast<std::size_t>(style)];
+    if (!raw.isValid())
+        raw = QRawFont::fromFont(font(style));
+    return raw;
+}
+
+bool Typography::addGlyphs(TextStyle style, const QString& text, QPointF baseline, QList<quint32>& glyphs,
+                           QList<QPointF>& places) const {
+    const auto index = static_cast<std::size_t>(style);
+    const auto glyphOf = [&](QChar letter) -> quint32 {
+        if ((letter.unicode() >= tabled && letter != ellipsis) || !letter.isPrint())
+            return 0;
+        quint32& glyph = glyphs_[index][std::min(letter.unicode(), tabled)];
+        if (glyph == 0)
+            glyph = rawFont(style).glyphIndexesForString(letter).value(0);
+        return glyph;
+    };
+    if (!std::ranges::all_of(text, [&](QChar letter) { return glyphOf(letter) != 0; }))
+        return false;
+    for (const QChar letter : text) {
+        glyphs << glyphOf(letter);
+        places << baseline;
+        baseline.rx() += advanceOf(index, letter);
+    }
+    return true;
 }
 
 QString Typography::tail(TextStyle style, const QString& text, double room) const {

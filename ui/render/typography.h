@@ -4,6 +4,7 @@
 
 #include <QFont>
 #include <QFontMetricsF>
+#include <QRawFont>
 
 #include <array>
 
@@ -12,9 +13,9 @@ namespace opscope {
 /// An error if the system has no font, since Qt would draw a square for each letter.
 Result<void> requireFont();
 
-enum class TextStyle : std::uint8_t { Title, Detail, Badge };
+enum class TextStyle : std::uint8_t { Title, Detail, Badge, Label };
 
-constexpr std::size_t textStyleCount = 3;
+constexpr std::size_t textStyleCount = 4;
 
 /// The fonts of a picture. They are unhinted and unkerned, so that text is as wide at every zoom and in every
 /// format. Each thread makes its own.
@@ -28,13 +29,23 @@ public:
     QString tail(TextStyle style, const QString& text, double room) const;
     QString head(TextStyle style, const QString& text, double room) const;
 
+    const QRawFont& rawFont(TextStyle style) const;
+    /// Adds the glyphs of rawFont() for a text, with their places. It adds none, and says so, if the text
+    /// needs shaping or another font.
+    bool addGlyphs(TextStyle style, const QString& text, QPointF baseline, QList<quint32>& glyphs,
+                   QList<QPointF>& places) const;
+
 private:
+    double advanceOf(std::size_t style, QChar letter) const;
+
     static constexpr char16_t tabled = 256;
 
     std::array<QFont, textStyleCount> fonts_;
     std::vector<QFontMetricsF> metrics_;
     /// Shaping each of 50,000 labels would take longer than their layout.
     mutable std::array<std::array<double, tabled + 1>, textStyleCount> advances_{};
+    mutable std::array<std::array<quint32, tabled + 1>, textStyleCount> glyphs_{};
+    mutable std::array<QRawFont, textStyleCount> rawFonts_;
 };
 
 } // namespace opscope
