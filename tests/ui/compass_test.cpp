@@ -103,7 +103,7 @@ private slots:
         QCOMPARE(countOn(driver, "arrowDown"), static_cast<int>(driver.document().match.answer()->count()));
     }
 
-    void aMatchBeneathTheMinimapIsNotInView() {
+    void theMinimapGivesWayToAMatch() {
         WindowDriver driver;
         driver.open(modelFile("resnet50"), "find MaxPool");
         Navigator& navigator = driver.document().navigator;
@@ -111,10 +111,13 @@ private slots:
         const QRectF box = driver.scene().cardRect(driver.scene().boxOf(firstMatched(driver)));
         const QWidget* minimap = driver.find("minimap");
         navigator.pan(minimap->geometry().center() - driver.camera().toScreen(box.center()));
-        QCOMPARE(countOn(driver, "arrowDown"), 1);
-        QVERIFY(!driver.find("arrowDown")->geometry().intersects(minimap->geometry()));
-        driver.trigger("show-minimap");
+        const auto coversIt = [&] {
+            return driver.camera().transform().mapRect(box).intersects(minimap->geometry());
+        };
+        QVERIFY(minimap->isVisible() && !coversIt());
         QCOMPARE(countOn(driver, "arrowDown"), 0);
+        navigator.pan(minimap->geometry().center() - driver.camera().toScreen(box.center()));
+        QVERIFY(minimap->isVisible() && !coversIt());
     }
 
     void aMatchIsFramedWithItsValues() {

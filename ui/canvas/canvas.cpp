@@ -18,6 +18,11 @@ namespace {
 /// Of a large selection, one item for each box in view.
 std::vector<Item> itemsToMark(const Scene& scene, std::vector<Item> selected, const QRectF& area) {
     constexpr std::size_t mostMarked = 400;
+    // The selection may be of a picture that is still being laid out.
+    std::erase_if(selected, [&](const Item& item) {
+        const auto* group = std::get_if<GroupId>(&item);
+        return group != nullptr && group->index >= scene.outline().groups.size();
+    });
     if (selected.size() <= mostMarked)
         return selected;
     std::vector<bool> isMarked(scene.diagram().boxes.size());
@@ -57,6 +62,7 @@ Canvas::Canvas(ViewSession& view, Navigator& navigator, GraphSelection& selectio
     connect(&view, &ViewSession::sceneChanged, this, [this] {
         setHover({});
         stepper_.forget();
+        groupAreas_.reset();
         cameraMoved();
     });
     connect(&view, &ViewSession::overlayChanged, this, repaintLater);
@@ -71,6 +77,7 @@ Canvas::Canvas(ViewSession& view, Navigator& navigator, GraphSelection& selectio
 }
 
 void Canvas::cameraMoved() {
+    groupLabels_.clear();
     minimap_->follow();
     update();
     menuPoint_.reset();
@@ -120,10 +127,14 @@ void Canvas::paintEvent(QPaintEvent* event) {
         scenePainter.paintMarks({&hover_.item, 1}, mixed(theme.accent, theme.canvas, 0.55), overlay, area);
     scenePainter.paintMarks(itemsToMark(*scene, selection_.selectedItems(), area), theme.accent, overlay,
                             area);
+    painter.resetTransform();
+    if (!groupAreas_)
+        groupAreas_.emplace(*scene);
+    groupLabels_ = placeGroupLabels(*scene, *groupAreas_, camera_, fonts_);
+    paintGroupLabels(painter, groupLabels_, overlay, theme, fonts_);
     if (band_) {
         QColor fill = theme.accent;
         fill.setAlpha(30);
-        painter.resetTransform();
         painter.setPen(theme.accent);
         painter.setBrush(fill);
         painter.drawRect(band_->normalized());
@@ -137,6 +148,8 @@ void Canvas::resizeEvent(QResizeEvent* /*event*/) {
 }
 
 Hit Canvas::hitAt(const QPointF& onScreen) const {
+    if (const std::optional<Hit> hit = hitOnLabels(groupLabels_, onScreen))
+        return *hit;
     constexpr double reach = 4;
     const ScenePtr& scene = view_.scene();
     return scene ? scene->hitAt(camera_.toScene(onScreen), std::min(reach / camera_.zoom(), 4 * reach))

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/canvas/edge_stepper.h"
+#include "ui/canvas/group_labels.h"
 #include "ui/document/graph_selection.h"
 #include "ui/document/navigator.h"
 #include "ui/render/typography.h"
@@ -31,6 +32,8 @@ public:
     void setPlaceholder(const QString& text);
     void setWheelZooms(bool zooms) { wheelZooms_ = zooms; }
     void setMinimapWanted(bool wanted);
+    /// Those of the last frame.
+    const std::vector<GroupLabel>& groupLabels() const { return groupLabels_; }
 
 signals:
     void escaped();
@@ -73,6 +76,9 @@ private:
     std::optional<QPointF> menuPoint_;
     EdgeStepper stepper_;
     Typography fonts_;
+    /// Of the scene, from its first frame on.
+    std::optional<GroupAreas> groupAreas_;
+    std::vector<GroupLabel> groupLabels_;
     Hit hover_;
     /// Where the held button was last seen, and whether it has moved enough to be a drag.
     std::optional<QPointF> grip_;

@@ -58,13 +58,19 @@ void EdgeArrow::showCount(std::size_t count, bool areMatches, std::span<const QR
                      fontMetrics().height() + 8);
     QRect place = QStyle::alignedRect(Qt::LeftToRight, look.place, size,
                                       parentWidget()->rect().adjusted(margin, margin, -margin, -margin));
-    // The middle of the edges across the flow is where the graph's spine runs.
+    // The middle of the edges across the flow is where the graph's spine runs, and the top left is for
+    // the titles of open groups.
     const bool isUpright = way_ == MatchSpots::Way::Up || way_ == MatchSpots::Way::Down;
     if (isUpright == (view_.settings().style.flow == Flow::TopDown))
-        place.translate(isUpright ? QPoint(-parentWidget()->width() / 4, 0)
-                                  : QPoint(0, -parentWidget()->height() / 4));
+        place.translate(isUpright
+                            ? QPoint(parentWidget()->width() / (way_ == MatchSpots::Way::Up ? 4 : -4), 0)
+                            : QPoint(0, -parentWidget()->height() / 4));
     for (const QRect& cover : covers) {
-        if (cover.intersects(place))
+        if (!cover.intersects(place))
+            continue;
+        if (cover.top() < parentWidget()->height() - cover.bottom())
+            place.moveTop(cover.bottom() + margin);
+        else
             place.moveBottom(cover.top() - margin);
     }
     setGeometry(place);

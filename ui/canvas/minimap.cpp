@@ -22,7 +22,7 @@ Minimap::Minimap(const ViewSession& view, const Camera& camera, QWidget* parent)
     setCursor(Qt::PointingHandCursor);
     const auto outdate = [this] {
         picture_ = {};
-        update();
+        follow();
     };
     connect(&view, &ViewSession::overlayChanged, this, outdate);
     connect(&view, &ViewSession::themeChanged, this, outdate);
@@ -48,8 +48,44 @@ void Minimap::follow() {
                              .toSize();
     resize(fitted.boundedTo((scene->bounds().size() * largestScale).toSize() + QSize(2 * margin, 2 * margin))
                .expandedTo({shortSide, shortSide}));
-    move(room.width() - width() - margin, room.height() - height() - margin);
+    chooseCorner();
     update();
+}
+
+bool Minimap::hasMatchAt(const QRect& onCanvas) const {
+    if (view_.highlight()->isEmpty())
+        return false;
+    const Scene& scene = *view_.scene();
+    const QRectF area = camera_.transform().inverted().mapRect(QRectF(onCanvas));
+    return std::ranges::any_of(scene.boxesIn(area), [&](std::uint32_t box) {
+        return view_.overlay().box(box).isMatched() && scene.cardRect(box).intersects(area);
+    });
+}
+
+// It moves only when it has to, so that it does not hop about while the picture scrolls, and never from under
+// the pointer.
+void Minimap::chooseCorner() {
+    const QSize room = parentWidget()->size();
+    const auto corner = [&](bool isOnTop) {
+        return QRect({room.width() - width() - margin, isOnTop ? margin : room.height() - height() - margin},
+                     size());
+    };
+    if (!isPointedAt_) {
+        const bool isCovering = hasMatchAt(corner(isOnTop_));
+        isSeeThrough_ = isCovering && hasMatchAt(corner(!isOnTop_));
+        isOnTop_ = isOnTop_ != isCovering && !isSeeThrough_ && !view_.highlight()->isEmpty();
+    }
+    move(corner(isOnTop_).topLeft());
+}
+
+void Minimap::enterEvent(QEnterEvent* /*event*/) {
+    isPointedAt_ = true;
+    update();
+}
+
+void Minimap::leaveEvent(QEvent* /*event*/) {
+    isPointedAt_ = false;
+    follow();
 }
 
 QTransform Minimap::fromScene() const {
@@ -112,6 +148,8 @@ void Minimap::paintEvent(QPaintEvent* /*event*/) {
     if (picture_.size() != size() * devicePixelRatioF())
         redraw();
     QPainter painter(this);
+    constexpr double faint = 0.25;
+    painter.setOpacity(isSeeThrough_ && !isPointedAt_ ? faint : 1);
     painter.drawImage(0, 0, picture_);
 
     constexpr double smallest = 6;

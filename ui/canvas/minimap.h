@@ -15,7 +15,8 @@ class Minimap : public QWidget {
 public:
     Minimap(const ViewSession& view, const Camera& camera, QWidget* parent);
 
-    /// Takes its place in the parent's corner, or hides while all of the scene is in view.
+    /// Takes its place in a corner of the parent that has no match in it, or hides while all of the scene is
+    /// in view.
     void follow();
     void setWanted(bool wanted);
 
@@ -27,14 +28,22 @@ protected:
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
+    void enterEvent(QEnterEvent* event) override;
+    void leaveEvent(QEvent* event) override;
 
 private:
+    bool hasMatchAt(const QRect& onCanvas) const;
+    void chooseCorner();
     QTransform fromScene() const;
     void redraw();
 
     const ViewSession& view_;
     const Camera& camera_;
     bool isWanted_ = true;
+    /// Both corners have a match, so it lets the one beneath it show through.
+    bool isSeeThrough_ = false;
+    bool isOnTop_ = false;
+    bool isPointedAt_ = false;
     /// Null when out of date.
     QImage picture_;
 };
