@@ -21,6 +21,8 @@ QString toolTipOf(const Scene& scene, const Hit& hit) {
                           : "Click to see why this is unknown.");
         if (hit.part == Hit::Part::Stub) {
             const Geometry::Stub& stub = scene.geometry().stubs[hit.index];
+            if (stub.hasManySources)
+                lines = {toQt(counted(stub.linkCount, "more input")) + ", which the Inspector lists."};
             lines << (stub.isAtSource ? "Goes on to " + toQt(counted(stub.linkCount, "place")) +
                                             ". Double-click to go to the first."
                                       : "Double-click to go to where it comes from.");

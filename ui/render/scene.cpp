@@ -20,15 +20,19 @@ QPointF inScene(const Point& point) {
     return {point.x, point.y};
 }
 
+Geometry onItsPage(Geometry geometry, const Composition& composition) {
+    if (composition.view.page && geometry.complete)
+        wrapIntoColumns(geometry, composition.style.flow, *composition.view.page);
+    return geometry;
+}
+
 } // namespace
 
 Scene::Scene(std::shared_ptr<const Composition> composition, Geometry geometry)
     : composition_(std::move(composition)),
-      geometry_(std::move(geometry)),
+      geometry_(onItsPage(std::move(geometry), *composition_)),
+      linkOfWire_(geometry_.wires.size(), noIndex),
       edgeOfLink_(diagram().links.size()) {
-    if (const std::optional<Extent>& page = composition_->view.page; page && geometry_.complete)
-        wrapIntoColumns(geometry_, composition_->style.flow, *page);
-    linkOfWire_.assign(geometry_.wires.size(), noIndex);
     const Qt::Orientation longSide = isTopDown() ? Qt::Vertical : Qt::Horizontal;
     std::vector<QRectF> rects;
     for (std::size_t box = 0; box < geometry_.boxes.size(); ++box) {
@@ -234,7 +238,7 @@ Hit Scene::hitAt(const QPointF& point, double reach) const {
     stroker.setWidth(2 * reach);
     for (const std::uint32_t wire : wiresIn(around)) {
         QPainterPath path;
-        addWire(path, wire, around);
+        addDrawnWire(path, wire, around);
         if (linkOfWire_[wire] != noIndex && stroker.createStroke(path).contains(point))
             return {Hit::Part::Wire, wire, edgeOf(linkOfWire_[wire]).value};
     }
@@ -246,6 +250,16 @@ Hit Scene::hitAt(const QPointF& point, double reach) const {
     const bool inTitle = inside.y() < card::headerHeight + card::bodyPadding;
     return {inTitle ? Hit::Part::FrameTitle : Hit::Part::Frame, frames.back(),
             diagram().frames[frames.back()].group, inTitle && inside.x() < card::toggleWidth};
+}
+
+void Scene::addDrawnWire(QPainterPath& path, std::uint32_t wire, const QRectF& area) const {
+    if (!fans_.has(wire)) {
+        addWire(path, wire, area);
+        return;
+    }
+    QPainterPath curves;
+    addWire(curves, wire, area);
+    fans_.addCombed(path, wire, curves);
 }
 
 } // namespace opscope
