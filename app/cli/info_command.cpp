@@ -28,7 +28,8 @@ ExitStatus runInfo(const InfoArguments& options) {
         if (const ModelPtr model = report.load(path, options.sizes)) {
             const Totals totals = breakdownOf(costsOf(model).value()).all;
             const std::string summary = Architecture(*model).summary;
-            report.output = options.json ? infoJson(*model, totals, summary) + '\n' : infoText(*model, totals, summary);
+            report.output =
+                options.json ? infoJson(*model, totals, summary) + '\n' : infoText(*model, totals, summary);
         }
         return report;
     });

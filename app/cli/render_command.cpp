@@ -1,7 +1,7 @@
 #include "app/cli/interruption.h"
 #include "app/cli/subcommand.h"
-#include "app/options/query_options.h"
 #include "app/options/fold_options.h"
+#include "app/options/query_options.h"
 #include "core/layout/layout_engine.h"
 #include "core/operations/picking.h"
 #include "ui/figures/figures.h"
@@ -62,7 +62,8 @@ struct RenderArguments {
 
 void addRenderScopes(CLI::App& command, RenderArguments& options) {
     command.option_defaults()->group("What to draw");
-    CLI::Option* only = command.add_flag("--only-matches", options.onlyMatches, "The match alone, with its boundary values");
+    CLI::Option* only =
+        command.add_flag("--only-matches", options.onlyMatches, "The match alone, with its boundary values");
     CLI::Option* match =
         command.add_option("--match", options.match, "Just the K-th match or path, counting from 1")
             ->type_name("K");
@@ -84,9 +85,8 @@ void addRenderScopes(CLI::App& command, RenderArguments& options) {
     command.add_option("--context", options.context, "Add the nodes up to N steps from a match")
         ->type_name("N");
     CLI::Option* unfold = command.add_flag("--unfold", options.unfold, "Every node, with no group folded");
-    CLI::Option* overview =
-        command.add_flag("--overview", options.overview, "The whole model on one page")
-            ->excludes(only, each, sheet, steps, unfold);
+    CLI::Option* overview = command.add_flag("--overview", options.overview, "The whole model on one page")
+                                ->excludes(only, each, sheet, steps, unfold);
     for (CLI::Option* fold : addFoldOptions(command, options.folds))
         fold->excludes(only, each, sheet, steps, overview);
     command.add_flag("--hide-shape-arithmetic", options.hideShapeArithmetic,
@@ -142,8 +142,8 @@ FigureOptions figureOptionsOf(const RenderArguments& options) {
             .scale = options.scale};
 }
 
-View wholeViewOf(const Revision& revision, const RenderArguments& options,
-                 const std::vector<NodeId>& matched, const BlockChoice& blocks) {
+View wholeViewOf(const Revision& revision, const RenderArguments& options, const std::vector<NodeId>& matched,
+                 const BlockChoice& blocks) {
     const Model& model = *revision.model;
     View view;
     view.hidesShapeArithmetic = options.hideShapeArithmetic;
@@ -209,7 +209,8 @@ Colouring colouringOf(const Findings& findings) {
     return colouring;
 }
 
-Result<FigureSource> sourceOf(const ModelPtr& model, const Findings& findings, const BlockChoice& blocks, const RenderArguments& options) {
+Result<FigureSource> sourceOf(const ModelPtr& model, const Findings& findings, const BlockChoice& blocks,
+                              const RenderArguments& options) {
     FigureSource source{std::make_shared<const Revision>(model), std::make_shared<LayoutEngine>()};
     source.answer = findings.answer;
     source.queryText = toQt(validUtf8(findings.queryText));

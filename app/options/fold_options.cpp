@@ -14,7 +14,8 @@ namespace {
 std::vector<Block> blocksOfAnswer(const Answer& answer, const QueryOptions& query) {
     if (query.pattern) {
         const LibraryPattern pattern = findPattern(readLibrary(patternFolders()), *query.pattern).value();
-        return blocksOf(answer, pattern.file->title.empty() ? pattern.name : pattern.file->title, pattern.name);
+        return blocksOf(answer, pattern.file->title.empty() ? pattern.name : pattern.file->title,
+                        pattern.name);
     }
     return blocksOf(answer, query.file ? readQueryFile(*query.file).value_or(QueryFile()).title : "");
 }
@@ -31,7 +32,8 @@ std::vector<Block> blocksOfQuery(const ModelPtr& model, const QueryOptions& quer
         return {};
     report.status = before;
     if (matched->answer->count() == 0)
-        report.warn("nothing matches " + (query.pattern ? printable(*query.pattern) : "the query") + ", so nothing is folded for it");
+        report.warn("nothing matches " + (query.pattern ? printable(*query.pattern) : "the query") +
+                    ", so nothing is folded for it");
     return blocksOfAnswer(*matched->answer, query);
 }
 
@@ -56,7 +58,9 @@ BlockChoice chosenBlocks(const ModelPtr& model, const FoldOptions& folds, const 
                          const std::optional<Matched>& matched, Report& report) {
     BlockChoice choice;
     std::vector<Block> blocks;
-    const auto add = [&](const std::vector<Block>& more) { blocks.insert(blocks.end(), more.begin(), more.end()); };
+    const auto add = [&](const std::vector<Block>& more) {
+        blocks.insert(blocks.end(), more.begin(), more.end());
+    };
     for (const std::string& given : folds.names) {
         const std::string name(trimmed(given));
         if (equalIgnoringCase(name, "known"))

@@ -102,7 +102,8 @@ std::vector<Block> findKnownBlocks(const Model& model, const Control& control) {
 
 std::vector<Block> blocksOf(const Answer& answer, const std::string& title, std::string_view pattern) {
     Block likeness{title.empty() ? "Matched" : title};
-    if (const auto* kind = std::ranges::find(knownKinds, pattern, &KnownKind::pattern); kind != knownKinds.end())
+    if (const auto* kind = std::ranges::find(knownKinds, pattern, &KnownKind::pattern);
+        kind != knownKinds.end())
         likeness = {title, kind->term, kind->role};
     std::vector<Block> blocks;
     if (answer.matches() == nullptr) {

@@ -12,6 +12,7 @@ std::vector<Block> findKnownBlocks(const Model& model, const Control& control = 
 
 /// A block for each match; for a walk or a search, for each connected part of the answer. `pattern` is the
 /// query's name in the library, if it has one. Without a title, matches are numbered.
-std::vector<Block> blocksOf(const Answer& answer, const std::string& title = {}, std::string_view pattern = {});
+std::vector<Block> blocksOf(const Answer& answer, const std::string& title = {},
+                            std::string_view pattern = {});
 
 } // namespace opscope

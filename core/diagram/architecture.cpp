@@ -58,14 +58,16 @@ const Outline& Architecture::outlineToSumUp(const Outline& shown, GroupId group)
     return (*detailed)[group].dataCount > 0 ? *detailed : *modules;
 }
 
-OutlinePtr Architecture::outlineWith(const Model& model, const BlockChoice& choice, const Control& control) const {
+OutlinePtr Architecture::outlineWith(const Model& model, const BlockChoice& choice,
+                                     const Control& control) const {
     // Of two blocks with the same nodes the first wins.
     std::vector<Block> blocks = choice.matches ? *choice.matches : std::vector<Block>();
     if (choice.known)
         blocks.insert(blocks.end(), knownBlocks.begin(), knownBlocks.end());
     if (choice.repeated)
         blocks.insert(blocks.end(), ungroupedRepeats.begin(), ungroupedRepeats.end());
-    return blocks.empty() ? modules : std::make_shared<const Outline>(withBlocks(model, *modules, blocks, control));
+    return blocks.empty() ? modules
+                          : std::make_shared<const Outline>(withBlocks(model, *modules, blocks, control));
 }
 
 } // namespace opscope

@@ -143,9 +143,10 @@ private:
                 if (stamps_[consumer.index] >= inside || placeOf(consumer) > horizon)
                     continue;
                 GroupId box = blockOf(consumer);
-                while (box && box != holder && isBlock(outline_[box].parent) && outline_[box].parent != holder)
+                while (box && box != holder && isBlock(outline_[box].parent) &&
+                       outline_[box].parent != holder)
                     box = outline_[box].parent;
-                for (const NodeId id : box && box != holder ? contentIn(box) : std::span(&consumer, 1))
+                for (const NodeId id : box&& box != holder ? contentIn(box) : std::span(&consumer, 1))
                     stamps_[reached.emplace_back(id).index] = stamp_;
             }
         }
@@ -167,28 +168,28 @@ private:
     std::vector<std::uint32_t> reaches_;
 };
 
-/// Twins have the same operators, but a constant may make a block of them in only one.
+/// Twins have the same operators, but a constant may make a known block of them in only one.
 void breakRunsThatDiffer(Outline& outline) {
-    const auto titleAt = [&](NodeId id) {
-        const Group& group = outline[outline.groupOf[id.index]];
-        return group.kind == Group::Kind::Block ? std::string_view(group.name) : std::string_view();
-    };
+    const auto termAt = [&](NodeId id) { return outline[outline.groupOf[id.index]].term; };
     for (Group& group : outline.groups) {
-        if (group.previous && !std::ranges::equal(group.lineup, outline[group.previous].lineup, {}, titleAt, titleAt))
+        if (group.previous &&
+            !std::ranges::equal(group.lineup, outline[group.previous].lineup, {}, termAt, termAt))
             group.previous = {};
     }
 }
 
 } // namespace
 
-Outline withBlocks(const Model& model, Outline outline, std::span<const Block> blocks, const Control& control) {
+Outline withBlocks(const Model& model, Outline outline, std::span<const Block> blocks,
+                   const Control& control) {
     BlockGrouper grouper(model, outline);
     std::vector<std::vector<NodeId>> contents;
     for (const Block& block : blocks)
         contents.push_back(grouper.contentOf(block));
     std::vector<std::size_t> bySize(blocks.size());
     std::iota(bySize.begin(), bySize.end(), 0);
-    std::ranges::stable_sort(bySize, std::greater<>(), [&](std::size_t place) { return contents[place].size(); });
+    std::ranges::stable_sort(bySize, std::greater<>(),
+                             [&](std::size_t place) { return contents[place].size(); });
     for (const std::size_t place : bySize) {
         if (!contents[place].empty() && !control.stopped())
             grouper.add(blocks[place], std::move(contents[place]));

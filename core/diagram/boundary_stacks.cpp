@@ -37,8 +37,10 @@ std::vector<std::uint32_t> stackHeads(const Model& model, const Diagram& diagram
     std::iota(heads.begin(), heads.end(), 0);
     std::map<std::tuple<Diagram::Box::Kind, std::string_view, std::set<std::uint32_t>>, std::uint32_t> firsts;
     for (auto& [box, others] : neighbours) {
-        const std::string_view stem = stems.size() <= mostNameStems ? stemOf(model[diagram.boxes[box].value].name) : "";
-        heads[box] = firsts.try_emplace({diagram.boxes[box].kind, stem, std::move(others)}, box).first->second;
+        const std::string_view stem =
+            stems.size() <= mostNameStems ? stemOf(model[diagram.boxes[box].value].name) : "";
+        heads[box] =
+            firsts.try_emplace({diagram.boxes[box].kind, stem, std::move(others)}, box).first->second;
     }
     return heads;
 }

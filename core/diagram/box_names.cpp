@@ -29,7 +29,9 @@ std::string joinedPath(std::string_view outer, std::string_view inner) {
     const std::size_t lastPart = outer.rfind('/') + 1;
     const std::string_view list = outer.substr(lastPart);
     const bool isEntry = inner.starts_with(list) && inner.substr(list.size()).starts_with('.');
-    return std::string(isEntry ? outer.substr(0, lastPart) : outer).append(isEntry || outer.empty() ? "" : "/").append(inner);
+    return std::string(isEntry ? outer.substr(0, lastPart) : outer)
+        .append(isEntry || outer.empty() ? "" : "/")
+        .append(inner);
 }
 
 std::string nameAmong(std::string_view name, const NameSetting& setting,
@@ -54,7 +56,8 @@ std::string nameAmong(std::string_view name, const NameSetting& setting,
         own = name.substr(ownEnd + 1, nextEnd - ownEnd - 1);
     const auto ownStart = static_cast<std::size_t>(own.data() - name.data());
     std::string text;
-    for (std::size_t begin = shown; begin < name.size(); begin = std::min(name.find('/', begin), name.size()) + 1) {
+    for (std::size_t begin = shown; begin < name.size();
+         begin = std::min(name.find('/', begin), name.size()) + 1) {
         if (begin > ownStart && begin <= ownStart + own.size() + 1)
             continue;
         text = begin > ownStart ? std::string(own) + "/…/" : (begin > 1 ? "…/" : "");

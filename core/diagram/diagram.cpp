@@ -87,7 +87,8 @@ private:
     bool shouldTuck(const Node& node) const {
         if (isInWire(node.id) || !placement_.standInFor(node.id))
             return true;
-        if (!view_.only && (view_.hidesShapeArithmetic || isOverview_) && outline_.traits.isShapeArithmetic[node.id.index])
+        if (!view_.only && (view_.hidesShapeArithmetic || isOverview_) &&
+            outline_.traits.isShapeArithmetic[node.id.index])
             return true;
         return (node.op->isConstant || (isOverview_ && outline_.traits.isConstantDerived[node.id.index])) &&
                std::ranges::any_of(model_.consumers[node.id.index],
@@ -134,7 +135,7 @@ private:
                              .group = place.closed,
                              .lastGroup = run.last,
                              .runLength = run.runLength,
-                             .operatorCount = run.runLength * outline_[place.closed].operatorCount,
+                             .operatorCount = run.operatorCount,
                              .frame = frame});
     }
 
@@ -146,7 +147,8 @@ private:
             diagram_.links.push_back({from, to});
         const Value& origin = originOf(value);
         const auto isEcho = [&](NodeId id) { return id && placement_.of(id).echo; };
-        diagram_.edges.push_back({value, use.node, link, use.slot, origin.id, isEcho(use.node) || isEcho(origin.producer)});
+        diagram_.edges.push_back(
+            {value, use.node, link, use.slot, origin.id, isEcho(use.node) || isEcho(origin.producer)});
     }
 
     std::uint32_t boundaryFrame(std::uint32_t neighbour) const {
@@ -182,7 +184,8 @@ private:
                 if (hasOwnBox)
                     diagram_.boxes[box].rows.push_back({origin.id, slot, {}});
             } else if (const std::uint32_t from = sourceBox(origin, box);
-                       (from != box || hasOwnBox) && !placement_.areInDifferentTurns(origin.producer, node.id)) {
+                       (from != box || hasOwnBox) &&
+                       !placement_.areInDifferentTurns(origin.producer, node.id)) {
                 addEdge(from, box, node.inputs[slot], {node.id, slot});
             }
         }
@@ -234,7 +237,8 @@ private:
             hostBeside(id, model_.consumers[id.index]);
         // What is left leads to no box but an output's, or to none.
         for (const Diagram::Edge& edge : diagram_.edges) {
-            if (const NodeId last = model_[edge.value].producer; !edge.consumer && last && isMember_[last.index] && boxOf[last.index] == noIndex)
+            if (const NodeId last = model_[edge.value].producer;
+                !edge.consumer && last && isMember_[last.index] && boxOf[last.index] == noIndex)
                 boxOf[last.index] = diagram_.links[edge.link].from;
         }
         for (const NodeId id : members_)

@@ -19,7 +19,8 @@ std::size_t boxesWhenOpen(const Outline& outline, const Group& group) {
 }
 
 bool holdsRun(const Outline& outline, const Group& group) {
-    return std::ranges::any_of(group.children, [&](GroupId child) { return static_cast<bool>(outline[child].previous); });
+    return std::ranges::any_of(group.children,
+                               [&](GroupId child) { return static_cast<bool>(outline[child].previous); });
 }
 
 /// A layer that differs a little from the run beside it looks best closed like them.
@@ -65,7 +66,8 @@ Folding Folding::initial(const Model& model, const Outline& outline) {
         if (!isLarge(group.graph))
             continue;
         folding.set(group.id, Fold::Closed);
-        folding.stacksRuns = folding.stacksRuns || (group.previous && group.twinCount > longRun);
+        folding.stacksRuns =
+            folding.stacksRuns || (group.previous && !group.isNestedRepeat() && group.twinCount > longRun);
     }
     for (const Graph& graph : model.graphs) {
         if (isLarge(graph.id))
@@ -80,8 +82,12 @@ Folding Folding::toDepth(const Outline& outline, std::uint32_t depth) {
     for (const GroupId id : outline.downward()) {
         if (outline.wrapsGraph(id))
             continue;
-        levels[id.index] = levels[outline[id].parent.index] + 1;
-        folding.set(id, levels[id.index] <= depth ? Fold::Open : Fold::Closed);
+        const Group& group = outline[id];
+        const std::uint32_t level = levels[group.parent.index] + 1;
+        const bool isFlat = group.isNestedRepeat() && (level <= depth || !group.children.empty());
+        levels[id.index] = level - (isFlat ? 1 : 0);
+        if (!isFlat)
+            folding.set(id, level <= depth ? Fold::Open : Fold::Closed);
     }
     return folding;
 }
@@ -113,7 +119,7 @@ void Folding::set(GroupId group, Fold fold) {
 void Folding::openWayTo(const Outline& outline, GroupId group) {
     for (; group; group = outline[group].parent) {
         if ((*this)[group] == Fold::Closed)
-            set(group, Fold::Open);
+            set(group, outline[group].isNestedRepeat() ? Fold::Flat : Fold::Open);
     }
 }
 

@@ -41,7 +41,7 @@ NodeTraits::NodeTraits(const Model& model)
       isQuantizer(model.nodes.size()),
       isRearranging(model.nodes.size()),
       order(model.nodes.size()) {
-    static const std::set<std::string_view> rearrangingTypes{"Cast",    "Expand",    "Flatten",  "Identity",
+    static const std::set<std::string_view> rearrangingTypes{"Cast",    "Expand",  "Flatten",   "Identity",
                                                              "Reshape", "Squeeze", "Transpose", "Unsqueeze"};
     std::vector<bool> rearranges;
     std::vector<bool> quantizes;
@@ -61,8 +61,8 @@ NodeTraits::NodeTraits(const Model& model)
             // A wire cannot stand for a node on a cycle.
             const bool isOnWay = !source || order[source.index] < order[id.index];
             isQuantizer[id.index] = isQuantizer[id.index] && isOnWay;
-            isRearranging[id.index] = isOnWay && graph.nodes.size() >= fewestForClutter &&
-                                      rearranges[node.op->index] && isData(id);
+            isRearranging[id.index] =
+                isOnWay && graph.nodes.size() >= fewestForClutter && rearranges[node.op->index] && isData(id);
         }
     }
 }
@@ -72,7 +72,8 @@ bool isSideValue(const Model& model, const NodeTraits& traits, const Value& valu
     constexpr std::size_t nodesApart = 20;
     const std::span<const Use> uses = model.uses[value.id.index];
     return (value.producer && traits.isShapeArithmetic[value.producer.index]) ||
-           (uses.size() >= manyUses && uses.back().node.index - uses.front().node.index > nodesApart * uses.size());
+           (uses.size() >= manyUses &&
+            uses.back().node.index - uses.front().node.index > nodesApart * uses.size());
 }
 
 } // namespace opscope

@@ -28,7 +28,8 @@ struct NodeTraits {
     std::vector<std::uint32_t> order;
 };
 
-/// Whether a value goes beside the main flow: a shape, or what nodes all over the model read, as they do a mask.
+/// Whether a value goes beside the main flow: a shape, or what nodes all over the model read, as they do a
+/// mask.
 bool isSideValue(const Model& model, const NodeTraits& traits, const Value& value);
 
 } // namespace opscope

@@ -45,7 +45,8 @@ std::string Outline::pathOf(GroupId id) const {
     std::string path = (*this)[id].name;
     for (GroupId outer = (*this)[id].parent; outer && (*this)[outer].parent; outer = (*this)[outer].parent) {
         const Group::Kind kind = (*this)[outer].kind;
-        if (kind == Group::Kind::Module || (kind == Group::Kind::Repeat && (*this)[id].kind != Group::Kind::Module))
+        if (kind == Group::Kind::Module ||
+            (kind == Group::Kind::Repeat && (*this)[id].kind != Group::Kind::Module))
             path = (*this)[outer].name + '/' + path;
     }
     return path;
@@ -99,7 +100,8 @@ void Outline::settle(const Model& model) {
         groups[id.index].depth = (*this)[(*this)[id].parent].depth + 1;
     for (const GroupId id : std::views::reverse(order)) {
         Group& group = groups[id.index];
-        std::ranges::sort(group.children, {}, [&](GroupId child) { return std::pair((*this)[child].end, child); });
+        std::ranges::sort(group.children, {},
+                          [&](GroupId child) { return std::pair((*this)[child].end, child); });
         for (const GroupId child : group.children) {
             group.operatorCount += (*this)[child].operatorCount;
             group.dataCount += (*this)[child].dataCount;
@@ -115,8 +117,10 @@ Outline moduleOutline(const Model& model) {
     for (const ScopeTrie::Entry& entry : trie.entries) {
         if (entry.parent == noIndex) {
             const GroupId id(outline.groups.size());
-            outline.groups.push_back(
-                {.id = id, .graph = GraphId(id.index), .operatorCount = entry.operatorCount, .firstTwin = id});
+            outline.groups.push_back({.id = id,
+                                      .graph = GraphId(id.index),
+                                      .operatorCount = entry.operatorCount,
+                                      .firstTwin = id});
             groupOfEntry.push_back(id);
             continue;
         }
@@ -124,10 +128,10 @@ Outline moduleOutline(const Model& model) {
         const bool isAllOfParent = parent.parent && entry.operatorCount == parent.operatorCount;
         if (isAllOfParent)
             parent.name.append("/").append(entry.name);
-        groupOfEntry.push_back(
-            isAllOfParent || entry.operatorCount < 2
-                ? parent.id
-                : outline.add(parent.id, {.name = std::string(entry.name), .operatorCount = entry.operatorCount}));
+        groupOfEntry.push_back(isAllOfParent || entry.operatorCount < 2
+                                   ? parent.id
+                                   : outline.add(parent.id, {.name = std::string(entry.name),
+                                                             .operatorCount = entry.operatorCount}));
     }
     for (const Node& node : model.nodes)
         outline.groupOf.push_back(groupOfEntry[trie.entryOf[node.id.index]]);

@@ -52,6 +52,10 @@ struct Group {
     GroupId previous;
     /// In a run, its nodes that work on data. Those at the same place in the others correspond.
     std::vector<NodeId> lineup;
+
+    /// Such as an expert with its step of the sum. In frames or as single boxes these would stand one below
+    /// the other, so they are stacked while closed, and flat when opened by anything but a click.
+    bool isNestedRepeat() const { return kind == Kind::Repeat && !isMainRepeat; }
 };
 
 /// A tree of groups over each graph of a model. Queries never look at it.

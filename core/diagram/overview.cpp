@@ -4,6 +4,7 @@
 #include "core/diagram/summary.h"
 
 #include <algorithm>
+#include <array>
 #include <ranges>
 #include <set>
 
@@ -22,23 +23,25 @@ public:
     OverviewPlanner(const Model& model, View view, const FitTest& fits)
         : view_(std::move(view)), outline_(*view_.outline), summaries_(model, outline_), fits_(fits) {}
 
-    Result<View> plan() {
+    /// With `mustFit`, it gives nothing if the outermost groups alone are too much.
+    Result<std::optional<View>> plan(bool mustFit) {
         const GroupId root = Outline::rootOf(view_.graph);
         hasLayers_ = summaries_.of(root).layerCount > 0;
-        for (const GroupId id : outline_.groupsIn(root))
-            view_.folding.set(id, Fold::Closed);
-        // What wraps the whole graph always opens.
-        for (GroupId next = root; next;) {
-            view_.folding.set(next, Fold::Flat);
-            offerChildren(std::exchange(next, {}));
-            if (!waiting_.empty() && outline_.wrapsGraph(waiting_.begin()->second) && !runs_.contains(waiting_.begin()->second))
-                next = waiting_.extract(waiting_.begin()).value().second;
+        const std::vector<GroupId> groups = outline_.groupsIn(root);
+        for (const GroupId id : groups) {
+            if (const GroupId previous = outline_[id].previous)
+                runs_.insert({previous, id});
         }
+        for (const GroupId id : groups)
+            view_.folding.set(id, id == root || tellsNothing(outline_[id]) ? Fold::Flat : Fold::Closed);
+        offerChildren(root);
         const Result<Fit> closed = fits_(view_);
         if (!closed)
             return errorOf(closed);
+        if (mustFit && !closed->fits)
+            return std::nullopt;
         cutWires_ = std::max(closed->cutWires, mostCutWires);
-        while (!waiting_.empty() && trials_ < mostTrials) {
+        while (closed->fits && !waiting_.empty() && trials_ < mostTrials) {
             const GroupId id = waiting_.extract(waiting_.begin()).value().second;
             const Result<bool> opened = tryToOpen(outline_[id]);
             if (!opened)
@@ -57,20 +60,27 @@ private:
             const GroupId previous = outline_[id].previous;
             const GroupId head = heads[id] = previous ? heads[previous] : id;
             sizes[head] += outline_[id].operatorCount;
-            if (previous)
-                runs_.insert(head);
         }
         for (const auto& [head, size] : sizes) {
-            if (isWorthOpening(outline_[head]))
+            if (view_.folding[head] == Fold::Flat)
+                offerChildren(head);
+            else if (isWorthOpening(outline_[head]))
                 waiting_.emplace(-size, head);
         }
+    }
+
+    /// It is a module around one box, or around everything.
+    bool tellsNothing(const Group& group) const {
+        return group.kind == Group::Kind::Module && !runs_.contains(group.id) &&
+               (boxCountOf(group) == 1 || outline_.wrapsGraph(group.id));
     }
 
     /// Blocks say more than their operators do, and the making of a mask is no part of an architecture.
     bool isWorthOpening(const Group& group) {
         const Summary& summary = summaries_.of(group.id);
         return group.kind != Group::Kind::Block && group.dataCount > 0 && !summary.soleBlock &&
-               (summary.layerCount > 0 || !hasLayers_ || (group.kind == Group::Kind::Stretch && isInRun(group)));
+               (summary.layerCount > 0 || !hasLayers_ ||
+                (group.kind == Group::Kind::Stretch && isInRun(group)));
     }
 
     bool isInRun(const Group& group) const {
@@ -79,25 +89,30 @@ private:
 
     std::size_t boxCountOf(const Group& group) const {
         const NodeTraits& traits = outline_.traits;
-        return static_cast<std::size_t>(
-            std::ranges::count_if(group.children, [&](GroupId id) { return outline_[id].dataCount > 0 && !outline_[id].previous; }) +
-            std::ranges::count_if(group.nodes, [&](NodeId id) { return traits.isData(id) && !traits.isPassage(id); }));
+        return static_cast<std::size_t>(std::ranges::count_if(group.children,
+                                                              [&](GroupId id) {
+                                                                  return outline_[id].dataCount > 0 &&
+                                                                         !outline_[id].previous;
+                                                              }) +
+                                        std::ranges::count_if(group.nodes, [&](NodeId id) {
+                                            return traits.isData(id) && !traits.isPassage(id);
+                                        }));
     }
 
     /// Whether its boxes would still say what they belong to: by their names, or by the frame of their layer.
     bool mayBeFlat(const Group& group) {
         const auto isNamed = [&](GroupId child) {
-            return outline_[child].kind != Group::Kind::Block && !summaries_.of(child).soleBlock && !outline_[child].previous;
+            return outline_[child].kind != Group::Kind::Block && !summaries_.of(child).soleBlock &&
+                   !outline_[child].previous;
         };
         const auto named = static_cast<std::size_t>(std::ranges::count_if(group.children, isNamed));
         return !runs_.contains(group.id) && (isInRun(group) || 2 * named >= boxCountOf(group));
     }
 
-    /// A frame around one box, or around everything, tells nothing.
     bool needsNoFrame(const Group& group) const {
         return group.kind == Group::Kind::Stretch ||
-               (!runs_.contains(group.id) && (boxCountOf(group) <= (isInRun(group) ? mostUnframed : 1) ||
-                                               group.name == outline_[group.parent].name));
+               (!runs_.contains(group.id) && ((isInRun(group) && boxCountOf(group) <= mostUnframed) ||
+                                              group.name == outline_[group.parent].name));
     }
 
     /// A frame cannot be wrapped into columns, so it may be left out to make room.
@@ -142,7 +157,7 @@ private:
     bool hasLayers_ = false;
     /// The largest first.
     std::set<std::pair<std::int64_t, GroupId>> waiting_;
-    /// The first group of each run.
+    /// The groups that are in a run.
     std::set<GroupId> runs_;
     std::size_t trials_ = 0;
     std::size_t cutWires_ = mostCutWires;
@@ -152,10 +167,20 @@ private:
 
 Result<View> planOverview(const Model& model, const Architecture& architecture, GraphId graph, Extent page,
                           const FitTest& fits) {
-    Outline outline = withStretches(model, graph, *architecture.detailed);
-    View view{.graph = graph, .outline = std::make_shared<const Outline>(std::move(outline)), .page = page};
-    view.folding.stacksRuns = true;
-    return OverviewPlanner(model, std::move(view), fits).plan();
+    constexpr std::array<std::size_t, 3> boxesAtTop{14, 6, 3};
+    for (std::size_t attempt = 0;; ++attempt) {
+        View view{.graph = graph,
+                  .outline = std::make_shared<const Outline>(
+                      withStretches(model, graph, *architecture.detailed, boxesAtTop.at(attempt))),
+                  .page = page};
+        view.folding.stacksRuns = true;
+        Result<std::optional<View>> planned =
+            OverviewPlanner(model, std::move(view), fits).plan(attempt + 1 < boxesAtTop.size());
+        if (!planned)
+            return errorOf(planned);
+        if (*planned)
+            return std::move(**planned);
+    }
 }
 
 } // namespace opscope

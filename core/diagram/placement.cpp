@@ -14,12 +14,14 @@ void Placement::placeChild(const Group& group, const Folding& folding, bool keep
     if (around.closed || around.echo)
         return;
     if (const GroupId head = group.previous ? (*this)[group.previous].head : GroupId()) {
-        const bool isStacked = folding.stacksRuns && folding[head] == Fold::Closed && folding[group.id] == Fold::Closed;
+        const bool isStacked = (folding.stacksRuns || group.isNestedRepeat()) &&
+                               folding[head] == Fold::Closed && folding[group.id] == Fold::Closed;
         if (keepsRunsWhole ? folding[head] != Fold::Flat : isStacked)
             place.head = head;
     }
     places_[place.head.index].last = group.id;
     ++places_[place.head.index].runLength;
+    places_[place.head.index].operatorCount += group.operatorCount;
     if (folding[place.head] == Fold::Closed) {
         place.closed = place.head;
     } else if (place.head != group.id) {
@@ -40,7 +42,8 @@ NodeId Placement::standInFor(NodeId id) const {
 
 bool Placement::areInDifferentTurns(NodeId one, NodeId other) const {
     while (one && other && (of(one).echo || of(other).echo)) {
-        const GroupId common = outline_.commonGroup(outline_.groupOf[one.index], outline_.groupOf[other.index]);
+        const GroupId common =
+            outline_.commonGroup(outline_.groupOf[one.index], outline_.groupOf[other.index]);
         if (!(*this)[common].echo) {
             const GroupId left = outline_.childToward(common, outline_.groupOf[one.index]);
             const GroupId right = outline_.childToward(common, outline_.groupOf[other.index]);

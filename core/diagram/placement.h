@@ -14,10 +14,12 @@ public:
         GroupId framed;
         /// The outermost group around it that an earlier one of an open run is drawn for.
         GroupId echo;
-        /// The first of the groups that it is drawn as one with. The first knows the last, and their number.
+        /// The first of the groups that it is drawn as one with. The first knows the last, and how much they
+        /// are.
         GroupId head;
         GroupId last;
         std::uint32_t runLength = 0;
+        std::uint32_t operatorCount = 0;
     };
 
     /// Nothing is in any group.

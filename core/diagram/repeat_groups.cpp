@@ -44,14 +44,18 @@ public:
             const Seat& seat = seats[place];
             if (!seat.home)
                 continue;
-            const std::size_t fewest = seat.isAllModules || (isMain && outline_.wrapsGraph(seat.home)) ? 2 : fewestNested;
+            const std::size_t fewest =
+                seat.isAllModules || (isMain && outline_.wrapsGraph(seat.home)) ? 2 : fewestNested;
             GroupId group = seat.fillsHome ? seat.home : GroupId();
-            if (!group && !seat.cutsAGroup && guests[seat.home] >= fewest && repeat.instances[place].size() > 1)
+            if (!group && !seat.cutsAGroup && guests[seat.home] >= fewest &&
+                repeat.instances[place].size() > 1)
                 group = addGroup(seat, repeat.instances[place]);
             if (group && isMain)
                 outline_.groups[group.index].isMainRepeat = true;
             else if (isMain && repeat.instances[place].size() > 1)
-                unseated.push_back({"block " + std::to_string(unseated.size() + 1), {}, BlockRole::Repetition,
+                unseated.push_back({"block " + std::to_string(unseated.size() + 1),
+                                    {},
+                                    BlockRole::Repetition,
                                     repeat.instances[place]});
         }
     }
@@ -99,7 +103,8 @@ private:
         }
         seat.isAllModules = std::ranges::count(groups, seat.home) == 0;
         for (const auto& [child, count] : counts) {
-            seat.isAllModules = seat.isAllModules && areNumberedAlike(outline_[child].name, outline_[counts.begin()->first].name);
+            seat.isAllModules = seat.isAllModules &&
+                                areNumberedAlike(outline_[child].name, outline_[counts.begin()->first].name);
             seat.taken.push_back(child);
             seat.cutsAGroup = seat.cutsAGroup || count < outline_[child].dataCount;
         }

@@ -118,8 +118,7 @@ void ScopeTrie::hoistShared(const Graph& graph) {
         };
         const bool isShared = sharers.size() >= fewestSharers ||
                               (sharers.size() == 2 && std::ranges::all_of(sharers, isLikeHome));
-        if (isShared && sharers.contains(home) &&
-            std::ranges::none_of(model_.producers[id.index], isAtHome))
+        if (isShared && sharers.contains(home) && std::ranges::none_of(model_.producers[id.index], isAtHome))
             entryOf[id.index] = around;
     }
 }

@@ -29,15 +29,20 @@ struct Member {
 class Stretcher {
 public:
     /// `before` is what `outline` is a copy of.
-    Stretcher(const Model& model, const Outline& before, Outline& outline)
-        : model_(model), outline_(outline), summaries_(model, before), memberOf_(model.nodes.size(), noIndex) {}
+    Stretcher(const Model& model, const Outline& before, Outline& outline, std::size_t mostAtTop)
+        : model_(model),
+          outline_(outline),
+          mostAtTop_(mostAtTop),
+          summaries_(model, before),
+          memberOf_(model.nodes.size(), noIndex) {}
 
     void divide(GroupId id) {
         std::vector<Member> members = membersOf(id);
         members = withMinorGathered(id, members);
         for (const Member& member : members) {
             for (const GroupId child : std::span(member.groups).first(member.groups.empty() ? 0 : 1)) {
-                if (outline_[child].kind != Group::Kind::Block && outline_[child].kind != Group::Kind::Stretch)
+                if (outline_[child].kind != Group::Kind::Block &&
+                    outline_[child].kind != Group::Kind::Stretch)
                     divide(child);
             }
         }
@@ -45,7 +50,8 @@ public:
     }
 
     bool isMinor(const Group& group) {
-        return (group.kind == Group::Kind::Repeat || group.name == looseName) && summaries_.of(group.id).layerCount == 0;
+        return (group.kind == Group::Kind::Repeat || group.name == looseName) &&
+               summaries_.of(group.id).layerCount == 0;
     }
 
 private:
@@ -65,7 +71,8 @@ private:
         const NodeTraits& traits = outline_.traits;
         for (const NodeId node : outline_[id].nodes) {
             if (traits.isData(node) && !traits.isPassage(node))
-                members.push_back({node, {}, traits.order[node.index], summaries_.of({&node, 1}).layerCount == 0});
+                members.push_back(
+                    {node, {}, traits.order[node.index], summaries_.of({&node, 1}).layerCount == 0});
         }
         std::ranges::sort(members, {}, &Member::end);
         return members;
@@ -91,7 +98,8 @@ private:
         std::vector<Member> gathered;
         for (auto first = members.begin(); first != members.end();) {
             const auto end = std::find_if_not(first, members.end(), std::mem_fn(&Member::isMinor));
-            if (const std::span minor(first, end); minor.size() >= fewestMinor && minor.size() < members.size()) {
+            if (const std::span minor(first, end);
+                minor.size() >= fewestMinor && minor.size() < members.size()) {
                 gathered.push_back(gather(id, minor));
                 first = end;
             } else {
@@ -134,16 +142,22 @@ private:
 
     /// Into parts of about one length, cut where few values cross.
     void split(GroupId id, std::span<const Member> members) {
-        if (members.size() <= mostBoxesInGroup)
+        GroupId owner = id;
+        while (outline_[owner].kind == Group::Kind::Stretch)
+            owner = outline_[owner].parent;
+        const std::size_t mostBoxes = outline_.wrapsGraph(owner) ? mostAtTop_ : mostBoxesInGroup;
+        if (members.size() <= mostBoxes)
             return;
         const std::vector<int> crossings = crossingsOf(members);
-        const std::size_t parts = std::min(mostStretches, members.size() / mostStretches + 1);
+        const std::size_t parts = std::clamp(members.size() / mostStretches + 1, std::size_t{2},
+                                             std::min(mostStretches, mostBoxes));
         const std::size_t slack = members.size() / parts / 3;
         for (std::size_t part = 1, first = 0; part <= parts; ++part) {
             const std::size_t even = members.size() * part / parts;
             std::size_t end = even;
             for (std::size_t step = 1; part < parts && step <= slack; ++step)
-                end = std::ranges::min({end, even - step, even + step}, {}, [&](std::size_t cut) { return crossings[cut]; });
+                end = std::ranges::min({end, even - step, even + step}, {},
+                                       [&](std::size_t cut) { return crossings[cut]; });
             gather(id, members.subspan(first, end - first));
             first = end;
         }
@@ -151,13 +165,15 @@ private:
 
     const Model& model_;
     Outline& outline_;
+    std::size_t mostAtTop_;
     Summarizer summaries_;
     /// By node index, while crossings are counted.
     std::vector<std::uint32_t> memberOf_;
 };
 
 /// By its modules, if they are most of it.
-std::string nameOfStretch(const Outline& outline, const Group& stretch, const std::function<bool(const Group&)>& isMinor) {
+std::string nameOfStretch(const Outline& outline, const Group& stretch,
+                          const std::function<bool(const Group&)>& isMinor) {
     std::vector<const Group*> modules;
     std::uint32_t held = 0;
     for (std::vector<GroupId> open{stretch.id}; !open.empty();) {
@@ -168,8 +184,9 @@ std::string nameOfStretch(const Outline& outline, const Group& stretch, const st
         else if (group.kind != Group::Kind::Block && !isMinor(group))
             held += modules.emplace_back(&group)->dataCount;
     }
-    return modules.size() > 1 && 2 * held > stretch.dataCount ? rangeName(modules.front()->name, modules.back()->name)
-                                        : counted(stretch.operatorCount, "operator");
+    return modules.size() > 1 && 2 * held > stretch.dataCount
+               ? rangeName(modules.front()->name, modules.back()->name)
+               : counted(stretch.operatorCount, "operator");
 }
 
 } // namespace
@@ -182,7 +199,8 @@ void gatherLooseOperators(const Model& model, Outline& outline) {
         const auto finish = [&] {
             const std::size_t total = outline[Outline::rootOf(graph.id)].operatorCount;
             if (stretch.size() >= fewestLoose && 10 * stretch.size() < 9 * total) {
-                const GroupId id = outline.add(outline.groupOf[stretch.front().index], {.name = std::string(looseName)});
+                const GroupId id =
+                    outline.add(outline.groupOf[stretch.front().index], {.name = std::string(looseName)});
                 for (const NodeId node : stretch)
                     outline.groupOf[node.index] = id;
             }
@@ -209,14 +227,15 @@ void gatherLooseOperators(const Model& model, Outline& outline) {
     outline.settle(model);
 }
 
-Outline withStretches(const Model& model, GraphId graph, const Outline& before) {
+Outline withStretches(const Model& model, GraphId graph, const Outline& before, std::size_t mostAtTop) {
     Outline outline = before;
-    Stretcher stretcher(model, before, outline);
+    Stretcher stretcher(model, before, outline, mostAtTop);
     stretcher.divide(Outline::rootOf(graph));
     if (outline.groups.size() > before.groups.size())
         outline.settle(model);
     for (Group& stretch : std::span(outline.groups).subspan(before.groups.size()))
-        stretch.name = nameOfStretch(outline, stretch, [&](const Group& group) { return stretcher.isMinor(group); });
+        stretch.name =
+            nameOfStretch(outline, stretch, [&](const Group& group) { return stretcher.isMinor(group); });
     return outline;
 }
 

@@ -9,7 +9,7 @@ namespace opscope {
 void gatherLooseOperators(const Model& model, Outline& outline);
 
 /// Gathers neighbours in `graph` into groups of the kind Stretch, until no group has many boxes when it is
-/// open in an overview.
-Outline withStretches(const Model& model, GraphId graph, const Outline& before);
+/// open in an overview, and the outermost has `mostAtTop` at most.
+Outline withStretches(const Model& model, GraphId graph, const Outline& before, std::size_t mostAtTop);
 
 } // namespace opscope

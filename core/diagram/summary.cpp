@@ -19,7 +19,8 @@ constexpr std::size_t mostPlainTypes = 4;
 constexpr std::uint32_t mostBesideBlock = 2;
 
 bool typeHasAny(const Node& node, std::initializer_list<std::string_view> parts) {
-    return std::ranges::any_of(parts, [&](std::string_view part) { return node.type().find(part) != std::string::npos; });
+    return std::ranges::any_of(
+        parts, [&](std::string_view part) { return node.type().find(part) != std::string::npos; });
 }
 
 bool isProduct(const Node& node) {
@@ -28,7 +29,9 @@ bool isProduct(const Node& node) {
 
 /// A product of two activations is plain arithmetic, as in a table of angles.
 bool isLayer(const Model& model, const NodeTraits& traits, const Node& node) {
-    const auto mayBeWeight = [&](ValueId id) { return id && (traits.isWeight(model[id]) || !model[id].producer); };
+    const auto mayBeWeight = [&](ValueId id) {
+        return id && (traits.isWeight(model[id]) || !model[id].producer);
+    };
     if (isProduct(node))
         return std::ranges::any_of(node.inputs, mayBeWeight);
     return node.op->function || typeHasAny(node, {"Conv", "Attention", "LSTM", "GRU", "RNN", "Einsum"});
@@ -42,7 +45,8 @@ bool isActivation(const Node& node) {
 } // namespace
 
 bool isEmbedding(const Model& model, const NodeTraits& traits, const Node& node) {
-    if (node.type() != "Gather" || node.inputs.size() != 2 || !node.inputs[0] || !traits.isWeight(model[node.inputs[0]]) || !traits.isData(node.id))
+    if (node.type() != "Gather" || node.inputs.size() != 2 || !node.inputs[0] ||
+        !traits.isWeight(model[node.inputs[0]]) || !traits.isData(node.id))
         return false;
     const ValueType& table = model[node.inputs[0]].type;
     return table.shape && table.shape->size() == 2 && table.element != ElementType::Int64;
@@ -54,9 +58,10 @@ namespace {
 bool isTelling(const Model& model, const NodeTraits& traits, const Node& node) {
     if (traits.isQuantizer[node.id.index])
         return false;
-    return isLayer(model, traits, node) || !node.bodies.empty() || isActivation(node) || !node.domain().empty() || isEmbedding(model, traits, node) ||
-           typeHasAny(node, {"Norm", "Pool", "Softmax", "TopK", "NonMaxSuppression", "RoiAlign", "Resize", "Upsample",
-                             "GridSample", "LRN", "FT"});
+    return isLayer(model, traits, node) || !node.bodies.empty() || isActivation(node) ||
+           !node.domain().empty() || isEmbedding(model, traits, node) ||
+           typeHasAny(node, {"Norm", "Pool", "Softmax", "TopK", "NonMaxSuppression", "RoiAlign", "Resize",
+                             "Upsample", "GridSample", "LRN", "FT"});
 }
 
 } // namespace
@@ -70,7 +75,8 @@ std::string Summary::text(std::size_t mostTerms) const {
     std::ranges::sort(kept);
     std::vector<std::string> texts;
     for (const Term* term : kept)
-        texts.push_back(term->count > 1 ? fmt::format("{} × ({})", groupedDigits(term->count), term->text) : term->text);
+        texts.push_back(term->count > 1 ? fmt::format("{} × ({})", groupedDigits(term->count), term->text)
+                                        : term->text);
     return fmt::format("{}{}", fmt::join(texts, ", "), kept.size() < terms.size() ? ", …" : "");
 }
 
@@ -109,7 +115,8 @@ public:
         if (!group.term.empty()) {
             addBlock(group);
         } else if (const std::string text = mayRepeat(group) ? summarizer_.of(group.id).text() : "";
-                   !text.empty() && likeGroups_[text] > (summarizer_.of(group.id).terms.size() > 1 ? 1U : 2U)) {
+                   !text.empty() &&
+                   likeGroups_[text] > (summarizer_.of(group.id).terms.size() > 1 ? 1U : 2U)) {
             parts_.push_back({group.end, {text, 1, group.dataCount}, true});
             summary_.layerCount += summarizer_.of(group.id).layerCount;
         } else {
@@ -146,7 +153,8 @@ public:
         absorbParts();
         std::map<std::pair<std::string_view, bool>, std::size_t> places;
         for (const Part& part : parts_) {
-            const auto [place, isNew] = places.try_emplace({part.term.text, part.isRepeated}, summary_.terms.size());
+            const auto [place, isNew] =
+                places.try_emplace({part.term.text, part.isRepeated}, summary_.terms.size());
             if (isNew) {
                 summary_.terms.push_back(part.term);
                 continue;
@@ -189,27 +197,29 @@ private:
     /// Whether a product comes within a few steps that only move, gate or shift data.
     bool meetsProduct(NodeId from, const Adjacency<NodeId>& onward, bool& isGated, int steps = 5) const {
         return steps > 0 && std::ranges::any_of(onward[from.index], [&](NodeId id) {
-            const Node& node = model_[id];
-            if (!outline_.traits.isData(id) || !holds_(id))
-                return false;
-            if (isProduct(node))
-                return true;
-            const bool isUpstream = &onward == &model_.producers;
-            const bool gates = !isUpstream && node.type() == "Mul";
-            const bool passes = gates || outline_.traits.isPassage(id) ||
-                                typeHasAny(node, {"Reshape", "Cast", "Dropout"}) ||
-                                (isUpstream && typeHasAny(node, {"Add", "Slice", "Split"}));
-            const bool meets = passes && meetsProduct(id, onward, isGated, steps - 1);
-            isGated = isGated || (meets && gates);
-            return meets;
-        });
+                   const Node& node = model_[id];
+                   if (!outline_.traits.isData(id) || !holds_(id))
+                       return false;
+                   if (isProduct(node))
+                       return true;
+                   const bool isUpstream = &onward == &model_.producers;
+                   const bool gates = !isUpstream && node.type() == "Mul";
+                   const bool passes = gates || outline_.traits.isPassage(id) ||
+                                       typeHasAny(node, {"Reshape", "Cast", "Dropout"}) ||
+                                       (isUpstream && typeHasAny(node, {"Add", "Slice", "Split"}));
+                   const bool meets = passes && meetsProduct(id, onward, isGated, steps - 1);
+                   isGated = isGated || (meets && gates);
+                   return meets;
+               });
     }
 
     /// "MLP with GELU" for an activation between two products.
     std::string inItsMlp(const std::string& activation, std::span<const NodeId> nodes) {
         std::vector<NodeId> data;
-        std::ranges::copy_if(nodes, std::back_inserter(data), [&](NodeId id) { return outline_.traits.isData(id); });
-        const auto [first, last] = std::ranges::minmax(data, {}, [&](NodeId id) { return outline_.traits.order[id.index]; });
+        std::ranges::copy_if(nodes, std::back_inserter(data),
+                             [&](NodeId id) { return outline_.traits.isData(id); });
+        const auto [first, last] =
+            std::ranges::minmax(data, {}, [&](NodeId id) { return outline_.traits.order[id.index]; });
         bool isGated = false;
         if (!meetsProduct(first, model_.producers, isGated) || !meetsProduct(last, model_.consumers, isGated))
             return activation;
@@ -228,8 +238,9 @@ private:
         const bool isRotary = hasAttention && has("RoPE");
         std::erase_if(parts_, [&](const Part& part) {
             const std::string& text = part.term.text;
-            return !part.isRepeated && ((isRotary && text == "RoPE") ||
-                   ((hasAttention || hasMlp_) && (text == "linear" || text == "MatMul" || text == "Gemm")));
+            return !part.isRepeated &&
+                   ((isRotary && text == "RoPE") ||
+                    ((hasAttention || hasMlp_) && (text == "linear" || text == "MatMul" || text == "Gemm")));
         });
         for (Part& part : parts_) {
             if (isRotary && part.term.text == "attention")
@@ -264,14 +275,18 @@ const Summary& Summarizer::of(GroupId id) {
     // The groups of a run come in order, so this one is known by now, or else is the only one asked for.
     if (const auto before = known_.find(group.previous); before != known_.end())
         return known_[id] = before->second;
-    Writer writer(*this, [&](NodeId node) { return outline_.commonGroup(id, outline_.groupOf[node.index]) == id; });
+    Writer writer(*this,
+                  [&](NodeId node) { return outline_.commonGroup(id, outline_.groupOf[node.index]) == id; });
     writer.survey(group);
     writer.addContent(group);
     Summary summary = writer.finish();
     // A block is named by its title, so its summary is all its operators.
-    if (const bool isBlock = group.kind == Group::Kind::Block && group.children.empty(); isBlock || summary.terms.empty()) {
+    if (const bool isBlock = group.kind == Group::Kind::Block && group.children.empty();
+        isBlock || summary.terms.empty()) {
         std::vector<NodeId> nodes = outline_.nodesIn(id);
-        std::erase_if(nodes, [&](NodeId node) { return model_[node].op->isConstant || (group.dataCount > 0 && !outline_.traits.isData(node)); });
+        std::erase_if(nodes, [&](NodeId node) {
+            return model_[node].op->isConstant || (group.dataCount > 0 && !outline_.traits.isData(node));
+        });
         std::ranges::sort(nodes, {}, [&](NodeId node) { return outline_.traits.order[node.index]; });
         summary.terms.clear();
         for (std::set<std::string_view> seen; const NodeId node : nodes) {

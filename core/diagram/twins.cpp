@@ -10,14 +10,18 @@
 namespace opscope {
 namespace {
 
-/// A group's structure as numbers. A node's label tells how many inputs follow it, so equal numbers mean equal
-/// groups.
+/// A group's structure as numbers. A node's label tells how many inputs follow it, so equal numbers mean
+/// equal groups.
 using Signature = std::vector<std::int64_t>;
 
 class Signer {
 public:
     Signer(const Model& model, const NodeTraits& traits)
-        : model_(model), traits_(traits), labels_(model), places_(model.nodes.size(), noIndex), outsideCodes_(model.values.size()) {
+        : model_(model),
+          traits_(traits),
+          labels_(model),
+          places_(model.nodes.size(), noIndex),
+          outsideCodes_(model.values.size()) {
         for (const auto& op : model.operators)
             commutes_.push_back(isCommutative(*op));
     }
@@ -120,13 +124,15 @@ private:
             if (!mine || !theirs || model_[mine].isConstant)
                 return false;
             const NodeId producer = model_[mine].producer;
-            return producer ? producer == model_[theirs].producer && outline_.traits.isData(producer) : mine == theirs;
+            return producer ? producer == model_[theirs].producer && outline_.traits.isData(producer)
+                            : mine == theirs;
         };
         for (std::size_t place = 0; place < one.lineup.size(); ++place) {
             const std::vector<ValueId>& mine = model_[one.lineup[place]].inputs;
             const std::vector<ValueId>& theirs = model_[other.lineup[place]].inputs;
             for (std::size_t slot = 0; slot < mine.size(); ++slot) {
-                if (isShared(mine[slot], theirs[slot]) || isShared(mine[slot], theirs[mine.size() - 1 - slot]))
+                if (isShared(mine[slot], theirs[slot]) ||
+                    isShared(mine[slot], theirs[mine.size() - 1 - slot]))
                     return true;
             }
         }
@@ -156,7 +162,8 @@ void markTwins(const Model& model, Outline& outline) {
         group.firstTwin =
             group.lineup.empty()
                 ? group.id
-                : firsts.try_emplace(std::pair(group.graph, signer.sign(group.lineup)), group.id).first->second;
+                : firsts.try_emplace(std::pair(group.graph, signer.sign(group.lineup)), group.id)
+                      .first->second;
         ++counts[group.firstTwin.index];
     }
     RunFinder runs(model, outline);

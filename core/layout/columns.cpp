@@ -68,7 +68,8 @@ std::vector<Band> bandsOf(const Geometry& geometry) {
     for (const Rect& rect : solids) {
         // An input or output alone would make a poor column.
         constexpr double shortestEnd = 60;
-        const bool isNearEnd = std::min(rect.y - geometry.bounds.y, geometry.bounds.y + geometry.bounds.height - rect.y) < shortestEnd;
+        const bool isNearEnd = std::min(rect.y - geometry.bounds.y,
+                                        geometry.bounds.y + geometry.bounds.height - rect.y) < shortestEnd;
         if (bands.empty() || (rect.y > bands.back().bottom && !isNearEnd))
             bands.push_back({bands.empty() ? geometry.bounds.y : bands.back().bottom, 0, rect.y});
         bands.back().bottom = std::max(bands.back().bottom, rect.y + rect.height);
@@ -81,7 +82,8 @@ std::vector<Band> bandsOf(const Geometry& geometry) {
             const std::size_t last = bandAt(bands, knots[place].y);
             for (std::size_t band = bandAt(bands, knots[place - 1].y) + 1; band <= last; ++band) {
                 const double goal = band == last ? knots[place].x : knots[place - 1].x;
-                auto& [left, right] = bands[band].crossings.try_emplace(knots[place - 1].x, goal, goal).first->second;
+                auto& [left, right] =
+                    bands[band].crossings.try_emplace(knots[place - 1].x, goal, goal).first->second;
                 left = std::min(left, goal);
                 right = std::max(right, goal);
                 bands[band].reach(goal);
@@ -111,7 +113,8 @@ std::vector<std::size_t> columnStarts(std::span<const Band> bands, double height
             // One that is too long with its lanes is a last resort.
             const double cost = costs[first] + column.right - column.left + 2 * laneMargin +
                                 costOfWire * static_cast<double>(bands[first].crossings.size()) +
-                                costOfUnevenness * std::pow(length / height, 2) + (length > height ? 10 * height : 0);
+                                costOfUnevenness * std::pow(length / height, 2) +
+                                (length > height ? 10 * height : 0);
             if (cost < costs[end]) {
                 costs[end] = cost;
                 starts[end] = first;
@@ -128,19 +131,22 @@ std::vector<std::size_t> columnStarts(std::span<const Band> bands, double height
 class Wrapper {
 public:
     /// Here a band is a whole column.
-    Wrapper(Geometry& geometry, std::vector<Band> columns) : geometry_(geometry), columns_(std::move(columns)) {
+    Wrapper(Geometry& geometry, std::vector<Band> columns)
+        : geometry_(geometry), columns_(std::move(columns)) {
         double topRoom = 0;
         for (const Band& column : columns_)
             topRoom = std::max(topRoom, column.laneRoom() - laneMargin);
         geometry_.bounds = {};
         for (std::size_t place = 0; place < columns_.size(); ++place) {
             const Band& column = columns_[place];
-            const double left = place == 0 ? 0 : geometry_.bounds.width + column.laneRoom() + 1.5 * laneMargin;
+            const double left =
+                place == 0 ? 0 : geometry_.bounds.width + column.laneRoom() + 1.5 * laneMargin;
             const double top = place == 0 ? 0 : topRoom + laneMargin / 2;
             shifts_.push_back({std::round(left - column.left), std::round(top - column.top)});
             const double footRoom = place + 1 < columns_.size() ? columns_[place + 1].laneRoom() : 0;
             geometry_.bounds.width = column.right + shifts_.back().x;
-            geometry_.bounds.height = std::max(geometry_.bounds.height, column.bottom + shifts_.back().y + footRoom);
+            geometry_.bounds.height =
+                std::max(geometry_.bounds.height, column.bottom + shifts_.back().y + footRoom);
         }
     }
 
@@ -188,12 +194,15 @@ private:
             geometry_.wires.push_back(wireThrough(knots, upstream));
             upstream = nextIndex(geometry_.wires) - 1;
         }
-        const auto fromLeft = static_cast<double>(std::distance(next.crossings.begin(), next.crossings.find(x)));
-        const double out = laneMargin + laneSpacing * (static_cast<double>(next.crossings.size()) - 1 - fromLeft);
+        const auto fromLeft =
+            static_cast<double>(std::distance(next.crossings.begin(), next.crossings.find(x)));
+        const double out =
+            laneMargin + laneSpacing * (static_cast<double>(next.crossings.size()) - 1 - fromLeft);
         const double lane = columns_[column - 1].right + shifts_[column - 1].x + out + laneMargin / 4;
         const double over = top.y - laneMargin / 2 - laneSpacing * fromLeft;
         geometry_.wires.push_back(wireThrough(
-            {foot, {foot.x, foot.y + out}, {lane, foot.y + out}, {lane, over}, {top.x, over}, top}, upstream));
+            {foot, {foot.x, foot.y + out}, {lane, foot.y + out}, {lane, over}, {top.x, over}, top},
+            upstream));
         geometry_.wires.back().isReturn = true;
         return known->second = nextIndex(geometry_.wires) - 1;
     }
@@ -207,7 +216,8 @@ private:
         for (std::size_t place = 1; place < knots.size(); ++place) {
             while (column < bandAt(columns_, knots[place].y)) {
                 upstream = returnTo(++column, knots[place - 1].x, piece, upstream);
-                piece = {placed({columns_[column].landingOf(knots[place - 1].x), columns_[column].top}, column)};
+                piece = {
+                    placed({columns_[column].landingOf(knots[place - 1].x), columns_[column].top}, column)};
                 if (knots[place].y > columns_[column].firstBox)
                     piece.push_back(placed({knots[place - 1].x, columns_[column].firstBox}, column));
             }

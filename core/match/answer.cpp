@@ -12,7 +12,11 @@
 namespace opscope {
 
 Answer::Answer(AnalysesPtr analyses, const Query& query, Found found, std::vector<std::string> gaps)
-    : analyses_(std::move(analyses)), kind_(query.kind()), isWithoutConstants_(query.isWithoutConstants()), found_(std::move(found)), gaps_(std::move(gaps)) {
+    : analyses_(std::move(analyses)),
+      kind_(query.kind()),
+      isWithoutConstants_(query.isWithoutConstants()),
+      found_(std::move(found)),
+      gaps_(std::move(gaps)) {
     if (matches() == nullptr)
         return;
     gaps_.insert(gaps_.end(), matches()->gaps.begin(), matches()->gaps.end());

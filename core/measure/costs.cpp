@@ -140,9 +140,8 @@ private:
 
     void count(Application& in, Costs::Run& run) {
         const Node& node = in.node;
-        std::vector<ValueId> read = handsWeightOn(node) && !weightsAt(node, 0).empty()
-                                        ? weightsRead(node)
-                                        : std::vector<ValueId>();
+        std::vector<ValueId> read =
+            handsWeightOn(node) && !weightsAt(node, 0).empty() ? weightsRead(node) : std::vector<ValueId>();
         run.handsOn = !read.empty() && read.size() <= mostWeightsHandedOn;
         if (!node.outputs.empty() && node.outputs[0])
             weights_[node.outputs[0].index] = run.handsOn ? std::move(read) : std::vector<ValueId>();

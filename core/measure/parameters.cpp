@@ -13,7 +13,8 @@ namespace {
 Size sizeAttribute(const Node& node, std::string_view name, std::int64_t otherwise = -1) {
     const Attribute* attribute = node.attribute(name);
     const auto* scalars = attribute != nullptr ? std::get_if<std::vector<Scalar>>(&attribute->data) : nullptr;
-    const auto* given = scalars != nullptr && scalars->size() == 1 ? std::get_if<std::int64_t>(scalars->data()) : nullptr;
+    const auto* given =
+        scalars != nullptr && scalars->size() == 1 ? std::get_if<std::int64_t>(scalars->data()) : nullptr;
     const std::int64_t number = given != nullptr ? *given : (attribute == nullptr ? otherwise : -1);
     return number < 0 ? Size() : Size(number);
 }
@@ -81,7 +82,8 @@ Amount parametersOf(const Model& model, std::span<const NodeId> nodes) {
         if (inputs.empty() || !inputs.front())
             return;
         for (const auto& [slot, parameters] : packedParameters(node, model[inputs.front()].type)) {
-            if (const auto weights = weightsBehind(model, slot < inputs.size() ? inputs[slot] : ValueId()); weights.size() == 1)
+            if (const auto weights = weightsBehind(model, slot < inputs.size() ? inputs[slot] : ValueId());
+                weights.size() == 1)
                 counts[weights.front()] = parameters;
         }
     };

@@ -214,7 +214,8 @@ Datum ResultTable::datumAt(std::size_t row, const Heading& heading, Scratch& scr
     }
     case HeadingKind::Length: return countDatum(paths_[entry].size());
     case HeadingKind::Route: return scratch.keep(pathText(model(), paths_[entry]));
-    case HeadingKind::Field: return datumOf(*answer_->analyses(), heading.column, subject, scratch, answer_->isWithoutConstants());
+    case HeadingKind::Field:
+        return datumOf(*answer_->analyses(), heading.column, subject, scratch, answer_->isWithoutConstants());
     }
     return {};
 }

@@ -21,9 +21,11 @@ struct BlockStage {
 };
 
 constexpr std::array blockStages{
-    BlockStage{"Find repeated blocks", [](const Model& model) { return findRepeats(model).value().size(); }, 20},
+    BlockStage{"Find repeated blocks", [](const Model& model) { return findRepeats(model).value().size(); },
+               20},
     BlockStage{"Find known blocks", [](const Model& model) { return findKnownBlocks(model).size(); }, 20},
-    BlockStage{"Both, with modules, runs and the summary", [](const Model& model) { return Architecture(model).summary.size(); }, 0}};
+    BlockStage{"Both, with modules, runs and the summary",
+               [](const Model& model) { return Architecture(model).summary.size(); }, 0}};
 
 double timeOfStage(const BlockStage& stage, const Model& model) {
     return timeOf([&] { benchmark::DoNotOptimize(stage.run(model)); });
@@ -48,8 +50,9 @@ Rows blockRows(const Inputs& inputs) {
         const ModelPtr model = mustLoad(path);
         for (const BlockStage& stage : blockStages) {
             const double time = timeOfStage(stage, *model);
-            rows.push_back({fmt::format("{}, llama_80, as a share of loading", stage.work), 100 * time / loading,
-                            stage.target, "%", fmt::format("{:.1f} ms against {:.0f} ms", time, loading)});
+            rows.push_back({fmt::format("{}, llama_80, as a share of loading", stage.work),
+                            100 * time / loading, stage.target, "%",
+                            fmt::format("{:.1f} ms against {:.0f} ms", time, loading)});
         }
     }
     addBlockGrowth(rows, "steps", unrolledCell, 200);

@@ -126,7 +126,8 @@ int main(int argc, char** argv) {
     Workspace workspace({{qEnvironmentVariable("OPSCOPE_BENCH_WORKER").toStdString()},
                          unsaved.filePath("recovery").toStdString(),
                          unsaved.filePath("kept").toStdString()});
-    workspace.changePreferences([&](Preferences& preferences) { preferences.opensOnOverview = arguments[3] == "folded"; });
+    workspace.changePreferences(
+        [&](Preferences& preferences) { preferences.opensOnOverview = arguments[3] == "folded"; });
     Shell window(workspace, allFeatures());
     Document& document = window.document();
     QObject::connect(&document.revisions, &Revisions::changed, &window, [&] {

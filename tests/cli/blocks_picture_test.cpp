@@ -28,7 +28,8 @@ private slots:
     void infoSumsTheArchitectureUp() {
         const QString layers = "12 × (attention, LayerNorm, MLP with GELU)";
         QVERIFY(run({"info", modelFile("bert")}).output.contains(layers));
-        QCOMPARE(run({"info", modelFile("bert"), "--json"}).json()["summary"], "embedding, LayerNorm, " + layers);
+        QCOMPARE(run({"info", modelFile("bert"), "--json"}).json()["summary"],
+                 "embedding, LayerNorm, " + layers);
     }
 
     void patternsAreFoldedByName() {
@@ -47,7 +48,8 @@ private slots:
     void matchesOfAnyQueryAreFolded() {
         QCOMPARE(timesWritten(svgOf("bert", {"--fold-matches", "-p", "gelu"}), "GELU"), 12);
         QCOMPARE(timesWritten(svgOf("bert", {"--fold-matches", "find Erf(Div)"}), "Match 12"), 1);
-        QCOMPARE(timesWritten(svgOf("bert", {"--fold-matches", "-q", "from Div through Erf to Add"}), "Erf"), 0);
+        QCOMPARE(timesWritten(svgOf("bert", {"--fold-matches", "-q", "from Div through Erf to Add"}), "Erf"),
+                 0);
         QCOMPARE(run({"render", modelFile("bert"), "-o", "picture.svg", "--fold-matches"}).status, 2);
     }
 

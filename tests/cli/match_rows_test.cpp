@@ -33,7 +33,9 @@ private slots:
 
     void aColumnReadsItsFieldAsTheQueryDoes() {
         const auto fanIns = [](const QString& query) {
-            return run({"match", modelFile("bert"), "-q", query, "--column", "fan_in", "--csv"}).output.section('\n', 1, 1).section(',', -1);
+            return run({"match", modelFile("bert"), "-q", query, "--column", "fan_in", "--csv"})
+                .output.section('\n', 1, 1)
+                .section(',', -1);
         };
         QCOMPARE(fanIns("from Pow through none"), "2");
         QCOMPARE(fanIns("from Pow through none without constants"), "1");

@@ -64,13 +64,14 @@ class BlockGroupsTest : public QObject {
 private slots:
     void theLargerWinsAndMayHoldAnother() {
         const ModelPtr model = modelOf("a=Relu(x) b=Neg(a) c=Abs(b) d=Exp(c) y=Log(d)").load();
-        QCOMPARE(groupsOf(*model, {blockOf("small", {0, 1}), blockOf("large", {1, 2, 3}), blockOf("inner", {2, 3}),
-                                   blockOf("same", {1, 2, 3})}),
+        QCOMPARE(groupsOf(*model, {blockOf("small", {0, 1}), blockOf("large", {1, 2, 3}),
+                                   blockOf("inner", {2, 3}), blockOf("same", {1, 2, 3})}),
                  "large:123 large/inner:23");
     }
 
     void aBlockTakesInWhatOnlyItReads() {
-        const ModelPtr model = modelOf("s=Shape(x) t=Shape(x) a=Reshape(x,s) b=Reshape(a,t) y=Reshape(b,t)").load();
+        const ModelPtr model =
+            modelOf("s=Shape(x) t=Shape(x) a=Reshape(x,s) b=Reshape(a,t) y=Reshape(b,t)").load();
         QCOMPARE(groupsOf(*model, {blockOf("block", {2, 3})}), "block:023");
     }
 
@@ -109,9 +110,10 @@ private slots:
         for (const std::filesystem::path& path : allModels()) {
             const ModelPtr model = mustLoad(path);
             const std::vector<Block> known = findKnownBlocks(*model);
-            for (const char* name : {"attention", "conv-bn", "gelu", "group-norm", "hard-swish", "layer-norm", "linear",
-                                     "mish", "qdq-pair", "rms-norm", "rotary-embedding", "silu"}) {
-                const QueryFile file = must(readQueryFile(sourceFile(std::string("resources/patterns/") + name + ".opq")));
+            for (const char* name : {"attention", "conv-bn", "gelu", "group-norm", "hard-swish", "layer-norm",
+                                     "linear", "mish", "qdq-pair", "rms-norm", "rotary-embedding", "silu"}) {
+                const QueryFile file =
+                    must(readQueryFile(sourceFile(std::string("resources/patterns/") + name + ".opq")));
                 QCOMPARE(static_cast<std::size_t>(std::ranges::count(known, file.title, &Block::title)),
                          must(Answer::run(*model, must(parseQuery(file.query)))).count());
             }
@@ -119,10 +121,13 @@ private slots:
     }
 
     void summariesReadLikeTheArchitecture() {
-        const auto summaryOf = [](const char* name) { return Architecture(*mustLoad(modelPath(name))).summary; };
+        const auto summaryOf = [](const char* name) {
+            return Architecture(*mustLoad(modelPath(name))).summary;
+        };
         QCOMPARE(summaryOf("resnet50"),
                  "Conv + BatchNorm, Relu, MaxPool, 16 × (Conv + BatchNorm, Relu), GlobalAveragePool, linear");
-        QVERIFY(mentions(summaryOf("llama_4_dynamo"), "4 × (RMSNorm, attention with RoPE, gated MLP with SiLU)"));
+        QVERIFY(
+            mentions(summaryOf("llama_4_dynamo"), "4 × (RMSNorm, attention with RoPE, gated MLP with SiLU)"));
     }
 
     void aBoxCountsParametersAsTheCostsDo() {
@@ -131,17 +136,22 @@ private slots:
             const Costs costs = must(costsOf(model));
             const Architecture architecture(*model);
             const Outline& outline = *architecture.detailed;
-            for (std::size_t group = 0; group < outline.groups.size(); group += outline.groups.size() / 8 + 1) {
+            for (std::size_t group = 0; group < outline.groups.size();
+                 group += outline.groups.size() / 8 + 1) {
                 std::vector<NodeId> nodes = outline.nodesIn(GroupId(group));
-                std::erase_if(nodes, [&](NodeId id) { return (*model)[id].op->isConstant || (*model)[id].graph != mainGraphId; });
-                QVERIFY2(parametersOf(*model, nodes) == breakdownOf(costs, nodes).all[Measure::Parameters], path.c_str());
+                std::erase_if(nodes, [&](NodeId id) {
+                    return (*model)[id].op->isConstant || (*model)[id].graph != mainGraphId;
+                });
+                QVERIFY2(parametersOf(*model, nodes) == breakdownOf(costs, nodes).all[Measure::Parameters],
+                         path.c_str());
             }
         }
     }
 
     void namesLoseWhatIsShownAroundThem() {
         const auto shortened = [](std::string_view name, std::string_view frame, std::string_view neighbour) {
-            return nameAmong(name, {"MatMul", frame, {&neighbour, 1}}, [](std::string_view text) { return text.size() <= 22; });
+            return nameAmong(name, {"MatMul", frame, {&neighbour, 1}},
+                             [](std::string_view text) { return text.size() <= 22; });
         };
         const std::string_view name = "/model/encoder/layer.3/attention/self/query/MatMul";
         QCOMPARE(shortened(name, "", "/model/encoder/layer.3/attention/self/Add"), "…/self/query");

@@ -38,8 +38,9 @@ private slots:
         const ModelPtr model = mustLoad(modelPath("llama_4_dynamo"));
         const Outline outline = *Architecture(*model).modules;
         QCOMPARE(groupAt(outline, "model/model/layers.3").twinCount, 4U);
-        QVERIFY(groupAt(outline, "model/model/layers.3").previous);
-        QVERIFY(!groupAt(outline, "model/model/layers.0").previous);
+        // The first norm of each layer has no scope, so a repeated block holds it and the module.
+        QVERIFY(outline[groupAt(outline, "model/model/layers.3").parent].previous);
+        QVERIFY(!outline[groupAt(outline, "model/model/layers.0").parent].previous);
     }
 
     void twinsAreToldApartByStructureAlone() {
@@ -60,8 +61,15 @@ private slots:
         QCOMPARE(twinsAfter([](onnx::GraphProto& graph) { graph.mutable_initializer(1)->add_dims(1); }), 2U);
         QCOMPARE(twinsAfter([&](onnx::GraphProto& graph) { firstOf(graph, "Tanh")->set_op_type("Relu"); }),
                  2U);
+        // This Cast is shape arithmetic.
         QCOMPARE(twinsAfter([&](onnx::GraphProto& graph) {
                      firstOf(graph, "Cast")->mutable_attribute(0)->set_i(6);
+                 }),
+                 3U);
+        QCOMPARE(twinsAfter([&](onnx::GraphProto& graph) {
+                     onnx::AttributeProto& alpha = *firstOf(graph, "Tanh")->add_attribute();
+                     alpha.set_name("alpha");
+                     alpha.set_type(onnx::AttributeProto::FLOAT);
                  }),
                  2U);
         QCOMPARE(twinsAfter([&](onnx::GraphProto& graph) {

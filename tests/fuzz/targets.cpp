@@ -124,9 +124,12 @@ bool fuzzModel(std::string_view bytes) {
     shapesJson(model);
     const Architecture architecture(model);
     const Outline& outline = *architecture.modules;
-    const auto isSmall = [&](const View& view) { return Fit{diagramOf(model, *view.outline, view).boxes.size() < 30}; };
+    const auto isSmall = [&](const View& view) {
+        return Fit{diagramOf(model, *view.outline, view).boxes.size() < 30};
+    };
     for (const Graph& graph : model.graphs) {
-        diagramOf(model, outline, {.graph = graph.id, .folding = Folding::initial(model, outline), .hidesQuantizers = true});
+        diagramOf(model, outline,
+                  {.graph = graph.id, .folding = Folding::initial(model, outline), .hidesQuantizers = true});
         std::ignore = planOverview(model, architecture, graph.id, {}, isSmall);
     }
     architecture.outlineWith(model, {.known = true, .repeated = true});
@@ -142,7 +145,7 @@ bool fuzzModel(std::string_view bytes) {
     case 0: std::ignore = examine(model, patience.control()); break;
     case 1:
         if (const Result<Costs> costs = costsOf(*loaded, patience.control()))
-            infoJson(model, breakdownOf(*costs).all);
+            infoJson(model, breakdownOf(*costs).all, architecture.summary);
         if (!model.values.empty())
             std::ignore = findOrigins(model, model.values.back().name, {}, patience.control());
         break;

@@ -19,7 +19,8 @@ ScenePtr overviewOf(const ModelPtr& model, Flow flow = Flow::TopDown) {
     static LayoutEngine engine;
     const auto revision = std::make_shared<const Revision>(model);
     const Style style{.flow = flow};
-    return layOutScene(revision, PageFitter{revision, {}, style, engine}.overview(mainGraphId, screen).value(), style);
+    return layOutScene(revision,
+                       PageFitter{revision, {}, style, engine}.overview(mainGraphId, screen).value(), style);
 }
 
 /// Of the boxes and frames that stand for several.
@@ -41,29 +42,20 @@ std::uint32_t boxTitled(const Scene& scene, const QString& title) {
     return static_cast<std::uint32_t>(found - cards.begin());
 }
 
-/// Each piece of a link meets the next.
-bool areWiresJoined(const Scene& scene) {
-    for (std::uint32_t wire = 0; wire < scene.geometry().wires.size(); ++wire) {
-        const std::uint32_t upstream = scene.geometry().wires[wire].upstream;
-        if (upstream != noIndex && pointOf(scene.knots(wire).front()) != pointOf(scene.knots(upstream).back()) &&
-            pointOf(scene.knots(wire).back()) != pointOf(scene.knots(upstream).front()))
-            return false;
-    }
-    return true;
-}
-
 } // namespace
 
 class OverviewTest : public QObject {
     Q_OBJECT
 
     static void openOnOverview(WindowDriver& driver, const char* model, const QString& query = {}) {
-        driver.workspace.changePreferences([](Preferences& preferences) { preferences.opensOnOverview = true; });
+        driver.workspace.changePreferences(
+            [](Preferences& preferences) { preferences.opensOnOverview = true; });
         driver.open(modelFile(model), query);
     }
 
     static bool showsAllReadably(const WindowDriver& driver) {
-        return driver.camera().zoom() >= 0.9 && driver.camera().visibleArea().contains(driver.scene().bounds());
+        return driver.camera().zoom() >= 0.9 &&
+               driver.camera().visibleArea().contains(driver.scene().bounds());
     }
 
 private slots:
@@ -78,17 +70,20 @@ private slots:
     void everyModelFitsTheScreenAndKeepsItsAnswer() {
         QFETCH(const QString, path);
         const ModelPtr model = mustLoad(path.toStdString());
-        const Walk walk = mustWalk(*model, "from not id.startswith('fn') through not is_computing_op to is_computing_op");
+        const Walk walk =
+            mustWalk(*model, "from not id.startswith('fn') through not is_computing_op to is_computing_op");
         const ScenePtr down = overviewOf(model);
         QVERIFY(down->bounds().width() <= screen.width && down->bounds().height() <= screen.height);
 
         const RevisionPtr& revision = down->composition().revision;
-        View blocks{.hidesQuantizers = true, .outline = revision->architecture.outlineWith(*model, {.known = true, .repeated = true})};
+        View blocks{.hidesQuantizers = true,
+                    .outline = revision->architecture.outlineWith(*model, {.known = true, .repeated = true})};
         blocks.folding.closeBlocks(*blocks.outline, revision->outline);
-        for (const ScenePtr& scene : {down, overviewOf(model, Flow::LeftRight), layOutScene(revision, blocks)}) {
+        for (const ScenePtr& scene :
+             {down, overviewOf(model, Flow::LeftRight), layOutScene(revision, blocks)}) {
             QCOMPARE(overlaps(*scene), "");
             QCOMPARE(wiresThroughBoxes(*scene), "");
-            QVERIFY(areWiresJoined(*scene));
+            QCOMPARE(brokenLinks(*scene), "");
             QCOMPARE(matchesShown(*scene, walk), walk.opset().size());
         }
     }
@@ -114,32 +109,41 @@ private slots:
         QStringList lines;
         for (const Card::Line& line : apart->composition().cards[boxTitled(*apart, "layer.3")].lines)
             lines << line.text;
-        QCOMPARE(lines, (QStringList{"attention, LayerNorm, MLP with GELU", "batch×seq×24 → same", "62 operators · 4.87 k parameters"}));
+        QCOMPARE(lines, (QStringList{"attention, LayerNorm, MLP with GELU", "batch×seq×24 → same",
+                                     "66 operators · 4.87 k parameters"}));
         view.folding.stacksRuns = true;
         QCOMPARE(talliesIn(*layOutScene(revision, view)), QStringList{"×12"});
     }
 
+    void anOpenedLayerStacksItsExperts() {
+        const auto revision = std::make_shared<const Revision>(namedMixture(64).load());
+        View view{.folding = Folding::initial(*revision->model, revision->outline)};
+        const auto router = std::ranges::find(revision->model->nodes, "Softmax", &Node::type);
+        view.folding.openWayTo(revision->outline, revision->outline.groupOf[router->id.index]);
+        QCOMPARE(talliesIn(*layOutScene(revision, view)), QStringList{"×64"});
+    }
+
     void modelsWithoutNamesOpenFoldedByTheirRepeats() {
-        const auto openedTallies = [](const ModelWriter& writer, std::uint32_t depth) {
+        const auto openedTallies = [](const ModelWriter& writer, bool opensFirst) {
             const auto revision = std::make_shared<const Revision>(writer.load());
             View view{.folding = Folding::initial(*revision->model, revision->outline)};
-            if (depth > 0)
-                (view.folding = Folding::toDepth(revision->outline, depth)).stacksRuns = true;
+            if (opensFirst)
+                view.folding.set(revision->outline.groups.front().children.front(), Fold::Open);
             return talliesIn(*layOutScene(revision, view));
         };
         // The first step reads its state from constants.
-        QCOMPARE(openedTallies(unrolledCell(50), 0), QStringList{"×49"});
-        QCOMPARE(openedTallies(wideMixture(26), 1), QStringList(4, "×26"));
+        QCOMPARE(openedTallies(unrolledCell(50), false), QStringList{"×49"});
+        QCOMPARE(openedTallies(wideMixture(26), true), QStringList{"×26"});
     }
 
-    void aCacheIsOneInputAndOneOutput() {
+    void aCacheIsStackedByItsNames() {
         const ScenePtr scene = overviewOf(cachingDecoder(20).load());
         std::vector<std::uint32_t> stacks;
         for (const Diagram::Box& box : scene->diagram().boxes) {
             if (box.value && box.runLength > 1)
                 stacks.push_back(box.runLength);
         }
-        QCOMPARE(stacks, (std::vector<std::uint32_t>{40, 40}));
+        QCOMPARE(stacks, (std::vector<std::uint32_t>(4, 20)));
     }
 
     void aLargeModelOpensOnItsOverviewAndASmallOneDoesNot() {
@@ -163,9 +167,12 @@ private slots:
     void oneKeyGoesToTheSelectedPlaceAndBack() {
         WindowDriver driver;
         openOnOverview(driver, "bert");
-        QTest::mouseClick(&driver.canvas(), Qt::LeftButton, {}, driver.pointAt(driver.scene().itemOf(boxTitled(driver.scene(), "GELU"))) + QPoint(12, 0));
+        QTest::mouseClick(&driver.canvas(), Qt::LeftButton, {},
+                          driver.pointAt(driver.scene().itemOf(boxTitled(driver.scene(), "GELU"))) +
+                              QPoint(12, 0));
         const std::vector<NodeId> gelu = driver.document().selection.selectedNodes();
-        const NodeId erf = *std::ranges::find(gelu, "Erf", [&](NodeId id) { return driver.model()[id].type(); });
+        const NodeId erf =
+            *std::ranges::find(gelu, "Erf", [&](NodeId id) { return driver.model()[id].type(); });
         driver.press(Qt::Key_F4);
         QVERIFY(driver.scene().itemOf(driver.scene().boxOf(erf)) == Item(erf));
         QVERIFY(driver.canvas().rect().contains(driver.pointAt(erf)));
@@ -185,13 +192,16 @@ private slots:
         QTest::mouseDClick(&driver.canvas(), Qt::LeftButton, {}, driver.pointAt(gelu) + QPoint(12, 0));
         driver.settle();
         QVERIFY(driver.document().view.isOverview());
-        QCOMPARE(driver.scene().diagram().boxes[boxTitled(driver.scene(), "Erf")].frame, driver.scene().frameOf(std::get<GroupId>(gelu)));
+        QCOMPARE(driver.scene().diagram().boxes[boxTitled(driver.scene(), "Erf")].frame,
+                 driver.scene().frameOf(std::get<GroupId>(gelu)));
     }
 
     void blocksAndMatchesAreFoldedByCommands() {
         WindowDriver driver;
         driver.open(modelFile("bert"), "find Erf(Div)");
-        const auto countOf = [&](const QString& title) { return std::ranges::count(driver.scene().composition().cards, title, &Card::title); };
+        const auto countOf = [&](const QString& title) {
+            return std::ranges::count(driver.scene().composition().cards, title, &Card::title);
+        };
         driver.trigger("fold-known");
         QCOMPARE(countOf("GELU"), 1);
         driver.trigger("unfold");

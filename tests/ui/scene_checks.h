@@ -55,6 +55,52 @@ inline QString wiresThroughBoxes(const Scene& scene) {
     return {};
 }
 
+inline bool touches(const QRectF& rect, const QPointF& point) {
+    return rect.adjusted(-0.5, -0.5, 0.5, 0.5).contains(point);
+}
+
+/// A link's wires must form one line from its source to its target, with no loose end and no branch. A stub
+/// is the only way across a gap.
+inline bool isUnbroken(const Scene& scene, std::uint32_t link) {
+    std::vector<QPointF> ends;
+    int arrowsAtTarget = 0;
+    const QRectF target = scene.cardRect(scene.diagram().links[link].to);
+    scene.forEachWire(link, [&](std::uint32_t wire) {
+        for (const QPointF end : {pointOf(scene.knots(wire).front()), pointOf(scene.knots(wire).back())}) {
+            const auto met = std::ranges::find_if(
+                ends, [&](const QPointF& other) { return (other - end).manhattanLength() < 0.5; });
+            if (met == ends.end())
+                ends.push_back(end);
+            else
+                ends.erase(met);
+        }
+        if (scene.geometry().wires[wire].hasArrow && touches(target, pointOf(scene.knots(wire).back())))
+            ++arrowsAtTarget;
+        return true;
+    });
+    const auto endsAt = [&](const QRectF& rect) {
+        return std::ranges::count_if(ends, [&](const QPointF& end) { return touches(rect, end); });
+    };
+    const auto endsAtStubs = [&](bool isAtSource) {
+        return std::ranges::count_if(ends, [&](const QPointF& end) {
+            const std::vector stubs = scene.stubsIn(QRectF(end, QSizeF(0, 0)).adjusted(-0.5, -0.5, 0.5, 0.5));
+            return !stubs.empty() && scene.geometry().stubs[stubs.front()].isAtSource == isAtSource;
+        });
+    };
+    const std::ptrdiff_t gaps = endsAtStubs(true);
+    return arrowsAtTarget == 1 &&
+           endsAt(rectOf(scene.geometry().boxes[scene.diagram().links[link].from])) > 0 &&
+           endsAtStubs(false) == gaps && std::ssize(ends) == 2 + 2 * gaps;
+}
+
+inline QString brokenLinks(const Scene& scene) {
+    for (std::uint32_t link = 0; link < scene.diagram().links.size(); ++link) {
+        if (!isUnbroken(scene, link))
+            return QString("link %1 is neither drawn whole nor stubbed at both ends").arg(link);
+    }
+    return {};
+}
+
 /// How many matched nodes the picture accounts for, as boxes or within them.
 inline std::size_t matchesShown(const Scene& scene, const Walk& walk) {
     const Overlay overlay = overlayOf(scene, walk);

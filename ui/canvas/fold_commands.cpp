@@ -24,7 +24,8 @@ void leaveOverview(Document& document) {
     document.view.setOverview(false);
     document.selection.restore(items);
     for (const Item& item : items) {
-        if (const auto* group = std::get_if<GroupId>(&item); group != nullptr && document.view.folding()[*group] == Fold::Closed)
+        if (const auto* group = std::get_if<GroupId>(&item);
+            group != nullptr && document.view.folding()[*group] == Fold::Closed)
             document.view.toggle(*group);
     }
     document.view.reveal(items);
@@ -59,7 +60,8 @@ void bringIntoSight(Document& document, std::span<const Block> blocks) {
         for (const Block& block : blocks) {
             GroupId home;
             for (const NodeId id : block.nodes)
-                home = modules.traits.isData(id) ? modules.commonGroup(home, modules.groupOf[id.index]) : home;
+                home =
+                    modules.traits.isData(id) ? modules.commonGroup(home, modules.groupOf[id.index]) : home;
             GroupId outermost;
             for (GroupId group = home; group; group = modules[group].parent)
                 outermost = settings.folding[group] == Fold::Closed ? group : outermost;
@@ -89,8 +91,8 @@ void toggleKnownBlocks(Document& document) {
 void toggleMatches(Document& document) {
     BlockChoice blocks = document.view.settings().blocks;
     blocks.matches = blocks.matches ? nullptr
-                                    : std::make_shared<const std::vector<Block>>(
-                                          blocksOf(*document.match.answer(), document.query.title().toStdString()));
+                                    : std::make_shared<const std::vector<Block>>(blocksOf(
+                                          *document.match.answer(), document.query.title().toStdString()));
     document.view.foldBlocks(blocks);
     if (blocks.matches)
         bringIntoSight(document, *blocks.matches);
@@ -100,22 +102,31 @@ void foldRepeats(Document& document) {
     BlockChoice blocks = document.view.settings().blocks;
     blocks.repeated = true;
     document.view.foldBlocks(blocks);
-    document.view.change(
-        [&](ViewSettings& settings) { settings.folding.closeRepeats(document.revisions.current()->outline); });
+    document.view.change([&](ViewSettings& settings) {
+        settings.folding.closeRepeats(document.revisions.current()->outline);
+    });
 }
 
 void addBlockCommands(Commands& commands, Section section) {
-    const auto foldsMatches = [](Document& document) { return document.view.settings().blocks.matches != nullptr; };
+    const auto foldsMatches = [](Document& document) {
+        return document.view.settings().blocks.matches != nullptr;
+    };
     commands.add(section, {"fold-known", "Fold &Known Blocks", "Ctrl+G, K",
                            "Draw each attention, norm, activation and linear layer as one box",
-                           [](Document& document) { return hasModel(document) && !architectureOf(document).knownBlocks.empty(); },
-                           toggleKnownBlocks, [](Document& document) { return document.view.settings().blocks.known; }});
-    commands.add(section, {"fold-matches", "&Fold Matches", "Ctrl+G, F", "Draw each match of the query as one box",
-                           [=](Document& document) { return hasMatches(document) || foldsMatches(document); },
-                           toggleMatches, foldsMatches});
+                           [](Document& document) {
+                               return hasModel(document) && !architectureOf(document).knownBlocks.empty();
+                           },
+                           toggleKnownBlocks,
+                           [](Document& document) { return document.view.settings().blocks.known; }});
+    commands.add(section,
+                 {"fold-matches", "&Fold Matches", "Ctrl+G, F", "Draw each match of the query as one box",
+                  [=](Document& document) { return hasMatches(document) || foldsMatches(document); },
+                  toggleMatches, foldsMatches});
     commands.add(section, {"fold-repeats", "Fold &Repeated Blocks", "Ctrl+G, R",
                            "Draw what the model repeats as stacked boxes, whatever its names say",
-                           [](Document& document) { return hasModel(document) && !architectureOf(document).repeats.empty(); },
+                           [](Document& document) {
+                               return hasModel(document) && !architectureOf(document).repeats.empty();
+                           },
                            foldRepeats});
 }
 
@@ -153,11 +164,13 @@ void addModuleCommands(Commands& commands, Section section) {
                                     }));
     }
     commands.add(section.next().next(),
-                 {"stack", "&Stack Identical Layers", "Ctrl+Shift+K", "Show a run of closed, identical layers as one box",
+                 {"stack", "&Stack Identical Layers", "Ctrl+Shift+K",
+                  "Show a run of closed, identical layers as one box",
                   [](Document& document) { return hasModel(document) && !document.view.isOverview(); },
                   [](Document& document) {
-                      document.view.change(
-                          [](ViewSettings& settings) { settings.folding.stacksRuns = !settings.folding.stacksRuns; });
+                      document.view.change([](ViewSettings& settings) {
+                          settings.folding.stacksRuns = !settings.folding.stacksRuns;
+                      });
                   },
                   [](Document& document) { return document.view.folding().stacksRuns; }});
 }
@@ -166,9 +179,11 @@ void addModuleCommands(Commands& commands, Section section) {
 
 void addFoldCommands(Commands& commands) {
     const Section section = commands.section("&View", 1);
-    commands.add(section, {"overview", "Overvie&w", "F4", "Go between the whole model on one screen and the selected place",
-                           hasModel, toggleOverview,
-                           [](Document& document) { return document.view.isOverview() && !document.view.view().only; }});
+    commands.add(section, {"overview", "Overvie&w", "F4",
+                           "Go between the whole model on one screen and the selected place", hasModel,
+                           toggleOverview, [](Document& document) {
+                               return document.view.isOverview() && !document.view.view().only;
+                           }});
     const Section groups = commands.addSubmenu(section, "&Groups", "fold", hasModel);
     commands.action("fold").setToolTip("Fold and unfold groups");
     addBlockCommands(commands, groups);

@@ -234,6 +234,11 @@ private:
     void name(const Group& group, const QRectF& outerColumn, bool mayGoDeeper) {
         constexpr double farthestColumn = 48;
         const GroupAreas::Area& area = areas_[group.id];
+        // Drawn flat, these are strewn among each other.
+        if (group.isNestedRepeat() && area.box == noIndex && area.frame == noIndex) {
+            nameChildren(group, outerColumn);
+            return;
+        }
         QRectF column = flowRectOf(group.id);
         const QRectF own = column;
         for (const QRectF& outer : {flowRectOf(group.parent), outerColumn}) {

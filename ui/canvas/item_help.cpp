@@ -29,7 +29,8 @@ QString toolTipOf(const Scene& scene, const Hit& hit) {
         }
     } else if (hit.part != Hit::Part::Frame) {
         const GroupId group = std::get<GroupId>(hit.item);
-        const Outline& summed = scene.composition().revision->architecture.outlineToSumUp(scene.outline(), group);
+        const Outline& summed =
+            scene.composition().revision->architecture.outlineToSumUp(scene.outline(), group);
         lines << shown(scene.outline().pathOf(group)) << toQt(Summarizer(model, summed).of(group).text())
               << (hit.part == Hit::Part::Box ? "Double-click to open." : "Double-click to close.");
     }

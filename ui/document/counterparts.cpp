@@ -47,7 +47,8 @@ BlockChoice Counterparts::of(BlockChoice blocks) const {
         return blocks;
     std::vector<Block> kept = *blocks.matches;
     for (Block& block : kept)
-        std::ranges::transform(block.nodes, block.nodes.begin(), [&](NodeId id) { return correspondence_.of(id); });
+        std::ranges::transform(block.nodes, block.nodes.begin(),
+                               [&](NodeId id) { return correspondence_.of(id); });
     std::erase_if(kept, [](const Block& block) { return std::ranges::count(block.nodes, NodeId()) > 0; });
     blocks.matches = kept.empty() ? nullptr : std::make_shared<const std::vector<Block>>(std::move(kept));
     return blocks;

@@ -23,7 +23,8 @@ Document::Document(Pins& pinned, std::shared_ptr<LayoutEngine> engine, QObject* 
     connect(&query, &QuerySession::textChanged, this, &Document::changed);
     connect(&match, &MatchSession::answerChanged, this, &Document::changed);
     connect(&pins, &PinAnswers::changed, this, &Document::changed);
-    connect(&view, &ViewSession::outlineChanged, this, [this] {
+    // After the history has noted the selection, which may lose its blocks, and before any feature hears.
+    connect(&view, &ViewSession::settingsChanged, this, [this] {
         if (graph.revision())
             graph.setOutline(view.outline());
     });

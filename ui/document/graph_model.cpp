@@ -175,7 +175,9 @@ QModelIndex GraphModel::index(int row, int column, const QModelIndex& parent) co
     if (const auto* group = std::get_if<GroupId>(&above))
         return makeIndex(row, column, children_[group->index][place]);
     const std::size_t values = revision_->model->values.size();
-    return makeIndex(row, column, place < values ? Item(ValueId(place)) : GroupId(revision_->outline.groups.size() + place - values));
+    return makeIndex(row, column,
+                     place < values ? Item(ValueId(place))
+                                    : GroupId(revision_->outline.groups.size() + place - values));
 }
 
 QModelIndex GraphModel::parent(const QModelIndex& child) const {

@@ -39,7 +39,8 @@ History::History(ViewSession& view, Navigator& navigator, GraphSelection& select
 
 void History::followSettings() {
     const ViewSettings before = std::exchange(settings_, view_.settings());
-    if (isTravelling_ || isUnderWay_ || !view_.scene() || withSwitchesOf(settings_, before) == settings_ || isReplanned(before, settings_))
+    if (isTravelling_ || isUnderWay_ || !view_.scene() || withSwitchesOf(settings_, before) == settings_ ||
+        isReplanned(before, settings_))
         return;
     leave({before, selected_, navigator_.viewpoint()});
     isUnderWay_ = !view_.sceneIsCurrent();

@@ -12,7 +12,8 @@ Result<PreparedEdit> PreparedEdit::make(const RevisionPtr& source, const Edit& e
     if (!made.result)
         return errorOf(made.result);
     const auto forward = std::make_shared<const Counterparts>(
-        source, std::make_shared<const Revision>(made.result->model, control), std::move(made.result->correspondence));
+        source, std::make_shared<const Revision>(made.result->model, control),
+        std::move(made.result->correspondence));
     return PreparedEdit{edit,
                         made.result->replaced,
                         made.result->summary,

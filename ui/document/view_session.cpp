@@ -125,7 +125,6 @@ void ViewSession::change(const std::function<void(ViewSettings&)>& edit) {
     if (isRestyled || (settings_.overview && settings_.overview->page != page_))
         replanOverview();
     layOutIfNeeded();
-    emit outlineChanged();
     emit settingsChanged();
 }
 
@@ -210,9 +209,11 @@ void ViewSession::reveal(const std::vector<Item>& items, const std::vector<Value
     const auto isDrawn = [&](const Item& item) {
         const auto* group = std::get_if<GroupId>(&item);
         const std::uint32_t box = scene_->boxOf(item);
-        return (box != noIndex && scene_->itemOf(box) == item) || (group != nullptr && scene_->frameOf(*group) != noIndex);
+        return (box != noIndex && scene_->itemOf(box) == item) ||
+               (group != nullptr && scene_->frameOf(*group) != noIndex);
     };
-    const bool staysInOverview = settings_.overview && !view().only && scene_ && std::ranges::all_of(items, isDrawn) &&
+    const bool staysInOverview = settings_.overview && !view().only && scene_ &&
+                                 std::ranges::all_of(items, isDrawn) &&
                                  !std::holds_alternative<NodeId>(items.front());
     const Outline& outline = settings_.outline ? *settings_.outline : revision()->outline;
     const bool isPartial = view().only.has_value();
@@ -307,7 +308,6 @@ void ViewSession::takeResolved(const View& view) {
     }
     plan_ = Plan::Nothing;
     requested_ = request();
-    emit outlineChanged();
     emit settingsChanged();
 }
 
@@ -331,14 +331,15 @@ void ViewSession::layOutAgain() {
     emit aboutToLayOut();
     requested_ = request();
     sceneIsCurrent_ = false;
-    jobs_.start([this, revision = revisions_.current(), sized = revisions_.sizedModel(), request = *requested_,
-                 urgent = urgent_, engine = engine_](const Job& job) {
+    jobs_.start([this, revision = revisions_.current(), sized = revisions_.sizedModel(),
+                 request = *requested_, urgent = urgent_, engine = engine_](const Job& job) {
         const auto fail = [&](const Error& error) {
             job.post([this, message = asSentence(error.message)] {
                 emit notices_.failed(message, [this] { layOutAgain(); });
             });
         };
-        const Result<View> view = resolve(request, {revision, sized, request.style, *engine, job.control.stop});
+        const Result<View> view =
+            resolve(request, {revision, sized, request.style, *engine, job.control.stop});
         if (!view) {
             fail(view.error());
             return;

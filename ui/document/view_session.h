@@ -95,8 +95,6 @@ public:
 
 signals:
     void settingsChanged();
-    /// Comes before that, if outline() may be another.
-    void outlineChanged();
     void aboutToLayOut();
     void sceneChanged();
     void overlayChanged();

@@ -27,8 +27,7 @@ bool hasSelectedItem(const Document& document) {
 void searchFromSelection(Document& document, Direction direction) {
     document.part<FeedJobs>().start([&document, direction, revision = document.revisions.current(),
                                      starts = startsOf(document.selection)](const Job& job) {
-        job.post([&document, text = writeSearch(*revision->model, starts,
-                                                direction, job.control)] {
+        job.post([&document, text = writeSearch(*revision->model, starts, direction, job.control)] {
             if (text)
                 document.query.edit(toQt(*text));
             else

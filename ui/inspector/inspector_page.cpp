@@ -336,7 +336,10 @@ private:
             title(escaped(group.name), escaped(outline_.pathOf(group.id)));
         else
             title(escaped(graph.name), graph.isFunction ? "Local function" : "Body of " + link(graph.owner));
-        row("Does", escaped(Summarizer(model_, facts_.revision.architecture.outlineToSumUp(outline_, group.id)).of(group.id).text()));
+        row("Does",
+            escaped(Summarizer(model_, facts_.revision.architecture.outlineToSumUp(outline_, group.id))
+                        .of(group.id)
+                        .text()));
         row("Size", toQt(counted(group.operatorCount, "operator")));
         row("Identical",
             group.twinCount > 1 ? toQt(counted(group.twinCount, "group")) + " have this structure" : "");

@@ -195,7 +195,8 @@ void InspectorPanel::writeSummary() {
     summary_->setHtml(inspectorPage(
         {*revision_, revision_ == revisions_.current() ? *revisions_.sizedModel() : *revision_->model, item_,
          inspection_.costs(), inspection_.diagnosis(), tensor_.get(), attribute_,
-         statistics_ ? &*statistics_ : nullptr, summary_->histogramSize(), showsAll_, origin_.found(), blocks_.get()},
+         statistics_ ? &*statistics_ : nullptr, summary_->histogramSize(), showsAll_, origin_.found(),
+         blocks_.get()},
         theme));
     summary_->verticalScrollBar()->setValue(scrolled);
 }

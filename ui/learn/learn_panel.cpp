@@ -166,15 +166,14 @@ void LearnPanel::withModel(std::size_t place, const std::function<void()>& then)
     if (lesson_.shownModel() == place)
         then();
     else
-        document_.part<ModelWriter>().unlessUnsaved([this,
-                                                     path = toQt(lesson_.lesson().models[place].string()),
-                                                     then] {
-            document_.revisions.open(path, [this, then] {
-                // A lesson speaks of single nodes.
-                document_.view.setOverview(false);
-                then();
+        document_.part<ModelWriter>().unlessUnsaved(
+            [this, path = toQt(lesson_.lesson().models[place].string()), then] {
+                document_.revisions.open(path, [this, then] {
+                    // A lesson speaks of single nodes.
+                    document_.view.setOverview(false);
+                    then();
+                });
             });
-        });
 }
 
 void LearnPanel::follow(const QString& link) {

@@ -33,7 +33,8 @@ OutlinePanel::OutlinePanel(ViewSession& view, GraphSelection& selection)
     connect(&view, &ViewSession::settingsChanged, this, &OutlinePanel::followFolding);
     connect(&selection, &GraphSelection::changed, this, [this] {
         const QModelIndex index = selection_.currentIndex();
-        if (isVisible() && index.isValid() && index.parent() != model()->index(selection_.graph().valuesRow(), 0)) {
+        if (isVisible() && index.isValid() &&
+            index.parent() != model()->index(selection_.graph().valuesRow(), 0)) {
             const QScopedValueRollback following(isFollowing_, true);
             scrollTo(index);
         }

@@ -30,7 +30,11 @@ double rounded(double width) {
 class Composer {
 public:
     explicit Composer(Composition& composition)
-        : composition_(composition), model_(*composition.model), outline_(composition.outline()), isOverview_(composition.view.page.has_value()), groups_(composition, fonts_) {
+        : composition_(composition),
+          model_(*composition.model),
+          outline_(composition.outline()),
+          isOverview_(composition.view.page.has_value()),
+          groups_(composition, fonts_) {
         for (const auto& op : model_.operators) {
             families_.push_back(familyOf(*op));
             types_.push_back(shown(op->type));
@@ -76,7 +80,8 @@ private:
         for (const Diagram::Edge& edge : diagram.edges) {
             const auto [from, to] = diagram.links[edge.link];
             const NodeId producer = diagram.boxes[from].node;
-            if (producer && diagram.boxes[to].node && !isSideValue(model_, outline_.traits, model_[edge.origin]))
+            if (producer && diagram.boxes[to].node &&
+                !isSideValue(model_, outline_.traits, model_[edge.origin]))
                 entries.emplace_back(to, model_[producer].name);
         }
         feeders_ = {diagram.boxes.size(), entries};
@@ -85,13 +90,16 @@ private:
     QString nameOf(std::uint32_t index) const {
         const Box& box = composition_.diagram.boxes[index];
         const Node& node = model_[box.node];
-        const std::string_view frame =
-            box.frame == noIndex ? std::string_view() : outline_[composition_.diagram.frames[box.frame].group].name;
+        const std::string_view frame = box.frame == noIndex
+                                           ? std::string_view()
+                                           : outline_[composition_.diagram.frames[box.frame].group].name;
         const auto fits = [&](std::string_view text) {
             // No letter is narrower than two pixels, and few take more than three bytes.
-            return static_cast<double>(text.size()) < 1.5 * nameRoom && fonts_.width(TextStyle::Detail, toQt(text)) <= nameRoom;
+            return static_cast<double>(text.size()) < 1.5 * nameRoom &&
+                   fonts_.width(TextStyle::Detail, toQt(text)) <= nameRoom;
         };
-        return fonts_.tail(TextStyle::Detail, shown(nameAmong(node.name, {node.type(), frame, feeders_[index]}, fits)),
+        return fonts_.tail(TextStyle::Detail,
+                           shown(nameAmong(node.name, {node.type(), frame, feeders_[index]}, fits)),
                            nameRoom);
     }
 
@@ -174,9 +182,10 @@ private:
             const double label =
                 line.label.isEmpty() ? 0 : fonts_.width(TextStyle::Detail, line.label) + card::padding;
             // An elided name gets all its room, whatever is left of it.
-            const bool isElidedName = box.node && !isOverview_ && line.row == noIndex && line.label.isEmpty() && line.text.contains(u'…');
-            width = std::max(
-                width, isElidedName ? nameRoom : label + fonts_.width(TextStyle::Detail, line.text));
+            const bool isElidedName = box.node && !isOverview_ && line.row == noIndex &&
+                                      line.label.isEmpty() && line.text.contains(u'…');
+            width =
+                std::max(width, isElidedName ? nameRoom : label + fonts_.width(TextStyle::Detail, line.text));
         }
         const double body = card.lines.empty() ? 0
                                                : static_cast<double>(card.lines.size()) * card::lineHeight +
@@ -278,7 +287,8 @@ std::shared_ptr<const Composition> compose(RevisionPtr revision, View view, Styl
     composition->revision = std::move(revision);
     composition->view = std::move(view);
     composition->style = style;
-    composition->diagram = diagramOf(*composition->revision->model, composition->outline(), composition->view);
+    composition->diagram =
+        diagramOf(*composition->revision->model, composition->outline(), composition->view);
     Composer(*composition).compose();
     if (urgent)
         composition->sketch.urgentBox = composition->diagram.boxOf[urgent.index];

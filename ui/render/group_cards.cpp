@@ -112,8 +112,9 @@ QString GroupCards::moduleOf(std::span<const NodeId> nodes, std::uint32_t frame)
     if (!composition_.style.showsNames || main == nodes.end())
         return {};
     const QStringList parts = shown(model_[*main].scope).split('/', Qt::SkipEmptyParts);
-    const bool isFrame = frame != noIndex && !parts.isEmpty() &&
-                         shown(outline_[composition_.diagram.frames[frame].group].name).endsWith(parts.back());
+    const bool isFrame =
+        frame != noIndex && !parts.isEmpty() &&
+        shown(outline_[composition_.diagram.frames[frame].group].name).endsWith(parts.back());
     return parts.isEmpty() || isFrame ? QString() : parts.back();
 }
 
@@ -186,7 +187,8 @@ void GroupCards::addShapes(Card& card, std::uint32_t box) const {
         // In an overview the blocks that keep a shape would all repeat it.
         if (!in.isEmpty() && !(isOverview_ && card.isBlock))
             addLine(card, in + " → same");
-    } else if (const QString both = (in + " → " + out).trimmed(); fonts_.width(TextStyle::Detail, both) <= room_) {
+    } else if (const QString both = (in + " → " + out).trimmed();
+               fonts_.width(TextStyle::Detail, both) <= room_) {
         addLine(card, both);
     } else {
         addLine(card, isOverview_ && !out.isEmpty() ? QString() : in);
@@ -247,8 +249,11 @@ Card GroupCards::ofBox(std::uint32_t box) {
     addShapes(card, box);
     card.isStacked = closed.runLength > 1 || (summary.terms.size() == 1 && summary.terms.front().count > 1);
     card.isAside = isOverview_ && summary.layerCount == 0;
-    const QString size = joinedByDots({isOverview_ ? "" : toQt(counted(group.operatorCount, "operator")),
-                                       card.isAside ? "" : parametersText(nodes)});
+    // Twins may differ in their shape arithmetic.
+    const bool areOfOneSize = closed.operatorCount == closed.runLength * group.operatorCount;
+    const QString size =
+        joinedByDots({isOverview_ || !areOfOneSize ? "" : toQt(counted(group.operatorCount, "operator")),
+                      card.isAside ? "" : parametersText(nodes)});
     addLine(card, size + (closed.runLength > 1 && !size.isEmpty() ? " each" : ""));
     return card;
 }

@@ -181,7 +181,8 @@ std::uint32_t Scene::boxOf(const Item& item) const {
         // A selected block may be of a view that is not laid out yet.
         if (!outline().has(*group) || frameOf(*group) != noIndex || !outline()[*group].parent)
             return noIndex;
-        const Outline& holder = outline()[*group].operatorCount > 0 ? outline() : composition_->revision->outline;
+        const Outline& holder =
+            outline()[*group].operatorCount > 0 ? outline() : composition_->revision->outline;
         std::vector<NodeId> nodes = holder.has(*group) ? holder.nodesIn(*group) : std::vector<NodeId>();
         std::ranges::stable_partition(nodes, [&](NodeId node) { return holder.traits.isData(node); });
         for (const NodeId node : nodes) {
@@ -211,7 +212,8 @@ Hit Scene::hitInBox(std::uint32_t box, const QPointF& point) const {
     const Diagram::Box& shown = diagram().boxes[box];
     Hit hit{Hit::Part::Box, box, itemOf(box)};
     const QPointF inside = point - cardRect(box).topLeft();
-    hit.isToggle = shown.group && inside.x() < card::toggleWidth && inside.y() < card::headerHeight + card::bodyPadding;
+    hit.isToggle =
+        shown.group && inside.x() < card::toggleWidth && inside.y() < card::headerHeight + card::bodyPadding;
     const std::vector<Card::Line>& lines = composition_->cards[box].lines;
     for (std::size_t line = 0; line < lines.size(); ++line) {
         if (lines[line].row != noIndex && lineRect(cardRect(box), line).contains(point))
@@ -238,7 +240,7 @@ Hit Scene::hitAt(const QPointF& point, double reach) const {
     stroker.setWidth(2 * reach);
     for (const std::uint32_t wire : wiresIn(around)) {
         QPainterPath path;
-        addDrawnWire(path, wire, around);
+        addWire(path, wire, around);
         if (linkOfWire_[wire] != noIndex && stroker.createStroke(path).contains(point))
             return {Hit::Part::Wire, wire, edgeOf(linkOfWire_[wire]).value};
     }
@@ -250,16 +252,6 @@ Hit Scene::hitAt(const QPointF& point, double reach) const {
     const bool inTitle = inside.y() < card::headerHeight + card::bodyPadding;
     return {inTitle ? Hit::Part::FrameTitle : Hit::Part::Frame, frames.back(),
             diagram().frames[frames.back()].group, inTitle && inside.x() < card::toggleWidth};
-}
-
-void Scene::addDrawnWire(QPainterPath& path, std::uint32_t wire, const QRectF& area) const {
-    if (!fans_.has(wire)) {
-        addWire(path, wire, area);
-        return;
-    }
-    QPainterPath curves;
-    addWire(curves, wire, area);
-    fans_.addCombed(path, wire, curves);
 }
 
 } // namespace opscope

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "ui/render/cards.h"
-#include "ui/render/fans.h"
 #include "ui/render/inlets.h"
 #include "ui/render/spatial_index.h"
 
@@ -77,8 +76,6 @@ public:
     }
 
     const Inlets& inlets() const { return inlets_; }
-    /// As addWire(), but with fans as combs.
-    void addDrawnWire(QPainterPath& path, std::uint32_t wire, const QRectF& area) const;
 
 private:
     void addReturn(QPainterPath& path, std::uint32_t wire) const;
@@ -94,7 +91,6 @@ private:
     SpatialIndex stubIndex_;
     SpatialIndex frameIndex_;
     Inlets inlets_{*this};
-    Fans fans_{*this};
 };
 
 using ScenePtr = std::shared_ptr<const Scene>;

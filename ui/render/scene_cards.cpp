@@ -41,7 +41,8 @@ void ScenePainter::paintOperator(std::uint32_t box, const Overlay& overlay) {
     const QColor body = faded(theme_.card, emphasis);
     const QRectF header = headerOf(rect);
     const QColor titleInk = shade.isValid() ? textColorOn(shade) : white;
-    addText(TextStyle::Title, titleInk, header.adjusted(card.isBlock ? card::toggleWidth : card::padding, 0, -card::padding, 0),
+    addText(TextStyle::Title, titleInk,
+            header.adjusted(card.isBlock ? card::toggleWidth : card::padding, 0, -card::padding, 0),
             card.lines.empty() && !card.isBlock ? Qt::AlignHCenter : Qt::AlignLeft, card.title);
     if (!showsDetails_) {
         painter_.setRenderHint(QPainter::Antialiasing, false);
@@ -104,7 +105,8 @@ void ScenePainter::paintGroup(std::uint32_t box, Emphasis emphasis, const QColor
     for (std::size_t place = 0; place < card.lines.size(); ++place) {
         const QColor own = place < card.summaryLines ? theme_.text : theme_.mutedText;
         addText(TextStyle::Detail, faded(ink.isValid() ? ink : own, emphasis),
-                Scene::lineRect(rect, place).translated(card::padding, -2), Qt::AlignLeft, card.lines[place].text);
+                Scene::lineRect(rect, place).translated(card::padding, -2), Qt::AlignLeft,
+                card.lines[place].text);
     }
 }
 

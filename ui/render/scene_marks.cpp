@@ -143,7 +143,7 @@ void ScenePainter::paintHalos(const Overlay& overlay, std::span<const std::uint3
         if (!overlay.wire(wire).isGrouped)
             continue;
         QPainterPath path;
-        scene_.addDrawnWire(path, wire, area);
+        scene_.addWire(path, wire, area);
         painter_.setPen(QPen(tint(overlay.wire(wire)), 2 * reach, Qt::SolidLine, Qt::SquareCap));
         painter_.drawPath(path);
     }

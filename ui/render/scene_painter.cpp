@@ -27,7 +27,7 @@ ScenePainter::ScenePainter(QPainter& painter, const Scene& scene, const Theme& t
       theme_(theme),
       fonts_(fonts),
       zoom_(zoom),
-      raster_(zoom && !qEnvironmentVariableIsSet("NORASTER") ? Raster::of(painter) : std::nullopt),
+      raster_(zoom ? Raster::of(painter) : std::nullopt),
       showsCards_(zoom.value_or(1) >= cardZoom),
       showsDetails_(zoom.value_or(1) >= detailZoom) {
     painter_.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
@@ -224,7 +224,7 @@ void ScenePainter::paintWires(std::span<const std::uint32_t> wires, const QColor
             continue;
         }
         path.clear();
-        scene_.addDrawnWire(path, wire, area);
+        scene_.addWire(path, wire, area);
         if (pixels != nullptr)
             pixels->stroke(path, ink, thickness);
         else
@@ -269,7 +269,8 @@ void ScenePainter::paintStub(std::uint32_t stub, const Overlay::Mark& mark) {
     const Geometry::Stub& tag = scene_.geometry().stubs[stub];
     const std::uint32_t source = scene_.diagram().links[tag.link].from;
     addText(TextStyle::Detail, faded(theme_.mutedText, mark.emphasis), rect, Qt::AlignHCenter,
-            tag.hasManySources ? QString("%1 more").arg(tag.linkCount) : scene_.composition().cards[source].stubText);
+            tag.hasManySources ? QString("%1 more").arg(tag.linkCount)
+                               : scene_.composition().cards[source].stubText);
 }
 
 /// From afar a box is a block of colour. Matches are drawn last, and never too small to see.
