@@ -1,6 +1,7 @@
 #include "core/blocks/known_blocks.h"
 
 #include "core/base/disjoint_sets.h"
+#include "core/graph/shape_arithmetic.h"
 #include "core/match/answer.h"
 #include "core/match/find.h"
 #include "core/query/parser.h"
@@ -17,8 +18,8 @@ struct KnownKind {
     std::string_view pattern;
     std::string_view term;
     BlockRole role;
-    /// Each match has one of these types, so a model without them needs no search.
-    std::array<std::string_view, 5> hallmarks;
+    /// Each match has a type with one of these in its name, so a model without them needs no search.
+    std::array<std::string_view, 4> hallmarks;
 };
 
 constexpr auto knownKinds = std::to_array<KnownKind>({
@@ -29,7 +30,7 @@ constexpr auto knownKinds = std::to_array<KnownKind>({
     {"hard-swish", "hard-swish", BlockRole::Activation, {"Hard", "Clip", "Min"}},
     {"layer-norm", "LayerNorm", BlockRole::Norm, {"LayerNormalization", "Sub"}},
     {"linear", "linear", BlockRole::Linear, {"MatMul", "Gemm"}},
-    {"mish", "Mish", BlockRole::Activation, {"Mish", "Tanh"}},
+    {"mish", "Mish", BlockRole::Activation, {"Mish", "Softplus", "Log"}},
     {"qdq-pair", "quantization", BlockRole::Quantization, {"DequantizeLinear"}},
     {"rms-norm", "RMSNorm", BlockRole::Norm, {"RMSNormalization", "SimplifiedLayerNorm", "ReduceMean"}},
     {"rotary-embedding", "RoPE", BlockRole::Rotation, {"RotaryEmbedding", "Concat"}},
@@ -86,7 +87,13 @@ std::vector<std::vector<NodeId>> connectedParts(const Model& model, std::vector<
 } // namespace
 
 std::vector<Block> findKnownBlocks(const Model& model, const Control& control) {
-    const FindOptions options{.analyses = Analyses::borrowing(model)};
+    FindOptions options{.roots = std::vector<NodeId>(), .analyses = Analyses::borrowing(model)};
+    // Most nodes of an export are constants or shape arithmetic, which no such block ends in.
+    const std::vector<bool> isShapeArithmetic = findShapeArithmetic(model);
+    for (const Node& node : model.nodes) {
+        if (!node.op->isConstant && !isShapeArithmetic[node.id.index])
+            options.roots->push_back(node.id);
+    }
     std::vector<Block> blocks;
     for (const KnownKind& kind : knownKinds) {
         if (!mayHold(model, kind))

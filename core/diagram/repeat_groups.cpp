@@ -31,16 +31,19 @@ public:
         : model_(model), outline_(outline), isRepeated_(model.nodes.size()) {}
 
     void add(const Repeat& repeat) {
-        const bool isMain = !isRepeated_[repeat.instances.front().front().index];
+        std::vector<bool> isOutermost;
         std::vector<Seat> seats;
         std::map<GroupId, std::size_t> guests;
         for (const std::vector<NodeId>& instance : repeat.instances) {
+            isOutermost.push_back(!isRepeated_[instance.front().index]);
             const Seat& seat = seats.emplace_back(seatOf(instance));
             guests[seat.home] += seat.fillsHome || seat.cutsAGroup ? 0 : 1;
             for (const NodeId id : instance)
                 isRepeated_[id.index] = true;
         }
+        const bool hasSeveralOutermost = std::ranges::count(isOutermost, true) > 1;
         for (std::size_t place = 0; place < seats.size(); ++place) {
+            const bool isMain = hasSeveralOutermost && isOutermost[place];
             const Seat& seat = seats[place];
             if (!seat.home)
                 continue;

@@ -27,17 +27,22 @@ constexpr std::array blockStages{
     BlockStage{"Both, with modules, runs and the summary",
                [](const Model& model) { return Architecture(model).summary.size(); }, 0}};
 
-double timeOfStage(const BlockStage& stage, const Model& model) {
-    return timeOf([&] { benchmark::DoNotOptimize(stage.run(model)); });
+/// Blocks are found once, just after loading. Timed over and over, only a small model would stay in the cache.
+double timeOfStage(const BlockStage& stage, const std::filesystem::path& path) {
+    constexpr double secondsEach = 0.01;
+    ModelPtr model;
+    return timeOf([&] { benchmark::DoNotOptimize(stage.run(*model)); }, secondsEach, [&] { model = mustLoad(path); });
 }
 
 void addBlockGrowth(Rows& rows, const std::string& unit, ModelWriter (*make)(int), int size) {
-    const ModelPtr smaller = make(size).load();
-    const ModelPtr larger = make(10 * size).load();
+    const std::filesystem::path smaller = scratchFile("fewer_blocks.onnx");
+    const std::filesystem::path larger = scratchFile("more_blocks.onnx");
+    make(size).save(smaller);
+    make(10 * size).save(larger);
     for (const BlockStage& stage : blockStages) {
-        const double time = timeOfStage(stage, *larger);
+        const double time = timeOfStage(stage, larger);
         rows.push_back({fmt::format("{}, {} {} against {}", stage.work, 10 * size, unit, size),
-                        time / timeOfStage(stage, *smaller), 12, "x", fmt::format("{:.1f} ms", time)});
+                        time / timeOfStage(stage, smaller), 12, "x", fmt::format("{:.1f} ms", time)});
     }
 }
 
@@ -47,9 +52,8 @@ Rows blockRows(const Inputs& inputs) {
     Rows rows;
     if (const std::filesystem::path path = inputs.model("llama_80"); std::filesystem::exists(path)) {
         const double loading = timeOf([&] { mustLoad(path); });
-        const ModelPtr model = mustLoad(path);
         for (const BlockStage& stage : blockStages) {
-            const double time = timeOfStage(stage, *model);
+            const double time = timeOfStage(stage, path);
             rows.push_back({fmt::format("{}, llama_80, as a share of loading", stage.work),
                             100 * time / loading, stage.target, "%",
                             fmt::format("{:.1f} ms against {:.0f} ms", time, loading)});

@@ -8,7 +8,6 @@
 #include <QRegularExpression>
 
 #include <algorithm>
-#include <set>
 
 namespace opscope {
 namespace {
@@ -72,7 +71,6 @@ GroupCards::GroupCards(const Composition& composition, const Typography& fonts)
     std::vector<std::pair<std::uint32_t, std::uint32_t>> leaving;
     for (std::uint32_t edge = 0; edge < diagram.edges.size(); ++edge) {
         const auto [from, to] = diagram.links[diagram.edges[edge].link];
-        hasEchoes_ = hasEchoes_ || diagram.edges[edge].isEcho;
         if (diagram.boxes[to].group)
             entering.emplace_back(to, edge);
         if (diagram.boxes[from].group)
@@ -160,19 +158,23 @@ QString GroupCards::mainShapeOf(std::uint32_t box, bool isInput) const {
         const Diagram::Edge& edge = all[index];
         const NodeId node = isInput ? edge.consumer : model_[edge.origin].producer;
         const std::int64_t order = outline_.traits.order[node.index];
-        return std::tuple(edge.isEcho, !outline_.traits.isData(node), !holdsNumbers(valueOn(index).type),
+        return std::tuple(!outline_.traits.isData(node), !holdsNumbers(valueOn(index).type),
                           isInput && isSideValue(model_, outline_.traits, model_[edge.origin]),
                           isInput ? order : -order);
     };
-    const std::uint32_t main = std::ranges::min(edges, {}, rank);
-    std::set<QString> drawn;
-    std::set<QString> echoed;
-    for (const std::uint32_t edge : edges) {
-        if (all[edge].link == all[main].link && (hasEchoes_ || edge == main))
-            (all[edge].isEcho ? echoed : drawn).insert(briefShapeText(valueOn(edge).type));
-    }
-    const bool agree = drawn.empty() ? echoed.size() == 1 : std::ranges::includes(drawn, echoed);
-    return agree ? briefShapeText(valueOn(main).type) : QString();
+    std::vector<std::uint32_t> drawn;
+    std::ranges::copy_if(edges, std::back_inserter(drawn), [&](std::uint32_t edge) { return !all[edge].isEcho; });
+    const std::uint32_t main = std::ranges::min(drawn.empty() ? edges : std::span<const std::uint32_t>(drawn), {}, rank);
+    const QString text = briefShapeText(valueOn(main).type);
+    // The other groups of an open run must agree with the one that is drawn.
+    const auto differs = [&](std::uint32_t echo) {
+        if (!all[echo].isEcho || all[echo].link != all[main].link)
+            return false;
+        const ValueType& type = valueOn(echo).type;
+        return std::ranges::none_of(drawn, [&](std::uint32_t edge) { return valueOn(edge).type == type; }) &&
+               briefShapeText(type) != text;
+    };
+    return std::ranges::any_of(edges, differs) ? QString() : text;
 }
 
 void GroupCards::addLine(Card& card, const QString& text) const {

@@ -32,7 +32,6 @@ private:
     const Outline& outline_;
     const Typography& fonts_;
     bool isOverview_;
-    bool hasEchoes_ = false;
     double room_;
     std::map<const Outline*, Summarizer> summarizers_;
     /// By closed box: the indices of its edges.
