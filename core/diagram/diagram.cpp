@@ -36,7 +36,7 @@ public:
         if (!view_.only)
             placement_.fold(view_.graph, view_.folding, isOverview_);
         for (const NodeId id : members_)
-            isTucked_[id.index] = shouldTuck(model_[id]);
+            isTucked_[id.index] = shouldTuck(id);
         for (const NodeId id : members_) {
             if (!isTucked(id))
                 diagram_.boxOf[id.index] = boxFor(placement_.standInFor(id));
@@ -84,17 +84,14 @@ private:
                                            : view_.hidesQuantizers && outline_.traits.isQuantizer[id.index]);
     }
 
-    bool shouldTuck(const Node& node) const {
-        if (isInWire(node.id) || !placement_.standInFor(node.id))
+    bool shouldTuck(NodeId id) const {
+        const NodeTraits& traits = outline_.traits;
+        if (isInWire(id) || !placement_.standInFor(id))
             return true;
-        if (!view_.only && (view_.hidesShapeArithmetic || isOverview_) &&
-            outline_.traits.isShapeArithmetic[node.id.index])
+        if (!view_.only && (view_.hidesShapeArithmetic || isOverview_) && traits.isShapeArithmetic[id.index])
             return true;
-        return (node.op->isConstant || (isOverview_ && outline_.traits.isConstantDerived[node.id.index])) &&
-               std::ranges::any_of(model_.consumers[node.id.index],
-                                   [&](NodeId consumer) { return isMember_[consumer.index]; }) &&
-               std::ranges::none_of(node.outputs,
-                                    [&](ValueId output) { return output && model_[output].isGraphOutput; });
+        return traits.isInnerWeight[id.index] &&
+               (isOverview_ || (model_[id].op->isConstant && std::ranges::any_of(model_.consumers[id.index], [&](NodeId consumer) { return isMember_[consumer.index]; })));
     }
 
     /// Whether a node is drawn inside its neighbours, if at all.
@@ -246,10 +243,17 @@ private:
         for (const NodeId id : std::views::reverse(members_))
             hostBeside(id, model_.consumers[id.index]);
         // In file order, the owner of a body comes before the body's nodes.
-        for (const Node& node : model_.nodes) {
-            const NodeId owner = model_[node.graph].owner;
-            if (owner && !isMember_[node.id.index])
-                boxOf[node.id.index] = boxOf[owner.index];
+        std::vector<const Graph*> bodies;
+        for (const Graph& graph : model_.graphs) {
+            if (graph.owner)
+                bodies.push_back(&graph);
+        }
+        std::ranges::sort(bodies, {}, &Graph::owner);
+        for (const Graph* body : bodies) {
+            for (const NodeId id : body->nodes) {
+                if (!isMember_[id.index])
+                    boxOf[id.index] = boxOf[body->owner.index];
+            }
         }
     }
 

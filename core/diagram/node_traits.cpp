@@ -38,6 +38,7 @@ void markQuantizers(const Model& model, const Node& node, NodeTraits& traits) {
 NodeTraits::NodeTraits(const Model& model)
     : isShapeArithmetic(findShapeArithmetic(model)),
       isConstantDerived(findConstantDerived(model)),
+      isInnerWeight(model.nodes.size()),
       isQuantizer(model.nodes.size()),
       isRearranging(model.nodes.size()),
       order(model.nodes.size()) {
@@ -57,6 +58,8 @@ NodeTraits::NodeTraits(const Model& model)
         }
         for (const NodeId id : graph.sorted) {
             const Node& node = model[id];
+            isInnerWeight[id.index] = isConstantDerived[id.index] && !model.consumers[id.index].empty() &&
+                std::ranges::none_of(node.outputs, [&](ValueId output) { return output && model[output].isGraphOutput; });
             const NodeId source = hasOneWay(node) ? model[node.inputs.front()].producer : id;
             // A wire cannot stand for a node on a cycle.
             const bool isOnWay = !source || order[source.index] < order[id.index];

@@ -19,6 +19,8 @@ struct NodeTraits {
 
     std::vector<bool> isShapeArithmetic;
     std::vector<bool> isConstantDerived;
+    /// It is derived from constants, nodes read it, and it gives no output of its graph.
+    std::vector<bool> isInnerWeight;
     /// One of a QuantizeLinear/DequantizeLinear pair, or a DequantizeLinear of a weight.
     std::vector<bool> isQuantizer;
     /// It only gives one tensor another shape, order or type, and its graph is large enough for that to be

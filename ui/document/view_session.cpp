@@ -48,6 +48,8 @@ ViewSession::ViewSession(const Revisions& revisions, const QuerySession& query, 
       pins_(pins),
       notices_(notices),
       engine_(std::move(engine)) {
+    pageRest_.setSingleShot(true);
+    connect(&pageRest_, &QTimer::timeout, this, &ViewSession::layOutIfNeeded);
     connect(&match, &MatchSession::answerChanged, this, [this] {
         showAnswer();
         layOutIfNeeded();
@@ -104,6 +106,8 @@ void ViewSession::adopt(const Counterparts* counterparts, Folding folding) {
 void ViewSession::announce() {
     setScene(nullptr);
     emit settingsChanged();
+    if (plan_ != Plan::Nothing)
+        pageRest_.start();
     layOutIfNeeded();
     // What is left of an earlier layout must not come in while this one waits.
     if (!requested_)
@@ -161,7 +165,8 @@ void ViewSession::setPage(Extent page) {
     if (std::exchange(page_, page) == page || !revision())
         return;
     replanOverview();
-    layOutIfNeeded();
+    if (isOverview() || plan_ != Plan::Nothing)
+        pageRest_.start();
 }
 
 void ViewSession::replanOverview() {
@@ -320,7 +325,8 @@ void ViewSession::layOutIfNeeded() {
     const bool waitsForAnswer = settings_.onlyMatches && !settings_.focus && match_.isAwaited();
     // A first picture without the sizes would jump when they come.
     const bool waitsForSizes = !scene_ && revisions_.sizingJobs().busy();
-    if (!waitsForAnswer && !waitsForSizes && requested_ != request())
+    const bool waitsForPage = pageRest_.isActive() && request().plan != Plan::Nothing;
+    if (!waitsForPage && !waitsForAnswer && !waitsForSizes && requested_ != request())
         layOutAgain();
 }
 

@@ -5,6 +5,8 @@
 #include "ui/render/overlay.h"
 #include "ui/render/theme.h"
 
+#include <QTimer>
+
 namespace opscope {
 
 struct PageFitter;
@@ -137,6 +139,8 @@ private:
     Plan plan_ = Plan::Nothing;
     bool opensOnOverview_ = false;
     Extent page_{720, 640};
+    /// A window that opens changes the page several times in a row.
+    QTimer pageRest_;
     std::optional<Request> requested_;
     NodeId urgent_;
     ScenePtr scene_;

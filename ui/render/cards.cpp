@@ -29,16 +29,12 @@ double rounded(double width) {
 
 class Composer {
 public:
-    explicit Composer(Composition& composition)
+    Composer(Composition& composition, GroupMemo& memo)
         : composition_(composition),
           model_(*composition.model),
           outline_(composition.outline()),
           isOverview_(composition.view.page.has_value()),
-          groups_(composition, fonts_) {
-        for (const auto& op : model_.operators) {
-            families_.push_back(familyOf(*op));
-            types_.push_back(shown(op->type));
-        }
+          groups_(composition, fonts_, memo) {
     }
 
     void compose() {
@@ -117,10 +113,13 @@ private:
     }
 
     /// In an overview it has only what a closed group would tell.
-    Card operatorCard(std::uint32_t index) const {
+    Card operatorCard(std::uint32_t index) {
         const Box& box = composition_.diagram.boxes[index];
         const Node& node = model_[box.node];
-        Card result{.title = types_[node.op->index], .family = families_[node.op->index]};
+        auto [look, isNew] = looks_.try_emplace(node.op);
+        if (isNew)
+            look->second = {.title = shown(node.type()), .family = familyOf(*node.op)};
+        Card result = look->second;
         if (isOverview_ && node.bodies.empty() && !parametersOf(model_, {&node.id, 1}).isNothing())
             result.lines.push_back({{}, groups_.briefOf({&node.id, 1}, box.frame)});
         if (composition_.style.showsNames && !node.name.empty() && !isOverview_)
@@ -273,15 +272,14 @@ private:
     GroupCards groups_;
     /// By box: the names of the operators that feed it.
     Adjacency<std::string_view> feeders_;
-    /// By operator index.
-    std::vector<Family> families_;
-    std::vector<QString> types_;
+    /// The title and colour of each operator.
+    std::map<const Operator*, Card> looks_;
 };
 
 } // namespace
 
 std::shared_ptr<const Composition> compose(RevisionPtr revision, View view, Style style,
-                                           const ModelPtr& sized, NodeId urgent) {
+                                           const ModelPtr& sized, NodeId urgent, GroupMemo* memo) {
     auto composition = std::make_shared<Composition>();
     composition->model = sized ? sized : revision->model;
     composition->revision = std::move(revision);
@@ -289,7 +287,8 @@ std::shared_ptr<const Composition> compose(RevisionPtr revision, View view, Styl
     composition->style = style;
     composition->diagram =
         diagramOf(*composition->revision->model, composition->outline(), composition->view);
-    Composer(*composition).compose();
+    GroupMemo fresh;
+    Composer(*composition, memo != nullptr ? *memo : fresh).compose();
     if (urgent)
         composition->sketch.urgentBox = composition->diagram.boxOf[urgent.index];
     return composition;

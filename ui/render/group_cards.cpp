@@ -59,13 +59,13 @@ QString briefShapeText(const ValueType& type) {
 
 } // namespace
 
-GroupCards::GroupCards(const Composition& composition, const Typography& fonts)
+GroupCards::GroupCards(const Composition& composition, const Typography& fonts, GroupMemo& memo)
     : composition_(composition),
       model_(*composition.model),
       outline_(composition.outline()),
       fonts_(fonts),
       isOverview_(composition.view.page.has_value()),
-      room_(isOverview_ ? overviewRoom : card::titleRoom) {
+      room_(isOverview_ ? overviewRoom : card::titleRoom), memo_(memo) {
     const Diagram& diagram = composition.diagram;
     std::vector<std::pair<std::uint32_t, std::uint32_t>> entering;
     std::vector<std::pair<std::uint32_t, std::uint32_t>> leaving;
@@ -81,7 +81,7 @@ GroupCards::GroupCards(const Composition& composition, const Typography& fonts)
 }
 
 Summarizer& GroupCards::summarizerOf(const Outline& outline) {
-    return summarizers_.try_emplace(&outline, model_, outline).first->second;
+    return memo_.summarizers.try_emplace(&outline, model_, outline).first->second;
 }
 
 /// An overview leaves frames out to save room, so there a title names those modules too.
@@ -121,6 +121,13 @@ QString GroupCards::parametersText(std::span<const NodeId> nodes) const {
     if (count.isNothing())
         return {};
     return toQt(amountText(count, Unit::Count)) + (count.known == 1 ? " parameter" : " parameters");
+}
+
+const QString& GroupCards::parametersText(GroupId group) {
+    const auto [text, isNew] = memo_.parameters.try_emplace(group);
+    if (isNew)
+        text->second = parametersText(outline_.nodesIn(group));
+    return text->second;
 }
 
 QString GroupCards::briefOf(std::span<const NodeId> nodes, std::uint32_t frame) const {
@@ -228,7 +235,6 @@ Card GroupCards::ofBox(std::uint32_t box) {
     const Architecture& architecture = composition_.revision->architecture;
     const Outline& summed = isOverview_ ? outline_ : architecture.outlineToSumUp(outline_, group.id);
     const Summary& summary = summarizerOf(summed).of(group.id);
-    const std::vector<NodeId> nodes = outline_.nodesIn(group.id);
 
     GroupId block = group.kind == Group::Kind::Block ? group.id : GroupId();
     if (isOverview_ && !block && closed.runLength == 1)
@@ -239,7 +245,7 @@ Card GroupCards::ofBox(std::uint32_t box) {
                   .isBlock = true};
         // An overview has no room to say more of a norm or an activation than which it is.
         if (!isOverview_ || summary.layerCount > 0 || card.family == Family::Layer)
-            addLine(card, briefOf(nodes, closed.frame));
+            addLine(card, briefOf(outline_.nodesIn(group.id), closed.frame));
         if (!isOverview_)
             addSummary(card, summary);
         addShapes(card, box);
@@ -255,7 +261,7 @@ Card GroupCards::ofBox(std::uint32_t box) {
     const bool areOfOneSize = closed.operatorCount == closed.runLength * group.operatorCount;
     const QString size =
         joinedByDots({isOverview_ || !areOfOneSize ? "" : toQt(counted(group.operatorCount, "operator")),
-                      card.isAside ? "" : parametersText(nodes)});
+                      card.isAside ? QString() : parametersText(group.id)});
     addLine(card, size + (closed.runLength > 1 && !size.isEmpty() ? " each" : ""));
     return card;
 }

@@ -5,10 +5,16 @@
 
 namespace opscope {
 
+/// What is worked out about groups, kept for further pictures with the same outline and model.
+struct GroupMemo {
+    std::map<const Outline*, Summarizer> summarizers;
+    std::map<GroupId, QString> parameters;
+};
+
 /// Writes what closed groups and frames say. The cards have no size yet.
 class GroupCards {
 public:
-    GroupCards(const Composition& composition, const Typography& fonts);
+    GroupCards(const Composition& composition, const Typography& fonts, GroupMemo& memo);
 
     Card ofBox(std::uint32_t box);
     Card ofFrame(const Diagram::Frame& frame) const;
@@ -20,6 +26,7 @@ private:
     Card titled(GroupId first, GroupId last, std::uint32_t count) const;
     QString moduleOf(std::span<const NodeId> nodes, std::uint32_t frame) const;
     QString parametersText(std::span<const NodeId> nodes) const;
+    const QString& parametersText(GroupId group);
     ValueId valueAtBoundary(const Diagram::Edge& edge, const Group& group, bool isInput) const;
     /// Empty if it is unknown, or differs within an open run.
     QString mainShapeOf(std::uint32_t box, bool isInput) const;
@@ -33,7 +40,7 @@ private:
     const Typography& fonts_;
     bool isOverview_;
     double room_;
-    std::map<const Outline*, Summarizer> summarizers_;
+    GroupMemo& memo_;
     /// By closed box: the indices of its edges.
     Adjacency<std::uint32_t> edgesIn_;
     Adjacency<std::uint32_t> edgesOut_;

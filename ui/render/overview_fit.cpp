@@ -1,11 +1,12 @@
 #include "ui/render/overview_fit.h"
 
 #include "core/layout/columns.h"
+#include "ui/render/group_cards.h"
 
 namespace opscope {
 
-Result<Fit> PageFitter::fit(const View& view, Extent page) const {
-    const auto composition = compose(revision, view, style, sized);
+Result<Fit> PageFitter::fit(const View& view, Extent page, GroupMemo* memo) const {
+    const auto composition = compose(revision, view, style, sized, {}, memo);
     // Boxes cover far less than all of a picture, so a layout of more would be in vain.
     constexpr double densest = 0.6;
     double area = 0;
@@ -20,8 +21,12 @@ Result<Fit> PageFitter::fit(const View& view, Extent page) const {
 }
 
 Result<View> PageFitter::overview(GraphId graph, Extent page) const {
+    OutlinePtr outline;
+    GroupMemo memo;
     return planOverview(*revision->model, revision->architecture, graph, page, [&](const View& view) {
-        return stop.stop_requested() ? cancelled() : fit(view, page);
+        if (std::exchange(outline, view.outline) != view.outline)
+            memo = {};
+        return stop.stop_requested() ? cancelled() : fit(view, page, &memo);
     });
 }
 

@@ -8,7 +8,7 @@ namespace opscope {
 
 /// Lays views of one revision out, to see whether they fit a page. Its calls block.
 struct PageFitter {
-    Result<Fit> fit(const View& view, Extent page) const;
+    Result<Fit> fit(const View& view, Extent page, GroupMemo* memo = nullptr) const;
     Result<View> overview(GraphId graph, Extent page) const;
 
     RevisionPtr revision;
