@@ -15,11 +15,7 @@ namespace {
 
 /// Whether it has nodes both in and outside of a group that is in a run.
 bool straddlesRun(const Outline& outline, const Block& block) {
-    GroupId home;
-    for (const NodeId id : block.nodes) {
-        if (outline.traits.isData(id))
-            home = outline.commonGroup(home, outline.groupOf[id.index]);
-    }
+    const GroupId home = outline.homeOf(block.nodes);
     return std::ranges::any_of(block.nodes, [&](NodeId id) {
         bool isInRun = false;
         for (GroupId group = outline.groupOf[id.index]; outline.traits.isData(id) && group != home;

@@ -67,7 +67,7 @@ public:
                     .isMainRepeat = isRepeat};
         std::ranges::copy_if(block.nodes, std::back_inserter(group.lineup),
                              [&](NodeId id) { return isRepeat && traits_.isData(id); });
-        const GroupId id = outline_.add(holder ? holder : homeOf(nodes), std::move(group));
+        const GroupId id = outline_.add(holder ? holder : outline_.homeOf(nodes), std::move(group));
         const auto [first, last] = spanOf(nodes);
         for (std::uint32_t place = first; place < last; ++place)
             reaches_[place] = std::max(reaches_[place], last);
@@ -97,16 +97,6 @@ private:
 
     std::uint32_t nestingOf(GroupId block) const {
         return isBlock(block) ? 1 + nestingOf(outline_[block].parent) : 0;
-    }
-
-    GroupId homeOf(std::span<const NodeId> nodes) const {
-        const bool hasData = std::ranges::any_of(nodes, [&](NodeId id) { return traits_.isData(id); });
-        GroupId home;
-        for (const NodeId id : nodes) {
-            if (!hasData || traits_.isData(id))
-                home = outline_.commonGroup(home, outline_.groupOf[id.index]);
-        }
-        return home;
     }
 
     /// In one order for all graphs, with producers first.

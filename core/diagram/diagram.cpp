@@ -91,7 +91,10 @@ private:
         if (!view_.only && (view_.hidesShapeArithmetic || isOverview_) && traits.isShapeArithmetic[id.index])
             return true;
         return traits.isInnerWeight[id.index] &&
-               (isOverview_ || (model_[id].op->isConstant && std::ranges::any_of(model_.consumers[id.index], [&](NodeId consumer) { return isMember_[consumer.index]; })));
+               (isOverview_ || (model_[id].op->isConstant &&
+                                std::ranges::any_of(model_.consumers[id.index], [&](NodeId consumer) {
+                                    return isMember_[consumer.index];
+                                })));
     }
 
     /// Whether a node is drawn inside its neighbours, if at all.
@@ -274,6 +277,16 @@ private:
 };
 
 } // namespace
+
+bool Diagram::hasOwnBox(NodeId node) const {
+    const std::uint32_t box = boxOf[node.index];
+    if (box == noIndex || boxes[box].node != node)
+        return false;
+    std::uint32_t frame = boxes[box].frame;
+    while (frame != noIndex && frames[frame].runLength == 1)
+        frame = frames[frame].parent;
+    return frame == noIndex;
+}
 
 Diagram diagramOf(const Model& model, const Outline& outline, const View& view) {
     return DiagramBuilder(model, outline, view).build();

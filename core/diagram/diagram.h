@@ -21,6 +21,8 @@ struct View {
     /// Makes it an overview for a page of this size: only the work on data has boxes, and a run is always
     /// drawn once, as its first group is folded.
     std::optional<Extent> page;
+    /// On so small a page, a closed group says only what it does.
+    bool isTerse = false;
 
     bool operator==(const View&) const = default;
 };
@@ -75,6 +77,9 @@ struct Diagram {
         /// An end of it is in a later group of an open run.
         bool isEcho = false;
     };
+
+    /// Whether a box is drawn for this node alone, and not for its like in other groups of a run too.
+    bool hasOwnBox(NodeId node) const;
 
     /// Producers first, as far as groups allow.
     std::vector<Box> boxes;

@@ -93,8 +93,12 @@ Folding Folding::toDepth(const Outline& outline, std::uint32_t depth) {
 }
 
 void Folding::closeBlocks(const Outline& outline, const Outline& modules) {
-    for (const Group& group : std::span(outline.groups).subspan(modules.groups.size()))
+    for (const Group& group : std::span(outline.groups).subspan(modules.groups.size())) {
         set(group.id, Fold::Closed);
+        // A module that is nothing but the block would only hide it.
+        if (modules.has(group.parent) && outline[group.parent].dataCount == group.dataCount)
+            set(group.parent, Fold::Flat);
+    }
 }
 
 void Folding::closeRepeats(const Outline& outline) {

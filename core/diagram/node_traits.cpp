@@ -59,7 +59,9 @@ NodeTraits::NodeTraits(const Model& model)
         for (const NodeId id : graph.sorted) {
             const Node& node = model[id];
             isInnerWeight[id.index] = isConstantDerived[id.index] && !model.consumers[id.index].empty() &&
-                std::ranges::none_of(node.outputs, [&](ValueId output) { return output && model[output].isGraphOutput; });
+                                      std::ranges::none_of(node.outputs, [&](ValueId output) {
+                                          return output && model[output].isGraphOutput;
+                                      });
             const NodeId source = hasOneWay(node) ? model[node.inputs.front()].producer : id;
             // A wire cannot stand for a node on a cycle.
             const bool isOnWay = !source || order[source.index] < order[id.index];

@@ -62,6 +62,16 @@ GroupId Outline::commonGroup(GroupId one, GroupId other) const {
     return one;
 }
 
+GroupId Outline::homeOf(std::span<const NodeId> nodes) const {
+    const bool hasData = std::ranges::any_of(nodes, [&](NodeId id) { return traits.isData(id); });
+    GroupId home;
+    for (const NodeId id : nodes) {
+        if (!hasData || traits.isData(id))
+            home = commonGroup(home, groupOf[id.index]);
+    }
+    return home;
+}
+
 GroupId Outline::childToward(GroupId outer, GroupId inner) const {
     while ((*this)[inner].depth > (*this)[outer].depth + 1)
         inner = (*this)[inner].parent;

@@ -29,6 +29,8 @@ struct Group {
     /// Of a block.
     std::string_view term;
     BlockRole role = BlockRole::Other;
+    /// It gathers what lies between the outer modules.
+    bool isLoose = false;
     /// It is an instance of a repeated block that lies in no other.
     bool isMainRepeat = false;
 
@@ -83,6 +85,8 @@ struct Outline {
     std::string pathOf(GroupId id) const;
     /// The innermost group that is or holds both. If either names nothing, this gives the other.
     GroupId commonGroup(GroupId one, GroupId other) const;
+    /// The innermost group that holds all of the nodes that work on data; without such, all of them.
+    GroupId homeOf(std::span<const NodeId> nodes) const;
     /// The child of `outer` that is or holds `inner`; `outer` if they are the same.
     GroupId childToward(GroupId outer, GroupId inner) const;
 

@@ -69,10 +69,11 @@ private:
         }
     }
 
-    /// It is a module around one box, or around everything.
-    bool tellsNothing(const Group& group) const {
+    /// It is a module around one box or around everything, or it would hide a layer without giving it a name.
+    bool tellsNothing(const Group& group) {
         return group.kind == Group::Kind::Module && !runs_.contains(group.id) &&
-               (boxCountOf(group) == 1 || outline_.wrapsGraph(group.id));
+               (boxCountOf(group) == 1 || (group.isLoose && summaries_.of(group.id).layerCount > 0) ||
+                outline_.wrapsGraph(group.id));
     }
 
     /// Blocks say more than their operators do, and the making of a mask is no part of an architecture.
@@ -167,12 +168,13 @@ private:
 
 Result<View> planOverview(const Model& model, const Architecture& architecture, GraphId graph, Extent page,
                           const FitTest& fits) {
-    constexpr std::array<std::size_t, 3> boxesAtTop{14, 6, 3};
+    constexpr std::array<std::size_t, 4> boxesAtTop{14, 14, 6, 3};
     for (std::size_t attempt = 0;; ++attempt) {
         View view{.graph = graph,
                   .outline = std::make_shared<const Outline>(
                       withStretches(model, graph, *architecture.detailed, boxesAtTop.at(attempt))),
-                  .page = page};
+                  .page = page,
+                  .isTerse = attempt > 0};
         view.folding.stacksRuns = true;
         Result<std::optional<View>> planned =
             OverviewPlanner(model, std::move(view), fits).plan(attempt + 1 < boxesAtTop.size());

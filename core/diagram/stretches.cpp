@@ -11,7 +11,6 @@
 namespace opscope {
 namespace {
 
-constexpr std::string_view looseName = "(other operators)";
 constexpr std::size_t fewestLoose = 10;
 constexpr std::size_t fewestMinor = 4;
 constexpr std::size_t mostBoxesInGroup = 14;
@@ -50,7 +49,7 @@ public:
     }
 
     bool isMinor(const Group& group) {
-        return (group.kind == Group::Kind::Repeat || group.name == looseName) &&
+        return (group.kind == Group::Kind::Repeat || group.isLoose) &&
                summaries_.of(group.id).layerCount == 0;
     }
 
@@ -199,8 +198,8 @@ void gatherLooseOperators(const Model& model, Outline& outline) {
         const auto finish = [&] {
             const std::size_t total = outline[Outline::rootOf(graph.id)].operatorCount;
             if (stretch.size() >= fewestLoose && 10 * stretch.size() < 9 * total) {
-                const GroupId id =
-                    outline.add(outline.groupOf[stretch.front().index], {.name = std::string(looseName)});
+                const GroupId id = outline.add(outline.groupOf[stretch.front().index],
+                                               {.name = "(other operators)", .isLoose = true});
                 for (const NodeId node : stretch)
                     outline.groupOf[node.index] = id;
             }
@@ -211,9 +210,7 @@ void gatherLooseOperators(const Model& model, Outline& outline) {
                 continue;
             if (!stretch.empty() && outline.groupOf[stretch.front().index] != outline.groupOf[id.index])
                 finish();
-            if (isEmbedding(model, outline.traits, model[id]))
-                finish();
-            else if (outline.wrapsGraph(outline.groupOf[id.index]))
+            if (outline.wrapsGraph(outline.groupOf[id.index]))
                 stretch.push_back(id);
         }
         finish();

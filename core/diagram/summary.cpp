@@ -42,8 +42,6 @@ bool isActivation(const Node& node) {
     return activations.has(*node.op);
 }
 
-} // namespace
-
 bool isEmbedding(const Model& model, const NodeTraits& traits, const Node& node) {
     if (node.type() != "Gather" || node.inputs.size() != 2 || !node.inputs[0] ||
         !traits.isWeight(model[node.inputs[0]]) || !traits.isData(node.id))
@@ -51,8 +49,6 @@ bool isEmbedding(const Model& model, const NodeTraits& traits, const Node& node)
     const ValueType& table = model[node.inputs[0]].type;
     return table.shape && table.shape->size() == 2 && table.element != ElementType::Int64;
 }
-
-namespace {
 
 /// Whether a summary names an operator: a layer, an activation, a pool and the like, but no plain arithmetic.
 bool isTelling(const Model& model, const NodeTraits& traits, const Node& node) {
@@ -115,8 +111,7 @@ public:
         if (!group.term.empty()) {
             addBlock(group);
         } else if (const std::string text = mayRepeat(group) ? summarizer_.of(group.id).text() : "";
-                   !text.empty() &&
-                   likeGroups_[text] > (summarizer_.of(group.id).terms.size() > 1 ? 1U : 2U)) {
+                   !text.empty() && likeGroups_[text] > (countsFromTwo(group) ? 1U : 2U)) {
             parts_.push_back({group.end, {text, 1, group.dataCount}, true});
             summary_.layerCount += summarizer_.of(group.id).layerCount;
         } else {
@@ -181,6 +176,12 @@ private:
         const bool isInRun = !group.lineup.empty();
         return !isRepetition && group.kind != Group::Kind::Stretch && !summary.soleBlock &&
                summary.layerCount > (isInRun ? 0U : 1U);
+    }
+
+    /// Two attentions in a layer are no repetition worth a count, but two entries of a list are.
+    bool countsFromTwo(const Group& group) {
+        return summarizer_.of(group.id).terms.size() > 1 || !group.lineup.empty() ||
+               group.name.find('.') != std::string::npos;
     }
 
     void addBlock(const Group& block) {

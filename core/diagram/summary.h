@@ -6,9 +6,6 @@
 
 namespace opscope {
 
-/// Whether a node looks rows up in a table of weights.
-bool isEmbedding(const Model& model, const NodeTraits& traits, const Node& node);
-
 /// What a group does, in the order in which it does it.
 struct Summary {
     struct Term {

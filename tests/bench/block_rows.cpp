@@ -27,11 +27,13 @@ constexpr std::array blockStages{
     BlockStage{"Both, with modules, runs and the summary",
                [](const Model& model) { return Architecture(model).summary.size(); }, 0}};
 
-/// Blocks are found once, just after loading. Timed over and over, only a small model would stay in the cache.
+/// Blocks are found once, just after loading. Timed over and over, only a small model would stay in the
+/// cache.
 double timeOfStage(const BlockStage& stage, const std::filesystem::path& path) {
     constexpr double secondsEach = 0.01;
     ModelPtr model;
-    return timeOf([&] { benchmark::DoNotOptimize(stage.run(*model)); }, secondsEach, [&] { model = mustLoad(path); });
+    return timeOf([&] { benchmark::DoNotOptimize(stage.run(*model)); }, secondsEach,
+                  [&] { model = mustLoad(path); });
 }
 
 void addBlockGrowth(Rows& rows, const std::string& unit, ModelWriter (*make)(int), int size) {

@@ -62,9 +62,9 @@ private slots:
 
     void theOverviewIsDrawnOnlyWhenAsked() {
         QCOMPARE(timesWritten(svgOf("bert", {}), "×12"), 0);
-        const QString svg = svgOf("bert", {"--overview", "-p", "gelu"});
+        const QString svg = svgOf("bert", {"--overview", "-p", "layer-norm"});
         QCOMPARE(timesWritten(svg, "×12"), 1);
-        QCOMPARE(timesWritten(svg, "12 matches"), 1);
+        QCOMPARE(timesWritten(svg, "12 matches"), 2);
     }
 };
 

@@ -94,6 +94,9 @@ private slots:
         QCOMPARE(talliesIn(*scene), QStringList{"×12"});
         const Overlay overlay = overlayOf(*scene, mustWalk(*model, "from Erf through none"));
         QCOMPARE(overlay.box(boxTitled(*scene, "GELU")).heldMatches, 12U);
+        const Overlay sums =
+            overlayOf(*scene, mustWalk(*model, "from name =~ 'attention/output/Add$' through none"));
+        QCOMPARE(sums.box(boxTitled(*scene, "Add")).heldMatches, 12U);
     }
 
     void aLongChainWrapsIntoColumns() {

@@ -42,8 +42,13 @@ std::vector<Breadcrumb::Crumb> Breadcrumb::crumbsInView() const {
     if (!scene || (area.contains(scene->bounds()) && !scene->composition().view.only))
         return crumbs;
     for (const GroupId group : groupsInView(*scene, area)) {
-        if (scene->outline()[group].graph == trail.back())
+        // In an overview a frame may stand for a whole run, and the modules in it for those of each layer.
+        if (const std::uint32_t frame = scene->frameOf(group); scene->composition().view.page) {
+            if (frame != noIndex)
+                crumbs.push_back({scene->composition().frameCards[frame].title, group});
+        } else if (scene->outline()[group].graph == trail.back()) {
             crumbs.push_back({shown(scene->outline()[group].name), group});
+        }
     }
     return crumbs;
 }

@@ -52,31 +52,25 @@ Command foldingModules(Command command, const std::function<Folding(const Revisi
     return command;
 }
 
-/// If closed modules hide all of the blocks, those open that lead to the first, and to others beside it.
+/// Closed modules would hide the blocks. One layer shows what all are like, so those in one come into sight:
+/// in a layer that is open already, if there is one.
 void bringIntoSight(Document& document, std::span<const Block> blocks) {
     const Outline& modules = document.revisions.current()->outline;
     document.view.change([&](ViewSettings& settings) {
-        std::vector<std::pair<GroupId, GroupId>> hidden;
+        std::map<GroupId, std::vector<GroupId>> homesByLayer;
         for (const Block& block : blocks) {
-            GroupId home;
-            for (const NodeId id : block.nodes)
-                home =
-                    modules.traits.isData(id) ? modules.commonGroup(home, modules.groupOf[id.index]) : home;
-            GroupId outermost;
-            for (GroupId group = home; group; group = modules[group].parent)
-                outermost = settings.folding[group] == Fold::Closed ? group : outermost;
+            const GroupId home = modules.homeOf(block.nodes);
+            GroupId layer = home;
+            while (layer && !modules[layer].isMainRepeat)
+                layer = modules[layer].parent;
             if (home && modules[home].graph == settings.trail.back())
-                hidden.emplace_back(outermost, home);
+                homesByLayer[layer].push_back(home);
         }
-        // One layer that is open shows what all of its twins are like.
-        const auto shown = std::ranges::count(hidden, GroupId(), &std::pair<GroupId, GroupId>::first);
-        const auto first = std::ranges::max_element(hidden, {}, [&](const auto& entry) {
-            return entry.first ? modules[entry.first].twinCount * modules[entry.first].dataCount : 0;
+        const auto chosen = std::ranges::min_element(homesByLayer, {}, [&](const auto& entry) {
+            return std::pair(!entry.first, settings.folding[entry.first] == Fold::Closed);
         });
-        for (const auto& [outermost, home] : shown > 2 ? std::span(hidden).first(0) : std::span(hidden)) {
-            if (outermost == first->first)
-                settings.folding.openWayTo(modules, home);
-        }
+        for (const GroupId home : chosen != homesByLayer.end() ? chosen->second : std::vector<GroupId>())
+            settings.folding.openWayTo(modules, home);
     });
 }
 

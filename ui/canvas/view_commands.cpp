@@ -206,7 +206,7 @@ void addViewCommands(Shell& shell) {
         commands.addButton(2, id);
     commands.addButton(3, "overview", "Overview");
     commands.addButton(3, "only-matches", "Only Matches");
-    commands.addButton(3, "hide-shapes", "Hide Shape Arithmetic");
+    commands.addButton(3, "hide-shapes");
     commands.addButton(3, "fold", "Groups");
     commands.addToContext(Context::Selection, 3, waysFromSelection);
     commands.addToContext(Context::EmptyCanvas, 0, {"overview", "fit", "actual-size", "go-home"});

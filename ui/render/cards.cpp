@@ -34,8 +34,7 @@ public:
           model_(*composition.model),
           outline_(composition.outline()),
           isOverview_(composition.view.page.has_value()),
-          groups_(composition, fonts_, memo) {
-    }
+          groups_(composition, fonts_, memo) {}
 
     void compose() {
         const Diagram& diagram = composition_.diagram;

@@ -90,6 +90,7 @@ struct GroupMemo;
 
 /// Needs a QGuiApplication for its fonts, but not its thread. `sized` is the revision's model at other sizes.
 std::shared_ptr<const Composition> compose(RevisionPtr revision, View view, Style style,
-                                           const ModelPtr& sized = {}, NodeId urgent = {}, GroupMemo* memo = nullptr);
+                                           const ModelPtr& sized = {}, NodeId urgent = {},
+                                           GroupMemo* memo = nullptr);
 
 } // namespace opscope

@@ -65,7 +65,8 @@ GroupCards::GroupCards(const Composition& composition, const Typography& fonts, 
       outline_(composition.outline()),
       fonts_(fonts),
       isOverview_(composition.view.page.has_value()),
-      room_(isOverview_ ? overviewRoom : card::titleRoom), memo_(memo) {
+      room_(isOverview_ ? overviewRoom : card::titleRoom),
+      memo_(memo) {
     const Diagram& diagram = composition.diagram;
     std::vector<std::pair<std::uint32_t, std::uint32_t>> entering;
     std::vector<std::pair<std::uint32_t, std::uint32_t>> leaving;
@@ -170,8 +171,10 @@ QString GroupCards::mainShapeOf(std::uint32_t box, bool isInput) const {
                           isInput ? order : -order);
     };
     std::vector<std::uint32_t> drawn;
-    std::ranges::copy_if(edges, std::back_inserter(drawn), [&](std::uint32_t edge) { return !all[edge].isEcho; });
-    const std::uint32_t main = std::ranges::min(drawn.empty() ? edges : std::span<const std::uint32_t>(drawn), {}, rank);
+    std::ranges::copy_if(edges, std::back_inserter(drawn),
+                         [&](std::uint32_t edge) { return !all[edge].isEcho; });
+    const std::uint32_t main =
+        std::ranges::min(drawn.empty() ? edges : std::span<const std::uint32_t>(drawn), {}, rank);
     const QString text = briefShapeText(valueOn(main).type);
     // The other groups of an open run must agree with the one that is drawn.
     const auto differs = [&](std::uint32_t echo) {
@@ -254,9 +257,11 @@ Card GroupCards::ofBox(std::uint32_t box) {
     Card card = titled(closed.group, closed.lastGroup, closed.runLength);
     addSummary(card, summary);
     card.summaryLines = card.lines.size();
-    addShapes(card, box);
     card.isStacked = closed.runLength > 1 || (summary.terms.size() == 1 && summary.terms.front().count > 1);
     card.isAside = isOverview_ && summary.layerCount == 0;
+    if (composition_.view.isTerse)
+        return card;
+    addShapes(card, box);
     // Twins may differ in their shape arithmetic.
     const bool areOfOneSize = closed.operatorCount == closed.runLength * group.operatorCount;
     const QString size =

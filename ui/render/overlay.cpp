@@ -116,7 +116,7 @@ void Overlay::markNodes(const Scene& scene, const Highlight& highlight) {
         if (mark.ink == Ink::None && mark.emphasis != Emphasis::Plain)
             continue;
         const std::uint32_t box = diagram.boxOf[index];
-        if (box != noIndex && diagram.boxes[box].node == NodeId(index))
+        if (diagram.hasOwnBox(NodeId(index)))
             static_cast<Mark&>(boxes_[box]) = mark;
         else if (mark.ink != Ink::None)
             hold(box == noIndex ? outOfView[model.nodes[index].graph.index] : boxes_[box], mark.tally,
@@ -159,8 +159,7 @@ Overlay::markParts(const Scene& scene, const Highlight::Division& division) {
 void Overlay::placeBadges(const Scene& scene, const Highlight& highlight) {
     const Diagram& diagram = scene.diagram();
     const auto ownBox = [&](NodeId node) {
-        const std::uint32_t box = node ? diagram.boxOf[node.index] : noIndex;
-        return box != noIndex && diagram.boxes[box].node == node ? box : noIndex;
+        return node && diagram.hasOwnBox(node) ? diagram.boxOf[node.index] : noIndex;
     };
     std::multimap<ValueId, std::uint32_t> inputBoxes;
     for (std::uint32_t box = 0; !highlight.badges().empty() && box < diagram.boxes.size(); ++box) {

@@ -18,11 +18,15 @@ std::vector<PlacedBadge> topBadgesOf(const Scene& scene, std::uint32_t box, cons
     const Overlay::BoxMark mark = overlay.box(box);
     std::vector<PlacedBadge> badges;
     if (mark.heldMatches > 0) {
-        const bool isMatched =
-            scene.diagram().boxes[box].group && overlay.tallied() == Highlight::Tallied::MatchedNodes;
+        const bool isOverview = scene.composition().view.page.has_value();
+        const bool isMatched = (scene.diagram().boxes[box].group || isOverview) &&
+                               overlay.tallied() == Highlight::Tallied::MatchedNodes;
         QString unit = isMatched ? " matched" : " inside";
         if (overlay.tallied() == Highlight::Tallied::Matches)
             unit = mark.heldMatches == 1 ? " match" : " matches";
+        // An overview has no room above a narrow box.
+        if (constexpr double narrow = 110; isOverview && scene.cardRect(box).width() < narrow)
+            unit.clear();
         const QColor color = theme.colorOf(mark.heldInk < Ink::Fault ? Ink::Relay : mark.heldInk);
         badges.push_back({toQt(groupedDigits(mark.heldMatches)) + unit,
                           mark.emphasis == Emphasis::Aside ? theme.setAside(color) : color});

@@ -34,8 +34,9 @@ ScenePainter::ScenePainter(QPainter& painter, const Scene& scene, const Theme& t
 }
 
 QColor ScenePainter::faded(const QColor& color, Emphasis emphasis) const {
+    // An overview is there to be read, and has so few boxes that the rings stand out.
     if (emphasis == Emphasis::Dimmed)
-        return theme_.dimmed(color);
+        return scene_.composition().view.page ? color : theme_.dimmed(color);
     return emphasis == Emphasis::Aside ? theme_.setAside(color) : color;
 }
 
@@ -158,7 +159,7 @@ void ScenePainter::paintBox(std::uint32_t box, const Overlay& overlay) {
     const Overlay::BoxMark mark = overlay.box(box);
     const Diagram::Box& shown = scene_.diagram().boxes[box];
     const QRectF& rect = scene_.cardRect(box);
-    if (mark.ink != Ink::None || (mark.isMatched() && shown.group)) {
+    if (mark.ink != Ink::None || (mark.isMatched() && (shown.group || scene_.composition().view.page))) {
         const QColor ring =
             theme_.colorOf(shown.group && mark.heldInk < Ink::Fault ? Ink::Relay : mark.shownInk());
         const double width = ringWidth * (shown.group ? std::max(0.9 / zoom_.value_or(1), 1.0) : 1);
