@@ -28,8 +28,8 @@ bool straddlesRun(const Outline& outline, const Block& block) {
 } // namespace
 
 Architecture::Architecture(const Model& model, const Control& control) {
-    std::future<std::vector<Block>> known =
-        std::async(std::launch::async, [&] { return findKnownBlocks(model, control); });
+    std::future<std::vector<Block>> known = std::async(std::launch::async | std::launch::deferred,
+                                                       [&] { return findKnownBlocks(model, control); });
     repeats = findRepeats(model, {control.stop}).value_or(std::vector<Repeat>());
     Outline outline = moduleOutline(model);
     ungroupedRepeats = addRepeatGroups(model, repeats, outline);

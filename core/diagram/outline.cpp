@@ -55,11 +55,11 @@ std::string Outline::pathOf(GroupId id) const {
 GroupId Outline::commonGroup(GroupId one, GroupId other) const {
     if (!one || !other)
         return std::min(one, other);
-    while (one != other) {
+    while (one != other && one && other) {
         GroupId& deeper = (*this)[one].depth >= (*this)[other].depth ? one : other;
         deeper = (*this)[deeper].parent;
     }
-    return one;
+    return std::max(one, other);
 }
 
 GroupId Outline::homeOf(std::span<const NodeId> nodes) const {

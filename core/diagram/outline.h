@@ -83,7 +83,8 @@ struct Outline {
     bool wrapsGraph(GroupId id) const;
     /// The names of the modules from its graph down, and its own, joined by "/".
     std::string pathOf(GroupId id) const;
-    /// The innermost group that is or holds both. If either names nothing, this gives the other.
+    /// The innermost group that is or holds both, if they are of one graph. If either names nothing, this
+    /// gives the other.
     GroupId commonGroup(GroupId one, GroupId other) const;
     /// The innermost group that holds all of the nodes that work on data; without such, all of them.
     GroupId homeOf(std::span<const NodeId> nodes) const;

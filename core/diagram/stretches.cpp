@@ -180,7 +180,7 @@ std::string nameOfStretch(const Outline& outline, const Group& stretch,
         open.pop_back();
         if (group.kind == Group::Kind::Stretch)
             std::ranges::reverse_copy(group.children, std::back_inserter(open));
-        else if (group.kind != Group::Kind::Block && !isMinor(group))
+        else if (group.kind != Group::Kind::Block && !group.isLoose && !isMinor(group))
             held += modules.emplace_back(&group)->dataCount;
     }
     return modules.size() > 1 && 2 * held > stretch.dataCount

@@ -62,8 +62,10 @@ public:
             driver_->document().query.edit(oneOf(queries));
         else if (choice < 25)
             type();
-        else if (choice < 44)
+        else if (choice < 37)
             useMenu();
+        else if (choice < 44)
+            refold();
         else if (choice < 47)
             usePalette();
         else if (choice < 52)
@@ -115,6 +117,8 @@ private:
     void startWindow() {
         driver_.reset();
         driver_ = std::make_unique<WindowDriver>();
+        driver_->workspace.changePreferences(
+            [&](Preferences& preferences) { preferences.opensOnOverview = below(3) > 0; });
         driver_->window.open({copyOf(oneOf(models))});
     }
 
@@ -131,6 +135,14 @@ private:
             return !action->isEnabled() || action->objectName().isEmpty() || action->objectName() == "quit";
         });
         oneOf(actions)->trigger();
+    }
+
+    /// Each of these may give the view other groups, while the picture still has the old ones.
+    void refold() {
+        driver_->window.commands()
+            .action(oneOf(QStringList{"overview", "overview", "fold-known", "fold-matches", "fold-repeats",
+                                      "back", "forward"}))
+            .trigger();
     }
 
     void usePalette() {

@@ -313,6 +313,9 @@ void ViewSession::takeResolved(const View& view) {
     }
     plan_ = Plan::Nothing;
     requested_ = request();
+    // The page may have changed meanwhile.
+    if (view.page && view.page != page_)
+        replanOverview();
     emit settingsChanged();
 }
 
