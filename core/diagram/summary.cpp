@@ -175,7 +175,11 @@ private:
         const bool isRepetition = summary.terms.size() == 1 && summary.terms.front().count > 1;
         const bool isInRun = !group.lineup.empty();
         return !isRepetition && group.kind != Group::Kind::Stretch && !summary.soleBlock &&
-               summary.layerCount > (isInRun ? 0U : 1U);
+               (summary.layerCount > (isInRun ? 0U : 1U) || (group.isMainRepeat && isLayerless()));
+    }
+
+    bool isLayerless() const {
+        return std::ranges::none_of(model_.operators, [](const auto& op) { return op->isComputing; });
     }
 
     /// Two attentions in a layer are no repetition worth a count, but two entries of a list are.

@@ -199,6 +199,18 @@ private slots:
                  driver.scene().frameOf(std::get<GroupId>(gelu)));
     }
 
+    void aReloadKeepsWhatWasFoldedInTheOverview() {
+        WindowDriver driver;
+        openOnOverview(driver, "bert");
+        driver.document().view.toggle(driver.scene().diagram().frames.front().group);
+        driver.settle();
+        driver.document().revisions.reload();
+        driver.settle();
+        QVERIFY(driver.document().view.isOverview());
+        QVERIFY(driver.scene().diagram().frames.empty());
+        QCOMPARE(talliesIn(driver.scene()), QStringList{"×12"});
+    }
+
     void blocksAndMatchesAreFoldedByCommands() {
         WindowDriver driver;
         driver.open(modelFile("bert"), "find Erf(Div)");

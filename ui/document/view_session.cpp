@@ -1,6 +1,5 @@
 #include "ui/document/view_session.h"
 
-#include "ui/render/overview_fit.h"
 #include "ui/render/strings.h"
 
 #include <algorithm>
@@ -85,7 +84,11 @@ void ViewSession::adopt(const Counterparts* counterparts, Folding folding) {
         plan_ = opensOnOverview_ ? Plan::OverviewIfTooLarge : Plan::Nothing;
     else if (before.overview)
         plan_ = Plan::Overview;
+    keptFolds_.reset();
     if (counterparts != nullptr) {
+        if (before.overview && before.isOverviewRefolded)
+            counterparts->carryOver(before.overview->folding,
+                                    keptFolds_.emplace(Folding::toDepth(revision()->outline, 0)));
         for (std::size_t depth = 1; depth < before.trail.size() && counterparts->of(before.trail[depth]);
              ++depth)
             settings_.trail.push_back(counterparts->of(before.trail[depth]));
@@ -157,6 +160,7 @@ void ViewSession::setOverview(bool isWanted) {
         settings.focus = {};
         settings.onlyMatches = false;
     });
+    keptFolds_.reset();
     plan_ = isWanted ? Plan::Overview : Plan::Nothing;
     layOutIfNeeded();
 }
@@ -272,41 +276,24 @@ View ViewSession::wholeView() const {
                                             .outline = settings_.outline});
 }
 
-ViewSession::Request ViewSession::request() const {
-    Request request{view(), settings_.style};
+ViewRequest ViewSession::request() const {
+    ViewRequest request{view(), settings_.style};
     if (request.view.only)
         return request;
     if (plan_ != Plan::Nothing) {
         request.plan = plan_;
         request.page = page_;
+        request.keptFolds = keptFolds_;
     }
     if (!settings_.outline && !settings_.overview)
         request.blocks = settings_.blocks;
     return request;
 }
 
-Result<View> ViewSession::resolve(const Request& request, const PageFitter& fitter) {
-    const Revision& revision = *fitter.revision;
-    View view = request.view;
-    if (!request.blocks.isEmpty() && request.plan != Plan::Overview) {
-        view.outline = revision.architecture.outlineWith(*revision.model, request.blocks, {fitter.stop});
-        view.folding.closeBlocks(*view.outline, revision.outline);
-    }
-    if (request.plan == Plan::Nothing)
-        return view;
-    // So many operators make no picture that shows all and fits.
-    constexpr std::uint32_t mostOnAPage = 100;
-    const bool mayFit = request.plan == Plan::OverviewIfTooLarge &&
-                        revision.outline[Outline::rootOf(view.graph)].operatorCount <= mostOnAPage;
-    return (mayFit ? fitter.fit(view, request.page) : Fit()).and_then([&](const Fit& fit) {
-        return fit.fits ? view : fitter.overview(view.graph, request.page);
-    });
-}
-
 void ViewSession::takeResolved(const View& view) {
     if (view.page) {
         settings_.overview = view;
-        settings_.isOverviewRefolded = false;
+        settings_.isOverviewRefolded = std::exchange(keptFolds_, std::nullopt).has_value();
     } else {
         settings_.outline = view.outline;
         settings_.folding = view.folding;
@@ -348,12 +335,12 @@ void ViewSession::layOutAgain() {
             });
         };
         const Result<View> view =
-            resolve(request, {revision, sized, request.style, *engine, job.control.stop});
+            request.resolve({revision, sized, request.style, *engine, job.control.stop});
         if (!view) {
             fail(view.error());
             return;
         }
-        if (request.plan != Plan::Nothing || !request.blocks.isEmpty())
+        if (request.isUnresolved())
             job.post([this, resolved = *view] { takeResolved(resolved); });
         const auto composition = compose(revision, *view, request.style, sized, urgent);
         const auto show = [&](Geometry geometry) {

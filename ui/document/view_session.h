@@ -1,15 +1,13 @@
 #pragma once
 
-#include "core/layout/layout_engine.h"
 #include "ui/document/pin_answers.h"
+#include "ui/document/view_request.h"
 #include "ui/render/overlay.h"
 #include "ui/render/theme.h"
 
 #include <QTimer>
 
 namespace opscope {
-
-struct PageFitter;
 
 /// What the user has chosen to see. Any change to it means a new layout.
 struct ViewSettings {
@@ -105,24 +103,9 @@ signals:
                          const std::vector<opscope::ValueId>& companions);
 
 private:
-    /// What the next layout has to decide first.
-    enum class Plan : std::uint8_t { Nothing, OverviewIfTooLarge, Overview };
+    using Plan = ViewRequest::Plan;
 
-    /// All that a layout follows from.
-    struct Request {
-        View view;
-        Style style;
-        /// Those that still need an outline.
-        BlockChoice blocks;
-        Plan plan = Plan::Nothing;
-        Extent page;
-
-        bool operator==(const Request&) const = default;
-    };
-
-    Request request() const;
-    /// Blocks.
-    static Result<View> resolve(const Request& request, const PageFitter& fitter);
+    ViewRequest request() const;
     void takeResolved(const View& view);
     void replanOverview();
     void layOutIfNeeded();
@@ -137,11 +120,12 @@ private:
     Notices& notices_;
     ViewSettings settings_;
     Plan plan_ = Plan::Nothing;
+    std::optional<Folding> keptFolds_;
     bool opensOnOverview_ = false;
     Extent page_{720, 640};
     /// A window that opens changes the page several times in a row.
     QTimer pageRest_;
-    std::optional<Request> requested_;
+    std::optional<ViewRequest> requested_;
     NodeId urgent_;
     ScenePtr scene_;
     bool sceneIsCurrent_ = false;
