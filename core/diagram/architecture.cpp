@@ -49,7 +49,7 @@ Architecture::Architecture(const Model& model, const Control& control) {
 
 const Outline& Architecture::outlineToSumUp(const Outline& shown, GroupId group) const {
     if (!modules->has(group))
-        return shown;
+        return shown; // NOLINT(bugprone-return-const-ref-from-parameter)
     // A block may have taken in all of a module.
     return (*detailed)[group].dataCount > 0 ? *detailed : *modules;
 }

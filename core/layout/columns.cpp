@@ -105,7 +105,9 @@ std::vector<std::size_t> columnStarts(std::span<const Band> bands, double height
     costs.front() = 0;
     for (std::size_t end = 1; end <= bands.size(); ++end) {
         Band column;
-        for (std::size_t first = end; first-- > 0 && bands[end - 1].bottom - bands[first].top <= height;) {
+        for (std::size_t first = end; first-- > 0;) {
+            if (bands[end - 1].bottom - bands[first].top > height)
+                break;
             const double length = bands[end - 1].bottom - bands[first].top + bands[first].laneRoom() +
                                   (end < bands.size() ? bands[end].laneRoom() : 0);
             column.reach(bands[first].left);
