@@ -94,15 +94,20 @@ std::vector<Block> findKnownBlocks(const Model& model, const Control& control) {
         if (!node.op->isConstant && !isShapeArithmetic[node.id.index])
             options.roots->push_back(node.id);
     }
-    std::vector<Block> blocks;
+    std::vector<const KnownKind*> kinds;
+    std::vector<const FindQuery*> queries;
     for (const KnownKind& kind : knownKinds) {
-        if (!mayHold(model, kind))
-            continue;
-        const KnownPattern& pattern = knownPattern(kind.pattern);
-        Matches matches =
-            findMatches(model, *pattern.query.as<FindQuery>(), options, {control.stop}).value_or(Matches());
-        for (Match& match : matches.list)
-            blocks.push_back({pattern.title, kind.term, kind.role, std::move(match.nodes)});
+        if (mayHold(model, kind))
+            queries.push_back(knownPattern(kinds.emplace_back(&kind)->pattern).query.as<FindQuery>());
+    }
+    std::vector<Matches> found =
+        findMatchesOfEach(model, queries, options, {control.stop}).value_or(std::vector<Matches>());
+    std::vector<Block> blocks;
+    for (std::size_t place = 0; place < found.size(); ++place) {
+        const KnownKind& kind = *kinds[place];
+        for (Match& match : found[place].list)
+            blocks.push_back(
+                {knownPattern(kind.pattern).title, kind.term, kind.role, std::move(match.nodes)});
     }
     return blocks;
 }

@@ -28,10 +28,15 @@ bool straddlesRun(const Outline& outline, const Block& block) {
 } // namespace
 
 Architecture::Architecture(const Model& model, const Control& control) {
-    std::future<std::vector<Block>> known = std::async(std::launch::async | std::launch::deferred,
-                                                       [&] { return findKnownBlocks(model, control); });
+    // The work falls into halves of about one length, so that two cores suffice.
+    std::packaged_task<Outline(const Model&)> readScopes(moduleOutline);
+    std::future<Outline> scopes = readScopes.get_future();
+    std::future<std::vector<Block>> known = std::async(std::launch::async, [&] {
+        readScopes(model);
+        return findKnownBlocks(model, control);
+    });
     repeats = findRepeats(model, {control.stop}).value_or(std::vector<Repeat>());
-    Outline outline = moduleOutline(model);
+    Outline outline = scopes.get();
     ungroupedRepeats = addRepeatGroups(model, repeats, outline);
     gatherLooseOperators(model, outline);
     markTwins(model, outline);

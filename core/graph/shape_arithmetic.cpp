@@ -53,19 +53,22 @@ bool isShapeStep(const Model& model, const Node& node, const std::vector<bool>& 
 
 std::vector<bool> findShapeArithmetic(const Model& model, bool withOutputs) {
     std::vector<bool> eligible;
-    for (const auto& op : model.operators)
+    std::vector<bool> readsShape;
+    for (const auto& op : model.operators) {
         eligible.push_back(canComputeShapes(*op));
+        readsShape.push_back(op->domain.empty() && (op->type == "Shape" || op->type == "Size"));
+    }
+    const auto isInner = [&](ValueId output) {
+        return output && (withOutputs || !model[output].isGraphOutput);
+    };
     std::vector<bool> marked(model.nodes.size());
     for (const Graph& graph : model.graphs) {
         for (const NodeId id : graph.sorted) {
             const Node& node = model[id];
-            if (node.outputs.empty() || std::ranges::any_of(node.outputs, [&](ValueId out) {
-                    return !out || (model[out].isGraphOutput && !withOutputs);
-                }))
-                continue;
-            const bool readsShape =
-                node.domain().empty() && (node.type() == "Shape" || node.type() == "Size");
-            marked[id.index] = readsShape || (eligible[node.op->index] && isShapeStep(model, node, marked));
+            const std::uint32_t op = node.op->index;
+            marked[id.index] = (readsShape[op] || eligible[op]) && !node.outputs.empty() &&
+                               std::ranges::all_of(node.outputs, isInner) &&
+                               (readsShape[op] || isShapeStep(model, node, marked));
         }
     }
     return marked;

@@ -27,6 +27,10 @@ struct Rect {
 
 enum class Flow : std::uint8_t { TopDown, LeftRight };
 
+/// The arrows into a box stand so far apart where it is wide enough, and keep so far from its corners.
+constexpr double arrowSpacing = 14;
+constexpr double cornerRoom = 10;
+
 struct Sketch {
     struct Box {
         Extent size;

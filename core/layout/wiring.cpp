@@ -10,8 +10,6 @@ namespace {
 
 using Kind = Level::Item::Kind;
 
-constexpr double arrowSpacing = 14;
-constexpr double cornerRoom = 10;
 constexpr double tapOffset = 6;
 
 /// Draws wires in a level's coordinates, one at a time.

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 namespace opscope {
 namespace {
@@ -205,28 +206,77 @@ void dropThoseWithinOthers(const Model& model, std::vector<Match>& matches) {
     std::erase_if(matches, [&](const Match& match) { return isInner[match.root.index]; });
 }
 
+/// The search for one query, which is given its roots one by one.
+class RootSearch {
+public:
+    RootSearch(std::unique_ptr<const CompiledPattern> pattern, std::vector<ValueId> bound,
+               const FindOptions& options, const Control& control)
+        : pattern_(std::move(pattern)),
+          bound_(std::move(bound)),
+          budget_(options.limits, control),
+          finder_(*pattern_, options, budget_),
+          matches_{pattern_->labels()} {}
+
+    /// False once it may try no more.
+    bool tryRoot(const Node& root) {
+        if (budget_.isSpent())
+            return false;
+        if (std::optional<Match> match = finder_.matchAt(root, bound_))
+            budget_.keep(matches_, std::move(*match));
+        return true;
+    }
+
+    Result<Matches> finish() {
+        if (pattern_->query().as<FindQuery>()->greedy)
+            dropThoseWithinOthers(pattern_->model(), matches_.list);
+        return budget_.finish(std::move(matches_), pattern_->reading().gaps->causes());
+    }
+
+private:
+    std::unique_ptr<const CompiledPattern> pattern_;
+    std::vector<ValueId> bound_;
+    StepBudget budget_;
+    Finder finder_;
+    Matches matches_;
+};
+
 } // namespace
+
+Result<std::vector<Matches>> findMatchesOfEach(const Model& model, std::span<const FindQuery* const> queries,
+                                               const FindOptions& options, const Control& control) {
+    std::vector<std::unique_ptr<RootSearch>> searches;
+    for (const FindQuery* query : queries) {
+        const Reading reading{options.strictness.value_or(strictnessOf(*query)), std::make_shared<Gaps>(),
+                              options.analyses};
+        auto pattern = CompiledPattern::compile(model, {*query}, reading, control);
+        auto bound = pattern ? initialBindings(**pattern, options) : errorOf(pattern);
+        if (!bound)
+            return errorOf(bound);
+        searches.push_back(
+            std::make_unique<RootSearch>(std::move(*pattern), std::move(*bound), options, control));
+    }
+    const std::size_t rootCount = options.roots ? options.roots->size() : model.nodes.size();
+    bool goesOn = true;
+    for (std::size_t place = 0; place < rootCount && std::exchange(goesOn, false); ++place) {
+        const Node& root = model[options.roots ? (*options.roots)[place] : NodeId(place)];
+        for (const auto& search : searches)
+            goesOn = search->tryRoot(root) || goesOn;
+    }
+    std::vector<Matches> found;
+    for (const auto& search : searches) {
+        Result<Matches> matches = search->finish();
+        if (!matches)
+            return errorOf(matches);
+        found.push_back(std::move(*matches));
+    }
+    return found;
+}
 
 Result<Matches> findMatches(const Model& model, const FindQuery& query, const FindOptions& options,
                             const Control& control) {
-    const Reading reading{options.strictness.value_or(strictnessOf(query)), std::make_shared<Gaps>(),
-                          options.analyses};
-    const auto pattern = CompiledPattern::compile(model, {query}, reading, control);
-    const auto bound = pattern ? initialBindings(**pattern, options) : errorOf(pattern);
-    if (!bound)
-        return errorOf(bound);
-    StepBudget budget(options.limits, control);
-    Finder finder(**pattern, options, budget);
-    Matches matches{(*pattern)->labels()};
-    const std::size_t rootCount = options.roots ? options.roots->size() : model.nodes.size();
-    for (std::size_t place = 0; place < rootCount && !budget.isSpent(); ++place) {
-        const Node& root = model[options.roots ? (*options.roots)[place] : NodeId(place)];
-        if (std::optional<Match> match = finder.matchAt(root, *bound))
-            budget.keep(matches, std::move(*match));
-    }
-    if (query.greedy)
-        dropThoseWithinOthers(model, matches.list);
-    return budget.finish(std::move(matches), reading.gaps->causes());
+    return findMatchesOfEach(model, std::array{&query}, options, control).map([](std::vector<Matches> each) {
+        return std::move(each.front());
+    });
 }
 
 Result<Matches> findChains(const Model& model, const RepeatQuery& query, const FindOptions& options,

@@ -28,6 +28,10 @@ struct FindOptions {
 Result<Matches> findMatches(const Model& model, const FindQuery& query, const FindOptions& options = {},
                             const Control& control = {});
 
+/// The same for several queries. They take turns at each root, so a large model is fetched from memory once.
+Result<std::vector<Matches>> findMatchesOfEach(const Model& model, std::span<const FindQuery* const> queries,
+                                               const FindOptions& options = {}, const Control& control = {});
+
 Result<Matches> findChains(const Model& model, const RepeatQuery& query, const FindOptions& options = {},
                            const Control& control = {});
 

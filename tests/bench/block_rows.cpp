@@ -1,12 +1,16 @@
 #include "core/blocks/known_blocks.h"
 #include "core/diagram/architecture.h"
 #include "tests/bench/rows.h"
-#include "tests/bench/timing.h"
 #include "tests/support/files.h"
 #include "tests/support/large_models.h"
 
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include <malloc.h>
 
 namespace opscope::bench {
 namespace {
@@ -16,24 +20,42 @@ using namespace testing;
 struct BlockStage {
     const char* work;
     std::size_t (*run)(const Model&);
-    /// In percent of the load; 0 for none.
-    double target;
 };
 
 constexpr std::array blockStages{
-    BlockStage{"Find repeated blocks", [](const Model& model) { return findRepeats(model).value().size(); },
-               20},
-    BlockStage{"Find known blocks", [](const Model& model) { return findKnownBlocks(model).size(); }, 20},
+    BlockStage{"Find repeated blocks", [](const Model& model) { return findRepeats(model).value().size(); }},
+    BlockStage{"Find known blocks", [](const Model& model) { return findKnownBlocks(model).size(); }},
     BlockStage{"Both, with modules, runs and the summary",
-               [](const Model& model) { return Architecture(model).summary.size(); }, 0}};
+               [](const Model& model) { return Architecture(model).summary.size(); }}};
+
+/// In milliseconds, taken one right after the other, so that a machine that is busy for a while slows both.
+struct TimePair {
+    double own = 0;
+    double base = 0;
+
+    double ratio() const { return own / base; }
+    std::string text() const { return fmt::format("{:.1f} ms against {:.1f} ms", own, base); }
+};
 
 /// Blocks are found once, just after loading. Timed over and over, only a small model would stay in the
 /// cache.
-double timeOfStage(const BlockStage& stage, const std::filesystem::path& path) {
-    constexpr double secondsEach = 0.01;
+TimePair stageAndLoad(const BlockStage& stage, const std::filesystem::path& path) {
+    const auto milliseconds = [](const auto& work) {
+        malloc_trim(0);
+        const auto start = std::chrono::steady_clock::now();
+        work();
+        return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+    };
     ModelPtr model;
-    return timeOf([&] { benchmark::DoNotOptimize(stage.run(*model)); }, secondsEach,
-                  [&] { model = mustLoad(path); });
+    const double loading = milliseconds([&] { model = mustLoad(path); });
+    return {milliseconds([&] { benchmark::DoNotOptimize(stage.run(*model)); }), loading};
+}
+
+TimePair medianPair(const std::function<TimePair()>& measure) {
+    std::array<TimePair, 21> pairs;
+    std::ranges::generate(pairs, measure);
+    std::ranges::sort(pairs, {}, &TimePair::ratio);
+    return pairs[pairs.size() / 2];
 }
 
 void addBlockGrowth(Rows& rows, const std::string& unit, ModelWriter (*make)(int), int size) {
@@ -42,9 +64,10 @@ void addBlockGrowth(Rows& rows, const std::string& unit, ModelWriter (*make)(int
     make(size).save(smaller);
     make(10 * size).save(larger);
     for (const BlockStage& stage : blockStages) {
-        const double time = timeOfStage(stage, larger);
-        rows.push_back({fmt::format("{}, {} {} against {}", stage.work, 10 * size, unit, size),
-                        time / timeOfStage(stage, smaller), 12, "x", fmt::format("{:.1f} ms", time)});
+        const TimePair times = medianPair(
+            [&] { return TimePair{stageAndLoad(stage, larger).own, stageAndLoad(stage, smaller).own}; });
+        rows.push_back({fmt::format("{}, {} {} against {}", stage.work, 10 * size, unit, size), times.ratio(),
+                        12, "x", times.text()});
     }
 }
 
@@ -53,12 +76,10 @@ void addBlockGrowth(Rows& rows, const std::string& unit, ModelWriter (*make)(int
 Rows blockRows(const Inputs& inputs) {
     Rows rows;
     if (const std::filesystem::path path = inputs.model("llama_80"); std::filesystem::exists(path)) {
-        const double loading = timeOf([&] { mustLoad(path); });
         for (const BlockStage& stage : blockStages) {
-            const double time = timeOfStage(stage, path);
+            const TimePair times = medianPair([&] { return stageAndLoad(stage, path); });
             rows.push_back({fmt::format("{}, llama_80, as a share of loading", stage.work),
-                            100 * time / loading, stage.target, "%",
-                            fmt::format("{:.1f} ms against {:.0f} ms", time, loading)});
+                            100 * times.ratio(), 20, "%", times.text()});
         }
     }
     addBlockGrowth(rows, "steps", unrolledCell, 200);

@@ -141,6 +141,24 @@ private slots:
         QCOMPARE(labelsByInput(*sceneOf(model, {.showsWeights = false}), NodeId(2)).join(' '), "- B");
     }
 
+    void eachOfTenArrowheadsHasItsNumber() {
+        for (int count = 3; count <= 10; ++count) {
+            ModelWriter writer;
+            ModelWriter::Names inputs;
+            QStringList numbers;
+            for (int input = 0; input < count; ++input) {
+                writer.input(inputs.emplace_back("x" + std::to_string(input)));
+                numbers << QString::number(input);
+            }
+            writer.node("Concat", inputs, {"y"});
+            const ScenePtr scene = sceneOf(writer.load());
+            QCOMPARE(labelsByInput(*scene, NodeId(0)), numbers);
+            QVERIFY(encode({{Picture{scene}}}, PictureFormat::Dot)
+                        .value()
+                        .contains("headlabel=\"" + numbers.back().toUtf8() + '"'));
+        }
+    }
+
     void badgesKeepClearOfArrowheads() {
         const ModelPtr model = mustLoad(modelPath("bert"));
         const Typography fonts;

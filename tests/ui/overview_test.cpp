@@ -3,6 +3,7 @@
 #include "tests/support/queries.h"
 #include "tests/ui/scene_checks.h"
 #include "tests/ui/window_driver.h"
+#include "ui/figures/picture_formats.h"
 #include "ui/render/overview_fit.h"
 
 namespace overview_test {
@@ -92,6 +93,7 @@ private slots:
         const ModelPtr model = mustLoad(modelPath("bert"));
         const ScenePtr scene = overviewOf(model);
         QCOMPARE(talliesIn(*scene), QStringList{"×12"});
+        QVERIFY(encode({{Picture{scene}}}, PictureFormat::Dot).value().contains("×12\", labeljust"));
         const Overlay overlay = overlayOf(*scene, mustWalk(*model, "from Erf through none"));
         QCOMPARE(overlay.box(boxTitled(*scene, "GELU")).heldMatches, 12U);
         const Overlay sums =

@@ -3,6 +3,7 @@
 #include "core/graph/display.h"
 #include "core/report/text_report.h"
 #include "ui/render/strings.h"
+#include "ui/render/typography.h"
 
 #include <QTextStream>
 
@@ -33,6 +34,10 @@ QString quoted(const QStringList& lines) {
     return text + '"';
 }
 
+QString headingOf(const Card& card) {
+    return (card.title + ' ' + card.tally).trimmed();
+}
+
 class DotWriter {
 public:
     DotWriter(const Picture& picture, const Theme& theme)
@@ -40,10 +45,14 @@ public:
           scene_(*picture.scene),
           theme_(theme),
           included_(scene_.diagram().boxes.size()),
+          inletLabels_(included_.size()),
           boxesByFrame_(scene_.diagram().frames.size() + 1),
           framesByParent_(boxesByFrame_.size()) {
-        for (const std::uint32_t box : scene_.boxesIn(picture.extent()))
+        const Typography fonts;
+        for (const std::uint32_t box : scene_.boxesIn(picture.extent())) {
             included_[box] = true;
+            inletLabels_[box] = inletLabelsOf(scene_, box, fonts);
+        }
         // noIndex, for no frame, wraps around to 0.
         for (std::uint32_t box = 0; box < included_.size(); ++box) {
             if (included_[box])
@@ -77,7 +86,7 @@ private:
             writeBox(box, indent);
         for (const std::uint32_t inner : framesByParent_[frame + 1U]) {
             out_ << indent << "subgraph cluster_" << inner << " {\n"
-                 << indent << "  graph [label=" << quoted({scene_.composition().frameCards[inner].title})
+                 << indent << "  graph [label=" << quoted({headingOf(scene_.composition().frameCards[inner])})
                  << ", labeljust=l, style=rounded, color=\"" << theme_.groupBorder.name() << "\"];\n";
             writeLevel(inner, indent + "  ");
             out_ << indent << "}\n";
@@ -88,8 +97,7 @@ private:
         const Diagram::Box& box = scene_.diagram().boxes[index];
         const Card& card = scene_.composition().cards[index];
         const Overlay::BoxMark mark = picture_.overlay.box(index);
-        QStringList lines{box.value ? shown(scene_.model()[box.value].name)
-                                    : (card.title + ' ' + card.tally).trimmed()};
+        QStringList lines{box.value ? shown(scene_.model()[box.value].name) : headingOf(card)};
         if (box.node && scene_.composition().style.showsNames && !scene_.model()[box.node].name.empty())
             lines.push_back(shown(scene_.model()[box.node].name));
         for (const Card::Line& line : card.lines) {
@@ -125,13 +133,19 @@ private:
              << (lit ? theme_.colorOf(picture_.overlay.link(index).ink)
                      : mixed(theme_.wire, theme_.card, emphasis == Emphasis::Plain ? 1 : 0.35))
                     .name()
-             << '"' << (lit ? ", penwidth=2.5" : "") << "];\n";
+             << '"' << (lit ? ", penwidth=2.5" : "");
+        for (const Inlets::Label& label : inletLabels_[link.to]) {
+            if (std::ranges::count(scene_.geometry().linkWires[index], label.wire) > 0)
+                out_ << ", headlabel=" << quoted({label.text});
+        }
+        out_ << "];\n";
     }
 
     const Picture& picture_;
     const Scene& scene_;
     const Theme& theme_;
     std::vector<bool> included_;
+    std::vector<std::vector<Inlets::Label>> inletLabels_;
     std::vector<std::vector<std::uint32_t>> boxesByFrame_;
     std::vector<std::vector<std::uint32_t>> framesByParent_;
     QString text_;

@@ -2,6 +2,7 @@
 
 #include "core/diagram/box_names.h"
 #include "core/graph/display.h"
+#include "core/graph/operator_classes.h"
 #include "core/measure/parameters.h"
 #include "ui/render/group_cards.h"
 #include "ui/render/strings.h"
@@ -49,6 +50,7 @@ public:
                                                   : (box.group ? groups_.ofBox(index) : valueCard(box)));
             measure(composition_.cards.back(), box);
         }
+        widenForInputNumbers();
         describeOutputs();
         nameQuantizers();
         for (std::size_t box = 0; box < diagram.boxes.size(); ++box)
@@ -190,6 +192,25 @@ private:
                                                      2 * card::bodyPadding;
         constexpr double narrowest = 56;
         card.size = {std::max(rounded(width + 2 * card::padding), narrowest), card::headerHeight + body};
+    }
+
+    /// A number fits between two arrowheads only at their full spacing, and all may lie on one side of the
+    /// middle.
+    void widenForInputNumbers() {
+        constexpr std::size_t mostOfOneDigit = 10;
+        const Diagram& diagram = composition_.diagram;
+        std::vector<std::size_t> arrivals(diagram.boxes.size());
+        for (const Diagram::Link& link : diagram.links)
+            ++arrivals[link.to];
+        for (std::size_t box = 0; box < arrivals.size() && composition_.style.flow == Flow::TopDown; ++box) {
+            const NodeId node = diagram.boxes[box].node;
+            if (!node || arrivals[box] < 3 || arrivals[box] > mostOfOneDigit ||
+                isCommutative(*model_[node].op))
+                continue;
+            const double reach = static_cast<double>(arrivals[box] - 1) * arrowSpacing + cornerRoom;
+            QSizeF& size = composition_.cards[box].size;
+            size.setWidth(std::max(size.width(), rounded(2 * reach)));
+        }
     }
 
     /// A closed group has its shapes inside, and an operator that keeps a shape need not repeat it.

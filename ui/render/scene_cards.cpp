@@ -62,12 +62,17 @@ void ScenePainter::paintOperator(std::uint32_t box, const Overlay& overlay) {
     // The body is inset, which leaves a border in the header's colour.
     const QRectF inner = rect.adjusted(1, card::headerHeight, -1, -1);
     constexpr double corner = 2 * (card::radius - 1);
-    QPainterPath outline(inner.topLeft());
-    outline.arcTo(inner.left(), inner.bottom() - corner, corner, corner, 180, 90);
-    outline.arcTo(inner.right() - corner, inner.bottom() - corner, corner, corner, 270, 90);
-    outline.lineTo(inner.topRight());
-    painter_.setBrush(body);
-    painter_.drawPath(outline);
+    if (raster() != nullptr) {
+        roundRect(inner.adjusted(0, corner / 4, 0, 0), corner / 2, body);
+        roundRect(QRectF(inner.topLeft(), QSizeF(inner.width(), corner)), 0, body);
+    } else {
+        QPainterPath outline(inner.topLeft());
+        outline.arcTo(inner.left(), inner.bottom() - corner, corner, corner, 180, 90);
+        outline.arcTo(inner.right() - corner, inner.bottom() - corner, corner, corner, 270, 90);
+        outline.lineTo(inner.topRight());
+        painter_.setBrush(body);
+        painter_.drawPath(outline);
+    }
 
     for (std::size_t place = 0; place < card.lines.size(); ++place) {
         const Card::Line& line = card.lines[place];
