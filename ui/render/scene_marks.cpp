@@ -240,6 +240,12 @@ void ScenePainter::paintSelectionRing(const Item& item, bool hasWires, const QCo
     painter_.drawRoundedRect(grown(rect, gap), radius + gap, radius + gap);
     // The ring would strike them through.
     if (frame == noIndex && showsCards_) {
+        if (showsDetails_) {
+            for (const Inlets::Label& label : inletLabelsOf(scene_, box, fonts_)) {
+                roundRect(label.rect.adjusted(-0.5, -1, 0.5, 1), 2, theme_.canvas);
+                addText(TextStyle::Badge, theme_.text, label.rect, Qt::AlignLeft, label.text);
+            }
+        }
         paintBadges(box, overlay);
         flushTexts();
     }
