@@ -281,7 +281,7 @@ Report render(const RenderArguments& options) {
         if (nothingToDraw)
             return report;
     }
-    const BlockChoice blocks = chosenBlocks(model, options.folds, options.query, matched, report);
+    const BlockChoice blocks = chosenBlocks(model, options.folds, query, matched, report);
     if (report.status == ExitStatus::Error)
         return report;
     const Result<void> drawn =

@@ -2,7 +2,6 @@
 
 #include "core/base/text.h"
 #include "core/blocks/known_blocks.h"
-#include "core/query/library.h"
 #include "ui/workspace/folders.h"
 
 #include <CLI/CLI.hpp>
@@ -10,14 +9,8 @@
 namespace opscope {
 namespace {
 
-/// A pattern of the library gives its boxes its title.
-std::vector<Block> blocksOfAnswer(const Answer& answer, const QueryOptions& query) {
-    if (query.pattern) {
-        const LibraryPattern pattern = findPattern(readLibrary(patternFolders()), *query.pattern).value();
-        return blocksOf(answer, pattern.file->title.empty() ? pattern.name : pattern.file->title,
-                        pattern.name);
-    }
-    return blocksOf(answer, query.file ? readQueryFile(*query.file).value_or(QueryFile()).title : "");
+std::vector<Block> blocksOfAnswer(const Answer& answer, const GivenQuery& query) {
+    return blocksOf(answer, query.title.empty() ? query.pattern : query.title, query.pattern);
 }
 
 std::vector<Block> blocksOfQuery(const ModelPtr& model, const QueryOptions& query, Report& report) {
@@ -34,7 +27,7 @@ std::vector<Block> blocksOfQuery(const ModelPtr& model, const QueryOptions& quer
     if (matched->answer->count() == 0)
         report.warn("nothing matches " + (query.pattern ? printable(*query.pattern) : "the query") +
                     ", so nothing is folded for it");
-    return blocksOfAnswer(*matched->answer, query);
+    return blocksOfAnswer(*matched->answer, *given);
 }
 
 } // namespace
@@ -54,8 +47,9 @@ std::vector<CLI::Option*> addFoldOptions(CLI::App& command, FoldOptions& folds) 
                 ->option_text("[TEXT]")};
 }
 
-BlockChoice chosenBlocks(const ModelPtr& model, const FoldOptions& folds, const QueryOptions& query,
-                         const std::optional<Matched>& matched, Report& report) {
+BlockChoice chosenBlocks(const ModelPtr& model, const FoldOptions& folds,
+                         const std::optional<GivenQuery>& query, const std::optional<Matched>& matched,
+                         Report& report) {
     BlockChoice choice;
     std::vector<Block> blocks;
     const auto add = [&](const std::vector<Block>& more) {
@@ -73,8 +67,8 @@ BlockChoice chosenBlocks(const ModelPtr& model, const FoldOptions& folds, const 
     for (const std::string& text : folds.queries) {
         if (!text.empty())
             add(blocksOfQuery(model, {.text = text}, report));
-        else if (matched)
-            add(blocksOfAnswer(*matched->answer, query));
+        else if (query && matched)
+            add(blocksOfAnswer(*matched->answer, *query));
         else
             report.fail("--fold-matches needs a query: its text, or -q, -f or -p");
     }

@@ -16,6 +16,7 @@ struct NodeTraits {
     }
     /// Whether an overview can draw a plain wire in its place.
     bool isPassage(NodeId id) const { return isQuantizer[id.index] || isRearranging[id.index]; }
+    bool isInOverview(NodeId id) const { return isData(id) && !isPassage(id); }
 
     std::vector<bool> isShapeArithmetic;
     std::vector<bool> isConstantDerived;

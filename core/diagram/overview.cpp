@@ -90,14 +90,11 @@ private:
 
     std::size_t boxCountOf(const Group& group) const {
         const NodeTraits& traits = outline_.traits;
-        return static_cast<std::size_t>(std::ranges::count_if(group.children,
-                                                              [&](GroupId id) {
-                                                                  return outline_[id].dataCount > 0 &&
-                                                                         !outline_[id].previous;
-                                                              }) +
-                                        std::ranges::count_if(group.nodes, [&](NodeId id) {
-                                            return traits.isData(id) && !traits.isPassage(id);
-                                        }));
+        return static_cast<std::size_t>(
+            std::ranges::count_if(
+                group.children,
+                [&](GroupId id) { return outline_[id].dataCount > 0 && !outline_[id].previous; }) +
+            std::ranges::count_if(group.nodes, [&](NodeId id) { return traits.isInOverview(id); }));
     }
 
     /// Whether its boxes would still say what they belong to: by their names, or by the frame of their layer.

@@ -69,7 +69,7 @@ private:
         }
         const NodeTraits& traits = outline_.traits;
         for (const NodeId node : outline_[id].nodes) {
-            if (traits.isData(node) && !traits.isPassage(node))
+            if (traits.isInOverview(node))
                 members.push_back(
                     {node, {}, traits.order[node.index], summaries_.of({&node, 1}).layerCount == 0});
         }

@@ -120,7 +120,7 @@ public:
     }
 
     void addNode(const Node& node) {
-        if (!outline_.traits.isData(node.id) || outline_.traits.isPassage(node.id))
+        if (!outline_.traits.isInOverview(node.id))
             return;
         if (!isTelling(model_, outline_.traits, node)) {
             plain_.push_back(node.id);

@@ -55,10 +55,6 @@ std::size_t bandAt(std::span<const Band> bands, double y) {
     return std::min(static_cast<std::size_t>(found - bands.begin()), bands.size() - 1);
 }
 
-std::span<const Point> knotsOf(const Geometry& geometry, const Geometry::Wire& wire) {
-    return std::span(geometry.knots).subspan(wire.firstKnot, wire.knotCount);
-}
-
 std::vector<Band> bandsOf(const Geometry& geometry) {
     std::vector<Rect> solids = geometry.boxes;
     solids.insert(solids.end(), geometry.frames.begin(), geometry.frames.end());
@@ -77,7 +73,7 @@ std::vector<Band> bandsOf(const Geometry& geometry) {
         bands.back().reach(rect.x + rect.width);
     }
     for (const Geometry::Wire& wire : geometry.wires) {
-        const std::span<const Point> knots = knotsOf(geometry, wire);
+        const std::span<const Point> knots = geometry.knotsOf(wire);
         for (std::size_t place = 1; place < knots.size(); ++place) {
             const std::size_t last = bandAt(bands, knots[place].y);
             for (std::size_t band = bandAt(bands, knots[place - 1].y) + 1; band <= last; ++band) {
@@ -167,7 +163,7 @@ public:
         const Geometry before = geometry_;
         geometry_.knots.clear();
         for (std::uint32_t wire = 0; wire < before.wires.size(); ++wire)
-            rewire(wire, knotsOf(before, before.wires[wire]));
+            rewire(wire, before.knotsOf(before.wires[wire]));
     }
 
 private:

@@ -106,6 +106,10 @@ struct Geometry {
     Adjacency<std::uint32_t> linkWires;
     Rect bounds;
     bool complete = true;
+
+    std::span<const Point> knotsOf(const Wire& wire) const {
+        return std::span(knots).subspan(wire.firstKnot, wire.knotCount);
+    }
 };
 
 } // namespace opscope

@@ -19,8 +19,15 @@ Result<GivenQuery> parsedFrom(const std::string& origin, std::string source) {
     return GivenQuery{std::move(*query), std::move(source)};
 }
 
-Result<GivenQuery> parsedFile(const Result<QueryFile>& file, const std::filesystem::path& path) {
-    return file ? parsedFrom(printable(path.string()), file->source()) : errorOf(file);
+Result<GivenQuery> parsedFile(const Result<QueryFile>& file, const std::filesystem::path& path,
+                              const std::string& pattern = {}) {
+    if (!file)
+        return errorOf(file);
+    return parsedFrom(printable(path.string()), file->source()).map([&](GivenQuery given) {
+        given.title = file->title;
+        given.pattern = pattern;
+        return given;
+    });
 }
 
 Result<GivenQuery> resolved(const QueryAsText& given) {
@@ -35,7 +42,7 @@ Result<GivenQuery> resolved(const QueryInLibrary& given) {
     const Result<LibraryPattern> pattern = findPattern(readLibrary(given.folders), given.name);
     if (!pattern)
         return failure(pattern.error().message + (given.advice.empty() ? "" : " ") + given.advice);
-    return parsedFile(pattern->file, pattern->path);
+    return parsedFile(pattern->file, pattern->path, pattern->name);
 }
 
 Result<GivenQuery> resolved(const QueryAsPredicates& given) {

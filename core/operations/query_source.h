@@ -44,6 +44,10 @@ struct GivenQuery {
     Query query;
     /// The text that the ranges in `query` point into.
     std::string source;
+    /// That of its file, if it has both.
+    std::string title;
+    /// Its name in the library, if it is from there.
+    std::string pattern;
 };
 
 /// An error's message is complete, with line, column and caret.

@@ -18,11 +18,6 @@ namespace {
 /// Of a large selection, one item for each box in view.
 std::vector<Item> itemsToMark(const Scene& scene, std::vector<Item> selected, const QRectF& area) {
     constexpr std::size_t mostMarked = 400;
-    // The selection may be of a picture that is still being laid out.
-    std::erase_if(selected, [&](const Item& item) {
-        const auto* group = std::get_if<GroupId>(&item);
-        return group != nullptr && group->index >= scene.outline().groups.size();
-    });
     if (selected.size() <= mostMarked)
         return selected;
     std::vector<bool> isMarked(scene.diagram().boxes.size());

@@ -31,8 +31,12 @@ void leaveOverview(Document& document) {
     document.view.reveal(items);
 }
 
+bool showsOverview(const Document& document) {
+    return document.view.isOverview() && !document.view.view().only;
+}
+
 void toggleOverview(Document& document) {
-    if (document.view.isOverview() && !document.view.view().only)
+    if (showsOverview(document))
         leaveOverview(document);
     else
         document.view.setOverview(true);
@@ -175,9 +179,7 @@ void addFoldCommands(Commands& commands) {
     const Section section = commands.section("&View", 1);
     commands.add(section, {"overview", "Overvie&w", "F4",
                            "Go between the whole model on one screen and the selected place", hasModel,
-                           toggleOverview, [](Document& document) {
-                               return document.view.isOverview() && !document.view.view().only;
-                           }});
+                           toggleOverview, showsOverview});
     const Section groups = commands.addSubmenu(section, "&Groups", "fold", hasModel);
     commands.action("fold").setToolTip("Fold and unfold groups");
     addBlockCommands(commands, groups);

@@ -5,13 +5,17 @@
 #include <ranges>
 
 namespace opscope {
+namespace {
 
+/// The innermost group that a box is drawn in; none for an input or an output.
 GroupId groupAround(const Scene& scene, std::uint32_t box) {
     const Diagram::Box& shown = scene.diagram().boxes[box];
     if (shown.group)
         return scene.outline()[shown.group].parent;
     return shown.node ? scene.outline().groupOf[shown.node.index] : GroupId();
 }
+
+} // namespace
 
 std::vector<GroupId> groupsInView(const Scene& scene, const QRectF& area) {
     // This is asked at every move of the camera, so a sample has to do.

@@ -4,9 +4,6 @@
 
 namespace opscope {
 
-/// The innermost group that a box is drawn in; none for an input or an output.
-GroupId groupAround(const Scene& scene, std::uint32_t box);
-
 /// The innermost group that most of what `area` shows is in, with those around it, the outermost first.
 /// The graph's own group is not among them.
 std::vector<GroupId> groupsInView(const Scene& scene, const QRectF& area);

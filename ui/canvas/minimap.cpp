@@ -70,7 +70,7 @@ void Minimap::chooseCorner() {
         return QRect({room.width() - width() - margin, isOnTop ? margin : room.height() - height() - margin},
                      size());
     };
-    if (!isPointedAt_) {
+    if (!underMouse()) {
         const bool isCovering = hasMatchAt(corner(isOnTop_));
         isSeeThrough_ = isCovering && hasMatchAt(corner(!isOnTop_));
         isOnTop_ = isOnTop_ != isCovering && !isSeeThrough_ && !view_.highlight()->isEmpty();
@@ -79,12 +79,10 @@ void Minimap::chooseCorner() {
 }
 
 void Minimap::enterEvent(QEnterEvent* /*event*/) {
-    isPointedAt_ = true;
     update();
 }
 
 void Minimap::leaveEvent(QEvent* /*event*/) {
-    isPointedAt_ = false;
     follow();
 }
 
@@ -149,7 +147,7 @@ void Minimap::paintEvent(QPaintEvent* /*event*/) {
         redraw();
     QPainter painter(this);
     constexpr double faint = 0.25;
-    painter.setOpacity(isSeeThrough_ && !isPointedAt_ ? faint : 1);
+    painter.setOpacity(isSeeThrough_ && !underMouse() ? faint : 1);
     painter.drawImage(0, 0, picture_);
 
     constexpr double smallest = 6;

@@ -43,7 +43,6 @@ private:
     /// Both corners have a match, so it lets the one beneath it show through.
     bool isSeeThrough_ = false;
     bool isOnTop_ = false;
-    bool isPointedAt_ = false;
     /// Null when out of date.
     QImage picture_;
 };

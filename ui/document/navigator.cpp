@@ -16,8 +16,6 @@ constexpr double smallestForPath = 0.6;
 /// Null if the item is not placed. A flat group is where its first node is.
 QRectF rectOf(const Scene& scene, const Item& item) {
     const auto* group = std::get_if<GroupId>(&item);
-    if (group != nullptr && !scene.outline().has(*group))
-        return {};
     if (const std::uint32_t frame = group != nullptr ? scene.frameOf(*group) : noIndex; frame != noIndex)
         return scene.frameRect(frame);
     const std::uint32_t box = scene.boxOf(item);

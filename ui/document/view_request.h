@@ -10,7 +10,7 @@ struct ViewRequest {
 
     /// Whether the view that is laid out may be another than `view`.
     bool isUnresolved() const { return plan != Plan::Nothing || !blocks.isEmpty(); }
-    /// Blocks.
+    /// It waits for layouts.
     Result<View> resolve(const PageFitter& fitter) const;
 
     View view;

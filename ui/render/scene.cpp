@@ -106,8 +106,7 @@ QRectF Scene::stubRect(std::uint32_t stub) const {
 }
 
 std::span<const Point> Scene::knots(std::uint32_t wire) const {
-    return std::span(geometry_.knots)
-        .subspan(geometry_.wires[wire].firstKnot, geometry_.wires[wire].knotCount);
+    return geometry_.knotsOf(geometry_.wires[wire]);
 }
 
 void Scene::addReturn(QPainterPath& path, std::uint32_t wire) const {

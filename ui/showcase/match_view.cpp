@@ -114,7 +114,7 @@ void MatchView::paintWires(QPainter& painter) const {
     QPainterPath lines;
     QPainterPath arrows;
     for (const Geometry::Wire& wire : drawing_.geometry.wires) {
-        const auto knots = std::span(drawing_.geometry.knots).subspan(wire.firstKnot, wire.knotCount);
+        const auto knots = drawing_.geometry.knotsOf(wire);
         for (std::size_t place = 1; place < knots.size(); ++place) {
             const QPointF from = squeezed(knots[place - 1]);
             QPointF to = squeezed(knots[place]);
