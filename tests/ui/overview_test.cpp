@@ -188,6 +188,18 @@ private slots:
         QVERIFY(!driver.document().view.isOverview() && driver.canvas().rect().contains(driver.pointAt(erf)));
         driver.trigger("back");
         QVERIFY(driver.document().view.isOverview() && showsAllReadably(driver));
+        QVERIFY(driver.document().selection.selectedNodes() == gelu);
+    }
+
+    void backFromAWireFindsItSelectedInTheOverview() {
+        WindowDriver driver;
+        openOnOverview(driver, "bert");
+        const Item wire = driver.model().mainGraph().inputs.front();
+        driver.document().selection.choose(wire);
+        driver.press(Qt::Key_F4);
+        driver.trigger("back");
+        QVERIFY(driver.document().view.isOverview());
+        QVERIFY(driver.document().selection.selectedItems() == std::vector{wire});
     }
 
     void aBoxOfTheOverviewOpensInPlace() {

@@ -23,6 +23,7 @@ void leaveOverview(Document& document) {
     }
     document.view.setOverview(false);
     document.selection.restore(items);
+    document.history.keepSelection();
     for (const Item& item : items) {
         if (const auto* group = std::get_if<GroupId>(&item);
             group != nullptr && document.view.folding()[*group] == Fold::Closed)

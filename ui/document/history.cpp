@@ -34,7 +34,7 @@ History::History(ViewSession& view, Navigator& navigator, GraphSelection& select
     connect(&view, &ViewSession::sceneChanged, this, &History::followScene);
     connect(&selection, &GraphSelection::changed, this, &History::followSelection);
     connect(&navigator, &Navigator::jumped, this, &History::followJump);
-    connect(&navigator, &Navigator::panned, this, [this] { selectedBefore_.reset(); });
+    connect(&navigator, &Navigator::panned, this, &History::keepSelection);
 }
 
 void History::followSettings() {

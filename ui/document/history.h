@@ -19,6 +19,8 @@ public:
     bool canGoForward() const { return !ahead_.empty(); }
     void goBack() { travel(behind_, ahead_); }
     void goForward() { travel(ahead_, behind_); }
+    /// The selection is part of the present place, even if the next jump leads to it.
+    void keepSelection() { selectedBefore_.reset(); }
 
 signals:
     void changed();
