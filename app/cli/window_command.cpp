@@ -51,8 +51,9 @@ void exitOnFatalMessage(QtMsgType type, const QMessageLogContext& /*context*/, c
 } // namespace
 
 void addWindowOptions(CLI::App& program, WindowOptions& options) {
-    program.add_option("FILE", options.files,
-                       "What to open in the window: ONNX models, each in a tab, an .opq query, a .part file");
+    program.add_option(
+        "FILE", options.files,
+        "What to open in the window: ONNX models and .opv views, each in a tab, an .opq query, a .part file");
     addQueryOptions(program, options.query);
     addSizeOptions(program, options.sizes);
 }

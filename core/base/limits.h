@@ -37,6 +37,11 @@ constexpr std::size_t tracedNodes = 4'000'000;
 /// The pictures of one export.
 constexpr std::size_t pictures = 1000;
 constexpr std::size_t lessonBytes = 1U << 20U;
+constexpr std::size_t viewBytes = 32U << 20U;
+/// The names, and the notes, of one view.
+constexpr std::size_t retouches = 1000;
+/// Of a name, a note or a title.
+constexpr std::size_t retouchBytes = 10'000;
 /// Selected for Find similar.
 constexpr std::size_t similarNodes = 2000;
 /// Wanted and unwanted places, for proposals.

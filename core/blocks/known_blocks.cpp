@@ -112,6 +112,12 @@ std::vector<Block> findKnownBlocks(const Model& model, const Control& control) {
     return blocks;
 }
 
+Block blockCalled(std::string title, std::string_view term) {
+    const auto* kind = std::ranges::find(knownKinds, term, &KnownKind::term);
+    return kind == knownKinds.end() ? Block{std::move(title)}
+                                    : Block{std::move(title), kind->term, kind->role};
+}
+
 std::vector<Block> blocksOf(const Answer& answer, const std::string& title, std::string_view pattern) {
     Block likeness{title.empty() ? "Matched" : title};
     if (const auto* kind = std::ranges::find(knownKinds, pattern, &KnownKind::pattern);

@@ -15,4 +15,7 @@ std::vector<Block> findKnownBlocks(const Model& model, const Control& control = 
 std::vector<Block> blocksOf(const Answer& answer, const std::string& title = {},
                             std::string_view pattern = {});
 
+/// A block without nodes that has this title, and the term and role of the known block with that term.
+Block blockCalled(std::string title, std::string_view term);
+
 } // namespace opscope

@@ -1,1 +1,1 @@
-opscope_library(diagram PUBLIC opscope::blocks opscope::layout)
+opscope_library(diagram PUBLIC opscope::blocks opscope::layout PRIVATE opscope::re2)

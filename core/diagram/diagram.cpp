@@ -22,7 +22,7 @@ public:
         : model_(model),
           outline_(outline),
           view_(view),
-          isOverview_(view.page && !view.only),
+          isOverview_(view.page.has_value()),
           isMember_(model.nodes.size()),
           isTucked_(model.nodes.size()),
           placement_(outline),
@@ -33,8 +33,17 @@ public:
 
     Diagram build() {
         chooseMembers();
-        if (!view_.only)
+        if (!view_.only || view_.folding != Folding())
             placement_.fold(view_.graph, view_.folding, isOverview_);
+        // A match that is nothing but what would be left out is drawn all the same.
+        const auto hasOtherWork = [&](const std::vector<bool>& trait) {
+            return !view_.only || std::ranges::any_of(*view_.only, [&](NodeId id) {
+                return !trait[id.index] && !model_[id].op->isConstant;
+            });
+        };
+        hidesShapes_ =
+            (view_.hidesShapeArithmetic || isOverview_) && hasOtherWork(outline_.traits.isShapeArithmetic);
+        hidesQuantizers_ = view_.hidesQuantizers && hasOtherWork(outline_.traits.isQuantizer);
         for (const NodeId id : members_)
             isTucked_[id.index] = shouldTuck(id);
         for (const NodeId id : members_) {
@@ -80,15 +89,23 @@ private:
 
     /// Whether the wire that leads to a node goes on past it.
     bool isInWire(NodeId id) const {
-        return !view_.only && (isOverview_ ? outline_.traits.isPassage(id)
-                                           : view_.hidesQuantizers && outline_.traits.isQuantizer[id.index]);
+        return isMember_[id.index] &&
+               (isOverview_ ? outline_.traits.isPassage(id)
+                            : hidesQuantizers_ && outline_.traits.isQuantizer[id.index]);
+    }
+
+    bool isHidden(NodeId id) const {
+        return id && view_.retouches && isMember_[id.index] && !placement_.of(id).closed &&
+               view_.retouches->hidden.contains(placement_.standInFor(id));
+    }
+
+    bool isHiddenArithmetic(NodeId id) const {
+        return id && hidesShapes_ && outline_.traits.isShapeArithmetic[id.index];
     }
 
     bool shouldTuck(NodeId id) const {
         const NodeTraits& traits = outline_.traits;
-        if (isInWire(id) || !placement_.standInFor(id))
-            return true;
-        if (!view_.only && (view_.hidesShapeArithmetic || isOverview_) && traits.isShapeArithmetic[id.index])
+        if (isInWire(id) || !placement_.standInFor(id) || isHidden(id) || isHiddenArithmetic(id))
             return true;
         return traits.isInnerWeight[id.index] &&
                (isOverview_ || (model_[id].op->isConstant &&
@@ -104,6 +121,29 @@ private:
         while (model_[id].producer && isInWire(model_[id].producer))
             id = model_[model_[id].producer].inputs.front();
         return model_[id];
+    }
+
+    /// Calls `visit` with the origin of a value, or with each origin of what hidden nodes make it from.
+    template <typename Visit>
+    void forEachOrigin(ValueId value, const Visit& visit) const {
+        const Value& direct = originOf(value);
+        if (!isHidden(direct.producer)) {
+            visit(direct);
+            return;
+        }
+        std::set<ValueId> seen{direct.id};
+        for (std::vector<NodeId> open{direct.producer}; !open.empty();) {
+            const Node& hidden = model_[open.back()];
+            open.pop_back();
+            for (const ValueId input : hidden.inputs) {
+                if (!input || !seen.insert(originOf(input).id).second)
+                    continue;
+                if (const Value& origin = originOf(input); isHidden(origin.producer))
+                    open.push_back(origin.producer);
+                else if (!isRow(origin))
+                    visit(origin);
+            }
+        }
     }
 
     std::uint32_t frameFor(GroupId open) {
@@ -139,16 +179,16 @@ private:
                              .frame = frame});
     }
 
-    void addEdge(std::uint32_t from, std::uint32_t to, ValueId value, Use use) {
+    void addEdge(std::uint32_t from, std::uint32_t to, ValueId value, const Value& origin, Use use) {
         std::uint32_t link = nextIndex(diagram_.links);
         if (isOverview_ || diagram_.boxes[to].kind == Box::Kind::Group)
             link = sharedLinks_.try_emplace({from, to}, link).first->second;
         if (link == diagram_.links.size())
             diagram_.links.push_back({from, to});
-        const Value& origin = originOf(value);
         const auto isEcho = [&](NodeId id) { return id && placement_.of(id).echo; };
-        diagram_.edges.push_back(
-            {value, use.node, link, use.slot, origin.id, isEcho(use.node) || isEcho(origin.producer)});
+        diagram_.edges.push_back({value, use.node, link, use.slot, origin.id,
+                                  isEcho(use.node) || isEcho(origin.producer),
+                                  origin.id != originOf(value).id});
     }
 
     std::uint32_t boundaryFrame(std::uint32_t neighbour) const {
@@ -169,8 +209,9 @@ private:
     }
 
     bool isRow(const Value& value) const {
-        return value.producer && isMember_[value.producer.index] ? isTucked(value.producer)
-                                                                 : value.isConstant;
+        return value.producer && isMember_[value.producer.index]
+                   ? isTucked(value.producer)
+                   : value.isConstant || isHiddenArithmetic(value.producer);
     }
 
     void addInputs(const Node& node) {
@@ -179,15 +220,16 @@ private:
         for (std::uint32_t slot = 0; slot < node.inputs.size(); ++slot) {
             if (!node.inputs[slot])
                 continue;
-            const Value& origin = originOf(node.inputs[slot]);
-            if (isRow(origin)) {
-                if (hasOwnBox)
-                    diagram_.boxes[box].rows.push_back({origin.id, slot, {}});
-            } else if (const std::uint32_t from = sourceBox(origin, box);
-                       (from != box || hasOwnBox) &&
-                       !placement_.areInDifferentTurns(origin.producer, node.id)) {
-                addEdge(from, box, node.inputs[slot], {node.id, slot});
-            }
+            forEachOrigin(node.inputs[slot], [&](const Value& origin) {
+                if (isRow(origin)) {
+                    if (hasOwnBox)
+                        diagram_.boxes[box].rows.push_back({origin.id, slot, {}});
+                } else if (const std::uint32_t from = sourceBox(origin, box);
+                           (from != box || hasOwnBox) &&
+                           !placement_.areInDifferentTurns(origin.producer, node.id)) {
+                    addEdge(from, box, node.inputs[slot], origin, {node.id, slot});
+                }
+            });
         }
         if (!hasOwnBox)
             return;
@@ -196,10 +238,13 @@ private:
     }
 
     void addOutput(const Value& value) {
-        const Value& origin = originOf(value.id);
-        const std::uint32_t from = sourceBox(origin, noIndex);
-        addEdge(from, addBox({.kind = Box::Kind::Output, .value = value.id, .frame = boundaryFrame(from)}),
-                value.id, {});
+        std::uint32_t box = noIndex;
+        forEachOrigin(value.id, [&](const Value& origin) {
+            const std::uint32_t from = sourceBox(origin, noIndex);
+            if (box == noIndex)
+                box = addBox({.kind = Box::Kind::Output, .value = value.id, .frame = boundaryFrame(from)});
+            addEdge(from, box, value.id, origin, {});
+        });
     }
 
     void addBoundary() {
@@ -210,10 +255,12 @@ private:
                 addOutput(model_[output]);
             return;
         }
-        const auto isOutside = [&](const Use& use) { return !isMember_[use.node.index]; };
+        const auto isOutside = [&](const Use& use) {
+            return !isMember_[use.node.index] && !isHiddenArithmetic(use.node);
+        };
         for (const NodeId id : members_) {
             for (const ValueId output : model_[id].outputs) {
-                if (output && !isTucked(id) &&
+                if (output && !(isRow(originOf(output)) && !isHidden(id)) &&
                     (model_[output].isGraphOutput ||
                      std::ranges::any_of(model_.uses[output.index], isOutside)))
                     addOutput(model_[output]);
@@ -265,6 +312,8 @@ private:
     const View& view_;
     Diagram diagram_;
     bool isOverview_;
+    bool hidesShapes_ = false;
+    bool hidesQuantizers_ = false;
     std::vector<bool> isMember_;
     std::vector<bool> isTucked_;
     /// Producers first.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/diagram/folding.h"
+#include "core/diagram/retouches.h"
 #include "core/layout/geometry.h"
 
 namespace opscope {
@@ -10,7 +11,7 @@ struct View {
     GraphId graph = mainGraphId;
     Folding folding;
     bool hidesShapeArithmetic = false;
-    /// If set, just these nodes, of whichever graphs, unfolded and with the values at their boundary.
+    /// If set, just these nodes, of whichever graphs, with the values at their boundary.
     std::optional<std::vector<NodeId>> only;
     /// Adds to `only` the nodes up to so many steps away.
     std::uint32_t context = 0;
@@ -21,8 +22,10 @@ struct View {
     /// Makes it an overview for a page of this size: only the work on data has boxes, and a run is always
     /// drawn once, as its first group is folded.
     std::optional<Extent> page;
-    /// On so small a page, a closed group says only what it does.
-    bool isTerse = false;
+    /// How much an overview has given up to fit its page. From 1 on, a closed group says only what it does.
+    std::uint32_t coarseness = 0;
+    /// May be null.
+    RetouchesPtr retouches;
 
     bool operator==(const View&) const = default;
 };
@@ -76,6 +79,8 @@ struct Diagram {
         ValueId origin;
         /// An end of it is in a later group of an open run.
         bool isEcho = false;
+        /// It leads past nodes that the user has hidden.
+        bool isBypass = false;
     };
 
     /// Whether a box is drawn for this node alone, and not for its like in other groups of a run too.

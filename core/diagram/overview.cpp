@@ -17,6 +17,8 @@ constexpr std::size_t mostTrials = 80;
 constexpr std::size_t mostCutWires = 3;
 /// Within a layer's frame, so few boxes need no frame of their own.
 constexpr std::size_t mostUnframed = 4;
+/// By coarseness.
+constexpr std::array<std::size_t, 4> boxesAtTop{14, 14, 6, 3};
 
 class OverviewPlanner {
 public:
@@ -24,8 +26,7 @@ public:
         : view_(std::move(view)), outline_(*view_.outline), summaries_(model, outline_), fits_(fits) {}
 
     /// With `mustFit`, it gives nothing if the outermost groups alone are too much.
-    Result<std::optional<View>> plan(bool mustFit) {
-        const GroupId root = Outline::rootOf(view_.graph);
+    Result<std::optional<View>> plan(GroupId root, bool mustFit) {
         hasLayers_ = summaries_.of(root).layerCount > 0;
         const std::vector<GroupId> groups = outline_.groupsIn(root);
         for (const GroupId id : groups) {
@@ -163,18 +164,26 @@ private:
 
 } // namespace
 
-Result<View> planOverview(const Model& model, const Architecture& architecture, GraphId graph, Extent page,
+View unplannedOverview(const Model& model, const Architecture& architecture, GroupId root, Extent page,
+                       std::uint32_t coarseness) {
+    coarseness = std::min<std::uint32_t>(coarseness, boxesAtTop.size() - 1);
+    View view{.graph = (*architecture.detailed)[root].graph,
+              .outline = std::make_shared<const Outline>(
+                  withStretches(model, root, *architecture.detailed, boxesAtTop.at(coarseness))),
+              .page = page,
+              .coarseness = coarseness};
+    view.folding.stacksRuns = true;
+    if (root != Outline::rootOf(view.graph))
+        view.only = view.outline->nodesIn(root);
+    return view;
+}
+
+Result<View> planOverview(const Model& model, const Architecture& architecture, GroupId root, Extent page,
                           const FitTest& fits) {
-    constexpr std::array<std::size_t, 4> boxesAtTop{14, 14, 6, 3};
-    for (std::size_t attempt = 0;; ++attempt) {
-        View view{.graph = graph,
-                  .outline = std::make_shared<const Outline>(
-                      withStretches(model, graph, *architecture.detailed, boxesAtTop.at(attempt))),
-                  .page = page,
-                  .isTerse = attempt > 0};
-        view.folding.stacksRuns = true;
+    for (std::uint32_t coarseness = 0;; ++coarseness) {
         Result<std::optional<View>> planned =
-            OverviewPlanner(model, std::move(view), fits).plan(attempt + 1 < boxesAtTop.size());
+            OverviewPlanner(model, unplannedOverview(model, architecture, root, page, coarseness), fits)
+                .plan(root, coarseness + 1 < boxesAtTop.size());
         if (!planned)
             return errorOf(planned);
         if (*planned)

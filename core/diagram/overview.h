@@ -16,9 +16,13 @@ struct Fit {
 /// It fails if the layout does, or is cancelled.
 using FitTest = std::function<Result<Fit>(const View& view)>;
 
-/// All of `graph` for one page. It opens as much as fits, what holds the most operators first. If nothing
-/// fits, it is as small as it can be.
-Result<View> planOverview(const Model& model, const Architecture& architecture, GraphId graph, Extent page,
+/// With the groups of an overview of `root`, all of them flat.
+View unplannedOverview(const Model& model, const Architecture& architecture, GroupId root, Extent page,
+                       std::uint32_t coarseness);
+
+/// All of the group `root`, which may be that of a whole graph, for one page. It opens as much as fits, what
+/// holds the most operators first. If nothing fits, it is as small as it can be.
+Result<View> planOverview(const Model& model, const Architecture& architecture, GroupId root, Extent page,
                           const FitTest& fits);
 
 } // namespace opscope

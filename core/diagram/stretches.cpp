@@ -224,10 +224,10 @@ void gatherLooseOperators(const Model& model, Outline& outline) {
     outline.settle(model);
 }
 
-Outline withStretches(const Model& model, GraphId graph, const Outline& before, std::size_t mostAtTop) {
+Outline withStretches(const Model& model, GroupId root, const Outline& before, std::size_t mostAtTop) {
     Outline outline = before;
     Stretcher stretcher(model, before, outline, mostAtTop);
-    stretcher.divide(Outline::rootOf(graph));
+    stretcher.divide(root);
     if (outline.groups.size() > before.groups.size())
         outline.settle(model);
     for (Group& stretch : std::span(outline.groups).subspan(before.groups.size()))

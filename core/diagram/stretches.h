@@ -8,8 +8,8 @@ namespace opscope {
 /// them out of the picture. This gives each long stretch of it a group.
 void gatherLooseOperators(const Model& model, Outline& outline);
 
-/// Gathers neighbours in `graph` into groups of the kind Stretch, until no group has many boxes when it is
+/// Gathers neighbours in `root` into groups of the kind Stretch, until no group has many boxes when it is
 /// open in an overview, and the outermost has `mostAtTop` at most.
-Outline withStretches(const Model& model, GraphId graph, const Outline& before, std::size_t mostAtTop);
+Outline withStretches(const Model& model, GroupId root, const Outline& before, std::size_t mostAtTop);
 
 } // namespace opscope

@@ -72,16 +72,18 @@ private:
 
     Result<void> readHeader(const std::vector<Setting>& settings) {
         for (const auto& [key, value, line] : settings) {
-            if (key == "opscope-lesson" && value != std::to_string(lessonFormatVersion))
-                return fault(line, fmt::format("the lesson has format version {}, and this Opscope reads {}",
-                                               value, lessonFormatVersion));
+            if (key == "opscope-lesson" && value != "1" && value != std::to_string(lessonFormatVersion))
+                return fault(line,
+                             fmt::format("the lesson has format version {}, and this Opscope reads up to {}",
+                                         value, lessonFormatVersion));
+            hasViews_ = hasViews_ || (key == "opscope-lesson" && value != "1");
             if (key == "title" || key == "summary") {
                 (key == "title" ? lesson_.title : lesson_.summary) = value;
             } else if (key == "model" || key == "second-model") {
-                const std::filesystem::path path = fileOfLesson(folder_, value);
-                if (std::error_code absent; !std::filesystem::is_regular_file(path, absent))
-                    return fault(line, fmt::format("the lesson's folder has no file '{}'", value));
-                lesson_.models[key == "model" ? 0 : 1] = path;
+                const Result<std::filesystem::path> path = fileCalled(value, line);
+                if (!path)
+                    return errorOf(path);
+                lesson_.models[key == "model" ? 0 : 1] = *path;
             } else if (key != "opscope-lesson") {
                 return fault(line,
                              fmt::format("'{}' is none of title, summary, model and second-model", key));
@@ -89,7 +91,23 @@ private:
         }
         if (lesson_.title.empty() || lesson_.models[0].empty())
             return fault(number_, "a lesson needs a title and a model");
+        if (hasViews_ && lesson_.models[1].empty())
+            lesson_.models[1] = lesson_.models[0];
         return {};
+    }
+
+    Result<std::filesystem::path> fileCalled(const std::string& name, std::size_t line) const {
+        const std::filesystem::path path = fileOfLesson(folder_, name);
+        if (std::error_code absent; !std::filesystem::is_regular_file(path, absent))
+            return fault(line, fmt::format("the lesson's folder has no file '{}'", name));
+        return path;
+    }
+
+    Result<void> readView(const std::vector<Setting>& settings) {
+        if (settings.size() != 1 || settings.front().key != "file" || !lesson_.pages.back().view.empty())
+            return fault(number_, "a page can have one view, whose one setting is file");
+        return fileCalled(settings.front().value, settings.front().line)
+            .map([&](const std::filesystem::path& path) { lesson_.pages.back().view = path; });
     }
 
     Result<void> readLine() {
@@ -102,7 +120,12 @@ private:
             return {};
         if (lesson_.pages.empty())
             lesson_.pages.push_back({lesson_.title});
-        if (!isInCode_ && bare.starts_with("```") && equalIgnoringCase(trimmed(bare.substr(3)), "exercise"))
+        const auto opens = [&](std::string_view block) {
+            return !isInCode_ && bare.starts_with("```") && equalIgnoringCase(trimmed(bare.substr(3)), block);
+        };
+        if (hasViews_ && opens("view"))
+            return readSettings("```").and_then([&](const auto& settings) { return readView(settings); });
+        if (opens("exercise"))
             return readSettings("```").and_then([&](const auto& settings) { return readExercise(settings); });
         isInCode_ = isInCode_ != bare.starts_with("```");
         lesson_.pages.back().markdown.append(line_) += '\n';
@@ -143,6 +166,7 @@ private:
     std::string_view line_;
     std::size_t number_ = 0;
     bool isInCode_ = false;
+    bool hasViews_ = false;
     Lesson lesson_;
 };
 

@@ -10,7 +10,8 @@
 /// docs/lessons.md describes the format.
 namespace opscope {
 
-constexpr int lessonFormatVersion = 1;
+/// Version 2 adds views, and needs no second model.
+constexpr int lessonFormatVersion = 2;
 
 struct Exercise {
     /// A query that matches the wrong nodes, and what to tell someone whose answer matches the same.
@@ -30,12 +31,15 @@ struct LessonPage {
     std::string title;
     std::string markdown;
     std::optional<Exercise> exercise;
+    /// The `.opv` file that the window turns to with the page, if any.
+    std::filesystem::path view;
 };
 
 struct Lesson {
     std::string title;
     std::string summary;
-    /// The first is shown. Answers are checked on both, so that one cannot just name the nodes.
+    /// The first is shown. Answers are checked on both, so that one cannot just name the nodes. A
+    /// tour has the same one twice.
     std::array<std::filesystem::path, 2> models;
     std::vector<LessonPage> pages;
 };

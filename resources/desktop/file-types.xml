@@ -11,4 +11,10 @@
     <icon name="opscope"/>
     <glob pattern="*.opq"/>
   </mime-type>
+  <mime-type type="application/x-opscope-view">
+    <comment>Opscope view</comment>
+    <sub-class-of type="application/json"/>
+    <icon name="opscope"/>
+    <glob pattern="*.opv"/>
+  </mime-type>
 </mime-info>

@@ -130,7 +130,7 @@ bool fuzzModel(std::string_view bytes) {
     for (const Graph& graph : model.graphs) {
         diagramOf(model, outline,
                   {.graph = graph.id, .folding = Folding::initial(model, outline), .hidesQuantizers = true});
-        std::ignore = planOverview(model, architecture, graph.id, {}, isSmall);
+        std::ignore = planOverview(model, architecture, Outline::rootOf(graph.id), {}, isSmall);
     }
     architecture.outlineWith(model, {.known = true, .repeated = true});
 

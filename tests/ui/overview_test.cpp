@@ -20,8 +20,10 @@ ScenePtr overviewOf(const ModelPtr& model, Flow flow = Flow::TopDown) {
     static LayoutEngine engine;
     const auto revision = std::make_shared<const Revision>(model);
     const Style style{.flow = flow};
-    return layOutScene(revision,
-                       PageFitter{revision, {}, style, engine}.overview(mainGraphId, screen).value(), style);
+    return layOutScene(
+        revision,
+        PageFitter{revision, {}, style, engine}.overview(Outline::rootOf(mainGraphId), screen).value(),
+        style);
 }
 
 /// Of the boxes and frames that stand for several.

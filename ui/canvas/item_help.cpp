@@ -27,7 +27,7 @@ QString toolTipOf(const Scene& scene, const Hit& hit) {
                                             ". Double-click to go to the first."
                                       : "Double-click to go to where it comes from.");
         }
-    } else if (hit.part != Hit::Part::Frame) {
+    } else if (hit.part != Hit::Part::Frame && hit.part != Hit::Part::Note) {
         const GroupId group = std::get<GroupId>(hit.item);
         const Outline& summed =
             scene.composition().revision->architecture.outlineToSumUp(scene.outline(), group);

@@ -1,1 +1,2 @@
-opscope_library(document HEADERS widgets PUBLIC opscope::jobs opscope::operations opscope::render opscope::report)
+opscope_library(document HEADERS widgets PUBLIC opscope::jobs opscope::operations opscope::render opscope::report
+    opscope::view)

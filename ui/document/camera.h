@@ -14,6 +14,7 @@ public:
     QPointF toScreen(const QPointF& inScene) const { return inScene * zoom_ + origin_; }
     QRectF visibleArea() const { return {toScene({}), viewport_ / zoom_}; }
     QPointF screenCentre() const { return QRectF({}, viewport_).center(); }
+    QSizeF viewport() const { return viewport_; }
     /// The viewport without its margins.
     QSizeF roomToFit() const;
     /// The zoom at which `area` just fits.

@@ -30,6 +30,7 @@ Document::Document(Pins& pinned, std::shared_ptr<LayoutEngine> engine, QObject* 
     });
     connect(&view, &ViewSession::overlayChanged, this, &Document::changed);
     connect(&view, &ViewSession::settingsChanged, this, &Document::changed);
+    connect(&retouches, &RetouchSession::changed, this, &Document::changed);
     connect(&trace, &TraceSession::changed, this, &Document::changed);
     connect(&selection, &GraphSelection::changed, this, &Document::changed);
     connect(&history, &History::changed, this, &Document::changed);
@@ -104,6 +105,7 @@ void Document::arriveAtRevision(const Counterparts* counterparts) {
     const bool isReturn = earlier != visits_.end();
     view.adopt(counterparts,
                isReturn ? earlier->folding : Folding::initial(*revision->model, revision->outline));
+    retouches.arrive(counterparts != nullptr);
 
     std::vector<Item> selected = isReturn ? earlier->selected : std::vector<Item>();
     if (selected.empty() && counterparts != nullptr) {

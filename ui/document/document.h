@@ -4,6 +4,7 @@
 #include "ui/document/history.h"
 #include "ui/document/navigator.h"
 #include "ui/document/origin_session.h"
+#include "ui/document/retouch_session.h"
 #include "ui/document/trace_session.h"
 #include "ui/jobs/activities.h"
 
@@ -53,13 +54,14 @@ public:
 
     Notices notices;
     Activities activities;
-    /// One history for the edits of the query and of the model.
+    /// One history for the edits of the query, the model and the retouches.
     QUndoStack undo;
     Revisions revisions;
     QuerySession query{revisions, undo};
     MatchSession match{revisions, query};
     PinAnswers pins;
     ViewSession view;
+    RetouchSession retouches{revisions, view, undo, notices};
     Navigator navigator{view};
     MissSession misses{revisions, query, match, view};
     TraceSession trace{revisions, query, match, misses, view};

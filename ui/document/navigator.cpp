@@ -173,6 +173,17 @@ Navigator::Viewpoint Navigator::viewpoint() const {
     return anchors;
 }
 
+QRectF Navigator::areaSeenFrom(const Scene& scene, const Viewpoint& viewpoint, QSizeF canvas) {
+    for (const Anchor& anchor : viewpoint) {
+        const double zoom = anchor.zoom.value_or(1);
+        if (const QRectF rect = rectOf(scene, anchor.item); !rect.isNull())
+            return {inletOf(scene, anchor.item, rect) -
+                        (anchor.onScreen + QPointF(canvas.width() / 2, 0)) / zoom,
+                    canvas / zoom};
+    }
+    return {};
+}
+
 void Navigator::returnTo(const ViewSettings& settings, const Viewpoint& viewpoint) {
     forgetPlans();
     clicked_.reset();

@@ -57,6 +57,8 @@ public:
     void leave(const Counterparts* counterparts);
 
     Viewpoint viewpoint() const;
+    /// What a canvas of that size shows from there. Null if the scene has none of its items.
+    static QRectF areaSeenFrom(const Scene& scene, const Viewpoint& viewpoint, QSizeF canvas);
     /// Changes the view, and goes to the viewpoint once the picture is there.
     void returnTo(const ViewSettings& settings, const Viewpoint& viewpoint);
     /// It has been asked to show something that is not placed yet.

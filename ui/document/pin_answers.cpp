@@ -10,12 +10,12 @@ PinAnswers::PinAnswers(Pins& pins, const Revisions& revisions) : pins_(pins), re
     });
 }
 
-std::optional<Layer> PinAnswers::layer() const {
-    if (std::ranges::count(entries_, nullptr, &Entry::found) == std::ssize(entries_))
+std::optional<Layer> PinAnswers::layerOf(const Model& model, std::span<const Entry> entries) {
+    if (std::ranges::count(entries, nullptr, &Entry::found) == std::ssize(entries))
         return std::nullopt;
-    auto marks = std::make_shared<Highlight>(*revisions_.model());
+    auto marks = std::make_shared<Highlight>(model);
     Layer layer{"Pinned", {}, marks};
-    for (const Entry& entry : entries_) {
+    for (const Entry& entry : entries) {
         layer.keys.push_back({entry.pin->title, paletteInk(entry.pin->palettePlace)});
         if (entry.found() != nullptr)
             marks->addPinned(*entry.found(), entry.pin->palettePlace);

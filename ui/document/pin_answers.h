@@ -23,7 +23,11 @@ public:
     Pins& shared() const { return pins_; }
     const std::vector<Entry>& all() const { return entries_; }
     /// Nothing while no pin is answered.
-    std::optional<Layer> layer() const;
+    static std::optional<Layer> layerOf(const Model& model, std::span<const Entry> entries);
+    std::optional<Layer> layer() const {
+        return entries_.empty() || !revisions_.current() ? std::nullopt
+                                                         : layerOf(*revisions_.model(), entries_);
+    }
 
     void forget();
     void answerTheRest();

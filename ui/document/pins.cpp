@@ -20,10 +20,22 @@ void Pins::pin(const QuerySession& editor) {
     Pin pin{editor.title(), editor.text(), *editor.query()};
     if (pin.title.isEmpty())
         pin.title = toQt(printQuery({pin.query.form})).simplified();
+    std::ignore = restore(std::move(pin));
+}
+
+Result<bool> Pins::restore(Pin pin) {
+    if (std::ranges::any_of(pins_, [&](const auto& other) { return other->query.form == pin.query.form; }))
+        return false;
+    if (pins_.size() == paletteSize)
+        return failure("no colour is left for it");
+    pin.palettePlace %= paletteSize;
     while (std::ranges::count(pins_, pin.palettePlace, &Pin::palettePlace) > 0)
-        ++pin.palettePlace;
+        pin.palettePlace = (pin.palettePlace + 1) % paletteSize;
+    if (!checkName(pin.palettePlace, pin.name, nullptr))
+        pin.name.clear();
     pins_.push_back(std::make_shared<const Pin>(std::move(pin)));
     emit changed();
+    return true;
 }
 
 Result<void> Pins::checkName(std::size_t palettePlace, const std::string& name, const Model* model) const {

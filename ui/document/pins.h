@@ -31,6 +31,9 @@ public:
     /// There is a whole query that is not pinned yet, and a colour left for it.
     bool canPin(const QuerySession& editor) const;
     void pin(const QuerySession& editor);
+    /// A pin of a saved view keeps its colour and name unless they are taken. False if its query is
+    /// pinned already.
+    Result<bool> restore(Pin pin);
     /// The error says why a pin cannot be called so. `model` may be null.
     Result<void> checkName(std::size_t palettePlace, const std::string& name, const Model* model) const;
     void setName(std::size_t palettePlace, const std::string& name);

@@ -57,6 +57,7 @@ public:
 
     /// They are kept by name from one revision to the next.
     const DimensionSizes& sizes() const { return given_.sizes; }
+    const StatedTypes& inputTypes() const { return given_.inputs; }
     void setSize(const std::string& dimension, std::optional<std::int64_t> size);
     /// In place of all sizes. A name that the model lacks is reported.
     void give(Given given);

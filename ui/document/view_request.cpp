@@ -37,7 +37,7 @@ Result<View> ViewRequest::resolve(const PageFitter& fitter) const {
         if (fit->fits)
             return resolved;
     }
-    return fitter.overview(view.graph, page).map([&](const View& overview) {
+    return fitter.overview(Outline::rootOf(view.graph), page).map([&](const View& overview) {
         return keptFolds ? withFoldsOf(overview, revision.outline, *keptFolds) : overview;
     });
 }

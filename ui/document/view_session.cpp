@@ -7,15 +7,6 @@
 namespace opscope {
 namespace {
 
-/// A function is reached straight from the main graph, since it may have many callers.
-std::vector<GraphId> trailTo(const Model& model, GraphId graph) {
-    std::vector<GraphId> trail{graph};
-    while (trail.back() != mainGraphId)
-        trail.push_back(model[trail.back()].owner ? model[model[trail.back()].owner].graph : mainGraphId);
-    std::ranges::reverse(trail);
-    return trail;
-}
-
 /// The node beside which an item is drawn. A value without one is an input that nothing reads.
 NodeId nodeNear(const Model& model, const Item& item) {
     NodeId node = std::holds_alternative<NodeId>(item) ? std::get<NodeId>(item) : NodeId();
@@ -38,6 +29,33 @@ std::vector<ValueId> valuesBoundIn(const Answer& answer, const Pick& pick) {
 }
 
 } // namespace
+
+std::vector<GraphId> trailTo(const Model& model, GraphId graph) {
+    std::vector<GraphId> trail{graph};
+    while (trail.back() != mainGraphId)
+        trail.push_back(model[trail.back()].owner ? model[model[trail.back()].owner].graph : mainGraphId);
+    std::ranges::reverse(trail);
+    return trail;
+}
+
+View ViewSettings::wholeView() const {
+    View view = overview.value_or(View{.graph = trail.back(), .folding = folding, .outline = outline});
+    // They change no overview, but hold for a figure of a part of it.
+    view.hidesShapeArithmetic = hidesShapeArithmetic;
+    view.hidesQuantizers = hidesQuantizers;
+    return view;
+}
+
+View ViewSettings::viewWith(const Answer* answer) const {
+    if (focus)
+        return {.only = std::vector{focus}, .context = focusDistance};
+    if (!onlyMatches || answer == nullptr || answer->nodes().empty())
+        return wholeView();
+    return {.hidesShapeArithmetic = hidesShapeArithmetic,
+            .only = answer->nodes(),
+            .context = matchContext,
+            .hidesQuantizers = hidesQuantizers};
+}
 
 ViewSession::ViewSession(const Revisions& revisions, const QuerySession& query, const MatchSession& match,
                          const PinAnswers& pins, Notices& notices, std::shared_ptr<LayoutEngine> engine)
@@ -67,7 +85,7 @@ ViewSession::ViewSession(const Revisions& revisions, const QuerySession& query, 
     });
     connect(&match, &MatchSession::pickChanged, this, [this] {
         showAnswer();
-        if (const std::optional<Pick>& pick = match_.pick())
+        if (const std::optional<Pick>& pick = match_.pick(); pick && revealsPicks_)
             reveal({pick->nodes.begin(), pick->nodes.end()}, valuesBoundIn(*match_.answer(), *pick));
     });
 }
@@ -98,6 +116,7 @@ void ViewSession::adopt(const Counterparts* counterparts, Folding folding) {
             settings_.focus = std::get<NodeId>(focus);
     }
     settings_.folding.keepOnly(revision()->outline);
+    retouches_.reset();
     colouring_ = {};
     highlight_ = colouring_.marks(*revisions_.model());
     overlay_ = {};
@@ -261,19 +280,26 @@ void ViewSession::reveal(const std::vector<Item>& items, const std::vector<Value
 }
 
 View ViewSession::view() const {
-    if (settings_.focus)
-        return {.only = std::vector{settings_.focus}, .context = settings_.focusDistance};
-    if (settings_.onlyMatches && match_.answer() && !match_.answer()->nodes().empty())
-        return {.only = match_.answer()->nodes(), .context = settings_.matchContext};
-    return wholeView();
+    View view = settings_.viewWith(match_.answer().get());
+    view.retouches = retouches_;
+    return view;
 }
 
 View ViewSession::wholeView() const {
-    return settings_.overview.value_or(View{.graph = settings_.trail.back(),
-                                            .folding = settings_.folding,
-                                            .hidesShapeArithmetic = settings_.hidesShapeArithmetic,
-                                            .hidesQuantizers = settings_.hidesQuantizers,
-                                            .outline = settings_.outline});
+    View view = settings_.wholeView();
+    view.retouches = retouches_;
+    return view;
+}
+
+void ViewSession::setRetouches(RetouchesPtr retouches) {
+    retouches_ = std::move(retouches);
+    if (requested_)
+        layOutIfNeeded();
+}
+
+void ViewSession::setHeld(bool isHeld) {
+    isHeld_ = isHeld;
+    layOutIfNeeded();
 }
 
 ViewRequest ViewSession::request() const {
@@ -293,6 +319,7 @@ ViewRequest ViewSession::request() const {
 void ViewSession::takeResolved(const View& view) {
     if (view.page) {
         settings_.overview = view;
+        settings_.overview->retouches.reset();
         settings_.isOverviewRefolded = std::exchange(keptFolds_, std::nullopt).has_value();
     } else {
         settings_.outline = view.outline;
@@ -316,7 +343,7 @@ void ViewSession::layOutIfNeeded() {
     // A first picture without the sizes would jump when they come.
     const bool waitsForSizes = !scene_ && revisions_.sizingJobs().busy();
     const bool waitsForPage = pageRest_.isActive() && request().plan != Plan::Nothing;
-    if (!waitsForPage && !waitsForAnswer && !waitsForSizes && requested_ != request())
+    if (!isHeld_ && !waitsForPage && !waitsForAnswer && !waitsForSizes && requested_ != request())
         layOutAgain();
 }
 
@@ -334,8 +361,8 @@ void ViewSession::layOutAgain() {
                 emit notices_.failed(message, [this] { layOutAgain(); });
             });
         };
-        const Result<View> view =
-            request.resolve({revision, sized, request.style, *engine, job.control.stop});
+        const Result<View> view = request.resolve(
+            {revision, sized, request.style, *engine, job.control.stop, request.view.retouches});
         if (!view) {
             fail(view.error());
             return;

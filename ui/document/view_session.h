@@ -30,8 +30,15 @@ struct ViewSettings {
     NodeId focus;
     std::uint32_t focusDistance = 2;
 
+    /// As viewWith(), if there were no focus and no Only Matches.
+    View wholeView() const;
+    /// `answer` may be null.
+    View viewWith(const Answer* answer) const;
     bool operator==(const ViewSettings&) const = default;
 };
+
+/// From the main graph down. A function is reached straight from there, since it may have many callers.
+std::vector<GraphId> trailTo(const Model& model, GraphId graph);
 
 /// The picture of the open model: its settings, the scene that they give, and the colours laid over it.
 class ViewSession : public QObject {
@@ -63,6 +70,14 @@ public:
     void setOpensOnOverview(bool does) { opensOnOverview_ = does; }
     /// The room on the screen. An overview is planned anew for it, unless the user has refolded that.
     void setPage(Extent page);
+    Extent page() const { return page_; }
+
+    /// May be null. A new revision has none.
+    void setRetouches(RetouchesPtr retouches);
+    /// While it is held, no layout starts. That saves a picture that would at once be replaced.
+    void setHeld(bool isHeld);
+    /// Whether the view changes to show a match or path that is picked.
+    void setRevealsPicks(bool reveals) { revealsPicks_ = reveals; }
 
     /// Goes into a body or function, from the graph that is shown if that leads there.
     void enter(GraphId graph);
@@ -121,7 +136,10 @@ private:
     ViewSettings settings_;
     Plan plan_ = Plan::Nothing;
     std::optional<Folding> keptFolds_;
+    RetouchesPtr retouches_;
     bool opensOnOverview_ = false;
+    bool isHeld_ = false;
+    bool revealsPicks_ = true;
     Extent page_{720, 640};
     /// A window that opens changes the page several times in a row.
     QTimer pageRest_;

@@ -1,6 +1,7 @@
 #include "ui/export/export_dialog.h"
 
 #include "ui/export/figure_form.h"
+#include "ui/export/figure_preview.h"
 #include "ui/render/strings.h"
 #include "ui/widgets/looks.h"
 
@@ -10,6 +11,7 @@
 #include <QPainter>
 #include <QPushButton>
 #include <QScrollArea>
+#include <QShortcut>
 #include <QSlider>
 
 namespace opscope {
@@ -20,13 +22,27 @@ QString withSuffix(const QString& path, const QString& suffix) {
 }
 
 /// Whole if it can be read so; else a long page fits across, and scrolls.
-double previewScale(QSizeF page, QSizeF room) {
+double previewScale(const Page& whole, QSizeF room) {
+    const QSizeF page = whole.size();
     constexpr double readable = 0.5;
     constexpr double longestSide = 6000;
     const double across = room.width() / page.width();
     const double down = room.height() / page.height();
+    if (whole.sheet)
+        return std::min({across, down, 2.0});
     const double scale = std::max(std::min(across, down), std::min(readable, std::max(across, down)));
     return std::min({scale, 1.0, longestSide / std::max(page.width(), page.height())});
+}
+
+QString sizeNote(const Page& page, PictureFormat format, double scale) {
+    const bool isInPoints = page.sheet && format != PictureFormat::Png;
+    const QSize size = (page.size() * (isInPoints ? pointsPerPixel : scale)).toSize();
+    const QString note =
+        QString("%1 × %2 %3").arg(size.width()).arg(size.height()).arg(isInPoints ? "pt" : "pixels");
+    return note +
+           (page.sheet
+                ? QString(", with text of %1 pt or more.").arg(std::floor(page.smallestText() * 10) / 10)
+                : ".");
 }
 
 void addChequers(QImage& image) {
@@ -45,7 +61,9 @@ void addChequers(QImage& image) {
 
 struct ExportDialog::Preview {
     QImage image;
+    Page page;
     QSizeF size;
+    std::string smallText;
     std::size_t pageCount = 1;
     bool isCutShort = false;
     QStringList paths;
@@ -56,15 +74,15 @@ ExportDialog::ExportDialog(Document& document, QWidget* parent)
     : QDialog(parent),
       document_(document),
       exporter_(document.part<Exporter>()),
-      form_(new FigureForm(document.view, document.trace, exporter_)),
+      form_(new FigureForm(document, exporter_)),
       frame_(new QScrollArea),
-      preview_(makeLabel("muted")),
+      preview_(new FigurePreview(document)),
       pages_(new QSlider(Qt::Horizontal)),
       note_(makeLabel("muted")),
       path_(new QLineEdit) {
     setObjectName("exportDialog");
     setWindowTitle("Export Picture");
-    resize(QSize(1000, 660).boundedTo(parent->window()->size()));
+    resize(QSize(1180, 680).boundedTo(parent->window()->size()));
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins(16, 16, 16, 14);
     grid->setHorizontalSpacing(16);
@@ -79,6 +97,12 @@ ExportDialog::ExportDialog(Document& document, QWidget* parent)
     pause_.setInterval(std::chrono::milliseconds(80));
     connect(&pause_, &QTimer::timeout, this, &ExportDialog::makePreview);
     connect(form_, &FigureForm::changed, this, &ExportDialog::outdate);
+    connect(form_, &FigureForm::edited, this, [this] { exporter_.chooseOptions(form_->options()); });
+    connect(&exporter_, &Exporter::optionsAdopted, this, &QDialog::reject);
+    connect(&document.retouches, &RetouchSession::changed, this, &ExportDialog::outdate);
+    connect(&document.selection, &GraphSelection::changed, form_, &FigureForm::offerScopes);
+    new QShortcut(QKeySequence::Undo, this, &document.undo, &QUndoStack::undo);
+    new QShortcut(QKeySequence::Redo, this, &document.undo, &QUndoStack::redo);
     connect(pages_, &QSlider::valueChanged, this, &ExportDialog::outdate);
     connect(&document.navigator, &Navigator::moved, this, [this] {
         if (form_->options().scope == FigureOptions::Scope::VisiblePart)
@@ -100,9 +124,6 @@ ExportDialog::ExportDialog(Document& document, QWidget* parent)
 }
 
 QLayout* ExportDialog::buildPreview() {
-    preview_->setObjectName("exportPreview");
-    preview_->setAccessibleName("Preview");
-    preview_->setAlignment(Qt::AlignCenter);
     frame_->setObjectName("previewFrame");
     frame_->setWidget(preview_);
     frame_->setWidgetResizable(true);
@@ -112,7 +133,7 @@ QLayout* ExportDialog::buildPreview() {
     note_->setObjectName("exportNote");
     note_->setWordWrap(true);
     note_->setAlignment(Qt::AlignTop);
-    note_->setFixedHeight(2 * fontMetrics().lineSpacing());
+    note_->setFixedHeight(3 * fontMetrics().lineSpacing());
     auto* foot = new QHBoxLayout;
     foot->addWidget(note_, 2);
     foot->addWidget(pages_, 1, Qt::AlignTop);
@@ -145,10 +166,13 @@ QWidget* ExportDialog::buildButtons() {
     copy_ = buttons->addButton("Copy to Clipboard", QDialogButtonBox::ActionRole);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(buttons, &QDialogButtonBox::accepted, this, [this] {
+        form_->commitTitle();
+        exporter_.chooseOptions(form_->options());
         exporter_.save(exporter_.prepare(form_->options()), form_->format(), target());
         accept();
     });
     connect(copy_, &QPushButton::clicked, this, [this] {
+        form_->commitTitle();
         exporter_.copy(exporter_.prepare(form_->options()),
                        form_->format() == PictureFormat::Png ? form_->options().scale : std::nullopt);
         accept();
@@ -156,13 +180,19 @@ QWidget* ExportDialog::buildButtons() {
     return buttons;
 }
 
-void ExportDialog::present() {
+void ExportDialog::present(std::optional<FigureOptions::Scope> scope) {
     form_->followWindow();
+    if (scope) {
+        FigureOptions options = form_->options();
+        options.scope = *scope;
+        options.isOverview = false;
+        form_->setOptions(options);
+    }
     if (path_->text().isEmpty()) {
         const QString stem = shown(document_.revisions.model()->path.stem().string());
         path_->setText(QDir::current().filePath(stem + '.' + form_->suffix()));
     }
-    preview_->setText("Drawing…");
+    preview_->say("Drawing…");
     pages_->hide();
     show();
     activateWindow();
@@ -187,7 +217,8 @@ QString ExportDialog::target() const {
 }
 
 void ExportDialog::browse() {
-    auto* chooser = new QFileDialog(this, "Export Picture", target(), "Pictures (*.svg *.png *.pdf *.dot)");
+    auto* chooser =
+        new QFileDialog(this, "Export Picture", target(), "Pictures (*.svg *.png *.pdf *.html *.dot)");
     chooser->setAttribute(Qt::WA_DeleteOnClose);
     chooser->setAcceptMode(QFileDialog::AcceptSave);
     chooser->setOption(QFileDialog::DontConfirmOverwrite);
@@ -210,21 +241,25 @@ void ExportDialog::outdate() {
 void ExportDialog::makePreview() {
     if (!exporter_.canExport(form_->options().scope))
         return;
-    const auto make = [prepare = exporter_.prepare(form_->options()),
+    const auto make = [prepare = exporter_.prepare(form_->options()), options = form_->options(),
                        wanted = static_cast<std::size_t>(pages_->value()), path = target(),
                        format = form_->format(), room = frame_->size().shrunkBy({12, 12, 12, 12}),
                        ratio = devicePixelRatioF()](const Control& control) -> Result<Preview> {
         Result<Figures> figures = prepare(control);
         const Result<Page> page =
             figures ? figures->page(std::min(wanted, figures->pageCount() - 1)) : errorOf(figures);
-        Result<QImage> image =
-            page ? toImage(*page, ratio * previewScale(page->size(), room)) : errorOf(page);
+        Result<QImage> image = page ? toImage(*page, ratio * previewScale(*page, room)) : errorOf(page);
         if (!image)
             return errorOf(image);
         if (page->isTransparent)
             addChequers(*image);
         image->setDevicePixelRatio(ratio);
-        Preview preview{*image, page->size(), figures->pageCount(), figures->isCutShort()};
+        Preview preview{*image,
+                        *page,
+                        page->size(),
+                        smallTextWarning(*page, options, false),
+                        figures->pageCount(),
+                        figures->isCutShort()};
         for (std::size_t place = 0; place < preview.pageCount; ++place)
             preview.paths << toQt(figures->pathOf(toPath(path), format, place).string());
         preview.paths.removeDuplicates();
@@ -238,38 +273,40 @@ void ExportDialog::makePreview() {
 }
 
 void ExportDialog::showPreview(const Result<Preview>& preview) {
-    const double scale = form_->options().scale.value_or(1);
+    const double scale =
+        form_->options().scale.value_or(preview ? usualScale(preview->page, form_->format()) : 1);
     Result<void> fits = preview.map([](const Preview&) {});
     if (preview && form_->format() == PictureFormat::Png)
         fits = checkImageSize(preview->size, scale);
-    setLook(note_, fits ? "muted" : "error");
+    setLook(note_, fits ? (preview->smallText.empty() ? "muted" : "warning") : "error");
     if (!fits) {
         note_->setText(asSentence(fits.error().message));
         save_->setEnabled(false);
     }
     if (!preview) {
-        preview_->clear();
+        preview_->say({});
         return;
     }
-    preview_->setPixmap(QPixmap::fromImage(preview->image));
+    preview_->present(preview->page, preview->image);
     const QSignalBlocker quiet(pages_);
     pages_->setMaximum(static_cast<int>(preview->pageCount) - 1);
     pages_->setVisible(preview->pageCount > 1);
     const bool isSeries = preview->paths.size() > 1;
     save_->setText(preview->replaces ? (isSeries ? "Replace the Files" : "Replace the File") : "Export");
-    QString note = QString("%1 × %2 pixels.")
-                       .arg(qRound(preview->size.width() * scale))
-                       .arg(qRound(preview->size.height() * scale));
+    QString note = preview->smallText.empty() ? sizeNote(preview->page, form_->format(), scale)
+                                              : asSentence(preview->smallText);
     if (isSeries)
         note += QString(" %1 files, from %2 on.")
                     .arg(preview->paths.size())
                     .arg(QFileInfo(preview->paths.front()).fileName());
     else if (preview->pageCount > 1)
         note += QString(" %1 pages.").arg(preview->pageCount);
+    if (preview->isCutShort)
+        note += QString(" Only the first %1 are drawn.").arg(form_->options().most);
+    if (preview->smallText.empty())
+        note += " Right-click a box or a wire to rename it, add a note or hide it.";
     if (fits)
-        note_->setText(note + (preview->isCutShort
-                                   ? QString(" Only the first %1 are drawn.").arg(form_->options().most)
-                                   : ""));
+        note_->setText(note);
 }
 
 } // namespace opscope

@@ -13,6 +13,7 @@ class QSlider;
 namespace opscope {
 
 class FigureForm;
+class FigurePreview;
 
 /// Asks what to draw and where to, with a preview. It stays open beside the window, so the view can be
 /// changed meanwhile.
@@ -22,7 +23,7 @@ class ExportDialog : public QDialog {
 public:
     ExportDialog(Document& document, QWidget* parent);
 
-    void present();
+    void present(std::optional<FigureOptions::Scope> scope = {});
     bool isPreviewCurrent() const { return !pause_.isActive() && !previews_.busy(); }
 
 protected:
@@ -46,7 +47,7 @@ private:
     Exporter& exporter_;
     FigureForm* form_;
     QScrollArea* frame_;
-    QLabel* preview_;
+    FigurePreview* preview_;
     QSlider* pages_;
     QLabel* note_;
     QLineEdit* path_;

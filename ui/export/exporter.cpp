@@ -15,12 +15,24 @@ Exporter::Exporter(Document& document) : document_(document) {
     document.activities.watchWriter(jobs_, "Exporting");
 }
 
+void Exporter::chooseOptions(const FigureOptions& options) {
+    options_ = options;
+    emit optionsChosen();
+}
+
+void Exporter::adoptOptions(std::optional<FigureOptions> options) {
+    options_ = std::move(options);
+    areOptionsFresh_ = true;
+    emit optionsAdopted();
+}
+
 bool Exporter::canExport(Scope scope) const {
     if (!document_.view.scene())
         return false;
     switch (scope) {
     case Scope::WholeGraph:
     case Scope::VisiblePart: return true;
+    case Scope::Selection: return document_.selection.hasNodes();
     case Scope::Picked: return document_.match.pick().has_value();
     case Scope::Steps: return document_.match.isCurrent();
     default: return document_.match.hasMatches();
@@ -32,11 +44,13 @@ Exporter::Preparation Exporter::prepare(const FigureOptions& options) const {
                         .engine = document_.view.engine(),
                         .view = document_.view.wholeView(),
                         .colouring = document_.view.colouring(),
+                        .selection = document_.selection.selectedItems(),
                         .visiblePart = {document_.view.scene(), document_.view.overlay(),
                                         document_.navigator.camera().visibleArea()},
                         .answer = document_.match.answer(),
                         .pick = document_.match.pick(),
                         .trace = document_.trace.trace(),
+                        .queryTitle = document_.query.title(),
                         .queryText = document_.query.text(),
                         .sized = document_.revisions.sizedModel()};
     return [source, options, analyses = document_.revisions.analyses(),

@@ -16,6 +16,13 @@ public:
 
     explicit Exporter(Document& document);
 
+    /// What the user has chosen in the dialog, or a view has brought. A saved view keeps them.
+    const std::optional<FigureOptions>& options() const { return options_; }
+    void chooseOptions(const FigureOptions& options);
+    void adoptOptions(std::optional<FigureOptions> options);
+    /// Whether they have come from a view since this was last asked.
+    bool takeFreshOptions() { return std::exchange(areOptionsFresh_, false); }
+
     bool canExport(FigureOptions::Scope scope) const;
     /// Of what the window has now.
     Preparation prepare(const FigureOptions& options) const;
@@ -32,12 +39,18 @@ public:
     void saveNames(NameFormat format, const QString& path);
     void copyNames(NameFormat format);
 
+signals:
+    void optionsChosen();
+    void optionsAdopted();
+
 private:
     /// `work` gives the message for when it is done.
     void run(std::function<Result<QString>(const Job&)> work);
     std::span<const NodeId> namedNodes() const;
 
     Document& document_;
+    std::optional<FigureOptions> options_;
+    bool areOptionsFresh_ = false;
     JobRunner jobs_;
 };
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "ui/document/trace_session.h"
-#include "ui/document/view_session.h"
+#include "ui/document/document.h"
 #include "ui/export/exporter.h"
 
 #include <QWidget>
@@ -10,6 +9,7 @@ class QCheckBox;
 class QComboBox;
 class QDoubleSpinBox;
 class QFormLayout;
+class QLineEdit;
 class QSpinBox;
 
 namespace opscope {
@@ -19,40 +19,64 @@ class FigureForm : public QWidget {
     Q_OBJECT
 
 public:
-    FigureForm(ViewSession& view, TraceSession& trace, Exporter& exporter);
+    FigureForm(Document& document, Exporter& exporter);
 
     FigureOptions options() const;
+    void setOptions(const FigureOptions& options);
     PictureFormat format() const;
     /// Its file name's ending.
     QString suffix() const;
     void setFormat(PictureFormat format);
-    /// Takes the direction and details from the canvas, and the narrowest thing that there is to export.
+    /// Takes the direction and details from the canvas, and the narrowest thing that there is to export, as
+    /// far as they have changed since the last time. The options of a view that has been opened go first.
     void followWindow();
     /// Offers just the scopes that there is something for.
     void offerScopes();
+    /// Makes a title that is still being typed count.
+    void commitTitle();
 
 signals:
     void changed();
+    /// By the user.
+    void edited();
     void formatChosen();
 
 private:
+    using Flag = std::function<bool&(FigureOptions&)>;
+
+    void addScopeRows();
+    void addPageRows();
+    void addLookRows();
+    void addFileRows();
     QComboBox* addChoice(const char* name, const QString& label, const QStringList& items);
-    QCheckBox* makeSwitch(const char* name, const QString& text, const QString& purpose);
+    QCheckBox* makeSwitch(const char* name, const QString& text, const QString& purpose, Flag flag);
+    FigureOptions optionsOfWindow() const;
+    std::optional<Sheet> sheet() const;
+    void noteEdit();
     void refresh();
 
-    ViewSession& view_;
-    TraceSession& trace_;
+    Document& document_;
     Exporter& exporter_;
     QFormLayout* form_;
     QComboBox* scope_ = nullptr;
-    QSpinBox* most_;
-    QSpinBox* context_;
-    QComboBox* theme_ = nullptr;
+    QCheckBox* overview_ = nullptr;
+    QSpinBox* most_ = nullptr;
+    QSpinBox* context_ = nullptr;
+    QComboBox* sheet_ = nullptr;
+    std::array<QDoubleSpinBox*, 2> millimetres_{};
     QComboBox* flow_ = nullptr;
-    std::vector<std::pair<QCheckBox*, bool Style::*>> details_;
-    std::vector<std::pair<QCheckBox*, bool FigureOptions::*>> extras_;
+    QComboBox* style_ = nullptr;
+    QComboBox* colours_ = nullptr;
+    QLineEdit* title_ = nullptr;
     QComboBox* format_ = nullptr;
-    QDoubleSpinBox* scale_;
+    QDoubleSpinBox* scale_ = nullptr;
+    std::vector<std::pair<QCheckBox*, Flag>> switches_;
+    /// Of those: what the canvas's own layout fixes, what the clean style does, and what DOT lacks.
+    std::vector<QCheckBox*> details_;
+    std::vector<QCheckBox*> notInClean_;
+    std::vector<QCheckBox*> notInDot_;
+    std::optional<FigureOptions> followed_;
+    bool isBeingSet_ = false;
 };
 
 } // namespace opscope

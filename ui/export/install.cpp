@@ -26,8 +26,10 @@ void exportNames(Document& document) {
 
 void copyPicture(Document& document) {
     auto& exporter = document.part<Exporter>();
+    using Colours = FigureOptions::Colours;
     exporter.copy(
-        exporter.prepare({.scope = FigureOptions::Scope::VisiblePart, .theme = &document.view.theme()}));
+        exporter.prepare({.scope = FigureOptions::Scope::VisiblePart,
+                          .colours = document.view.theme().isDark ? Colours::Dark : Colours::Light}));
 }
 
 } // namespace
@@ -37,8 +39,17 @@ void installExport(Shell& shell) {
 
     Commands& commands = shell.commands();
     const Section files = commands.section("&File", 2);
-    commands.add(files, {"export", "&Export Picture…", "Ctrl+E", "Export a picture as SVG, PNG, PDF or DOT",
-                         hasPicture, [](Document& document) { dialogOf<ExportDialog>(document).present(); }});
+    commands.add(files,
+                 {"export", "&Export Picture…", "Ctrl+E", "Export a picture as SVG, PNG, PDF, HTML or DOT",
+                  hasPicture, [](Document& document) { dialogOf<ExportDialog>(document).present(); }});
+    commands.add(files, {"export-selection", "Export the Se&lection…", "Ctrl+Shift+J",
+                         "Export a picture of the selected nodes, groups or blocks alone",
+                         [](Document& document) {
+                             return document.part<Exporter>().canExport(FigureOptions::Scope::Selection);
+                         },
+                         [](Document& document) {
+                             dialogOf<ExportDialog>(document).present(FigureOptions::Scope::Selection);
+                         }});
     commands.add(files, {"export-names", "Export Node &Names…", "Ctrl+Shift+E",
                          "Save the names of the current match or path, or of all", hasMatches, exportNames});
 
@@ -57,6 +68,7 @@ void installExport(Shell& shell) {
     }
     commands.addButton(0, "export", "Export");
     commands.addToContext(Context::EmptyCanvas, 2, {"copy-picture", "export"});
+    commands.addToContext(Context::Selection, 4, {"export-selection"});
     commands.addToContext(Context::Results, 2, {"export"});
 }
 

@@ -62,7 +62,7 @@ public:
             framesByParent_[scene_.diagram().frames[frame].parent + 1U].push_back(frame);
     }
 
-    QString write(const QString& warning) {
+    QString write(const Page& page) {
         out_ << "digraph model {\n"
              << "  graph [rankdir=" << (scene_.isTopDown() ? "TB" : "LR")
              << ", fontname=\"Arial\", bgcolor=\""
@@ -73,14 +73,30 @@ public:
         writeLevel(noIndex, "  ");
         for (std::uint32_t link = 0; link < scene_.diagram().links.size(); ++link)
             writeLink(link);
+        writeNotes();
         // Last, or the clusters would inherit it.
-        if (!warning.isEmpty())
-            out_ << "  label=" << quoted({warning}) << ";\n";
+        QStringList label{shown(page.title.toStdString()), page.warning};
+        label.removeAll(QString());
+        if (!label.isEmpty())
+            out_ << "  label=" << quoted(label) << ";\n" << (page.title.isEmpty() ? "" : "  labelloc=t;\n");
+        if (constexpr double pointsPerInch = 72; page.sheet)
+            out_ << "  size=\"" << page.sheet->points.width / pointsPerInch << ','
+                 << page.sheet->points.height / pointsPerInch << "\";\n";
         out_ << "}\n";
         return text_;
     }
 
 private:
+    void writeNotes() {
+        for (std::size_t place = 0; place < scene_.notes().size(); ++place) {
+            const Note& note = scene_.notes()[place];
+            out_ << "  note" << place << " [shape=note, style=solid, color=\"" << theme_.warning.name()
+                 << "\", fontcolor=\"" << theme_.text.name() << "\", label=" << quoted(note.lines) << "];\n";
+            if (const std::uint32_t box = scene_.boxOf(note.item); box != noIndex && included_[box])
+                out_ << "  note" << place << " -> n" << box << " [style=dotted, arrowhead=dot];\n";
+        }
+    }
+
     void writeLevel(std::uint32_t frame, const QString& indent) {
         for (const std::uint32_t box : boxesByFrame_[frame + 1U])
             writeBox(box, indent);
@@ -97,8 +113,12 @@ private:
         const Diagram::Box& box = scene_.diagram().boxes[index];
         const Card& card = scene_.composition().cards[index];
         const Overlay::BoxMark mark = picture_.overlay.box(index);
-        QStringList lines{box.value ? shown(scene_.model()[box.value].name) : headingOf(card)};
-        if (box.node && scene_.composition().style.showsNames && !scene_.model()[box.node].name.empty())
+        const bool isRenamed = scene_.composition().givenNames.contains(scene_.itemOf(index));
+        QStringList lines{box.value && !isRenamed ? shown(scene_.model()[box.value].name) : headingOf(card)};
+        if (box.node && isRenamed)
+            lines.push_back(shown(scene_.model()[box.node].type()));
+        else if (box.node && scene_.composition().style.namesNodes() &&
+                 !scene_.model()[box.node].name.empty())
             lines.push_back(shown(scene_.model()[box.node].name));
         for (const Card::Line& line : card.lines) {
             if (!line.label.isEmpty() || line.row != noIndex || box.group)
@@ -155,7 +175,7 @@ private:
 } // namespace
 
 QString dotText(const Page& page) {
-    return DotWriter(page.pictures.front(), *page.theme).write(page.warning);
+    return DotWriter(page.pictures.front(), *page.theme).write(page);
 }
 
 } // namespace opscope

@@ -1,10 +1,8 @@
 #include "ui/figures/figures.h"
 
 #include "core/base/limits.h"
+#include "core/diagram/part.h"
 #include "core/io/save_model.h"
-#include "core/layout/layout_engine.h"
-#include "core/match/path_index.h"
-#include "ui/figures/legend.h"
 #include "ui/render/strings.h"
 #include "ui/render/trace_highlight.h"
 
@@ -14,75 +12,122 @@
 
 namespace opscope {
 
-Figures::Figures(FigureSource source, const FigureOptions& options, Control control)
-    : source_(std::move(source)), options_(options), control_(std::move(control)) {}
+Figures::Figures(FigureSource source, FigureOptions options, Control control)
+    : source_(std::move(source)), options_(std::move(options)), control_(std::move(control)) {}
 
 Result<Figures> Figures::prepare(FigureSource source, const FigureOptions& options, const Control& control) {
     if (options.most > limits::pictures)
         return failure("one export can have at most " + counted(limits::pictures, "picture"));
+    if (options.needsMatches() && (!source.answer || source.answer->count() == 0))
+        return failure("nothing matches, so there is nothing to draw");
+    if (options.scope == Scope::Picked && !source.pick)
+        return failure("there is no current match or path to draw");
+    if (options.scope == Scope::Steps && (!source.trace || source.trace->steps().empty()))
+        return failure("the search has nowhere to begin, so there are no steps to draw");
     Figures figures(std::move(source), options, control);
-    if (options.scope == Scope::Steps) {
-        if (figures.source_.trace->steps().empty())
-            return failure("the search has nowhere to begin, so there are no steps to draw");
+    // It is the canvas's own layout, which has its names.
+    if (options.scope == Scope::VisiblePart)
+        figures.options_.style = figures.source_.visiblePart.scene->composition().style;
+    if (options.scope == Scope::Steps)
         figures.isCutShort_ = figures.source_.trace->steps().size() > options.most;
-    }
-    if (options.scope != Scope::EachMatch && options.scope != Scope::ContactSheet)
-        return figures;
-    return figures.listPicks().map([&] { return std::move(figures); });
+    return figures.listPanels().map([&] { return std::move(figures); });
 }
 
-Result<void> Figures::listPicks() {
-    const Answer& answer = *source_.answer;
-    if (answer.walk() != nullptr) {
-        return PathIndex::build(*answer.walk(), control_).and_then([&](const PathIndex& index) {
-            isCutShort_ = index.count() > options_.most;
-            return index.paths(0, options_.most, control_).map([&](const std::vector<Path>& paths) {
-                for (const Path& path : paths)
-                    picks_.push_back({picks_.size(), path});
+Result<void> Figures::listPanels() {
+    if (options_.scope == Scope::Picked)
+        panels_ = {{*source_.pick}};
+    if (options_.scope == Scope::ContactSheet) {
+        return panelsOf(*source_.answer, options_.style, options_.most, control_)
+            .map([&](ContactPanels panels) {
+                panels_ = std::move(panels.list);
+                isCutShort_ = !panels.areAll;
             });
-        });
     }
-    const std::size_t count = answer.matches() != nullptr ? answer.count() : 1;
-    isCutShort_ = count > options_.most;
-    while (picks_.size() < std::min(count, options_.most)) {
-        const Path nodes = answer.pick(picks_.size() + 1).value();
-        picks_.push_back(
-            {picks_.size(), nodes.empty() ? Path{answer.matches()->list[picks_.size()].root} : nodes});
-    }
-    return {};
+    if (options_.scope != Scope::EachMatch)
+        return {};
+    return picksOf(*source_.answer, options_.most, control_).map([&](const Picks& picks) {
+        for (const Pick& pick : picks.list)
+            panels_.push_back({pick});
+        isCutShort_ = !picks.areAll;
+    });
 }
 
 std::size_t Figures::pageCount() const {
     if (options_.scope == Scope::Steps)
         return std::min(source_.trace->steps().size(), options_.most);
-    return options_.scope == Scope::EachMatch ? picks_.size() : 1;
+    return options_.scope == Scope::EachMatch ? panels_.size() : 1;
 }
 
-Result<ScenePtr> Figures::layOut(const View& view) {
-    const auto composition = compose(source_.revision, view, options_.style, source_.sized);
-    // In a series, progress is told by the page.
-    const Control control = picks_.empty() ? control_ : Control{control_.stop};
-    return source_.engine->layOut(composition->sketch, control).map([&](Geometry geometry) {
-        return std::make_shared<const Scene>(composition, std::move(geometry));
-    });
+View Figures::viewOf(std::vector<NodeId> nodes) const {
+    // A search may step on any node.
+    const bool hides = options_.scope != Scope::Steps;
+    return {.hidesShapeArithmetic = hides && source_.view.hidesShapeArithmetic,
+            .only = std::move(nodes),
+            .context = options_.context,
+            .hidesQuantizers = hides && source_.view.hidesQuantizers,
+            .retouches = source_.view.retouches};
 }
 
-QString Figures::titleOf(const Pick& pick) const {
-    const QueryKind kind = source_.answer->kind();
-    return (kind == QueryKind::Walk ? "Path " : (kind == QueryKind::Repeat ? "Chain " : "Match ")) +
-           toQt((pick.number + 1).brief());
+RetouchesPtr Figures::retouchesWithLabels(std::span<const Match> matches) const {
+    if (!options_.style.isClean || source_.answer->kind() != QueryKind::Find)
+        return source_.view.retouches;
+    auto labelled =
+        std::make_shared<Retouches>(source_.view.retouches ? *source_.view.retouches : Retouches());
+    const std::vector<std::string>& labels = source_.answer->matches()->labels;
+    for (const Match& match : matches) {
+        for (std::size_t place = 0; place < match.bindings.size(); ++place) {
+            if (match.bindings[place])
+                labelled->names.try_emplace({.value = match.bindings[place]}, labels[place]);
+        }
+    }
+    return labelled;
 }
 
-Result<Picture> Figures::pictureOf(const Pick& pick) {
-    return layOut({.only = pick.nodes, .context = options_.context}).map([&](const ScenePtr& scene) {
-        Highlight alone(scene->model());
-        alone.addPick(*source_.answer, pick.number, pick.nodes);
-        return Picture{
-            scene, Overlay(*scene, alone), {}, options_.scope == Scope::ContactSheet ? titleOf(pick) : ""};
-    });
+Drawing Figures::drawingOfAnswer() const {
+    const Answer& answer = *source_.answer;
+    Drawing drawing{viewOf(answer.nodes())};
+    if (answer.matches() != nullptr)
+        drawing.view.retouches = retouchesWithLabels(answer.matches()->list);
+    // Where all is matched, rings would set nothing off.
+    if (!options_.style.isClean || options_.context > 0)
+        drawing.marks = layerOf(answer).marks;
+    return drawing;
 }
 
-Result<Picture> Figures::pictureOfStep(std::size_t place) {
+Drawing Figures::drawingOf(const ContactPanel& panel) const {
+    const Answer& answer = *source_.answer;
+    Drawing drawing{.view = viewOf(panel.pick.nodes), .title = panel.title, .subtitle = panel.subtitle};
+    if (answer.matches() != nullptr)
+        drawing.view.retouches =
+            retouchesWithLabels({&answer.matches()->list[panel.pick.number.atMost(answer.count() - 1)], 1});
+    if (!options_.style.isClean || options_.context > 0) {
+        auto alone = std::make_shared<Highlight>(answer.model());
+        alone->addPick(answer, panel.pick.number, panel.pick.nodes);
+        drawing.marks = std::move(alone);
+    }
+    return drawing;
+}
+
+Result<Page> Figures::pageOfGraph(const PageMaker& maker) const {
+    const Revision& revision = *source_.revision;
+    Drawing drawing{source_.view, source_.colouring.marks(*revision.model), source_.colouring.fill()};
+    GroupId root = Outline::rootOf(source_.view.graph);
+    if (options_.scope == Scope::Selection) {
+        Result<View> part = partOf(source_.view.outline ? *source_.view.outline : revision.outline,
+                                   source_.view, source_.selection);
+        if (!part)
+            return errorOf(part);
+        drawing.view = std::move(*part);
+        const auto* group =
+            source_.selection.size() == 1 ? std::get_if<GroupId>(source_.selection.data()) : nullptr;
+        root = group != nullptr && revision.outline.has(*group) ? *group : GroupId();
+    }
+    // Blocks may have taken all nodes of a small module.
+    const bool canPlan = root && (*revision.architecture.detailed)[root].operatorCount > 0;
+    return options_.isOverview && canPlan ? maker.overviewOf(root, drawing) : maker.pageOf({&drawing, 1});
+}
+
+Result<Picture> Figures::pictureOfStep(const PageMaker& maker, std::size_t place) {
     const std::span<const TraceStep> steps = std::span(source_.trace->steps()).first(pageCount());
     if (!traceScene_) {
         std::set<NodeId> touched;
@@ -91,8 +136,7 @@ Result<Picture> Figures::pictureOfStep(std::size_t place) {
                 touched.insert(step.node);
         }
         touched.insert(steps.front().node);
-        const Result<ScenePtr> scene =
-            layOut({.only = std::vector(touched.begin(), touched.end()), .context = options_.context});
+        const Result<ScenePtr> scene = maker.layOut(viewOf({touched.begin(), touched.end()}));
         if (!scene)
             return errorOf(scene);
         traceScene_ = *scene;
@@ -112,41 +156,10 @@ Result<Picture> Figures::pictureOfStep(std::size_t place) {
     return picture;
 }
 
-Result<std::vector<Picture>> Figures::picturesOn(std::size_t place) {
-    const auto alone = [](Picture picture) { return std::vector{std::move(picture)}; };
-    const auto lit = [&](const View& view, const Highlight& highlight, const Shader& fill) {
-        return layOut(view).map(
-            [&](const ScenePtr& scene) { return alone({scene, Overlay(*scene, highlight, fill)}); });
-    };
-    Highlight matches(*source_.revision->model);
-    std::vector<Picture> sheet;
-    switch (options_.scope) {
-    case Scope::WholeGraph:
-        return lit(source_.view, *source_.colouring.marks(*source_.revision->model),
-                   source_.colouring.fill());
-    case Scope::VisiblePart: return alone(source_.visiblePart);
-    case Scope::AllMatches:
-        matches.add(*source_.answer);
-        return lit({.only = source_.answer->nodes(), .context = options_.context}, matches, {});
-    case Scope::Picked: return pictureOf(*source_.pick).map(alone);
-    case Scope::EachMatch: return pictureOf(picks_[place]).map(alone);
-    case Scope::Steps: return pictureOfStep(place).map(alone);
-    case Scope::ContactSheet: break;
-    }
-    for (const Pick& pick : picks_) {
-        control_.report("Laying out", static_cast<double>(sheet.size()) / static_cast<double>(picks_.size()));
-        Result<Picture> picture = pictureOf(pick);
-        if (!picture)
-            return errorOf(picture);
-        sheet.push_back(std::move(*picture));
-    }
-    return sheet;
-}
-
 std::vector<LegendKey> Figures::keys() const {
     if (options_.scope == Scope::Steps)
         return layerOf(*source_.trace, 0).keys;
-    if (options_.scope != Scope::WholeGraph && options_.scope != Scope::VisiblePart)
+    if (options_.needsMatches())
         return keysOf(*source_.answer);
     std::vector<LegendKey> keys;
     for (const auto& [priority, layer] : source_.colouring.shown())
@@ -154,25 +167,76 @@ std::vector<LegendKey> Figures::keys() const {
     return keys;
 }
 
+Page Figures::blankPage(std::size_t place) const {
+    const std::array themes{&Theme::light(), &Theme::dark(), &Theme::grey()};
+    Page page{.theme = themes.at(static_cast<std::size_t>(options_.colours)),
+              .isTransparent = options_.isTransparent,
+              .sheet = options_.sheet,
+              .title = source_.view.retouches ? toQt(validUtf8(source_.view.retouches->title)) : QString()};
+    QStringList caption{source_.remarks};
+    if (options_.scope == Scope::Steps) {
+        caption << QString("%1. ").arg(place + 1) + toQt(source_.trace->sentence(place));
+        page.captionLines = 3 + (options_.hasCaption && !source_.queryTitle.isEmpty() ? 1 : 0);
+    }
+    if (options_.hasCaption) {
+        const bool isNumbered = options_.scope == Scope::EachMatch && !options_.style.isClean;
+        caption << ((isNumbered ? titleOf(*source_.answer, panels_[place].pick) + " of " : "") +
+                    source_.queryTitle)
+                       .trimmed();
+        page.code = source_.queryTitle.isEmpty() ? source_.queryText.trimmed() : QString();
+    }
+    caption.removeAll(QString());
+    page.caption = caption.join('\n');
+    // A figure travels without the warnings that came with it.
+    if (source_.answer && !source_.answer->complete())
+        page.warning = asSentence(source_.answer->whyIncomplete());
+    if (isCutShort_ && options_.scope == Scope::ContactSheet)
+        page.warning = (page.warning + " Not all are shown.").trimmed();
+    return page;
+}
+
 Result<Page> Figures::page(std::size_t place) {
     if (control_.stopped())
         return cancelled();
-    return picturesOn(place).map([&](std::vector<Picture> pictures) {
-        Page page{std::move(pictures), options_.theme, options_.isTransparent};
-        if (options_.hasLegend)
-            page.legend = legendOf(page.pictures.front(), keys(), *page.theme);
-        if (options_.hasCaption)
-            page.code = source_.queryText.trimmed();
-        if (options_.scope == Scope::Steps) {
-            page.caption = QString("%1. ").arg(place + 1) + toQt(source_.trace->sentence(place));
-            page.captionLines = 3;
-        } else if (options_.hasCaption && options_.scope == Scope::EachMatch) {
-            page.caption = titleOf(picks_[place]) + " of";
-        }
-        // A figure travels without the warnings that came with it.
-        if (source_.answer && !source_.answer->complete())
-            page.warning = asSentence(source_.answer->whyIncomplete());
+    // In a series, progress is told by the page.
+    const PageMaker maker{source_.revision,
+                          source_.sized,
+                          *source_.engine,
+                          options_,
+                          pageCount() == 1 ? control_ : Control{control_.stop},
+                          blankPage(place),
+                          keys()};
+    std::vector<Drawing> drawings;
+    switch (options_.scope) {
+    case Scope::WholeGraph:
+    case Scope::Selection: return pageOfGraph(maker);
+    case Scope::VisiblePart: return maker.pageOf({source_.visiblePart});
+    case Scope::Steps:
+        return pictureOfStep(maker, place).map([&](const Picture& picture) {
+            return maker.pageOf({picture});
+        });
+    case Scope::AllMatches: drawings = {drawingOfAnswer()}; break;
+    case Scope::Picked:
+    case Scope::EachMatch: drawings = {drawingOf(panels_[place])}; break;
+    case Scope::ContactSheet:
+        for (const ContactPanel& panel : panels_)
+            drawings.push_back(drawingOf(panel));
+    }
+    return maker.pageOf(drawings);
+}
+
+Result<Page> Figures::withStops(Page page) const {
+    if (options_.scope == Scope::ContactSheet) {
+        for (const ContactPanel& panel : panels_)
+            page.stops.push_back({panel.title, page.stops.size(), panel.pick.nodes});
+    }
+    if (!source_.answer || options_.scope > Scope::AllMatches)
         return page;
+    return picksOf(*source_.answer, limits::pictures, control_).map([&](const Picks& picks) {
+        for (const Pick& pick : picks.list)
+            page.stops.push_back({titleOf(*source_.answer, pick), 0, pick.nodes});
+        page.hasMoreStops = !picks.areAll;
+        return std::move(page);
     });
 }
 
@@ -189,11 +253,16 @@ std::filesystem::path Figures::pathOf(const std::filesystem::path& path, Picture
 Result<std::vector<std::filesystem::path>> Figures::save(const std::filesystem::path& path,
                                                          PictureFormat format) {
     if (format == PictureFormat::Dot && options_.scope == Scope::ContactSheet)
-        return failure("a contact sheet cannot be written as DOT; take SVG, PNG or PDF");
-    const auto pageAt = [this](std::size_t place) {
+        return failure("a contact sheet cannot be written as DOT; take SVG, PNG, PDF or HTML");
+    const auto pageAt = [&](std::size_t place) {
         if (pageCount() > 1)
             control_.report("Drawing", static_cast<double>(place) / static_cast<double>(pageCount()));
-        return page(place);
+        return page(place).and_then([&](Page made) {
+            if (made.sheet &&
+                (!pageWithSmallestText_ || made.smallestText() < pageWithSmallestText_->smallestText()))
+                pageWithSmallestText_ = made;
+            return format == PictureFormat::Html ? withStops(std::move(made)) : made;
+        });
     };
     const auto encodePage = [&](const Page& page) {
         const double scale = options_.scale.value_or(usualScale(page, format));

@@ -1,54 +1,36 @@
 #pragma once
 
 #include "core/trace/trace.h"
+#include "ui/figures/page_maker.h"
+#include "ui/figures/panels.h"
 #include "ui/figures/picture_formats.h"
-#include "ui/render/colouring.h"
 
 namespace opscope {
-
-class LayoutEngine;
-
-/// What the export dialog and `render` let one choose.
-struct FigureOptions {
-    enum class Scope : std::uint8_t {
-        WholeGraph,
-        VisiblePart,
-        AllMatches,
-        Picked,
-        EachMatch,
-        ContactSheet,
-        Steps
-    };
-
-    Scope scope = Scope::WholeGraph;
-    /// The nodes up to so many steps from a match that is drawn alone.
-    std::uint32_t context = 0;
-    /// Of matches or steps.
-    std::size_t most = 100;
-    Style style;
-    const Theme* theme = &Theme::light();
-    bool isTransparent = false;
-    bool hasLegend = false;
-    bool hasCaption = false;
-    /// Without one, usualScale().
-    std::optional<double> scale;
-};
 
 /// What there is to draw. Each scope needs only its own.
 struct FigureSource {
     RevisionPtr revision;
     std::shared_ptr<LayoutEngine> engine;
-    /// For the whole graph: its folding, and what is lit in it.
+    /// The whole graph as it is folded. Its retouches, and what it hides, hold in every scope.
     View view;
     Colouring colouring;
+    /// Of the view's outline.
+    std::vector<Item> selection;
     Picture visiblePart;
     std::shared_ptr<const Answer> answer;
     std::optional<Pick> pick;
     std::shared_ptr<const Trace> trace;
+    /// A caption is the query's title, or else its text.
+    QString queryTitle;
     QString queryText;
+    /// Prose that stands beneath the picture whatever the options, as on a slide of a tour.
+    QString remarks;
     /// The revision's model at other sizes, if any.
     ModelPtr sized;
 };
+
+/// Empty if all of the page's text can be read. With `namesFlags` it speaks of the command line.
+std::string smallTextWarning(const Page& page, const FigureOptions& options, bool namesFlags);
 
 /// The pages of one export. It is for one thread, and its calls block.
 class Figures {
@@ -59,8 +41,9 @@ public:
     std::size_t pageCount() const;
     /// Whether `most` leaves matches or steps out.
     bool isCutShort() const { return isCutShort_; }
-    /// Of what save() has written.
+    /// These two are of what save() has written. Only a sheet makes text small.
     double smallestScale() const { return smallestScale_; }
+    const std::optional<Page>& pageWithSmallestText() const { return pageWithSmallestText_; }
     Result<Page> page(std::size_t place);
 
     /// Writes all files or none, and gives their paths. A series is numbered, but steps make one PDF.
@@ -72,24 +55,31 @@ public:
 private:
     using Scope = FigureOptions::Scope;
 
-    Figures(FigureSource source, const FigureOptions& options, Control control);
+    Figures(FigureSource source, FigureOptions options, Control control);
 
-    Result<void> listPicks();
-    Result<ScenePtr> layOut(const View& view);
-    Result<Picture> pictureOf(const Pick& pick);
-    Result<Picture> pictureOfStep(std::size_t place);
-    Result<std::vector<Picture>> picturesOn(std::size_t place);
+    Result<void> listPanels();
+    Page blankPage(std::size_t place) const;
     std::vector<LegendKey> keys() const;
-    QString titleOf(const Pick& pick) const;
+    /// Of these nodes alone.
+    View viewOf(std::vector<NodeId> nodes) const;
+    /// In the clean style, the values that these matches bind go by their labels.
+    RetouchesPtr retouchesWithLabels(std::span<const Match> matches) const;
+    Drawing drawingOfAnswer() const;
+    Drawing drawingOf(const ContactPanel& panel) const;
+    Result<Page> pageOfGraph(const PageMaker& maker) const;
+    Result<Picture> pictureOfStep(const PageMaker& maker, std::size_t place);
+    Result<Page> withStops(Page page) const;
 
     FigureSource source_;
     FigureOptions options_;
     Control control_;
-    std::vector<Pick> picks_;
+    /// Of a contact sheet, or one for each file.
+    std::vector<ContactPanel> panels_;
     /// All steps are drawn on it.
     ScenePtr traceScene_;
     bool isCutShort_ = false;
     double smallestScale_ = 1;
+    std::optional<Page> pageWithSmallestText_;
 };
 
 } // namespace opscope

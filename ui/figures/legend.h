@@ -5,9 +5,10 @@
 
 namespace opscope {
 
-/// The keys and the shading; where there is neither, the colours of the operators in the picture.
-std::vector<LegendEntry> legendOf(const Picture& picture, std::span<const LegendKey> keys,
-                                  const Theme& theme);
+/// An entry for each colour in a page's pictures. What has one colour, as much has in greys, shares an entry.
+/// A series `keepsAllKeys`, used or not, so that its pages are alike.
+std::vector<LegendEntry> legendOf(const Page& page, std::span<const LegendKey> keys,
+                                  bool keepsAllKeys = false);
 
 std::vector<LegendEntry> shadingLegend(const Shading& shading, const Theme& theme);
 

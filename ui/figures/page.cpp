@@ -1,186 +1,178 @@
 #include "ui/figures/page.h"
 
-#include "ui/render/scene_painter.h"
+#include "ui/figures/page_texts.h"
+#include "ui/figures/picture_grid.h"
 #include "ui/render/strings.h"
 
 #include <QPainter>
-#include <QTextLayout>
 
 #include <cmath>
 
 namespace opscope {
 namespace {
 
-constexpr double margin = 20;
-constexpr double lineHeight = 17;
-constexpr double swatch = 11;
-constexpr double narrowestText = 380;
-
-/// Control characters have no glyph, and no place in XML.
-QString drawable(QString line) {
-    return shown(line.replace('\t', "    ").toStdString());
-}
+constexpr double sceneMargin = 20;
+constexpr double narrowestPageWithText = 420;
 
 /// Where everything goes on a page.
 class Arrangement {
 public:
-    explicit Arrangement(const Page& page) : page_(page) {
-        proseFont_.setPixelSize(13);
-        codeFont_ = proseFont_;
-        codeFont_.setPixelSize(12);
-        codeFont_.setFamily("Courier New");
-        codeFont_.setStyleHint(QFont::TypeWriter, QFont::NoSubpixelAntialias);
-        placePictures();
-        if (page.legend.empty() && page.caption.isEmpty() && page.code.isEmpty() && page.warning.isEmpty())
-            return;
-        const double widening = std::max(0.0, narrowestText + 2 * margin - size_.width());
-        size_ += QSizeF(widening, margin / 2);
-        for (QPointF& corner : corners_)
-            corner.rx() += std::floor(widening / 2);
-        placeLegend();
-        const double top = size_.height();
-        placeText(page.caption, proseFont_);
-        size_.setHeight(std::max(size_.height(), top + page.captionLines * lineHeight));
-        placeText(page.code, codeFont_);
-        placeText(page.warning, proseFont_);
-        size_.rheight() += margin * 0.75;
+    explicit Arrangement(const Page& page) : page_(page), grid_(page) {
+        if (page.sheet)
+            fillSheet(*page.sheet);
+        else
+            growAroundPictures();
     }
 
     QSizeF size() const { return size_; }
+    QSizeF room() const { return room_.size(); }
 
-    void paint(QPainter& painter) const {
+    double smallestText() const {
+        return pointsPerPixel *
+               std::min(grid_.smallestText() * pictureScale_, texts_->smallestText() * textScale_);
+    }
+
+    /// From the grid to the page.
+    QTransform gridPlace() const {
+        const QSizeF spare = (room_.size() - grid_.size() * pictureScale_) / 2;
+        return QTransform::fromTranslate(room_.left() + std::floor(spare.width()),
+                                         room_.top() + std::floor(spare.height()))
+            .scale(pictureScale_, pictureScale_);
+    }
+
+    const PictureGrid& grid() const { return grid_; }
+
+    void paint(QPainter& painter, const ElementWriter& writer) const {
         // Paper is white; the canvas is tinted only for the screen.
         Theme theme = *page_.theme;
         theme.canvas = theme.isDark ? theme.canvas : Qt::white;
-        const double pixel = 1 / painter.transform().m11();
-        const auto clear = [&](const QRectF& rect) {
-            if (!page_.isTransparent)
-                painter.fillRect(rect.adjusted(0, 0, pixel, pixel), theme.canvas);
-        };
-        clear({QPointF(), size_});
-        for (std::size_t place = 0; place < corners_.size(); ++place) {
-            const Picture& picture = page_.pictures[place];
+        const auto element = [&](PageElement::Kind kind, const QTransform& place,
+                                 const std::function<void()>& draw) {
             painter.save();
-            painter.translate(corners_[place] - picture.extent().topLeft());
-            if (picture.area)
-                painter.setClipRect(picture.extent());
-            ScenePainter(painter, *picture.scene, theme, fonts_).paint(picture.overlay, picture.extent());
+            painter.setTransform(place, true);
+            writer ? writer({kind}, draw) : draw();
             painter.restore();
-        }
-        // Qt 6.4 writes no clipping into an SVG.
-        if (page_.pictures.front().area && footerTop_ < size_.height())
-            clear({QPointF(0, footerTop_), QPointF(size_.width(), size_.height())});
+        };
+        // A PNG's size is rounded.
+        const double pixel = writer ? 0 : 1 / painter.transform().m11();
+        if (!page_.isTransparent)
+            element(PageElement::Kind::Background, {},
+                    [&] { painter.fillRect(QRectF(QPointF(), size_ + QSizeF(pixel, pixel)), theme.canvas); });
         painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
-        painter.setPen(Qt::NoPen);
-        for (std::size_t place = 0; place < swatches_.size(); ++place) {
-            painter.setBrush(page_.legend[place].color);
-            painter.drawRoundedRect(swatches_[place], 3, 3);
-        }
-        painter.setPen(theme.text);
-        for (const Line& line : lines_) {
-            painter.setFont(*line.font);
-            painter.drawText(line.corner + QPointF(0, lineHeight - 5), line.text);
-        }
+        if (!page_.title.isEmpty())
+            element(PageElement::Kind::Title, QTransform::fromScale(textScale_, textScale_),
+                    [&] { texts_->paintTitle(painter, theme); });
+        painter.save();
+        painter.setTransform(gridPlace(), true);
+        grid_.paint(painter, theme, writer);
+        painter.restore();
+        const QTransform foot =
+            QTransform::fromTranslate(0, size_.height() - texts_->footHeight() * textScale_)
+                .scale(textScale_, textScale_);
+        if (!page_.legend.empty())
+            element(PageElement::Kind::Legend, foot, [&] { texts_->paintLegend(painter, theme); });
+        if (texts_->hasCaption())
+            element(PageElement::Kind::Caption, foot, [&] { texts_->paintCaption(painter, theme); });
     }
 
 private:
-    struct Line {
-        QPointF corner;
-        QString text;
-        const QFont* font;
-    };
-
-    /// In as many columns as make the page a little wider than high.
-    void placePictures() {
-        const bool hasTitles = !page_.pictures.front().title.isEmpty();
-        const double titleRoom = hasTitles ? margin + lineHeight / 2 : 0;
-        QSizeF cell;
-        for (const Picture& picture : page_.pictures) {
-            cell = cell.expandedTo(picture.extent().size() + QSizeF(0, titleRoom));
-            cell.setWidth(
-                std::max(cell.width(), std::ceil(fonts_.width(TextStyle::Title, picture.title) + margin)));
-        }
-        const auto count = static_cast<double>(page_.pictures.size());
-        const double rows =
-            std::clamp(std::round(std::sqrt(count * cell.width() / cell.height() / 1.4)), 1.0, count);
-        const auto columns = static_cast<std::size_t>(std::ceil(count / rows));
-        for (std::size_t place = 0; place < page_.pictures.size(); ++place) {
-            const Picture& picture = page_.pictures[place];
-            const std::size_t row = place / columns;
-            const QPointF middle((static_cast<double>(place % columns) + 0.5) * cell.width(),
-                                 static_cast<double>(row) * cell.height());
-            corners_.push_back(middle + QPointF(-picture.extent().width() / 2, titleRoom));
-            if (hasTitles)
-                lines_.push_back(
-                    {middle + QPointF(-fonts_.width(TextStyle::Title, picture.title) / 2, margin * 0.75),
-                     picture.title, &fonts_.font(TextStyle::Title)});
-            size_ = {static_cast<double>(columns) * cell.width(), std::ceil(middle.y() + cell.height())};
-        }
-        footerTop_ = size_.height();
+    void growAroundPictures() {
+        // A little wider than high.
+        grid_.arrangeFor({1.4, 1});
+        const bool hasText = !page_.legend.empty() || !page_.title.isEmpty() || !page_.caption.isEmpty() ||
+                             !page_.code.isEmpty() || !page_.warning.isEmpty();
+        const double width = std::max(grid_.size().width(), hasText ? narrowestPageWithText : 0);
+        texts_.emplace(page_, width, sceneMargin);
+        room_ = {0, texts_->headHeight(), width, grid_.size().height()};
+        size_ = {width, room_.bottom() + texts_->footHeight()};
     }
 
-    void placeLegend() {
-        double left = margin;
-        for (const LegendEntry& entry : page_.legend) {
-            const QString text = drawable(entry.text);
-            const double width = swatch + 6 + QFontMetricsF(proseFont_).horizontalAdvance(text);
-            if (left > margin && left + width > size_.width() - margin) {
-                left = margin;
-                size_.rheight() += lineHeight;
-            }
-            swatches_.emplace_back(left, size_.height() + 2, swatch, swatch);
-            lines_.push_back({{left + swatch + 6, size_.height()}, text, &proseFont_});
-            left += width + margin * 0.75;
+    void fillSheet(const Sheet& sheet) {
+        size_ = QSizeF(sheet.points.width, sheet.points.height) / pointsPerPixel;
+        // A slide is read from afar, and a column has the text of a paper beside it.
+        const double usualScale =
+            std::max(std::min(sheet.points.width / 640, sheet.points.height / 300), 0.8);
+        // A narrow figure goes into a page that has margins of its own.
+        const double margin = sheet.points.width < 400 ? 2 : 0.03 * std::min(size_.width(), size_.height());
+        // However long a caption is, the pictures keep half of the page.
+        for (textScale_ = usualScale;; textScale_ *= 0.9) {
+            texts_.emplace(page_, size_.width() / textScale_, margin / textScale_);
+            if ((texts_->headHeight() + texts_->footHeight()) * textScale_ <= size_.height() / 2)
+                break;
         }
-        size_.rheight() += page_.legend.empty() ? 0 : lineHeight + 6;
-    }
-
-    void placeText(const QString& text, const QFont& font) {
-        constexpr qsizetype mostParagraphs = 40;
-        QStringList paragraphs =
-            text.isEmpty() ? QStringList() : QString(text).replace("\r\n", "\n").split('\n');
-        if (paragraphs.size() > mostParagraphs)
-            paragraphs = paragraphs.first(mostParagraphs - 1) << "…";
-        for (const QString& given : paragraphs) {
-            const QString paragraph = drawable(given);
-            QTextLayout layout(paragraph, font);
-            QTextOption option;
-            option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
-            layout.setTextOption(option);
-            layout.beginLayout();
-            for (QTextLine line = layout.createLine(); line.isValid(); line = layout.createLine()) {
-                line.setLineWidth(size_.width() - 2 * margin);
-                lines_.push_back(
-                    {{margin, size_.height()}, paragraph.mid(line.textStart(), line.textLength()), &font});
-                size_.rheight() += lineHeight;
-            }
-            layout.endLayout();
+        const double foot = std::max(texts_->footHeight() * textScale_, margin);
+        room_ = {QPointF(margin, std::max(texts_->headHeight() * textScale_, margin)),
+                 QPointF(size_.width() - margin, size_.height() - foot)};
+        if (page_.pictures.empty())
+            return;
+        grid_.arrangeFor(room_.size());
+        constexpr double mostEnlargement = 1.6;
+        pictureScale_ = std::min({room_.width() / grid_.size().width(),
+                                  room_.height() / grid_.size().height(), mostEnlargement * usualScale});
+        if (sheet.isHeightFree) {
+            // A PDF's pages have whole points.
+            const double needed = room_.top() + grid_.size().height() * pictureScale_ + foot;
+            size_.setHeight(std::min(std::ceil(needed * pointsPerPixel) / pointsPerPixel, size_.height()));
+            room_.setBottom(size_.height() - foot);
         }
     }
 
     const Page& page_;
-    Typography fonts_;
-    QFont proseFont_ = fonts_.font(TextStyle::Detail);
-    QFont codeFont_;
+    PictureGrid grid_;
+    std::optional<PageTexts> texts_;
     QSizeF size_;
-    double footerTop_ = 0;
-    std::vector<QPointF> corners_;
-    std::vector<QRectF> swatches_;
-    std::vector<Line> lines_;
+    QRectF room_;
+    double pictureScale_ = 1;
+    double textScale_ = 1;
 };
 
 } // namespace
 
 QRectF Picture::extent() const {
-    return area.value_or(scene->bounds().adjusted(-margin, -margin, margin, margin)).toAlignedRect();
+    if (area)
+        return area->toAlignedRect();
+    return (scene->bounds().adjusted(-sceneMargin, -sceneMargin, sceneMargin, sceneMargin) | tightExtent())
+        .toAlignedRect();
+}
+
+QRectF Picture::tightExtent() const {
+    if (area)
+        return area->toAlignedRect();
+    const Typography fonts;
+    QRectF all = scene->bounds().adjusted(-4, -4, 4, 4);
+    for (std::uint32_t box = 0; box < scene->diagram().boxes.size(); ++box) {
+        for (const PlacedBadge& badge : placeBadges(*scene, box, overlay, Theme::light(), fonts))
+            all |= badge.rect.adjusted(-1, -1, 1, 1);
+        if (constexpr double halo = 9; overlay.box(box).isGrouped)
+            all |= scene->bounds().adjusted(-halo, -halo, halo, halo);
+    }
+    return all.toAlignedRect();
 }
 
 QSizeF Page::size() const {
     return Arrangement(*this).size();
 }
 
-void Page::paint(QPainter& painter) const {
-    Arrangement(*this).paint(painter);
+QSizeF Page::room() const {
+    return Arrangement(*this).room();
+}
+
+double Page::smallestText() const {
+    return Arrangement(*this).smallestText();
+}
+
+QString Page::documentTitle() const {
+    return shown(title.isEmpty() ? pictures.front().scene->model().path.filename().string()
+                                 : title.simplified().toStdString());
+}
+
+std::pair<std::size_t, Hit> Page::hitAt(const QPointF& point) const {
+    const Arrangement arrangement(*this);
+    return arrangement.grid().hitAt(arrangement.gridPlace().inverted().map(point));
+}
+
+void Page::paint(QPainter& painter, const ElementWriter& writer) const {
+    Arrangement(*this).paint(painter, writer);
 }
 
 } // namespace opscope

@@ -2,13 +2,14 @@
 
 #include "core/base/limits.h"
 #include "ui/figures/dot_text.h"
+#include "ui/figures/html_text.h"
+#include "ui/figures/svg_text.h"
 #include "ui/render/strings.h"
 
 #include <QBuffer>
 #include <QFileInfo>
 #include <QPainter>
 #include <QPdfWriter>
-#include <QSvgGenerator>
 #include <fmt/format.h>
 
 #include <cmath>
@@ -21,22 +22,6 @@ double largestScale(QSizeF size) {
                     std::sqrt(limits::picturePixels / (size.width() * size.height())));
 }
 
-QByteArray encodeSvg(const Page& page, double scale) {
-    QBuffer buffer;
-    QSvgGenerator svg;
-    svg.setOutputDevice(&buffer);
-    svg.setResolution(96);
-    svg.setSize((page.size() * scale).toSize());
-    svg.setViewBox(QRectF(QPointF(), page.size()));
-    // No name of the model goes in here: only later versions of Qt escape these two.
-    svg.setTitle("ONNX graph");
-    svg.setDescription("Drawn by Opscope");
-    QPainter painter(&svg);
-    page.paint(painter);
-    painter.end();
-    return buffer.data();
-}
-
 Result<QByteArray> encodePng(const QImage& image) {
     QBuffer buffer;
     if (!image.save(&buffer, "PNG"))
@@ -46,9 +31,12 @@ Result<QByteArray> encodePng(const QImage& image) {
 
 } // namespace
 
+QStringList pictureSuffixes() {
+    return {"svg", "png", "pdf", "dot", "html"};
+}
+
 std::optional<PictureFormat> pictureFormatOf(const QString& fileName) {
-    const qsizetype place =
-        QStringList{"svg", "png", "pdf", "dot"}.indexOf(QFileInfo(fileName).suffix().toLower());
+    const qsizetype place = pictureSuffixes().indexOf(QFileInfo(fileName).suffix().toLower());
     return place < 0 ? std::nullopt : std::optional(static_cast<PictureFormat>(place));
 }
 
@@ -89,7 +77,6 @@ Result<QByteArray> encodePdf(std::size_t pageCount, const std::function<Result<P
                              double scale) {
     // Viewers cut pages off at 200 inches.
     constexpr double longestPage = 14400;
-    constexpr double pointsPerPixel = 0.75;
     QBuffer buffer;
     buffer.open(QIODevice::WriteOnly);
     QPdfWriter pdf(&buffer);
@@ -101,9 +88,10 @@ Result<QByteArray> encodePdf(std::size_t pageCount, const std::function<Result<P
         if (!page)
             return errorOf(page);
         const QSizeF size = page->size();
-        const double points =
-            std::min(pointsPerPixel * scale, longestPage / std::max(size.width(), size.height()));
-        pdf.setTitle(shown(page->pictures.front().scene->model().path.filename().string()));
+        const double points = std::min(pointsPerPixel * (page->sheet ? 1 : scale),
+                                       longestPage / std::max(size.width(), size.height()));
+        if (place == 0)
+            pdf.setTitle(page->documentTitle());
         pdf.setPageSize(
             QPageSize((size * points).expandedTo({3, 3}), QPageSize::Point, {}, QPageSize::ExactMatch));
         pdf.setPageMargins({});
@@ -118,7 +106,8 @@ Result<QByteArray> encodePdf(std::size_t pageCount, const std::function<Result<P
 
 Result<QByteArray> encode(const Page& page, PictureFormat format, double scale) {
     switch (format) {
-    case PictureFormat::Svg: return encodeSvg(page, scale);
+    case PictureFormat::Svg: return svgText(page, scale);
+    case PictureFormat::Html: return htmlText(page);
     case PictureFormat::Png: return toImage(page, scale).and_then(encodePng);
     case PictureFormat::Pdf: return encodePdf(1, [&](std::size_t) { return page; }, scale);
     default: return dotText(page).toUtf8();

@@ -4,11 +4,14 @@
 
 #include <QImage>
 
-/// A page on its way into a file or the clipboard. A scale is the pixels for each unit of the scene.
+/// A page on its way into a file or the clipboard. A scale is the pixels for each unit of the page. A
+/// sheet keeps its size at any scale, which then only makes a PNG finer.
 namespace opscope {
 
-enum class PictureFormat : std::uint8_t { Svg, Png, Pdf, Dot };
+enum class PictureFormat : std::uint8_t { Svg, Png, Pdf, Dot, Html };
 
+/// In the order of the formats.
+QStringList pictureSuffixes();
 /// By the file name's ending, in any letter case.
 std::optional<PictureFormat> pictureFormatOf(const QString& fileName);
 

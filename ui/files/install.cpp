@@ -12,12 +12,10 @@ namespace opscope {
 namespace {
 
 void browseForModels(Shell& shell) {
-    askForFiles(&shell,
-                {FileChoice::Kind::Open,
-                 "Open Model",
-                 {"ONNX models (*.onnx *.onnxtxt *.textproto *.json)", "All files (*)"},
-                 folderOf(shell.document())},
-                [&shell](const QStringList& paths) { shell.open(paths); });
+    askForFiles(
+        &shell,
+        {FileChoice::Kind::Open, "Open Model", {modelFilter, "All files (*)"}, folderOf(shell.document())},
+        [&shell](const QStringList& paths) { shell.open(paths); });
 }
 
 void openSample(Shell& shell, const Sample& sample) {

@@ -45,6 +45,11 @@ Shading shadingOf(const Scene& scene, const Analyses& analyses, const Quantity& 
 
 } // namespace
 
+Layer layerOf(const AnalysesPtr& analyses, const Quantity& quantity) {
+    return {
+        .fill = [analyses, &quantity](const Scene& scene) { return shadingOf(scene, *analyses, quantity); }};
+}
+
 QString nameOf(Measure measure) {
     return toQt(titleOf(measure));
 }
@@ -138,11 +143,7 @@ void Inspection::shade() {
     shading_.start([this, analyses = revisions_.analyses(), quantity = colouredBy_](const Job& job) {
         if (!quantity->prepare(*analyses, job.control))
             return;
-        job.post([=, this] {
-            view_.show(Priority::Quantity, Layer{.fill = [=](const Scene& scene) {
-                           return shadingOf(scene, *analyses, *quantity);
-                       }});
-        });
+        job.post([=, this] { view_.show(Priority::Quantity, layerOf(analyses, *quantity)); });
     });
 }
 

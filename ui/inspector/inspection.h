@@ -10,6 +10,9 @@ namespace opscope {
 /// "Multiply-adds"
 QString nameOf(Measure measure);
 
+/// Shades boxes by a quantity that has been prepared.
+Layer layerOf(const AnalysesPtr& analyses, const Quantity& quantity);
+
 /// Asks for a document's costs and problems once it has a picture, and colours the graph by a quantity.
 class Inspection : public QObject {
     Q_OBJECT

@@ -119,7 +119,8 @@ void ExerciseBox::showVerdict() {
                withCode(toQt((*verdict)->advice));
         otherModel_->setText(withoutMnemonic("Show " + name));
     } else if (verdict) {
-        text = "✓ Right, in both models.";
+        text = lessons_.lesson().models[0] == lessons_.lesson().models[1] ? "✓ Right."
+                                                                          : "✓ Right, in both models.";
         hint_->hide();
     }
     setLook(verdict_, verdict && (isWrong || !*verdict) ? "warning" : "success");

@@ -93,9 +93,12 @@ QWidget* LearnPanel::buildPage() {
     connect(back_, &QToolButton::clicked, this, [this] { lesson_.turnTo(lesson_.pageNumber() - 1); });
     connect(next_, &QToolButton::clicked, this, &LearnPanel::goOn);
     connect(text_, &LessonText::linkChosen, this, &LearnPanel::follow);
-    connect(exercise, &ExerciseBox::modelWanted, this,
-            [this](std::size_t place) { withModel(place, [this] { lesson_.showVerdict(); }); });
+    connect(exercise, &ExerciseBox::modelWanted, this, &LearnPanel::showVerdictIn);
     return page;
+}
+
+void LearnPanel::showVerdictIn(std::size_t place) {
+    withModel(place, [this] { lesson_.showVerdict(); });
 }
 
 void LearnPanel::showEvent(QShowEvent* /*event*/) {

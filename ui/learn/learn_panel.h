@@ -25,6 +25,8 @@ public:
     /// Opens the first lesson that has an exercise left.
     void resume();
     void follow(const QString& link);
+    /// In that one of the lesson's models.
+    void showVerdictIn(std::size_t place);
 
 signals:
     /// By the id of its command.

@@ -1,6 +1,5 @@
 #include "ui/recovery/kept_work.h"
 
-#include "core/base/input_file.h"
 #include "ui/render/strings.h"
 #include "ui/transform/partition_session.h"
 #include "ui/widgets/banner.h"
@@ -15,12 +14,6 @@ namespace {
 QString digestOf(const QByteArray& bytes) {
     constexpr int digits = 32;
     return QCryptographicHash::hash(bytes, QCryptographicHash::Sha256).toHex().left(digits);
-}
-
-/// A lesson sets its own queries.
-bool belongsToLesson(const QString& model) {
-    return std::ranges::any_of(lessonFolders(),
-                               [&](const auto& folder) { return liesUnder(toPath(model), folder); });
 }
 
 } // namespace
@@ -44,20 +37,16 @@ KeptWork::~KeptWork() {
 }
 
 QDir KeptWork::folderOfModel() const {
-    return {folder_ + '/' + digestOf(modelPath_.toUtf8())};
+    return {folder_ + '/' + toQt(keyOfModel(toPath(modelPath_)))};
 }
 
 void KeptWork::lookForRecord() {
-    // The folder is resolved and the name is not: a link such as latest.onnx may lead elsewhere next time.
-    const std::filesystem::path path = document_.revisions.model()->path;
-    std::error_code absent;
-    const QString model =
-        toQt((std::filesystem::weakly_canonical(path.parent_path(), absent) / path.filename()).string());
+    const QString model = toQt(lastingPathOf(document_.revisions.model()->path).string());
     if (std::exchange(modelPath_, model) == model)
         return;
     banner_.hide();
     restored_.clear();
-    if (belongsToLesson(model))
+    if (belongsToLesson(toPath(model)))
         return;
     for (const QFileInfo& file : folderOfModel().entryInfoList({"*.json"}, QDir::Files, QDir::Time)) {
         const std::optional<UnsavedWork> work = readUnsavedWork(file.filePath());

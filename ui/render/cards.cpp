@@ -1,6 +1,7 @@
 #include "ui/render/cards.h"
 
 #include "core/diagram/box_names.h"
+#include "core/diagram/given_names.h"
 #include "core/graph/display.h"
 #include "core/graph/operator_classes.h"
 #include "core/measure/parameters.h"
@@ -21,6 +22,7 @@ constexpr double overviewRankGap = 15;
 constexpr double detailRoom = 170;
 constexpr std::size_t mostRows = 8;
 constexpr double shapeRoom = 260;
+constexpr double givenNameRoom = 400;
 
 /// Widths come in steps, so that layers whose names differ by a digit get the same layout from the cache.
 double rounded(double width) {
@@ -48,6 +50,8 @@ public:
             const Box& box = diagram.boxes[index];
             composition_.cards.push_back(box.node ? operatorCard(index)
                                                   : (box.group ? groups_.ofBox(index) : valueCard(box)));
+            retitle(composition_.cards.back(),
+                    box.node ? Item(box.node) : (box.group ? Item(box.group) : box.value));
             measure(composition_.cards.back(), box);
         }
         widenForInputNumbers();
@@ -63,6 +67,7 @@ public:
         }
         for (const Diagram::Frame& frame : diagram.frames) {
             Card title = groups_.ofFrame(frame);
+            retitle(title, frame.group);
             title.size = {rounded(titleWidth(title) + card::toggleWidth + 2 * card::padding),
                           card::frameTitleHeight};
             composition_.sketch.frames.push_back({{title.size.width(), title.size.height()}, frame.parent});
@@ -71,6 +76,24 @@ public:
     }
 
 private:
+    /// Empty if it goes by the model's name.
+    QString givenNameOf(const Item& item) const {
+        const auto given = composition_.givenNames.find(item);
+        return given == composition_.givenNames.end()
+                   ? QString()
+                   : fonts_.head(TextStyle::Title, shown(given->second), givenNameRoom);
+    }
+
+    void retitle(Card& card, const Item& item) const {
+        if (const QString name = givenNameOf(item); !name.isEmpty() && !std::holds_alternative<ValueId>(item))
+            card.title = name;
+    }
+
+    QString nameOfValue(ValueId value, double room) const {
+        const QString given = givenNameOf(value);
+        return given.isEmpty() ? fonts_.tail(TextStyle::Detail, shown(model_[value].name), room) : given;
+    }
+
     void findNeighbours() {
         const Diagram& diagram = composition_.diagram;
         std::vector<std::pair<std::uint32_t, std::string_view>> entries;
@@ -105,11 +128,15 @@ private:
             const Graph& graph = model_[row.graph];
             const QString name =
                 graph.isFunction ? "function" : fonts_.head(TextStyle::Detail, shown(graph.name), nameRoom);
-            return {name, toQt(counted(graph.nodes.size(), "node")) + " ›", index};
+            return {name,
+                    toQt(counted(graph.nodes.size(), "node")) + (composition_.style.isClean ? "" : " ›"),
+                    index};
         }
         const Value& value = model_[row.value];
         const QString text = value.isConstant ? toQt(constantText(value)) : "from shapes";
-        return {fonts_.head(TextStyle::Detail, toQt(inputLabel(node, row.slot)), nameRoom),
+        const QString given = givenNameOf(value.id);
+        return {given.isEmpty() ? fonts_.head(TextStyle::Detail, toQt(inputLabel(node, row.slot)), nameRoom)
+                                : given,
                 fonts_.head(TextStyle::Detail, text, detailRoom), index};
     }
 
@@ -123,7 +150,10 @@ private:
         Card result = look->second;
         if (isOverview_ && node.bodies.empty() && !parametersOf(model_, {&node.id, 1}).isNothing())
             result.lines.push_back({{}, groups_.briefOf({&node.id, 1}, box.frame)});
-        if (composition_.style.showsNames && !node.name.empty() && !isOverview_)
+        // The user's name takes the header, so the type moves beneath it.
+        if (composition_.givenNames.contains(node.id))
+            result.lines.insert(result.lines.begin(), {{}, result.title});
+        else if (composition_.style.namesNodes() && !node.name.empty() && !isOverview_)
             result.lines.push_back({{}, nameOf(index)});
         if (composition_.style.showsAttributes && !isOverview_)
             addAttributes(node, result.lines);
@@ -158,8 +188,7 @@ private:
     }
 
     Card valueCard(const Box& box) const {
-        const std::string& name = model_[box.value].name;
-        Card result{.title = fonts_.tail(TextStyle::Detail, shown(name), detailRoom)};
+        Card result{.title = nameOfValue(box.value, detailRoom)};
         if (box.runLength > 1)
             result.title += QString(" …  ×") + toQt(groupedDigits(box.runLength));
         return result;
@@ -229,7 +258,8 @@ private:
         for (const Diagram::Edge& edge : composition_.diagram.edges) {
             const NodeId last = model_[edge.value].producer;
             ShapeLabel& label = composition_.cards[composition_.diagram.links[edge.link].from].shape;
-            if (edge.value == edge.origin || !outline_.traits.isQuantizer[last.index] || isOverview_)
+            if (edge.value == edge.origin || edge.isBypass || !outline_.traits.isQuantizer[last.index] ||
+                isOverview_)
                 continue;
             const std::string type(model_[model_[last].inputs.front()].type.dtype());
             const QString remark = type.empty() ? "quantized" : "via " + toQt(type);
@@ -256,13 +286,33 @@ private:
             const Box& source = diagram.boxes[box];
             if (composition_.style.showsShapes && (!isOverview_ || tellsShapeInOverview(source)))
                 card.shape = shapeLabelOf(model_, leaving[box], fonts_, isOverview_ ? detailRoom : shapeRoom);
-            card.stubText = source.group || ((!single || isOverview_) && source.node)
-                                ? card.title
-                                : (source.node && first.name.starts_with(model_[source.node].name) &&
-                                           composition_.style.showsNames && !model_[source.node].name.empty()
-                                       ? card.lines.front().text
-                                       : fonts_.tail(TextStyle::Detail, shown(first.name), nameRoom));
+            if (const QString name = givenNameOf(first.id); single && !source.value && !name.isEmpty())
+                nameWire(card.shape, name);
+            card.stubText = stubTextOf(card, source, single, first);
         }
+    }
+
+    void nameWire(ShapeLabel& label, const QString& name) const {
+        const QString lead = label.text.isEmpty() ? name : name + ": ";
+        const double width = fonts_.width(TextStyle::Detail, lead);
+        label.text.prepend(lead);
+        label.width += width;
+        for (ShapeLabel::Axis& axis : label.axes) {
+            axis.left += width;
+            axis.right += width;
+        }
+    }
+
+    QString stubTextOf(const Card& card, const Box& source, bool isSingle, const Value& first) const {
+        if (isSingle && composition_.givenNames.contains(first.id))
+            return givenNameOf(first.id);
+        if (source.group || (source.node && (!isSingle || isOverview_ || composition_.style.isClean ||
+                                             composition_.givenNames.contains(source.node))))
+            return card.title;
+        const bool isNamedAfterNode = source.node && composition_.style.showsNames &&
+                                      !model_[source.node].name.empty() &&
+                                      first.name.starts_with(model_[source.node].name);
+        return isNamedAfterNode ? card.lines.front().text : nameOfValue(first.id, nameRoom);
     }
 
     Sketch::Box sketchOf(const Box& box, const Card& card) const {
@@ -307,6 +357,8 @@ std::shared_ptr<const Composition> compose(RevisionPtr revision, View view, Styl
     composition->style = style;
     composition->diagram =
         diagramOf(*composition->revision->model, composition->outline(), composition->view);
+    composition->givenNames =
+        givenNamesIn(composition->diagram, composition->outline(), composition->view.retouches, style);
     GroupMemo fresh;
     Composer(*composition, memo != nullptr ? *memo : fresh).compose();
     if (urgent)

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/diagram/diagram.h"
-#include "core/layout/geometry.h"
-#include "ui/render/operator_family.h"
+#include "core/diagram/operator_family.h"
+#include "core/diagram/style.h"
 #include "ui/render/revision.h"
 #include "ui/render/shape_label.h"
 
@@ -10,18 +10,6 @@
 #include <QString>
 
 namespace opscope {
-
-/// How a diagram is drawn, as far as that changes its layout.
-struct Style {
-    Flow flow = Flow::TopDown;
-    bool showsNames = true;
-    bool showsShapes = true;
-    bool showsAttributes = false;
-    /// The constants that a node reads.
-    bool showsWeights = true;
-
-    bool operator==(const Style&) const = default;
-};
 
 namespace card {
 constexpr double radius = 5;
@@ -84,6 +72,7 @@ struct Composition {
     std::vector<Card> cards;
     std::vector<Card> frameCards;
     Sketch sketch;
+    std::map<Item, std::string> givenNames;
 };
 
 struct GroupMemo;

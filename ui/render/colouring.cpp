@@ -49,6 +49,8 @@ std::vector<LegendKey> keysOf(const Answer& answer) {
                 {"reached, numbered in visiting order", Ink::Relay},
                 {answer.cone()->goesDown ? "model output" : "model input", Ink::End}};
     std::vector<LegendKey> keys{{answer.kind() == QueryKind::Repeat ? "chain" : "match", Ink::Relay}};
+    if (answer.kind() == QueryKind::Repeat)
+        keys.insert(keys.end(), {{"odd cells", Ink::Start}, {"even cells", Ink::End}});
     const std::vector<std::string>& labels = answer.matches()->labels;
     for (std::size_t place = 0; place < labels.size(); ++place)
         keys.push_back(

@@ -108,7 +108,7 @@ Card GroupCards::ofFrame(const Diagram::Frame& frame) const {
 
 QString GroupCards::moduleOf(std::span<const NodeId> nodes, std::uint32_t frame) const {
     const auto main = std::ranges::find_if(nodes, [&](NodeId id) { return outline_.traits.isData(id); });
-    if (!composition_.style.showsNames || main == nodes.end())
+    if (!composition_.style.namesNodes() || main == nodes.end())
         return {};
     const QStringList parts = shown(model_[*main].scope).split('/', Qt::SkipEmptyParts);
     const bool isFrame =
@@ -139,6 +139,8 @@ QString GroupCards::briefOf(std::span<const NodeId> nodes, std::uint32_t frame) 
 
 /// A wire may stand for nodes on both sides of the group's boundary.
 ValueId GroupCards::valueAtBoundary(const Diagram::Edge& edge, const Group& group, bool isInput) const {
+    if (edge.isBypass)
+        return isInput ? edge.value : edge.origin;
     const auto holderOf = [&](NodeId node) {
         GroupId holder = outline_.groupOf[node.index];
         while (outline_[holder].depth > group.depth)
@@ -259,7 +261,7 @@ Card GroupCards::ofBox(std::uint32_t box) {
     card.summaryLines = card.lines.size();
     card.isStacked = closed.runLength > 1 || (summary.terms.size() == 1 && summary.terms.front().count > 1);
     card.isAside = isOverview_ && summary.layerCount == 0;
-    if (composition_.view.isTerse)
+    if (composition_.view.coarseness > 0)
         return card;
     addShapes(card, box);
     // Twins may differ in their shape arithmetic.

@@ -59,6 +59,28 @@ Overlay::Overlay(const Scene& scene, const Highlight& highlight, const Shader& f
     }
 }
 
+Overlay Overlay::with(const Adornments& adornments) const {
+    Overlay plainer = *this;
+    const auto adorn = [&](Mark& mark) {
+        mark.isGrouped = mark.isGrouped && adornments.hasHalos;
+        if (!adornments.hasDimming && mark.emphasis == Emphasis::Dimmed)
+            mark.emphasis = Emphasis::Plain;
+    };
+    std::ranges::for_each(plainer.boxes_, adorn);
+    for (std::vector<Mark>* marks : {&plainer.wires_, &plainer.links_, &plainer.outlets_})
+        std::ranges::for_each(*marks, adorn);
+    if (adornments.hasBadges)
+        return plainer;
+    for (BoxMark& box : plainer.boxes_) {
+        box.roles = {};
+        box.heldMatches = 0;
+    }
+    plainer.badges_ = {boxes_.size(), std::vector<std::pair<std::uint32_t, Badge>>()};
+    for (Shading::Box& box : plainer.shading_.boxes)
+        box.label.clear();
+    return plainer;
+}
+
 // Where the match is shown alone, or the whole is divided, the values at its boundary are part of the
 // picture.
 void Overlay::keepBoundary(const Scene& scene) {

@@ -35,6 +35,9 @@ public:
     Overlay() = default;
     Overlay(const Scene& scene, const Highlight& highlight, const Shader& fill = {});
 
+    /// With just those of its badges, dimming and halos.
+    Overlay with(const Adornments& adornments) const;
+
     BoxMark box(std::uint32_t index) const { return boxes_.empty() ? BoxMark{plain} : boxes_[index]; }
     Mark wire(std::uint32_t index) const { return wires_.empty() ? plain : wires_[index]; }
     Mark link(std::uint32_t index) const { return links_.empty() ? plain : links_[index]; }

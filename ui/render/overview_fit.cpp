@@ -20,14 +20,20 @@ Result<Fit> PageFitter::fit(const View& view, Extent page, GroupMemo* memo) cons
     });
 }
 
-Result<View> PageFitter::overview(GraphId graph, Extent page) const {
+Result<View> PageFitter::overview(GroupId root, Extent page) const {
     OutlinePtr outline;
     GroupMemo memo;
-    return planOverview(*revision->model, revision->architecture, graph, page, [&](const View& view) {
-        if (std::exchange(outline, view.outline) != view.outline)
-            memo = {};
-        return stop.stop_requested() ? cancelled() : fit(view, page, &memo);
-    });
+    const auto retouched = [&](View view) {
+        view.retouches = retouches;
+        return view;
+    };
+    return planOverview(*revision->model, revision->architecture, root, page,
+                        [&](const View& view) {
+                            if (std::exchange(outline, view.outline) != view.outline)
+                                memo = {};
+                            return stop.stop_requested() ? cancelled() : fit(retouched(view), page, &memo);
+                        })
+        .map(retouched);
 }
 
 } // namespace opscope

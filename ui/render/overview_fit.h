@@ -9,7 +9,7 @@ namespace opscope {
 /// Lays views of one revision out, to see whether they fit a page. Its calls block.
 struct PageFitter {
     Result<Fit> fit(const View& view, Extent page, GroupMemo* memo = nullptr) const;
-    Result<View> overview(GraphId graph, Extent page) const;
+    Result<View> overview(GroupId root, Extent page) const;
 
     RevisionPtr revision;
     /// The revision's model at other sizes, if any.
@@ -17,6 +17,8 @@ struct PageFitter {
     Style style;
     LayoutEngine& engine;
     std::stop_token stop;
+    /// They go into each overview. May be null.
+    RetouchesPtr retouches;
 };
 
 } // namespace opscope

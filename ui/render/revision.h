@@ -2,6 +2,7 @@
 
 #include "core/compose/vocabulary.h"
 #include "core/diagram/architecture.h"
+#include "core/diagram/retouches.h"
 
 namespace opscope {
 
@@ -18,8 +19,5 @@ struct Revision {
 };
 
 using RevisionPtr = std::shared_ptr<const Revision>;
-
-/// Anything that can be selected.
-using Item = std::variant<std::monostate, NodeId, ValueId, GroupId>;
 
 } // namespace opscope

@@ -20,17 +20,18 @@ QPointF inScene(const Point& point) {
     return {point.x, point.y};
 }
 
-Geometry onItsPage(Geometry geometry, const Composition& composition) {
-    if (composition.view.page && geometry.complete)
-        wrapIntoColumns(geometry, composition.style.flow, *composition.view.page);
+Geometry onItsPage(Geometry geometry, Flow flow, const std::optional<Extent>& page) {
+    if (page && geometry.complete)
+        wrapIntoColumns(geometry, flow, *page);
     return geometry;
 }
 
 } // namespace
 
-Scene::Scene(std::shared_ptr<const Composition> composition, Geometry geometry)
+Scene::Scene(std::shared_ptr<const Composition> composition, Geometry geometry, std::optional<Extent> page)
     : composition_(std::move(composition)),
-      geometry_(onItsPage(std::move(geometry), *composition_)),
+      geometry_(
+          onItsPage(std::move(geometry), composition_->style.flow, page ? page : composition_->view.page)),
       linkOfWire_(geometry_.wires.size(), noIndex),
       edgeOfLink_(diagram().links.size()) {
     const Qt::Orientation longSide = isTopDown() ? Qt::Vertical : Qt::Horizontal;
@@ -66,10 +67,14 @@ Scene::Scene(std::shared_ptr<const Composition> composition, Geometry geometry)
     for (std::uint32_t link = 0; link < diagram().links.size(); ++link)
         forEachWire(link,
                     [&](std::uint32_t wire) { return std::exchange(linkOfWire_[wire], link) == noIndex; });
+    notes_ = placeNotes(*this);
 }
 
 QRectF Scene::bounds() const {
-    return inScene(geometry_.bounds);
+    QRectF all = inScene(geometry_.bounds);
+    for (const Note& note : notes_)
+        all |= note.rect;
+    return all;
 }
 
 QRectF Scene::shapeRect(std::uint32_t box) const {
@@ -222,6 +227,10 @@ Hit Scene::hitInBox(std::uint32_t box, const QPointF& point) const {
 }
 
 Hit Scene::hitAt(const QPointF& point, double reach) const {
+    for (std::uint32_t note = 0; note < notes_.size(); ++note) {
+        if (notes_[note].rect.contains(point))
+            return {Hit::Part::Note, note, notes_[note].item};
+    }
     const QRectF spot(point, QSizeF(0, 0));
     for (const std::uint32_t box : boxesIn(spot)) {
         if (cardRect(box).contains(point))

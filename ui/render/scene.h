@@ -2,6 +2,7 @@
 
 #include "ui/render/cards.h"
 #include "ui/render/inlets.h"
+#include "ui/render/notes.h"
 #include "ui/render/spatial_index.h"
 
 #include <QPainterPath>
@@ -10,7 +11,7 @@ namespace opscope {
 
 /// What lies under a point.
 struct Hit {
-    enum class Part : std::uint8_t { Nothing, Box, Stub, Wire, Dimension, FrameTitle, Frame };
+    enum class Part : std::uint8_t { Nothing, Box, Stub, Wire, Dimension, FrameTitle, Frame, Note };
 
     Part part = Part::Nothing;
     std::uint32_t index = noIndex;
@@ -28,7 +29,8 @@ struct Hit {
 /// A composition, laid out. It never changes, and highlighting never needs a new one.
 class Scene {
 public:
-    Scene(std::shared_ptr<const Composition> composition, Geometry geometry);
+    /// It is wrapped into columns to fit `page`, or else the page of an overview.
+    Scene(std::shared_ptr<const Composition> composition, Geometry geometry, std::optional<Extent> page = {});
 
     const Composition& composition() const { return *composition_; }
     const Diagram& diagram() const { return composition_->diagram; }
@@ -36,6 +38,7 @@ public:
     const Outline& outline() const { return composition_->outline(); }
     const Geometry& geometry() const { return geometry_; }
     bool isTopDown() const { return composition_->style.flow == Flow::TopDown; }
+    /// With the notes.
     QRectF bounds() const;
 
     /// Without the shape written after it. Null for a box that is not placed yet.
@@ -76,6 +79,7 @@ public:
     }
 
     const Inlets& inlets() const { return inlets_; }
+    const std::vector<Note>& notes() const { return notes_; }
 
 private:
     void addReturn(QPainterPath& path, std::uint32_t wire) const;
@@ -91,6 +95,7 @@ private:
     SpatialIndex stubIndex_;
     SpatialIndex frameIndex_;
     Inlets inlets_{*this};
+    std::vector<Note> notes_;
 };
 
 using ScenePtr = std::shared_ptr<const Scene>;

@@ -23,8 +23,10 @@ void drawToggle(QPainter& painter, const QRectF& line, bool isOpen, const QPen& 
 void ScenePainter::paintGroupTitle(const QRectF& rect, const Card& card, bool isOpen, Emphasis emphasis,
                                    const QColor& ink) {
     const auto inked = [&](const QColor& own) { return faded(ink.isValid() ? ink : own, emphasis); };
-    const QRectF line = headerOf(rect).adjusted(card::toggleWidth, 3, 0, 1);
-    drawToggle(painter_, line.translated(-card::toggleWidth, 0), isOpen, pen(inked(theme_.mutedText), 1.5));
+    const QRectF line = headerOf(rect).adjusted(titleIndent(), 3, 0, 1);
+    if (zoom_)
+        drawToggle(painter_, line.translated(-card::toggleWidth, 0), isOpen,
+                   pen(inked(theme_.mutedText), 1.5));
     addText(TextStyle::Title, inked(theme_.text), line, Qt::AlignLeft, card.title);
     const double afterTitle = fonts_.width(TextStyle::Title, card.title) + card::padding;
     addText(TextStyle::Detail, inked(theme_.accent), line.translated(afterTitle, 0.7), Qt::AlignLeft,
@@ -42,8 +44,8 @@ void ScenePainter::paintOperator(std::uint32_t box, const Overlay& overlay) {
     const QRectF header = headerOf(rect);
     const QColor titleInk = shade.isValid() ? textColorOn(shade) : white;
     addText(TextStyle::Title, titleInk,
-            header.adjusted(card.isBlock ? card::toggleWidth : card::padding, 0, -card::padding, 0),
-            card.lines.empty() && !card.isBlock ? Qt::AlignHCenter : Qt::AlignLeft, card.title);
+            header.adjusted(card.isBlock ? titleIndent() : card::padding, 0, -card::padding, 0),
+            card.lines.empty() && !(card.isBlock && zoom_) ? Qt::AlignHCenter : Qt::AlignLeft, card.title);
     if (!showsDetails_) {
         painter_.setRenderHint(QPainter::Antialiasing, false);
         painter_.fillRect(rect, mixed(color, body, 0.18));
@@ -52,7 +54,7 @@ void ScenePainter::paintOperator(std::uint32_t box, const Overlay& overlay) {
         return;
     }
     roundRect(rect, card::radius, color);
-    if (card.isBlock) {
+    if (card.isBlock && zoom_) {
         drawToggle(painter_, header, false, pen(titleInk, 1.5));
         painter_.setPen(Qt::NoPen);
     }
@@ -120,6 +122,17 @@ void ScenePainter::paintValue(std::uint32_t box, Emphasis emphasis) {
     roundRect(rect, rect.height() / 2, faded(theme_.pill, emphasis), faded(theme_.wire, emphasis));
     addText(TextStyle::Detail, faded(theme_.text, emphasis), rect, Qt::AlignHCenter,
             scene_.composition().cards[box].title);
+}
+
+void ScenePainter::paintNote(const Note& note) {
+    constexpr double dot = 2.5;
+    painter_.setPen(pen(theme_.warning, 1));
+    painter_.drawLine(note.pointer);
+    roundRect(grown({note.pointer.p2(), QSizeF(0, 0)}, dot), dot, theme_.warning);
+    roundRect(note.rect, 3, mixed(theme_.warning, theme_.card, 0.1), theme_.warning);
+    for (qsizetype line = 0; line < note.lines.size(); ++line)
+        addText(TextStyle::Label, theme_.text, note.lineRect(line), Qt::AlignLeft, note.lines[line]);
+    flushTexts();
 }
 
 } // namespace opscope

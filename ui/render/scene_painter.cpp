@@ -13,7 +13,6 @@ constexpr double cardZoom = 0.36;
 /// Below this, the stem of a wire is shorter than a pixel or two.
 constexpr double stemZoom = 0.1;
 
-constexpr double wireWidth = 1.15;
 constexpr double ringWidth = 2.5;
 /// Badges and rings reach beyond the room that layout gave a box.
 constexpr double overhang = 100;
@@ -31,6 +30,10 @@ ScenePainter::ScenePainter(QPainter& painter, const Scene& scene, const Theme& t
       showsCards_(zoom.value_or(1) >= cardZoom),
       showsDetails_(zoom.value_or(1) >= detailZoom) {
     painter_.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
+}
+
+std::vector<std::uint32_t> ScenePainter::boxesNear(const QRectF& area) const {
+    return scene_.boxesIn(area.adjusted(-overhang, -badgeHeight, overhang, badgeHeight));
 }
 
 QColor ScenePainter::faded(const QColor& color, Emphasis emphasis) const {
@@ -115,8 +118,7 @@ void ScenePainter::paint(const Overlay& overlay, const QRectF& area) {
 
     const QRectF reach = grown(area, card::padding);
     const std::vector<std::uint32_t> wires = scene_.wiresIn(reach);
-    const std::vector<std::uint32_t> boxes =
-        scene_.boxesIn(area.adjusted(-overhang, -badgeHeight, overhang, badgeHeight));
+    const std::vector<std::uint32_t> boxes = boxesNear(area);
     if (showsCards_)
         paintHalos(overlay, boxes, wires, reach);
     std::array<std::array<std::vector<std::uint32_t>, inkCount>, 4> alike;
@@ -153,6 +155,8 @@ void ScenePainter::paint(const Overlay& overlay, const QRectF& area) {
     for (const std::uint32_t box : boxes)
         paintBadges(box, overlay);
     flushTexts();
+    for (const Note& note : scene_.notes())
+        paintNote(note);
 }
 
 void ScenePainter::paintBox(std::uint32_t box, const Overlay& overlay) {

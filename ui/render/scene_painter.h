@@ -10,6 +10,14 @@ class QPainter;
 
 namespace opscope {
 
+/// What a reader of a picture would take for one thing.
+struct SceneElement {
+    enum class Kind : std::uint8_t { Frame, Halos, Link, Box, Note };
+
+    Kind kind = Kind::Box;
+    std::uint32_t index = 0;
+};
+
 /// The one painter, for the screen and for every picture format. The QPainter it is given is set to scene
 /// coordinates.
 class ScenePainter {
@@ -19,11 +27,15 @@ public:
     /// From afar, a closed group of so many pixels or more is a plate that its name can be written on.
     static constexpr double lowestPlate = 11;
 
-    /// `zoom` chooses the level of detail on a screen. Without it everything is drawn, as for a file.
+    /// `zoom` chooses the level of detail on a screen. Without it it draws for print: everything but the
+    /// signs that open and close groups.
     ScenePainter(QPainter& painter, const Scene& scene, const Theme& theme, const Typography& fonts,
                  std::optional<double> zoom = {});
 
     void paint(const Overlay& overlay, const QRectF& area);
+    /// As paint(), but one element after the other. `enclose` has to call the function that paints it.
+    void paintElements(const Overlay& overlay, const QRectF& area,
+                       const std::function<void(SceneElement, const std::function<void()>&)>& enclose);
     /// Marks items as selected or hovered over: a ring around each, and their wires.
     void paintMarks(std::span<const Item> items, const QColor& color, const Overlay& overlay,
                     const QRectF& area);
@@ -36,9 +48,12 @@ private:
         QString text;
     };
 
+    static constexpr double wireWidth = 1.15;
     static constexpr double litWireWidth = 2.4;
 
     static QRectF grown(const QRectF& rect, double by) { return rect.adjusted(-by, -by, by, by); }
+    /// Those whose badges or rings may reach into it too.
+    std::vector<std::uint32_t> boxesNear(const QRectF& area) const;
     QColor faded(const QColor& color, Emphasis emphasis) const;
     QColor wireColor(const Overlay::Mark& mark) const;
     QPen pen(const QColor& color, double width) const;
@@ -62,7 +77,14 @@ private:
     void paintBlocks(const std::vector<std::uint32_t>& boxes, const Overlay& overlay);
     void paintShape(std::uint32_t box, const Overlay::Mark& mark);
 
+    // In scene_elements.cpp.
+    void paintLink(std::span<const std::uint32_t> wires, std::span<const std::uint32_t> stubs,
+                   const Overlay& overlay, const QRectF& area);
+
     // In scene_cards.cpp.
+    /// The room left of a group's title.
+    double titleIndent() const { return zoom_ ? card::toggleWidth : card::padding; }
+    void paintNote(const Note& note);
     void paintGroupTitle(const QRectF& rect, const Card& card, bool isOpen, Emphasis emphasis,
                          const QColor& ink = {});
     void paintOperator(std::uint32_t box, const Overlay& overlay);

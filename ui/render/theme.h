@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/diagram/operator_family.h"
 #include "ui/render/ink.h"
-#include "ui/render/operator_family.h"
 
 #include <QColor>
 

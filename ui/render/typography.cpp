@@ -1,5 +1,9 @@
 #include "ui/render/typography.h"
 
+#include "ui/render/strings.h"
+
+#include <QTextLayout>
+
 #include <algorithm>
 
 namespace opscope {
@@ -28,6 +32,27 @@ Result<void> requireFont() {
     return failure(
         "no font is installed, so no text can be drawn; install one, such as Debian's fonts-liberation "
         "or conda-forge's fonts-conda-forge");
+}
+
+QStringList wrappedLines(const QString& text, const QFont& font, double room, qsizetype mostLines) {
+    QTextOption option;
+    option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+    QStringList lines;
+    for (QString& given : text.isEmpty() ? QStringList() : QString(text).replace("\r\n", "\n").split('\n')) {
+        const QString paragraph = shown(given.replace('\t', "    ").toStdString());
+        QTextLayout layout(paragraph, font);
+        layout.setTextOption(option);
+        layout.beginLayout();
+        for (QTextLine line = layout.createLine(); line.isValid() && lines.size() <= mostLines;
+             line = layout.createLine()) {
+            line.setLineWidth(room);
+            lines << paragraph.mid(line.textStart(), line.textLength());
+        }
+        layout.endLayout();
+        if (lines.size() > mostLines)
+            return lines.first(mostLines - 1) << ellipsis;
+    }
+    return lines;
 }
 
 Typography::Typography()

@@ -13,6 +13,10 @@ namespace opscope {
 /// An error if the system has no font, since Qt would draw a square for each letter.
 Result<void> requireFont();
 
+/// The lines that a user's text takes in so much room. Control characters, which have no glyph and no place
+/// in XML, are spelled out. An ellipsis ends it if there are too many.
+QStringList wrappedLines(const QString& text, const QFont& font, double room, qsizetype mostLines);
+
 enum class TextStyle : std::uint8_t { Title, Detail, Badge, Label };
 
 constexpr std::size_t textStyleCount = 4;

@@ -139,6 +139,10 @@ void Shell::addFileKind(const QString& ending, std::function<void(Document&, con
     fileKinds_[ending] = std::move(open);
 }
 
+void Shell::addOpener(const QString& ending, std::function<void(const QString&, const WhenOpen&)> open) {
+    openers_[ending] = std::move(open);
+}
+
 void Shell::setStartPage(QWidget* page) {
     centre_->addWidget(page);
 }
@@ -202,6 +206,10 @@ void Shell::open(const QStringList& paths, const WhenOpen& whenOpen) {
     if (models.isEmpty())
         openTheRest(document());
     for (bool isFirst = true; const QString& path : models) {
+        if (const auto opener = openers_.find(QFileInfo(path).suffix().toLower()); opener != openers_.end()) {
+            opener->second(path, openTheRest);
+            continue;
+        }
         Document& target = blankDocument();
         target.revisions.open(path, [openTheRest, &target] { openTheRest(target); });
         if (std::exchange(isFirst, false))

@@ -57,6 +57,8 @@ public:
     QWidget* makeStack(const std::function<QWidget*(Document&)>& make);
     /// A kind of file that goes with a model, by its ending: "opq".
     void addFileKind(const QString& ending, std::function<void(Document&, const QString& path)> open);
+    /// A kind of file that brings its own model. `open` is to call its second argument once that is open.
+    void addOpener(const QString& ending, std::function<void(const QString& path, const WhenOpen&)> open);
     /// What stands in place of the tabs while no model is open.
     void setStartPage(QWidget* page);
     /// Above the tabs, for a message that is about none of them.
@@ -111,6 +113,7 @@ private:
     ProgressStrip* progress_;
     std::vector<std::function<void(Document&)>> setUps_;
     std::map<QString, std::function<void(Document&, const QString&)>> fileKinds_;
+    std::map<QString, std::function<void(const QString&, const WhenOpen&)>> openers_;
     /// With those that are closed and not deleted yet.
     std::vector<QPointer<Document>> owned_;
     QPointer<Document> shown_;

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "core/diagram/operator_family.h"
 #include "core/layout/layout_engine.h"
 #include "core/match/answer.h"
 #include "ui/render/ink.h"
-#include "ui/render/operator_family.h"
 #include "ui/render/revision.h"
 
 #include <QString>

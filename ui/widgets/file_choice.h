@@ -8,6 +8,8 @@ class QWidget;
 
 namespace opscope {
 
+constexpr const char* modelFilter = "ONNX models (*.onnx *.onnxtxt *.textproto *.json)";
+
 struct FileChoice {
     enum class Kind : std::uint8_t { Open, Save, Folder };
 
