@@ -87,7 +87,7 @@ ExitStatus runWindow(const WindowOptions& options, char* program) {
         if (given->changesTypes() && hasModel(document))
             document.revisions.give(*given);
         if (options.query.given() && (!options.query.file || !document.query.open(toQt(*options.query.file))))
-            document.query.edit(toQt(trimmed(query->source)));
+            document.query.adopt({.title = query->title, .query = std::string(trimmed(query->source))}, {});
     });
     window.show();
     return QApplication::exec() == 0 ? ExitStatus::Done : ExitStatus::Error;

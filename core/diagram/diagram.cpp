@@ -23,6 +23,7 @@ public:
           outline_(outline),
           view_(view),
           isOverview_(view.page.has_value()),
+          isOfMatches_(view.only && view.folding == Folding()),
           isMember_(model.nodes.size()),
           isTucked_(model.nodes.size()),
           placement_(outline),
@@ -33,7 +34,7 @@ public:
 
     Diagram build() {
         chooseMembers();
-        if (!view_.only || view_.folding != Folding())
+        if (!isOfMatches_)
             placement_.fold(view_.graph, view_.folding, isOverview_);
         // A match that is nothing but what would be left out is drawn all the same.
         const auto hasOtherWork = [&](const std::vector<bool>& trait) {
@@ -203,7 +204,7 @@ private:
             return diagram_.boxOf[value.producer.index];
         std::uint32_t& box = inputBoxes_[value.id.index];
         // A mask that every match reads would tie them all into one wide row, so each gets a box for it.
-        if (box == noIndex || (view_.only && model_.uses[value.id.index].size() >= readersOfSharedValue))
+        if (box == noIndex || (isOfMatches_ && model_.uses[value.id.index].size() >= readersOfSharedValue))
             box = addBox({.kind = Box::Kind::Input, .value = value.id, .frame = boundaryFrame(firstReader)});
         return box;
     }
@@ -312,6 +313,8 @@ private:
     const View& view_;
     Diagram diagram_;
     bool isOverview_;
+    /// It shows some nodes with no regard to their groups.
+    bool isOfMatches_;
     bool hidesShapes_ = false;
     bool hidesQuantizers_ = false;
     std::vector<bool> isMember_;

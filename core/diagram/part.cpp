@@ -20,6 +20,15 @@ std::string dotted(std::string_view path) {
     return text.ends_with('.') ? text.substr(0, text.size() - 1) : text;
 }
 
+/// The end of each path, with as many steps as `scope` has.
+std::vector<std::string> endingsOf(std::vector<std::string> paths, std::string_view scope) {
+    for (std::string& path : paths) {
+        while (std::ranges::count(path, '/') > std::ranges::count(scope, '/'))
+            path.erase(0, path.find('/') + 1);
+    }
+    return paths;
+}
+
 /// Few enough operators are all drawn, as in a small model. Blocks that the user has folded stay boxes.
 void unfoldInside(const Outline& outline, GroupId group, bool keepsBlocks, Folding& folding) {
     constexpr std::uint32_t mostUnfolded = 150;
@@ -55,7 +64,7 @@ Result<GroupId> moduleCalled(const Outline& outline, std::string_view scope) {
         return failure("the model has no modules, so there is none called '" + printable(scope) + "'");
     if (fitting.empty())
         return failure(fmt::format("the model has no module '{}'; the nearest name is '{}'", printable(scope),
-                                   printable(nearestName(scope, paths))));
+                                   printable(nearestName(scope, endingsOf(paths, scope)))));
     constexpr std::size_t mostNamed = 3;
     return failure(fmt::format(
         "{} modules end in '{}'; give more of the path, as in '{}'", fitting.size(), printable(scope),

@@ -7,7 +7,7 @@
 
 /// The keys of an `.opv` file. Each function hands `field` the key and the member of each field of one
 /// struct, and the least and most of a number, so that reading and writing cannot disagree. A key never
-/// changes.
+/// changes, and neither does the value that an absent one stands for.
 namespace opscope::view_fields {
 
 constexpr double mostPixels = 1e7;

@@ -5,7 +5,9 @@
 #include "core/compose/completion.h"
 #include "core/compose/draft.h"
 #include "core/compose/ppq_writer.h"
+#include "core/diagram/given_names.h"
 #include "core/diagram/overview.h"
+#include "core/diagram/part.h"
 #include "core/graph/display.h"
 #include "core/io/load_model.h"
 #include "core/measure/costs.h"
@@ -21,6 +23,7 @@
 #include "core/transform/extract.h"
 #include "core/transform/partition.h"
 #include "core/transform/rewrite.h"
+#include "core/view/view_file.h"
 #include "tests/support/files.h"
 #include "tests/support/queries.h"
 
@@ -165,8 +168,45 @@ bool fuzzModel(std::string_view bytes) {
     return true;
 }
 
-constexpr auto targets = std::to_array<FuzzTarget>(
-    {{"query", fuzzQuery, ".opq"}, {"part", fuzzPartFile, ".part"}, {"model", fuzzModel, ".onnx"}});
+bool fuzzView(std::string_view bytes) {
+    const Result<SavedView> view = decodeView(bytes, scratchFile(""));
+    if (!view)
+        return false;
+    const Result<SavedView> again = encodeView(*view, scratchFile("")).and_then([](const std::string& text) {
+        return decodeView(text, scratchFile(""));
+    });
+    SavedView expected = *view;
+    // Links in the path are followed on writing.
+    expected.model = again ? again->model : expected.model;
+    require(again && *again == expected, "a view does not survive being written");
+
+    static const ModelPtr model = mustLoad(modelPath("resnet_small"));
+    static const Architecture architecture(*model);
+    Referrer referrer(*model, *architecture.modules);
+    Missing missing;
+    View shown = view->overview ? unplannedOverview(*model, architecture, Outline::rootOf(mainGraphId),
+                                                    view->overview->page, view->overview->coarseness)
+                                : View{.outline = architecture.modules};
+    shown.folding = foldingIn(*shown.outline, view->overview ? view->overview->folding : view->folding,
+                              referrer, missing);
+    shown.hidesShapeArithmetic = view->hidesShapeArithmetic;
+    shown.retouches = std::make_shared<const Retouches>(retouchesIn(view->retouches, referrer, missing));
+    missingNotice(missing, 3);
+    std::vector<Item> selection;
+    for (const Reference& selected : view->selection) {
+        if (const std::optional<Referent> referent = referrer.find(selected))
+            selection.push_back(itemOf(*shown.outline, *referent));
+    }
+    for (const View& drawn : {shown, partOf(*shown.outline, shown, selection).value_or(shown)})
+        givenNamesIn(diagramOf(*model, *drawn.outline, drawn), *drawn.outline, drawn.retouches,
+                     {.isClean = true});
+    return true;
+}
+
+constexpr auto targets = std::to_array<FuzzTarget>({{"query", fuzzQuery, ".opq"},
+                                                    {"part", fuzzPartFile, ".part"},
+                                                    {"view", fuzzView, ".opv"},
+                                                    {"model", fuzzModel, ".onnx"}});
 
 } // namespace
 

@@ -220,7 +220,7 @@ private:
     }
 
     void savePicture() {
-        const auto scope = static_cast<FigureOptions::Scope>(below(7));
+        const auto scope = static_cast<FigureOptions::Scope>(below(8));
         Exporter& exporter = driver_->exporter();
         if (exporter.canExport(scope))
             exporter.save(exporter.prepare({.scope = scope, .most = 3}), PictureFormat::Svg,

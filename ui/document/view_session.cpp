@@ -73,7 +73,8 @@ ViewSession::ViewSession(const Revisions& revisions, const QuerySession& query, 
     });
     connect(&revisions, &Revisions::sizesChanged, this, [this] {
         replanOverview();
-        layOutAgain();
+        requested_.reset();
+        layOutIfNeeded();
     });
     connect(&revisions.sizingJobs(), &JobRunner::busyChanged, this, [this] {
         if (!revisions_.sizingJobs().busy())

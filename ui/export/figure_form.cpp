@@ -25,6 +25,7 @@ constexpr int bestFlow = 2;
 
 QLayout* rowOf(std::initializer_list<QWidget*> widgets) {
     auto* row = new QHBoxLayout;
+    row->setSpacing(6);
     for (QWidget* widget : widgets)
         row->addWidget(widget);
     return row;
@@ -113,7 +114,7 @@ void FigureForm::addPageRows() {
         box->setSuffix(side == 0 ? " mm wide" : " mm high");
         box->setValue(side == 0 ? 160 : 90);
     }
-    form_->addRow(QString(), rowOf({millimetres_[0], millimetres_[1]}));
+    form_->addRow(QString(), ownSize_ = rowOf({millimetres_[0], millimetres_[1]}));
     flow_ =
         addChoice("exportFlow", "Di&rection", {"Top to bottom", "Left to right", "As fills the page best"});
     connect(sheet_, &QComboBox::activated, this, [this](int row) {
@@ -154,6 +155,7 @@ void FigureForm::addLookRows() {
     notInClean_ = {boxes[0], boxes[1], boxes[4]};
     auto* grid = new QGridLayout;
     grid->setVerticalSpacing(4);
+    grid->setHorizontalSpacing(12);
     for (int place = 0; QCheckBox* box : boxes) {
         grid->addWidget(box, place / 3, place % 3);
         ++place;
@@ -334,8 +336,7 @@ void FigureForm::refresh() {
     overview_->setEnabled(now.scope <= Scope::Selection);
     most_->setEnabled(now.scope >= Scope::EachMatch);
     context_->setEnabled(now.scope >= Scope::AllMatches);
-    for (QWidget* side : millimetres_)
-        side->setVisible(sheet_->currentIndex() == ownSheet);
+    form_->setRowVisible(ownSize_, sheet_->currentIndex() == ownSheet);
     enableItem(flow_, bestFlow, now.sheet.has_value());
     if (!now.sheet && now.picksFlow) {
         const QScopedValueRollback setting(isBeingSet_, true);

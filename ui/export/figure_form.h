@@ -64,6 +64,7 @@ private:
     QSpinBox* context_ = nullptr;
     QComboBox* sheet_ = nullptr;
     std::array<QDoubleSpinBox*, 2> millimetres_{};
+    QLayout* ownSize_ = nullptr;
     QComboBox* flow_ = nullptr;
     QComboBox* style_ = nullptr;
     QComboBox* colours_ = nullptr;

@@ -66,9 +66,9 @@ void addOrJoin(std::vector<LegendEntry>& entries, const LegendEntry& entry) {
 
 void addFamilies(std::vector<LegendEntry>& entries, const std::set<Family>& families, const Theme& theme) {
     constexpr std::array<const char*, familyCount> names{
-        "layer",         "activation",   "normalization",
-        "pooling",       "arithmetic",   "data movement",
-        "shape",         "quantization", "attention or control flow",
+        "layer",         "activation",           "normalization",
+        "pooling",       "arithmetic",           "data movement",
+        "shape",         "quantization or cast", "attention or control flow",
         "other operator"};
     const bool areAlike = theme.families.front() == theme.families.back();
     for (const Family family : families)

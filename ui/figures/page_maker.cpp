@@ -9,6 +9,8 @@ namespace {
 
 /// About the canvas of a window of 1440×900.
 constexpr Extent overviewWithoutSheet{760, 800};
+/// In points.
+constexpr double easyText = 9;
 
 struct LaidOut {
     std::shared_ptr<const Composition> composition;
@@ -57,12 +59,13 @@ std::vector<Extent> wrapsToTry(const LaidOut& laidOut, QSizeF room) {
     return wraps;
 }
 
-/// Large text counts, and wires that return count against.
+/// Large text counts, though little once it is easy to read, and wires that return count against.
 double meritOf(const Page& page) {
     const std::vector<Geometry::Wire>& wires = page.pictures.front().scene->geometry().wires;
     const auto returns = static_cast<double>(std::ranges::count(wires, true, &Geometry::Wire::isReturn));
     const double text = page.smallestText();
-    return text * (text >= smallestReadableText ? 2 : 1) *
+    const double ease = std::min(text, easyText) * std::pow(std::max(text / easyText, 1.0), 0.3);
+    return ease * (text >= smallestReadableText ? 2 : 1) *
            (returns == 0 ? 1 : std::max(0.86 * std::pow(0.985, returns), 0.6));
 }
 
@@ -155,7 +158,7 @@ Result<Page> PageMaker::pageOf(std::span<const Drawing> drawings) const {
 Result<Page> PageMaker::overviewOf(GroupId root, const Drawing& drawing) const {
     std::vector<Extent> rooms{overviewWithoutSheet};
     if (options.sheet)
-        rooms = {roomForText(*this, 9), roomForText(*this, smallestReadableText + 0.1)};
+        rooms = {roomForText(*this, easyText), roomForText(*this, smallestReadableText + 0.1)};
     BestPage best;
     for (const Extent room : rooms) {
         for (const Flow flow : flowsToTry(options)) {

@@ -1,11 +1,10 @@
 #include "ui/figures/panels.h"
 
 #include "core/graph/display.h"
+#include "core/graph/operator_classes.h"
 #include "core/report/alike.h"
 #include "ui/render/shape_label.h"
 #include "ui/render/strings.h"
-
-#include <QRegularExpression>
 
 #include <set>
 
@@ -16,20 +15,31 @@ namespace {
 using Facts = std::map<std::pair<int, std::string>, std::string>;
 
 /// The most telling first.
-enum FactKind : std::uint8_t { OutputShape, InputShape, Constant, Setting, Outlet, InnerShape };
+enum FactKind : std::uint8_t { InputShape, OutputShape, Constant, Setting, Outlet, InnerShape };
+
+std::string typeInWords(const Model& model, const Value& value) {
+    const QString text = wireText(model, value);
+    return text.isEmpty() ? "an unknown shape" : text.toStdString();
+}
 
 void addFactsOf(const Model& model, const Node& node, const std::set<NodeId>& members, const Style& style,
                 const std::string& place, Facts& facts) {
     const std::string type = printable(node.type());
+    std::array<std::size_t, 2> counts{};
     for (std::size_t slot = 0; slot < node.inputs.size(); ++slot) {
-        if (!node.inputs[slot])
+        if (!node.inputs[slot] ||
+            (!model[node.inputs[slot]].isConstant && members.contains(model[node.inputs[slot]].producer)))
             continue;
         const Value& value = model[node.inputs[slot]];
-        const std::string key = place + std::to_string(slot);
+        // The order of such inputs makes no other structure.
+        const bool isUnordered = isCommutative(*node.op);
+        const std::string key =
+            place + std::to_string(isUnordered ? counts.at(value.isConstant ? 1 : 0)++ : slot);
         if (value.isConstant && style.showsWeights)
-            facts[{Constant, key}] = type + ' ' + inputLabel(node, slot) + ' ' + constantText(value);
-        else if (!value.isConstant && style.showsShapes && !members.contains(value.producer))
-            facts[{InputShape, key}] = "from " + wireText(model, value).toStdString();
+            facts[{Constant, key}] =
+                type + ' ' + (isUnordered ? "" : inputLabel(node, slot) + ' ') + constantText(value);
+        else if (!value.isConstant && style.showsShapes)
+            facts[{InputShape, key}] = "from " + typeInWords(model, value);
     }
     for (const Attribute& attribute :
          style.showsAttributes ? std::span(node.attributes) : std::span<const Attribute>())
@@ -47,7 +57,7 @@ void addFactsOf(const Model& model, const Node& node, const std::set<NodeId>& me
             facts[{Outlet, key}] = type + " is also read outside";
         if (style.showsShapes)
             facts[{inside > 0 ? InnerShape : OutputShape, key}] =
-                (inside > 0 ? type + " gives " : "to ") + wireText(model, value).toStdString();
+                (inside > 0 ? type + " gives " : "to ") + typeInWords(model, value);
     }
 }
 
@@ -83,8 +93,7 @@ QStringList whatSetsOff(const Look& look, std::span<const Look> all) {
             return same == rival->facts.end() || same->second != fact.second;
         };
         if (std::erase_if(rivals, differs) > 0)
-            words << toQt(fact.second)
-                         .replace(QRegularExpression("(^from|^to|gives) $"), "\\1 an unknown shape");
+            words << toQt(fact.second);
     }
     return words;
 }
@@ -119,7 +128,7 @@ ContactPanel panelOf(const Answer& answer, const Pick& pick, const Look& look, Q
     if (!differences.isEmpty())
         panel.title += ": " + differences.join(", ");
     if (count > 1 && !style.isClean)
-        panel.subtitle = titleOf(answer, pick) + " is drawn, for " + rangesOf(look.members);
+        panel.subtitle = "Numbers " + rangesOf(look.members) + "; the first is drawn";
     return panel;
 }
 

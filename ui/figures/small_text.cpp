@@ -25,8 +25,8 @@ std::string smallTextWarning(const Page& page, const FigureOptions& options, boo
         if (helps)
             parts.push_back(namesFlags ? what + " (" + flag + ')' : what);
     };
-    suggest(options.scope <= Scope::Selection && !options.isOverview,
-            "the insides of modules, in an overview", "--overview");
+    suggest(options.scope <= Scope::Selection && !options.isOverview && drawn.diagram.boxes.size() > 20,
+            "the insides of modules", "--overview");
     suggest(options.scope == Scope::WholeGraph, "all but one module", "--group");
     suggest(options.scope == Scope::AllMatches && drawn.diagram.boxes.size() > 20, "all but one match",
             "--match");
@@ -43,7 +43,7 @@ std::string smallTextWarning(const Page& page, const FigureOptions& options, boo
     return fmt::format(
         "the smallest text has {:.2g} pt, and under {} pt it is hard to read; take a larger page{}{}",
         points < 1 ? points : std::floor(points * 10) / 10, smallestReadableText,
-        parts.empty() ? "" : ", or leave out ", fmt::join(parts, ", or "));
+        parts.empty() ? "" : ", or leave out some of these: ", fmt::join(parts, ", "));
 }
 
 } // namespace opscope

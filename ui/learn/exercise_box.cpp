@@ -70,6 +70,7 @@ ExerciseBox::ExerciseBox(QuerySession& query, LessonSession& lessons)
     connect(otherModel_, &QToolButton::clicked, this, [this] { emit modelWanted(wrongModel()); });
     connect(&lessons, &LessonSession::pageChanged, this, &ExerciseBox::startPage);
     connect(&lessons, &LessonSession::verdictChanged, this, &ExerciseBox::showVerdict);
+    startPage();
 }
 
 void ExerciseBox::startPage() {

@@ -18,7 +18,7 @@ namespace {
 using Box = Diagram::Box;
 
 constexpr double nameRoom = 128;
-constexpr double overviewRankGap = 15;
+constexpr double tightRankGap = 15;
 constexpr double detailRoom = 170;
 constexpr std::size_t mostRows = 8;
 constexpr double shapeRoom = 260;
@@ -43,8 +43,8 @@ public:
         const Diagram& diagram = composition_.diagram;
         composition_.sketch.flow = composition_.style.flow;
         composition_.cards.reserve(diagram.boxes.size());
-        if (isOverview_)
-            composition_.sketch.rankGap = overviewRankGap;
+        if (isOverview_ || composition_.style.isClean)
+            composition_.sketch.rankGap = tightRankGap;
         findNeighbours();
         for (std::uint32_t index = 0; index < diagram.boxes.size(); ++index) {
             const Box& box = diagram.boxes[index];
@@ -164,7 +164,9 @@ private:
             const Diagram::Row& row = box.rows[place];
             if (row.graph)
                 waysIn.push_back(rowLine(node, row, place));
-            else if (!isOverview_ && (composition_.style.showsWeights || !model_[row.value].isConstant) &&
+            else if (!isOverview_ &&
+                     (model_[row.value].isConstant ? composition_.style.showsWeights
+                                                   : !composition_.style.isClean) &&
                      ++inputCount <= mostRows)
                 inputs.push_back(rowLine(node, row, place));
         }
@@ -277,6 +279,9 @@ private:
         for (const Diagram::Edge& edge : diagram.edges)
             entries.emplace_back(diagram.links[edge.link].from, edge.origin);
         const Adjacency<ValueId> leaving(diagram.boxes.size(), entries);
+        std::set<ValueId> boxed;
+        for (const Box& box : diagram.boxes)
+            boxed.insert(box.value);
         for (std::size_t box = 0; box < diagram.boxes.size(); ++box) {
             if (leaving[box].empty())
                 continue;
@@ -286,7 +291,8 @@ private:
             const Box& source = diagram.boxes[box];
             if (composition_.style.showsShapes && (!isOverview_ || tellsShapeInOverview(source)))
                 card.shape = shapeLabelOf(model_, leaving[box], fonts_, isOverview_ ? detailRoom : shapeRoom);
-            if (const QString name = givenNameOf(first.id); single && !source.value && !name.isEmpty())
+            if (const QString name = givenNameOf(first.id);
+                single && !name.isEmpty() && !boxed.contains(first.id))
                 nameWire(card.shape, name);
             card.stubText = stubTextOf(card, source, single, first);
         }

@@ -131,6 +131,11 @@ void Overlay::markNodes(const Scene& scene, const Highlight& highlight) {
     const Model& model = scene.model();
     const Diagram& diagram = scene.diagram();
     std::vector<BoxMark> outOfView(model.graphs.size());
+    const auto isHidden = [&, &retouches = scene.composition().view.retouches](NodeId node,
+                                                                               std::uint32_t host) {
+        return retouches && retouches->hidden.contains(node) &&
+               (host == noIndex || !diagram.boxes[host].group);
+    };
     inks_.resize(model.nodes.size());
     for (std::uint32_t index = 0; index < inks_.size(); ++index) {
         const Mark& mark = highlight.mark(NodeId(index));
@@ -140,7 +145,7 @@ void Overlay::markNodes(const Scene& scene, const Highlight& highlight) {
         const std::uint32_t box = diagram.boxOf[index];
         if (diagram.hasOwnBox(NodeId(index)))
             static_cast<Mark&>(boxes_[box]) = mark;
-        else if (mark.ink != Ink::None)
+        else if (mark.ink != Ink::None && !isHidden(NodeId(index), box))
             hold(box == noIndex ? outOfView[model.nodes[index].graph.index] : boxes_[box], mark.tally,
                  mark.ink, mark);
     }

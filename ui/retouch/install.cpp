@@ -78,12 +78,12 @@ void installRetouch(Shell& shell) {
                                document.retouches.hide(nodesToHide(document));
                                document.selection.choose({});
                            }});
-    commands.add(section, {"show-hidden", "&Show Hidden Nodes", "Ctrl+Alt+H", "Draw the hidden nodes again",
+    commands.add(section, {"show-hidden", "&Show Hidden Nodes", "Ctrl+G, H", "Draw the hidden nodes again",
                            [](Document& document) { return !document.retouches.saved().hidden.empty(); },
                            [](Document& document) { document.retouches.showHidden(); }});
-    commands.add(section, {"title", "Set the &Title…", "Ctrl+F2", "Give the picture a title", hasModel,
+    commands.add(section, {"title", "Set the &Title…", "Ctrl+G, I", "Give the picture a title", hasModel,
                            [](Document& document) { askForTitle(document, dialogParentOf(document)); }});
-    commands.add(section, {"clear-retouches", "Remove &All Retouches", "Ctrl+Shift+F2",
+    commands.add(section, {"clear-retouches", "Remove &All Retouches", "Ctrl+G, X",
                            "Remove the title, the names and the notes, and show what is hidden",
                            [](Document& document) { return document.retouches.saved() != SavedRetouches(); },
                            [](Document& document) { document.retouches.clear(); }});

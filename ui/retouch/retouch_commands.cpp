@@ -1,6 +1,7 @@
 #include "ui/retouch/retouch_commands.h"
 
 #include <QInputDialog>
+#include <QPlainTextEdit>
 
 namespace opscope {
 namespace {
@@ -21,6 +22,8 @@ void askForText(Document& document, QWidget* parent, const TextQuestion& questio
     dialog->setLabelText(question.label);
     dialog->setOption(QInputDialog::UsePlainTextEditForTextInput, question.hasLines);
     dialog->setTextValue(toQt(question.text));
+    if (auto* lines = dialog->findChild<QPlainTextEdit*>())
+        lines->setTabChangesFocus(true);
     dialog->resize(400, question.hasLines ? 200 : 0);
     QObject::connect(dialog, &QInputDialog::textValueSelected, &document, answered);
     // What it asks about has an id of this revision.

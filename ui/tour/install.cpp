@@ -120,12 +120,12 @@ void installTour(Shell& shell) {
 
     Commands& commands = shell.commands();
     const Section section = commands.section("&Learn", 3);
-    commands.add(section, {"make-tour", "Make a &Tour…", "Ctrl+Alt+T",
+    commands.add(section, {"make-tour", "Make a &Tour…", "Ctrl+G, U",
                            "Save views of this model as the steps of a lesson", hasModel,
                            [&shell](Document& document) { presentTourDialog(shell, document); }});
     commands.add(section, {"edit-tour",
                            "&Edit a Tour…",
-                           "Ctrl+Alt+Shift+T",
+                           "Ctrl+G, E",
                            "Open a saved tour to change it",
                            {},
                            [&shell](Document&) { askForTourToEdit(shell); }});

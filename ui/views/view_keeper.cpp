@@ -129,6 +129,11 @@ void ViewKeeper::apply(const Arrival& arrival) {
     const bool keepsQuery = isLast && !document_.query.text().trimmed().isEmpty();
     if (!keepsQuery)
         document_.query.adopt({.title = view.queryTitle, .query = view.query}, {});
+    // Or Only Matches would first lay out those of the last query.
+    if (document_.match.answer() && !document_.match.isCurrent()) {
+        document_.match.forget();
+        document_.match.run();
+    }
     document_.retouches.adopt(view.retouches);
     std::ranges::copy(document_.retouches.missing(), std::back_inserter(missing_));
     document_.part<Exporter>().adoptOptions(view.figure);
@@ -156,7 +161,8 @@ void ViewKeeper::applyState(const Arrival& arrival) {
         }
     }
     // For another page it will be planned anew, and then has other boxes.
-    if (settings.overview && !settings.isOverviewRefolded && settings.overview->page != document_.view.page())
+    if (settings.overview && !settings.isOverviewRefolded && !settings.onlyMatches && !settings.focus &&
+        settings.overview->page != document_.view.page())
         viewpoint.clear();
     // With another query, these matches are not the ones that were laid out alone.
     if (document_.query.text() != toQt(arrival.view.query))
