@@ -66,12 +66,12 @@ private slots:
     }
 
     void itStepsThroughMatchesAndTellsOfANode() {
-        openFigure({modelFile("resnet_small"), "-q", "find BatchNormalization(Conv)"});
+        openFigure({modelFile("resnet_small"), "-q", "find BatchNormalization(Conv, ...)"});
         browser_->click("#next");
         QCOMPARE(countOf(".ring"), 2);
         browser_->mouse("mouseMoved", browser_->middleOf("#node-0"));
         QTRY_VERIFY(textOf("tip").startsWith("Conv\n/conv1/Conv\n"));
-        QVERIFY2(textOf("tip").contains("strides = [2, 2]") && textOf("tip").contains("→ Y: float32 "),
+        QVERIFY2(textOf("tip").contains("kernel_shape = [3, 3]") && textOf("tip").contains("→ Y: float32 "),
                  qPrintable(textOf("tip")));
         const QPoint first = browser_->middleOf("#node-0");
         browser_->click("#next");

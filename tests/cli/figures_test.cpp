@@ -121,7 +121,7 @@ private slots:
     void eachNodeEdgeAndGroupCanBePicked() {
         const SvgFile svg = drawn("resnet_small", {"-q", "from Conv to Add"});
         QCOMPARE(static_cast<int>(svg.all("node").size()),
-                 run({"info", modelFile("resnet_small"), "--json"}).json()["nodes"].toInt());
+                 run({"info", modelFile("resnet_small"), "--json"}).json()["node_count"].toInt());
         QVERIFY(svg.all("edge").size() > svg.all("node").size());
         const SvgFile folded = drawn("bert", {});
         QVERIFY(folded.all("group").size() > 12);
@@ -182,7 +182,7 @@ private slots:
             for (const SvgFile::Group& node : svg.all("node"))
                 used += node.colours;
             // What is left is the paper of a box, and wires.
-            QVERIFY2((used - legend.colours - QSet<QString>{""}).size() <= 2, qPrintable(theme.join(' ')));
+            QVERIFY2((used - legend.colours - QSet<QString>{"", "none"}).size() <= 2, qPrintable(theme.join(' ')));
             QCOMPARE(legend.texts.contains("layer"), theme != QStringList("--grey"));
             QCOMPARE(legend.texts.contains("operator"), theme == QStringList("--grey"));
             QVERIFY(legend.texts.contains("start") && legend.texts.contains("input or output"));

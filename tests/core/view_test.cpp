@@ -70,7 +70,7 @@ private slots:
         QVERIFY(must(sheetCalled("column")).isHeightFree);
         for (const char* name : {"127x50.8", "127 X 50,8 mm", "127mm×50.8mm"}) {
             QCOMPARE(must(sheetCalled(name)).name, "127x50.8");
-            QCOMPARE(must(sheetCalled(name)).points.width, 360);
+            QCOMPARE(must(sheetCalled(name)).points.width, 360.0);
         }
         QVERIFY(mentions(faultOf(sheetCalled("poster")), "slide, a4, letter, column"));
         for (const std::string& name :

@@ -10,20 +10,6 @@
 
 namespace opscope::testing {
 
-/// Throws its error, which fails the test.
-template <typename T>
-T must(Result<T> result) {
-    if (!result)
-        throw std::runtime_error(result.error().message);
-    return std::move(*result);
-}
-
-/// Empty for a result that is no error.
-template <typename T>
-std::string faultOf(const Result<T>& result) {
-    return result ? std::string() : result.error().message;
-}
-
 inline onnx::ModelProto readProto(const std::filesystem::path& path) {
     onnx::ModelProto proto;
     if (!proto.ParseFromString(readFile(path)))

@@ -8,6 +8,20 @@
 
 namespace opscope::testing {
 
+/// Throws its error, which fails the test.
+template <typename T>
+T must(Result<T> result) {
+    if (!result)
+        throw std::runtime_error(result.error().message);
+    return std::move(*result);
+}
+
+/// Empty for a result that is no error.
+template <typename T>
+std::string faultOf(const Result<T>& result) {
+    return result ? std::string() : result.error().message;
+}
+
 /// Each throws on an error, which fails the test.
 Query mustParse(std::string_view text);
 Walk mustWalk(const Model& model, std::string_view query);

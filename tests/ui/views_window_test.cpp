@@ -2,7 +2,7 @@
 #include "core/operations/picking.h"
 #include "core/view/view_file.h"
 #include "tests/runner/runner.h"
-#include "tests/support/made_models.h"
+#include "tests/support/queries.h"
 #include "tests/ui/window_driver.h"
 #include "ui/export/export_dialog.h"
 #include "ui/export/figure_preview.h"

@@ -83,9 +83,9 @@ RetouchesPtr Figures::retouchesWithLabels(std::span<const Match> matches) const 
     return labelled;
 }
 
-Drawing Figures::drawingOfAnswer() const {
+PictureDraft Figures::drawingOfAnswer() const {
     const Answer& answer = *source_.answer;
-    Drawing drawing{viewOf(answer.nodes())};
+    PictureDraft drawing{viewOf(answer.nodes())};
     if (answer.matches() != nullptr)
         drawing.view.retouches = retouchesWithLabels(answer.matches()->list);
     // Where all is matched, rings would set nothing off.
@@ -94,9 +94,9 @@ Drawing Figures::drawingOfAnswer() const {
     return drawing;
 }
 
-Drawing Figures::drawingOf(const ContactPanel& panel) const {
+PictureDraft Figures::drawingOf(const ContactPanel& panel) const {
     const Answer& answer = *source_.answer;
-    Drawing drawing{.view = viewOf(panel.pick.nodes), .title = panel.title, .subtitle = panel.subtitle};
+    PictureDraft drawing{.view = viewOf(panel.pick.nodes), .title = panel.title, .subtitle = panel.subtitle};
     if (answer.matches() != nullptr)
         drawing.view.retouches =
             retouchesWithLabels({&answer.matches()->list[panel.pick.number.atMost(answer.count() - 1)], 1});
@@ -110,7 +110,7 @@ Drawing Figures::drawingOf(const ContactPanel& panel) const {
 
 Result<Page> Figures::pageOfGraph(const PageMaker& maker) const {
     const Revision& revision = *source_.revision;
-    Drawing drawing{source_.view, source_.colouring.marks(*revision.model), source_.colouring.fill()};
+    PictureDraft drawing{source_.view, source_.colouring.marks(*revision.model), source_.colouring.fill()};
     GroupId root = Outline::rootOf(source_.view.graph);
     if (options_.scope == Scope::Selection) {
         Result<View> part = partOf(source_.view.outline ? *source_.view.outline : revision.outline,
@@ -206,7 +206,7 @@ Result<Page> Figures::page(std::size_t place) {
                           pageCount() == 1 ? control_ : Control{control_.stop},
                           blankPage(place),
                           keys()};
-    std::vector<Drawing> drawings;
+    std::vector<PictureDraft> drawings;
     switch (options_.scope) {
     case Scope::WholeGraph:
     case Scope::Selection: return pageOfGraph(maker);

@@ -64,8 +64,8 @@ private:
     View viewOf(std::vector<NodeId> nodes) const;
     /// In the clean style, the values that these matches bind go by their labels.
     RetouchesPtr retouchesWithLabels(std::span<const Match> matches) const;
-    Drawing drawingOfAnswer() const;
-    Drawing drawingOf(const ContactPanel& panel) const;
+    PictureDraft drawingOfAnswer() const;
+    PictureDraft drawingOf(const ContactPanel& panel) const;
     Result<Page> pageOfGraph(const PageMaker& maker) const;
     Result<Picture> pictureOfStep(const PageMaker& maker, std::size_t place);
     Result<Page> withStops(Page page) const;

@@ -26,7 +26,7 @@ Result<LaidOut> layOutIn(const PageMaker& maker, const View& view, Flow flow, co
     });
 }
 
-Picture pictureOf(const Drawing& drawing, const LaidOut& laidOut, std::optional<Extent> wrap = {}) {
+Picture pictureOf(const PictureDraft& drawing, const LaidOut& laidOut, std::optional<Extent> wrap = {}) {
     const auto scene = std::make_shared<const Scene>(laidOut.composition, laidOut.geometry, wrap);
     const Highlight nothing(scene->model());
     return {scene,
@@ -86,7 +86,7 @@ private:
     double merit_ = 0;
 };
 
-Page wrappedToFit(const PageMaker& maker, const Drawing& drawing, const LaidOut& laidOut) {
+Page wrappedToFit(const PageMaker& maker, const PictureDraft& drawing, const LaidOut& laidOut) {
     if (!maker.options.sheet)
         return maker.pageOf({pictureOf(drawing, laidOut)});
     BestPage best;
@@ -131,11 +131,11 @@ Page PageMaker::pageOf(std::vector<Picture> pictures) const {
     return page;
 }
 
-Result<Page> PageMaker::pageOf(std::span<const Drawing> drawings) const {
+Result<Page> PageMaker::pageOf(std::span<const PictureDraft> drawings) const {
     BestPage best;
     for (const Flow flow : flowsToTry(options)) {
         std::vector<Picture> panels;
-        for (const Drawing& drawing : drawings) {
+        for (const PictureDraft& drawing : drawings) {
             const bool isAlone = drawings.size() == 1;
             if (!isAlone)
                 control.report("Laying out",
@@ -155,7 +155,7 @@ Result<Page> PageMaker::pageOf(std::span<const Drawing> drawings) const {
     return control.stopped() ? cancelled() : Result<Page>(best.take());
 }
 
-Result<Page> PageMaker::overviewOf(GroupId root, const Drawing& drawing) const {
+Result<Page> PageMaker::overviewOf(GroupId root, const PictureDraft& drawing) const {
     std::vector<Extent> rooms{overviewWithoutSheet};
     if (options.sheet)
         rooms = {roomForText(*this, easyText), roomForText(*this, smallestReadableText + 0.1)};

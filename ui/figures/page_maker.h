@@ -7,7 +7,7 @@
 namespace opscope {
 
 /// A picture before its layout.
-struct Drawing {
+struct PictureDraft {
     View view;
     /// May be null.
     std::shared_ptr<const Highlight> marks;
@@ -20,9 +20,9 @@ struct Drawing {
 /// takes what gives the largest text. Its calls block.
 struct PageMaker {
     Result<ScenePtr> layOut(const View& view) const;
-    Result<Page> pageOf(std::span<const Drawing> drawings) const;
+    Result<Page> pageOf(std::span<const PictureDraft> drawings) const;
     /// In place of the drawing's view, an overview of that group that is planned for the page.
-    Result<Page> overviewOf(GroupId root, const Drawing& drawing) const;
+    Result<Page> overviewOf(GroupId root, const PictureDraft& drawing) const;
     /// For pictures that are laid out already.
     Page pageOf(std::vector<Picture> pictures) const;
 
