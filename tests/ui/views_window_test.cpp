@@ -15,6 +15,7 @@
 #include <QInputDialog>
 #include <QMessageBox>
 #include <QPushButton>
+#include <QStatusBar>
 
 namespace views_window_test {
 
@@ -272,6 +273,7 @@ private slots:
         files->actions().back()->trigger();
         driver.answerFileDialog(scratchName("slides.pdf"));
         const QByteArray pdf = QByteArray::fromStdString(readFile(scratchFile("slides.pdf")));
+qDebug() << QDir(scratchName("")).entryList() << driver.all("fileNameEdit").size() << driver.window.statusBar()->currentMessage();
         QCOMPARE(pdf.count("/MediaBox [0 0 960"), 3);
 
         QVERIFY(!driver.window.close());

@@ -24,10 +24,7 @@ Document::Document(Pins& pinned, std::shared_ptr<LayoutEngine> engine, QObject* 
     connect(&match, &MatchSession::answerChanged, this, &Document::changed);
     connect(&pins, &PinAnswers::changed, this, &Document::changed);
     // After the history has noted the selection, which may lose its blocks, and before any feature hears.
-    connect(&view, &ViewSession::settingsChanged, this, [this] {
-        if (graph.revision())
-            graph.setOutline(view.outline());
-    });
+    connect(&view, &ViewSession::settingsChanged, this, &Document::followOutline);
     connect(&view, &ViewSession::overlayChanged, this, &Document::changed);
     connect(&view, &ViewSession::settingsChanged, this, &Document::changed);
     connect(&retouches, &RetouchSession::changed, this, &Document::changed);
@@ -42,6 +39,21 @@ Document::~Document() {
     undo.blockSignals(true);
     for (const QPointer<QObject>& part : std::views::reverse(parts_))
         delete part.data();
+}
+
+// An overview that is planned anew has the same blocks under other ids.
+void Document::followOutline() {
+    if (!graph.revision() || graph.outline() == view.outline())
+        return;
+    std::vector<Item> selected;
+    for (const Item& item : selection.itemsWithCurrentLast()) {
+        const std::optional<Referent> referent = referentOf(*graph.outline(), item);
+        if (const Item same = referent ? itemOf(*view.outline(), *referent) : item; same != Item())
+            selected.push_back(same);
+    }
+    graph.setOutline(view.outline());
+    if (selected.size() != selection.itemsWithCurrentLast().size())
+        selection.restore(selected);
 }
 
 void Document::watchJobs() {

@@ -83,6 +83,7 @@ private:
         std::vector<Item> selected;
     };
 
+    void followOutline();
     void watchJobs();
     void guardWrites();
     void leaveRevision(const Counterparts* counterparts);

@@ -14,11 +14,12 @@ public:
 
 } // namespace
 
-TabPage::TabPage(Document& document, QWidget& window) {
+TabPage::TabPage(Document& document, QWidget& window) : column_(new QVBoxLayout) {
     document.add(new DialogParent(window));
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(0);
+    auto* across = new QHBoxLayout(this);
+    across->setContentsMargins({});
+    across->setSpacing(0);
+    across->addLayout(column_, 1);
 
     auto* banner = new Banner;
     addRow(Row::Notice, banner);
@@ -30,8 +31,12 @@ TabPage::TabPage(Document& document, QWidget& window) {
 }
 
 void TabPage::addRow(Row row, QWidget* widget) {
+    if (row == Row::Aside) {
+        layout()->addWidget(widget);
+        return;
+    }
     const auto place = rows_.insert(std::ranges::upper_bound(rows_, row), row);
-    static_cast<QVBoxLayout*>(layout())->insertWidget(static_cast<int>(place - rows_.begin()), widget,
+    column_->insertWidget(static_cast<int>(place - rows_.begin()), widget,
                                                       row == Row::Centre ? 1 : 0);
     if (row == Row::Centre)
         setFocusProxy(widget);

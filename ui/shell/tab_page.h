@@ -4,10 +4,13 @@
 
 #include <QWidget>
 
+class QVBoxLayout;
+
 namespace opscope {
 
-/// The rows of a tab's page, from the top down. Centre takes the room that the others leave.
-enum class Row : std::uint8_t { Notice, Heading, Bar, Centre, Foot };
+/// The rows of a tab's page, from the top down. Centre takes the room that the others leave. Aside is a
+/// column to the right of them all.
+enum class Row : std::uint8_t { Notice, Heading, Bar, Centre, Foot, Aside };
 
 /// What a document shows in the middle of the window: a banner for its notices, and what features add.
 class TabPage : public QWidget {
@@ -19,6 +22,7 @@ public:
     void addRow(Row row, QWidget* widget);
 
 private:
+    QVBoxLayout* column_;
     std::vector<Row> rows_;
 };
 

@@ -116,7 +116,7 @@ void installTour(Shell& shell) {
         document.add(new TourSession(document));
         followLesson(document);
     });
-    shell.addToPage(Row::Foot, [&shell](Document& document) { return makeLessonStrip(shell, document); });
+    shell.addToPage(Row::Aside, [&shell](Document& document) { return makeLessonStrip(shell, document); });
 
     Commands& commands = shell.commands();
     const Section section = commands.section("&Learn", 3);

@@ -6,7 +6,7 @@
 #include "ui/render/strings.h"
 #include "ui/widgets/looks.h"
 
-#include <QGridLayout>
+#include <QVBoxLayout>
 #include <QShortcut>
 
 namespace opscope {
@@ -26,18 +26,16 @@ void LessonStrip::build() {
     pageNumber_ = makeLabel("muted");
     pageNumber_->setObjectName("stepNumber");
     auto* turning = new QHBoxLayout;
-    turning->addStretch();
-    turning->addWidget(back_);
+    turning->setContentsMargins(4, 4, 4, 4);
+    turning->addWidget(back_, 1, Qt::AlignLeft);
     turning->addWidget(pageNumber_);
-    turning->addWidget(next_);
-    auto* grid = new QGridLayout(this);
-    grid->setContentsMargins(8, 1, 8, 4);
-    grid->addWidget(text_, 0, 0, 2, 1);
-    grid->addWidget(exercise, 0, 1, Qt::AlignTop);
-    grid->addLayout(turning, 1, 1, Qt::AlignBottom);
-    grid->setColumnStretch(0, 5);
-    grid->setColumnStretch(1, 3);
-    grid->setRowStretch(0, 1);
+    turning->addWidget(next_, 1, Qt::AlignRight);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(1, 0, 0, 0);
+    column->setSpacing(0);
+    column->addWidget(text_, 1);
+    column->addWidget(exercise);
+    column->addLayout(turning);
 
     connect(back_, &QToolButton::clicked, this, [this] { turn(-1); });
     connect(next_, &QToolButton::clicked, this, [this] { turn(1); });
@@ -66,8 +64,7 @@ void LessonStrip::showPage() {
     setVisible(isWanted);
     if (!isWanted)
         return;
-    // One height for all pages, so that the canvas stays as it is.
-    setFixedHeight(std::clamp(window()->height() / 4, 150, 260));
+    setFixedWidth(std::max(window()->width() * 3 / 10, 380));
     const std::size_t count = lesson_.lesson().pages.size();
     text_->present(toQt("## " + lesson_.page().title + "\n\n" + lesson_.page().markdown),
                    lesson_.folder()->path, document_.view.theme());

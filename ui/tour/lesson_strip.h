@@ -11,7 +11,7 @@ namespace opscope {
 
 class LessonText;
 
-/// Beneath the canvas in presentation mode, where the panels are hidden: the page of the lesson that is open.
+/// Beside the canvas in presentation mode, where the panels are hidden: the page of the lesson that is open.
 class LessonStrip : public QFrame {
     Q_OBJECT
 

@@ -34,8 +34,7 @@ ViewKeeper::ViewKeeper(Document& document) : document_(document) {
             QMetaObject::invokeMethod(this, [this] { emit jobs_.busyChanged(); }, Qt::QueuedConnection);
         jobs_.cancel();
     });
-    connect(&document.match, &MatchSession::answerChanged, this, &ViewKeeper::lookForPick,
-            Qt::QueuedConnection);
+    connect(&document.match, &MatchSession::answerChanged, this, &ViewKeeper::lookForPick);
 }
 
 ViewKeeper::~ViewKeeper() {
@@ -144,7 +143,7 @@ void ViewKeeper::apply(const Arrival& arrival) {
     if (document_.query.text() == toQt(view.query) && document_.query.isWhole())
         pendingPick_ = view.pick;
     queryOfPick_ = view.query;
-    QMetaObject::invokeMethod(this, &ViewKeeper::lookForPick, Qt::QueuedConnection);
+    lookForPick();
 }
 
 void ViewKeeper::applyState(const Arrival& arrival) {
