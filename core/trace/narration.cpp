@@ -1,5 +1,7 @@
 // What a trace says of each step, and which piece of the query it marks.
 
+#include "core/trace/narration.h"
+
 #include "core/base/text.h"
 #include "core/compose/pattern_draft.h"
 #include "core/explain/miss_wording.h"
@@ -11,9 +13,6 @@
 #include <fmt/ranges.h>
 
 namespace opscope {
-namespace {
-
-using Kind = TraceEvent::Kind;
 
 std::string wantedBy(const Pattern& piece) {
     switch (piece.kind) {
@@ -32,6 +31,10 @@ std::string wantedBy(const Pattern& piece) {
     default: return piece.count == Pattern::Count::Once ? pieceText(piece) : wantedBy(piece.operands.front());
     }
 }
+
+namespace {
+
+using Kind = TraceEvent::Kind;
 
 class Narrator {
 public:
@@ -58,7 +61,7 @@ private:
         const WalkQuery& walk = query_.walk();
         const std::string notAnEnd = walk.end ? " is not an end," : "";
         const bool isBounded = walk.via || walk.minLength || walk.maxLength;
-        const std::string counts = isBounded ? " It counts if it meets the bounds and via." : "";
+        const std::string counts = isBounded ? " It counts only if it meets “length” and “via”." : "";
         const std::string back =
             step_.held.empty() ? "" : " Go back to " + model_[step_.held.back()].type() + ".";
         switch (step_.kind) {
@@ -97,9 +100,9 @@ private:
         const bool goesDown = query_.as<SearchQuery>()->kind == SearchKind::Users;
         const std::string reached =
             step_.from ? fmt::format("{} {} {}", node_, goesDown ? "comes after" : "comes before", from_)
-                       : node_ + " is a root";
+                       : node_ + " is a start";
         switch (step_.kind) {
-        case Kind::NoBeginning: return node_ + " is not a root, so no search begins here.";
+        case Kind::NoBeginning: return node_ + " is not a start, so no search begins here.";
         case Kind::Reached: return reached + ": report it and go on.";
         case Kind::Stopped: return reached + ", and is a stop: report it, but go no further.";
         case Kind::Hidden: return reached + ", and is hidden: go on without reporting it.";
@@ -146,7 +149,8 @@ private:
                                valueName(step_.value));
         }
         case Kind::GuardFails:
-            return (step_.piece->kind == Pattern::Kind::Operator ? node_ : place()) + " fails its guard";
+            return (step_.piece->kind == Pattern::Kind::Operator ? node_ : place()) +
+                   " fails the condition in square brackets";
         case Kind::InputCount: return node_ + " has another number of inputs than the pattern";
         case Kind::Leaks: return node_ + "'s output is needed outside the match, which is not contained";
         case Kind::WhereFails: return "The condition after “where” is false";
@@ -171,11 +175,14 @@ private:
         const bool isChain = query_.kind() == QueryKind::Repeat;
         switch (step_.kind) {
         case Kind::Begin:
-            return "Try this " + node_ + (isChain ? " as the output end of a chain." : " as the root.");
+            return "Try this " + node_ +
+                   (isChain ? " as the output end of a chain."
+                            : " as the root, the pattern's outermost operator.");
         case Kind::NoBeginning: return "The pattern cannot begin at " + withArticle(node_) + ".";
         case Kind::Holds:
             return fmt::format("{} is {}, as the pattern wants.", place(), valuePhrase(model_, step_.value));
-        case Kind::Bound: return fmt::format("${} is now {}.", step_.piece->label, valueName(step_.value));
+        case Kind::Bound:
+            return fmt::format("${} now stands for {}.", step_.piece->label, valueName(step_.value));
         case Kind::SameValue:
             return fmt::format("{} is {}, which ${} is already: that agrees.", place(),
                                valueName(step_.value), step_.piece->label);

@@ -7,10 +7,8 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 #include <map>
-#include <set>
 
 namespace opscope {
 
@@ -107,61 +105,52 @@ Result<std::shared_ptr<const Trace>> Trace::record(const AnalysesPtr& analyses, 
     return trace;
 }
 
-bool Trace::findsSomething(std::size_t place) const {
+StepOutcome Trace::outcome(std::size_t place) const {
+    using enum StepOutcome;
     const TraceStep& step = steps_[place];
+    const QueryKind kind = query_.kind();
     switch (step.kind) {
     case Kind::Match:
     case Kind::LastNode:
     case Kind::Reached:
-    case Kind::Stopped: return true;
-    case Kind::Known: return query_.kind() == QueryKind::Walk && step.number == 1;
-    default: return false;
+    case Kind::Stopped: return Finds;
+    case Kind::Known:
+        if (kind != QueryKind::Walk || !step.from)
+            return GoesBack;
+        return step.number == 1 ? Finds : Fails;
+    case Kind::Back:
+        // For a graph, `number` is the vertex.
+        return kind == QueryKind::Graph || kind == QueryKind::Search || step.number == 1 ? GoesBack : Fails;
+    case Kind::Swap:
+    case Kind::OtherInput:
+    case Kind::OtherAlternative:
+    case Kind::ShorterRun:
+    case Kind::NegationHolds: return GoesBack;
+    case Kind::Begin:
+    case Kind::Relay:
+    case Kind::EndPassed:
+    case Kind::Holds:
+    case Kind::Bound:
+    case Kind::SameValue:
+    case Kind::Passed:
+    case Kind::Cell:
+    case Kind::Assigned:
+    case Kind::Hidden: return Passes;
+    case Kind::NoBeginning:
+    case Kind::Refused:
+    case Kind::Differs:
+    case Kind::LabelClash:
+    case Kind::GuardFails:
+    case Kind::InputCount:
+    case Kind::Leaks:
+    case Kind::WhereFails:
+    case Kind::ChainTooShort:
+    case Kind::WrongNode:
+    case Kind::NoEdge:
+    case Kind::NotExclusive:
+    case Kind::Excluded: break;
     }
-}
-
-TraceState Trace::stateAt(std::size_t place) const {
-    const bool startsAfresh = query_.kind() != QueryKind::Walk && query_.kind() != QueryKind::Search;
-    std::set<NodeId> dead;
-    std::set<NodeId> found;
-    std::span<const NodeId> cells;
-    for (std::size_t earlier = 0; earlier <= place; ++earlier) {
-        const TraceStep& step = steps_[earlier];
-        if (findsSomething(earlier)) {
-            found.insert(step.node);
-            if (query_.kind() != QueryKind::Search)
-                found.insert(step.held.begin(), step.held.end());
-        }
-        switch (step.kind) {
-        case Kind::Begin:
-            if (startsAfresh)
-                dead.clear();
-            cells = {};
-            break;
-        case Kind::Cell: cells = step.held; break;
-        case Kind::ChainTooShort: cells = {}; break;
-        case Kind::Back:
-            // For a graph, `number` is the vertex.
-            if (query_.kind() == QueryKind::Graph || (query_.kind() != QueryKind::Search && step.number == 0))
-                dead.insert(step.node);
-            break;
-        case Kind::NoBeginning:
-        case Kind::Refused:
-        case Kind::Differs:
-        case Kind::LabelClash:
-        case Kind::GuardFails:
-        case Kind::InputCount:
-        case Kind::Leaks:
-        case Kind::WrongNode:
-        case Kind::NoEdge:
-        case Kind::Excluded: dead.insert(step.node); break;
-        default: break;
-        }
-    }
-    found.insert(cells.begin(), cells.end());
-    dead.erase(NodeId());
-    found.erase(NodeId());
-    std::erase_if(dead, [&](NodeId node) { return node != steps_[place].node && found.contains(node); });
-    return {{dead.begin(), dead.end()}, {found.begin(), found.end()}};
+    return Fails;
 }
 
 std::string pathCountText(long double count) {

@@ -12,12 +12,14 @@ struct TraceStep : TraceEvent {
     std::vector<ValueId> bindings;
 };
 
-/// What the canvas shows at one step, besides the step itself.
-struct TraceState {
-    /// Refused or given up: for a pattern or a graph, since this root was begun.
-    std::vector<NodeId> dead;
-    /// Known to be part of the answer.
-    std::vector<NodeId> found;
+enum class StepOutcome : std::uint8_t {
+    /// The node is accepted, and the search goes on from it.
+    Passes,
+    Fails,
+    /// It completes a match or a path, or reports a node of a search.
+    Finds,
+    /// Nothing is decided: the search returns, takes another choice, or meets what it knows.
+    GoesBack,
 };
 
 /// A recording of the engine at work on a query.
@@ -39,9 +41,13 @@ public:
     const std::vector<TraceStep>& steps() const { return steps_; }
     bool complete() const { return complete_; }
 
-    TraceState stateAt(std::size_t place) const;
-    /// Whether that step completes a match or a path, or reports a node of a search.
-    bool findsSomething(std::size_t place) const;
+    /// Whether it is of a walk or a search, whose steps hold a path and not a match.
+    bool followsPaths() const {
+        return query_.kind() == QueryKind::Walk || query_.kind() == QueryKind::Search;
+    }
+
+    StepOutcome outcome(std::size_t place) const;
+    bool findsSomething(std::size_t place) const { return outcome(place) == StepOutcome::Finds; }
     /// One sentence on what happens.
     std::string sentence(std::size_t place) const;
     /// The piece of the query's text that is being tried.

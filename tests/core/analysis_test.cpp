@@ -9,7 +9,7 @@
 #include "core/report/field_cell.h"
 #include "core/report/field_columns.h"
 #include "core/trace/plain_english.h"
-#include "core/trace/trace.h"
+#include "core/trace/trace_state.h"
 #include "tests/runner/runner.h"
 #include "tests/support/text_models.h"
 
@@ -217,7 +217,10 @@ private slots:
         QVERIFY(!why.misses.empty());
         QVERIFY2(!mentions(why.misses[0].reason, "unknown"), why.misses[0].reason.c_str());
         const std::shared_ptr<const Trace> trace = Trace::record(sized(), query).value();
-        QCOMPARE(idsOf(*model_, trace->stateAt(trace->steps().size() - 1).found), matched);
+        std::vector<NodeId> found;
+        for (const auto& [node, roles] : stateAt(*trace, trace->steps().size() - 1).found)
+            found.push_back(node);
+        QCOMPARE(idsOf(*model_, found), matched);
     }
 
     void aRuleIsMatchedAsItIsAppliedWithoutSizes() {

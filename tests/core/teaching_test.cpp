@@ -3,7 +3,8 @@
 #include "core/match/path_index.h"
 #include "core/trace/path_traffic.h"
 #include "core/trace/plain_english.h"
-#include "core/trace/trace.h"
+#include "core/trace/quiz.h"
+#include "core/trace/trace_state.h"
 #include "tests/core/random_patterns.h"
 #include "tests/runner/runner.h"
 #include "tests/support/files.h"
@@ -47,6 +48,62 @@ std::string randomQuery() {
     }
 }
 
+TraceState lastStateOf(const Trace& trace) {
+    return trace.steps().empty() ? TraceState() : stateAt(trace, trace.steps().size() - 1);
+}
+
+void compareRolesAtRandom() {
+    const ModelPtr model = randomExpressions();
+    const std::string text = randomWalk(false);
+    RC_LOG() << text;
+    const Walk walk = mustWalk(*model, text);
+    const TraceState last = lastStateOf(*Trace::record(*model, mustParse(text)).value());
+    std::set<FollowedEdge> joined;
+    for (const NodeId node : walk.opset()) {
+        RC_ASSERT(last.found.at(node).start == walk.roles(node).start);
+        RC_ASSERT(last.found.at(node).end == walk.roles(node).end);
+        for (const NodeId producer : model->producers[node.index]) {
+            if (walk.joins(producer, node))
+                joined.insert(walk.direction() == Direction::Down ? FollowedEdge(producer, node)
+                                                                  : FollowedEdge(node, producer));
+        }
+    }
+    RC_ASSERT(last.foundEdges == joined);
+}
+
+/// A learner who knows the recording gets every question right, and is asked none twice.
+void predictAtRandom() {
+    const ModelPtr model = randomExpressions();
+    const std::string text = randomQuery();
+    RC_LOG() << text;
+    const auto trace = Trace::record(*model, mustParse(text)).value();
+    Quiz quiz(trace);
+    for (std::size_t place = 0; place <= trace->steps().size(); ++place) {
+        for (int asked = 0; const auto question = quiz.questionAbout(place); ++asked) {
+            RC_ASSERT(asked < 2);
+            RC_ASSERT(question->text.find('?') != std::string::npos);
+            if (question->kind == Quiz::Question::Kind::NextNode) {
+                RC_ASSERT(std::ranges::count(question->surroundings, trace->steps()[place].node) > 0);
+                RC_ASSERT(quiz.answer(*question, trace->steps()[place].node).isRight);
+            } else {
+                const bool isYes = Quiz(trace).answer(*question, true).isRight;
+                RC_ASSERT(!isYes || trace->outcome(place) != StepOutcome::Fails);
+                RC_ASSERT(quiz.answer(*question, isYes).isRight);
+            }
+        }
+    }
+    RC_ASSERT(quiz.right() == quiz.answered());
+}
+
+/// Relu feeds Neg and Add, and Neg feeds Add.
+ModelPtr shortCut() {
+    ModelWriter writer;
+    writer.input("x").node("Relu", {"x"}, {"r"});
+    writer.node("Neg", {"r"}, {"n"});
+    writer.node("Add", {"n", "r"}, {"out"});
+    return writer.load();
+}
+
 void replayAtRandom() {
     const ModelPtr model = randomExpressions();
     const std::string text = randomQuery();
@@ -60,8 +117,10 @@ void replayAtRandom() {
     }
     std::vector<NodeId> answer = Answer::run(*model, query).value().nodes();
     std::ranges::sort(answer);
-    const std::size_t count = trace->steps().size();
-    RC_ASSERT((count == 0 ? std::vector<NodeId>() : trace->stateAt(count - 1).found) == answer);
+    std::vector<NodeId> found;
+    for (const auto& [node, roles] : lastStateOf(*trace).found)
+        found.push_back(node);
+    RC_ASSERT(found == answer);
     RC_ASSERT(!inPlainEnglish(query).empty());
 }
 
@@ -98,6 +157,46 @@ private slots:
 
     void aTraceFindsWhatTheEngineFinds() { QVERIFY(rc::check(replayAtRandom)); }
     void pathsThroughANodeAreThoseListed() { QVERIFY(rc::check(countTrafficAtRandom)); }
+
+    void aTraceEndsWithTheRolesAndEdgesOfTheAnswer() { QVERIFY(rc::check(compareRolesAtRandom)); }
+    void everyQuestionHasItsAnswer() { QVERIFY(rc::check(predictAtRandom)); }
+
+    void anEdgeCountsOnlyOnceItIsFollowed() {
+        const ModelPtr model = shortCut();
+        const std::set<FollowedEdge> longWay{{NodeId(0), NodeId(1)}, {NodeId(1), NodeId(2)}};
+        const auto walk = Trace::record(*model, mustParse("from Relu to Add")).value();
+        QCOMPARE(walk->sentence(2), "Add is an end: this is a path.");
+        QVERIFY(stateAt(*walk, 2).heldEdges == longWay && stateAt(*walk, 3).foundEdges == longWay);
+        QCOMPARE(lastStateOf(*walk).foundEdges.size(), 3U);
+
+        const auto pattern = Trace::record(*model, mustParse("find Add(Neg(Relu), _)")).value();
+        QVERIFY((lastStateOf(*pattern).foundEdges ==
+                 std::set<FollowedEdge>{{NodeId(2), NodeId(1)}, {NodeId(1), NodeId(0)}}));
+    }
+
+    void aWalkIsPredicted() {
+        const ModelPtr model = shortCut();
+        const auto trace = Trace::record(*model, mustParse("from Relu through none to Add")).value();
+        Quiz quiz(trace);
+        QVERIFY(!quiz.questionAbout(0));
+        const Quiz::Question where = quiz.questionAbout(1).value();
+        QVERIFY(where.kind == Quiz::Question::Kind::NextNode && !where.subject);
+        const Quiz::Feedback other = quiz.answer(where, NodeId(2));
+        QVERIFY(other.isRight);
+        QCOMPARE(other.remark, "That one has its turn too, after this Neg.");
+        QCOMPARE(Quiz(trace).answer(where, NodeId(0)).remark,
+                 "The search goes on from Relu to a consumer of it: this Neg.");
+
+        const Quiz::Question whether = quiz.questionAbout(1).value();
+        QCOMPARE(whether.text, "Is this Neg accepted, as a relay or as an end?");
+        QVERIFY(!quiz.answer(whether, true).isRight);
+        // A second try changes nothing.
+        QVERIFY(quiz.answer(whether, false).isRight && !quiz.questionAbout(1));
+        QCOMPARE(quiz.answer(quiz.questionAbout(2).value(), NodeId(1)).remark,
+                 "That one has been tried. Next is this Add.");
+        QCOMPARE(quiz.answered(), 3U);
+        QCOMPARE(quiz.right(), 1U);
+    }
 
     void backtrackingIsTold() {
         ModelWriter writer;
@@ -143,7 +242,7 @@ private slots:
 
     void everySolutionPassesAndEveryMistakeFails() {
         const std::vector<LessonFolder> folders = readLessons(std::array{sourceFile("resources/lessons")});
-        QVERIFY(folders.size() >= 8);
+        QVERIFY(folders.size() >= 10);
         for (const LessonFolder& folder : folders) {
             QVERIFY2(folder.lesson, folder.lesson ? "" : folder.lesson.error().message.c_str());
             const std::array models{mustLoad(folder.lesson->models[0]), mustLoad(folder.lesson->models[1])};

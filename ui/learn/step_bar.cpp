@@ -1,23 +1,55 @@
 #include "ui/learn/step_bar.h"
 
+#include "ui/learn/question_row.h"
 #include "ui/render/strings.h"
 #include "ui/widgets/looks.h"
 
 #include <QAction>
 #include <QComboBox>
+#include <QMouseEvent>
 #include <QSlider>
+#include <QStyleOptionSlider>
 #include <QVBoxLayout>
 
 namespace opscope {
+namespace {
 
-StepBar::StepBar(QuerySession& query, ViewSession& view, TraceSession& trace)
+/// A click on its groove goes to that place, where QSlider would go a page toward it.
+class Scrubber : public QSlider {
+public:
+    Scrubber() : QSlider(Qt::Horizontal) {}
+
+protected:
+    void mousePressEvent(QMouseEvent* event) override {
+        QStyleOptionSlider option;
+        initStyleOption(&option);
+        const QRect handle =
+            style()->subControlRect(QStyle::CC_Slider, &option, QStyle::SC_SliderHandle, this);
+        const int x = event->position().toPoint().x();
+        if (event->button() != Qt::LeftButton || (x >= handle.left() && x <= handle.right())) {
+            QSlider::mousePressEvent(event);
+            return;
+        }
+        setValue(QStyle::sliderValueFromPosition(minimum(), maximum(), x - handle.width() / 2,
+                                                 width() - handle.width(), option.upsideDown));
+        // With few steps the handle may have landed beside the pointer, and the press would move it again.
+        initStyleOption(&option);
+        if (style()->hitTestComplexControl(QStyle::CC_Slider, &option, event->position().toPoint(), this) ==
+            QStyle::SC_SliderHandle)
+            QSlider::mousePressEvent(event);
+    }
+};
+
+} // namespace
+
+StepBar::StepBar(QuerySession& query, ViewSession& view, TraceSession& trace, PredictionSession& prediction)
     : query_(query),
       view_(view),
       trace_(trace),
       sentence_(makeLabel("summary")),
       details_(makeLabel("muted")),
       counter_(makeLabel("muted")),
-      scrubber_(new QSlider(Qt::Horizontal)),
+      scrubber_(new Scrubber),
       everywhere_(
           makeButton("link", "startEverywhere", "All Starts", "Show the search from every start again")),
       buttons_(new QHBoxLayout) {
@@ -39,6 +71,9 @@ StepBar::StepBar(QuerySession& query, ViewSession& view, TraceSession& trace)
     for (const double rate : {0.5, 1.0, 2.0, 5.0, 20.0})
         speed->addItem(QString("%1×").arg(rate), rate);
     speed->setCurrentIndex(1);
+    QToolButton* predicts = makeButton("segment", "predictSteps", "Predict",
+                                       "Stop before each step, and ask what the search will do");
+    predicts->setCheckable(true);
     QToolButton* close = makeButton("quiet", "closeSteps", "×", "Close the step-through");
 
     auto* words = new QHBoxLayout;
@@ -54,15 +89,20 @@ StepBar::StepBar(QuerySession& query, ViewSession& view, TraceSession& trace)
     controls->addWidget(scrubber_, 1);
     controls->addWidget(counter_);
     controls->addWidget(speed);
+    controls->addWidget(predicts);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(12, 8, 8, 6);
     layout->setSpacing(2);
     layout->addLayout(words);
     layout->addLayout(more);
+    layout->addWidget(new QuestionRow(prediction));
     layout->addLayout(controls);
 
     connect(&trace, &TraceSession::changed, this, &StepBar::refresh);
     connect(&view, &ViewSession::themeChanged, this, &StepBar::refresh);
+    connect(predicts, &QToolButton::clicked, &prediction, &PredictionSession::setOn);
+    connect(&prediction, &PredictionSession::changed, predicts,
+            [predicts, &prediction] { predicts->setChecked(prediction.isOn()); });
     connect(close, &QToolButton::clicked, &trace, &TraceSession::close);
     connect(everywhere_, &QToolButton::clicked, this, [&trace] { trace.open(); });
     connect(scrubber_, &QSlider::valueChanged, this,
@@ -97,6 +137,11 @@ QString StepBar::details() const {
     if (trace_.place() + 1 == trace_.stepCount())
         return trace.complete() ? "That was the last step."
                                 : "The recording is full. Right-click a node to start further on.";
+    return trace.followsPaths() ? pathAtStep() : labelsAtStep();
+}
+
+QString StepBar::labelsAtStep() const {
+    const Trace& trace = *trace_.trace();
     const TraceStep& step = trace.steps()[trace_.place()];
     QStringList parts;
     const auto addName = [&](std::size_t label, const QString& sign, const std::string& name) {
@@ -115,14 +160,24 @@ QString StepBar::details() const {
         if (step.held[vertex])
             addName(vertex, {}, trace.model()[step.held[vertex]].type());
     }
-    if (kind != QueryKind::Walk && kind != QueryKind::Search)
-        return parts.isEmpty() ? "Nothing is bound." : parts.join(" &nbsp; ");
-    constexpr std::size_t mostShown = 5;
-    if (step.held.size() > mostShown)
+    return parts.join(" &nbsp; ");
+}
+
+QString StepBar::pathAtStep() const {
+    const Trace& trace = *trace_.trace();
+    const TraceStep& step = trace.steps()[trace_.place()];
+    std::vector<NodeId> path = step.held;
+    if (step.kind != TraceEvent::Kind::Back)
+        path.push_back(step.node);
+    if (path.empty())
+        return "This start is done.";
+    constexpr std::size_t mostShown = 4;
+    QStringList parts;
+    if (path.size() > mostShown)
         parts << "…";
-    for (const NodeId node : std::span(step.held).last(std::min(step.held.size(), mostShown)))
+    for (const NodeId node : std::span(path).last(std::min(path.size(), mostShown)))
         parts << shown(trace.model()[node].type()).toHtmlEscaped();
-    return parts.isEmpty() ? "No path so far." : "So far: " + parts.join(" → ");
+    return "Following " + parts.join(" → ");
 }
 
 void StepBar::refresh() {

@@ -3,6 +3,7 @@
 #include "ui/document/query_session.h"
 #include "ui/document/trace_session.h"
 #include "ui/document/view_session.h"
+#include "ui/learn/prediction_session.h"
 
 #include <QFrame>
 
@@ -18,7 +19,7 @@ class StepBar : public QFrame {
     Q_OBJECT
 
 public:
-    StepBar(QuerySession& query, ViewSession& view, TraceSession& trace);
+    StepBar(QuerySession& query, ViewSession& view, TraceSession& trace, PredictionSession& prediction);
 
     /// Gives one of the menu's actions a button.
     void addButton(QAction* action);
@@ -26,6 +27,8 @@ public:
 private:
     QString sentence() const;
     QString details() const;
+    QString labelsAtStep() const;
+    QString pathAtStep() const;
     void refresh();
 
     QuerySession& query_;

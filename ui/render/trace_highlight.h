@@ -5,10 +5,8 @@
 
 namespace opscope {
 
-/// A blue, far from the red of dead branches.
-constexpr Ink foundInk = paletteInk(4);
-
 /// One step of a search: the current node, the path or match so far, dead branches and what has been found.
-Layer layerOf(const Trace& trace, std::size_t place);
+/// The node that a learner is `asked` about gets a question mark.
+Layer layerOf(const Trace& trace, std::size_t place, NodeId asked = {});
 
 } // namespace opscope
