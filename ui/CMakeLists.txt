@@ -10,7 +10,7 @@ opscope_feature(files)
 opscope_feature(canvas)
 opscope_feature(export opscope::figures)
 opscope_feature(showcase)
-opscope_feature(query opscope::ui_showcase)
+opscope_feature(query opscope::ui_files opscope::ui_showcase)
 opscope_feature(feeds)
 opscope_feature(library opscope::ui_showcase)
 opscope_feature(outline)
@@ -20,5 +20,11 @@ opscope_feature(learn opscope::ui_files opscope::ui_query)
 opscope_feature(results opscope::ui_export)
 opscope_feature(pointing opscope::ui_query opscope::ui_results)
 opscope_feature(recovery opscope::ui_transform)
+opscope_feature(help opscope::ui_files Qt6::Svg)
+
+# Help shows the manual from within the program. The paths stay as they are, so the pages' links hold.
+file(GLOB manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md
+    ${PROJECT_SOURCE_DIR}/docs/*.md ${PROJECT_SOURCE_DIR}/docs/images/*.png ${PROJECT_SOURCE_DIR}/docs/images/*.svg)
+qt_add_resources(opscope_ui_help manual PREFIX /manual BASE ${PROJECT_SOURCE_DIR} FILES ${manual})
 
 opscope_gather_features()

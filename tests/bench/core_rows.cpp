@@ -51,7 +51,7 @@ void addSlowestWalk(const Inputs& inputs, Rows& rows) {
             slowest.remark = fmt::format("{}: {:.44}...", path.stem().string(), query);
         }
     }
-    slowest.work = fmt::format("Opset, the slowest of {} reference walks", count);
+    slowest.work = fmt::format("Nodes on paths, the slowest of {} reference walks", count);
     if (count > 0)
         rows.push_back(slowest);
 }
@@ -82,7 +82,7 @@ Rows coreRows(const Inputs& inputs) {
     Rows rows;
     if (std::filesystem::exists(inputs.model("llama_80"))) {
         const ModelPtr model = mustLoad(inputs.model("llama_80"));
-        rows.push_back({"Opset of `from is_computing_op`, llama_80",
+        rows.push_back({"Nodes on the paths of `from is_computing_op`, llama_80",
                         opsetTime(*model, "from is_computing_op"), 2, "ms", ""});
         const Walk walk = mustWalk(*model, "from is_computing_op");
         rows.push_back({"Its exact path count",

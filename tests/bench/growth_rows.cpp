@@ -88,7 +88,7 @@ void addExplanation(const Inputs& inputs, const Sizes& sizes, Rows& rows) {
 void addBoundedWalk(const Inputs& inputs, Rows& rows) {
     const Sizes sizes("steps", unrolledCell, 200);
     const std::string query = "from MatMul to Concat length <= 5000";
-    rows.push_back(growthOf("Opset of a walk with a length", sizes,
+    rows.push_back(growthOf("Nodes of a walk with a length", sizes,
                             [&](const ModelPtr& model) { mustWalk(*model, query); }));
     Row count{"Its exact path count: memory", 0, 500, "MB", ""};
     count.measured = compareWithPeer(count, inputs, sizes, {"match", "-q", query}).megabytes;

@@ -106,14 +106,14 @@ private slots:
     void theModelAndItsNodesHavePages() {
         WindowDriver driver;
         driver.open(modelFile("resnet50"));
-        for (const char* words : {"Producer pytorch", "Opset ai.onnx 13", "Checker Passes",
+        for (const char* words : {"Producer pytorch", "Opset version ai.onnx 13", "Checker Passes",
                                   "Parameters 25.6 M", "Multiply-adds 4.09 G"})
             QVERIFY2(pageText(driver).contains(words), qPrintable(pageText(driver)));
         choose(driver, NodeId(0));
         for (const char* words : {"auto_pad NOTSET (default)", "W float32 64×3×7×7", "Multiply-adds 118 M"})
             QVERIFY2(pageText(driver).contains(words), qPrintable(pageText(driver)));
         driver.press(Qt::Key_F1);
-        QVERIFY(pageText(driver, "manual").contains("since opset 11") &&
+        QVERIFY(pageText(driver, "manual").contains("since opset version 11") &&
                 pageText(driver, "manual").contains("kernel_shape ints"));
         choose(driver, NodeId(2));
         QVERIFY(pageText(driver, "manual").startsWith("Relu"));

@@ -2,6 +2,7 @@
 #include "tests/support/queries.h"
 #include "tests/ui/window_driver.h"
 #include "ui/export/export_dialog.h"
+#include "ui/files/supplied_models.h"
 #include "ui/learn/learn_panel.h"
 #include "ui/learn/lesson_text.h"
 #include "ui/widgets/tables.h"
@@ -12,6 +13,7 @@
 #include <QDockWidget>
 #include <QLineEdit>
 #include <QListWidget>
+#include <QScrollBar>
 #include <QSignalSpy>
 #include <QSlider>
 #include <QSpinBox>
@@ -40,6 +42,15 @@ void check(WindowDriver& driver, const QString& answer) {
     driver.document().query.edit(answer);
     driver.click(driver.find("checkAnswer"));
     WindowDriver::waitUntil([&] { return lessonOf(driver).verdict().has_value(); });
+}
+
+const Highlight& marksOf(const WindowDriver& driver) {
+    return *driver.document().view.highlight();
+}
+
+/// Qt moves the panels that lie behind a tab out of the window.
+bool isInSight(WindowDriver& driver, const char* dock) {
+    return driver.window.docks()[dock].isVisible() && driver.window.docks()[dock].x() >= 0;
 }
 
 void waitForPreview(WindowDriver& driver) {
@@ -91,11 +102,173 @@ private slots:
 
         driver.click(driver.find("step-to-match-button"));
         QCOMPARE(driver.label("stepSentence"), "Add is an end: this is a path.");
-        QCOMPARE(driver.document().view.highlight()->badges().back().text, "1 path");
+        QCOMPARE(driver.document().view.highlight()->badges().back().text, "on 1 path");
         QTest::keyClick(driver.find("scrubber"), Qt::Key_End);
         QCOMPARE(driver.label("stepDetails"), "That was the last step.");
         driver.click(driver.find("closeSteps"));
         QVERIFY(driver.all("stepBar").isEmpty() && inkOfNode(2) == Ink::None);
+    }
+
+    void aStepKeepsTheColoursOfTheRoles() {
+        WindowDriver driver;
+        driver.open(modelFile("resnet_small"), "from Relu to Add");
+        driver.document().trace.open(NodeId(2));
+        driver.settle();
+        QCOMPARE(driver.label("stepDetails"), "Following Relu");
+        QCOMPARE(marksOf(driver).badges().size(), 1U);
+
+        driver.trigger("step-to-match");
+        const NodeId add = driver.document().trace.trace()->steps()[driver.document().trace.place()].node;
+        for (const Emphasis emphasis : {Emphasis::Lit, Emphasis::Aside}) {
+            QVERIFY(marksOf(driver).mark(NodeId(2)).ink == Ink::Start);
+            QVERIFY(marksOf(driver).mark(NodeId(3)).ink == Ink::Relay);
+            QVERIFY(marksOf(driver).mark(add).ink == Ink::End &&
+                    marksOf(driver).mark(add).emphasis == emphasis);
+            // The short cut joins two lit nodes, but has not been followed.
+            QVERIFY(marksOf(driver).mark(NodeId(2), add).ink == Ink::None);
+            driver.trigger("step-forward");
+        }
+        driver.trigger("step-to-match");
+        QVERIFY(marksOf(driver).mark(NodeId(2), add).ink == Ink::Relay);
+        driver.trigger("step-to-match");
+        QVERIFY(marksOf(driver).mark(NodeId(2)).ink == Ink::Start);
+    }
+
+    void aFailingStepIsRed_data() {
+        QTest::addColumn<QString>("query");
+        QTest::addColumn<QString>("words");
+        QTest::newRow("a guard") << "find Relu(Add[fan_in == 9])" << "fails the condition";
+        QTest::newRow("a weight") << "find Conv(_, input, ...)" << "wants a graph input";
+        QTest::newRow("inputs") << "find Relu(Add(_))" << "another number of inputs";
+        QTest::newRow("where") << "find Relu($a) where $a.rank == 9" << "is false";
+        QTest::newRow("a leak") << "find Add(Relu, _) contained" << "not contained";
+        QTest::newRow("a short chain") << "repeat Relu($r) next $r min 2" << "too few";
+        QTest::newRow("exclusive") << "graph a: Relu, b: Add edges a -> b exclusive" << "not exclusive";
+        QTest::newRow("a known dead end") << "from Relu through not Gemm to Softmax" << "led to no end";
+    }
+
+    void aFailingStepIsRed() {
+        QFETCH(QString, query);
+        QFETCH(QString, words);
+        WindowDriver driver;
+        driver.open(modelFile("resnet_small"), query);
+        driver.trigger("step-through");
+        TraceSession& trace = driver.document().trace;
+        while (!driver.label("stepSentence").contains(words) && trace.place() + 1 < trace.stepCount())
+            trace.step(true);
+        QVERIFY(driver.label("stepSentence").contains(words));
+        const Highlight::Badge& here = marksOf(driver).badges().front();
+        QCOMPARE(here.text, "× here");
+        QVERIFY(marksOf(driver).mark(here.node).ink == Ink::Fault);
+    }
+
+    void aClickOnTheSliderGoesThere() {
+        WindowDriver driver;
+        driver.open(modelFile("resnet_small"), "from Conv to Gemm");
+        driver.trigger("step-through");
+        auto* slider = driver.find<QSlider>("scrubber");
+        QVERIFY(slider->maximum() > 4 * slider->pageStep());
+        QTest::mouseClick(slider, Qt::LeftButton, {}, {slider->width() - 1, slider->height() / 2});
+        QCOMPARE(driver.label("stepDetails"), "That was the last step.");
+        QTest::mouseClick(slider, Qt::LeftButton, {}, slider->rect().center());
+        QVERIFY(std::abs(2 * static_cast<int>(driver.document().trace.place()) - slider->maximum()) <= 4);
+    }
+
+    void stepsArePredictedAndScored() {
+        WindowDriver driver;
+        driver.open(modelFile("resnet_small"), "from Conv through BatchNormalization to Add");
+        driver.trigger("predict");
+        QCOMPARE(driver.label("predictionQuestion"), "Which node does the search look at next? Click it.");
+        QTest::mouseClick(&driver.canvas(), Qt::LeftButton, {}, driver.pointAt(NodeId(1)));
+        driver.settle();
+        QCOMPARE(driver.label("predictionFeedback"), "✓ Right.");
+        QCOMPARE(driver.label("predictionQuestion"),
+                 "Is this BatchNormalization accepted, as a relay or as an end?");
+        QCOMPARE(marksOf(driver).badges().back().text, "?");
+        driver.click(driver.find("predictYes"));
+        driver.click(driver.find("predictYes"));
+        QCOMPARE(driver.label("predictionFeedback"), "× Not so.");
+        QCOMPARE(driver.label("stepSentence"), "Relu is not an end, and fails the relay: a dead branch.");
+        QCOMPARE(driver.label("predictionScore"), "2 of 3 right");
+
+        // Playing stops where Go On does.
+        const std::size_t failed = driver.document().trace.place();
+        driver.click(driver.find("nextQuestion"));
+        const std::size_t asked = driver.document().trace.place();
+        QVERIFY(asked > failed + 1);
+        driver.document().trace.goTo(failed);
+        driver.find<QComboBox>("stepSpeed")->setCurrentText("20×");
+        driver.trigger("play");
+        WindowDriver::waitUntil([&] { return !driver.document().trace.isPlaying(); });
+        QCOMPARE(driver.document().trace.place(), asked);
+
+        driver.document().query.edit("find Relu(Add)");
+        driver.settle();
+        QCOMPARE(driver.label("predictionScore"), "");
+        driver.click(driver.find("predictSteps"));
+        QVERIFY(driver.all("questionRow").isEmpty() && !driver.all("stepBar").isEmpty());
+    }
+
+    void aLessonIsSeenWithTheInspectorAndLeavesTheUsersThingsAlone() {
+        WindowDriver driver;
+        driver.window.resize(1366, 768);
+        driver.open(modelFile("resnet_small"));
+        Document& own = driver.document();
+        driver.trigger("lessons");
+        emit own.part<LearnPanel>().lessonChosen(driver.workspace.lessons.all().at(3));
+        driver.settle();
+        driver.document().part<LearnPanel>().follow("action:inspect");
+        driver.settle();
+        QVERIFY(isInSight(driver, "learnDock") && isInSight(driver, "inspectorDock"));
+        QCOMPARE(Preferences::recentModels(), QStringList{own.revisions.path()});
+        QCOMPARE(folderToBrowse(driver.document()), QFileInfo(own.revisions.path()).path());
+
+        driver.click(driver.find("nextHint"));
+        const QScrollBar* bar = driver.find<LessonText>("lessonText")->verticalScrollBar();
+        QCOMPARE(bar->value(), bar->maximum());
+
+        driver.window.tabs().bringUp(own);
+        driver.trigger("inspect");
+        QVERIFY(isInSight(driver, "inspectorDock") && isInSight(driver, "resultsDock") &&
+                !isInSight(driver, "learnDock"));
+    }
+
+    void aLessonReopensWhereThereIsWorkLeft() {
+        WindowDriver driver;
+        takeLessons(driver);
+        const LessonFolder first = driver.workspace.lessons.all().front();
+        const auto reopenAfter = [&](std::size_t page) {
+            lessonOf(driver).turnTo(page);
+            lessonOf(driver).open(first);
+            return lessonOf(driver).pageNumber();
+        };
+        QCOMPARE(reopenAfter(3), 0U);
+        Lessons::noteSolved(first, first.lesson->pages[3]);
+        QCOMPARE(reopenAfter(3), 2U);
+        Lessons::noteSolved(first, first.lesson->pages[2]);
+        QCOMPARE(reopenAfter(3), 3U);
+        driver.click(driver.find("nextPage"));
+        lessonOf(driver).open(first);
+        QCOMPARE(lessonOf(driver).pageNumber(), 0U);
+    }
+
+    void theRewriteDialogsUndoLeavesTheRule() {
+        WindowDriver driver;
+        driver.open(modelFile("resnet_small"), "find Add");
+        const QString rule = "find Relu($a) replace Elu($a)";
+        driver.document().query.edit(rule);
+        driver.trigger("rewrite");
+        QVERIFY(!driver.find("undoRewrite")->isEnabled());
+        QVERIFY(QTest::qWaitForWindowActive(driver.find("rewriteDialog"), patience));
+        QTest::keySequence(driver.find("rewriteDialog"), QKeySequence::Undo);
+        QCOMPARE(driver.document().query.text(), rule);
+
+        driver.click(driver.find("applyToAll"));
+        driver.document().query.edit(rule + " # softer");
+        driver.click(driver.find("undoRewrite"));
+        QCOMPARE(countOf(driver.model(), "Elu"), 0);
+        QCOMPARE(driver.document().query.text(), rule + " # softer");
+        QVERIFY(!driver.find("undoRewrite")->isEnabled());
     }
 
     void playingRunsToTheEndAndFollowsTheQuery() {

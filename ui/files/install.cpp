@@ -1,5 +1,6 @@
 #include "ui/files/file_watch.h"
 #include "ui/files/model_writer.h"
+#include "ui/files/supplied_models.h"
 #include "ui/files/welcome_page.h"
 #include "ui/render/strings.h"
 #include "ui/shell/shell.h"
@@ -16,13 +17,8 @@ void browseForModels(Shell& shell) {
                 {FileChoice::Kind::Open,
                  "Open Model",
                  {"ONNX models (*.onnx *.onnxtxt *.textproto *.json)", "All files (*)"},
-                 folderOf(shell.document())},
+                 folderToBrowse(shell.document())},
                 [&shell](const QStringList& paths) { shell.open(paths); });
-}
-
-void openSample(Shell& shell, const Sample& sample) {
-    shell.open({sample.modelPath},
-               [query = sample.query](Document& document) { document.query.adopt(query, {}); });
 }
 
 void reload(Document& document) {
@@ -31,6 +27,7 @@ void reload(Document& document) {
 
 void setUp(Document& document) {
     document.add(new ModelWriter(document));
+    document.add(new SuppliedModel(document.revisions));
     const FileWatch* watch = &document.add(new FileWatch(document.revisions));
     QObject::connect(watch, &FileWatch::changed, &document, [&document](const QString& name) {
         emit document.notices.offered(name + " has changed on disk.", "Reload",
@@ -40,8 +37,10 @@ void setUp(Document& document) {
         emit document.notices.warned(
             name + " is no longer on disk. The graph stays, but its large tensors cannot be read.");
     });
-    QObject::connect(&document.revisions, &Revisions::loaded, &document,
-                     [&document] { Preferences::noteOpened(document.revisions.path()); });
+    QObject::connect(&document.revisions, &Revisions::loaded, &document, [&document] {
+        if (!document.part<SuppliedModel>().isOpen())
+            Preferences::noteOpened(document.revisions.path());
+    });
 }
 
 void addLists(Shell& shell, Section section) {

@@ -326,7 +326,7 @@ private:
         QStringList lines;
         for (const auto& [domain, version] : opsets)
             lines << escaped(domain.empty() ? "ai.onnx" : domain) + " " + QString::number(version);
-        row(lines.size() == 1 ? "Opset" : "Opsets", lines.join("<br>"));
+        row(lines.size() == 1 ? "Opset version" : "Opset versions", lines.join("<br>"));
     }
 
     void writeGroup(const Group& group) {

@@ -70,7 +70,7 @@ void restyle(QTextDocument& document, const Theme& theme) {
 
 void writeManual(QTextDocument& document, const Operator& op, const Manual& manual, const Theme& theme) {
     const QString version = manual.since == 0 ? QString("an operator of ONNX Runtime")
-                                              : QString("unchanged since opset %1%2")
+                                              : QString("unchanged since opset version %1%2")
                                                     .arg(manual.since)
                                                     .arg(manual.isDeprecated ? "; deprecated" : "");
     QString text = QString("# %1\n\n*%2, %3*\n\n")

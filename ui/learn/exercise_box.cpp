@@ -92,6 +92,7 @@ void ExerciseBox::giveHint() {
     hint_->setText(QString("Hint %1 of %2: ").arg(hintsGiven_ + 1).arg(exercise.hints.size()) +
                    withCode(toQt(exercise.hints[hintsGiven_])));
     hint_->show();
+    emit spoke();
     nextHint_->setText(++hintsGiven_ == exercise.hints.size() ? "Solution" : "Next Hint");
 }
 
@@ -126,6 +127,8 @@ void ExerciseBox::showVerdict() {
     verdict_->setText(text);
     verdict_->setHidden(text.isEmpty());
     otherModel_->setVisible(isWrongElsewhere);
+    if (verdict)
+        emit spoke();
 }
 
 } // namespace opscope

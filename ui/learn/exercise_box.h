@@ -17,6 +17,8 @@ public:
     ExerciseBox(QuerySession& query, LessonSession& lessons);
 
 signals:
+    /// It has given a hint or a verdict.
+    void spoke();
     /// By its place in Lesson::models.
     void modelWanted(std::size_t place);
 

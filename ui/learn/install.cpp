@@ -5,6 +5,8 @@
 #include "ui/shell/tabs.h"
 #include "ui/workspace/appearance.h"
 
+#include <QDockWidget>
+
 namespace opscope {
 namespace {
 
@@ -14,8 +16,10 @@ void showLessons(Shell& shell, Document& document) {
         document.part<LearnPanel>().resume();
         return;
     }
+    if (document.part<LessonSession>().hasBeenUsed())
+        shell.docks().separate("learnDock", "inspectorDock");
     shell.docks().bringUp("learnDock");
-    shell.docks().makeRoom("learnDock", 0.7);
+    shell.docks().makeRoom("learnDock", 0.65);
 }
 
 QWidget* makeLearnPanel(Shell& shell, Document& document) {
@@ -36,6 +40,11 @@ QWidget* makeLearnPanel(Shell& shell, Document& document) {
     };
     QObject::connect(&lesson, &LessonSession::pageChanged, panel, keepInSight);
     QObject::connect(&document.revisions, &Revisions::loaded, panel, keepInSight);
+    QObject::connect(&shell, &Shell::currentChanged, panel, keepInSight);
+    QObject::connect(panel, &LearnPanel::queryLoaded, &shell, [&shell] {
+        if (shell.docks().areShown())
+            shell.docks()["resultsDock"].raise();
+    });
     QObject::connect(panel, &LearnPanel::actionRequested, &shell, [&shell, &document](const QString& id) {
         // A link asks for a state, where the menu toggles it.
         if (QAction& action = shell.commands().action(id);
@@ -78,6 +87,13 @@ void addStepCommands(Commands& commands) {
                            [](Document& document) { document.trace.step(true); }});
     commands.add(section, {"step-to-match", "To the Next &Match", "F7", "Go on to the next match", hasSteps,
                            [](Document& document) { document.trace.goToNextMatch(); }});
+    commands.add(section, {"predict", "Pre&dict the Steps", "Ctrl+G, P",
+                           "Stop before each step, and ask what the search will do", hasModel,
+                           [](Document& document) {
+                               auto& prediction = document.part<PredictionSession>();
+                               prediction.setOn(!prediction.isOn());
+                           },
+                           [](Document& document) { return document.part<PredictionSession>().isOn(); }});
     commands.addButton(4, "step-through", "Step Through");
     commands.addToContext(Context::Selection, 0, [](Document& document) -> std::vector<Command> {
         const NodeId node = selectedNode(document);
@@ -91,7 +107,8 @@ void addStepCommands(Commands& commands) {
 }
 
 QWidget* makeStepBar(Shell& shell, Document& document) {
-    auto* bar = new StepBar(document.query, document.view, document.trace);
+    auto& prediction = document.add(new PredictionSession(document));
+    auto* bar = new StepBar(document.query, document.view, document.trace, prediction);
     for (const char* id : {"step-back", "play", "step-forward", "step-to-match"})
         bar->addButton(&shell.commands().action(id));
     const auto paintPlay = [&shell, &document] {
@@ -111,6 +128,11 @@ void installLearn(Shell& shell) {
                     [&shell](Document& document) { return makeLearnPanel(shell, document); }});
     shell.addToPage(Row::Heading, [&shell](Document& document) { return makePresentation(shell, document); });
     shell.addToPage(Row::Foot, [&shell](Document& document) { return makeStepBar(shell, document); });
+
+    QObject::connect(&shell, &Shell::currentChanged, &shell, [&shell](const Document& document) {
+        if (!document.part<LessonSession>().hasBeenUsed())
+            shell.docks().rejoin();
+    });
 
     Commands& commands = shell.commands();
     const Section section = commands.section("&Learn", 0);

@@ -2,6 +2,7 @@
 
 #include "core/query/parser.h"
 #include "ui/files/model_writer.h"
+#include "ui/files/supplied_models.h"
 #include "ui/learn/exercise_box.h"
 #include "ui/learn/lesson_text.h"
 #include "ui/render/strings.h"
@@ -93,6 +94,8 @@ QWidget* LearnPanel::buildPage() {
     connect(back_, &QToolButton::clicked, this, [this] { lesson_.turnTo(lesson_.pageNumber() - 1); });
     connect(next_, &QToolButton::clicked, this, &LearnPanel::goOn);
     connect(text_, &LessonText::linkChosen, this, &LearnPanel::follow);
+    // The task stands last on its page, where a hint or a verdict would push it out of sight.
+    connect(exercise, &ExerciseBox::spoke, text_, &LessonText::keepEndInSight);
     connect(exercise, &ExerciseBox::modelWanted, this,
             [this](std::size_t place) { withModel(place, [this] { lesson_.showVerdict(); }); });
     return page;
@@ -139,6 +142,7 @@ void LearnPanel::start(const LessonFolder& folder) {
 void LearnPanel::goOn() {
     document_.trace.close();
     if (lesson_.pageNumber() + 1 == lesson_.lesson().pages.size()) {
+        Lessons::noteTurnedTo(*lesson_.folder(), lesson_.lesson().pages.front());
         lesson_.close();
         return;
     }
@@ -168,7 +172,7 @@ void LearnPanel::withModel(std::size_t place, const std::function<void()>& then)
     else
         document_.part<ModelWriter>().unlessUnsaved(
             [this, path = toQt(lesson_.lesson().models[place].string()), then] {
-                document_.revisions.open(path, [this, then] {
+                document_.part<SuppliedModel>().open(path, [this, then] {
                     // A lesson speaks of single nodes.
                     document_.view.setOverview(false);
                     then();
@@ -191,13 +195,14 @@ void LearnPanel::follow(const QString& link) {
 
 Result<void> LearnPanel::run(const QString& scheme, const QString& rest) {
     // None of these writes anything without a further question.
-    static const QStringList actions{"step-through", "next-path", "only-matches", "fit",
-                                     "library",      "extract",   "rewrite",      "export"};
+    static const QStringList actions{"step-through", "predict", "inspect", "next-path", "only-matches",
+                                     "fit",          "library", "extract", "rewrite",   "export"};
     const auto load = [this](const QueryFile& file) {
         revealsAnswer_ = toQt(file.query) != document_.query.text();
         document_.trace.close();
         document_.selection.choose({});
         document_.query.adopt(file, {});
+        emit queryLoaded();
     };
     if (scheme == "query") {
         load({.query = rest.trimmed().toStdString()});

@@ -29,6 +29,7 @@ public:
 signals:
     /// By the id of its command.
     void actionRequested(const QString& name);
+    void queryLoaded();
     void lessonChosen(const opscope::LessonFolder& folder);
 
 protected:

@@ -1,4 +1,5 @@
 #include "core/compose/ppq_writer.h"
+#include "ui/files/supplied_models.h"
 #include "ui/query/pattern_panel.h"
 #include "ui/query/pin_naming.h"
 #include "ui/query/similar_session.h"
@@ -64,10 +65,12 @@ void addFileCommands(Commands& commands) {
     commands.add(
         section,
         {"open-query", "Open Q&uery…", "Ctrl+Shift+O", "Open an .opq file", {}, [](Document& document) {
-             askForFile(
-                 dialogParentOf(document),
-                 {FileChoice::Kind::Open, "Open Query", {queryFilter, "All files (*)"}, folderOf(document)},
-                 [&document](const QString& path) { openQuery(document, path); });
+             askForFile(dialogParentOf(document),
+                        {FileChoice::Kind::Open,
+                         "Open Query",
+                         {queryFilter, "All files (*)"},
+                         folderToBrowse(document)},
+                        [&document](const QString& path) { openQuery(document, path); });
          }});
     commands.add(section, {"save-query", "&Save Query", "Ctrl+S", "Save the query as an .opq file", hasQuery,
                            [](Document& document) { saveQuery(document, false); }});

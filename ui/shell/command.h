@@ -52,11 +52,6 @@ inline QString inCommand(std::string_view name) {
     return withoutMnemonic(text.size() > longest ? "…" + text.right(longest) : text);
 }
 
-/// Where a dialog for opening files starts; empty without a model.
-inline QString folderOf(const Document& document) {
-    return hasModel(document) ? toQt(document.revisions.model()->path.parent_path().string()) : QString();
-}
-
 /// The id that names nothing if the current item is no node.
 inline NodeId selectedNode(const Document& document) {
     const Item item = document.selection.currentItem();

@@ -231,6 +231,25 @@ std::vector<Commands::Offer> Commands::offers() const {
     return offers;
 }
 
+std::vector<Commands::Offer> Commands::shortcuts() const {
+    std::vector<Offer> shortcuts;
+    const std::function<void(const QWidget&)> gather = [&](const QWidget& holder) {
+        for (const QAction* action : holder.actions()) {
+            const auto entry = entries_.find(action->objectName());
+            // A list may show a command a second time, in a menu that is not its own.
+            if (action->menu() != nullptr)
+                gather(*action->menu());
+            else if (entry != entries_.end() && action->parent() == &holder && !action->shortcut().isEmpty())
+                shortcuts.push_back(
+                    {entry->second.category, plainText(action->text()),
+                     QKeySequence::listToString(action->shortcuts(), QKeySequence::NativeText),
+                     entry->second.command.help});
+        }
+    };
+    gather(*window_.menuBar());
+    return shortcuts;
+}
+
 void Commands::refresh() {
     Document& document = current_();
     for (const auto& [id, entry] : entries_) {

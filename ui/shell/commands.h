@@ -61,6 +61,8 @@ public:
     CommandList listFor(std::vector<Context> contexts) const;
     void popUp(std::vector<Context> contexts, const QPoint& onScreen);
     std::vector<Offer> offers() const;
+    /// The commands that have keys, menu by menu. Here `keys` has all of a command's, with "; " between them.
+    std::vector<Offer> shortcuts() const;
     QAction& action(const QString& id) const { return *entries_.at(id).action; }
     QToolBar& toolBar() const { return *toolBar_; }
 

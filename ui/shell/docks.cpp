@@ -41,13 +41,16 @@ QDockWidget* Docks::firstOn(Side side) const {
 }
 
 QByteArray Docks::arrangement() const {
+    if (!beforeSeparating_.isEmpty())
+        return beforeSeparating_;
     return areShown_ ? window_.saveState() : arrangement_;
 }
 
 void Docks::setShown(bool areShown) {
     if (areShown == areShown_)
         return;
-    arrangement_ = arrangement();
+    if (areShown_)
+        arrangement_ = window_.saveState();
     areShown_ = areShown;
     for (QDockWidget* dock : std::views::keys(docks_))
         dock->setVisible(areShown);
@@ -82,6 +85,27 @@ void Docks::makeRoom(const QString& id, double share) const {
     if (QDockWidget* beneath = firstOn(Side::LowerRight);
         beneath != nullptr && (*this)[id].height() < wanted - nearEnough)
         window_.resizeDocks({&(*this)[id], beneath}, {wanted, room - wanted}, Qt::Vertical);
+}
+
+void Docks::separate(const QString& id, const QString& other) {
+    QDockWidget* beneath = firstOn(Side::LowerRight);
+    const QList<QDockWidget*> beside = window_.tabifiedDockWidgets(&(*this)[id]);
+    if (!areShown_ || beneath == nullptr || !beside.contains(&(*this)[other]) || beside.contains(beneath))
+        return;
+    if (beforeSeparating_.isEmpty())
+        beforeSeparating_ = window_.saveState();
+    window_.tabifyDockWidget(beneath, &(*this)[other]);
+    beneath->raise();
+    updateTitles();
+}
+
+void Docks::rejoin() {
+    if (beforeSeparating_.isEmpty())
+        return;
+    arrangement_ = std::exchange(beforeSeparating_, {});
+    if (areShown_)
+        window_.restoreState(arrangement_);
+    updateTitles();
 }
 
 // Where a tab says the title already, the title bar is left empty.

@@ -29,11 +29,16 @@ public:
 
     bool areShown() const { return areShown_; }
     void setShown(bool areShown);
+    /// To be kept for the next run.
     QByteArray arrangement() const;
 
     void bringUp(const QString& id) const;
     /// Gives a panel at least that share of the height, from the panel beneath it.
     void makeRoom(const QString& id, double share) const;
+    /// Lets two panels be seen together: if `other` is a tab beside `id`, it joins the panels beneath.
+    void separate(const QString& id, const QString& other);
+    /// Puts all panels back as they were before separate().
+    void rejoin();
 
 private:
     /// Null if there is none.
@@ -45,6 +50,8 @@ private:
     std::vector<std::pair<QDockWidget*, Side>> docks_;
     /// While they are hidden.
     QByteArray arrangement_;
+    /// Empty unless two panels are separated.
+    QByteArray beforeSeparating_;
     bool areShown_ = false;
 };
 

@@ -132,9 +132,15 @@ QLayout* RewriteDialog::buildButtons() {
     save_ = makePushButton("saveRewritten", "&Save As…");
     QPushButton* close = makePushButton("closeRewrite", "Close");
     connect(close, &QPushButton::clicked, this, &QDialog::reject);
-    connect(undo_, &QPushButton::clicked, stack, &QUndoStack::undo);
+    connect(undo_, &QPushButton::clicked, this, &RewriteDialog::undoRewrite);
     connect(redo_, &QPushButton::clicked, stack, &QUndoStack::redo);
-    connect(new QShortcut(QKeySequence::Undo, this), &QShortcut::activated, stack, &QUndoStack::undo);
+    connect(new QShortcut(QKeySequence::Undo, this), &QShortcut::activated, this, [this, stack] {
+        // What was typed here is undone, but not the rule that the dialog came with.
+        if (stack->index() > undoIndexAtOpening_)
+            stack->undo();
+        else
+            undoRewrite();
+    });
     connect(new QShortcut(QKeySequence("Ctrl+Shift+Z"), this), &QShortcut::activated, stack,
             &QUndoStack::redo);
     connect(applyOne_, &QPushButton::clicked, this, [this] {
@@ -160,6 +166,8 @@ QLayout* RewriteDialog::buildButtons() {
 }
 
 void RewriteDialog::present() {
+    if (!isVisible())
+        undoIndexAtOpening_ = document_.undo.index();
     show();
     activateWindow();
     search();
@@ -261,14 +269,25 @@ void RewriteDialog::applyToAll() {
     });
 }
 
+// The stack holds the edits of the rule too. Those that lie above the rewrite are made again.
+void RewriteDialog::undoRewrite() {
+    const std::size_t applied = document_.revisions.edits().size();
+    const QString rule = document_.query.text();
+    while (applied > 0 && document_.revisions.edits().size() == applied && document_.undo.canUndo())
+        document_.undo.undo();
+    if (document_.query.text() != rule)
+        document_.query.edit(rule);
+    undoIndexAtOpening_ = std::min(undoIndexAtOpening_, document_.undo.index());
+}
+
 void RewriteDialog::refreshButtons() {
     const std::size_t count = matches_ ? matches_->list.size() : 0;
     previous_->setEnabled(count > 0 && current_ > 0);
     next_->setEnabled(current_ + 1 < count);
     applyOne_->setEnabled(withCurrentReplaced_ && !applyJobs_.busy());
     applyAll_->setEnabled(count > 0 && !applyJobs_.busy());
-    undo_->setEnabled(document_.undo.canUndo());
-    redo_->setEnabled(document_.undo.canRedo());
+    undo_->setEnabled(!document_.revisions.edits().empty());
+    redo_->setEnabled(document_.undo.redoText() == "rewrite");
     save_->setEnabled(document_.revisions.isModified());
 }
 

@@ -34,6 +34,7 @@ private:
     void showPreview(const Result<RewritePreview>& made);
     void showNothing(const QString& why);
     void applyToAll();
+    void undoRewrite();
     void refreshButtons();
 
     Document& document_;
@@ -59,6 +60,8 @@ private:
     /// Of the rule in the open model; null until they are known.
     std::shared_ptr<const Matches> matches_;
     std::size_t current_ = 0;
+    /// Where the undo stack stood when the dialog came up.
+    int undoIndexAtOpening_ = 0;
     std::optional<PreparedEdit> withCurrentReplaced_;
     std::vector<Item> placeOfCurrent_;
 };

@@ -1,12 +1,11 @@
-#include "ui/learn/lesson_text.h"
+#include "ui/widgets/markdown_view.h"
 
-#include "core/base/input_file.h"
-#include "core/learn/lesson.h"
 #include "ui/render/strings.h"
 
 #include <QFontDatabase>
 #include <QStyle>
 #include <QTextBlock>
+#include <QTextTable>
 
 namespace opscope {
 namespace {
@@ -19,53 +18,126 @@ bool isQuery(const QTextBlock& block) {
     return isCode(block) && block.blockFormat().stringProperty(QTextFormat::BlockCodeLanguage) == "query";
 }
 
+QTextCursor selectionOf(const QTextBlock& block, const QTextLayout::FormatRange& range) {
+    QTextCursor cursor(block);
+    cursor.setPosition(block.position() + range.start);
+    cursor.setPosition(block.position() + range.start + range.length, QTextCursor::KeepAnchor);
+    return cursor;
+}
+
+/// Within code in a table, GitHub takes `\|` for a bar, and Qt does not.
+void unescapeBars(QTextDocument& document) {
+    for (QTextCursor bar = document.find("\\|"); !bar.isNull(); bar = document.find("\\|", bar)) {
+        if (bar.currentTable() != nullptr)
+            bar.insertText("|");
+    }
+}
+
 } // namespace
 
-LessonText::LessonText() {
-    setObjectName("lessonText");
-    setAccessibleName("Lesson");
+MarkdownView::MarkdownView() {
     setFrameShape(QFrame::NoFrame);
     setOpenLinks(false);
+    document()->setDocumentMargin(12);
+    document()->setUndoRedoEnabled(false);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     // A URL would mangle a query, so each link leads to its place in the list.
     connect(this, &QTextBrowser::anchorClicked, this,
             [this](const QUrl& place) { emit linkChosen(links_.value(place.fragment().toInt())); });
 }
 
-QVariant LessonText::loadResource(int /*type*/, const QUrl& name) {
-    const std::filesystem::path path =
-        name.isRelative() ? fileOfLesson(folder_, toPath(name.path())) : std::filesystem::path();
-    const QImage picture = liesUnder(path, folder_) ? QImage(toQt(path.string())) : QImage();
+QVariant MarkdownView::loadResource(int /*type*/, const QUrl& name) {
+    const QImage image = picture(name);
     // Given nothing, or a null image, Qt would look for the file itself.
-    return picture.isNull() ? style()->standardIcon(QStyle::SP_MessageBoxWarning).pixmap(16).toImage()
-                            : picture;
+    return image.isNull() ? style()->standardIcon(QStyle::SP_MessageBoxWarning).pixmap(16).toImage() : image;
 }
 
-void LessonText::present(const QString& markdown, const std::filesystem::path& folder, const Theme& theme) {
-    folder_ = folder;
+void MarkdownView::present(const QString& markdown, const Theme& theme) {
     links_.clear();
     document()->setMarkdown(markdown, QTextDocument::MarkdownFeatures(QTextDocument::MarkdownDialectGitHub) |
                                           QTextDocument::MarkdownNoHTML);
-    document()->setDocumentMargin(12);
     document()->setIndentWidth(18);
+    // All changes together are laid out once.
+    QTextCursor edit(document());
+    edit.beginEditBlock();
+    unescapeBars(*document());
+    styleTables(theme);
     for (QTextBlock block = document()->begin(); block.isValid(); block = block.next()) {
         styleBlock(block, theme);
         styleText(block, theme);
     }
+    edit.endEditBlock();
+    fitPictures();
     moveCursor(QTextCursor::Start);
 }
 
-void LessonText::styleBlock(const QTextBlock& block, const Theme& theme) {
+void MarkdownView::resizeEvent(QResizeEvent* event) {
+    QTextBrowser::resizeEvent(event);
+    if (width() != fittedWidth_)
+        fitPictures();
+}
+
+// Qt would cut a wide picture off, and scales one coarsely.
+void MarkdownView::fitPictures() {
+    fittedWidth_ = width();
+    const double room = std::max(
+        width() - 2 * document()->documentMargin() - style()->pixelMetric(QStyle::PM_ScrollBarExtent), 1.0);
+    for (QTextBlock block = document()->begin(); block.isValid(); block = block.next()) {
+        for (const QTextLayout::FormatRange& range : block.textFormats()) {
+            QTextImageFormat format = range.format.toImageFormat();
+            const QImage whole = format.isValid() ? picture(format.name()) : QImage();
+            if (whole.isNull())
+                continue;
+            const QSizeF size =
+                whole.deviceIndependentSize() * std::min(room / whole.deviceIndependentSize().width(), 1.0);
+            document()->addResource(QTextDocument::ImageResource, format.name(),
+                                    whole.scaled((size * devicePixelRatio()).toSize(), Qt::IgnoreAspectRatio,
+                                                 Qt::SmoothTransformation));
+            format.setWidth(size.width());
+            format.setHeight(size.height());
+            selectionOf(block, range).setCharFormat(format);
+        }
+    }
+}
+
+void MarkdownView::styleTables(const Theme& theme) {
+    for (QTextFrame* frame : document()->rootFrame()->childFrames()) {
+        auto* table = qobject_cast<QTextTable*>(frame);
+        if (table == nullptr)
+            continue;
+        QTextTableFormat format = table->format();
+        format.setBorder(0);
+        format.setBorderCollapse(true);
+        format.setCellSpacing(0);
+        format.setCellPadding(5);
+        format.setTopMargin(0);
+        format.setBottomMargin(12);
+        format.setWidth(QTextLength(QTextLength::PercentageLength, 100));
+        table->setFormat(format);
+        for (int place = 0; place < table->rows() * table->columns(); ++place) {
+            QTextTableCell cell = table->cellAt(place / table->columns(), place % table->columns());
+            QTextTableCellFormat look = cell.format().toTableCellFormat();
+            look.setBottomBorder(1);
+            look.setBottomBorderStyle(QTextFrameFormat::BorderStyle_Solid);
+            look.setBottomBorderBrush(cell.row() == 0 ? theme.border : mixed(theme.border, theme.card, 0.45));
+            cell.setFormat(look);
+        }
+    }
+}
+
+void MarkdownView::styleBlock(const QTextBlock& block, const Theme& theme) {
     constexpr double gap = 9;
     QTextBlockFormat format = block.blockFormat();
     const bool isInner = isCode(block) && isCode(block.next());
-    format.setTopMargin(0);
+    const bool isCell = QTextCursor(block).currentTable() != nullptr;
+    format.setTopMargin(format.headingLevel() > 0 && block.previous().isValid() ? 2 * gap : 0);
     format.setBottomMargin(
-        isInner ? 0 : (block.textList() != nullptr && block.next().textList() != nullptr ? 3 : gap));
+        isInner || isCell ? 0
+                          : (block.textList() != nullptr && block.next().textList() != nullptr ? 3 : gap));
     if (isCode(block)) {
         format.setNonBreakableLines(false);
         format.setBackground(isQuery(block) ? mixed(theme.accent, theme.card, 0.12) : theme.chrome);
-    } else {
+    } else if (!block.text().contains(QChar::ObjectReplacementCharacter)) {
         format.setLineHeight(112, QTextBlockFormat::ProportionalHeight);
     }
     QTextCursor(block).setBlockFormat(format);
@@ -75,7 +147,7 @@ void LessonText::styleBlock(const QTextBlock& block, const Theme& theme) {
         links_ << "query:" + block.text();
 }
 
-void LessonText::styleText(const QTextBlock& block, const Theme& theme) {
+void MarkdownView::styleText(const QTextBlock& block, const Theme& theme) {
     const QString fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont).family();
     QString lastLink;
     for (const QTextLayout::FormatRange& range : block.textFormats()) {
@@ -87,20 +159,23 @@ void LessonText::styleText(const QTextBlock& block, const Theme& theme) {
             if (!isCode(block))
                 format.setBackground(mixed(theme.text, theme.card, 0.09));
         }
-        if (block.blockFormat().headingLevel() > 0)
-            format.setProperty(QTextFormat::FontSizeAdjustment, 1);
+        if (const int level = block.blockFormat().headingLevel(); level > 0)
+            format.setProperty(QTextFormat::FontSizeAdjustment, std::max(3 - level, 0));
+        if (format.isAnchor() && purposeOf(format.anchorHref()).isEmpty()) {
+            format.setAnchor(false);
+            format.clearProperty(QTextFormat::AnchorHref);
+            format.clearForeground();
+            format.setFontUnderline(false);
+        }
         if (format.isAnchor() && std::exchange(lastLink, format.anchorHref()) != format.anchorHref())
             links_ << format.anchorHref();
         if (format.isAnchor() || isQuery(block)) {
             format.setAnchor(true);
             format.setAnchorHref("#" + QString::number(links_.size() - 1));
             format.setForeground(theme.accent);
-            format.setToolTip(plainToolTip(isQuery(block) ? "Run this query" : links_.back()));
+            format.setToolTip(plainToolTip(isQuery(block) ? "Run this query" : purposeOf(links_.back())));
         }
-        QTextCursor cursor(block);
-        cursor.setPosition(block.position() + range.start);
-        cursor.setPosition(block.position() + range.start + range.length, QTextCursor::KeepAnchor);
-        cursor.setCharFormat(format);
+        selectionOf(block, range).setCharFormat(format);
     }
 }
 

@@ -26,8 +26,13 @@ void Lessons::refresh() {
 std::size_t Lessons::lastPage(const LessonFolder& folder) {
     const std::vector<LessonPage>& pages = folder.lesson->pages;
     const std::string title = QSettings().value(keyOf(folder, "page")).toString().toStdString();
-    const auto page = std::ranges::find(pages, title, &LessonPage::title);
-    return page == pages.end() ? 0 : static_cast<std::size_t>(page - pages.begin());
+    const auto last = std::ranges::find(pages, title, &LessonPage::title);
+    const auto isDone = [&](const LessonPage& page) { return isSolved(folder, page); };
+    const auto unsolved =
+        std::ranges::find_if(pages, [&](const LessonPage& page) { return page.exercise && !isDone(page); });
+    if (last == pages.end() || (unsolved != pages.end() && std::ranges::none_of(pages, isDone)))
+        return 0;
+    return static_cast<std::size_t>(std::min(last, unsolved) - pages.begin());
 }
 
 void Lessons::noteTurnedTo(const LessonFolder& folder, const LessonPage& page) {

@@ -14,7 +14,8 @@ public:
     /// Reads the folders in the background.
     void refresh();
 
-    /// The place of the page that was open last.
+    /// The place of the page to go on from: the one that was open last, but none past an exercise that is not
+    /// solved. It is the first if no exercise is.
     static std::size_t lastPage(const LessonFolder& folder);
     static void noteTurnedTo(const LessonFolder& folder, const LessonPage& page);
     static bool isSolved(const LessonFolder& folder, const LessonPage& page);
