@@ -152,7 +152,7 @@ std::optional<Quiz::Question> Quiz::questionAbout(std::size_t place) const {
     const bool isAboutWhole = step.kind == Kind::Leaks || step.kind == Kind::WhereFails ||
                               (step.kind == Kind::Match && !trace_->followsPaths());
     Question question{Question::Kind::YesOrNo, place, printable(claim->text),
-                      isAboutWhole ? NodeId() : step.node};
+                      isAboutWhole ? NodeId() : (step.node ? step.node : step.from)};
     question.surroundings = isAboutWhole ? step.held : std::vector{step.node, step.from};
     std::erase(question.surroundings, NodeId());
     return question;

@@ -16,7 +16,8 @@ public:
         /// The step that is to be predicted.
         std::size_t place = 0;
         std::string text;
-        /// The node that the text calls "this"; none where that is the answer, or a weight.
+        /// The node that is asked about, or the reader of a weight that is; none where it would be the
+        /// answer.
         NodeId subject;
         /// What has to be in view. It does not give the answer away.
         std::vector<NodeId> surroundings;

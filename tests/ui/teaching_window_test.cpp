@@ -102,7 +102,7 @@ private slots:
 
         driver.click(driver.find("step-to-match-button"));
         QCOMPARE(driver.label("stepSentence"), "Add is an end: this is a path.");
-        QCOMPARE(driver.document().view.highlight()->badges().back().text, "on 1 path");
+        QCOMPARE(driver.document().view.highlight()->badges().back().text, "1 path");
         QTest::keyClick(driver.find("scrubber"), Qt::Key_End);
         QCOMPARE(driver.label("stepDetails"), "That was the last step.");
         driver.click(driver.find("closeSteps"));

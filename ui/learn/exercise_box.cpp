@@ -31,9 +31,8 @@ QString differenceText(const Difference& difference) {
 
 } // namespace
 
-ExerciseBox::ExerciseBox(QuerySession& query, LessonSession& lessons)
-    : query_(query),
-      lessons_(lessons),
+ExerciseBox::ExerciseBox(LessonSession& lessons)
+    : lessons_(lessons),
       verdict_(makeLabel("muted")),
       hint_(makeLabel("muted")),
       nextHint_(makeButton("link", "nextHint", {}, "Hints come one at a time, and the solution last")),
@@ -66,7 +65,7 @@ ExerciseBox::ExerciseBox(QuerySession& query, LessonSession& lessons)
     connect(check, &QPushButton::clicked, &lessons, &LessonSession::check);
     connect(nextHint_, &QToolButton::clicked, this, &ExerciseBox::giveHint);
     connect(start_, &QToolButton::clicked, this,
-            [this] { query_.edit(toQt(lessons_.page().exercise->start)); });
+            [this] { emit queryOffered(toQt(lessons_.page().exercise->start)); });
     connect(otherModel_, &QToolButton::clicked, this, [this] { emit modelWanted(wrongModel()); });
     connect(&lessons, &LessonSession::pageChanged, this, &ExerciseBox::startPage);
     connect(&lessons, &LessonSession::verdictChanged, this, &ExerciseBox::showVerdict);
@@ -86,7 +85,7 @@ void ExerciseBox::startPage() {
 void ExerciseBox::giveHint() {
     const Exercise& exercise = *lessons_.page().exercise;
     if (hintsGiven_ == exercise.hints.size()) {
-        query_.edit(toQt(exercise.solution));
+        emit queryOffered(toQt(exercise.solution));
         return;
     }
     hint_->setText(QString("Hint %1 of %2: ").arg(hintsGiven_ + 1).arg(exercise.hints.size()) +

@@ -14,11 +14,13 @@ class ExerciseBox : public QFrame {
     Q_OBJECT
 
 public:
-    ExerciseBox(QuerySession& query, LessonSession& lessons);
+    explicit ExerciseBox(LessonSession& lessons);
 
 signals:
     /// It has given a hint or a verdict.
     void spoke();
+    /// The first attempt, or the solution, is to go into the editor.
+    void queryOffered(const QString& text);
     /// By its place in Lesson::models.
     void modelWanted(std::size_t place);
 
@@ -29,7 +31,6 @@ private:
     /// The first model in which the answer is wrong, the shown one before the other.
     std::size_t wrongModel() const;
 
-    QuerySession& query_;
     LessonSession& lessons_;
     QLabel* verdict_;
     QLabel* hint_;

@@ -41,8 +41,8 @@ QWidget* makeLearnPanel(Shell& shell, Document& document) {
     QObject::connect(&lesson, &LessonSession::pageChanged, panel, keepInSight);
     QObject::connect(&document.revisions, &Revisions::loaded, panel, keepInSight);
     QObject::connect(&shell, &Shell::currentChanged, panel, keepInSight);
-    QObject::connect(panel, &LearnPanel::queryLoaded, &shell, [&shell] {
-        if (shell.docks().areShown())
+    QObject::connect(panel, &LearnPanel::queryLoaded, &shell, [&shell, &document] {
+        if (shell.docks().areShown() && &shell.document() == &document)
             shell.docks()["resultsDock"].raise();
     });
     QObject::connect(panel, &LearnPanel::actionRequested, &shell, [&shell, &document](const QString& id) {

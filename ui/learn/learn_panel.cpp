@@ -70,7 +70,7 @@ QWidget* LearnPanel::buildPage() {
     pageNumber_ = makeLabel("muted");
     pageNumber_->setObjectName("pageNumber");
     text_ = new LessonText;
-    auto* exercise = new ExerciseBox(document_.query, lesson_);
+    auto* exercise = new ExerciseBox(lesson_);
 
     auto* head = new QHBoxLayout;
     head->setContentsMargins(4, 2, 10, 2);
@@ -96,6 +96,10 @@ QWidget* LearnPanel::buildPage() {
     connect(text_, &LessonText::linkChosen, this, &LearnPanel::follow);
     // The task stands last on its page, where a hint or a verdict would push it out of sight.
     connect(exercise, &ExerciseBox::spoke, text_, &LessonText::keepEndInSight);
+    connect(exercise, &ExerciseBox::queryOffered, this, [this](const QString& query) {
+        document_.query.edit(query);
+        emit queryLoaded();
+    });
     connect(exercise, &ExerciseBox::modelWanted, this,
             [this](std::size_t place) { withModel(place, [this] { lesson_.showVerdict(); }); });
     return page;
@@ -136,7 +140,13 @@ void LearnPanel::showList() {
 void LearnPanel::start(const LessonFolder& folder) {
     lesson_.open(folder);
     document_.trace.close();
-    withModel(0, [this] { document_.query.adopt({}, {}); });
+    // The focus would pass from the list to the button that leads back to it.
+    if (isAncestorOf(window()->focusWidget()))
+        text_->setFocus();
+    withModel(0, [this] {
+        document_.query.adopt({}, {});
+        emit queryLoaded();
+    });
 }
 
 void LearnPanel::goOn() {

@@ -29,6 +29,7 @@ public:
 signals:
     /// By the id of its command.
     void actionRequested(const QString& name);
+    /// The lesson has put a query into the editor, or emptied it.
     void queryLoaded();
     void lessonChosen(const opscope::LessonFolder& folder);
 

@@ -120,7 +120,7 @@ private:
         if (trace_.pathCounts().empty())
             return;
         for (const auto& [node, roles] : state_.found)
-            highlight_.badge(node, "on " + toQt(pathCountText(trace_.pathCounts()[node.index])), neutralInk);
+            highlight_.badge(node, toQt(pathCountText(trace_.pathCounts()[node.index])), neutralInk);
     }
 
     const Trace& trace_;

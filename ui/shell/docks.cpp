@@ -94,7 +94,12 @@ void Docks::separate(const QString& id, const QString& other) {
         return;
     if (beforeSeparating_.isEmpty())
         beforeSeparating_ = window_.saveState();
-    window_.tabifyDockWidget(beneath, &(*this)[other]);
+    // Qt does not take a panel from one set of tabs straight to another.
+    QDockWidget* moved = &(*this)[other];
+    window_.removeDockWidget(moved);
+    window_.addDockWidget(window_.dockWidgetArea(beneath), moved);
+    window_.tabifyDockWidget(beneath, moved);
+    moved->show();
     beneath->raise();
     updateTitles();
 }

@@ -14,8 +14,12 @@ bool isCode(const QTextBlock& block) {
     return block.isValid() && block.blockFormat().hasProperty(QTextFormat::BlockCodeLanguage);
 }
 
+QString languageOf(const QTextBlock& block) {
+    return block.blockFormat().stringProperty(QTextFormat::BlockCodeLanguage);
+}
+
 bool isQuery(const QTextBlock& block) {
-    return isCode(block) && block.blockFormat().stringProperty(QTextFormat::BlockCodeLanguage) == "query";
+    return isCode(block) && languageOf(block) == "query";
 }
 
 QTextCursor selectionOf(const QTextBlock& block, const QTextLayout::FormatRange& range) {
@@ -110,8 +114,8 @@ void MarkdownView::styleTables(const Theme& theme) {
         format.setBorderCollapse(true);
         format.setCellSpacing(0);
         format.setCellPadding(5);
-        format.setTopMargin(0);
-        format.setBottomMargin(12);
+        format.setTopMargin(6);
+        format.setBottomMargin(8);
         format.setWidth(QTextLength(QTextLength::PercentageLength, 100));
         table->setFormat(format);
         for (int place = 0; place < table->rows() * table->columns(); ++place) {
@@ -128,7 +132,8 @@ void MarkdownView::styleTables(const Theme& theme) {
 void MarkdownView::styleBlock(const QTextBlock& block, const Theme& theme) {
     constexpr double gap = 9;
     QTextBlockFormat format = block.blockFormat();
-    const bool isInner = isCode(block) && isCode(block.next());
+    const bool isInner =
+        isCode(block) && isCode(block.next()) && languageOf(block) == languageOf(block.next());
     const bool isCell = QTextCursor(block).currentTable() != nullptr;
     format.setTopMargin(format.headingLevel() > 0 && block.previous().isValid() ? 2 * gap : 0);
     format.setBottomMargin(
@@ -157,7 +162,7 @@ void MarkdownView::styleText(const QTextBlock& block, const Theme& theme) {
             format.setFontFamilies({fixed});
             format.clearProperty(QTextFormat::FontPointSize);
             if (!isCode(block))
-                format.setBackground(mixed(theme.text, theme.card, 0.09));
+                format.setBackground(mixed(format.isAnchor() ? theme.accent : theme.text, theme.card, 0.09));
         }
         if (const int level = block.blockFormat().headingLevel(); level > 0)
             format.setProperty(QTextFormat::FontSizeAdjustment, std::max(3 - level, 0));
