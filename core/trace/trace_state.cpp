@@ -17,7 +17,9 @@ public:
             take(trace_.steps()[earlier], trace_.outcome(earlier));
         const TraceStep& step = trace_.steps()[place];
         state_.held = step.held;
-        if (step.kind != Kind::Back && trace_.outcome(place) != StepOutcome::Fails)
+        const bool isKnownDead =
+            step.kind == Kind::Known && state_.dead.contains(step.node) && !state_.found.contains(step.node);
+        if (step.kind != Kind::Back && trace_.outcome(place) != StepOutcome::Fails && !isKnownDead)
             state_.held.push_back(step.node);
         for (std::size_t next = 1; next < state_.held.size(); ++next)
             state_.heldEdges.emplace(state_.held[next - 1], state_.held[next]);

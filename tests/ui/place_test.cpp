@@ -167,16 +167,16 @@ private slots:
 
         driver.trigger("step-through");
         QVERIFY(isShaded() && inkOf(last) == inkOfPart);
-        QVERIFY(legendOf(driver).contains("current node") && !legendOf(driver).contains("blocks it"));
+        QVERIFY(legendOf(driver).contains("fits so far") && !legendOf(driver).contains("blocks it"));
 
         driver.exporter().save(driver.exporter().prepare({.hasLegend = true}), PictureFormat::Svg,
                                scratchName("all.svg"));
         driver.settle();
-        for (const char* key : {"current node", "1 · npu", "no parameters"})
+        for (const char* key : {"fits so far", "1 · npu", "no parameters"})
             QVERIFY2(readFile(scratchFile("all.svg")).find(key) != std::string::npos, key);
 
         driver.trigger("step-through");
-        QVERIFY(inkOf(last) == inkOfPart && !legendOf(driver).contains("current node"));
+        QVERIFY(inkOf(last) == inkOfPart && !legendOf(driver).contains("fits so far"));
     }
 };
 

@@ -144,6 +144,7 @@ private slots:
         QTest::newRow("a leak") << "find Add(Relu, _) contained" << "not contained";
         QTest::newRow("a short chain") << "repeat Relu($r) next $r min 2" << "too few";
         QTest::newRow("exclusive") << "graph a: Relu, b: Add edges a -> b exclusive" << "not exclusive";
+        QTest::newRow("excluded before") << "search users from Relu exclude Add" << "has been visited";
         QTest::newRow("a known dead end") << "from Relu through not Gemm to Softmax" << "led to no end";
     }
 
