@@ -8,7 +8,8 @@ endforeach()
 # In the order in which they install themselves, which is that of their panels and commands.
 opscope_feature(files)
 opscope_feature(canvas)
-opscope_feature(export opscope::figures)
+opscope_feature(retouch)
+opscope_feature(export opscope::figures opscope::ui_retouch)
 opscope_feature(showcase)
 opscope_feature(query opscope::ui_files opscope::ui_showcase)
 opscope_feature(feeds)
@@ -20,6 +21,8 @@ opscope_feature(learn opscope::ui_files opscope::ui_query)
 opscope_feature(results opscope::ui_export)
 opscope_feature(pointing opscope::ui_query opscope::ui_results)
 opscope_feature(recovery opscope::ui_transform)
+opscope_feature(views opscope::ui_export opscope::ui_files opscope::ui_inspector)
+opscope_feature(tour opscope::ui_learn opscope::ui_views)
 opscope_feature(help opscope::ui_files Qt6::Svg)
 
 # Help shows the manual from within the program. The paths stay as they are, so the pages' links hold.

@@ -51,8 +51,9 @@ void exitOnFatalMessage(QtMsgType type, const QMessageLogContext& /*context*/, c
 } // namespace
 
 void addWindowOptions(CLI::App& program, WindowOptions& options) {
-    program.add_option("FILE", options.files,
-                       "What to open in the window: ONNX models, each in a tab, an .opq query, a .part file");
+    program.add_option(
+        "FILE", options.files,
+        "What to open in the window: ONNX models and .opv views, each in a tab, an .opq query, a .part file");
     addQueryOptions(program, options.query);
     addSizeOptions(program, options.sizes);
 }
@@ -86,7 +87,7 @@ ExitStatus runWindow(const WindowOptions& options, char* program) {
         if (given->changesTypes() && hasModel(document))
             document.revisions.give(*given);
         if (options.query.given() && (!options.query.file || !document.query.open(toQt(*options.query.file))))
-            document.query.edit(toQt(trimmed(query->source)));
+            document.query.adopt({.title = query->title, .query = std::string(trimmed(query->source))}, {});
     });
     window.show();
     return QApplication::exec() == 0 ? ExitStatus::Done : ExitStatus::Error;

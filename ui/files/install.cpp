@@ -16,7 +16,7 @@ void browseForModels(Shell& shell) {
     askForFiles(&shell,
                 {FileChoice::Kind::Open,
                  "Open Model",
-                 {"ONNX models (*.onnx *.onnxtxt *.textproto *.json)", "All files (*)"},
+                 {modelFilter, "All files (*)"},
                  folderToBrowse(shell.document())},
                 [&shell](const QStringList& paths) { shell.open(paths); });
 }

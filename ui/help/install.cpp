@@ -33,7 +33,7 @@ void installHelp(Shell& shell) {
     };
     commands.add(
         section,
-        {"help-manual", "&Manual", "Ctrl+G, H", "Read and search the manual", {}, opening(frontPage)});
+        {"help-manual", "&Manual", "Ctrl+G, B", "Read and search the manual", {}, opening(frontPage)});
     commands.add(section, {"help-syntax",
                            "Syntax &Card",
                            "Ctrl+/",
@@ -44,7 +44,7 @@ void installHelp(Shell& shell) {
                  {"help-glossary", "&Glossary", "Ctrl+G, G", "Look up a word", {}, opening(glossaryPage)});
     commands.add(section, {"help-shortcuts",
                            "&Shortcuts",
-                           "Ctrl+G, U",
+                           "Ctrl+G, Y",
                            "List the keys of all commands",
                            {},
                            opening(shortcutsPage)});

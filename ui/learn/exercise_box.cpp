@@ -69,6 +69,7 @@ ExerciseBox::ExerciseBox(LessonSession& lessons)
     connect(otherModel_, &QToolButton::clicked, this, [this] { emit modelWanted(wrongModel()); });
     connect(&lessons, &LessonSession::pageChanged, this, &ExerciseBox::startPage);
     connect(&lessons, &LessonSession::verdictChanged, this, &ExerciseBox::showVerdict);
+    startPage();
 }
 
 void ExerciseBox::startPage() {
@@ -119,7 +120,8 @@ void ExerciseBox::showVerdict() {
                withCode(toQt((*verdict)->advice));
         otherModel_->setText(withoutMnemonic("Show " + name));
     } else if (verdict) {
-        text = "✓ Right, in both models.";
+        text = lessons_.lesson().models[0] == lessons_.lesson().models[1] ? "✓ Right."
+                                                                          : "✓ Right, in both models.";
         hint_->hide();
     }
     setLook(verdict_, verdict && (isWrong || !*verdict) ? "warning" : "success");

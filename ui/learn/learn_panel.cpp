@@ -96,13 +96,18 @@ QWidget* LearnPanel::buildPage() {
     connect(text_, &LessonText::linkChosen, this, &LearnPanel::follow);
     // The task stands last on its page, where a hint or a verdict would push it out of sight.
     connect(exercise, &ExerciseBox::spoke, text_, &LessonText::keepEndInSight);
-    connect(exercise, &ExerciseBox::queryOffered, this, [this](const QString& query) {
-        document_.query.edit(query);
-        emit queryLoaded();
-    });
-    connect(exercise, &ExerciseBox::modelWanted, this,
-            [this](std::size_t place) { withModel(place, [this] { lesson_.showVerdict(); }); });
+    connect(exercise, &ExerciseBox::queryOffered, this, &LearnPanel::offerQuery);
+    connect(exercise, &ExerciseBox::modelWanted, this, &LearnPanel::showVerdictIn);
     return page;
+}
+
+void LearnPanel::offerQuery(const QString& query) {
+    document_.query.edit(query);
+    emit queryLoaded();
+}
+
+void LearnPanel::showVerdictIn(std::size_t place) {
+    withModel(place, [this] { lesson_.showVerdict(); });
 }
 
 void LearnPanel::showEvent(QShowEvent* /*event*/) {

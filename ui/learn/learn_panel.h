@@ -25,6 +25,10 @@ public:
     /// Opens the first lesson that has an exercise left.
     void resume();
     void follow(const QString& link);
+    /// Puts an exercise's first attempt, or its solution, into the editor.
+    void offerQuery(const QString& query);
+    /// In that one of the lesson's models.
+    void showVerdictIn(std::size_t place);
 
 signals:
     /// By the id of its command.

@@ -59,6 +59,28 @@ Overlay::Overlay(const Scene& scene, const Highlight& highlight, const Shader& f
     }
 }
 
+Overlay Overlay::with(const Adornments& adornments) const {
+    Overlay plainer = *this;
+    const auto adorn = [&](Mark& mark) {
+        mark.isGrouped = mark.isGrouped && adornments.hasHalos;
+        if (!adornments.hasDimming && mark.emphasis == Emphasis::Dimmed)
+            mark.emphasis = Emphasis::Plain;
+    };
+    std::ranges::for_each(plainer.boxes_, adorn);
+    for (std::vector<Mark>* marks : {&plainer.wires_, &plainer.links_, &plainer.outlets_})
+        std::ranges::for_each(*marks, adorn);
+    if (adornments.hasBadges)
+        return plainer;
+    for (BoxMark& box : plainer.boxes_) {
+        box.roles = {};
+        box.heldMatches = 0;
+    }
+    plainer.badges_ = {boxes_.size(), std::vector<std::pair<std::uint32_t, Badge>>()};
+    for (Shading::Box& box : plainer.shading_.boxes)
+        box.label.clear();
+    return plainer;
+}
+
 // Where the match is shown alone, or the whole is divided, the values at its boundary are part of the
 // picture.
 void Overlay::keepBoundary(const Scene& scene) {
@@ -109,6 +131,11 @@ void Overlay::markNodes(const Scene& scene, const Highlight& highlight) {
     const Model& model = scene.model();
     const Diagram& diagram = scene.diagram();
     std::vector<BoxMark> outOfView(model.graphs.size());
+    const auto isHidden = [&, &retouches = scene.composition().view.retouches](NodeId node,
+                                                                               std::uint32_t host) {
+        return retouches && retouches->hidden.contains(node) &&
+               (host == noIndex || !diagram.boxes[host].group);
+    };
     inks_.resize(model.nodes.size());
     for (std::uint32_t index = 0; index < inks_.size(); ++index) {
         const Mark& mark = highlight.mark(NodeId(index));
@@ -118,7 +145,7 @@ void Overlay::markNodes(const Scene& scene, const Highlight& highlight) {
         const std::uint32_t box = diagram.boxOf[index];
         if (diagram.hasOwnBox(NodeId(index)))
             static_cast<Mark&>(boxes_[box]) = mark;
-        else if (mark.ink != Ink::None)
+        else if (mark.ink != Ink::None && !isHidden(NodeId(index), box))
             hold(box == noIndex ? outOfView[model.nodes[index].graph.index] : boxes_[box], mark.tally,
                  mark.ink, mark);
     }
