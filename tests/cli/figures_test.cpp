@@ -182,7 +182,8 @@ private slots:
             for (const SvgFile::Group& node : svg.all("node"))
                 used += node.colours;
             // What is left is the paper of a box, and wires.
-            QVERIFY2((used - legend.colours - QSet<QString>{"", "none"}).size() <= 2, qPrintable(theme.join(' ')));
+            QVERIFY2((used - legend.colours - QSet<QString>{"", "none"}).size() <= 2,
+                     qPrintable(theme.join(' ')));
             QCOMPARE(legend.texts.contains("layer"), theme != QStringList("--grey"));
             QCOMPARE(legend.texts.contains("operator"), theme == QStringList("--grey"));
             QVERIFY(legend.texts.contains("start") && legend.texts.contains("input or output"));

@@ -2,6 +2,7 @@
 
 #include "core/query/parser.h"
 #include "ui/files/model_writer.h"
+#include "ui/files/supplied_models.h"
 #include "ui/learn/exercise_box.h"
 #include "ui/learn/lesson_text.h"
 #include "ui/render/strings.h"
@@ -69,7 +70,7 @@ QWidget* LearnPanel::buildPage() {
     pageNumber_ = makeLabel("muted");
     pageNumber_->setObjectName("pageNumber");
     text_ = new LessonText;
-    auto* exercise = new ExerciseBox(document_.query, lesson_);
+    auto* exercise = new ExerciseBox(lesson_);
 
     auto* head = new QHBoxLayout;
     head->setContentsMargins(4, 2, 10, 2);
@@ -93,8 +94,16 @@ QWidget* LearnPanel::buildPage() {
     connect(back_, &QToolButton::clicked, this, [this] { lesson_.turnTo(lesson_.pageNumber() - 1); });
     connect(next_, &QToolButton::clicked, this, &LearnPanel::goOn);
     connect(text_, &LessonText::linkChosen, this, &LearnPanel::follow);
+    // The task stands last on its page, where a hint or a verdict would push it out of sight.
+    connect(exercise, &ExerciseBox::spoke, text_, &LessonText::keepEndInSight);
+    connect(exercise, &ExerciseBox::queryOffered, this, &LearnPanel::offerQuery);
     connect(exercise, &ExerciseBox::modelWanted, this, &LearnPanel::showVerdictIn);
     return page;
+}
+
+void LearnPanel::offerQuery(const QString& query) {
+    document_.query.edit(query);
+    emit queryLoaded();
 }
 
 void LearnPanel::showVerdictIn(std::size_t place) {
@@ -136,12 +145,19 @@ void LearnPanel::showList() {
 void LearnPanel::start(const LessonFolder& folder) {
     lesson_.open(folder);
     document_.trace.close();
-    withModel(0, [this] { document_.query.adopt({}, {}); });
+    // The focus would pass from the list to the button that leads back to it.
+    if (isAncestorOf(window()->focusWidget()))
+        text_->setFocus();
+    withModel(0, [this] {
+        document_.query.adopt({}, {});
+        emit queryLoaded();
+    });
 }
 
 void LearnPanel::goOn() {
     document_.trace.close();
     if (lesson_.pageNumber() + 1 == lesson_.lesson().pages.size()) {
+        Lessons::noteTurnedTo(*lesson_.folder(), lesson_.lesson().pages.front());
         lesson_.close();
         return;
     }
@@ -171,7 +187,7 @@ void LearnPanel::withModel(std::size_t place, const std::function<void()>& then)
     else
         document_.part<ModelWriter>().unlessUnsaved(
             [this, path = toQt(lesson_.lesson().models[place].string()), then] {
-                document_.revisions.open(path, [this, then] {
+                document_.part<SuppliedModel>().open(path, [this, then] {
                     // A lesson speaks of single nodes.
                     document_.view.setOverview(false);
                     then();
@@ -194,13 +210,14 @@ void LearnPanel::follow(const QString& link) {
 
 Result<void> LearnPanel::run(const QString& scheme, const QString& rest) {
     // None of these writes anything without a further question.
-    static const QStringList actions{"step-through", "next-path", "only-matches", "fit",
-                                     "library",      "extract",   "rewrite",      "export"};
+    static const QStringList actions{"step-through", "predict", "inspect", "next-path", "only-matches",
+                                     "fit",          "library", "extract", "rewrite",   "export"};
     const auto load = [this](const QueryFile& file) {
         revealsAnswer_ = toQt(file.query) != document_.query.text();
         document_.trace.close();
         document_.selection.choose({});
         document_.query.adopt(file, {});
+        emit queryLoaded();
     };
     if (scheme == "query") {
         load({.query = rest.trimmed().toStdString()});

@@ -41,13 +41,16 @@ QDockWidget* Docks::firstOn(Side side) const {
 }
 
 QByteArray Docks::arrangement() const {
+    if (!beforeSeparating_.isEmpty())
+        return beforeSeparating_;
     return areShown_ ? window_.saveState() : arrangement_;
 }
 
 void Docks::setShown(bool areShown) {
     if (areShown == areShown_)
         return;
-    arrangement_ = arrangement();
+    if (areShown_)
+        arrangement_ = window_.saveState();
     areShown_ = areShown;
     for (QDockWidget* dock : std::views::keys(docks_))
         dock->setVisible(areShown);
@@ -82,6 +85,32 @@ void Docks::makeRoom(const QString& id, double share) const {
     if (QDockWidget* beneath = firstOn(Side::LowerRight);
         beneath != nullptr && (*this)[id].height() < wanted - nearEnough)
         window_.resizeDocks({&(*this)[id], beneath}, {wanted, room - wanted}, Qt::Vertical);
+}
+
+void Docks::separate(const QString& id, const QString& other) {
+    QDockWidget* beneath = firstOn(Side::LowerRight);
+    const QList<QDockWidget*> beside = window_.tabifiedDockWidgets(&(*this)[id]);
+    if (!areShown_ || beneath == nullptr || !beside.contains(&(*this)[other]) || beside.contains(beneath))
+        return;
+    if (beforeSeparating_.isEmpty())
+        beforeSeparating_ = window_.saveState();
+    // Qt does not take a panel from one set of tabs straight to another.
+    QDockWidget* moved = &(*this)[other];
+    window_.removeDockWidget(moved);
+    window_.addDockWidget(window_.dockWidgetArea(beneath), moved);
+    window_.tabifyDockWidget(beneath, moved);
+    moved->show();
+    beneath->raise();
+    updateTitles();
+}
+
+void Docks::rejoin() {
+    if (beforeSeparating_.isEmpty())
+        return;
+    arrangement_ = std::exchange(beforeSeparating_, {});
+    if (areShown_)
+        window_.restoreState(arrangement_);
+    updateTitles();
 }
 
 // Where a tab says the title already, the title bar is left empty.

@@ -20,7 +20,7 @@ LessonStrip::LessonStrip(Document& document) : document_(document), lesson_(docu
 
 void LessonStrip::build() {
     text_ = new LessonText;
-    auto* exercise = new ExerciseBox(document_.query, lesson_);
+    auto* exercise = new ExerciseBox(lesson_);
     back_ = makeButton("link", "previousStep", "‹ Back", "The page before (Page Up)");
     next_ = makeButton("link", "nextStep", "Next ›", "The next page (Page Down)");
     pageNumber_ = makeLabel("muted");
@@ -44,6 +44,7 @@ void LessonStrip::build() {
     new QShortcut(Qt::Key_PageDown, this, next_, &QToolButton::click);
     auto* panel = &document_.part<LearnPanel>();
     connect(text_, &LessonText::linkChosen, panel, &LearnPanel::follow);
+    connect(exercise, &ExerciseBox::queryOffered, panel, &LearnPanel::offerQuery);
     connect(exercise, &ExerciseBox::modelWanted, panel, &LearnPanel::showVerdictIn);
 }
 

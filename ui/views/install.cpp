@@ -1,5 +1,6 @@
 #include "core/view/view_file.h"
 #include "ui/export/exporter.h"
+#include "ui/files/supplied_models.h"
 #include "ui/shell/shell.h"
 #include "ui/shell/tabs.h"
 #include "ui/views/last_view.h"
@@ -102,9 +103,10 @@ void installViews(Shell& shell) {
                   "Open a saved view, with its model",
                   {},
                   [&shell](Document& document) {
-                      askForFiles(&shell,
-                                  {FileChoice::Kind::Open, "Open View", {viewFilter}, folderOf(document)},
-                                  [&shell](const QStringList& paths) { shell.open(paths); });
+                      askForFiles(
+                          &shell,
+                          {FileChoice::Kind::Open, "Open View", {viewFilter}, folderToBrowse(document)},
+                          [&shell](const QStringList& paths) { shell.open(paths); });
                   }});
     commands.add(section, {"save-view", "Save V&iew…", "Ctrl+Alt+V",
                            "Save what is on screen, to open again or to send", hasPicture, saveViewAs});
