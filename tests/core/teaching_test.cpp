@@ -291,7 +291,7 @@ private slots:
     void aFaultyLessonNamesItsLine() {
         const auto fault = [](const std::string& text) { return lessonOf(text).error().message; };
         QVERIFY(mentions(fault("# Title"), "line 1: a lesson begins"));
-        QVERIFY(mentions(fault("---\nopscope-lesson: 2\n---\n"), "line 2: the lesson has format version 2"));
+        QVERIFY(mentions(fault("---\nopscope-lesson: 3\n---\n"), "line 2: the lesson has format version 3"));
         QVERIFY(mentions(fault("---\nmodel: ../lesson/a.onnx\n---\n"),
                          "line 2: the lesson's folder has no file"));
         QVERIFY(mentions(fault(lessonHeader + "## P\n```exercise\nsolution: find (\n```"), "line 8: "));

@@ -172,7 +172,7 @@ private slots:
         driver.exporter().save(driver.exporter().prepare({.hasLegend = true}), PictureFormat::Svg,
                                scratchName("all.svg"));
         driver.settle();
-        for (const char* key : {"fits so far", "1 · npu", "no parameters"})
+        for (const char* key : {"being tried", "1 · npu", "no parameters"})
             QVERIFY2(readFile(scratchFile("all.svg")).find(key) != std::string::npos, key);
 
         driver.trigger("step-through");

@@ -399,7 +399,7 @@ private slots:
         driver.trigger("export");
         choose(driver, Scope::ContactSheet);
         exportAs(driver, "sheet.svg");
-        QCOMPARE(textOf("sheet.svg").count(QRegularExpression(">Match \\d<")), 6);
+        QCOMPARE(textOf("sheet.svg").count("class=\"picture\""), 3);
 
         driver.trigger("export");
         choose(driver, Scope::Steps);

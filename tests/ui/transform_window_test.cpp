@@ -254,14 +254,14 @@ private slots:
         std::filesystem::rename(scratchFile("moving.onnx"), scratchFile("moved.onnx"));
         QVERIFY(!driver.window.close());
         answer(driver, QMessageBox::Save);
-        driver.answerFileDialog(scratchName("kept"));
+        driver.answerFileDialog(scratchName("rewritten"));
         QVERIFY(driver.window.isVisible() && driver.label("bannerText").contains("oving.onnx"));
         std::filesystem::rename(scratchFile("moved.onnx"), scratchFile("moving.onnx"));
         QVERIFY(!driver.window.close());
         answer(driver, QMessageBox::Save);
-        driver.answerFileDialog(scratchName("kept"));
+        driver.answerFileDialog(scratchName("rewritten"));
         QVERIFY(!driver.window.isVisible());
-        QCOMPARE(countOf(*mustLoad(scratchFile("kept.onnx")), "Elu"), 13);
+        QCOMPARE(countOf(*mustLoad(scratchFile("rewritten.onnx")), "Elu"), 13);
     }
 };
 

@@ -15,7 +15,6 @@
 #include <QInputDialog>
 #include <QMessageBox>
 #include <QPushButton>
-#include <QStatusBar>
 
 namespace views_window_test {
 
@@ -271,9 +270,9 @@ private slots:
 
         QMenu* files = driver.find<QPushButton>("tourMenu")->menu();
         files->actions().back()->trigger();
+        driver.settle();
         driver.answerFileDialog(scratchName("slides.pdf"));
         const QByteArray pdf = QByteArray::fromStdString(readFile(scratchFile("slides.pdf")));
-qDebug() << QDir(scratchName("")).entryList() << driver.all("fileNameEdit").size() << driver.window.statusBar()->currentMessage();
         QCOMPARE(pdf.count("/MediaBox [0 0 960"), 3);
 
         QVERIFY(!driver.window.close());
@@ -289,7 +288,7 @@ qDebug() << QDir(scratchName("")).entryList() << driver.all("fileNameEdit").size
         QCOMPARE(driver.label("stepNumber"), "2 of 2");
         QVERIFY(driver.document().query.text().isEmpty() && !driver.scene().composition().view.only);
         for (const auto& [answer, verdict] :
-             {std::pair("find Relu", "Not yet"), {"from Add to Relu length 2", "✓ Right."}}) {
+             {std::pair("find Relu", "Not yet"), {"from Add to Relu length <= 2", "✓ Right."}}) {
             driver.document().query.edit(answer);
             driver.click(driver.find("checkAnswer", strip));
             QVERIFY2(driver.label("verdict", strip).startsWith(verdict),

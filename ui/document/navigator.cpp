@@ -191,6 +191,7 @@ void Navigator::returnTo(const ViewSettings& settings, const Viewpoint& viewpoin
     for (Anchor& landmark : landmarks_)
         landmark.onScreen.rx() += camera_.screenCentre().x();
     isReturning_ = !landmarks_.empty();
+    wantsHome_ = wantsHome_ && !isReturning_;
     view_.change([&](ViewSettings& changed) { changed = settings; });
     if (isReturning_ && view_.sceneIsCurrent() && shown_->composition().view == view_.view())
         returnToLandmark();

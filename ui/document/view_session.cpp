@@ -300,6 +300,11 @@ void ViewSession::setRetouches(RetouchesPtr retouches) {
 
 void ViewSession::setHeld(bool isHeld) {
     isHeld_ = isHeld;
+    // Its picture would take the place that is meant for the next one.
+    if (isHeld && jobs_.busy()) {
+        jobs_.cancel();
+        requested_.reset();
+    }
     layOutIfNeeded();
 }
 
@@ -341,8 +346,8 @@ void ViewSession::setTheme(const Theme& theme) {
 
 void ViewSession::layOutIfNeeded() {
     const bool waitsForAnswer = settings_.onlyMatches && !settings_.focus && match_.isAwaited();
-    // A first picture without the sizes would jump when they come.
-    const bool waitsForSizes = !scene_ && revisions_.sizingJobs().busy();
+    // A picture without the sizes would jump when they come.
+    const bool waitsForSizes = revisions_.sizingJobs().busy();
     const bool waitsForPage = pageRest_.isActive() && request().plan != Plan::Nothing;
     if (!isHeld_ && !waitsForPage && !waitsForAnswer && !waitsForSizes && requested_ != request())
         layOutAgain();
