@@ -181,4 +181,22 @@ main.addEventListener(
   { passive: false },
 );
 addEventListener("resize", show);
-fit();
+
+// A picture that is too large to read whole opens on its first match, or else where it begins.
+function begin() {
+  fit();
+  if (camera.zoom >= readableZoom / 3) return;
+  if (matches.length > 1) {
+    stepToMatch(1);
+    return;
+  }
+  const boxes = [...svg.querySelectorAll(".node, .value")].map((element) => element.getBBox());
+  const along = page.height > page.width ? "y" : "x";
+  const first = boxes.reduce((sofar, box) => (box[along] < sofar[along] ? box : sofar), boxes[0]);
+  if (first === undefined) return;
+  frame(first, 0, readableZoom);
+  camera[along] += (0.4 * (along === "y" ? main.clientHeight : main.clientWidth)) / camera.zoom;
+  show();
+}
+
+begin();

@@ -49,6 +49,9 @@ private slots:
 
     void itPansAndZooms() {
         openFigure({modelFile("resnet_small")});
+        QVERIFY(browser_->evaluate("document.getElementById('node-0').getBoundingClientRect().width > 60")
+                    .toBool());
+        browser_->click("#fit");
         const QPoint before = browser_->middleOf("#node-9");
         browser_->drag({300, 400}, {310, 460});
         QVERIFY((browser_->middleOf("#node-9") - before - QPoint(10, 60)).manhattanLength() <= 2);
@@ -67,7 +70,6 @@ private slots:
 
     void itStepsThroughMatchesAndTellsOfANode() {
         openFigure({modelFile("resnet_small"), "-q", "find BatchNormalization(Conv, ...)"});
-        browser_->click("#next");
         QCOMPARE(countOf(".ring"), 2);
         browser_->mouse("mouseMoved", browser_->middleOf("#node-0"));
         QTRY_VERIFY(textOf("tip").startsWith("Conv\n/conv1/Conv\n"));

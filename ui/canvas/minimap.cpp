@@ -52,12 +52,12 @@ void Minimap::follow() {
     update();
 }
 
-bool Minimap::hasMatchAt(const QRect& onCanvas) const {
-    if (view_.highlight()->isEmpty())
-        return false;
+bool Minimap::hasMatchOrNoteAt(const QRect& onCanvas) const {
     const Scene& scene = *view_.scene();
     const QRectF area = camera_.transform().inverted().mapRect(QRectF(onCanvas));
-    return std::ranges::any_of(scene.boxesIn(area), [&](std::uint32_t box) {
+    if (std::ranges::any_of(scene.notes(), [&](const Note& note) { return note.rect.intersects(area); }))
+        return true;
+    return !view_.highlight()->isEmpty() && std::ranges::any_of(scene.boxesIn(area), [&](std::uint32_t box) {
         return view_.overlay().box(box).isMatched() && scene.cardRect(box).intersects(area);
     });
 }
@@ -71,9 +71,10 @@ void Minimap::chooseCorner() {
                      size());
     };
     if (!underMouse()) {
-        const bool isCovering = hasMatchAt(corner(isOnTop_));
-        isSeeThrough_ = isCovering && hasMatchAt(corner(!isOnTop_));
-        isOnTop_ = isOnTop_ != isCovering && !isSeeThrough_ && !view_.highlight()->isEmpty();
+        const bool isCovering = hasMatchOrNoteAt(corner(isOnTop_));
+        isSeeThrough_ = isCovering && hasMatchOrNoteAt(corner(!isOnTop_));
+        const bool hasMarks = !view_.highlight()->isEmpty() || !view_.scene()->notes().empty();
+        isOnTop_ = isOnTop_ != isCovering && !isSeeThrough_ && hasMarks;
     }
     move(corner(isOnTop_).topLeft());
 }

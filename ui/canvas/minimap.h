@@ -32,7 +32,7 @@ protected:
     void leaveEvent(QEvent* event) override;
 
 private:
-    bool hasMatchAt(const QRect& onCanvas) const;
+    bool hasMatchOrNoteAt(const QRect& onCanvas) const;
     void chooseCorner();
     QTransform fromScene() const;
     void redraw();

@@ -59,12 +59,12 @@ std::vector<Extent> wrapsToTry(const LaidOut& laidOut, QSizeF room) {
     return wraps;
 }
 
-/// Large text counts, though little once it is easy to read, and wires that return count against.
+/// Large text counts, though less once it is easy to read, and wires that return count against.
 double meritOf(const Page& page) {
     const std::vector<Geometry::Wire>& wires = page.pictures.front().scene->geometry().wires;
     const auto returns = static_cast<double>(std::ranges::count(wires, true, &Geometry::Wire::isReturn));
     const double text = page.smallestText();
-    const double ease = std::min(text, easyText) * std::pow(std::max(text / easyText, 1.0), 0.3);
+    const double ease = std::min(text, easyText) * std::sqrt(std::max(text / easyText, 1.0));
     return ease * (text >= smallestReadableText ? 2 : 1) *
            (returns == 0 ? 1 : std::max(0.86 * std::pow(0.985, returns), 0.6));
 }

@@ -133,9 +133,17 @@ private:
 std::vector<LegendKey> keysOf(const Trace& trace) {
     switch (trace.query().kind()) {
     case QueryKind::Walk:
-        return {{"start", Ink::Start}, {"relay", Ink::Relay}, {"end", Ink::End}, {"dead", Ink::Fault}, {"count of paths", neutralInk}};
+        return {{"start", Ink::Start},
+                {"relay", Ink::Relay},
+                {"end", Ink::End},
+                {"dead", Ink::Fault},
+                {"count of paths", neutralInk}};
     case QueryKind::Search: return {{"start", Ink::Start}, {"reached", Ink::Relay}, {"excluded", Ink::Fault}};
-    default: return {{"being tried", neutralInk}, {"fits so far", Ink::Relay}, {"found", foundInk}, {"fails", Ink::Fault}};
+    default:
+        return {{"being tried", neutralInk},
+                {"fits so far", Ink::Relay},
+                {"found", foundInk},
+                {"fails", Ink::Fault}};
     }
 }
 

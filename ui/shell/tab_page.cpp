@@ -36,8 +36,7 @@ void TabPage::addRow(Row row, QWidget* widget) {
         return;
     }
     const auto place = rows_.insert(std::ranges::upper_bound(rows_, row), row);
-    column_->insertWidget(static_cast<int>(place - rows_.begin()), widget,
-                                                      row == Row::Centre ? 1 : 0);
+    column_->insertWidget(static_cast<int>(place - rows_.begin()), widget, row == Row::Centre ? 1 : 0);
     if (row == Row::Centre)
         setFocusProxy(widget);
 }

@@ -6,8 +6,8 @@
 #include "ui/render/strings.h"
 #include "ui/widgets/looks.h"
 
-#include <QVBoxLayout>
 #include <QShortcut>
+#include <QVBoxLayout>
 
 namespace opscope {
 
