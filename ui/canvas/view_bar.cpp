@@ -14,7 +14,7 @@ namespace opscope {
 ViewBar::ViewBar(ViewSession& view, Navigator& navigator, const QList<QAction*>& actions, QWidget* sizes)
     : view_(view), partControls_(new QWidget), partLabel_(new QLabel), reach_(new QSpinBox) {
     setObjectName("viewBar");
-    setFixedHeight(34);
+    setMinimumHeight(34);
     // However long the names, the bar must not widen the window.
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     partLabel_->setTextFormat(Qt::PlainText);

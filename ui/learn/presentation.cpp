@@ -17,6 +17,7 @@ Presentation::Presentation(Document& document) : document_(document) {
 
 void Presentation::build() {
     auto* editor = new QueryEditor(document_);
+    editor->setPlaceholderText("Type a query");
     editor->setFixedHeight(qRound(2 * enlargementWhenPresenting * fontMetrics().lineSpacing()) + 20);
     QLabel* count = makeLabel("summary");
     count->setObjectName("presentedCount");

@@ -31,7 +31,7 @@ void LessonStrip::build() {
     turning->addWidget(pageNumber_);
     turning->addWidget(next_, 1, Qt::AlignRight);
     auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(1, 0, 0, 0);
+    column->setContentsMargins({});
     column->setSpacing(0);
     column->addWidget(text_, 1);
     column->addWidget(exercise);

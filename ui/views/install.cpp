@@ -6,6 +6,8 @@
 #include "ui/views/last_view.h"
 #include "ui/widgets/file_choice.h"
 
+#include <QFileInfo>
+
 namespace opscope {
 namespace {
 
@@ -21,7 +23,7 @@ void openWithModel(Shell& shell, const QString& path, const SavedView& view,
     Document& document = shell.blankDocument();
     document.part<LastView>().skipNext();
     document.revisions.open(toQt(view.model.string()), [=, &document] {
-        document.part<ViewFile>().path = path;
+        document.part<ViewFile>().path = QFileInfo(path).absoluteFilePath();
         document.part<ViewKeeper>().show([view] { return view; }, ViewKeeper::Purpose::Opened,
                                          [whenOpen, &document] { whenOpen(document); });
     });
