@@ -261,7 +261,7 @@ private:
         };
         for (const NodeId id : members_) {
             for (const ValueId output : model_[id].outputs) {
-                if (output && !(isRow(originOf(output)) && !isHidden(id)) &&
+                if (output && (!isRow(originOf(output)) || isHidden(id)) &&
                     (model_[output].isGraphOutput ||
                      std::ranges::any_of(model_.uses[output.index], isOutside)))
                     addOutput(model_[output]);

@@ -97,7 +97,7 @@ private:
     }
 
     Result<std::filesystem::path> fileCalled(const std::string& name, std::size_t line) const {
-        const std::filesystem::path path = fileOfLesson(folder_, name);
+        std::filesystem::path path = fileOfLesson(folder_, name);
         if (std::error_code absent; !std::filesystem::is_regular_file(path, absent))
             return fault(line, fmt::format("the lesson's folder has no file '{}'", name));
         return path;

@@ -70,7 +70,7 @@ QWidget* HelpWindow::buildSide() {
     side->setObjectName("helpSide");
     side->setFixedWidth(32 * fontMetrics().horizontalAdvance('0') + 20);
     auto* layout = new QVBoxLayout(side);
-    layout->setContentsMargins({});
+    layout->setContentsMargins(0, 0, 1, 0);
     layout->setSpacing(0);
     layout->addLayout(top);
     layout->addWidget(list_, 1);

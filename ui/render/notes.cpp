@@ -46,7 +46,8 @@ public:
     void add(Note note, const QRectF& target) {
         std::optional<std::pair<double, Note>> best;
         // Notes outside the picture can always go further out.
-        for (double gap = 26; !best || gap < best->first; gap *= 1.35) {
+        double gap = 26;
+        while (!best || gap < best->first) {
             for (const auto& [way, penalty] : waysOut()) {
                 for (const double slide : {0.0, -0.6, 0.6, -1.3, 1.3}) {
                     placeAt(note, target, way, gap, slide);
@@ -58,6 +59,7 @@ public:
                         best = {cost, note};
                 }
             }
+            gap *= 1.35;
         }
         notes_.push_back(std::move(best->second));
     }

@@ -31,7 +31,7 @@ void followLesson(Document& document) {
 
 /// Reads in the background, and reports a fault in the tab in front.
 template <typename Read, typename Use>
-void readThen(Shell& shell, Read read, Use use) {
+void readThen(Shell& shell, const Read& read, const Use& use) {
     auto* reader = new JobRunner(&shell);
     reader->start([=, &shell](const Job& job) {
         job.post([=, &shell, result = read()] {

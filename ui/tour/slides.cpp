@@ -44,7 +44,8 @@ Result<Page> pageOf(Slide slide, const RevisionPtr& revision, const std::shared_
     if (!whole || whole->smallestText() >= smallestReadableText)
         return whole;
     options.scope = FigureOptions::Scope::VisiblePart;
-    return draw().map([&](Page part) { return part.smallestText() > whole->smallestText() ? part : *whole; });
+    return draw().map(
+        [&](const Page& part) { return part.smallestText() > whole->smallestText() ? part : *whole; });
 }
 
 } // namespace

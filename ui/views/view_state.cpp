@@ -62,7 +62,8 @@ ViewSettings settingsIn(const Revision& revision, const SavedView& view, Referre
         settings.trail = trailTo(model, model[inner].graph);
     else if (view.graph)
         missing.push_back("the body or function that was shown, with " + view.graph->mention());
-    if (view.focus && !(settings.focus = referrer.findNode(*view.focus)))
+    settings.focus = view.focus ? referrer.findNode(*view.focus) : NodeId();
+    if (view.focus && !settings.focus)
         missing.push_back(view.focus->mention() + ", which had the focus");
     if (!settings.blocks.isEmpty())
         settings.outline = revision.architecture.outlineWith(model, settings.blocks, control);
@@ -155,7 +156,7 @@ std::optional<Pick> pickIn(const Revision& revision, const Answer& answer, const
         return !pick.nodes.empty() && endsOf(answer.model(), pick.nodes) == ends;
     };
     if (const std::optional<BigCount> number = BigCount::parse(saved.number)) {
-        if (const Pick same{*number, answer.pick(*number + 1, control).value_or(Path())}; isSame(same))
+        if (Pick same{*number, answer.pick(*number + 1, control).value_or(Path())}; isSame(same))
             return same;
     }
     const Picks picks = picksOf(answer, answer.walk() != nullptr ? mostListedPaths : answer.count(), control)

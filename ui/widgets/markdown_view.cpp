@@ -37,6 +37,19 @@ void unescapeBars(QTextDocument& document) {
     }
 }
 
+/// After a block of code, Qt begins a table with an empty line, and takes the heading's weight from its cell.
+void mendFirstCell(const QTextTable& table) {
+    const QTextTableCell cell = table.cellAt(0, 0);
+    QTextCursor cursor = cell.firstCursorPosition();
+    if (!cursor.atBlockEnd() || cell.firstPosition() == cell.lastPosition())
+        return;
+    cursor.deleteChar();
+    cursor.setPosition(cell.lastPosition(), QTextCursor::KeepAnchor);
+    QTextCharFormat bold;
+    bold.setFontWeight(QFont::Bold);
+    cursor.mergeCharFormat(bold);
+}
+
 } // namespace
 
 MarkdownView::MarkdownView() {
@@ -109,6 +122,7 @@ void MarkdownView::styleTables(const Theme& theme) {
         auto* table = qobject_cast<QTextTable*>(frame);
         if (table == nullptr)
             continue;
+        mendFirstCell(*table);
         QTextTableFormat format = table->format();
         format.setBorder(0);
         format.setBorderCollapse(true);
