@@ -90,9 +90,12 @@ private:
 
     /// Whether the wire that leads to a node goes on past it.
     bool isInWire(NodeId id) const {
-        return isMember_[id.index] &&
-               (isOverview_ ? outline_.traits.isPassage(id)
-                            : hidesQuantizers_ && outline_.traits.isQuantizer[id.index]);
+        const NodeTraits& traits = outline_.traits;
+        if (isOverview_)
+            return isMember_[id.index] && traits.isPassage(id);
+        // A weight stays a row, also where its quantizers lie outside the part that is drawn.
+        return hidesQuantizers_ && traits.isQuantizer[id.index] &&
+               (isMember_[id.index] || !traits.isData(id));
     }
 
     bool isHidden(NodeId id) const {

@@ -2,7 +2,11 @@
 
 #include "core/base/text.h"
 
+#include <fmt/format.h>
+#include <re2/re2.h>
+
 #include <algorithm>
+#include <charconv>
 
 namespace opscope {
 namespace {
@@ -25,6 +29,30 @@ std::string outputOf(const Model& model, NodeId node) {
 /// An exporter's counter gives such a name to another node as soon as one is added before it.
 bool isCounted(std::string_view name) {
     return name.empty() || (name.back() >= '0' && name.back() <= '9');
+}
+
+/// Modules may get other names, but "layer.3" does not become "layer.4".
+bool areCountedAlike(std::string scope, std::string other) {
+    if (scope.empty() || other.empty())
+        return true;
+    static const RE2 words(R"(\D+)");
+    RE2::GlobalReplace(&scope, words, " ");
+    RE2::GlobalReplace(&other, words, " ");
+    return trimmed(scope) == trimmed(other);
+}
+
+std::optional<std::uint64_t> hashIn(const std::string& text) {
+    std::uint64_t hash = 0;
+    const bool isRead = std::from_chars(text.data(), text.data() + text.size(), hash, 16).ec == std::errc();
+    return isRead ? std::optional(hash) : std::nullopt;
+}
+
+/// Keeps those that fit, if there are any.
+bool narrowDown(std::vector<NodeId>& nodes, const auto& fits) {
+    if (std::ranges::none_of(nodes, fits))
+        return false;
+    std::erase_if(nodes, std::not_fn(fits));
+    return true;
 }
 
 } // namespace
@@ -94,6 +122,10 @@ const std::map<std::string, std::vector<GroupId>>& Referrer::modulesByPath() {
     return paths_;
 }
 
+const Lineage& Referrer::lineage() {
+    return lineage_ ? *lineage_ : lineage_.emplace(model_);
+}
+
 NodeReference Referrer::describe(NodeId id) {
     const Node& node = model_[id];
     NodeReference reference{validUtf8(node.name), validUtf8(node.type()), validUtf8(node.scope),
@@ -105,6 +137,9 @@ NodeReference Referrer::describe(NodeId id) {
     reference.count = nextIndex(alike);
     reference.placeInScope = placeAmong(inScope, id);
     reference.countInScope = nextIndex(inScope);
+    reference.upstream = fmt::format("{:016x}", lineage().upstream(id));
+    reference.downstream = fmt::format("{:016x}", lineage().downstream(id));
+    reference.weights = fmt::format("{:016x}", lineage().weights());
     return reference;
 }
 
@@ -130,23 +165,47 @@ NodeId Referrer::find(const NodeReference& reference) {
     TypeIndex& index = indexOf(reference.type);
     const Nodes& named = index.byName[reference.name];
     const NodeId namesake = named.size() == 1 && !reference.name.empty() ? named.front() : NodeId();
-    if (namesake && !isCounted(reference.name))
+    if (namesake && (!isCounted(reference.name) || reference.upstream.empty()))
         return namesake;
     if (const NodeId inScope =
             atSamePlace(index.byNeighboursAndScope[{reference.neighbours, reference.scope}],
                         reference.placeInScope, reference.countInScope);
         inScope && !reference.scope.empty())
         return inScope;
-    const bool isInScope = namesake && validUtf8(model_[namesake].scope) == reference.scope;
-    const bool hasNeighbours = isInScope && neighboursOf(namesake) == reference.neighbours;
-    // Its own name and its output's would hardly both go to another node.
-    const bool hasOutput = isInScope && outputOf(model_, namesake) == reference.output;
-    if (hasNeighbours && hasOutput)
-        return namesake;
-    if (const NodeId alike =
-            atSamePlace(index.byNeighbours[reference.neighbours], reference.place, reference.count))
-        return alike;
-    return hasNeighbours || hasOutput ? namesake : NodeId();
+    const NodeId found = findByStructure(reference, namesake);
+    return found && areCountedAlike(reference.scope, model_[found].scope) ? found : NodeId();
+}
+
+NodeId Referrer::findByStructure(const NodeReference& reference, NodeId namesake) {
+    const auto hasUpstream = [this, wanted = hashIn(reference.upstream)](NodeId id) {
+        return lineage().upstream(id) == wanted;
+    };
+    const auto hasDownstream = [this, wanted = hashIn(reference.downstream)](NodeId id) {
+        return lineage().downstream(id) == wanted;
+    };
+    const NodeId atPlace = atSamePlace(indexOf(reference.type).byNeighbours[reference.neighbours],
+                                       reference.place, reference.count);
+    if (atPlace && hasUpstream(atPlace) && hasDownstream(atPlace))
+        return atPlace;
+    const Nodes& ofType = byType_[reference.type];
+    Nodes fitting = ofType;
+    const bool isUpstreamSame = narrowDown(fitting, hasUpstream);
+    bool isSure = false;
+    if (lineage().weights() == hashIn(reference.weights)) {
+        const bool isDownstreamSame = std::ranges::any_of(ofType, hasDownstream);
+        if (isDownstreamSame)
+            std::erase_if(fitting, std::not_fn(hasDownstream));
+        isSure = isUpstreamSame || isDownstreamSame;
+    } else if (isUpstreamSame) {
+        // If like layers have come or gone, the next one may have taken the node's place.
+        narrowDown(fitting, hasDownstream);
+        isSure = atPlace || fitting.front() == namesake;
+    } else {
+        return {};
+    }
+    if (isSure && fitting.size() == 1)
+        return fitting.front();
+    return std::ranges::binary_search(fitting, atPlace) ? atPlace : NodeId();
 }
 
 ValueId Referrer::findValue(const Reference& reference) {

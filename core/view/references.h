@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/diagram/retouches.h"
+#include "core/view/lineage.h"
 
 #include <unordered_map>
 
@@ -21,6 +22,10 @@ struct NodeReference {
     std::uint32_t count = 0;
     std::uint32_t placeInScope = 0;
     std::uint32_t countInScope = 0;
+    /// What Lineage gives, in hexadecimal. Without these, the name and the type alone count.
+    std::string upstream;
+    std::string downstream;
+    std::string weights;
 
     bool operator==(const NodeReference&) const = default;
 };
@@ -69,13 +74,16 @@ private:
     const std::vector<ValueId>& valuesCalled(const std::string& name);
     const std::map<std::string, std::vector<GroupId>>& modulesByPath();
     NodeReference describe(NodeId id);
+    const Lineage& lineage();
     NodeId find(const NodeReference& reference);
+    NodeId findByStructure(const NodeReference& reference, NodeId namesake);
     ValueId findValue(const Reference& reference);
     GroupId findModule(const Reference& reference);
 
     const Model& model_;
     const Outline& modules_;
     // Each is filled when it is first needed.
+    std::optional<Lineage> lineage_;
     std::unordered_map<std::string, Nodes> byType_;
     std::unordered_map<std::string, TypeIndex> indexes_;
     std::unordered_map<std::string, std::vector<ValueId>> values_;

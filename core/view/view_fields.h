@@ -44,6 +44,9 @@ void list(auto& field, NodeReference& node) {
     field("count", node.count);
     field("place_in_scope", node.placeInScope);
     field("count_in_scope", node.countInScope);
+    field("upstream", node.upstream);
+    field("downstream", node.downstream);
+    field("weights", node.weights);
 }
 
 void list(auto& field, Reference& reference) {

@@ -141,7 +141,7 @@ private:
                 readText(json.get<std::string>(), value, place, bounds);
         } else if constexpr (isA<T, std::optional>) {
             if (!json.is_null())
-                read(json, value.emplace(), place, bounds);
+                read(json, value.emplace(typename T::value_type{}), place, bounds);
         } else if constexpr (isA<T, std::vector>) {
             readList(json, value, place, bounds);
         } else if (expect(json.is_object(), place, "an object")) {

@@ -116,6 +116,7 @@ private slots:
         QVERIFY(!fileText("figure.svg").contains("attn") && !svg.texts.contains("#2"));
         QCOMPARE(render("gpt2", {"--group", "h.0/mlp", "--style", "clean"}, "figure.html").status, 0);
         QVERIFY(!fileText("figure.html").contains("c_fc"));
+        QVERIFY(drawn("resnet_small_functions", {"--style", "clean"}).texts.filter("onnx::").isEmpty());
     }
 
     void eachNodeEdgeAndGroupCanBePicked() {
@@ -154,6 +155,19 @@ private slots:
             drawn("resnet_small", query + QStringList{"--hide-badges", "--hide-halos", "--no-dimming"});
         QVERIFY(!none.texts.contains("#1") && !none.texts.contains("$x") && none.all("halos").empty());
         QCOMPARE(coloursOfConvs(none), coloursOfConvs(plain));
+        QCOMPARE(coloursOfConvs(drawn("resnet_small", {"--group", "layer1.0", "-q", "find Gemm"})),
+                 coloursOfConvs(plain));
+    }
+
+    void weightsStayRowsWhereTheirQuantizersAreNotDrawn() {
+        const SvgFile svg =
+            drawn("resnet_small_qdq", {"-q", "find Conv", "--match", "2", "--only-matches", "--hide-qdq"});
+        QCOMPARE(svg.all("value").size(), 2U);
+        QVERIFY(svg.textsOf("node").contains("W"));
+    }
+
+    void dotHasNoTextThatCouldBeSmall() {
+        QCOMPARE(render("resnet_small", {"--fit", "slide"}, "figure.dot").errors, "");
     }
 
     void aContactSheetDrawsAlikeMatchesOnce() {

@@ -42,6 +42,46 @@ ModelPtr countedChain(const QString& types) {
     return model.output(std::to_string(count)).load();
 }
 
+enum class Export : std::uint8_t { Same, ShortcutsFirst, WithoutABlock, WithAnIdentity };
+
+/// Another export of the small ResNet. Each node's documentation is its first name.
+ModelWriter resnetExport(Export change, bool isCounted) {
+    ModelWriter model;
+    model.proto() = readProto(modelPath("resnet_small"));
+    onnx::GraphProto& graph = *model.proto().mutable_graph();
+    std::vector<onnx::NodeProto> nodes(graph.node().begin(), graph.node().end());
+    const auto isIn = [](const char* scope) {
+        return [scope](const onnx::NodeProto& node) { return node.name().starts_with(scope); };
+    };
+    if (change == Export::ShortcutsFirst) {
+        std::stable_partition(std::ranges::find_if(nodes, isIn("/layer2/")), nodes.end(),
+                              isIn("/layer2/layer2.0/downsample"));
+    } else if (change != Export::Same) {
+        // The second block gives way to an Identity, or gets one before it.
+        const auto block = std::ranges::find_if(nodes, isIn("/layer1/layer1.1/"));
+        const auto next = std::ranges::find_if(nodes, isIn("/layer2/"));
+        onnx::NodeProto& before = *std::prev(block);
+        onnx::NodeProto identity;
+        identity.set_op_type("Identity");
+        identity.add_input("passed");
+        identity.add_output(before.output(0));
+        before.set_output(0, change == Export::WithAnIdentity ? "passed" : std::prev(next)->output(0));
+        if (change == Export::WithAnIdentity)
+            nodes.insert(block, identity);
+        else
+            nodes.erase(block, next);
+    }
+    graph.clear_node();
+    graph.clear_value_info();
+    for (onnx::NodeProto& node : nodes) {
+        node.set_doc_string(node.name());
+        if (isCounted)
+            node.set_name(node.op_type() + '_' + std::to_string(graph.node_size()));
+        *graph.add_node() = node;
+    }
+    return model;
+}
+
 /// "x>Relu Relu>y": each link, by the types or names of its boxes.
 QString linksOf(const Model& model, const View& view) {
     const Diagram diagram = diagramOf(model, moduleOutline(model), view);
@@ -171,6 +211,30 @@ private slots:
         Referred shorter(countedChain("Abs Neg Relu Exp"));
         QCOMPARE(follow(before, 1, shorter), -1);
         QCOMPARE(follow(before, 3, shorter), 2);
+    }
+
+    void aNodeIsNeverTakenForAnother() {
+        for (const auto& [change, leastFound] : {std::pair(Export::Same, 52),
+                                                 {Export::ShortcutsFirst, 52},
+                                                 {Export::WithoutABlock, 2},
+                                                 {Export::WithAnIdentity, 52}}) {
+            for (const auto& [wasCounted, isCounted] :
+                 {std::pair(false, false), {false, true}, {true, true}}) {
+                ModelWriter first = resnetExport(Export::Same, wasCounted);
+                ModelWriter second = resnetExport(change, isCounted);
+                Referred before(first.load());
+                Referred after(second.load());
+                int found = 0;
+                for (int node = 0; node < first.proto().graph().node_size(); ++node) {
+                    if (const int same = follow(before, static_cast<std::size_t>(node), after); same >= 0) {
+                        QCOMPARE(second.proto().graph().node(same).doc_string(),
+                                 first.proto().graph().node(node).doc_string());
+                        ++found;
+                    }
+                }
+                QVERIFY2(found >= leastFound, qPrintable(QString::number(found)));
+            }
+        }
     }
 
     void whatIsGoneIsListed() {

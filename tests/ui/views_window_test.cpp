@@ -111,6 +111,18 @@ private slots:
         QVERIFY(driver.scene().notes().empty() && driver.all("viewTitle").isEmpty());
     }
 
+    void aNewNoteComesIntoView() {
+        WindowDriver driver;
+        driver.open(modelFile("resnet_small"));
+        const NodeId conv = nodeOf(driver, "/conv1/Conv");
+        const QRectF box = driver.scene().cardRect(driver.scene().boxOf(conv));
+        driver.document().navigator.zoomAt({}, driver.camera().viewport().width() / (box.width() + 20));
+        driver.document().navigator.jumpTo(box.center());
+        driver.document().retouches.setNote({.node = conv}, "A note that is too long for the room beside it");
+        driver.settle();
+        QVERIFY(driver.camera().visibleArea().contains(driver.scene().notes().at(0).rect.center()));
+    }
+
     void aGroupIsExportedAloneAndRetouchedInThePreview() {
         WindowDriver driver;
         driver.open(modelFile("bert"));
@@ -174,6 +186,7 @@ private slots:
             driver.answerFileDialog(scratchName(QTest::currentDataTag()));
         }
         QVERIFY(saved.pins.size() == 1 && saved.selection.size() == 1 && !saved.camera.landmarks.empty());
+        QVERIFY(!saved.overview || saved.overview->isRefolded);
         QCOMPARE(saved.pick.has_value(), commands.contains("next-path"));
         // Without being asked, and then from the file.
         for (const QString& path : {modelFile("bert"), scratchName(QTest::currentDataTag()) + ".opv"}) {

@@ -345,8 +345,33 @@ void Navigator::followScene() {
     }
     if (shown_->geometry().complete)
         clicked_.reset();
+    if (before && before->geometry().complete)
+        showNewNote(*before);
     revealWhenPlaced();
     emit moved();
+}
+
+void Navigator::showNewNote(const Scene& before) {
+    const RetouchesPtr& earlier = before.composition().view.retouches;
+    if (earlier == shown_->composition().view.retouches)
+        return;
+    constexpr double margin = 12;
+    const QRectF visible = camera_.visibleArea();
+    for (const Note& note : shown_->notes()) {
+        const auto isSame = [&](const Note& other) {
+            return other.item == note.item && other.lines == note.lines;
+        };
+        if (std::ranges::any_of(before.notes(), isSame) || !visible.contains(note.pointer.p2()) ||
+            visible.contains(note.rect))
+            continue;
+        const QRectF wanted = note.rect.adjusted(-margin, -margin, margin, margin);
+        const QPointF shift(
+            std::max(wanted.right() - visible.right(), 0.0) + std::min(wanted.left() - visible.left(), 0.0),
+            std::max(wanted.bottom() - visible.bottom(), 0.0) + std::min(wanted.top() - visible.top(), 0.0));
+        isAtHome_ = false;
+        camera_.pin(visible.center() + shift, camera_.screenCentre(), camera_.zoom());
+        return;
+    }
 }
 
 QRectF Navigator::withCompanions(QRectF area) const {

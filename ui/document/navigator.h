@@ -88,6 +88,7 @@ private:
     void placeAtHome();
     void returnToLandmark();
     void followScene();
+    void showNewNote(const Scene& before);
     bool applyAnchor(const Scene& scene, const Anchor& anchor);
     QRectF withCompanions(QRectF area) const;
     void revealWhenPlaced();

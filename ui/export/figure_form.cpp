@@ -343,8 +343,8 @@ void FigureForm::refresh() {
         flow_->setCurrentIndex(static_cast<int>(document_.view.settings().style.flow));
     }
     // The visible part is the canvas's own layout.
-    flow_->setEnabled(now.scope != Scope::VisiblePart);
-    style_->setEnabled(now.scope != Scope::VisiblePart);
+    form_->setRowVisible(flow_, now.scope != Scope::VisiblePart);
+    form_->setRowVisible(style_, now.scope != Scope::VisiblePart);
     const bool isDot = format() == PictureFormat::Dot;
     for (const auto& [box, flag] : switches_) {
         const auto isIn = [one = box](const std::vector<QCheckBox*>& boxes) {

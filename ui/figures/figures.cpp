@@ -26,8 +26,12 @@ Result<Figures> Figures::prepare(FigureSource source, const FigureOptions& optio
         return failure("the search has nowhere to begin, so there are no steps to draw");
     Figures figures(std::move(source), options, control);
     // It is the canvas's own layout, which has its names.
-    if (options.scope == Scope::VisiblePart)
-        figures.options_.style = figures.source_.visiblePart.scene->composition().style;
+    if (Picture& visible = figures.source_.visiblePart; options.scope == Scope::VisiblePart) {
+        figures.options_.style = visible.scene->composition().style;
+        // A sheet has no room for empty canvas.
+        if (options.sheet && visible.area && visible.area->intersects(visible.scene->bounds()))
+            visible.area = *visible.area & Picture{visible.scene, visible.overlay}.extent();
+    }
     if (options.scope == Scope::Steps)
         figures.isCutShort_ = figures.source_.trace->steps().size() > options.most;
     return figures.listPanels().map([&] { return std::move(figures); });
@@ -118,6 +122,11 @@ Result<Page> Figures::pageOfGraph(const PageMaker& maker) const {
         if (!part)
             return errorOf(part);
         drawing.view = std::move(*part);
+        // It would be pale all over.
+        if (std::ranges::all_of(*drawing.view.only, [&](NodeId id) {
+                return drawing.marks->mark(id).emphasis == Emphasis::Dimmed;
+            }))
+            drawing.marks.reset();
         const auto* group =
             source_.selection.size() == 1 ? std::get_if<GroupId>(source_.selection.data()) : nullptr;
         root = group != nullptr && revision.outline.has(*group) ? *group : GroupId();
@@ -258,7 +267,7 @@ Result<std::vector<std::filesystem::path>> Figures::save(const std::filesystem::
         if (pageCount() > 1)
             control_.report("Drawing", static_cast<double>(place) / static_cast<double>(pageCount()));
         return page(place).and_then([&](Page made) {
-            if (made.sheet &&
+            if (made.sheet && format != PictureFormat::Dot &&
                 (!pageWithSmallestText_ || made.smallestText() < pageWithSmallestText_->smallestText()))
                 pageWithSmallestText_ = made;
             return format == PictureFormat::Html ? withStops(std::move(made)) : made;

@@ -68,7 +68,7 @@ void addFamilies(std::vector<LegendEntry>& entries, const std::set<Family>& fami
     constexpr std::array<const char*, familyCount> names{
         "layer",         "activation",           "normalization",
         "pooling",       "arithmetic",           "data movement",
-        "shape",         "quantization or cast", "attention or control flow",
+        "shape",         "quantization or cast", "attention, control flow or call",
         "other operator"};
     const bool areAlike = theme.families.front() == theme.families.back();
     for (const Family family : families)

@@ -135,8 +135,11 @@ private:
         const Value& value = model_[row.value];
         const QString text = value.isConstant ? toQt(constantText(value)) : "from shapes";
         const QString given = givenNameOf(value.id);
-        return {given.isEmpty() ? fonts_.head(TextStyle::Detail, toQt(inputLabel(node, row.slot)), nameRoom)
-                                : given,
+        // A function's inputs have the exporter's names.
+        const QString label = composition_.style.isClean && node.op->function
+                                  ? QString("input %1").arg(row.slot)
+                                  : toQt(inputLabel(node, row.slot));
+        return {given.isEmpty() ? fonts_.head(TextStyle::Detail, label, nameRoom) : given,
                 fonts_.head(TextStyle::Detail, text, detailRoom), index};
     }
 

@@ -108,7 +108,7 @@ std::vector<Inlets::Label> inletLabelsOf(const Scene& scene, std::uint32_t box, 
             return width <= (isOutermost ? widest : room);
         return width <= widestBetweenRanks && (isOutermost || inletLabelHeight <= room);
     };
-    bool byName = true;
+    bool byName = !scene.composition().style.isClean || !node.op->function;
     for (std::size_t place = 0; byName && place < arrivals.size(); ++place)
         byName = fitsAt(place, true);
 

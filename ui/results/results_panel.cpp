@@ -33,6 +33,8 @@ ResultsPanel::ResultsPanel(Document& document)
       filter_(new FilterBar(match_, pages_)) {
     tabs_->setDocumentMode(true);
     tabs_->setObjectName("resultTabs");
+    // Less than its pages ask for, or one more row above it would move a lesson's buttons.
+    tabs_->setMinimumHeight(7 * fontMetrics().lineSpacing());
     tabs_->addTab(&pages_[ResultKind::Matches], "Matches");
     tabs_->addTab(&pages_[ResultKind::Operators], "Operators");
     tabs_->addTab(buildPathsPage(), "Paths");

@@ -23,7 +23,18 @@ std::vector<Slide> slidesIn(const Tour& tour) {
     return slides;
 }
 
-/// All that the step's canvas had if that can be read, and otherwise the part that was in view.
+std::vector<Item> itemsInView(const Picture& canvas) {
+    const Scene& scene = *canvas.scene;
+    const QRectF area = canvas.area.value_or(scene.bounds());
+    std::vector<Item> items;
+    for (const std::uint32_t box : scene.boxesIn(area)) {
+        if (area.contains(scene.cardRect(box).center()))
+            items.push_back(scene.itemOf(box));
+    }
+    return items;
+}
+
+/// All that the step's canvas had if that can be read, and otherwise the boxes that were in view.
 Result<Page> pageOf(Slide slide, const RevisionPtr& revision, const std::shared_ptr<LayoutEngine>& engine,
                     const Control& control) {
     SavedView& view = slide.view;
@@ -36,7 +47,12 @@ Result<Page> pageOf(Slide slide, const RevisionPtr& revision, const std::shared_
         return figureOf(view, revision, engine, options, control)
             .and_then([&](ViewFigure figure) {
                 figure.source.remarks = toQt(slide.text);
-                return Figures::prepare(std::move(figure.source), options, control);
+                FigureOptions drawn = options;
+                if (options.scope == FigureOptions::Scope::VisiblePart) {
+                    figure.source.selection = itemsInView(figure.source.visiblePart);
+                    drawn.scope = FigureOptions::Scope::Selection;
+                }
+                return Figures::prepare(std::move(figure.source), drawn, control);
             })
             .and_then([](Figures figures) { return figures.page(0); });
     };
@@ -44,8 +60,8 @@ Result<Page> pageOf(Slide slide, const RevisionPtr& revision, const std::shared_
     if (!whole || whole->smallestText() >= smallestReadableText)
         return whole;
     options.scope = FigureOptions::Scope::VisiblePart;
-    return draw().map(
-        [&](const Page& part) { return part.smallestText() > whole->smallestText() ? part : *whole; });
+    Result<Page> part = draw();
+    return control.stopped() || (part && part->smallestText() > whole->smallestText()) ? part : whole;
 }
 
 } // namespace

@@ -41,7 +41,11 @@ void TourSession::takeView(const std::function<void(SavedView)>& use) {
         return;
     }
     taking_.start([use, snapshot = document_.part<ViewKeeper>().snapshot()](const Job& job) {
-        job.post([use, view = snapshot()] { use(view); });
+        SavedView view = snapshot();
+        // A step's text is about the boxes that the teacher saw.
+        if (view.overview)
+            view.overview->isRefolded = true;
+        job.post([use, view] { use(view); });
     });
 }
 

@@ -54,18 +54,16 @@ void addLowerLayers(const SavedView& view, const AnalysesPtr& analyses, ViewFigu
 }
 
 Result<Picture> pictureOfCanvas(const SavedView& view, const ViewState& state, const FigureSource& source,
-                                const Control& control) {
+                                const FigureOptions& options, const Control& control) {
     View shown = state.settings.viewWith(source.answer.get());
     shown.retouches = source.view.retouches;
-    const FigureOptions options{.style = view.style};
     return PageMaker{source.revision, source.sized, *source.engine, options, control}.layOut(shown).map(
         [&](const ScenePtr& scene) {
             Picture picture{scene, Overlay(*scene, *source.colouring.marks(*source.revision->model),
                                            source.colouring.fill())};
             const QSizeF canvas(view.camera.canvas.width, view.camera.canvas.height);
-            if (const QRectF area =
-                    Navigator::areaSeenFrom(*scene, state.viewpoint, canvas) & picture.extent();
-                !area.isEmpty())
+            if (const QRectF area = Navigator::areaSeenFrom(*scene, state.viewpoint, canvas);
+                area.intersects(picture.extent()))
                 picture.area = area;
             return picture;
         });
@@ -74,9 +72,11 @@ Result<Picture> pictureOfCanvas(const SavedView& view, const ViewState& state, c
 } // namespace
 
 FigureOptions figureOptionsOf(const SavedView& view) {
-    return view.figure.value_or(FigureOptions{.isOverview = view.overview && !view.overview->isRefolded &&
-                                                            !view.onlyMatches && !view.focus,
-                                              .style = view.style});
+    FigureOptions options = view.figure.value_or(FigureOptions{
+        .isOverview = view.overview && !view.overview->isRefolded && !view.onlyMatches && !view.focus});
+    if (!view.figure || options.scope == FigureOptions::Scope::VisiblePart)
+        options.style = view.style;
+    return options;
 }
 
 Result<ViewFigure> figureOf(const SavedView& view, const RevisionPtr& revision,
@@ -113,7 +113,7 @@ Result<ViewFigure> figureOf(const SavedView& view, const RevisionPtr& revision,
     source.selection = state.selection;
     if (options.scope != Scope::VisiblePart)
         return figure;
-    return pictureOfCanvas(view, state, source, control).map([&](Picture picture) {
+    return pictureOfCanvas(view, state, source, options, control).map([&](Picture picture) {
         source.visiblePart = std::move(picture);
         return std::move(figure);
     });

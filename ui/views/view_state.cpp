@@ -102,8 +102,11 @@ void noteState(const Revision& revision, const ViewState& state, const std::opti
     noteBlocks(settings.blocks, referrer, view);
     view.folding =
         savedFolding(settings.outline ? *settings.outline : revision.outline, settings.folding, referrer);
+    // Planned anew for another window, an overview might close what a note is about.
+    const bool hasMarks = !view.retouches.notes.empty() || !view.retouches.names.empty();
     if (const std::optional<View>& overview = settings.overview)
-        view.overview = {overview->page.value(), overview->coarseness, settings.isOverviewRefolded,
+        view.overview = {overview->page.value(), overview->coarseness,
+                         settings.isOverviewRefolded || hasMarks,
                          savedFolding(*overview->outline, overview->folding, referrer)};
 
     const Outline& outline = shownOutline(revision, settings);
