@@ -88,6 +88,7 @@ struct SavedView {
         double zoom = 1;
         /// The first that is found counts.
         std::vector<Landmark> landmarks;
+        bool showsAll = false;
 
         bool operator==(const Camera&) const = default;
     };

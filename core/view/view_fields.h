@@ -134,6 +134,7 @@ void list(auto& field, SavedView::Landmark& landmark) {
 void list(auto& field, SavedView::Camera& camera) {
     field("canvas", camera.canvas);
     field("zoom", camera.zoom, 1e-9, 1000);
+    field("shows_all", camera.showsAll);
     field("landmarks", camera.landmarks);
 }
 

@@ -78,7 +78,7 @@ void Breadcrumb::provide(std::size_t place) {
 
 void Breadcrumb::arrange() {
     constexpr int moreWidth = 26;
-    constexpr int buttonHeight = 24;
+    const int buttonHeight = std::max(fontMetrics().height() + 8, 24);
     QFont bold = font();
     bold.setWeight(QFont::DemiBold);
     const auto metricsOf = [&](std::size_t place) {

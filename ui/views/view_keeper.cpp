@@ -60,8 +60,10 @@ std::function<SavedView()> ViewKeeper::snapshot() const {
         view.colourBy = quantity->id;
     ViewState state{document_.view.settings(), document_.selection.itemsWithCurrentLast()};
     // While a layout is under way, the camera is about another picture.
-    if (document_.view.sceneIsCurrent())
-        state.viewpoint = document_.navigator.viewpoint();
+    if (const Navigator& navigator = document_.navigator; document_.view.sceneIsCurrent()) {
+        state.viewpoint = navigator.viewpoint();
+        view.camera.showsAll = navigator.camera().visibleArea().contains(document_.view.scene()->bounds());
+    }
     return [view, state, revision = document_.revisions.current(), pick = document_.match.pick()] {
         SavedView whole = view;
         noteState(*revision, state, pick, whole);
@@ -159,9 +161,9 @@ void ViewKeeper::applyState(const Arrival& arrival) {
             anchor.zoom = anchor.zoom.value_or(1) * factor;
         }
     }
-    // For another page it will be planned anew, and then has other boxes.
-    if (settings.overview && !settings.isOverviewRefolded && !settings.onlyMatches && !settings.focus &&
-        settings.overview->page != document_.view.page())
+    // For another page it is wrapped anew, and gets other boxes unless it has been refolded.
+    if (settings.overview && (!settings.isOverviewRefolded || arrival.view.camera.showsAll) &&
+        !settings.onlyMatches && !settings.focus && settings.overview->page != document_.view.page())
         viewpoint.clear();
     // With another query, these matches are not the ones that were laid out alone.
     if (document_.query.text() != toQt(arrival.view.query))
