@@ -4,7 +4,6 @@
 #include "core/blocks/node_labels.h"
 #include "core/graph/operator_classes.h"
 
-#include <numeric>
 #include <ranges>
 
 namespace opscope {
@@ -53,9 +52,7 @@ Lineage::Lineage(const Model& model) : upstream_(model.nodes.size()), downstream
     // Exporters merge equal biases and transpose matrices, so only the sizes of matrices and kernels count.
     for (const Value& value : model.values) {
         if (value.tensor && value.tensor->shape.size() > 1)
-            weights_ += model.uses[value.id.index].size() *
-                        folded(0, std::accumulate(value.tensor->shape.begin(), value.tensor->shape.end(),
-                                                  std::uint64_t{1}, std::multiplies<>()));
+            weights_ += model.uses[value.id.index].size() * folded(0, value.tensor->elementCount());
     }
     countTwins(upstream_);
     countTwins(downstream_);

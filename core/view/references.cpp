@@ -21,11 +21,6 @@ NodeId atSamePlace(const std::vector<NodeId>& nodes, std::uint32_t place, std::u
     return nodes.size() == count && place < count ? nodes[place] : NodeId();
 }
 
-std::string outputOf(const Model& model, NodeId node) {
-    const std::vector<ValueId>& outputs = model[node].outputs;
-    return !outputs.empty() && outputs.front() ? validUtf8(model[outputs.front()].name) : std::string();
-}
-
 /// An exporter's counter gives such a name to another node as soon as one is added before it.
 bool isCounted(std::string_view name) {
     return name.empty() || (name.back() >= '0' && name.back() <= '9');
@@ -45,14 +40,6 @@ std::optional<std::uint64_t> hashIn(const std::string& text) {
     std::uint64_t hash = 0;
     const bool isRead = std::from_chars(text.data(), text.data() + text.size(), hash, 16).ec == std::errc();
     return isRead ? std::optional(hash) : std::nullopt;
-}
-
-/// Keeps those that fit, if there are any.
-bool narrowDown(std::vector<NodeId>& nodes, const auto& fits) {
-    if (std::ranges::none_of(nodes, fits))
-        return false;
-    std::erase_if(nodes, std::not_fn(fits));
-    return true;
 }
 
 } // namespace
@@ -84,7 +71,7 @@ std::string Referrer::neighboursOf(NodeId node) const {
         trimmed(typesOf(model_.producers[node.index]) + "> " + typesOf(model_.consumers[node.index])));
 }
 
-Referrer::TypeIndex& Referrer::indexOf(const std::string& type) {
+const Referrer::Nodes& Referrer::nodesOf(const std::string& type) {
     if (byType_.empty()) {
         std::vector<Nodes*> byOperator;
         for (const auto& op : model_.operators)
@@ -92,12 +79,28 @@ Referrer::TypeIndex& Referrer::indexOf(const std::string& type) {
         for (const Node& node : model_.nodes)
             byOperator[node.op->index]->push_back(node.id);
     }
+    return byType_[type];
+}
+
+Referrer::TypeIndex& Referrer::indexOf(const std::string& type) {
     const auto [index, isNew] = indexes_.try_emplace(type);
-    for (const NodeId id : isNew ? std::span(byType_[type]) : std::span<NodeId>()) {
+    for (const NodeId id : isNew ? nodesOf(type) : std::span<const NodeId>()) {
         const std::string neighbours = neighboursOf(id);
         index->second.byName[validUtf8(model_[id].name)].push_back(id);
         index->second.byNeighbours[neighbours].push_back(id);
         index->second.byNeighboursAndScope[{neighbours, validUtf8(model_[id].scope)}].push_back(id);
+    }
+    return index->second;
+}
+
+Referrer::LineageIndex& Referrer::lineagesOf(const std::string& type) {
+    const auto [index, isNew] = lineageIndexes_.try_emplace(type);
+    for (const NodeId id : isNew ? nodesOf(type) : std::span<const NodeId>()) {
+        const std::uint64_t upstream = lineage().upstream(id);
+        const std::uint64_t downstream = lineage().downstream(id);
+        index->second.byUpstream[upstream].push_back(id);
+        index->second.byDownstream[downstream].push_back(id);
+        index->second.byBoth[{upstream, downstream}].push_back(id);
     }
     return index->second;
 }
@@ -129,7 +132,7 @@ const Lineage& Referrer::lineage() {
 NodeReference Referrer::describe(NodeId id) {
     const Node& node = model_[id];
     NodeReference reference{validUtf8(node.name), validUtf8(node.type()), validUtf8(node.scope),
-                            outputOf(model_, id), neighboursOf(id)};
+                            neighboursOf(id)};
     TypeIndex& index = indexOf(reference.type);
     const Nodes& alike = index.byNeighbours[reference.neighbours];
     const Nodes& inScope = index.byNeighboursAndScope[{reference.neighbours, reference.scope}];
@@ -177,35 +180,27 @@ NodeId Referrer::find(const NodeReference& reference) {
 }
 
 NodeId Referrer::findByStructure(const NodeReference& reference, NodeId namesake) {
-    const auto hasUpstream = [this, wanted = hashIn(reference.upstream)](NodeId id) {
-        return lineage().upstream(id) == wanted;
-    };
-    const auto hasDownstream = [this, wanted = hashIn(reference.downstream)](NodeId id) {
-        return lineage().downstream(id) == wanted;
-    };
     const NodeId atPlace = atSamePlace(indexOf(reference.type).byNeighbours[reference.neighbours],
                                        reference.place, reference.count);
-    if (atPlace && hasUpstream(atPlace) && hasDownstream(atPlace))
-        return atPlace;
-    const Nodes& ofType = byType_[reference.type];
-    Nodes fitting = ofType;
-    const bool isUpstreamSame = narrowDown(fitting, hasUpstream);
-    bool isSure = false;
-    if (lineage().weights() == hashIn(reference.weights)) {
-        const bool isDownstreamSame = std::ranges::any_of(ofType, hasDownstream);
-        if (isDownstreamSame)
-            std::erase_if(fitting, std::not_fn(hasDownstream));
-        isSure = isUpstreamSame || isDownstreamSame;
-    } else if (isUpstreamSame) {
+    const auto choose = [atPlace](const Nodes& fitting, bool isSure) {
+        if (isSure && fitting.size() == 1)
+            return fitting.front();
+        return std::ranges::binary_search(fitting, atPlace) ? atPlace : NodeId();
+    };
+    const std::pair hashes(hashIn(reference.upstream), hashIn(reference.downstream));
+    LineageIndex& index = lineagesOf(reference.type);
+    const Nodes& sameUpstream = index.byUpstream[hashes.first];
+    const Nodes& sameDownstream = index.byDownstream[hashes.second];
+    const Nodes& sameBoth = index.byBoth[hashes];
+
+    if (lineage().weights() != hashIn(reference.weights)) {
+        const Nodes& fitting = sameBoth.empty() ? sameUpstream : sameBoth;
         // If like layers have come or gone, the next one may have taken the node's place.
-        narrowDown(fitting, hasDownstream);
-        isSure = atPlace || fitting.front() == namesake;
-    } else {
-        return {};
+        return choose(fitting, atPlace || std::ranges::binary_search(fitting, namesake));
     }
-    if (isSure && fitting.size() == 1)
-        return fitting.front();
-    return std::ranges::binary_search(fitting, atPlace) ? atPlace : NodeId();
+    if (sameUpstream.empty())
+        return sameDownstream.empty() ? atPlace : choose(sameDownstream, true);
+    return choose(sameDownstream.empty() ? sameUpstream : sameBoth, true);
 }
 
 ValueId Referrer::findValue(const Reference& reference) {

@@ -12,8 +12,6 @@ struct NodeReference {
     std::string name;
     std::string type;
     std::string scope;
-    /// The name of its first output.
-    std::string output;
     /// The types of the operators before and after it: "Conv Relu > Relu".
     std::string neighbours;
     /// Among the nodes of its type with such neighbours: its place and their number, in the whole model and
@@ -69,8 +67,19 @@ private:
         std::map<std::pair<std::string, std::string>, Nodes> byNeighboursAndScope;
     };
 
+    /// The same by their Lineage, which is worked out only where names fail.
+    struct LineageIndex {
+        using Hash = std::optional<std::uint64_t>;
+
+        std::unordered_map<Hash, Nodes> byUpstream;
+        std::unordered_map<Hash, Nodes> byDownstream;
+        std::map<std::pair<Hash, Hash>, Nodes> byBoth;
+    };
+
     std::string neighboursOf(NodeId node) const;
+    const Nodes& nodesOf(const std::string& type);
     TypeIndex& indexOf(const std::string& type);
+    LineageIndex& lineagesOf(const std::string& type);
     const std::vector<ValueId>& valuesCalled(const std::string& name);
     const std::map<std::string, std::vector<GroupId>>& modulesByPath();
     NodeReference describe(NodeId id);
@@ -86,6 +95,7 @@ private:
     std::optional<Lineage> lineage_;
     std::unordered_map<std::string, Nodes> byType_;
     std::unordered_map<std::string, TypeIndex> indexes_;
+    std::unordered_map<std::string, LineageIndex> lineageIndexes_;
     std::unordered_map<std::string, std::vector<ValueId>> values_;
     std::map<std::string, std::vector<GroupId>> paths_;
 };

@@ -38,7 +38,6 @@ void list(auto& field, NodeReference& node) {
     field("name", node.name);
     field("type", node.type);
     field("scope", node.scope);
-    field("output", node.output);
     field("neighbours", node.neighbours);
     field("place", node.place);
     field("count", node.count);
