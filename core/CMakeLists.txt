@@ -1,5 +1,5 @@
 set(parts base platform worker graph elements algebra onnx rules infer check io analysis query compose match explain suggest report trace measure
-    transform edit layout blocks diagram view learn compare imports runtime run readout operations)
+    transform convert edit layout blocks diagram view learn compare imports runtime run readout operations)
 foreach(part IN LISTS parts)
     add_subdirectory(${part})
 endforeach()

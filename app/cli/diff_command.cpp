@@ -36,14 +36,7 @@ void addDiffOptions(CLI::App& command, DiffArguments& options) {
         ->option_text(" ");
     CLI::Option* values = command.add_flag("--values", options.measures.runs,
                                            "Run both, and compare the values that correspond");
-    command
-        .add_option("--rtol", options.measures.tolerances.relative,
-                    "How far they may differ, relative to A's (default: 1e-3)")
-        ->check(CLI::NonNegativeNumber.description(""))
-        ->option_text("X");
-    command.add_option("--atol", options.measures.tolerances.absolute, "And beyond that (default: 1e-5)")
-        ->check(CLI::NonNegativeNumber.description(""))
-        ->option_text("X");
+    addToleranceOptions(command, options.measures.tolerances);
     command.add_option("--chart", options.chart, "Draw the error along the depth, as .svg, .png or .pdf")
         ->needs(values)
         ->option_text("FILE");

@@ -4,6 +4,7 @@
 #include "core/base/phrases.h"
 #include "core/base/text.h"
 #include "core/operations/plan_partition.h"
+#include "core/operations/verify_model.h"
 
 #include <fmt/format.h>
 
@@ -28,6 +29,7 @@ struct PartitionArguments : WritingOptions {
     std::string partFile;
     std::optional<std::string> backends;
     std::optional<std::string> defaultBackend;
+    std::optional<std::string> shapes;
 };
 
 void addPartitionOptions(CLI::App& command, PartitionArguments& options) {
@@ -37,7 +39,14 @@ void addPartitionOptions(CLI::App& command, PartitionArguments& options) {
         ->required();
     command.add_option("--backends", options.backends, "In place of the file's backends")->type_name("A,B");
     command.add_option("--default", options.defaultBackend, "In place of the file's default")->type_name("A");
+    command
+        .add_option("--shapes", options.shapes,
+                    "Shape arithmetic goes by the rules, with its readers, or is folded first")
+        ->transform(CLI::IsMember({"rules", "readers", "fold"}, CLI::ignore_case))
+        ->option_text("rules|readers|fold");
     addTypeOption(command, options);
+    addSizeOptions(command, options.sizes);
+    addFeedOptions(command, options.measures);
 }
 
 PartitionPlanOptions planOptionsOf(const PartitionArguments& command, const StatedTypes& types) {
@@ -46,6 +55,8 @@ PartitionPlanOptions planOptionsOf(const PartitionArguments& command, const Stat
         options.backends = splitBackends(*command.backends);
     if (command.defaultBackend)
         options.defaultBackend = trimmed(*command.defaultBackend);
+    if (command.shapes)
+        options.shapes = shapesSettingNamed(*command.shapes).value();
     return options;
 }
 
@@ -70,19 +81,24 @@ Report partitionModel(const PartitionArguments& command) {
     if (!model)
         return report;
 
-    const auto [plan, warnings] = planPartition(model, *rules, planOptionsOf(command, *types));
-    report.warnOfAll(warnings);
+    const WithWarnings<PartitionPlan> planned = planPartition(model, *rules, planOptionsOf(command, *types));
+    const Result<PartitionPlan>& plan = planned.result;
+    report.warnOfAll(planned.warnings);
     if (!plan)
         return report.fail(plan.error().message);
     if (const std::vector<std::string> untyped = plan->partition.untypedPorts(); !untyped.empty())
         return report.fail(typeRequest(untyped));
 
+    if (!passesVerification(command, report, [&](const VerifyOptions& options) {
+            return verifyPartition(plan->partition, plan->folded, options);
+        }))
+        return report;
     const Result<Saved> saved =
         savePartition(plan->partition, command.output, command.applyTo({}), interruptibleWriting());
     if (!saved)
         return report.fail(saved.error().message);
     report.warnOfAll(saved->warnings);
-    report.output = partitionSummary(plan->partition, *saved, command.output);
+    report.output += partitionSummary(plan->partition, *saved, command.output);
     return report;
 }
 

@@ -62,9 +62,9 @@ void measureAsTold(Shell& window, Document& document, MeasureOptions wanted) {
 } // namespace
 
 void addWindowOptions(CLI::App& program, WindowOptions& options) {
-    program.add_option(
-        "FILE", options.files,
-        "What to open in the window: ONNX models and .opv views, each in a tab, an .opq query, a .part file");
+    program.add_option("FILE", options.files,
+                       "What to open in the window: ONNX models and .opv views, each in a tab, an .opq "
+                       "query, a .part file, an .opsteps file");
     addQueryOptions(program, options.query);
     addSizeOptions(program, options.sizes);
     addMeasureOptions(program, options.measures);

@@ -24,6 +24,11 @@ splitNameAndFile(const std::string& entry, std::string_view flag,
     return splitAt(first);
 }
 
+bool namesFile(const std::string& /*name*/, const std::string& file) {
+    std::error_code absent;
+    return std::filesystem::exists(file, absent);
+}
+
 Result<MeasureOptions> MeasureFlags::options() const {
     MeasureOptions made{
         .runs = runs,
@@ -35,11 +40,7 @@ Result<MeasureOptions> MeasureFlags::options() const {
         .againstOptimized = againstOptimized,
         .tolerances = tolerances};
     for (const std::string& entry : feeds) {
-        const auto split =
-            splitNameAndFile(entry, "--feed", [](const std::string& /*name*/, const std::string& file) {
-                std::error_code absent;
-                return std::filesystem::exists(file, absent);
-            });
+        const auto split = splitNameAndFile(entry, "--feed", namesFile);
         if (!split)
             return errorOf(split);
         if (!made.run.feed.files.insert(*split).second)
@@ -78,6 +79,17 @@ void addFeedOptions(CLI::App& command, MeasureFlags& flags) {
         ->check(CLI::Range(1, 10'000'000).description(""))
         ->option_text("SECONDS")
         ->group(group);
+}
+
+void addToleranceOptions(CLI::App& command, Tolerances& tolerances) {
+    command
+        .add_option("--rtol", tolerances.relative,
+                    "How far values may differ, relative to the first model's (default: 1e-3)")
+        ->check(CLI::NonNegativeNumber.description(""))
+        ->option_text("X");
+    command.add_option("--atol", tolerances.absolute, "And beyond that (default: 1e-5)")
+        ->check(CLI::NonNegativeNumber.description(""))
+        ->option_text("X");
 }
 
 void addMeasureOptions(CLI::App& command, MeasureFlags& flags) {

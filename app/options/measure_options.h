@@ -30,7 +30,8 @@ struct MeasureFlags {
 
 /// The inputs and the runtime.
 void addFeedOptions(CLI::App& command, MeasureFlags& flags);
-/// Those, and the sources of the fields that queries can read.
+void addToleranceOptions(CLI::App& command, Tolerances& tolerances);
+/// The inputs and the runtime, and the sources of the fields that queries can read.
 void addMeasureOptions(CLI::App& command, MeasureFlags& flags);
 
 /// Notes warnings and an error in `report`. After an error it gives nothing.
@@ -45,5 +46,7 @@ AnalysesPtr loadMeasured(const std::string& path, const SizeOptions& sizes, cons
 Result<std::pair<std::string, std::string>>
 splitNameAndFile(const std::string& entry, std::string_view flag,
                  const std::function<bool(const std::string&, const std::string&)>& fits);
+/// For `fits`: whether the file exists.
+bool namesFile(const std::string& name, const std::string& file);
 
 } // namespace opscope

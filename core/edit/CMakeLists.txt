@@ -1,1 +1,2 @@
-opscope_library(edit PUBLIC opscope::transform PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+opscope_library(edit PUBLIC opscope::transform
+    PRIVATE opscope::convert opscope::imports opscope::onnx $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

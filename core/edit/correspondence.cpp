@@ -1,6 +1,7 @@
 #include "core/edit/correspondence.h"
 
 #include "core/graph/display.h"
+#include "core/graph/nesting.h"
 
 #include <map>
 #include <ranges>
@@ -52,15 +53,25 @@ Correspondence::Correspondence(ModelPtr before, ModelPtr after)
       graphs_(before_->graphs.size()) {}
 
 Correspondence Correspondence::byOrigins(const ModelPtr& before, const ModelPtr& after,
-                                         std::span<const NodeId> origins) {
+                                         std::span<const NodeId> origins,
+                                         const std::map<ValueId, std::string>& renamed) {
     Correspondence made(before, after);
     made.pairMainGraphAndFunctions();
     for (std::size_t index = 0; index < origins.size(); ++index) {
         if (origins[index])
             made.pairNodes(origins[index], NodeId(index));
     }
-    made.pairValues();
+    made.pairValues(renamed);
     made.findReplacements();
+    return made;
+}
+
+Correspondence Correspondence::identity(const ModelPtr& model) {
+    Correspondence made(model, model);
+    std::ranges::transform(model->nodes, made.nodes_.begin(), &Node::id);
+    std::ranges::transform(model->values, made.values_.begin(), &Value::id);
+    std::ranges::transform(model->graphs, made.graphs_.begin(), &Graph::id);
+    made.replacements_.resize(model->nodes.size());
     return made;
 }
 
@@ -93,6 +104,16 @@ Correspondence Correspondence::reversed() const {
     return back;
 }
 
+Correspondence Correspondence::then(const Correspondence& next) const {
+    Correspondence both(before_, next.after_);
+    const auto follow = [&](auto id) { return id ? next.of(id) : id; };
+    std::ranges::transform(nodes_, both.nodes_.begin(), follow);
+    std::ranges::transform(values_, both.values_.begin(), follow);
+    std::ranges::transform(graphs_, both.graphs_.begin(), follow);
+    both.findReplacements();
+    return both;
+}
+
 void Correspondence::pairMainGraphAndFunctions() {
     graphs_[mainGraphId.index] = mainGraphId;
     Namesakes<std::string, GraphId> later;
@@ -115,12 +136,33 @@ void Correspondence::pairNodes(NodeId earlier, NodeId later) {
         graphs_[body.index] = bodies.take((*before_)[body].name);
 }
 
-void Correspondence::pairValues() {
+void Correspondence::pairValues(const std::map<ValueId, std::string>& renamed) {
+    // Most values keep their node and their name, and need no search.
+    std::vector<bool> isTaken(after_->values.size());
+    for (const Value& value : before_->values) {
+        const Node* producer =
+            value.producer && of(value.producer) ? &(*after_)[of(value.producer)] : nullptr;
+        const ValueId same = producer != nullptr && value.outputIndex < producer->outputs.size()
+                                 ? producer->outputs[value.outputIndex]
+                                 : ValueId();
+        if (same && (*after_)[same].name == value.name) {
+            values_[value.id.index] = same;
+            isTaken[same.index] = true;
+        }
+    }
     Namesakes<std::pair<GraphId, std::string_view>, ValueId> later;
-    for (const Value& value : after_->values)
-        later.add({value.graph, value.name}, value.id);
-    for (const Value& value : before_->values)
-        values_[value.id.index] = later.take({of(value.graph), value.name});
+    for (const Value& value : after_->values) {
+        if (!isTaken[value.id.index])
+            later.add({value.graph, value.name}, value.id);
+    }
+    for (const Value& value : before_->values) {
+        if (of(value.id))
+            continue;
+        const ValueId defined = definitionOf(*before_, value.id);
+        const auto name = value.producer ? renamed.end() : renamed.find(defined);
+        values_[value.id.index] =
+            later.take({of(value.graph), name != renamed.end() ? name->second : value.name});
+    }
     // A value that has been renamed is still the same output of the same node.
     for (const Value& value : before_->values) {
         if (of(value.id) || !value.producer || !of(value.producer))

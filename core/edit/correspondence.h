@@ -2,6 +2,7 @@
 
 #include "core/graph/model.h"
 
+#include <map>
 #include <span>
 
 namespace opscope {
@@ -10,13 +11,21 @@ namespace opscope {
 /// that names nothing.
 class Correspondence {
 public:
-    /// `origins` has, for each node of `after`, the node of `before` that it was, if any.
+    /// `origins` has, for each node of `after`, the node of `before` that it was, if any. `renamed` has
+    /// the new names of inputs and weights.
     static Correspondence byOrigins(const ModelPtr& before, const ModelPtr& after,
-                                    std::span<const NodeId> origins);
+                                    std::span<const NodeId> origins,
+                                    const std::map<ValueId, std::string>& renamed = {});
+    static Correspondence identity(const ModelPtr& model);
     /// For two exports of one network: nodes of the same name and type are taken for the same.
     static Correspondence byNames(const ModelPtr& before, const ModelPtr& after);
 
     Correspondence reversed() const;
+    /// `next` starts from the model that this leads to.
+    Correspondence then(const Correspondence& next) const;
+
+    const ModelPtr& before() const { return before_; }
+    const ModelPtr& after() const { return after_; }
 
     NodeId of(NodeId node) const { return nodes_[node.index]; }
     ValueId of(ValueId value) const { return values_[value.index]; }
@@ -29,7 +38,7 @@ private:
 
     void pairMainGraphAndFunctions();
     void pairNodes(NodeId earlier, NodeId later);
-    void pairValues();
+    void pairValues(const std::map<ValueId, std::string>& renamed = {});
     void findReplacements();
 
     ModelPtr before_;

@@ -197,6 +197,12 @@ Result<Tensor> readNpy(const TensorStream& stream, FeedBudget& budget, const Con
                                    counted(header->dataBytes, "byte"), counted(count, "element"),
                                    counted(type.width, "byte")));
     const bool isText = type.element == ElementType::String;
+    constexpr std::uint64_t largestRead = 16U << 20U;
+    if (stream.leaveOnDisk && header->dataBytes > largestRead && !isText && !header->isFortranOrder &&
+        !type.isBigEndian && type.element != ElementType::Bool) {
+        tensor.storage = stream.leaveOnDisk(header->dataBytes);
+        return tensor;
+    }
     Result<std::string> bytes =
         budget.spend(header->dataBytes)
             .and_then([&] { return budget.spend(isText ? count * sizeof(std::string) : 0); })

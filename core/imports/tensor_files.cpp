@@ -3,6 +3,7 @@
 #include "core/base/input_file.h"
 #include "core/base/phrases.h"
 #include "core/imports/tensor_formats.h"
+#include "core/io/weight_file.h"
 
 #include <fmt/format.h>
 #include <re2/re2.h>
@@ -34,17 +35,36 @@ Result<OpenTensorFile> openTensorFile(const fs::path& path) {
     return OpenTensorFile{std::move(*file), *size, std::move(start)};
 }
 
-Result<FiledTensor> readOneTensor(const fs::path& path, FeedBudget& budget, const Control& control) {
+class EndOfFile final : public ByteSource {
+public:
+    EndOfFile(const fs::path& path, std::uint64_t start)
+        : file_(openWeightFile(fs::absolute(path))), start_(start) {}
+
+    Result<std::string> read(std::uint64_t offset, std::uint64_t size) const override {
+        return file_->read(start_ + offset, size);
+    }
+
+private:
+    std::shared_ptr<const DataFile> file_;
+    std::uint64_t start_;
+};
+
+Result<FiledTensor> readOneTensor(const fs::path& path, FeedBudget& budget, const Control& control,
+                                  bool mayStayOnDisk = false) {
     Result<OpenTensorFile> opened = openTensorFile(path);
     if (!opened)
         return errorOf(opened);
     if (opened->isZip())
         return failure("this is a zip archive, such as an .npz file, and not one tensor");
-    const TensorStream stream{opened->size, true, [&](std::span<char> buffer) -> Result<void> {
-                                  if (!opened->file.read(buffer.data(), std::ssize(buffer)))
-                                      return failure("cannot be read to its end");
-                                  return {};
-                              }};
+    TensorStream stream{opened->size, true, [&](std::span<char> buffer) -> Result<void> {
+                            if (!opened->file.read(buffer.data(), std::ssize(buffer)))
+                                return failure("cannot be read to its end");
+                            return {};
+                        }};
+    if (mayStayOnDisk)
+        stream.leaveOnDisk = [&](std::uint64_t count) {
+            return std::make_shared<const EndOfFile>(path, opened->size - count);
+        };
     if (opened->start != npyMagic)
         return readTensorProto(stream, budget, control);
     return readNpy(stream, budget, control).map([](Tensor&& tensor) {
@@ -134,6 +154,13 @@ Result<std::string> TensorStream::take(std::uint64_t count, const Control& contr
 Result<FiledTensor> readTensorFile(const fs::path& path, const Control& control) {
     FeedBudget budget;
     return locatedAt(path, readOneTensor(path, budget, control));
+}
+
+Result<Tensor> openTensor(const fs::path& path, const Control& control) {
+    FeedBudget budget;
+    return locatedAt(path, readOneTensor(path, budget, control, true)).map([](FiledTensor filed) {
+        return std::move(filed.tensor);
+    });
 }
 
 Result<std::vector<FiledTensor>> readTensorSet(const fs::path& path, const Control& control) {

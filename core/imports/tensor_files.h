@@ -16,6 +16,9 @@ struct FiledTensor {
 /// A `.npy` file or a TensorProto. An error starts with the path.
 Result<FiledTensor> readTensorFile(const std::filesystem::path& path, const Control& control = {});
 
+/// Likewise, but the elements of a large `.npy` file stay on disk if they are laid out as ONNX's are.
+Result<Tensor> openTensor(const std::filesystem::path& path, const Control& control = {});
+
 /// The arrays of an `.npz` file, or the inputs in an ONNX `test_data_set_N` folder in the order of their
 /// numbers. An error starts with the path.
 Result<std::vector<FiledTensor>> readTensorSet(const std::filesystem::path& path,

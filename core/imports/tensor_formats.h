@@ -23,6 +23,9 @@ struct TensorStream {
     /// Fills the whole buffer or fails.
     std::function<Result<void>(std::span<char>)> fill;
 
+    /// If set, gives the last bytes of a file as a source that is read on demand.
+    std::function<std::shared_ptr<const ByteSource>(std::uint64_t count)> leaveOnDisk;
+
     Result<std::string> take(std::uint64_t count, const Control& control) const;
 };
 

@@ -89,7 +89,9 @@ void Hints::hideElementsIfOpaque(ValueId value, Fact& fact) const {
 void Hints::apply(const Value& value, Fact& inferred) {
     hideElementsIfOpaque(value.id, inferred);
     if (const ValueType* declared = stored_[value.id.index]) {
-        const Fact stored = storedFact(*declared);
+        Fact stored = storedFact(*declared);
+        if (stored.shape && given_.outdated.contains(value.id))
+            stored.shape.emplace(stored.shape->size());
         if (const std::optional<ShapeFault::Kind> fault = judge(value, stored, inferred))
             ledger_.note({*fault, value.producer, value.id,
                           fmt::format("'{}' is {}, but the file declares it as {}", printable(value.name),

@@ -24,6 +24,8 @@ struct Given {
     std::map<ValueId, ValueType> values;
     /// Their elements may be any.
     std::set<ValueId> opaque;
+    /// The sizes that the file stores for these do not count.
+    std::set<ValueId> outdated;
     /// The values of these functions get their types from one call, and not from all.
     std::map<GraphId, NodeId> calls;
 

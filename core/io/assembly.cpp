@@ -1,10 +1,12 @@
 #include "core/io/assembly.h"
 
 #include "core/graph/nesting.h"
+#include "core/io/amendments.h"
 #include "core/onnx/model_source.h"
 #include "core/onnx/newer_fields.h"
 #include "core/onnx/proto_conversion.h"
 #include "core/onnx/proto_making.h"
+#include "core/onnx/proto_visitor.h"
 
 #include <algorithm>
 
@@ -13,27 +15,6 @@ namespace {
 
 using google::protobuf::RepeatedPtrField;
 
-/// New nodes are made for the highest import of their domain, but runtimes go by the last. So it becomes the
-/// only one.
-void addImports(const OpsetImports& wanted, RepeatedPtrField<onnx::OperatorSetIdProto>& imports) {
-    for (const auto& opset : wanted) {
-        const auto isOfDomain = [&](const auto& entry) {
-            return canonicalDomain(entry.domain()) == opset.first;
-        };
-        const auto count = std::ranges::count_if(imports, isOfDomain);
-        if (count == 1)
-            continue;
-        std::int64_t version = count == 0 ? opset.second : 1;
-        for (auto entry = imports.begin(); entry != imports.end();) {
-            version = isOfDomain(*entry) ? std::max(version, entry->version()) : version;
-            entry = isOfDomain(*entry) ? imports.erase(entry) : entry + 1;
-        }
-        onnx::OperatorSetIdProto& entry = *imports.Add();
-        entry.set_domain(opset.first);
-        entry.set_version(version);
-    }
-}
-
 class Assembler {
 public:
     Assembler(const Blueprint& blueprint, onnx::ModelProto& proto)
@@ -41,11 +22,12 @@ public:
           model_(*blueprint.source),
           parts_(partsOf(model_)),
           proto_(proto),
+          tensors_(model_.source->tensors.forDerivedModel()),
           reconnects_(!blueprint.readAs.empty() || !blueprint.valueNames.empty() ||
                       !blueprint.spareNames.empty()),
           restatesTypes_(blueprint.boundary.has_value()) {}
 
-    Result<std::vector<NodeId>> run() {
+    Result<Assembled> run() {
         proto_ = *parts_.model;
         if (blueprint_.boundary)
             fillPiece(*blueprint_.boundary, *proto_.mutable_graph());
@@ -64,15 +46,22 @@ public:
         }
         for (const auto& entry : blueprint_.plans)
             addImports(entry.second.imports, *proto_.mutable_opset_import());
+        if (blueprint_.opset > 0)
+            setOpset(blueprint_.opset, proto_);
         if (!fault_.empty())
             return failure(fault_);
-        return std::move(origins_);
+        return Assembled{std::move(origins_), std::move(tensors_)};
     }
 
 private:
     const GraphPlan* planOf(GraphId id) const {
         const auto found = blueprint_.plans.find(id);
         return found == blueprint_.plans.end() ? nullptr : &found->second;
+    }
+
+    const Tensor* newTensorOf(ValueId id) const {
+        const auto found = blueprint_.tensors.find(id);
+        return found == blueprint_.tensors.end() ? nullptr : &found->second;
     }
 
     ValueId valueRead(ValueId id) const {
@@ -96,9 +85,21 @@ private:
         for (const auto& step : plan->steps) {
             if (const auto* node = std::get_if<NodeId>(&step))
                 clone(model_[*node], *nodes.Add());
+            else if (const auto* made = std::get_if<NewNode>(&step))
+                make(*made, *nodes.Add());
             else
-                make(std::get<NewNode>(step), *nodes.Add());
+                decode(std::get<EncodedNode>(step), *nodes.Add());
         }
+    }
+
+    void decode(const EncodedNode& node, onnx::NodeProto& proto) {
+        if (!parseStructure(node.message, proto))
+            fault_ = "the bodies would be nested too deeply";
+        const std::size_t place = origins_.size();
+        ProtoVisitor{[](onnx::TensorProto&, TensorRole) {},
+                     [&](onnx::NodeProto&) { origins_.emplace_back(); }}
+            .visit(proto);
+        origins_[place] = node.origin;
     }
 
     void clone(const Node& node, onnx::NodeProto& proto) {
@@ -108,6 +109,11 @@ private:
             proto.set_name(name->second);
         if (reconnects_)
             reconnect(node, proto);
+        if (const auto changed = blueprint_.attributes.find(node.id); changed != blueprint_.attributes.end())
+            setAttributes(model_, changed->second, proto);
+        if (const Tensor* tensor =
+                node.op->isConstant && !node.outputs.empty() ? newTensorOf(node.outputs[0]) : nullptr)
+            setElementsOfConstant(*tensor, proto, tensors_);
         auto next = node.bodies.begin();
         forEachBody(proto, [&](onnx::GraphProto& body) { fillGraph(*next++, body); });
         if (isLifting_)
@@ -124,6 +130,7 @@ private:
                 proto.set_output(slot, blueprint_.nameOf(output));
             ++slot;
         }
+        renameShardedTensors(*parts_.nodes[node.id.index], proto);
     }
 
     /// The calls that lead to the function which `node` is lifted out of, outermost first.
@@ -184,21 +191,29 @@ private:
 
     template <typename Entry>
     void copyList(const RepeatedPtrField<Entry>& from, const std::vector<ValueId>& values,
-                  RepeatedPtrField<Entry>& to) const {
+                  RepeatedPtrField<Entry>& to) {
         for (int place = 0; const ValueId id : values) {
             const Entry& entry = from[place++];
-            if (blueprint_.droppedValues.contains(id))
+            const bool becomesDense =
+                std::is_same_v<Entry, onnx::SparseTensorProto> && newTensorOf(id) != nullptr;
+            if (blueprint_.droppedValues.contains(id) || becomesDense)
                 continue;
             Entry& copy = *to.Add() = entry;
             if (id && reconnects_)
                 setName(copy, nameRead(id));
             if constexpr (std::is_same_v<Entry, onnx::ValueInfoProto>)
                 restate(id, copy);
+            if constexpr (std::is_same_v<Entry, onnx::TensorProto>) {
+                if (const Tensor* tensor = newTensorOf(id))
+                    setElements(*tensor, copy, tensors_);
+            }
         }
     }
 
-    /// Replaces a stored type that says something else than the inferred one.
+    /// Replaces a stored type by the blueprint's or, in a cut, by the inferred one where that differs.
     void restate(ValueId id, onnx::ValueInfoProto& info) const {
+        if (const auto type = blueprint_.types.find(definitionOf(model_, id)); type != blueprint_.types.end())
+            setType(type->second, info);
         if (!restatesTypes_ || !id || model_[id].tensor || model_[id].type.element == ElementType::Unknown)
             return;
         const Value& value = model_[id];
@@ -222,6 +237,12 @@ private:
         copyList(lists.value_info(), contents.declarations, *graph.mutable_value_info());
         copyList(lists.initializer(), contents.weights, *graph.mutable_initializer());
         copyList(lists.sparse_initializer(), contents.sparseWeights, *graph.mutable_sparse_initializer());
+        for (const ValueId weight : contents.sparseWeights) {
+            if (const Tensor* dense = newTensorOf(weight)) {
+                graph.add_initializer()->set_name(blueprint_.nameOf(weight));
+                setElements(*dense, *graph.mutable_initializer()->rbegin(), tensors_);
+            }
+        }
         keepAnnotations(id, graph);
         *graph.mutable_output() = lists.output();
         for (int place = 0; const ValueId output : contents.outputs) {
@@ -230,6 +251,8 @@ private:
                 info.set_name(nameRead(output));
             restate(output, info);
         }
+        if (id == mainGraphId && blueprint_.outputs)
+            replaceOutputs(graph);
 
         const GraphPlan* plan = planOf(id);
         if (plan == nullptr)
@@ -249,6 +272,28 @@ private:
         }
     }
 
+    /// The type of a value that is no output any more stays, since inference may not find it.
+    void replaceOutputs(onnx::GraphProto& graph) const {
+        const std::vector<ValueId>& earlier = parts_.graphs.front().outputs;
+        const std::vector<ValueId>& declared = parts_.graphs.front().declarations;
+        std::set<ValueId> stated(declared.begin(), declared.end());
+        RepeatedPtrField<onnx::ValueInfoProto> former;
+        former.Swap(graph.mutable_output());
+        for (const TypedValue& output : *blueprint_.outputs) {
+            stated.insert(output.value);
+            if (const auto kept = std::ranges::find(earlier, output.value); kept != earlier.end())
+                *graph.add_output() = former[static_cast<int>(kept - earlier.begin())];
+            else
+                declare(output, *graph.add_output());
+        }
+        for (int place = 0; const ValueId value : earlier) {
+            if (model_[value].producer && !blueprint_.droppedValues.contains(value) &&
+                stated.insert(value).second)
+                *graph.add_value_info() = former[place];
+            ++place;
+        }
+    }
+
     void dropOverridableInputs(onnx::GraphProto& graph) const {
         std::set<std::string_view> frozen;
         for (const ValueId input : parts_.graphs.front().inputs) {
@@ -264,21 +309,44 @@ private:
 
     void fillFunction(GraphId id, onnx::FunctionProto& function) {
         fillNodes(id, *function.mutable_node());
+        for (int place = 0; reconnects_ && place < function.input_size(); ++place)
+            function.set_input(place, blueprint_.nameOf(model_[id].inputs[static_cast<std::size_t>(place)]));
+        for (int place = 0; reconnects_ && place < function.output_size(); ++place)
+            function.set_output(place, nameRead(model_[id].outputs[static_cast<std::size_t>(place)]));
         const GraphPlan* plan = planOf(id);
-        if (plan == nullptr)
+        if (plan != nullptr)
+            addImports(plan->imports, *function.mutable_opset_import());
+        if (plan != nullptr || reconnects_ || !blueprint_.types.empty())
+            updateStoredTypes(model_[id], function);
+    }
+
+    void updateStoredTypes(const Graph& graph, onnx::FunctionProto& function) const {
+        std::vector<onnx::ValueInfoProto> infos = valueInfoOf(function);
+        if (infos.empty())
             return;
-        addImports(plan->imports, *function.mutable_opset_import());
-        std::set<std::string> defined(function.input().begin(), function.input().end());
-        for (const onnx::NodeProto& node : function.node())
-            defined.insert(node.output().begin(), node.output().end());
-        keepValueInfo(function, defined);
+        std::map<std::string_view, ValueId> values;
+        for (const ValueId input : graph.inputs)
+            values.emplace(model_[input].name, input);
+        for (const NodeId node : graph.nodes) {
+            for (const ValueId output : model_[node].outputs) {
+                if (output && !blueprint_.droppedValues.contains(output))
+                    values.emplace(model_[output].name, output);
+            }
+        }
+        std::erase_if(infos, [&](const onnx::ValueInfoProto& info) { return !values.contains(info.name()); });
+        for (onnx::ValueInfoProto& info : infos) {
+            const ValueId value = values.at(info.name());
+            info.set_name(nameRead(value));
+            restate(value, info);
+        }
+        setValueInfoOf(function, infos);
     }
 
     /// The stored declaration where there is one, for it may say more than a ValueType can.
     void declare(const TypedValue& typed, onnx::ValueInfoProto& info) const {
         if (const onnx::ValueInfoProto* stored = parts_.values[typed.value.index].declaration)
             info = *stored;
-        info.set_name(blueprint_.nameOf(typed.value));
+        info.set_name(blueprint_.portNameOf(typed.value));
         if (convertType(info.type()) != typed.type)
             makeType(typed.type, *info.mutable_type());
     }
@@ -347,7 +415,7 @@ private:
 
     /// The annotation of a value that is replaced goes to its successor, unless that has one.
     void keepAnnotations(GraphId id, onnx::GraphProto& graph) const {
-        if (blueprint_.plans.empty()) {
+        if (blueprint_.plans.empty() && !reconnects_) {
             *graph.mutable_quantization_annotation() =
                 parts_.graphs[id.index].lists->quantization_annotation();
             return;
@@ -368,6 +436,7 @@ private:
     const Model& model_;
     const SourceParts& parts_;
     onnx::ModelProto& proto_;
+    TensorReader tensors_;
     bool reconnects_;
     /// In a cut, but not in its functions, whose types differ from call to call.
     bool restatesTypes_;
@@ -379,7 +448,7 @@ private:
 
 } // namespace
 
-Result<std::vector<NodeId>> assemble(const Blueprint& blueprint, onnx::ModelProto& proto) {
+Result<Assembled> assemble(const Blueprint& blueprint, onnx::ModelProto& proto) {
     return Assembler(blueprint, proto).run();
 }
 

@@ -18,10 +18,17 @@ struct TypedValue {
     ValueType type;
 };
 
+/// A new node that is a whole message already, with its bodies, and that reads and writes values by name.
+struct EncodedNode {
+    std::string message;
+    /// The source's node that it is another form of, if any.
+    NodeId origin;
+};
+
 /// The nodes of a graph that differs from the source's.
 struct GraphPlan {
     /// Clones and new nodes, producers first.
-    std::vector<std::variant<NodeId, NewNode>> steps;
+    std::vector<std::variant<NodeId, NewNode, EncodedNode>> steps;
     std::vector<NewWeight> weights;
     /// Types to store where the source stores none.
     std::vector<TypedValue> declarations;
@@ -40,6 +47,8 @@ struct Boundary {
     std::map<GraphId, NodeId> calls;
     /// The annotations of its values, each by its graph and its place there.
     std::vector<std::pair<GraphId, std::size_t>> annotations;
+    /// For an input or output that a new node joins to its value, the name that callers use.
+    std::map<ValueId, std::string> outerNames;
 };
 
 /// A model, told by how it differs from a source. A clone keeps every field of its node, known or not, and is
@@ -61,10 +70,25 @@ struct Blueprint {
     std::set<GraphId> droppedFunctions;
     /// The main graph's initializers are no longer listed as inputs, where the IR version allows that.
     bool freezesInputs = false;
+    /// A clone's attribute, by name, is set or else removed.
+    std::map<NodeId, std::map<std::string, std::optional<NewAttribute>>> attributes;
+    /// Other elements for initializers and the outputs of Constants. Those on disk stay there.
+    std::map<ValueId, Tensor> tensors;
+    /// In place of the types that the source stores.
+    std::map<ValueId, ValueType> types;
+    /// In place of those of the main graph.
+    std::optional<std::vector<TypedValue>> outputs;
+    /// The version of ONNX's own domain, in the model and its functions; 0 leaves each as it is.
+    std::int64_t opset = 0;
 
     const std::string& nameOf(ValueId id) const {
         const auto renamed = valueNames.find(id);
         return renamed == valueNames.end() ? (*source)[id].name : renamed->second;
+    }
+
+    /// What callers call an input or an output.
+    const std::string& portNameOf(ValueId id) const {
+        return boundary && boundary->outerNames.contains(id) ? boundary->outerNames.at(id) : nameOf(id);
     }
 };
 

@@ -86,16 +86,16 @@ Result<ModelPtr> loadModel(const std::filesystem::path& path, const Control& con
 Result<DerivedModel> deriveModel(const Blueprint& blueprint, const Control& control) {
     google::protobuf::Arena arena;
     auto& proto = newMessage<onnx::ModelProto>(arena);
-    Result<std::vector<NodeId>> origins = assemble(blueprint, proto);
-    if (!origins)
-        return errorOf(origins);
+    Result<Assembled> assembled = assemble(blueprint, proto);
+    if (!assembled)
+        return errorOf(assembled);
     const ModelSource& from = *blueprint.source->source;
     const auto source =
-        std::make_shared<ModelSource>(proto.SerializeAsString(), from.tensors.forDerivedModel(),
+        std::make_shared<ModelSource>(proto.SerializeAsString(), std::move(assembled->tensors),
                                       from.original ? from.original : blueprint.source);
     return build(proto, blueprint.source->path, source, control)
         .map_error(asFinalError)
-        .map([&](ModelPtr model) { return DerivedModel{std::move(model), std::move(*origins)}; });
+        .map([&](ModelPtr model) { return DerivedModel{std::move(model), std::move(assembled->origins)}; });
 }
 
 void prepareSchemas() {

@@ -5,6 +5,7 @@
 #include "core/io/assembly.h"
 #include "core/io/weight_layout.h"
 #include "core/onnx/messages.h"
+#include "core/onnx/model_source.h"
 #include "core/onnx/proto_conversion.h"
 #include "core/onnx/proto_making.h"
 
@@ -72,7 +73,7 @@ Result<std::string> serializePiece(const RunnablePiece& piece, const Control& co
     ProtoVisitor{[](onnx::TensorProto&, TensorRole) {}, [](onnx::NodeProto& node) { node.clear_name(); }}
         .visit(proto);
 
-    WeightLayout layout(source, proto);
+    WeightLayout layout(source.source->tensors, proto);
     if (layout.sizeInside() > largestMessage)
         return failure("the weights inside its bodies take more than 2 GB");
     std::ostringstream bytes;
@@ -88,7 +89,8 @@ Result<void> writeRunnable(const Blueprint& blueprint, std::span<const TypedValu
                            const std::filesystem::path& path, const Control& control) {
     google::protobuf::Arena arena;
     auto& proto = newMessage<onnx::ModelProto>(arena);
-    if (const auto assembled = assemble(blueprint, proto); !assembled)
+    const Result<Assembled> assembled = assemble(blueprint, proto);
+    if (!assembled)
         return errorOf(assembled);
     onnx::GraphProto& graph = *proto.mutable_graph();
     for (onnx::ValueInfoProto& info : *graph.mutable_input()) {
@@ -102,7 +104,7 @@ Result<void> writeRunnable(const Blueprint& blueprint, std::span<const TypedValu
         for (onnx::ValueInfoProto& output : *graph.mutable_output())
             output.clear_type();
     }
-    WeightLayout layout(*blueprint.source, proto);
+    WeightLayout layout(assembled->tensors, proto);
     const std::string dataName = layout.dataFileName(path);
     StagedFiles files;
     const auto add = [&](const std::filesystem::path& target, const FileContents& contents) {

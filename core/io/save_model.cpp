@@ -87,9 +87,10 @@ Result<Saved> stageModel(const Blueprint& blueprint, const fs::path& path, const
     google::protobuf::Arena arena;
     auto& proto = newMessage<onnx::ModelProto>(arena);
     Saved saved{.files = {path}};
-    if (const auto assembled = assemble(blueprint, proto); !assembled)
+    const Result<Assembled> assembled = assemble(blueprint, proto);
+    if (!assembled)
         return errorOf(assembled);
-    WeightLayout layout(*blueprint.source, proto);
+    WeightLayout layout(assembled->tensors, proto);
     saved.absentWeights = layout.absentWeights();
     if (!saved.absentWeights.empty() && !options.keepsAbsentWeights)
         return failure(fmt::format("the {}, so there are no values for {}", layout.whyAbsent(),
@@ -173,9 +174,10 @@ std::string absentWeightsWarning(const std::vector<std::string>& names) {
 Result<Footprint> footprintOf(const Blueprint& blueprint) {
     google::protobuf::Arena arena;
     auto& proto = newMessage<onnx::ModelProto>(arena);
-    if (const auto assembled = assemble(blueprint, proto); !assembled)
+    const Result<Assembled> assembled = assemble(blueprint, proto);
+    if (!assembled)
         return errorOf(assembled);
-    const WeightLayout layout(*blueprint.source, proto);
+    const WeightLayout layout(assembled->tensors, proto);
     return Footprint{layout.sizeInside(), layout.absentWeights()};
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/graph/encoding.h"
 #include "core/onnx/model_source.h"
+#include "core/onnx/proto_making.h"
 #include "core/onnx/structure.h"
 
 #include <fmt/format.h>
@@ -28,24 +29,10 @@ std::uint64_t sizeOf(const TensorProto& tensor, const std::optional<DataOnDisk>&
     return tensor.has_raw_data() ? tensor.raw_data().size() : heldBytes(tensor).size();
 }
 
-void clearData(TensorProto& tensor) {
-    tensor.mutable_unknown_fields()->DeleteByNumber(skippedDataField);
-    tensor.clear_raw_data();
-    tensor.clear_float_data();
-    tensor.clear_double_data();
-    tensor.clear_int32_data();
-    tensor.clear_int64_data();
-    tensor.clear_uint64_data();
-    if (tensor.data_location() == TensorProto::EXTERNAL) {
-        tensor.clear_data_location();
-        tensor.clear_external_data();
-    }
-}
-
 } // namespace
 
-WeightLayout::WeightLayout(const Model& source, onnx::ModelProto& proto)
-    : proto_(proto), reader_(source.source->tensors) {
+WeightLayout::WeightLayout(TensorReader reader, onnx::ModelProto& proto)
+    : proto_(proto), reader_(std::move(reader)) {
     ProtoVisitor{[&](TensorProto& tensor, TensorRole) { survey(tensor); }}.visit(proto);
 }
 

@@ -10,7 +10,7 @@ namespace opscope {
 /// Decides where the data of each tensor of an assembled model goes.
 class WeightLayout {
 public:
-    WeightLayout(const Model& source, onnx::ModelProto& proto);
+    WeightLayout(TensorReader reader, onnx::ModelProto& proto);
 
     const std::vector<std::string>& absentWeights() const { return absent_; }
     const std::string& whyAbsent() const { return whyAbsent_; }

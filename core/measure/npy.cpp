@@ -128,6 +128,12 @@ ElementType npyElementType(ElementType type) {
     return isFloating(type) && type != Float16 && type != Float64 ? Float32 : type;
 }
 
+Result<Tensor> narrowedFromNpy(Tensor tensor, ElementType wanted) {
+    if (tensor.element == wanted || npyElementType(wanted) != tensor.element)
+        return tensor;
+    return convertedTensor(tensor, wanted);
+}
+
 Result<void> saveNpy(const Model& model, const Tensor& tensor, const std::filesystem::path& path,
                      const Control& control) {
     if (const auto* absent = std::get_if<Tensor::Absent>(&tensor.storage))

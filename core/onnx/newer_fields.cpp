@@ -81,6 +81,24 @@ void setValueInfo(Proto& function, const std::vector<onnx::ValueInfoProto>& info
     }
 }
 
+template <typename Proto>
+void renameShards([[maybe_unused]] const Proto& before, [[maybe_unused]] Proto& node) {
+    if constexpr (requires { node.device_configurations(); }) {
+        const auto rename = [](auto& spec, const auto& earlier, const auto& later) {
+            const auto found = std::ranges::find(earlier, spec.tensor_name());
+            if (found != earlier.end())
+                spec.set_tensor_name(later[static_cast<int>(found - earlier.begin())]);
+            return found != earlier.end();
+        };
+        for (auto& configuration : *node.mutable_device_configurations()) {
+            for (auto& spec : *configuration.mutable_sharding_spec()) {
+                if (!rename(spec, before.input(), node.input()))
+                    rename(spec, before.output(), node.output());
+            }
+        }
+    }
+}
+
 } // namespace
 
 std::string overloadOf(const onnx::NodeProto& node) {
@@ -115,10 +133,12 @@ void copyMetadata(const onnx::NodeProto& from, onnx::NodeProto& to) {
         addMetadata(to, entry);
 }
 
-void keepValueInfo(onnx::FunctionProto& function, const std::set<std::string>& names) {
-    std::vector<onnx::ValueInfoProto> infos = valueInfo(function);
-    std::erase_if(infos, [&](const onnx::ValueInfoProto& info) { return !names.contains(info.name()); });
+void setValueInfoOf(onnx::FunctionProto& function, const std::vector<onnx::ValueInfoProto>& infos) {
     setValueInfo(function, infos);
+}
+
+void renameShardedTensors(const onnx::NodeProto& before, onnx::NodeProto& node) {
+    renameShards(before, node);
 }
 
 std::vector<std::string> unknownFields(const google::protobuf::UnknownFieldSet& fields, int number) {

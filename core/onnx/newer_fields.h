@@ -18,8 +18,9 @@ std::vector<onnx::AttributeProto> defaultsOf(const onnx::FunctionProto& function
 
 void changeDefaults(onnx::FunctionProto& function, const std::function<void(onnx::AttributeProto&)>& change);
 void copyMetadata(const onnx::NodeProto& from, onnx::NodeProto& to);
-/// Drops the stored types of all other values.
-void keepValueInfo(onnx::FunctionProto& function, const std::set<std::string>& names);
+void setValueInfoOf(onnx::FunctionProto& function, const std::vector<onnx::ValueInfoProto>& infos);
+/// A node's device configurations name its inputs and outputs. `before` is the node under its earlier names.
+void renameShardedTensors(const onnx::NodeProto& before, onnx::NodeProto& node);
 
 /// The contents of each length-delimited field with this number that the linked ONNX does not know.
 std::vector<std::string> unknownFields(const google::protobuf::UnknownFieldSet& fields, int number);

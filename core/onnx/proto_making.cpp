@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/graph/encoding.h"
 #include "core/onnx/model_source.h"
+#include "core/onnx/structure.h"
 
 namespace opscope {
 namespace {
@@ -94,6 +95,20 @@ void makeTensor(const Tensor& tensor, onnx::TensorProto& proto) {
         proto.mutable_string_data()->Add(strings->begin(), strings->end());
     else
         proto.set_raw_data(std::get<Tensor::Bytes>(tensor.storage));
+}
+
+void clearData(onnx::TensorProto& tensor) {
+    tensor.mutable_unknown_fields()->DeleteByNumber(skippedDataField);
+    tensor.clear_raw_data();
+    tensor.clear_float_data();
+    tensor.clear_double_data();
+    tensor.clear_int32_data();
+    tensor.clear_int64_data();
+    tensor.clear_uint64_data();
+    if (tensor.data_location() == onnx::TensorProto::EXTERNAL) {
+        tensor.clear_data_location();
+        tensor.clear_external_data();
+    }
 }
 
 void makeAttribute(const Model& source, const NewAttribute& attribute, AttributeProto& proto) {

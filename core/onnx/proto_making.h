@@ -13,6 +13,8 @@ void makeType(const ValueType& type, onnx::TypeProto& proto);
 /// For a tensor whose elements are in memory.
 void makeTensor(const Tensor& tensor, onnx::TensorProto& proto);
 
+/// Takes out its elements, and what points to them.
+void clearData(onnx::TensorProto& tensor);
 void makeAttribute(const Model& source, const NewAttribute& attribute, onnx::AttributeProto& proto);
 
 } // namespace opscope

@@ -21,6 +21,8 @@ struct SkippedData {
     std::uint64_t tagOffset = 0;
     std::uint64_t offset = 0;
     std::uint64_t end = 0;
+    /// Unless it is 0, the data lies in a source that TensorReader::supply() has given this number.
+    std::uint64_t supplied = 0;
 };
 
 } // namespace opscope

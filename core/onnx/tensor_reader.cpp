@@ -97,6 +97,23 @@ private:
     mutable std::vector<std::uint64_t> starts_{0};
 };
 
+class SuppliedFile final : public DataFile {
+public:
+    SuppliedFile(std::shared_ptr<const ByteSource> elements, std::uint64_t size)
+        : elements_(std::move(elements)), size_(size) {}
+
+    const fs::path& path() const override { return noPath_; }
+    std::uint64_t size() const override { return size_; }
+    Result<std::string> read(std::uint64_t offset, std::uint64_t size) const override {
+        return elements_->read(offset, size);
+    }
+
+private:
+    std::shared_ptr<const ByteSource> elements_;
+    std::uint64_t size_;
+    fs::path noPath_;
+};
+
 std::optional<SkippedData> skippedData(const TensorProto& proto, std::uint64_t fileSize) {
     const std::vector<std::string> records = unknownFields(proto.unknown_fields(), skippedDataField);
     if (records.empty() || records.back().size() != sizeof(SkippedData))
@@ -168,12 +185,14 @@ std::shared_ptr<const Tensor> TensorReader::read(const onnx::SparseTensorProto& 
 }
 
 Result<std::optional<DataOnDisk>> TensorReader::locate(const TensorProto& proto) {
+    const std::optional<SkippedData> data = skippedData(proto, modelFile_->size());
+    if (data && data->supplied > 0 && data->supplied <= supplied_.size())
+        return DataOnDisk{supplied_[data->supplied - 1], TensorProto::kRawDataFieldNumber};
     if (proto.data_location() == TensorProto::EXTERNAL) {
         return locateExternal(proto).map([](const FileSpan& span) {
             return std::optional(DataOnDisk{span, TensorProto::kRawDataFieldNumber});
         });
     }
-    const std::optional<SkippedData> data = skippedData(proto, modelFile_->size());
     if (!data)
         return std::nullopt;
     return DataOnDisk{{modelFile_, data->offset, data->end - data->offset},
@@ -226,6 +245,17 @@ TensorReader::ExternalFile& TensorReader::externalFile(const std::string& locati
     else
         external.file = open_(file);
     return external;
+}
+
+void TensorReader::supply(std::shared_ptr<const ByteSource> elements, TensorProto& proto) {
+    const Tensor shaped{
+        elementTypeFromOnnx(proto.data_type()), {proto.dims().begin(), proto.dims().end()}, {}};
+    const std::uint64_t size = byteCount(shaped.element, shaped.elementCount());
+    supplied_.push_back({std::make_shared<const SuppliedFile>(std::move(elements), size), 0, size});
+    const auto record =
+        std::bit_cast<std::array<char, sizeof(SkippedData)>>(SkippedData{.supplied = supplied_.size()});
+    proto.mutable_unknown_fields()->AddLengthDelimited(skippedDataField,
+                                                       std::string(record.data(), record.size()));
 }
 
 TensorReader TensorReader::forDerivedModel() const {

@@ -36,6 +36,9 @@ public:
     /// Nothing for a tensor that holds its data itself, and an error for one whose data is absent.
     Result<std::optional<DataOnDisk>> locate(const onnx::TensorProto& proto);
 
+    /// Makes `proto` point to elements that are in none of the model's files.
+    void supply(std::shared_ptr<const ByteSource> elements, onnx::TensorProto& proto);
+
     /// A copy that knows the files as this reader found them, but counts missing tensors from zero again.
     TensorReader forDerivedModel() const;
     /// The model's file, then the external files that exist, read or not.
@@ -59,6 +62,7 @@ private:
     std::filesystem::path folder_;
     std::shared_ptr<const DataFile> modelFile_;
     std::map<std::string, ExternalFile> externalFiles_;
+    std::vector<FileSpan> supplied_;
 };
 
 } // namespace opscope

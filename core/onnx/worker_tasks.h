@@ -24,6 +24,8 @@ enum class OnnxTask : std::uint8_t {
     CheckNode,
     InferNode,
     CheckAndInferNode,
+    /// From a list of a model and a version in decimal to the model at that opset.
+    ConvertOpset,
 };
 
 const WorkerProgram& onnxWorker();

@@ -3,6 +3,7 @@
 #include "core/onnx/signatures.h"
 #include "core/onnx/worker_tasks.h"
 #include "core/onnx_worker/checking.h"
+#include "core/onnx_worker/converting.h"
 #include "core/onnx_worker/single_node.h"
 #include "core/onnx_worker/text_parsers.h"
 #include "core/worker/serving.h"
@@ -21,6 +22,7 @@ Result<std::string> doTask(std::uint32_t number, std::string_view request) {
     case OnnxTask::CheckNode:
     case OnnxTask::InferNode:
     case OnnxTask::CheckAndInferNode: return examineSingleNode(task, request);
+    case OnnxTask::ConvertOpset: return convertModel(request);
     }
     return failure("the worker has no such task");
 }

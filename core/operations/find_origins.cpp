@@ -1,21 +1,18 @@
 #include "core/operations/find_origins.h"
 
 #include "core/base/text.h"
+#include "core/edit/aiming.h"
 
-#include <algorithm>
 #include <fmt/format.h>
 
 namespace opscope {
 
 Result<std::vector<SizeOrigin>> findOrigins(const Model& model, std::string_view valueName,
                                             std::optional<std::int64_t> axis, const Control& control) {
-    const auto value = std::ranges::find(model.values, valueName, &Value::name);
-    if (value == model.values.end()) {
-        std::vector<std::string> names;
-        std::ranges::transform(model.values, std::back_inserter(names), &Value::name);
-        return failure(fmt::format("the model has no value '{}'; the nearest name is '{}'",
-                                   printable(valueName), printable(nearestName(valueName, names))));
-    }
+    const Result<ValueId> named = valueCalled(model, std::string(valueName));
+    if (!named)
+        return errorOf(named);
+    const Value* value = &model[*named];
     // An unknown rank has one origin.
     const std::int64_t count = value->type.shape ? std::ssize(*value->type.shape) : 1;
     if (axis && value->type.shape && (*axis < -count || *axis >= count))

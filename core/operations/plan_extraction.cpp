@@ -15,9 +15,9 @@ Result<ExtractionPlan> planExtraction(const ModelPtr& model, std::span<const Nod
     ExtractionPlan plan;
     for (const std::vector<Port>* ports : {&submodel->inputs, &submodel->outputs}) {
         for (const Port& port : *ports) {
-            if (isOpenPort(port) && plan.openPorts.insert(port.name).second &&
-                options.typesIfOpen.contains(port.name))
-                cut.types.insert(*options.typesIfOpen.find(port.name));
+            if (isOpenPort(port) && plan.openPorts.insert(port.ownName).second &&
+                options.typesIfOpen.contains(port.ownName))
+                cut.types.insert(*options.typesIfOpen.find(port.ownName));
         }
     }
     if (control.stopped())

@@ -1,5 +1,4 @@
 #include "core/base/text.h"
-#include "core/graph/encoding.h"
 #include "core/run/run_steps.h"
 
 #include <cmath>
@@ -21,13 +20,7 @@ RunResult<Feeds> feedsOfB(const ModelPtr& b, const Comparison& comparison, const
         const auto pair = std::ranges::find(comparison.inputs, feed.input, &Comparison::ValuePair::a);
         if (pair == comparison.inputs.end())
             continue;
-        Feed& same = feeds.inputs.emplace_back(Feed{pair->b, feed.tensor, "the other model's input"});
-        // As when one is the other, converted to float16.
-        const ElementType wanted = (*b)[pair->b].type.element;
-        if (wanted != feed.tensor->element && wanted != ElementType::Unknown) {
-            const Result<Tensor> converted = convertedTensor(*feed.tensor, wanted);
-            same.tensor = converted ? std::make_shared<const Tensor>(*converted) : feed.tensor;
-        }
+        const Feed& same = feeds.inputs.emplace_back(feedLike(*b, pair->b, feed.tensor));
         if (const Result<void> fits = checkFeed(*b, same); !fits)
             return errorOf(fits);
     }

@@ -34,19 +34,12 @@ Result<ValueId> inputCalled(const Model& model, const std::string& name, const s
                                printable(file.string()), printable(name), inputsText(model)));
 }
 
-/// A `.npy` file holds the types that NumPy lacks as wider ones.
-Result<Tensor> narrowed(Tensor tensor, ElementType wanted) {
-    if (tensor.element == wanted || npyElementType(wanted) != tensor.element)
-        return tensor;
-    return convertedTensor(tensor, wanted);
-}
-
 Result<void> addFeed(Feeds& feeds, const Result<ValueId>& input, Tensor tensor,
                      const std::filesystem::path& file) {
     if (!input)
         return errorOf(input);
     const Value& value = (*feeds.model)[*input];
-    Result<Tensor> fitting = narrowed(std::move(tensor), value.type.element);
+    Result<Tensor> fitting = narrowedFromNpy(std::move(tensor), value.type.element);
     if (!fitting)
         return failure(fmt::format("{} does not fit the input '{}': {}", printable(file.string()),
                                    printable(value.name), fitting.error().message));
@@ -128,6 +121,16 @@ Result<Feed> randomFeedFor(const Model& model, ValueId input, std::uint64_t seed
 }
 
 } // namespace
+
+Feed feedLike(const Model& model, ValueId input, std::shared_ptr<const Tensor> tensor) {
+    // As when one model is the other, converted to float16.
+    if (const ElementType wanted = model[input].type.element;
+        wanted != tensor->element && wanted != ElementType::Unknown) {
+        if (Result<Tensor> converted = convertedTensor(*tensor, wanted))
+            tensor = std::make_shared<const Tensor>(std::move(*converted));
+    }
+    return {input, std::move(tensor), "the other model"};
+}
 
 Result<void> checkFeed(const Model& model, const Feed& feed) {
     const Value& input = model[feed.input];

@@ -42,6 +42,9 @@ Result<Feeds> readFeeds(const ModelPtr& model, const FeedOptions& options, const
 /// small value at which the shapes fit. A higher `attempt` gives other such values, or an error.
 Result<Feeds> completeFeeds(Feeds given, std::size_t attempt = 0, const Control& control = {});
 
+/// Another model's value for an input, in the input's element type where it can be converted.
+Feed feedLike(const Model& model, ValueId input, std::shared_ptr<const Tensor> tensor);
+
 /// An error unless the input takes it.
 Result<void> checkFeed(const Model& model, const Feed& feed);
 

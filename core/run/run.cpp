@@ -64,6 +64,8 @@ Result<Summaries> summarizeGiven(const Feeds& feeds, bool asFloat16, const Contr
     return summaries;
 }
 
+} // namespace
+
 RunResult<Tensor> fetchValue(Execution& execution, Runtime& runtime, const Value& value) {
     RunResult<void> reached;
     while (reached && value.producer && !isWeightOfRun(value) && !execution.has(value.id)) {
@@ -76,8 +78,6 @@ RunResult<Tensor> fetchValue(Execution& execution, Runtime& runtime, const Value
         fmt::format("there are no elements to show or save of '{}': ", printable(value.name)),
         execution.provide(value.id).and_then([&] { return runtime.fetch(execution.keyOf(value.id)); }));
 }
-
-} // namespace
 
 Result<void> requireRunnableGraph(const Model& model) {
     std::vector<std::string> names;

@@ -14,6 +14,9 @@ Result<void> requireRunnableGraph(const Model& model);
 RunResult<void> tryWithFeeds(const ModelPtr& model, const RunOptions& options, const Control& control,
                              const std::function<RunResult<void>(const Feeds&, Runtime&)>& attempt);
 
+/// Steps until the value is there, which the execution has to hold.
+RunResult<Tensor> fetchValue(Execution& execution, Runtime& runtime, const Value& value);
+
 /// Steps to the end, adds the summaries of inputs and weights, and times the kernels if that is asked for.
 RunResult<Run> finishRun(Execution& execution, Runtime& runtime, const Feeds& feeds,
                          const RunOptions& options);

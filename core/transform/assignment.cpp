@@ -5,6 +5,7 @@
 #include "core/match/answer.h"
 #include "core/match/predicate.h"
 #include "core/query/parser.h"
+#include "core/rules/ledger.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -56,6 +57,7 @@ public:
         warnOfUnreadTable();
 
         result_.defaultBackend = *usual;
+        result_.keepsShapesWithReaders = file_.shapes != PartFile::Shapes::ByRules;
         result_.decided.resize(file_.rules.size());
         for (const NodeId id : model_.mainGraph().nodes) {
             const std::uint32_t rule = ruleOf_[model_[id].position];
@@ -187,18 +189,42 @@ Result<Assignment> assignBackends(const Model& model, const PartFile& file, cons
 
 std::string queryForNodes(const Model& model, std::span<const NodeId> nodes) {
     // A name outlasts a new export of the model, which an id does not, but it serves only if it is unique.
-    std::unordered_map<std::string_view, std::size_t> bearers;
-    for (const Node& node : model.nodes)
-        ++bearers[node.name];
-    const bool byName = std::ranges::all_of(nodes, [&](NodeId id) {
-        const std::string& name = model[id].name;
-        return !name.empty() && bearers[name] == 1 && printable(name) == name &&
-               name.find_first_of("'\\") == std::string::npos;
-    });
-    std::vector<std::string> keys;
-    for (const NodeId id : nodes)
-        keys.push_back(byName ? model[id].name : model.idText(id));
-    return fmt::format("from {} in {{'{}'}} through none", byName ? "name" : "id", fmt::join(keys, "', '"));
+    const auto keysBy = [&](const auto& nameOf) {
+        std::unordered_map<std::string_view, std::size_t> bearers;
+        for (const NodeId id : nodes)
+            bearers[nameOf(model[id])] = 0;
+        for (const Node& node : model.nodes) {
+            if (const auto found = bearers.find(nameOf(node)); found != bearers.end())
+                ++found->second;
+        }
+        std::vector<std::string> keys;
+        for (const NodeId id : nodes) {
+            const std::string_view name = nameOf(model[id]);
+            if (name.empty() || bearers[name] > 1 || printable(name) != name ||
+                name.find_first_of("'\\") != std::string::npos)
+                return std::string();
+            keys.emplace_back(name);
+        }
+        return fmt::format("{{'{}'}}", fmt::join(keys, "', '"));
+    };
+    if (const std::string names = keysBy([](const Node& node) -> std::string_view { return node.name; });
+        !names.empty())
+        return fmt::format("from name in {} through none", names);
+    const auto outputName = [&](const Node& node) {
+        return node.outputs.empty() || !node.outputs[0] ? std::string_view() : model[node.outputs[0]].name;
+    };
+    if (const std::string names = keysBy(outputName); !names.empty())
+        return fmt::format("from outputs[0].name in {} through none", names);
+    std::vector<std::string> ids;
+    std::set<std::string> types;
+    for (const NodeId id : nodes) {
+        ids.push_back(model.idText(id));
+        types.insert(model[id].type());
+    }
+    const bool tellsTypes =
+        std::ranges::all_of(types, [](const std::string& type) { return isIdentifier(type); });
+    return fmt::format("from id in {{'{}'}}{} through none", fmt::join(ids, "', '"),
+                       tellsTypes ? fmt::format(" and type in {{'{}'}}", fmt::join(types, "', '")) : "");
 }
 
 } // namespace opscope

@@ -15,11 +15,13 @@ struct Assignment {
     /// By rule: how many nodes it decides. Constants go with their readers, and do not count.
     std::vector<std::size_t> decided;
     std::vector<std::string> warnings;
+    /// Shape arithmetic then goes into each part that reads it, whatever `backendOf` says.
+    bool keepsShapesWithReaders = false;
 };
 
 Result<Assignment> assignBackends(const Model& model, const PartFile& file, const Control& control = {});
 
-/// A query on one line that matches just these nodes, for a rule of the table [QUERY].
+/// A query on one line that matches just these nodes, by their names where those tell them apart.
 std::string queryForNodes(const Model& model, std::span<const NodeId> nodes);
 
 } // namespace opscope

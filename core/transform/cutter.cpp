@@ -6,6 +6,8 @@
 
 #include <algorithm>
 
+#include <ranges>
+
 namespace opscope {
 
 class Cutter::Cut {
@@ -15,13 +17,17 @@ public:
 
     Result<Blueprint> run() {
         chooseNodes();
+        findOutputs();
+        if (request_.dropsUnneeded)
+            dropUnneeded();
+        for (const ValueId value : request_.alsoGives)
+            std::ignore = supply(value, {});
         for (const NodeId id : nodes_) {
             for (const ValueId input : model_[id].inputs) {
                 if (const Result<void> supplied = supply(input, id); !supplied)
                     return errorOf(supplied);
             }
         }
-        findOutputs();
         const std::set<GraphId> below = allGraphsBelow(model_, nodes_);
         bringAnnotations(below);
         std::ranges::sort(boundary_.inputs, {}, &TypedValue::value);
@@ -146,11 +152,9 @@ private:
     void findOutputs() {
         std::vector<ValueId> given = request_.alsoGives;
         std::vector<ValueId> unread;
-        for (const ValueId value : given)
-            std::ignore = supply(value, {});
         for (const NodeId id : nodes_) {
             for (const ValueId value : model_[id].outputs) {
-                if (!value || !chosen_.contains(id.index))
+                if (!value || !chosen_.contains(id.index) || request_.withheld.contains(value))
                     continue;
                 const std::span<const Use> uses = model_.uses[value.index];
                 if (model_[value].isGraphOutput ||
@@ -167,6 +171,18 @@ private:
         });
         for (const ValueId value : given.empty() ? unread : given)
             boundary_.outputs.push_back({value, model_[value].type});
+    }
+
+    void dropUnneeded() {
+        std::unordered_set<std::uint32_t> needed;
+        for (const TypedValue& output : boundary_.outputs)
+            needed.insert(producerOf(output.value).index);
+        for (const NodeId id : std::views::reverse(nodes_)) {
+            for (const ValueId input : needed.contains(id.index) ? model_[id].inputs : std::vector<ValueId>())
+                needed.insert(producerOf(input).index);
+        }
+        std::erase_if(nodes_, [&](NodeId id) { return !needed.contains(id.index); });
+        std::erase_if(members_, [&](std::uint32_t index) { return !needed.contains(index); });
     }
 
     /// Brings the scale and zero point along if they are constants. False if the submodel has to do without

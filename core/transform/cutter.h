@@ -14,8 +14,12 @@ struct CutRequest {
     /// Whether a value that nothing reads is an output even where there are others. An optional result never
     /// is.
     bool givesUnread = true;
-    /// Further outputs: values that no node computes.
+    /// Further outputs: values that no node computes, or that are withheld.
     std::vector<ValueId> alsoGives;
+    /// These are no outputs, whatever reads them. With `dropsUnneeded`, the nodes that only they need stay
+    /// behind.
+    std::set<ValueId> withheld;
+    bool dropsUnneeded = false;
 };
 
 /// Cuts submodels out of one model, each in time proportional to its own size. Nodes of bodies and functions

@@ -20,8 +20,8 @@ void makeUniqueIn(GraphId graph, Blueprint& blueprint, std::vector<GraphId>& pen
         for (auto& step : plan->second.steps) {
             if (const auto* id = std::get_if<NodeId>(&step))
                 clones.push_back(*id);
-            else
-                made.push_back(&std::get<NewNode>(step));
+            else if (auto* node = std::get_if<NewNode>(&step))
+                made.push_back(node);
         }
     }
     for (const NodeId id : clones)
@@ -38,16 +38,6 @@ void makeUniqueIn(GraphId graph, Blueprint& blueprint, std::vector<GraphId>& pen
 }
 
 } // namespace
-
-std::string FreshNames::take(const std::string& wanted) {
-    if (reserve(wanted))
-        return wanted;
-    std::size_t& suffix = lastSuffix_.try_emplace(wanted, 1).first->second;
-    for (;;) {
-        if (std::string name = fmt::format("{}_{}", wanted, ++suffix); reserve(name))
-            return name;
-    }
-}
 
 std::vector<std::string> makeNodeNamesUnique(Blueprint& blueprint) {
     std::vector<GraphId> pending{mainGraphId};

@@ -1,25 +1,9 @@
 #pragma once
 
+#include "core/graph/fresh_names.h"
 #include "core/io/blueprint.h"
 
-#include <unordered_map>
-#include <unordered_set>
-
 namespace opscope {
-
-/// Hands out names that are not taken.
-class FreshNames {
-public:
-    bool has(const std::string& name) const { return taken_.contains(name); }
-    /// Whether it was free.
-    bool reserve(const std::string& name) { return taken_.insert(name).second; }
-    /// `wanted`, or that with "_2", "_3" and so on.
-    std::string take(const std::string& wanted);
-
-private:
-    std::unordered_set<std::string> taken_;
-    std::unordered_map<std::string, std::size_t> lastSuffix_;
-};
 
 /// Renames each node whose name an earlier one in its graph has, since ONNX Runtime refuses those. Gives the
 /// names that were repeated.

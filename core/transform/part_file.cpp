@@ -22,6 +22,8 @@ using Table = PartFile::Table;
 constexpr std::size_t largestFile = 64U << 20U;
 constexpr std::array<std::string_view, 3> tableNames{"OPCODE", "OPNAME", "QUERY"};
 
+constexpr std::array<std::string_view, 3> shapesWords{"rules", "readers", "fold"};
+
 std::optional<Table> tableNamed(std::string_view name) {
     for (std::size_t place = 0; place < tableNames.size(); ++place) {
         if (equalIgnoringCase(name, tableNames.at(place)))
@@ -96,8 +98,10 @@ private:
                 return failure(fmt::format("comply is opcode or opname, not '{}'", printable(value)));
             file_.comply = *table;
             statesComply_ = true;
+        } else if (setting == "shapes") {
+            return shapesSettingNamed(value).map([&](PartFile::Shapes shapes) { file_.shapes = shapes; });
         } else {
-            return failure(fmt::format("unknown setting '{}'; there are backends, default and comply",
+            return failure(fmt::format("unknown setting '{}'; there are backends, default, comply and shapes",
                                        printable(setting)));
         }
         return {};
@@ -142,6 +146,8 @@ std::string encodePartFile(const PartFile& file) {
     if (!file.defaultBackend.empty())
         text += fmt::format("default={}\n", file.defaultBackend);
     text += fmt::format("comply={}\n", file.comply == Table::Opname ? "opname" : "opcode");
+    if (file.shapes != PartFile::Shapes::ByRules)
+        text += fmt::format("shapes={}\n", shapesWords.at(static_cast<std::size_t>(file.shapes)));
     for (const Table table : {Table::Opcode, Table::Opname, Table::Query}) {
         std::string lines;
         for (const PartFile::Rule& rule : file.rules) {
@@ -160,6 +166,13 @@ std::string encodePartFile(const PartFile& file) {
 
 Result<PartFile> readPartFile(const std::filesystem::path& path) {
     return locatedAt(path, readTextFile(path, largestFile, fileKind).and_then(decodePartFile));
+}
+
+Result<PartFile::Shapes> shapesSettingNamed(std::string_view word) {
+    const auto found = std::ranges::find(shapesWords, asciiLower(word));
+    if (found == shapesWords.end())
+        return failure(fmt::format("shapes is rules, readers or fold, not '{}'", printable(word)));
+    return static_cast<PartFile::Shapes>(found - shapesWords.begin());
 }
 
 std::vector<std::string> splitBackends(std::string_view list) {

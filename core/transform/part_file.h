@@ -11,6 +11,9 @@ namespace opscope {
 struct PartFile {
     enum class Table : std::uint8_t { Opcode, Opname, Query };
 
+    /// What becomes of the shape arithmetic.
+    enum class Shapes : std::uint8_t { ByRules, WithReaders, Folded };
+
     struct Rule {
         Table table = Table::Opcode;
         /// An operator type, a node's name or a query; in the first two tables "_" stands for all other
@@ -31,6 +34,7 @@ struct PartFile {
     Table comply = Table::Opcode;
     /// Queries go before the table, and later rules before earlier ones.
     std::vector<Rule> rules;
+    Shapes shapes = Shapes::ByRules;
 
     /// Sets the backend of the nodes that no rule names, in place of any rule for "_".
     void setDefault(const std::string& backend);
@@ -43,6 +47,9 @@ std::string encodePartFile(const PartFile& file);
 
 /// An error's message starts with the path.
 Result<PartFile> readPartFile(const std::filesystem::path& path);
+
+/// "rules", "readers" or "fold", in any letter case.
+Result<PartFile::Shapes> shapesSettingNamed(std::string_view word);
 
 /// "cpu, npu"
 std::vector<std::string> splitBackends(std::string_view list);

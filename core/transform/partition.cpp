@@ -76,9 +76,12 @@ Result<Partition> partition(const ModelPtr& model, const Assignment& assignment,
     for (NodeGroup& group : groups) {
         if (control.stopped())
             return cancelled();
-        CutRequest request{.nodes = std::move(group.nodes), .givesUnread = false};
+        CutRequest request{.nodes = std::move(group.nodes),
+                           .givesUnread = false,
+                           .alsoGives = std::move(group.gives),
+                           .withheld = std::move(group.withheld)};
         if (&group == &groups.back())
-            request.alsoGives = uncomputedOutputs(*model);
+            std::ranges::copy(uncomputedOutputs(*model), std::back_inserter(request.alsoGives));
         Result<Submodel> submodel = maker.make(request);
         if (!submodel)
             return errorOf(submodel);

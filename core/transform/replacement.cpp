@@ -9,15 +9,14 @@ namespace {
 
 class Reconnector {
 public:
-    Reconnector(const ModelPtr& model, std::vector<Replacement> replacements, FreshNames& names,
-                bool freezesInputs)
-        : model_(*model),
+    Reconnector(Blueprint start, std::vector<Replacement> replacements, FreshNames& names)
+        : model_(*start.source),
           replacements_(std::move(replacements)),
           names_(names),
-          blueprint_{.source = model, .freezesInputs = freezesInputs},
-          reads_(model->values.size()),
-          givenBy_(model->values.size()),
-          isGone_(model->nodes.size()) {}
+          blueprint_(std::move(start)),
+          reads_(model_.values.size()),
+          givenBy_(model_.values.size()),
+          isGone_(model_.nodes.size()) {}
 
     Reconnected run() {
         redirect();
@@ -30,6 +29,16 @@ public:
         dropUncalledFunctions();
         avoidShadowing();
         return {std::move(blueprint_), applied};
+    }
+
+    Blueprint prune(std::span<const ValueId> suspects) {
+        countReads();
+        std::ranges::copy_if(suspects, std::back_inserter(unread_),
+                             [&](ValueId id) { return reads_[id.index] == 0; });
+        sweep();
+        plan();
+        dropUncalledFunctions();
+        return std::move(blueprint_);
     }
 
 private:
@@ -106,8 +115,10 @@ private:
         };
         for (const Node& node : model_.nodes)
             std::ranges::for_each(std::span(node.inputs).first(node.ownInputCount), count);
-        for (const Graph& graph : model_.graphs)
+        for (const Graph& graph : std::span(model_.graphs).subspan(blueprint_.outputs ? 1 : 0))
             std::ranges::for_each(graph.outputs, count);
+        if (blueprint_.outputs)
+            std::ranges::for_each(*blueprint_.outputs, count, &TypedValue::value);
         for (const Value& value : model_.values) {
             if (value.isNamedOutsideGraph)
                 count(value.id);
@@ -160,7 +171,8 @@ private:
                         discard(*giver);
                 } else if (model_[value].producer) {
                     doubtful_.push_back(model_[value].producer);
-                } else if (model_[value].isInitializer && !staysAnInput(model_[value])) {
+                } else if ((blueprint_.outputs && model_[value].graph == mainGraphId) ||
+                           (model_[value].isInitializer && !staysAnInput(model_[value]))) {
                     blueprint_.droppedValues.insert(value);
                 }
             }
@@ -310,7 +322,13 @@ private:
 
 Reconnected reconnect(const ModelPtr& model, std::vector<Replacement> replacements, FreshNames& names,
                       bool freezesInputs) {
-    return Reconnector(model, std::move(replacements), names, freezesInputs).run();
+    return Reconnector({.source = model, .freezesInputs = freezesInputs}, std::move(replacements), names)
+        .run();
+}
+
+Blueprint withoutUnread(Blueprint start, std::span<const ValueId> suspects) {
+    FreshNames unused;
+    return Reconnector(std::move(start), {}, unused).prune(suspects);
 }
 
 } // namespace opscope

@@ -34,4 +34,8 @@ struct Reconnected {
 Reconnected reconnect(const ModelPtr& model, std::vector<Replacement> replacements, FreshNames& names,
                       bool freezesInputs);
 
+/// Takes out those of `suspects` that nothing reads, and all that only they need. Where `start` has outputs
+/// of its own, that includes the model's inputs.
+Blueprint withoutUnread(Blueprint start, std::span<const ValueId> suspects);
+
 } // namespace opscope

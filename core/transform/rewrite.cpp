@@ -27,6 +27,16 @@ Result<void> checkTarget(const Target& target) {
     return {};
 }
 
+std::int64_t opsetFor(const Target& target) {
+    const auto standard = target.kind == Target::Kind::Operator
+                              ? findStandardOperator(target.type.domain, target.type.type)
+                              : std::nullopt;
+    std::int64_t opset = standard && standard->domain.empty() ? standard->since : 0;
+    for (const Target& operand : target.operands)
+        opset = std::max(opset, opsetFor(operand));
+    return opset;
+}
+
 bool calls(const Target& target, const Graph& function) {
     return (target.kind == Target::Kind::Operator && target.type.type == function.name &&
             !findStandardOperator(target.type.domain, target.type.type)) ||
@@ -64,9 +74,7 @@ public:
         if (matches->list.empty())
             return Reconnected();
 
-        FreshNames names;
-        for (const Value& value : model_.values)
-            names.reserve(value.name);
+        FreshNames names = namesBeside(model_);
         for (const auto& entry : memory_.sharedWeights)
             names.reserve(entry.second.name);
         TargetBuilder builder(analyses_, matches->labels, strictness_, names, memory_);
@@ -237,6 +245,11 @@ Result<void> checkRule(const Query& query) {
     if (find == nullptr || !find->replacement)
         return failure("a rewrite needs a rule of the form 'find PATTERN replace TARGET'");
     return checkTarget(*find->replacement);
+}
+
+std::optional<std::int64_t> newerOpsetFor(const Model& model, const Query& rule) {
+    const std::int64_t needed = checkRule(rule) ? opsetFor(*rule.as<FindQuery>()->replacement) : 0;
+    return needed > opsetIn(model, mainGraphId, "").value_or(needed) ? std::optional(needed) : std::nullopt;
 }
 
 Result<Rewritten> rewrite(const ModelPtr& model, const Query& rule, const RewriteOptions& options,

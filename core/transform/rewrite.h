@@ -40,6 +40,9 @@ bool hasInputsToFreeze(const Model& model);
 /// What is wrong with a rule whatever the model. An error has the range of the fault, if it has a place.
 Result<void> checkRule(const Query& query);
 
+/// The opset that the rule's target needs, if the model's is older.
+std::optional<std::int64_t> newerOpsetFor(const Model& model, const Query& rule);
+
 /// Applies `find … replace …` in the main graph, bodies and functions. Where one match's root is a node of
 /// another, the first in file order wins the pass. It is an error if the rule never settles, needs a newer
 /// opset than the model's, or would give a match a wrong type or a cycle.

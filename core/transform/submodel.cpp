@@ -54,6 +54,12 @@ void takeSizes(const Model& model, const ValueType& known, const ValueType& stat
 
 } // namespace
 
+std::string unrankedNotice(const std::vector<std::string>& names) {
+    return fmt::format("the rank of {} is unknown, so no shape is written; ONNX Runtime accepts that, though "
+                       "ONNX's checker does not",
+                       quotedList(names));
+}
+
 SubmodelMaker::SubmodelMaker(const ModelPtr& model, StatedTypes stated)
     : cutter_(model),
       unstated_(model),
@@ -160,8 +166,16 @@ Result<Submodel> SubmodelMaker::make(const CutRequest& request) {
     return submodel;
 }
 
+void SubmodelMaker::startOver() {
+    unranked_.clear();
+    fromOlderSchemas_.clear();
+    repeatedNodeNames_.clear();
+    notes_.clear();
+}
+
 Port SubmodelMaker::portOf(const Blueprint& blueprint, TypedValue& typed) {
-    Port port{typed.value, blueprint.nameOf(typed.value), types_.typeOf(typed.value)};
+    Port port{typed.value, blueprint.nameOf(typed.value), types_.typeOf(typed.value),
+              blueprint.nameOf(typed.value)};
     portNames_.insert(port.name);
     for (Dimension& dimension : port.type.shape ? std::span(*port.type.shape) : std::span<Dimension>())
         dimension = dimension.isUnnamed ? Dimension() : dimension;
@@ -184,10 +198,7 @@ Result<std::vector<std::string>> SubmodelMaker::warnings() const {
     }
     std::vector<std::string> warnings = notes_;
     if (!unranked_.empty())
-        warnings.push_back(
-            fmt::format("the rank of {} is unknown, so no shape is written; ONNX Runtime accepts "
-                        "that, though ONNX's checker does not",
-                        quotedList(listed(unranked_))));
+        warnings.push_back(unrankedNotice(listed(unranked_)));
     if (!fromOlderSchemas_.empty())
         warnings.push_back(fmt::format("the shape of {} comes from schemas older than the model's opset",
                                        quotedList(listed(fromOlderSchemas_))));

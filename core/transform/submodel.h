@@ -12,6 +12,8 @@ struct Port {
     std::string name;
     /// The submodel cannot be saved while this lacks an element type.
     ValueType type;
+    /// What it was called before it was given another name; otherwise `name` again.
+    std::string ownName;
 };
 
 /// Some nodes of a model as a model of their own, ready for saveModel.
@@ -24,6 +26,9 @@ struct Submodel {
     std::vector<Port> outputs;
 };
 
+/// The warning for inputs and outputs that are written without a shape.
+std::string unrankedNotice(const std::vector<std::string>& names);
+
 /// Cuts submodels, gives their boundaries types, and gathers what the user should know about them all.
 class SubmodelMaker {
 public:
@@ -34,6 +39,8 @@ public:
     void stateThroughoutMainGraph();
 
     Result<Submodel> make(const CutRequest& request);
+    /// Forgets the warnings about the submodels so far. Types may still be stated for their ports.
+    void startOver();
 
     /// An error if a stated type is for no input or output of any submodel.
     Result<std::vector<std::string>> warnings() const;

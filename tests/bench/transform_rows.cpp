@@ -1,6 +1,7 @@
 #include "core/base/phrases.h"
 #include "core/base/text.h"
 #include "core/match/answer.h"
+#include "core/measure/npy.h"
 #include "core/transform/extract.h"
 #include "core/transform/partition.h"
 #include "core/transform/rewrite.h"
@@ -74,14 +75,41 @@ void addHeavyModel(const std::filesystem::path& path, Rows& rows) {
     };
     add("of two nodes from", "from id in {'20', '21'} through none", 200);
     add("of all", "find op", 0);
+
+    const ModelPtr model = mustLoad(path);
+    const Value& weight = *std::ranges::find(model->values, true, &Value::isInitializer);
+    saveNpy(*model, *weight.tensor, scratchFile("weight.npy")).value();
+    const FinishedProcess run =
+        runMedian({program("opscope"), "edit", path.string(), "--rename", weight.name + "=first", "--bypass",
+                   "find Relu", "--weight", "first=" + scratchFile("weight.npy").string(), "--opset", "17",
+                   "-o", piece.string()});
+    rows.push_back({"`edit` 1 GB of inline weights (rename, bypass, weight, opset): memory", run.megabytes,
+                    200, "MB",
+                    fmt::format("{} in {:.2f} s", sizeText(std::filesystem::file_size(piece)), run.seconds)});
+}
+
+void addEditsInWindow(const std::filesystem::path& path, Rows& rows) {
+    for (const char* folding : {"folded", "unfolded"}) {
+        const FinishedProcess run =
+            runMedian({program("opscope-bench-window"), "edits", path.string(), folding});
+        const double opening = run.figures.at("open-ms");
+        for (const std::string edit : {"rename", "bypass"})
+            rows.push_back(
+                {fmt::format("A {} on screen, against opening the file, llama_80, {}", edit, folding),
+                 run.figures.at(edit + "-ms") / opening, 0.5, "x",
+                 fmt::format("{:.0f} ms and {:.0f} ms; {:.0f} ms from launch", run.figures.at(edit + "-ms"),
+                             opening, 1000 * run.figures.at("first-picture"))});
+    }
 }
 
 } // namespace
 
 Rows transformRows(const Inputs& inputs) {
     Rows rows;
-    if (std::filesystem::exists(inputs.model("llama_80")))
+    if (std::filesystem::exists(inputs.model("llama_80"))) {
         addWholeModel(inputs.model("llama_80"), rows);
+        addEditsInWindow(inputs.model("llama_80"), rows);
+    }
     addHeavyModel(inputs.heavy, rows);
     return rows;
 }

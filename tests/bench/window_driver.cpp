@@ -1,5 +1,5 @@
 // Starts the window as the program does, works it, and prints what the benchmark wants to know:
-//     opscope-bench-window launch|frames|keys MODEL folded|unfolded|framed
+//     opscope-bench-window launch|frames|keys|edits MODEL folded|unfolded|framed
 // OPSCOPE_BENCH_WORKER may name a program to run in place of the layout worker.
 
 #include "core/io/load_model.h"
@@ -110,6 +110,39 @@ void measureKeys(Shell& window) {
     say("slowest-ms", slowest);
 }
 
+/// Each from the request to the first frame that shows the new model.
+void measureEdits(Shell& window) {
+    Document& document = window.document();
+    const auto measure = [&](const char* name, const std::function<Edit(int)>& editFor) {
+        std::vector<double> times;
+        for (int round = 0; round < 5; ++round) {
+            // The user looks before the next edit, which gives the work in the background time to end.
+            QTest::qWait(500);
+            const RevisionPtr before = document.revisions.current();
+            const Edit edit = editFor(round);
+            times.push_back(millisecondsOf([&] {
+                document.editor.apply({edit}, [](const QString& error) {
+                    error.isEmpty() ? void() : qFatal("%s", qPrintable(error));
+                });
+                awaitFrame(window, [&] {
+                    return document.revisions.current() != before && document.view.sceneIsCurrent();
+                });
+            }));
+        }
+        std::ranges::sort(times);
+        say(name, times[times.size() / 2]);
+    };
+    measure("rename-ms", [&](int round) {
+        const Model& model = *document.revisions.model();
+        return Rename{model[model.mainGraph().inputs.front()].name, "renamed" + std::to_string(round)};
+    });
+    measure("bypass-ms", [&](int /*round*/) {
+        const std::vector<Node>& nodes = document.revisions.model()->nodes;
+        return Bypass{"from name == '" + std::ranges::find(nodes, "Sigmoid", &Node::type)->name +
+                      "' through none"};
+    });
+}
+
 } // namespace
 
 int main(int argc, char** argv) {
@@ -138,11 +171,14 @@ int main(int argc, char** argv) {
                                        : Folding();
             });
     });
+    QElapsedTimer opening;
+    opening.start();
     window.open({arguments[2]});
     window.show();
 
     awaitFrame(window, [&] { return document.view.sceneIsCurrent(); });
     say("first-picture");
+    say("open-ms", static_cast<double>(opening.nsecsElapsed()) / 1e6);
     if (!document.view.scene()->geometry().complete)
         awaitFrame(window, [&] { return document.view.scene()->geometry().complete; });
     say("complete");
@@ -151,5 +187,7 @@ int main(int argc, char** argv) {
         measureFrames(window);
     if (arguments[1] == "keys")
         measureKeys(window);
+    if (arguments[1] == "edits")
+        measureEdits(window);
     return 0;
 }

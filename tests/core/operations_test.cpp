@@ -1,9 +1,10 @@
+#include "core/operations/edit_model.h"
 #include "core/operations/explain_answer.h"
+#include "core/operations/find_rewrites.h"
 #include "core/operations/match_query.h"
 #include "core/operations/picking.h"
 #include "core/operations/plan_extraction.h"
 #include "core/operations/plan_partition.h"
-#include "core/operations/rewrite_model.h"
 #include "core/operations/take_census.h"
 #include "tests/runner/runner.h"
 #include "tests/support/made_models.h"
@@ -123,11 +124,12 @@ private slots:
     void aRewriteReadsCostsAndTellsWhatBecameOfTheNodes() {
         const std::string rule = "find {Identity, Idle}($a) where $a.bytes == 16 replace $a";
         QCOMPARE(findRewrites(model_, mustParse(rule)).result->list.size(), 1U);
-        const auto [rewritten, warnings] = rewriteModel(model_, {rule});
-        QCOMPARE(wiringOf(*rewritten->model), "a=Relu(x) b=Sigmoid(a) y=Add(b,a)");
-        QCOMPARE(rewritten->correspondence.of(NodeId(3)).index, 2U);
-        QCOMPARE(rewritten->summary, "Replaced 1 match: from 4 nodes to 3");
-        QVERIFY(mentions(warnings.at(0).message, "'Idle'"));
+        const EditOutcome outcome = editModel({model_}, std::array<Edit, 1>{ApplyRule{rule}});
+        const Edited& rewritten = *outcome.result->steps.at(0);
+        QCOMPARE(wiringOf(*rewritten.model()), "a=Relu(x) b=Sigmoid(a) y=Add(b,a)");
+        QCOMPARE(rewritten.correspondence.of(NodeId(3)).index, 2U);
+        QCOMPARE(rewritten.summary, "Replaced 1 match: from 4 nodes to 3");
+        QVERIFY(mentions(outcome.warnings.at(0).message, "'Idle'"));
         QVERIFY(!findRewrites(model_, mustParse("find Identity")).result);
     }
 
@@ -135,7 +137,7 @@ private slots:
         ModelWriter writer = modelOf("a=Add(x,w) y=Relu(a)");
         const ModelPtr model = writer.weight("w", {1}, {0}).input("w", {1}).load();
         const std::string rule = "find Add($a, 0) replace $a";
-        QVERIFY(rewriteModel(model, {rule}).result->freezingMayHelp);
+        QVERIFY(applyEdit(model, ApplyRule{rule})->freezingMayHelp);
         QVERIFY(mentions(findRewrites(model, mustParse(rule)).warnings.at(0).message, variableReason));
         QCOMPARE(findRewrites(model, mustParse(rule), {.freezesInputs = true}).result->list.size(), 1U);
 

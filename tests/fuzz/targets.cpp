@@ -8,6 +8,7 @@
 #include "core/diagram/given_names.h"
 #include "core/diagram/overview.h"
 #include "core/diagram/part.h"
+#include "core/edit/steps_file.h"
 #include "core/elements/statistics.h"
 #include "core/graph/display.h"
 #include "core/graph/encoding.h"
@@ -269,9 +270,27 @@ bool fuzzNodeData(std::string_view bytes) {
     return true;
 }
 
+bool fuzzSteps(std::string_view bytes) {
+    Result<std::vector<Edit>> edits = decodeSteps(bytes, "/");
+    if (!edits)
+        return false;
+    const std::string text = encodeSteps(*edits);
+    require(encodeSteps(decodeSteps(text).value()) == text, "steps do not come back as they were written");
+    // The fuzzer is not to choose files to read.
+    std::erase_if(*edits, [](const Edit& edit) { return std::holds_alternative<ReplaceWeight>(edit); });
+    static const ModelPtr model = mustLoad(modelPath("awkward/if_outer_scope"));
+    for (const Edit& edit : *edits)
+        require(!applyEdit(model, edit)
+                     .map([](const Edited& edited) { return edited.summary.empty(); })
+                     .value_or(false),
+                "an edit has no summary");
+    return true;
+}
+
 constexpr auto targets = std::to_array<FuzzTarget>({{"query", fuzzQuery, ".opq"},
                                                     {"part", fuzzPartFile, ".part"},
                                                     {"view", fuzzView, ".opv"},
+                                                    {"steps", fuzzSteps, ".opsteps"},
                                                     {"model", fuzzModel, ".onnx"},
                                                     {"npy", fuzzTensorFile, ".npy"},
                                                     {"pb", fuzzTensorFile, ".pb"},

@@ -1,4 +1,4 @@
-opscope_test_program(opscope::support opscope::transform opscope::onnx rapidcheck)
+opscope_test_program(opscope::support opscope::operations opscope::imports opscope::onnx rapidcheck)
 add_dependencies(transform_tests opscope)
 
 file(GLOB scripts CONFIGURE_DEPENDS test_*.py)

@@ -116,6 +116,14 @@ def check(path: Path) -> None:
     onnx.checker.check_model(model)
 
 
+def with_output_types(path: Path) -> Path:
+    """ONNX's checker wants a type for each output, which the shared operator tests leave out."""
+    model = onnx.shape_inference.infer_shapes(onnx.load(path))
+    onnx.checker.check_model(model, full_check=True)
+    onnx.save(model, path)
+    return path
+
+
 def all_nodes(model: onnx.ModelProto) -> Iterator[onnx.NodeProto]:
     pending = [model.graph.node, *(function.node for function in model.functions)]
     while pending:

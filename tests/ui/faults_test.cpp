@@ -1,3 +1,4 @@
+#include "core/io/save_model.h"
 #include "core/platform/host.h"
 #include "tests/runner/runner.h"
 #include "tests/support/queries.h"
@@ -83,7 +84,7 @@ private slots:
         rewriteTwiceAndCrash(scratchName("model.onnx"));
         WindowDriver driver({}, "crashed");
         driver.settle();
-        QCOMPARE(driver.label("bannerText"), "Opscope ended with unsaved work: 2 rewrites of model.onnx.");
+        QCOMPARE(driver.label("bannerText"), "Opscope ended with unsaved work: 2 edits of model.onnx.");
         driver.click(driver.find("retry"));
         QCOMPARE(driver.queryText(), "from Elu to");
         QCOMPARE(countOf(driver.model(), "Elu"), 1);
@@ -95,6 +96,29 @@ private slots:
             [] { return recordsIn("crashed").size() == 1 && recordsIn("crashed")[0] != "left.json"; });
         driver.trigger("undo");
         QVERIFY(countOf(driver.model(), "Add") > 0);
+    }
+
+    void stepsOfEveryKindSurviveACrash() {
+        const std::vector<Edit> edits{Rename{"image", "odd \xff name"},
+                                      SetSizes{{{"odd \xff name[0]", 2}}},
+                                      Bypass{"find BatchNormalization"},
+                                      SetAttribute{"find Gemm", "alpha", "0.5"},
+                                      ConvertOpset{16},
+                                      SetOutputs{{"/relu/Relu_output_0"}, SetOutputs::Way::Add}};
+        {
+            WindowDriver first({}, "running");
+            first.open(scratchName("model.onnx"));
+            first.document().editor.apply(edits);
+            first.settle();
+            must(saveModel(first.document().revisions.model(), scratchFile("before.onnx")));
+            crashOnceKept("/relu/Relu_output_0");
+        }
+        WindowDriver driver({}, "crashed");
+        driver.settle();
+        driver.click(driver.find("retry"));
+        QCOMPARE(driver.document().revisions.history().steps.size(), edits.size());
+        must(saveModel(driver.document().revisions.model(), scratchFile("after.onnx")));
+        QCOMPARE(readFile(scratchFile("after.onnx")), readFile(scratchFile("before.onnx")));
     }
 
     void rewritesAreNotMadeOnAnotherModel() {

@@ -148,7 +148,8 @@ private slots:
         QVERIFY(history.canGoBack() && history.canGoForward());
         Revisions& revisions = driver.document().revisions;
         const char* rule = "find Mul($a, Sigmoid($a)) contained replace com.microsoft::QuickGelu($a)";
-        revisions.push(PreparedEdit::make(revisions.current(), {rule, {}}, {}).value());
+        revisions.push(
+            PreparedEdit::make(revisions.base(), std::array<Edit, 1>{ApplyRule{rule}}, {}).value());
         driver.settle();
         QVERIFY(!history.canGoBack() && !history.canGoForward());
     }

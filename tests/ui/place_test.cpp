@@ -23,7 +23,7 @@ NodeId named(const Model& model, const std::string& name) {
 
 void rewrite(WindowDriver& driver, const char* rule) {
     Revisions& revisions = driver.document().revisions;
-    revisions.push(PreparedEdit::make(revisions.current(), {rule, {}}, {}).value());
+    revisions.push(PreparedEdit::make(revisions.base(), std::array<Edit, 1>{ApplyRule{rule}}, {}).value());
     driver.settle();
 }
 

@@ -145,8 +145,8 @@ private slots:
         driver.answerFileDialog(scratchName("cycles.csv"));
         QCOMPARE(labelOn(document, NodeId(51)), "32");
         QCOMPARE(driver.label("rankingSum"), "2 rows, together 42");
-        document.revisions.push(
-            must(PreparedEdit::make(document.revisions.current(), {"find Relu($x) replace Elu($x)"}, {})));
+        document.revisions.push(must(PreparedEdit::make(
+            document.revisions.base(), std::array<Edit, 1>{ApplyRule{"find Relu($x) replace Elu($x)"}}, {})));
         driver.settle();
         QVERIFY(driver.label("runVerdict").startsWith("Stale") &&
                 document.view.overlay().shading().boxes.empty());

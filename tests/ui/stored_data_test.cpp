@@ -88,7 +88,10 @@ private slots:
             const Model& model = *document->revisions.model();
             QVERIFY(countOf(model, "Elu") == 1 && model.nodes[5].type() == "Elu");
             QVERIFY(countOf(model, "Add") == 0 && countOf(model, "Sum") == 6);
-            QVERIFY(document->revisions.edits().size() == 2 && document->revisions.edits()[1].options.once);
+            const std::vector<Edit> edits = document->revisions.history().edits();
+            QVERIFY(edits.size() == 2 && std::get<ApplyRule>(edits[1]).options.once);
+            QCOMPARE(std::get<ApplyRule>(edits[0]).at,
+                     "from name in {'/layer1/layer1.0/relu/Relu'} through none");
             QCOMPARE(document->query.text(), "from Elu to");
             QCOMPARE(document->query.filePath(), scratchName("models/softer-relu.opq"));
         }

@@ -1,6 +1,6 @@
 #include "tests/runner/runner.h"
 #include "tests/support/queries.h"
-#include "tests/ui/window_driver.h"
+#include "tests/ui/form_driver.h"
 #include "ui/transform/picture_view.h"
 
 #include <QAbstractButton>
@@ -15,48 +15,6 @@ namespace transform_window_test {
 using namespace opscope;
 using namespace opscope::testing;
 
-namespace {
-
-/// A check box takes no click in the empty middle of its row.
-void toggle(WindowDriver& driver, const char* name) {
-    driver.find<QAbstractButton>(name)->click();
-    driver.settle();
-}
-
-void answer(WindowDriver& driver, QMessageBox::StandardButton button) {
-    driver.click(driver.find<QMessageBox>(QString())->button(button));
-}
-
-/// Each row with its cells joined by "|".
-QStringList rowsOf(WindowDriver& driver, const char* table) {
-    const QAbstractItemModel& model = *driver.window.findChild<QTreeView*>(table)->model();
-    QStringList rows;
-    for (int row = 0; row < model.rowCount(); ++row) {
-        QStringList cells;
-        for (int column = 0; column < model.columnCount(); ++column)
-            cells << model.index(row, column).data().toString();
-        rows << cells.join('|');
-    }
-    return rows;
-}
-
-void clickCell(WindowDriver& driver, const char* table, int row, int column) {
-    auto* view = driver.find<QTreeView>(table);
-    QTest::mouseClick(view->viewport(), Qt::LeftButton, {},
-                      view->visualRect(view->model()->index(row, column)).center());
-    driver.settle();
-}
-
-void fillIn(WindowDriver& driver, QLineEdit* field, const QString& text) {
-    field->selectAll();
-    QTest::keyClicks(field, text);
-    QTest::keyClick(field, Qt::Key_Return);
-    driver.settle();
-    driver.settle();
-}
-
-} // namespace
-
 class TransformWindowTest : public QObject {
     Q_OBJECT
 
@@ -70,16 +28,16 @@ private slots:
         const QAbstractItemModelTester tester(driver.find<QTreeView>("extractPorts")->model());
         QVERIFY(driver.label("extractSummary").startsWith("12 nodes"));
         driver.document().match.pickMatch(0);
-        toggle(driver, "extractCurrent");
+        toggleBox(driver, "extractCurrent");
         QVERIFY(driver.label("extractSummary").startsWith("2 nodes · 2 inputs · 1 output · "));
-        toggle(driver, "extractToInputs");
+        toggleBox(driver, "extractToInputs");
         QVERIFY(driver.label("extractSummary").startsWith("10 nodes · 1 input"));
-        toggle(driver, "extractToInputs");
+        toggleBox(driver, "extractToInputs");
 
         driver.document().selection.choose(NodeId(0));
         driver.document().selection.toggle(NodeId(2));
-        toggle(driver, "extractSelection");
-        toggle(driver, "extractBetween");
+        toggleBox(driver, "extractSelection");
+        toggleBox(driver, "extractBetween");
         QVERIFY(rowsOf(driver, "extractPorts").last().startsWith("Output|/relu/Relu_output_0|float32[1,"));
         driver.click(driver.find("saveExtraction"));
         driver.answerFileDialog(scratchName("stem"));
@@ -111,7 +69,10 @@ private slots:
         driver.open(modelFile("awkward/unnamed_nodes"), "find Relu(MatMul(input, _))");
         driver.trigger("partition");
         QCOMPARE(driver.label("partitionSummary"), "1 part");
-        driver.chooseFromButton(driver.find("assignType"), {"MatMul\t2"});
+        driver.click(driver.find("assignType"));
+        tickRow(driver, "operatorTypes", "MatMul|2");
+        driver.find<QDialog>("typeChoice")->accept();
+        driver.settle();
         QCOMPARE(driver.label("partitionSummary"), "4 parts · 3 tensors cross · 48 bytes");
         driver.click(driver.find("assignQuery"));
         QCOMPARE(rowsOf(driver, "partitionParts"), QStringList({"1 · npu|3|1|1", "2 · cpu|1|1|1"}));

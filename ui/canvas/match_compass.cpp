@@ -42,7 +42,7 @@ void MatchCompass::followQuery() {
     });
     connect(&document_.navigator, &Navigator::steered, this, &MatchCompass::stopLeading);
     connect(&document_.view, &ViewSession::revealRequested, this, &MatchCompass::stopLeading);
-    // A reload or a rewrite keeps the user's place.
+    // A reload or an edit keeps the user's place.
     connect(&document_.revisions, &Revisions::changed, this, [this] {
         if (std::exchange(hasHadModel_, true))
             stopLeading();

@@ -62,7 +62,7 @@ QWidget* ComparePanel::makeChoices(Commands& commands, const CommandList& otherT
             menu->addAction("No other model is open")->setEnabled(false);
     });
     QToolButton* earlier = makeLinkTo(commands.action("compare-earlier"), "compareEarlier",
-                                      "Its State Before a Reload or Rewrite");
+                                      "Its State Before a Reload or an Edit");
     auto* links = new QWidget;
     auto* column = new QVBoxLayout(links);
     column->setContentsMargins(6, 0, 6, 0);

@@ -70,7 +70,7 @@ void addChoices(Shell& shell, Section section) {
                                startComparing(shell, document, {.againstOptimized = true});
                            }});
     commands.add(section, {"compare-earlier", "Compare with &Earlier State", "Ctrl+Alt+R, E",
-                           "Compare with the model as it was before the last reload, rewrite or undo",
+                           "Compare with the model as it was before the last reload, edit or undo",
                            [](Document& document) { return document.revisions.earlierModel() != nullptr; },
                            [&shell](Document& document) {
                                startComparing(shell, document,

@@ -64,6 +64,7 @@ void Document::watchJobs() {
     activities.watch(revisions.sizingJobs(), "Working the sizes in", [this] {
         emit notices.warned("The sizes are not applied.", [this] { revisions.workSizesIn(); });
     });
+    activities.watch(editor.jobs(), "Editing");
     activities.watch(origin.jobs(), "Tracing the size", [this] { origin.clear(); });
     activities.watch(view.jobs(), "Laying out", [this] {
         emit notices.warned("The layout was cancelled.", [this] { view.layOutAgain(); });

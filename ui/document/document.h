@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/document/edit_session.h"
 #include "ui/document/graph_selection.h"
 #include "ui/document/history.h"
 #include "ui/document/navigator.h"
@@ -59,6 +60,7 @@ public:
     Revisions revisions;
     QuerySession query{revisions, undo};
     MatchSession match{revisions, query};
+    EditSession editor{revisions, query, match, notices};
     PinAnswers pins;
     ViewSession view;
     RetouchSession retouches{revisions, view, undo, notices};

@@ -1,43 +1,82 @@
 #include "ui/document/revisions.h"
 
+#include "core/base/text.h"
 #include "core/io/load_model.h"
 #include "core/io/save_model.h"
-#include "core/operations/rewrite_model.h"
 #include "ui/render/strings.h"
 
 namespace opscope {
 
-Result<PreparedEdit> PreparedEdit::make(const RevisionPtr& source, const Edit& edit, const Control& control) {
-    WithWarnings<RewrittenModel> made = rewriteModel(source->model, edit, control);
+namespace {
+
+/// Keeps the first `kept` steps, and adds `edits`.
+Result<PreparedEdit> prepare(const PreparedEdit::Base& base, std::size_t kept, std::span<const Edit> edits,
+                             const Control& control) {
+    EditedModel start = base.history;
+    start.steps.resize(kept);
+    EditOutcome made =
+        editModel(std::move(start), edits, {.namesSteps = kept < base.history.steps.size()}, control);
+    if (made.foundNothing && !made.warnings.empty())
+        made.result.error().message += ": " + made.warnings.back().message;
     if (!made.result)
         return errorOf(made.result);
+    Correspondence correspondence = made.result->correspondence(kept);
+    if (kept < base.history.steps.size())
+        correspondence = base.history.correspondence(kept).reversed().then(correspondence);
+    const ModelPtr& model = made.result->model();
     const auto forward = std::make_shared<const Counterparts>(
-        source, std::make_shared<const Revision>(made.result->model, control),
-        std::move(made.result->correspondence));
-    return PreparedEdit{edit,
-                        made.result->replaced,
-                        made.result->summary,
-                        messagesOf(made.warnings),
-                        forward,
-                        std::make_shared<const Counterparts>(forward->reversed())};
+        base.revision,
+        model == base.revision->model ? base.revision : std::make_shared<const Revision>(model, control),
+        std::move(correspondence));
+    PreparedEdit prepared{*made.result,
+                          edits.size() == 1 ? made.result->steps.back()->summary
+                                            : "Made " + counted(edits.size(), "step"),
+                          {},
+                          forward,
+                          std::make_shared<const Counterparts>(forward->reversed()),
+                          model == base.revision->model && kept == base.history.steps.size()};
+    for (const auto& step : std::span(prepared.history.steps).subspan(kept))
+        prepared.warnings.insert(prepared.warnings.end(), step->warnings.begin(), step->warnings.end());
+    return prepared;
+}
+
+} // namespace
+
+Result<PreparedEdit> PreparedEdit::make(const Base& base, std::span<const Edit> edits,
+                                        const Control& control) {
+    return prepare(base, base.history.steps.size(), edits, control);
+}
+
+Result<PreparedEdit> PreparedEdit::without(const Base& base, std::size_t step, const Control& control) {
+    const std::vector<Edit> edits = base.history.edits();
+    return prepare(base, step, std::span(edits).subspan(step + 1), control).map([&](PreparedEdit prepared) {
+        prepared.summary = "Undone: " + describeEdit(edits[step]);
+        prepared.warnings.clear();
+        return prepared;
+    });
 }
 
 class Revisions::Step : public QUndoCommand {
 public:
     Step(Revisions& revisions, PreparedEdit prepared)
-        : QUndoCommand("rewrite"), revisions_(revisions), prepared_(std::move(prepared)) {}
+        : QUndoCommand(editingTheModel),
+          revisions_(revisions),
+          earlier_(revisions.history_),
+          prepared_(std::move(prepared)) {}
 
     void undo() override {
-        revisions_.edits_.pop_back();
+        revisions_.history_ = earlier_;
         revisions_.replace(prepared_.back->after(), prepared_.back.get());
     }
+
     void redo() override {
-        revisions_.edits_.push_back(prepared_.edit);
+        revisions_.history_ = prepared_.history;
         revisions_.replace(prepared_.revision(), prepared_.forward.get());
     }
 
 private:
     Revisions& revisions_;
+    EditedModel earlier_;
     PreparedEdit prepared_;
 };
 
@@ -77,7 +116,7 @@ void Revisions::load(const std::filesystem::path& file, const RevisionPtr& earli
         job.post([this, revision, earlier, counterparts, whenOpen] {
             emit aboutToLoad();
             guard_.emplace(filesOf(*revision->model));
-            edits_.clear();
+            history_ = {revision->model};
             stored_ = {revision->model, {}};
             // An edit or an undo during the load has made the counterparts useless.
             replace(revision, current_ == earlier ? counterparts.get() : nullptr);
@@ -93,6 +132,7 @@ void Revisions::load(const std::filesystem::path& file, const RevisionPtr& earli
 
 void Revisions::adopt(const RevisionPtr& revision) {
     guard_.emplace(filesOf(*revision->model));
+    history_ = {revision->model};
     stored_ = {revision->model, {}};
     replace(revision, nullptr);
 }

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/analysis/analyses.h"
-#include "core/edit/edit.h"
 #include "core/infer/inference.h"
 #include "core/io/staged_files.h"
+#include "core/operations/edit_model.h"
 #include "core/operations/measure_model.h"
 #include "ui/document/counterparts.h"
 #include "ui/document/notices.h"
@@ -13,19 +13,31 @@
 
 namespace opscope {
 
-/// An edit that has been worked out, and may be pushed.
+/// The text of an edit's command on the undo stack.
+constexpr const char* editingTheModel = "edit the model";
+
+/// A change to a document's steps that has been worked out, and may be pushed.
 struct PreparedEdit {
-    /// Blocks.
-    static Result<PreparedEdit> make(const RevisionPtr& source, const Edit& edit, const Control& control);
+    /// A revision, with the steps that lead to it from its file.
+    struct Base {
+        RevisionPtr revision;
+        EditedModel history;
+    };
+
+    /// These block. A query that finds nothing is an error.
+    static Result<PreparedEdit> make(const Base& base, std::span<const Edit> edits, const Control& control);
+    /// Leaves one step out, and makes those after it again.
+    static Result<PreparedEdit> without(const Base& base, std::size_t step, const Control& control);
 
     const RevisionPtr& revision() const { return forward->after(); }
 
-    Edit edit;
-    std::size_t replaced = 0;
+    /// All steps, afterwards.
+    EditedModel history;
     std::string summary;
     std::vector<std::string> warnings;
     CounterpartsPtr forward;
     CounterpartsPtr back;
+    bool changesNothing = false;
 };
 
 /// A document's model: what its file holds, and what edits have made of that. It is replaced only by one that
@@ -78,7 +90,9 @@ public:
     /// Applies an edit of the current revision, in a step that can be undone.
     void push(const PreparedEdit& prepared);
     /// From the file to the current revision.
-    const std::vector<Edit>& edits() const { return edits_; }
+    const EditedModel& history() const { return history_; }
+    bool hasEdits() const { return !history_.steps.empty(); }
+    PreparedEdit::Base base() const { return {current_, history_}; }
     /// Whether no file holds the current revision.
     bool isModified() const;
     void noteSaved(const ModelPtr& model);
@@ -119,7 +133,7 @@ private:
     AnalysesPtr analyses_;
     std::filesystem::path opening_;
     std::optional<GuardedModel> guard_;
-    std::vector<Edit> edits_;
+    EditedModel history_;
     /// The model that was loaded, and the one that was last saved.
     std::array<std::weak_ptr<const Model>, 2> stored_;
     bool undoHoldsEdits_ = false;

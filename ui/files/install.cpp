@@ -79,11 +79,10 @@ void installFiles(Shell& shell) {
     addLists(shell, models);
     commands.add(models, {"reload", "Reloa&d", "F5",
                           "Read the model's file again, keeping the query and the view", hasModel, reload});
-    commands.add(models,
-                 {"save-model-as", "Save Mode&l As…", "Ctrl+Alt+S",
-                  "Write the model, with its rewrites, to a new file", hasModel, [](Document& document) {
-                      document.part<ModelWriter>().saveModelAs(dialogParentOf(document));
-                  }});
+    commands.add(models, {"save-model-as", "Save Mode&l As…", "Ctrl+Alt+S",
+                          "Write the model, with its edits, to a new file", hasModel, [](Document& document) {
+                              document.part<ModelWriter>().saveModelAs(dialogParentOf(document));
+                          }});
     commands.addButton(0, "open", "Open");
 
     auto* welcome = new WelcomePage;

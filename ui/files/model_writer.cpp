@@ -38,7 +38,7 @@ void ModelWriter::save(std::function<Result<Saved>(const Control&)> write, const
 }
 
 void ModelWriter::saveModelAs(QWidget* parent, const std::function<void()>& whenSaved) {
-    const QString name = nameAfterModel(document_.revisions.isModified() ? ".rewritten.onnx" : ".copy.onnx");
+    const QString name = nameAfterModel(document_.revisions.isModified() ? ".edited.onnx" : ".copy.onnx");
     askForFile(parent, {FileChoice::Kind::Save, "Save Model As", {"ONNX models (*.onnx)"}, name},
                [this, whenSaved](const QString& path) {
                    const ModelPtr model = document_.revisions.model();
@@ -56,7 +56,7 @@ void ModelWriter::unlessUnsaved(const std::function<void()>& proceed) {
     QWidget* parent = dialogParentOf(document_);
     if (document_.revisions.isModified())
         askToSave(
-            parent, "unsavedModel", "The rewritten model has not been saved.",
+            parent, "unsavedModel", "The edited model has not been saved.",
             [=, this] { saveModelAs(parent, proceed); }, proceed);
     else
         proceed();

@@ -2,6 +2,7 @@
 
 #include "core/graph/nesting.h"
 #include "core/measure/npy.h"
+#include "ui/inspector/edit_page.h"
 #include "ui/inspector/inspector_page.h"
 #include "ui/inspector/manual_page.h"
 #include "ui/inspector/page_view.h"
@@ -38,12 +39,14 @@ InspectorPanel::InspectorPanel(Document& document, const Inspection& inspection)
       bar_(new QWidget),
       switches_{makeButton("segment", "showSummary", "Summary", "Show the summary"),
                 makeButton("segment", "showValues", "Values", "Show the tensor's values"),
-                makeButton("segment", "showManual", "Documentation", "Show the operator's documentation")},
+                makeButton("segment", "showManual", "Documentation", "Show the operator's documentation"),
+                makeButton("segment", "showEdit", "Edit", "Change names, attributes and sizes")},
       save_(makeButton("link", "saveTensor", "Save…", "Save the tensor as a NumPy .npy file")),
       pages_(new QStackedWidget),
       summary_(new PageView("inspector", "Inspector")),
       values_(new TensorTable(paging_)),
-      manual_(new PageView("manual", "The operator's documentation")) {
+      manual_(new PageView("manual", "The operator's documentation")),
+      editing_(new EditPage(document)) {
     document.activities.watchWriter(saving_, "Writing the tensor");
     document.activities.watch(summing_, "Reading the tensor");
     document.activities.watch(paging_, "Reading the tensor");
@@ -55,7 +58,7 @@ InspectorPanel::InspectorPanel(Document& document, const Inspection& inspection)
     auto* row = new QHBoxLayout(bar_);
     row->setContentsMargins(10, 6, 8, 6);
     row->setSpacing(2);
-    for (const Page page : {Page::Summary, Page::Values, Page::Manual}) {
+    for (const Page page : {Page::Summary, Page::Values, Page::Manual, Page::Edit}) {
         QToolButton* button = switches_.at(static_cast<std::size_t>(page));
         button->setCheckable(true);
         button->setAutoExclusive(true);
@@ -67,6 +70,7 @@ InspectorPanel::InspectorPanel(Document& document, const Inspection& inspection)
     pages_->addWidget(summary_);
     pages_->addWidget(values_);
     pages_->addWidget(manual_);
+    pages_->addWidget(editing_);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
@@ -107,6 +111,8 @@ InspectorPanel::InspectorPanel(Document& document, const Inspection& inspection)
 bool InspectorPanel::has(Page page) const {
     if (inspection_.otherNode())
         return page == Page::Summary;
+    if (page == Page::Edit)
+        return attribute_ == nullptr && revision_ == revisions_.current() && EditPage::isAbout(item_);
     if (page == Page::Manual) {
         const auto* node = std::get_if<NodeId>(&item_);
         return node != nullptr && attribute_ == nullptr && manualOf(*revision_->model, *node);
@@ -117,6 +123,11 @@ bool InspectorPanel::has(Page page) const {
 void InspectorPanel::turnTo(Page page) {
     wanted_ = page;
     showSubject();
+}
+
+EditPage& InspectorPanel::editPage() {
+    turnTo(Page::Edit);
+    return *editing_;
 }
 
 void InspectorPanel::followSelection() {
@@ -242,7 +253,10 @@ void InspectorPanel::showSubject() {
     switches_[static_cast<std::size_t>(Page::Manual)]->setVisible(hasManual);
     switches_.at(static_cast<std::size_t>(page))->setChecked(true);
     save_->setVisible(hasValues);
-    bar_->setVisible(hasValues || hasManual);
+    switches_[static_cast<std::size_t>(Page::Edit)]->setVisible(has(Page::Edit));
+    bar_->setVisible(hasValues || hasManual || has(Page::Edit));
+    if (page == Page::Edit)
+        editing_->showItem(item_);
     writeSummary();
     if (page == Page::Manual) {
         const Node& node = (*revision_->model)[std::get<NodeId>(item_)];

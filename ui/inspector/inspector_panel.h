@@ -12,6 +12,7 @@ class QToolButton;
 
 namespace opscope {
 
+class EditPage;
 class PageView;
 class TensorTable;
 
@@ -21,12 +22,14 @@ class InspectorPanel : public QWidget {
 
 public:
     /// The one chosen stays from item to item, wherever there is such a page.
-    enum class Page : std::uint8_t { Summary, Values, Manual };
+    enum class Page : std::uint8_t { Summary, Values, Manual, Edit };
 
     InspectorPanel(Document& document, const Inspection& inspection);
 
     bool has(Page page) const;
     void turnTo(Page page);
+    /// Turns to that page, which has to be there.
+    EditPage& editPage();
     /// Asks where to.
     void saveTensor();
 
@@ -71,12 +74,13 @@ private:
 
     QWidget* bar_;
     /// By Page.
-    std::array<QToolButton*, 3> switches_;
+    std::array<QToolButton*, 4> switches_;
     QToolButton* save_;
     QStackedWidget* pages_;
     PageView* summary_;
     TensorTable* values_;
     PageView* manual_;
+    EditPage* editing_;
 };
 
 } // namespace opscope

@@ -34,7 +34,7 @@ std::optional<std::size_t> LessonSession::shownModel() const {
          ++place) {
         std::error_code absent;
         if (std::filesystem::equivalent(document_.revisions.model()->path, lesson().models[place], absent) &&
-            document_.revisions.edits().empty())
+            !document_.revisions.hasEdits())
             return place;
     }
     return std::nullopt;

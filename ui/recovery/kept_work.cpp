@@ -78,7 +78,7 @@ bool KeptWork::clashesWith(const UnsavedWork& work) const {
 Result<void> KeptWork::keep() {
     if (modelPath_.isEmpty())
         return {};
-    // The user has been asked about rewrites, and about changes to a query's file.
+    // The user has been asked about edits, and about changes to a query's file.
     const QuerySession& query = document_.query;
     const UnsavedWork work{.modelPath = modelPath_,
                            .query = query.isInNoFile() ? query.text() : QString(),

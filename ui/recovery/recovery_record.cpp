@@ -14,14 +14,15 @@ QString lockPathOf(const QString& record) {
     return record + ".lock";
 }
 
-Result<std::vector<PreparedEdit>> replay(RevisionPtr revision, const std::vector<Edit>& edits,
+Result<std::vector<PreparedEdit>> replay(PreparedEdit::Base base, const std::vector<Edit>& edits,
                                          const Control& control) {
     std::vector<PreparedEdit> steps;
     for (const Edit& edit : edits) {
-        Result<PreparedEdit> step = PreparedEdit::make(revision, edit, control);
+        Result<PreparedEdit> step =
+            prefixed(describeEdit(edit) + ": ", PreparedEdit::make(base, {&edit, 1}, control));
         if (!step)
             return errorOf(step);
-        revision = step->revision();
+        base = {step->revision(), step->history};
         steps.push_back(std::move(*step));
     }
     return steps;
@@ -64,7 +65,7 @@ RecoveryRecord::RecoveryRecord(Document& document, const std::filesystem::path& 
     connect(&document.revisions, &Revisions::loaded, this, [this] {
         modelStamp_ = toQt(stampOf(document_.revisions.model()->path).value_or(FileStamp()).text());
     });
-    document.activities.watch(jobs_, "Making the rewrites again");
+    document.activities.watch(jobs_, "Making the edits again");
 }
 
 RecoveryRecord::~RecoveryRecord() {
@@ -107,7 +108,7 @@ void RecoveryRecord::restore(const std::shared_ptr<const Orphan>& orphan) {
 
 void RecoveryRecord::replayEdits() {
     const auto giveUp = [this](const QString& reason) {
-        emit document_.notices.warned("The rewrites were not made again. " + reason + " Their rules are in " +
+        emit document_.notices.warned("The edits were not made again. " + reason + " They are listed in " +
                                       orphan_->path);
     };
     const UnsavedWork& work = orphan_->work;
@@ -115,9 +116,9 @@ void RecoveryRecord::replayEdits() {
         giveUp("The model's file has changed since.");
         return;
     }
-    jobs_.start([this, giveUp, source = document_.revisions.current(), edits = work.edits](const Job& job) {
+    jobs_.start([this, giveUp, source = document_.revisions.base(), edits = work.edits](const Job& job) {
         job.post([=, this, steps = replay(source, edits, job.control)] {
-            if (!steps || document_.revisions.current() != source) {
+            if (!steps || document_.revisions.current() != source.revision) {
                 giveUp(steps ? "The model has been changed meanwhile." : asSentence(steps.error().message));
                 return;
             }

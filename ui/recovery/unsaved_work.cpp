@@ -1,5 +1,6 @@
 #include "ui/recovery/unsaved_work.h"
 
+#include "core/edit/steps_file.h"
 #include "ui/render/strings.h"
 #include "ui/transform/partition_session.h"
 
@@ -13,14 +14,25 @@
 namespace opscope {
 namespace {
 
-constexpr int formatVersion = 1;
+constexpr int formatVersion = 2;
+
+/// Version 1 had only rewrites, each with the keys of a step of that kind.
+QJsonObject stepsOfVersion1(const QJsonArray& rewrites) {
+    QJsonArray steps;
+    for (const QJsonValue rewrite : rewrites) {
+        QJsonObject step = rewrite.toObject();
+        step["step"] = "rewrite";
+        steps.append(step);
+    }
+    return {{"format", "opscope-steps"}, {"version", 1}, {"steps", steps}};
+}
 
 } // namespace
 
 QString UnsavedWork::summary() const {
     const QString model = shown(QFileInfo(modelPath).fileName().toStdString());
     if (!edits.empty())
-        return toQt(counted(edits.size(), "rewrite")) + " of " + model;
+        return toQt(counted(edits.size(), "edit")) + " of " + model;
     if (!partitionRules.isEmpty())
         return (query.trimmed().isEmpty() ? "partition rules" : "a query and partition rules") +
                (model.isEmpty() ? "" : " for " + model);
@@ -37,7 +49,7 @@ std::optional<UnsavedWork> unsavedWorkIn(Document& document) {
         .modelPath = revisions.path(),
         .query = query.text(),
         .queryPath = query.filePath().isEmpty() ? QString() : QDir().absoluteFilePath(query.filePath()),
-        .edits = revisions.isModified() ? revisions.edits() : std::vector<Edit>(),
+        .edits = revisions.isModified() ? revisions.history().edits() : std::vector<Edit>(),
         .partitionRules = partition.isModified() ? toQt(encodePartFile(partition.rules())) : QString()};
 }
 
@@ -53,16 +65,16 @@ void restoreQueryAndRules(const UnsavedWork& work, Document& document) {
 }
 
 QByteArray encodeUnsavedWork(const UnsavedWork& work) {
-    QJsonArray rewrites;
-    for (const Edit& edit : work.edits)
-        rewrites.append(QJsonDocument::fromJson(QByteArray::fromStdString(encodeEdit(edit))).object());
-    return QJsonDocument(QJsonObject{{"version", formatVersion},
-                                     {"model", work.modelPath},
-                                     {"model_stamp", work.modelStamp},
-                                     {"query", work.query},
-                                     {"query_file", work.queryPath},
-                                     {"rewrites", rewrites},
-                                     {"partition_rules", work.partitionRules}})
+    return QJsonDocument(
+               QJsonObject{
+                   {"version", formatVersion},
+                   {"model", work.modelPath},
+                   {"model_stamp", work.modelStamp},
+                   {"query", work.query},
+                   {"query_file", work.queryPath},
+                   {"edits",
+                    QJsonDocument::fromJson(QByteArray::fromStdString(encodeSteps(work.edits))).object()},
+                   {"partition_rules", work.partitionRules}})
         .toJson();
 }
 
@@ -71,7 +83,7 @@ std::optional<UnsavedWork> readUnsavedWork(const QString& path) {
     if (!file.open(QIODevice::ReadOnly))
         return std::nullopt;
     const QJsonDocument record = QJsonDocument::fromJson(file.readAll());
-    if (record["version"] != formatVersion)
+    if (record["version"] != formatVersion && record["version"] != 1)
         return std::nullopt;
     UnsavedWork work{record["model"].toString(),
                      record["model_stamp"].toString(),
@@ -79,13 +91,13 @@ std::optional<UnsavedWork> readUnsavedWork(const QString& path) {
                      record["query_file"].toString(),
                      {},
                      record["partition_rules"].toString()};
-    const QJsonArray rewrites = record["rewrites"].toArray();
-    for (const QJsonValue step : rewrites) {
-        Result<Edit> edit = decodeEdit(QJsonDocument(step.toObject()).toJson().toStdString());
-        if (!edit)
-            return std::nullopt;
-        work.edits.push_back(std::move(*edit));
-    }
+    const QJsonObject steps =
+        record["version"] == 1 ? stepsOfVersion1(record["rewrites"].toArray()) : record["edits"].toObject();
+    Result<std::vector<Edit>> edits =
+        steps.isEmpty() ? std::vector<Edit>() : decodeSteps(QJsonDocument(steps).toJson().toStdString());
+    if (!edits)
+        return std::nullopt;
+    work.edits = std::move(*edits);
     return work;
 }
 

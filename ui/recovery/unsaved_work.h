@@ -4,7 +4,7 @@
 
 namespace opscope {
 
-/// What a document has that no file holds. A rewritten model is kept as the edits that lead to it from its
+/// What a document has that no file holds. An edited model is kept as the edits that lead to it from its
 /// file.
 struct UnsavedWork {
     QString modelPath;
@@ -18,7 +18,7 @@ struct UnsavedWork {
     /// As in a `.part` file.
     QString partitionRules;
 
-    /// "2 rewrites of bert.onnx"
+    /// "2 edits of bert.onnx"
     QString summary() const;
 };
 

@@ -19,6 +19,8 @@ public:
     void run();
     /// Afterwards the graph is coloured by what is new.
     void measure(MeasureOptions wanted);
+    /// For what has been measured of the current revision elsewhere.
+    void take(const Measured& measured);
     void forget();
 
     /// A run of an earlier revision, until there is a newer one.
@@ -37,7 +39,6 @@ signals:
     void failedBeside(opscope::NodeId node);
 
 private:
-    void take(const Measured& measured);
     void fail(const RunError& error, ComparedSide side);
     void putAside();
     void bringBack();

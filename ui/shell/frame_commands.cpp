@@ -59,7 +59,7 @@ void addWindowCommands(Shell& shell) {
 void addEditCommands(Shell& shell) {
     Commands& commands = shell.commands();
     const Section history = commands.section("&Edit", 0);
-    commands.add(history, {"undo", "&Undo", "Ctrl+Z", "Undo the last rewrite or edit of the query",
+    commands.add(history, {"undo", "&Undo", "Ctrl+Z", "Undo the last edit of the model or the query",
                            [](Document& document) { return document.undo.canUndo(); },
                            [](Document& document) { document.undo.undo(); }});
     commands.add(history, {"redo", "&Redo", "Ctrl+Shift+Z; Ctrl+Y", "Redo what was undone",

@@ -35,9 +35,9 @@ void TourSession::adopt(Tour tour, std::filesystem::path folder) {
 }
 
 void TourSession::takeView(const std::function<void(SavedView)>& use) {
-    if (!document_.revisions.edits().empty()) {
+    if (document_.revisions.hasEdits()) {
         emit document_.notices.failed(
-            "A tour shows the model as its file has it. Save the rewritten model, and open that.");
+            "A tour shows the model as its file has it. Save the edited model, and open that.");
         return;
     }
     taking_.start([use, snapshot = document_.part<ViewKeeper>().snapshot()](const Job& job) {

@@ -1,15 +1,21 @@
 #include "ui/transform/extract_dialog.h"
 
 #include "core/base/phrases.h"
-#include "core/graph/encoding.h"
+#include "core/io/test_data.h"
+#include "core/operations/verify_model.h"
+#include "ui/files/model_writer.h"
 #include "ui/render/strings.h"
+#include "ui/run/measure_session.h"
+#include "ui/shell/command.h"
 #include "ui/widgets/file_choice.h"
 #include "ui/widgets/looks.h"
+#include "ui/widgets/question.h"
 
 #include <QButtonGroup>
 #include <QCheckBox>
 #include <QComboBox>
 #include <QDialogButtonBox>
+#include <QFileInfo>
 #include <QFormLayout>
 #include <QHeaderView>
 #include <QPushButton>
@@ -23,35 +29,50 @@ namespace {
 constexpr int allMatches = 0;
 constexpr int currentMatch = 1;
 constexpr int selected = 2;
+constexpr int besideWire = 3;
+
+QString testDataBeside(const QString& model) {
+    return QFileInfo(model).path() + "/test_data_set_0";
+}
 
 } // namespace
 
-ExtractDialog::ExtractDialog(Document& document, QWidget* parent)
+ExtractDialog::ExtractDialog(Document& document, std::function<void(const QString& path)> openModel,
+                             QWidget* parent)
     : QDialog(parent),
       document_(document),
+      openModel_(std::move(openModel)),
       scopes_(new QButtonGroup(this)),
       between_(new QCheckBox("The nodes that lie &between these")),
       toInputs_(new QCheckBox("Everything back to the model's &inputs")),
       weights_(new QComboBox),
-      ports_(new RowsModel({"Role", "Tensor", "Type"}, this)),
+      verifies_(new QCheckBox("&Verify it first")),
+      savesData_(new QCheckBox("Save &test data beside it")),
+      opens_(new QCheckBox("&Open it in a tab")),
+      ports_(new PortTable(this)),
       summary_(makeLabel("summary")),
       notice_(makeNotice("extractNotice")),
       save_(new QPushButton("&Extract…")) {
     setObjectName("extractDialog");
     setWindowTitle("Extract a Model");
     buildLayout();
-    resize(700, 580);
+    resize(720, 620);
     document.activities.watch(jobs_, "Cutting");
 
     connect(scopes_, &QButtonGroup::idClicked, this, &ExtractDialog::refresh);
     for (const QCheckBox* option : {between_, toInputs_})
         connect(option, &QCheckBox::toggled, this, &ExtractDialog::refresh);
-    connect(ports_, &RowsModel::edited, this, &ExtractDialog::stateType, Qt::QueuedConnection);
+    connect(ports_, &PortTable::changed, this, &ExtractDialog::refresh);
+    connect(ports_, &PortTable::refused, this, [this](const QString& why) {
+        setNotice(*notice_, why, true);
+        save_->setEnabled(false);
+    });
     connect(&document.view, &ViewSession::overlayChanged, this, &ExtractDialog::refresh);
     connect(&document.revisions, &Revisions::sizesChanged, this, &ExtractDialog::refresh);
     connect(&document.selection, &GraphSelection::changed, this, &ExtractDialog::refresh);
     connect(&document.revisions, &Revisions::aboutToChange, this, [this] {
-        stated_.clear();
+        ports_->forgetAll();
+        besideWire_.clear();
         preview_.reset();
         jobs_.cancel();
         reject();
@@ -62,7 +83,8 @@ void ExtractDialog::buildLayout() {
     auto* choices = new QVBoxLayout;
     for (const auto& [name, text] : {std::pair("extractAll", "&All matches"),
                                      {"extractCurrent", "The &current match or path"},
-                                     {"extractSelection", "The &selection"}}) {
+                                     {"extractSelection", "The &selection"},
+                                     {"extractBeside", ""}}) {
         auto* choice = new QRadioButton(text);
         choice->setObjectName(name);
         scopes_->addButton(choice, choices->count());
@@ -83,6 +105,20 @@ void ExtractDialog::buildLayout() {
         form->addRow(label, column);
     }
     form->addRow("&Weights", weights_);
+    auto* extras = new QHBoxLayout;
+    for (const auto& [box, name, purpose] :
+         {std::tuple(verifies_, "extractVerify",
+                     "Run the model and the cut, and save nothing if they differ"),
+          {savesData_, "extractTestData",
+           "Run the model on the Run panel's inputs, and save what goes in and out of the cut in the folder "
+           "test_data_set_0"},
+          {opens_, "extractOpen", "Once it is saved"}}) {
+        box->setObjectName(name);
+        box->setToolTip(purpose);
+        extras->addWidget(box);
+    }
+    extras->addStretch();
+    form->addRow("Also", extras);
 
     summary_->setObjectName("extractSummary");
     save_->setObjectName("saveExtraction");
@@ -91,23 +127,15 @@ void ExtractDialog::buildLayout() {
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(buttons, &QDialogButtonBox::accepted, this, &ExtractDialog::save);
 
-    QTreeView* table = ports_->makeView("extractPorts", 1);
-    // With room to type a shape.
-    for (const auto& [column, widest] : {std::pair(0, "Output"), {2, "float32[batch,3,224,224]"}}) {
-        table->header()->setSectionResizeMode(column, QHeaderView::Interactive);
-        table->setColumnWidth(column, table->fontMetrics().horizontalAdvance(widest) + 24);
-    }
-    connect(table, &QTreeView::clicked, this, [table](const QModelIndex& index) {
-        if (index.flags().testFlag(Qt::ItemIsEditable) && table->indexWidget(index) == nullptr)
-            table->edit(index);
-    });
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(16, 16, 16, 14);
     layout->setSpacing(10);
     layout->addLayout(form);
     layout->addSpacing(4);
     layout->addWidget(summary_);
-    layout->addWidget(table, 1);
+    layout->addWidget(ports_->makePortView(), 1);
+    layout->addWidget(
+        makeLabel("muted", "Click a name or a type to change it. Another element type adds a Cast."));
     layout->addWidget(notice_);
     layout->addWidget(buttons);
 }
@@ -117,12 +145,34 @@ void ExtractDialog::present() {
     const bool prefersSelection = nodesOf(selected).size() > 1 || nodesOf(allMatches).empty();
     scopes_->button(prefersSelection ? selected : (nodesOf(currentMatch).empty() ? allMatches : currentMatch))
         ->setChecked(true);
+    scopes_->button(besideWire)->hide();
+    show();
+    activateWindow();
+    refresh();
+}
+
+void ExtractDialog::presentAt(ValueId wire, SideOfCut side) {
+    const Model& model = *document_.revisions.model();
+    Result<std::vector<NodeId>> nodes = nodesBeside(model, wire, side);
+    if (!nodes) {
+        emit document_.notices.warned(asSentence(nodes.error().message));
+        return;
+    }
+    besideWire_ = std::move(*nodes);
+    stray_ = strayOutputs(model, besideWire_, wire, side);
+    QAbstractButton& choice = *scopes_->button(besideWire);
+    choice.setText((side == SideOfCut::Before ? "All that lies be&fore " : "All that lies a&fter ") +
+                   inCommand(model[wire].name));
+    choice.setChecked(true);
+    choice.show();
     show();
     activateWindow();
     refresh();
 }
 
 std::vector<NodeId> ExtractDialog::nodesOf(int scope) const {
+    if (scope == besideWire)
+        return besideWire_;
     if (scope == selected)
         return document_.selection.selectedNodes();
     if (!document_.match.hasMatches())
@@ -146,9 +196,16 @@ void ExtractDialog::refresh() {
         setNotice(*notice_, {});
         return;
     }
+    if (std::tuple subject(nodes, between_->isChecked(), toInputs_->isChecked()); subject != subject_) {
+        subject_ = std::move(subject);
+        ports_->forgetChanges();
+    }
+    const ExtractOptions cut{between_->isChecked(),
+                             toInputs_->isChecked(),
+                             {},
+                             scopes_->checkedId() == besideWire ? stray_ : std::set<std::string>()};
     jobs_.start([this, model = document_.revisions.sizedModel(), nodes = std::move(nodes),
-                 options = ExtractionPlanOptions{
-                     {between_->isChecked(), toInputs_->isChecked(), {}}, stated_, true}](const Job& job) {
+                 options = ports_->applyTo({.cut = cut, .measures = true})](const Job& job) {
         const auto share = [](ExtractionPlan plan) {
             return std::make_shared<const ExtractionPlan>(std::move(plan));
         };
@@ -160,8 +217,8 @@ void ExtractDialog::refresh() {
 
 void ExtractDialog::showPreview(const Result<std::shared_ptr<const ExtractionPlan>>& preview) {
     if (!preview) {
-        // The table stays where a stated type is at fault, so that it can be corrected.
-        if (stated_.empty()) {
+        // The table stays where one of its changes is at fault, so that it can be corrected.
+        if (!ports_->hasChanges()) {
             ports_->setRows({});
             summary_->setText("These nodes make no model.");
         }
@@ -170,20 +227,8 @@ void ExtractDialog::showPreview(const Result<std::shared_ptr<const ExtractionPla
     }
     preview_ = *preview;
     const Extraction& submodel = preview_->submodel;
-    const Theme& theme = document_.view.theme();
-    std::vector<RowsModel::Row> rows;
-    for (const auto& [role, ports] : {std::pair("Input", &submodel.inputs), {"Output", &submodel.outputs}}) {
-        for (const Port& port : *ports) {
-            rows.push_back({{role, shown(port.name),
-                             port.type.dtype().empty() ? "unknown" : toQt(spellValueType(port.type))},
-                            {port.value},
-                            {},
-                            {}});
-            if (preview_->openPorts.contains(port.name))
-                rows.back().editable = isOpenPort(port) ? theme.warning : theme.accent;
-        }
-    }
-    ports_->setRows(std::move(rows));
+    ports_->showPlan(*preview_, scopes_->checkedId() == besideWire ? stray_ : std::set<std::string>(),
+                     document_.view.theme());
     summary_->setText(toQt(
         counted(submodel.nodes.size(), "node") + " · " + counted(submodel.inputs.size(), "input") + " · " +
         counted(submodel.outputs.size(), "output") + " · " + sizeText(preview_->footprint->bytes)));
@@ -206,38 +251,49 @@ void ExtractDialog::showPreview(const Result<std::shared_ptr<const ExtractionPla
     save_->setEnabled(untyped.empty());
 }
 
-void ExtractDialog::stateType(int row, const QString& text) {
-    if (!preview_ || row >= ports_->rowCount())
-        return;
-    const std::string name =
-        preview_->submodel.blueprint.nameOf(std::get<ValueId>(ports_->row(row).items.front()));
-    if (text.trimmed().isEmpty() || text == "unknown") {
-        stated_.erase(name);
-    } else if (const Result<ValueType> type = parseValueType(text.toStdString())) {
-        stated_[name] = *type;
-    } else {
-        setNotice(*notice_, asSentence(type.error().message), true);
-        save_->setEnabled(false);
-        return;
-    }
-    refresh();
-}
-
 void ExtractDialog::save() {
-    const SaveOptions options{.weights = weights_->currentIndex() == 0 ? WeightPlace::Inside
-                                                                       : WeightPlace::External};
     askForFile(this,
                {FileChoice::Kind::Save,
                 "Extract To",
                 {"ONNX models (*.onnx)"},
                 document_.part<ModelWriter>().nameAfterModel(".cut.onnx")},
-               [this, options, preview = preview_](const QString& path) {
-                   const auto write = [=](const Control& control) {
-                       return saveModel(preview->submodel.blueprint, toPath(path), options, control);
-                   };
-                   document_.part<ModelWriter>().save(write, path);
-                   accept();
+               [this, plan = preview_](const QString& path) {
+                   if (!savesData_->isChecked() || !QFileInfo::exists(testDataBeside(path))) {
+                       writeTo(path, plan);
+                       return;
+                   }
+                   askQuestion(this, "replaceTestData",
+                               "That folder has a test_data_set_0 already. Replace it?",
+                               QMessageBox::Yes | QMessageBox::Cancel, [this, path, plan](int button) {
+                                   if (button == QMessageBox::Yes)
+                                       writeTo(path, plan);
+                               });
                });
+}
+
+void ExtractDialog::writeTo(const QString& path, const std::shared_ptr<const ExtractionPlan>& plan) {
+    const SaveOptions options{.weights = weights_->currentIndex() == 0 ? WeightPlace::Inside
+                                                                       : WeightPlace::External};
+    const auto write = [=, run = document_.part<MeasureSession>().options(),
+                        verifies = verifies_->isChecked(),
+                        savesData = savesData_->isChecked()](const Control& control) -> Result<Saved> {
+        const Extraction& cut = plan->submodel;
+        if (const Result<void> passed =
+                verifies ? requireAgreement(verifyExtraction(cut, {run}, control)) : Result<void>();
+            !passed)
+            return errorOf(passed);
+        if (!savesData)
+            return saveModel(cut.blueprint, toPath(path), options, control);
+        return realValuesOf(cut, run, control).and_then([&](const RealValues& values) {
+            return saveWithTestData(cut.blueprint, toPath(path),
+                                    {toPath(testDataBeside(path)), values.inputs, values.outputs}, options,
+                                    control);
+        });
+    };
+    document_.part<ModelWriter>().save(write, verifies_->isChecked() ? path + ", verified" : path,
+                                       opens_->isChecked() ? [open = openModel_, path] { open(path); }
+                                                           : std::function<void()>());
+    accept();
 }
 
 } // namespace opscope

@@ -21,9 +21,32 @@ void installTransform(Shell& shell) {
 
     Commands& commands = shell.commands();
     const Section section = commands.section("&Transform", 0);
+    const auto extractDialog = [&shell](Document& document) -> ExtractDialog& {
+        const std::function<void(const QString&)> openModel = [&shell](const QString& path) {
+            shell.open({path});
+        };
+        return dialogOf<ExtractDialog>(document, openModel);
+    };
+    commands.addToContext(Context::Selection, 6, [extractDialog](Document& document) {
+        const Item item = document.selection.currentItem();
+        const auto* wire = std::get_if<ValueId>(&item);
+        const Model& model = *document.revisions.model();
+        std::vector<Command> cuts;
+        for (const auto& [side, text] : {std::pair(SideOfCut::Before, "Cut Here: Extract What Lies Before…"),
+                                         {SideOfCut::After, "Cut Here: Extract What Lies After…"}}) {
+            if (wire != nullptr && model[*wire].producer && !model[*wire].tensor &&
+                (side == SideOfCut::Before || !model.uses[wire->index].empty()))
+                cuts.push_back({.text = text,
+                                .help = "Save that side of the wire as a model that runs",
+                                .run = [extractDialog, value = *wire, chosen = side](Document& in) {
+                                    extractDialog(in).presentAt(value, chosen);
+                                }});
+        }
+        return cuts;
+    });
     commands.add(section, {"extract", "&Extract…", "Ctrl+Shift+X",
                            "Save the matches or the selection as a model that runs", hasModel,
-                           [](Document& document) { dialogOf<ExtractDialog>(document).present(); }});
+                           [extractDialog](Document& document) { extractDialog(document).present(); }});
     commands.add(section, {"partition", "&Partition", "Ctrl+Alt+P", "Split the model between backends",
                            hasModel, [&shell](Document&) { shell.docks().bringUp("partitionDock"); }});
     commands.add(section, {"rewrite", "&Rewrite…", "Ctrl+R", "Replace what a pattern matches", hasModel,

@@ -1,19 +1,22 @@
 #include "ui/transform/partition_panel.h"
 
 #include "core/graph/display.h"
+#include "core/operations/verify_model.h"
 #include "core/query/printer.h"
 #include "ui/render/strings.h"
+#include "ui/run/measure_session.h"
 #include "ui/transform/partition_tables.h"
+#include "ui/transform/type_choice.h"
 #include "ui/transform/types_dialog.h"
 #include "ui/widgets/file_choice.h"
 #include "ui/widgets/looks.h"
 #include "ui/widgets/question.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QFileInfo>
 #include <QFormLayout>
 #include <QLineEdit>
-#include <QMenu>
 #include <QPushButton>
 #include <QShortcut>
 #include <QTabWidget>
@@ -61,6 +64,8 @@ PartitionPanel::PartitionPanel(Document& document, PartitionSession& partition)
       backends_(new QLineEdit),
       usual_(new QComboBox),
       target_(new QComboBox),
+      shapes_(new QComboBox),
+      verifies_(new QCheckBox("Verify first")),
       rules_(new RowsModel({"Rule", "Backend", "Nodes"}, this)),
       rulesView_(rules_->makeView("partitionRules", 0)),
       parts_(new RowsModel({"Part", "Nodes", "In", "Out"}, this)),
@@ -84,6 +89,7 @@ PartitionPanel::PartitionPanel(Document& document, PartitionSession& partition)
     layout->addSpacing(2);
     layout->addWidget(summary_);
     layout->addWidget(buildResults(), 5);
+    layout->addLayout(buildOptions());
     layout->addLayout(buildFileButtons());
 
     connect(new QShortcut(QKeySequence::Delete, rulesView_, nullptr, nullptr, Qt::WidgetShortcut),
@@ -115,24 +121,30 @@ QLayout* PartitionPanel::buildBackends() {
     form->setSpacing(6);
     form->addRow("Backends", backends_);
     form->addRow("Default", usual_);
+    shapes_->setObjectName("partitionShapes");
+    shapes_->addItems({"By the rules", "With their readers", "Folded first"});
+    shapes_->setToolTip(
+        "Where the nodes go that only compute shapes. With their readers, few shapes cross between parts. "
+        "Folding first replaces those that the sizes decide by their results.");
+    connect(shapes_, &QComboBox::activated, this, [this](int choice) {
+        PartFile rules = partition_.rules();
+        rules.shapes = static_cast<PartFile::Shapes>(choice);
+        partition_.setRules(std::move(rules));
+    });
+    form->addRow("Shapes", shapes_);
     form->addRow("Assign to", target_);
     return form;
 }
 
 QLayout* PartitionPanel::buildAssigning() {
-    QPushButton* byType = makePushButton("assignType", "Type");
-    byType->setToolTip("Assign all operators of a type");
-    auto* types = new QMenu(byType);
-    types->setStyleSheet("QMenu { menu-scrollable: 1; }");
-    byType->setMenu(types);
-    connect(types, &QMenu::aboutToShow, this, [this, types] {
-        types->clear();
-        const Model& model = *document_.revisions.model();
-        for (const auto& entry : typeCounts(model, model.mainGraph().nodes)) {
-            if (entry.first != "Constant")
-                types->addAction(withoutMnemonic(shown(entry.first)) + '\t' + QString::number(entry.second),
-                                 this, [this, type = entry.first] { assign(Table::Opcode, type); });
-        }
+    QPushButton* byType = makePushButton("assignType", "Types…");
+    byType->setToolTip("Assign all operators of some types");
+    connect(byType, &QPushButton::clicked, this, [this] {
+        askForOperatorTypes(this, *document_.revisions.model(), target_->currentText(),
+                            [this](const std::vector<std::string>& types) {
+                                for (const std::string& type : types)
+                                    assign(Table::Opcode, type);
+                            });
     });
     byQuery_ = makePushButton("assignQuery", "Query");
     byQuery_->setToolTip("Assign what the query in the Pattern panel matches");
@@ -163,7 +175,7 @@ QWidget* PartitionPanel::buildResults() {
         tabs->addTab(view, title);
         connect(view->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
                 [this, table = rows](const QModelIndex& index) {
-                    if (!index.isValid() || !partition_.plan())
+                    if (!index.isValid() || !partition_.plan() || table->row(index.row()).items.empty())
                         return;
                     const std::vector<Item> items = table->row(index.row()).items;
                     if (table == crossings_)
@@ -172,6 +184,16 @@ QWidget* PartitionPanel::buildResults() {
                 });
     }
     return tabs;
+}
+
+QLayout* PartitionPanel::buildOptions() {
+    auto* byBackend = new QCheckBox("Colour by backend");
+    byBackend->setObjectName("colourByBackend");
+    byBackend->setToolTip("One colour for all parts of a backend");
+    connect(byBackend, &QCheckBox::toggled, &partition_, &PartitionSession::setColouredByBackend);
+    verifies_->setObjectName("verifyParts");
+    verifies_->setToolTip("Before saving, run the model and each part, and save nothing if they differ");
+    return rowOf({byBackend, verifies_});
 }
 
 QLayout* PartitionPanel::buildFileButtons() {
@@ -233,8 +255,12 @@ void PartitionPanel::saveParts() {
         return askForTypes(this, untyped, [this](const StatedTypes& types) { partition_.stateTypes(types); });
     const auto saveTo = [this, plan = partition_.plan()](const QString& folder) {
         writer_.save(
-            [=](const Control& control) {
-                return savePartition(plan->partition, toPath(folder), {}, control);
+            [=, run = document_.part<MeasureSession>().options(),
+             verifies = verifies_->isChecked()](const Control& control) {
+                return (verifies
+                            ? requireAgreement(verifyPartition(plan->partition, plan->folded, {run}, control))
+                            : Result<void>())
+                    .and_then([&] { return savePartition(plan->partition, toPath(folder), {}, control); });
             },
             toQt(counted(plan->partition.parts.size(), "part")) + " in " + folder);
     };
@@ -266,6 +292,7 @@ void PartitionPanel::showRules() {
     }
     usual_->setCurrentIndex(usual_->findText(shown(rules.defaultBackend), Qt::MatchFixedString));
     target_->setCurrentText(names.contains(target) ? target : names.value(names.size() - 1));
+    shapes_->setCurrentIndex(static_cast<int>(rules.shapes));
     rules_->setRows(ruleRows(rules, nullptr));
     refreshButtons();
 }
@@ -279,8 +306,8 @@ void PartitionPanel::showPlan() {
     const Theme& theme = document_.view.theme();
     using Rows = std::vector<RowsModel::Row>;
     rules_->setRows(ruleRows(partition_.rules(), plan.get()));
-    parts_->setRows(plan ? partRows(plan->partition, theme) : Rows());
-    crossings_->setRows(plan ? crossingRows(plan->partition, theme) : Rows());
+    parts_->setRows(plan ? partRows(*plan, theme) : Rows());
+    crossings_->setRows(plan ? crossingRows(*plan, theme) : Rows());
     summary_->setText(plan ? summaryOf(plan->partition) : "No parts");
     if (!plan) {
         setNotice(*notice_, partition_.fault(), true);

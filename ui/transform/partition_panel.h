@@ -7,6 +7,7 @@
 
 #include <QWidget>
 
+class QCheckBox;
 class QComboBox;
 class QLineEdit;
 
@@ -26,6 +27,7 @@ private:
     QLayout* buildBackends();
     QLayout* buildAssigning();
     QWidget* buildResults();
+    QLayout* buildOptions();
     QLayout* buildFileButtons();
     void assign(PartFile::Table table, const std::string& subject);
     void removeSelectedRules();
@@ -41,6 +43,8 @@ private:
     QLineEdit* backends_;
     QComboBox* usual_;
     QComboBox* target_;
+    QComboBox* shapes_;
+    QCheckBox* verifies_;
     QPushButton* byQuery_ = nullptr;
     QPushButton* bySelection_ = nullptr;
     QPushButton* remove_ = nullptr;

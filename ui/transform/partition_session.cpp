@@ -9,7 +9,7 @@ namespace opscope {
 namespace {
 
 Result<PartitionSession::Plan> planFor(const ModelPtr& model, const PartFile& rules, const StatedTypes& types,
-                                       const Control& control) {
+                                       bool isColouredByBackend, const Control& control) {
     WithWarnings<PartitionPlan> made = planPartition(model, rules, {}, control);
     // Other rules may have moved the cuts since a type was stated.
     PartitionPlanOptions options;
@@ -22,8 +22,11 @@ Result<PartitionSession::Plan> planFor(const ModelPtr& model, const PartFile& ru
         made = planPartition(model, rules, options, control);
     if (!made.result)
         return errorOf(made.result);
-    Layer colours = layerOf(made.result->partition);
-    return PartitionSession::Plan{std::move(*made.result), messagesOf(made.warnings), std::move(colours)};
+    PartitionSession::Plan plan{std::move(*made.result), messagesOf(made.warnings), {}, isColouredByBackend};
+    if (plan.folded)
+        plan.unfolded = plan.folded->reversed();
+    plan.colours = layerOf(plan);
+    return plan;
 }
 
 } // namespace
@@ -53,6 +56,11 @@ void PartitionSession::setActive(bool active) {
 void PartitionSession::setRules(PartFile rules) {
     rules_ = std::move(rules);
     emit rulesChanged();
+    run();
+}
+
+void PartitionSession::setColouredByBackend(bool isByBackend) {
+    isColouredByBackend_ = isByBackend;
     run();
 }
 
@@ -110,8 +118,9 @@ void PartitionSession::run() {
     plan_.reset();
     fault_.clear();
     if (isActive_ && revisions_.current()) {
-        jobs_.start([this, model = revisions_.sizedModel(), rules = rules_, types = types_](const Job& job) {
-            Result<Plan> made = planFor(model, rules, types, job.control);
+        jobs_.start([this, model = revisions_.sizedModel(), rules = rules_, types = types_,
+                     byBackend = isColouredByBackend_](const Job& job) {
+            Result<Plan> made = planFor(model, rules, types, byBackend, job.control);
             job.post([this, fault = made ? QString() : asSentence(made.error().message),
                       plan = made ? std::make_shared<const Plan>(std::move(*made)) : nullptr] {
                 plan_ = plan;

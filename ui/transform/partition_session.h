@@ -6,13 +6,16 @@
 namespace opscope {
 
 /// The rules of a partition as they are being edited, and the parts that they give. While it is active, the
-/// graph is coloured by part.
+/// graph is coloured by part or by backend.
 class PartitionSession : public QObject {
     Q_OBJECT
 
 public:
     struct Plan : PartitionPlan {
         std::vector<std::string> warnings;
+        /// From the partition's source to the model on show, if the shapes are folded first.
+        std::optional<Correspondence> unfolded;
+        bool isColouredByBackend = false;
         Layer colours;
     };
 
@@ -31,6 +34,7 @@ public:
     /// Nothing is worked out unless someone is looking.
     void setActive(bool active);
     void setRules(PartFile rules);
+    void setColouredByBackend(bool isByBackend);
     /// Rules follow a backend that is renamed, and go with one that is removed.
     void setBackends(const std::vector<std::string>& backends);
     /// It takes the place of an earlier rule about the same.
@@ -59,6 +63,7 @@ private:
     std::shared_ptr<const Plan> plan_;
     QString fault_;
     bool isActive_ = false;
+    bool isColouredByBackend_ = false;
 };
 
 } // namespace opscope

@@ -16,6 +16,30 @@ QString partLabel(const Partition& partition, std::size_t part) {
     return number(part + 1) + " · " + shown(partition.parts[part].backend);
 }
 
+using Plan = PartitionSession::Plan;
+
+std::size_t colourNumber(const Plan& plan, std::size_t part) {
+    const std::vector<std::string>& backends = plan.assignment.backends;
+    return plan.isColouredByBackend
+               ? static_cast<std::size_t>(std::ranges::find(backends, plan.partition.parts[part].backend) -
+                                          backends.begin())
+               : part;
+}
+
+/// The id that names nothing for what folding has made.
+template <typename Id>
+Id onShow(const Plan& plan, Id id) {
+    return plan.unfolded ? plan.unfolded->of(id) : id;
+}
+
+std::vector<NodeId> nodesOnShow(const Plan& plan, const Part& part) {
+    std::vector<NodeId> nodes;
+    std::ranges::transform(part.nodes, std::back_inserter(nodes),
+                           [&](NodeId id) { return onShow(plan, id); });
+    std::erase(nodes, NodeId());
+    return nodes;
+}
+
 } // namespace
 
 std::vector<RowsModel::Row> ruleRows(const PartFile& rules, const PartitionSession::Plan* plan) {
@@ -29,20 +53,23 @@ std::vector<RowsModel::Row> ruleRows(const PartFile& rules, const PartitionSessi
     return rows;
 }
 
-std::vector<RowsModel::Row> partRows(const Partition& partition, const Theme& theme) {
+std::vector<RowsModel::Row> partRows(const Plan& plan, const Theme& theme) {
+    const Partition& partition = plan.partition;
     std::vector<RowsModel::Row> rows;
     for (const Part& part : partition.parts) {
+        const std::vector<NodeId> nodes = nodesOnShow(plan, part);
         rows.push_back({{partLabel(partition, rows.size()), number(part.nodes.size()),
                          number(part.inputs.size()), number(part.outputs.size())},
-                        {part.nodes.begin(), part.nodes.end()},
-                        theme.colorOf(paletteInk(rows.size()))});
+                        {nodes.begin(), nodes.end()},
+                        theme.colorOf(paletteInk(colourNumber(plan, rows.size())))});
     }
     return rows;
 }
 
-std::vector<RowsModel::Row> crossingRows(const Partition& partition, const Theme& theme) {
+std::vector<RowsModel::Row> crossingRows(const Plan& plan, const Theme& theme) {
     std::vector<RowsModel::Row> rows;
-    for (const Crossing& crossing : partition.crossings) {
+    for (const Crossing& crossing : plan.partition.crossings) {
+        const ValueId value = onShow(plan, crossing.tensor.value);
         constexpr std::size_t mostReaders = 20;
         QStringList readers;
         for (const std::uint32_t part :
@@ -59,8 +86,8 @@ std::vector<RowsModel::Row> crossingRows(const Partition& partition, const Theme
         constexpr int longestSize = 14;
         rows.push_back({{shown(crossing.tensor.name), route,
                          size.size() > longestSize ? size.left(longestSize) + "…" : size, details},
-                        {crossing.tensor.value},
-                        theme.colorOf(paletteInk(crossing.from))});
+                        value ? std::vector<Item>{value} : std::vector<Item>(),
+                        theme.colorOf(paletteInk(colourNumber(plan, crossing.from)))});
     }
     return rows;
 }
@@ -83,11 +110,12 @@ QString summaryOf(const Partition& partition) {
     return toQt(text);
 }
 
-Layer layerOf(const Partition& partition) {
-    const Model& model = *partition.source;
+Layer layerOf(const Plan& plan) {
+    const Partition& partition = plan.partition;
+    const Model& model = plan.unfolded ? *plan.unfolded->after() : *partition.source;
     std::vector<std::uint32_t> partOf(model.nodes.size(), noIndex);
     for (std::uint32_t part = 0; part < partition.parts.size(); ++part) {
-        for (const NodeId id : partition.parts[part].nodes)
+        for (const NodeId id : nodesOnShow(plan, partition.parts[part]))
             partOf[id.index] = model[id].op->isConstant ? noIndex : part;
     }
     // A body's nodes follow their owner in file order.
@@ -106,19 +134,23 @@ Layer layerOf(const Partition& partition) {
     QStringList labels;
     for (std::uint32_t part = 0; part < members.size(); ++part) {
         labels << partLabel(partition, part);
-        highlight.light(members[part], paletteInk(part), Emphasis::Lit, true);
+        highlight.light(members[part], paletteInk(colourNumber(plan, part)), Emphasis::Lit, true);
         const auto isInPart = [&](NodeId id) { return partOf[id.index] == part; };
         for (const NodeId id : members[part]) {
             if (std::ranges::none_of(model.producers[id.index], isInPart))
-                highlight.badge(id, labels.back(), paletteInk(part));
+                highlight.badge(id, labels.back(), paletteInk(colourNumber(plan, part)));
         }
     }
     highlight.divide({std::move(partOf), labels});
-    Layer layer{members.size() > paletteSize ? "Parts (the colours repeat)" : "Parts",
+    const std::size_t colours = plan.isColouredByBackend ? plan.assignment.backends.size() : members.size();
+    Layer layer{QString(plan.isColouredByBackend ? "Backends" : "Parts") +
+                    (colours > paletteSize ? " (the colours repeat)" : ""),
                 {},
                 std::make_shared<const Highlight>(std::move(highlight))};
-    for (std::size_t part = 0; part < std::min(members.size(), paletteSize); ++part)
-        layer.keys.push_back({partLabel(partition, part), paletteInk(part)});
+    for (std::size_t number = 0; number < std::min(colours, paletteSize); ++number)
+        layer.keys.push_back({plan.isColouredByBackend ? shown(plan.assignment.backends[number])
+                                                       : partLabel(partition, number),
+                              paletteInk(number)});
     return layer;
 }
 

@@ -1,6 +1,6 @@
 #include "ui/transform/rewrite_dialog.h"
 
-#include "core/operations/rewrite_model.h"
+#include "core/operations/find_rewrites.h"
 #include "ui/query/query_editor.h"
 #include "ui/render/strings.h"
 #include "ui/transform/picture_view.h"
@@ -23,7 +23,8 @@ RewriteDialog::RewriteDialog(Document& document, const Library& library, QWidget
       position_(makeLabel("summary")),
       notice_(makeNotice("rewriteNotice")),
       remarks_(makeNotice("rewriteRemarks")),
-      outcome_(makeLabel("muted")) {
+      outcome_(makeLabel("muted")),
+      convert_(makePushButton("convertFirst", {})) {
     setObjectName("rewriteDialog");
     setWindowTitle("Rewrite");
     auto* editor = new QueryEditor(document);
@@ -37,23 +38,25 @@ RewriteDialog::RewriteDialog(Document& document, const Library& library, QWidget
     layout->addWidget(editor);
     layout->addLayout(buildPictures(), 1);
     layout->addWidget(remarks_);
-    layout->addWidget(notice_);
+    auto* trouble = new QHBoxLayout;
+    trouble->addWidget(notice_, 1);
+    trouble->addWidget(convert_, 0, Qt::AlignRight);
+    layout->addLayout(trouble);
+    connect(convert_, &QPushButton::clicked, this, [this] { apply(ConvertOpset{neededOpset().value()}); });
     layout->addLayout(buildButtons());
     resize(860, 760);
     editor->setFocus();
-    document.activities.watch(applyJobs_, "Rewriting");
     document.activities.watch(previewJobs_, "Previewing");
 
     connect(&document.query, &QuerySession::textChanged, this, &RewriteDialog::search);
     connect(&document.query, &QuerySession::queryChanged, this, [this] { current_ = 0; });
     connect(&document.revisions, &Revisions::changed, this, [this] {
-        applyJobs_.cancel();
         outcome_->clear();
         search();
     });
     connect(&document.undo, &QUndoStack::indexChanged, this, &RewriteDialog::refreshButtons);
     connect(&document.revisions, &Revisions::modifiedChanged, this, &RewriteDialog::refreshButtons);
-    connect(&applyJobs_, &JobRunner::busyChanged, this, &RewriteDialog::refreshButtons);
+    connect(&document.editor.jobs(), &JobRunner::busyChanged, this, &RewriteDialog::refreshButtons);
 }
 
 QLayout* RewriteDialog::buildHeader() {
@@ -149,7 +152,7 @@ QLayout* RewriteDialog::buildButtons() {
         document_.view.reveal(place);
         outcome_->setText("Replaced 1 match");
     });
-    connect(applyAll_, &QPushButton::clicked, this, &RewriteDialog::applyToAll);
+    connect(applyAll_, &QPushButton::clicked, this, [this] { apply(editFor({})); });
     connect(save_, &QPushButton::clicked, this, [this] { document_.part<ModelWriter>().saveModelAs(this); });
 
     auto* row = new QHBoxLayout;
@@ -173,9 +176,10 @@ void RewriteDialog::present() {
     search();
 }
 
-Edit RewriteDialog::editFor(NodeId only) const {
-    return {document_.query.text().toStdString(),
-            {.once = !repeats_->isChecked(), .only = only, .freezesInputs = freezes_->isChecked()}};
+ApplyRule RewriteDialog::editFor(NodeId only) const {
+    return {.rule = document_.query.text().toStdString(),
+            .options = {.once = !repeats_->isChecked(), .only = only, .freezesInputs = freezes_->isChecked()},
+            .title = document_.query.title().toStdString()};
 }
 
 void RewriteDialog::search() {
@@ -227,10 +231,10 @@ void RewriteDialog::preview(std::size_t match) {
     position_->setText(
         toQt("Match " + groupedDigits(current_ + 1) + " of " + groupedDigits(matches_->list.size())));
     refreshButtons();
-    previewJobs_.start([this, revision = document_.revisions.current(), rule = *document_.query.query(),
+    previewJobs_.start([this, base = document_.revisions.base(), rule = *document_.query.query(),
                         shownMatch = matches_->list[current_], edit = editFor(matches_->list[current_].root),
                         engine = document_.view.engine()](const Job& job) {
-        job.post([this, made = previewRewrite(revision, rule, shownMatch, edit, *engine, job.control)] {
+        job.post([this, made = previewRewrite(base, rule, shownMatch, edit, *engine, job.control)] {
             showPreview(made);
         });
     });
@@ -253,27 +257,25 @@ void RewriteDialog::showPreview(const Result<RewritePreview>& made) {
     refreshButtons();
 }
 
-void RewriteDialog::applyToAll() {
-    applyJobs_.start([this, source = document_.revisions.current(), edit = editFor({})](const Job& job) {
-        job.post([this, made = PreparedEdit::make(source, edit, job.control)] {
-            if (!made) {
-                setNotice(*notice_, asSentence(made.error().message) + " Nothing has changed.", true);
-                return;
-            }
-            if (made->replaced > 0)
-                document_.revisions.push(*made);
-            outcome_->setText(toQt(made->summary));
-            if (!made->warnings.empty())
-                emit document_.notices.warned(asSentences(made->warnings));
-        });
+void RewriteDialog::apply(const Edit& edit) {
+    document_.editor.apply({edit}, [this](const QString& error) {
+        if (error.isEmpty() && document_.revisions.hasEdits())
+            outcome_->setText(toQt(document_.revisions.history().steps.back()->summary));
+        else
+            setNotice(*notice_, error + " Nothing has changed.", true);
     });
+}
+
+std::optional<std::int64_t> RewriteDialog::neededOpset() const {
+    return document_.query.isWhole() ? newerOpsetFor(*document_.revisions.model(), *document_.query.query())
+                                     : std::nullopt;
 }
 
 // The stack holds the edits of the rule too. Those that lie above the rewrite are made again.
 void RewriteDialog::undoRewrite() {
-    const std::size_t applied = document_.revisions.edits().size();
+    const RevisionPtr edited = document_.revisions.hasEdits() ? document_.revisions.current() : nullptr;
     const QString rule = document_.query.text();
-    while (applied > 0 && document_.revisions.edits().size() == applied && document_.undo.canUndo())
+    while (document_.revisions.current() == edited && document_.undo.canUndo())
         document_.undo.undo();
     if (document_.query.text() != rule)
         document_.query.edit(rule);
@@ -284,10 +286,14 @@ void RewriteDialog::refreshButtons() {
     const std::size_t count = matches_ ? matches_->list.size() : 0;
     previous_->setEnabled(count > 0 && current_ > 0);
     next_->setEnabled(current_ + 1 < count);
-    applyOne_->setEnabled(withCurrentReplaced_ && !applyJobs_.busy());
-    applyAll_->setEnabled(count > 0 && !applyJobs_.busy());
-    undo_->setEnabled(!document_.revisions.edits().empty());
-    redo_->setEnabled(document_.undo.redoText() == "rewrite");
+    applyOne_->setEnabled(withCurrentReplaced_ && !document_.editor.jobs().busy());
+    const std::optional<std::int64_t> opset = neededOpset();
+    convert_->setVisible(opset && count > 0);
+    convert_->setText(QString("&Convert to Opset %1 First").arg(opset.value_or(0)));
+    convert_->setEnabled(!document_.editor.jobs().busy());
+    applyAll_->setEnabled(count > 0 && !opset && !document_.editor.jobs().busy());
+    undo_->setEnabled(document_.revisions.hasEdits());
+    redo_->setEnabled(document_.undo.redoText() == editingTheModel);
     save_->setEnabled(document_.revisions.isModified());
 }
 

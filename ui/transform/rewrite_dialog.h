@@ -28,25 +28,27 @@ private:
     QLayout* buildPictures();
     QLayout* buildButtons();
     /// `only` is the root of the one match to replace, if not all are.
-    Edit editFor(NodeId only) const;
+    ApplyRule editFor(NodeId only) const;
     void search();
     void preview(std::size_t match);
     void showPreview(const Result<RewritePreview>& made);
     void showNothing(const QString& why);
-    void applyToAll();
+    void apply(const Edit& edit);
+    /// For the rule, if the model's is older.
+    std::optional<std::int64_t> neededOpset() const;
     void undoRewrite();
     void refreshButtons();
 
     Document& document_;
     const Library& library_;
     JobRunner previewJobs_;
-    JobRunner applyJobs_;
     PictureView* before_;
     PictureView* after_;
     QLabel* position_;
     QLabel* notice_;
     QLabel* remarks_;
     QLabel* outcome_;
+    QPushButton* convert_;
     QCheckBox* freezes_ = nullptr;
     QToolButton* previous_ = nullptr;
     QToolButton* next_ = nullptr;

@@ -48,15 +48,15 @@ Result<RewritePreview::Side> draw(const RevisionPtr& revision, std::vector<NodeI
 
 } // namespace
 
-Result<RewritePreview> previewRewrite(const RevisionPtr& revision, const Query& rule, const Match& match,
+Result<RewritePreview> previewRewrite(const PreparedEdit::Base& base, const Query& rule, const Match& match,
                                       const Edit& edit, LayoutEngine& engine, const Control& control) {
+    const RevisionPtr& revision = base.revision;
     const std::set<NodeId> shownBefore = nodesToShow(*revision->model, rule, match);
-    const Result<PreparedEdit> result = PreparedEdit::make(revision, edit, control);
+    const Result<PreparedEdit> result = PreparedEdit::make(base, {&edit, 1}, control);
     RewritePreview preview;
     std::set<NodeId> going;
-    if (!result || result->replaced == 0) {
-        preview.fault =
-            result ? (result->warnings.empty() ? "" : result->warnings.front()) : result.error().message;
+    if (!result) {
+        preview.fault = result.error().message;
     } else {
         preview.rewritten = *result;
         const auto isNew = [&](NodeId id) { return result->back->of(id) == Item(); };

@@ -26,7 +26,7 @@ struct RewritePreview {
 };
 
 /// Blocks. An error is one of the layout; the rewrite's own is in the preview.
-Result<RewritePreview> previewRewrite(const RevisionPtr& revision, const Query& rule, const Match& match,
+Result<RewritePreview> previewRewrite(const PreparedEdit::Base& base, const Query& rule, const Match& match,
                                       const Edit& edit, LayoutEngine& engine, const Control& control);
 
 } // namespace opscope

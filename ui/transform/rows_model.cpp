@@ -56,7 +56,11 @@ QVariant RowsModel::data(const QModelIndex& index, int role) const {
     case Qt::EditRole: return shown.cells[index.column()];
     case Qt::ToolTipRole: return plainToolTip(shown.cells.join('\n').left(2000));
     case Qt::DecorationRole: return index.column() == 0 && shown.swatch.isValid() ? shown.swatch : QVariant();
-    case Qt::ForegroundRole: return isEditable(index) ? shown.editable : QVariant();
+    case Qt::ForegroundRole:
+        return index.column() == columnCount() - 1 && shown.tint.isValid() ? shown.tint : QVariant();
+    case Qt::CheckStateRole:
+        return index.column() == 0 && shown.isTicked ? QVariant(*shown.isTicked ? Qt::Checked : Qt::Unchecked)
+                                                     : QVariant();
     default: return {};
     }
 }
@@ -66,20 +70,27 @@ QVariant RowsModel::headerData(int section, Qt::Orientation orientation, int rol
 }
 
 Qt::ItemFlags RowsModel::flags(const QModelIndex& index) const {
-    return QAbstractTableModel::flags(index) | (isEditable(index) ? Qt::ItemIsEditable : Qt::NoItemFlags);
+    return QAbstractTableModel::flags(index) | (isEditable(index) ? Qt::ItemIsEditable : Qt::NoItemFlags) |
+           (data(index, Qt::CheckStateRole).isValid() ? Qt::ItemIsUserCheckable : Qt::NoItemFlags);
 }
 
 bool RowsModel::setData(const QModelIndex& index, const QVariant& value, int role) {
+    if (role == Qt::CheckStateRole && data(index, role).isValid()) {
+        rows_[static_cast<std::size_t>(index.row())].isTicked = value.toInt() == Qt::Checked;
+        emit dataChanged(index, index);
+        emit ticked(index.row(), value.toInt() == Qt::Checked);
+        return true;
+    }
     if (role != Qt::EditRole || !isEditable(index) || value == data(index, role))
         return false;
-    rows_[static_cast<std::size_t>(index.row())].cells.back() = value.toString();
+    rows_[static_cast<std::size_t>(index.row())].cells[index.column()] = value.toString();
     emit dataChanged(index, index);
-    emit edited(index.row(), value.toString());
+    emit edited(index.row(), index.column(), value.toString());
     return true;
 }
 
 bool RowsModel::isEditable(const QModelIndex& index) const {
-    return index.isValid() && index.column() == columnCount() - 1 && row(index.row()).editable.isValid();
+    return index.isValid() && index.column() > 0 && row(index.row()).isEditable;
 }
 
 } // namespace opscope

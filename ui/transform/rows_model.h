@@ -19,8 +19,12 @@ public:
         std::vector<Item> items;
         /// Shown as a swatch before the first cell.
         QColor swatch;
-        /// The last cell can be edited, and is written in this colour.
-        QColor editable;
+        /// The colour of the last cell.
+        QColor tint;
+        /// Of all cells but the first.
+        bool isEditable = false;
+        /// With it, the first cell has a box to tick.
+        std::optional<bool> isTicked;
     };
 
     RowsModel(QStringList headings, QObject* parent)
@@ -41,7 +45,8 @@ public:
     bool setData(const QModelIndex& index, const QVariant& value, int role) override;
 
 signals:
-    void edited(int row, const QString& text);
+    void edited(int row, int column, const QString& text);
+    void ticked(int row, bool isTicked);
 
 private:
     bool isEditable(const QModelIndex& index) const;

@@ -77,10 +77,10 @@ void saveViewAs(Document& document) {
                            return encodeView(view(), fileBehind(file).parent_path());
                        },
                        "the view", path);
-                   if (!document.revisions.edits().empty())
+                   if (document.revisions.hasEdits())
                        emit document.notices.warned(
-                           "A view holds no rewrites: it opens the model as its file has it. "
-                           "For a view of the rewritten model, save that model and open it.");
+                           "A view holds no edits: it opens the model as its file has it. "
+                           "For a view of the edited model, save that model and open it.");
                });
 }
 

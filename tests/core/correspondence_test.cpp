@@ -2,7 +2,7 @@
 #include "tests/runner/runner.h"
 #include "tests/support/made_models.h"
 
-namespace edit_test {
+namespace correspondence_test {
 
 using namespace opscope;
 using namespace opscope::testing;
@@ -25,24 +25,25 @@ QString fatesOf(const Model& before, const Correspondence& correspondence) {
 
 } // namespace
 
-class EditTest : public QObject {
+class CorrespondenceTest : public QObject {
     Q_OBJECT
 
     const ModelPtr model_ = modelOf("a=Relu(x) b=Sigmoid(a) c=Mul(a,b) d=Identity(c) y=Neg(d)").load();
 
 private slots:
     void fusedNodesLeadToTheirReplacementAndBack() {
-        const Edited fused = must(applyEdit(model_, {"find Mul($a, Sigmoid($a)) replace HardSwish($a)", {}}));
+        const Edited fused =
+            must(applyEdit(model_, ApplyRule{"find Mul($a, Sigmoid($a)) replace HardSwish($a)"}));
         QCOMPARE(fatesOf(*model_, fused.correspondence), "0 (1) (1) 2 3");
-        QCOMPARE(fatesOf(*fused.model, fused.correspondence.reversed()), "0 (2) 3 4");
+        QCOMPARE(fatesOf(*fused.model(), fused.correspondence.reversed()), "0 (2) 3 4");
         for (const Value& value : model_->values) {
             const ValueId later = fused.correspondence.of(value.id);
-            QCOMPARE(later ? (*fused.model)[later].name : "b", value.name);
+            QCOMPARE(later ? (*fused.model())[later].name : "b", value.name);
         }
     }
 
     void aDroppedNodeHasNoReplacement() {
-        const Edited dropped = must(applyEdit(model_, {"find Identity($a) replace $a", {}}));
+        const Edited dropped = must(applyEdit(model_, ApplyRule{"find Identity($a) replace $a"}));
         QCOMPARE(fatesOf(*model_, dropped.correspondence), "0 1 2 - 3");
     }
 
@@ -52,25 +53,17 @@ private slots:
         QCOMPARE(fatesOf(*before, Correspondence::byNames(before, after)), "1 (2) 3");
     }
 
-    void anEditIsStoredWhole() {
-        const Edit edit{"find Relu($a) replace Elu($a) # \"é\"\n", {true, NodeId(0), 7, true}};
-        const Edit again = must(decodeEdit(encodeEdit(edit)));
-        QCOMPARE(again.rule, edit.rule);
-        QVERIFY(again.options.once && again.options.only == NodeId(0) && again.options.mostPasses == 7 &&
-                again.options.freezesInputs);
-        QVERIFY(!must(decodeEdit(encodeEdit({edit.rule, {}}))).options.only);
-    }
-
-    void anEditThatCannotBeMadeSaysWhy() {
-        for (const char* json : {"", "[]", "{}", "{\"rule\": 1}", "{\"rule\": \"\", \"only\": \"a\"}"})
-            QVERIFY2(faultOf(decodeEdit(json)).starts_with("it is not a stored edit"), json);
-        QCOMPARE(faultOf(applyEdit(model_, {"find Relu($a) replace Elu($a)", {.only = NodeId(5)}})),
-                 "the edit is about a node that this model does not have");
+    void twoCorrespondencesMakeOne() {
+        const Edited renamed = must(applyEdit(model_, Rename{"x", "image"}));
+        const Edited dropped = must(applyEdit(renamed.model(), Bypass{"find Sigmoid"}));
+        const Correspondence both = renamed.correspondence.then(dropped.correspondence);
+        QCOMPARE(fatesOf(*model_, both), "0 - 1 2 3");
+        QCOMPARE((*both.after())[both.of(model_->mainGraph().inputs.at(0))].name, "image");
     }
 };
 
-OPSCOPE_TEST(EditTest, NoApplication)
+OPSCOPE_TEST(CorrespondenceTest, NoApplication)
 
-} // namespace edit_test
+} // namespace correspondence_test
 
-#include "edit_test.moc"
+#include "correspondence_test.moc"

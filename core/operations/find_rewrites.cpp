@@ -1,6 +1,5 @@
-#include "core/operations/rewrite_model.h"
+#include "core/operations/find_rewrites.h"
 
-#include "core/compose/type_warnings.h"
 #include "core/infer/inference.h"
 #include "core/match/answer.h"
 #include "core/match/find.h"
@@ -9,24 +8,6 @@
 #include <algorithm>
 
 namespace opscope {
-
-WithWarnings<RewrittenModel> rewriteModel(const ModelPtr& model, const Edit& edit, const Control& control) {
-    const Result<Query> rule = parseQuery(edit.rule);
-    if (!rule)
-        return {errorOf(rule)};
-    const auto summarize = [&](Edited edited) {
-        std::string summary = summaryOf(*model, edited);
-        const bool freezingMayHelp =
-            !edit.options.freezesInputs &&
-            std::ranges::count(edited.passedOver, variableReason, &PassedOver::reason) > 0;
-        return RewrittenModel{std::move(edited), std::move(summary), freezingMayHelp};
-    };
-    WithWarnings<RewrittenModel> rewritten{applyEdit(model, edit, control).map(summarize),
-                                           unknownTypeWarnings(*model, *rule)};
-    if (rewritten.result)
-        rewritten.warnOfAll(rewritten.result->warnings);
-    return rewritten;
-}
 
 WithWarnings<Matches> findRewrites(const ModelPtr& model, const Query& rule, const RewriteOptions& options,
                                    const Control& control) {

@@ -1,0 +1,1 @@
+opscope_library(convert PUBLIC opscope::io PRIVATE opscope::onnx opscope::worker)
