@@ -78,7 +78,8 @@ void addHeavyModel(const std::filesystem::path& path, Rows& rows) {
 
     const ModelPtr model = mustLoad(path);
     const Value& weight = *std::ranges::find(model->values, true, &Value::isInitializer);
-    saveNpy(*model, *weight.tensor, scratchFile("weight.npy")).value();
+    if (!saveNpy(*model, *weight.tensor, scratchFile("weight.npy")))
+        throw std::runtime_error("cannot write the weight");
     const FinishedProcess run =
         runMedian({program("opscope"), "edit", path.string(), "--rename", weight.name + "=first", "--bypass",
                    "find Relu", "--weight", "first=" + scratchFile("weight.npy").string(), "--opset", "17",

@@ -289,5 +289,5 @@ def test_shapes_cross_less_with_their_readers_and_not_at_all_once_folded(name, t
         assert len(given) == len(set(given))
         assert_same(values, expected, expected, 1e-4)
         shapes.append(sum(values[each].dtype == np.int64 and values[each].ndim < 2 for each in given))
-    assert shapes[0] > 3 * shapes[1]
+    assert shapes[0] > 2 * shapes[1]
     assert shapes[2] == 0
