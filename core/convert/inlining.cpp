@@ -23,7 +23,7 @@ class Inliner {
 public:
     Inliner(const ModelPtr& model, const Control& control)
         : model_(*model), control_(control), blueprint_{model}, values_(namesBeside(model_)) {
-        parseStructure(model_.source->structure, proto_);
+        parseStructure(model_.source->structure(), proto_);
         index(*proto_.mutable_graph()->mutable_node());
         for (onnx::FunctionProto& function : *proto_.mutable_functions())
             index(*function.mutable_node());

@@ -61,7 +61,8 @@ Result<Edited> make(const ModelPtr& model, const Bypass& edit, const Control& co
                              [&](NodeId reader) { return !chosen.contains(reader); });
         replacements.push_back(std::move(*replacement));
     }
-    FreshNames names = namesBeside(*model);
+    // A new name is needed only against one in a body.
+    FreshNames names = model->graphs.size() > 1 ? namesBeside(*model) : FreshNames();
     Reconnected changed = reconnect(model, std::move(replacements), names, false);
     if (changed.applied == 0)
         return nothingFound(model, chosen.empty() ? "Nothing matches"

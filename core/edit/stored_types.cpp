@@ -18,6 +18,10 @@ bool saysTheSame(const ValueType& one, const ValueType& other) {
            (!one.shape || std::ranges::equal(*one.shape, *other.shape, isSame));
 }
 
+bool isOpaque(const Operator& op) {
+    return op.schemaVersion == 0 && !op.function && ruleFor(op) == nullptr;
+}
+
 /// By value index in the later model.
 std::vector<bool> findRetyped(const Correspondence& from, const Model& typed) {
     std::vector<bool> isRetyped(typed.values.size());
@@ -33,6 +37,8 @@ std::vector<bool> findRetyped(const Correspondence& from, const Model& typed) {
 std::set<ValueId> findDoubtful(const Correspondence& from, std::span<const NodeId> touched) {
     const Model& before = *from.before();
     const Model& after = *from.after();
+    if (std::ranges::none_of(after.operators, [](const auto& op) { return isOpaque(*op); }))
+        return {};
     const std::vector<bool> isRetyped = findRetyped(from, after);
     std::set<NodeId> changed;
     for (const NodeId id : touched) {
@@ -55,10 +61,8 @@ std::set<ValueId> findDoubtful(const Correspondence& from, std::span<const NodeI
                 return std::ranges::any_of(
                     node.inputs, [&](ValueId input) { return input && has(definitionOf(after, input)); });
             };
-            const bool isOpaque =
-                node.op->schemaVersion == 0 && !node.op->function && ruleFor(*node.op) == nullptr;
             if (reads([&](ValueId input) { return doubtful.contains(input); }) ||
-                (isOpaque &&
+                (isOpaque(*node.op) &&
                  (changed.contains(id) || reads([&](ValueId input) { return isRetyped[input.index]; }))))
                 doubtful.insert(node.outputs.begin(), node.outputs.end());
         }

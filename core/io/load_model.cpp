@@ -4,6 +4,7 @@
 #include "core/infer/inference.h"
 #include "core/io/assembly.h"
 #include "core/io/derive_model.h"
+#include "core/io/direct_copy.h"
 #include "core/io/foreign_formats.h"
 #include "core/io/skim.h"
 #include "core/io/text_forms.h"
@@ -35,20 +36,30 @@ Error asFinalError(Error error) {
     return error;
 }
 
+Result<ModelPtr> completed(Model model, const std::shared_ptr<ModelSource>& source, const Control& control) {
+    if (model.nodes.size() > limits::nodes)
+        return tooManyNodes();
+    if (nestingOf(model) > limits::bodyNesting)
+        return nestedTooDeeply();
+    model.standardTypes = standardOperatorTypes();
+    model.source = source;
+    if (const Result<void> inferred = inferShapes(model, control); !inferred)
+        return errorOf(inferred);
+    return std::make_shared<const Model>(std::move(model));
+}
+
 Result<ModelPtr> build(onnx::ModelProto& proto, const std::filesystem::path& path,
                        const std::shared_ptr<ModelSource>& source, const Control& control) {
-    Result<Model> model = buildModel(proto, path, source->tensors, control);
-    if (!model)
-        return errorOf(model);
-    if (model->nodes.size() > limits::nodes)
-        return tooManyNodes();
-    if (nestingOf(*model) > limits::bodyNesting)
-        return nestedTooDeeply();
-    model->standardTypes = standardOperatorTypes();
-    model->source = source;
-    if (const Result<void> inferred = inferShapes(*model, control); !inferred)
-        return errorOf(inferred);
-    return std::make_shared<const Model>(std::move(*model));
+    return buildModel(proto, path, source->tensors, control).and_then([&](Model&& model) {
+        return completed(std::move(model), source, control);
+    });
+}
+
+std::string structureFor(const Blueprint& blueprint) {
+    google::protobuf::Arena arena;
+    auto& proto = newMessage<onnx::ModelProto>(arena);
+    assemble(blueprint, proto).value();
+    return proto.SerializeAsString();
 }
 
 Result<ModelPtr> load(const std::filesystem::path& path, const Control& control) {
@@ -84,15 +95,22 @@ Result<ModelPtr> loadModel(const std::filesystem::path& path, const Control& con
 }
 
 Result<DerivedModel> deriveModel(const Blueprint& blueprint, const Control& control) {
+    const ModelSource& from = *blueprint.source->source;
+    const ModelPtr& original = from.original ? from.original : blueprint.source;
+    if (auto copy = copyDirectly(blueprint)) {
+        const auto source = std::make_shared<ModelSource>([blueprint] { return structureFor(blueprint); },
+                                                          from.tensors.forDerivedModel(), original);
+        return completed(std::move(copy->first), source, control)
+            .map_error(asFinalError)
+            .map([&](ModelPtr model) { return DerivedModel{std::move(model), std::move(copy->second)}; });
+    }
     google::protobuf::Arena arena;
     auto& proto = newMessage<onnx::ModelProto>(arena);
     Result<Assembled> assembled = assemble(blueprint, proto);
     if (!assembled)
         return errorOf(assembled);
-    const ModelSource& from = *blueprint.source->source;
     const auto source =
-        std::make_shared<ModelSource>(proto.SerializeAsString(), std::move(assembled->tensors),
-                                      from.original ? from.original : blueprint.source);
+        std::make_shared<ModelSource>(proto.SerializeAsString(), std::move(assembled->tensors), original);
     return build(proto, blueprint.source->path, source, control)
         .map_error(asFinalError)
         .map([&](ModelPtr model) { return DerivedModel{std::move(model), std::move(assembled->origins)}; });

@@ -20,7 +20,7 @@ public:
     void run() {
         auto& proto = newMessage<onnx::ModelProto>(parts_.arena);
         // These bytes were parsed once already, when the model was built from them.
-        parseStructure(model_.source->structure, proto);
+        parseStructure(model_.source->structure(), proto);
         parts_.model = &proto;
         hollow(*proto.mutable_graph(), mainGraphId);
 
@@ -88,6 +88,15 @@ private:
 };
 
 } // namespace
+
+const std::string& ModelSource::structure() const {
+    std::call_once(serialized_, [&] {
+        if (serialize_)
+            structure_ = serialize_();
+        serialize_ = nullptr;
+    });
+    return structure_;
+}
 
 const SourceParts& partsOf(const Model& model) {
     std::call_once(model.source->takenApart, [&] { Dismantler(model, model.source->parts).run(); });

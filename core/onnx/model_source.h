@@ -4,6 +4,7 @@
 
 #include "core/graph/attribute_binding.h"
 #include "core/onnx/messages.h"
+#include <functional>
 #include <mutex>
 #include <set>
 
@@ -35,11 +36,15 @@ struct SourceParts {
 };
 
 struct ModelSource {
+    /// `serialize` gives the structure, and is called when that is first needed.
+    ModelSource(std::function<std::string()> serialize, TensorReader reader, ModelPtr loaded = {})
+        : tensors(std::move(reader)), original(std::move(loaded)), serialize_(std::move(serialize)) {}
     ModelSource(std::string skimmed, TensorReader reader, ModelPtr loaded = {})
-        : structure(std::move(skimmed)), tensors(std::move(reader)), original(std::move(loaded)) {}
+        : tensors(std::move(reader)), original(std::move(loaded)), structure_(std::move(skimmed)) {}
 
     /// See structure.h.
-    std::string structure;
+    const std::string& structure() const;
+
     /// Knows the files as they were when the model was opened.
     TensorReader tensors;
     /// For a derived model, the one that was loaded.
@@ -51,6 +56,11 @@ struct ModelSource {
     /// All that ONNX's checker has against the model, once it has given a verdict.
     mutable std::mutex checking;
     mutable std::optional<std::set<std::string>> complaints;
+
+private:
+    mutable std::once_flag serialized_;
+    mutable std::function<std::string()> serialize_;
+    mutable std::string structure_;
 };
 
 const SourceParts& partsOf(const Model& model);

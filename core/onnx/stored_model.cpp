@@ -6,7 +6,7 @@
 namespace opscope {
 
 std::string_view structureOf(const Model& model) {
-    return model.source->structure;
+    return model.source->structure();
 }
 
 std::set<std::string> trainingNamesOf(const Model& model) {

@@ -26,6 +26,15 @@ void makeUniqueIn(GraphId graph, Blueprint& blueprint, std::vector<GraphId>& pen
     }
     for (const NodeId id : clones)
         pending.insert(pending.end(), model[id].bodies.begin(), model[id].bodies.end());
+    // Mostly all is well, which can be told without copying a name.
+    std::vector<std::size_t> hashes;
+    for (const NodeId id : clones) {
+        if (!model[id].name.empty())
+            hashes.push_back(std::hash<std::string>()(model[id].name));
+    }
+    std::ranges::sort(hashes);
+    if (made.empty() && std::ranges::adjacent_find(hashes) == hashes.end())
+        return;
     std::erase_if(clones, [&](NodeId id) { return model[id].name.empty() || names.reserve(model[id].name); });
     for (const NodeId id : clones) {
         repeated.insert(model[id].name);

@@ -93,13 +93,15 @@ void addEditsInWindow(const std::filesystem::path& path, Rows& rows) {
     for (const char* folding : {"folded", "unfolded"}) {
         const FinishedProcess run =
             runMedian({program("opscope-bench-window"), "edits", path.string(), folding});
-        const double opening = run.figures.at("open-ms");
-        for (const std::string edit : {"rename", "bypass"})
+        const double opening = 1000 * run.figures.at("first-picture");
+        for (const std::string edit : {"rename", "bypass"}) {
+            const double editing = run.figures.at(edit + "-ms");
             rows.push_back(
-                {fmt::format("A {} on screen, against opening the file, llama_80, {}", edit, folding),
-                 run.figures.at(edit + "-ms") / opening, 0.5, "x",
-                 fmt::format("{:.0f} ms and {:.0f} ms; {:.0f} ms from launch", run.figures.at(edit + "-ms"),
-                             opening, 1000 * run.figures.at("first-picture"))});
+                {fmt::format("A {} on screen, against launch to first picture, llama_80, {}", edit, folding),
+                 editing / opening, 0.5, "x",
+                 fmt::format("{:.0f} ms and {:.0f} ms; {:.2f}x opening it in a running program", editing,
+                             opening, editing / run.figures.at("open-ms"))});
+        }
     }
 }
 

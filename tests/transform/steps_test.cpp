@@ -1,5 +1,6 @@
 #include "core/check/model_check.h"
 #include "core/edit/steps_file.h"
+#include "core/graph/display.h"
 #include "core/io/save_model.h"
 #include "core/operations/edit_model.h"
 #include "tests/runner/runner.h"
@@ -16,6 +17,31 @@ namespace {
 std::string bytesOf(const ModelPtr& model) {
     must(saveModel(model, scratchFile("stepped.onnx")));
     return readFile(scratchFile("stepped.onnx"));
+}
+
+/// All that a model says of its nodes and values.
+std::string accountOf(const Model& model) {
+    std::string account;
+    const auto list = [&](const auto& ids) {
+        for (const auto id : ids)
+            account += std::to_string(id.index) + ',';
+    };
+    for (const Node& node : model.nodes) {
+        account += model.mention(node.id) + node.scope + std::to_string(node.op->index);
+        list(node.inputs);
+        list(node.outputs);
+        list(model.consumers[node.id.index]);
+    }
+    for (const Value& value : model.values) {
+        account += value.name + typeText(value.type) + std::to_string(value.producer.index) +
+                   std::to_string(static_cast<int>(value.typeSource));
+        for (const bool flag :
+             {value.isConstant, value.isOverridable, value.isGraphInput, value.isGraphOutput})
+            account += flag ? '1' : '0';
+    }
+    list(model.mainGraph().inputs);
+    list(model.mainGraph().outputs);
+    return account;
 }
 
 } // namespace
@@ -51,6 +77,8 @@ private slots:
                 edited = std::move(*outcome.result);
                 kinds.insert(edit.index());
                 const std::optional<std::string> complaint = must(checkerComplaint(bytesOf(edited.model())));
+                QVERIFY2(accountOf(*mustLoad(scratchFile("stepped.onnx"))) == accountOf(*edited.model()),
+                         describeEdit(edit).c_str());
                 QVERIFY2(!complaint, (describeEdit(edit) + ": " + complaint.value_or("")).c_str());
                 QVERIFY2(std::ranges::count(edited.model()->inference->faults, ShapeFault::Kind::WrongType,
                                             &ShapeFault::kind) == 0,

@@ -81,8 +81,13 @@ InspectorPanel::InspectorPanel(Document& document, const Inspection& inspection)
     connect(save_, &QToolButton::clicked, this, &InspectorPanel::saveTensor);
     connect(&selection_, &GraphSelection::changed, this, &InspectorPanel::followSelection);
     connect(&view_, &ViewSession::themeChanged, this, &InspectorPanel::showSubject);
-    connect(&inspection, &Inspection::costsChanged, this, &InspectorPanel::writeSummary);
-    connect(&inspection, &Inspection::diagnosisChanged, this, &InspectorPanel::writeSummary);
+    // Both go only with their revision, and the next one gets a page of its own.
+    const auto followInspection = [this] {
+        if (inspection_.costs() != nullptr || inspection_.diagnosis() != nullptr)
+            writeSummary();
+    };
+    connect(&inspection, &Inspection::costsChanged, this, followInspection);
+    connect(&inspection, &Inspection::diagnosisChanged, this, followInspection);
     connect(&revisions_, &Revisions::sizesChanged, this, &InspectorPanel::writeSummary);
     const auto followMeasurements = [this] {
         if (revision_ != revisions_.current())
