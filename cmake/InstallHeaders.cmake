@@ -2,7 +2,7 @@
 # so the set cannot fall behind. Install.cmake sets source_dir and include_dir.
 set(header_pattern "core/[a-z_]+/[a-z_0-9]+\\.h")
 set(pending)
-foreach(page api.md comparing.md running.md shapes.md transform.md example/conv_paths.cpp)
+foreach(page api.md comparing.md editing.md running.md shapes.md transform.md example/conv_paths.cpp)
     file(READ "${source_dir}/docs/${page}" text)
     string(REGEX MATCHALL "${header_pattern}" named "${text}")
     list(APPEND pending ${named})

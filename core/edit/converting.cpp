@@ -16,8 +16,9 @@ Result<Edited> make(const ModelPtr& model, const ConvertOpset& edit, const Contr
     Result<OpsetConversion> conversion = convertOpset(model, edit.version, control);
     if (!conversion)
         return errorOf(conversion);
-    const std::string summary = fmt::format("Converted to opset {}, which changed {}", edit.version,
-                                            counted(conversion->rewritten, "node"));
+    const std::string summary = conversion->rewritten == 0
+                                    ? "Converted, and no node had to change"
+                                    : "Converted, and rewrote " + counted(conversion->rewritten, "node");
     return realize(std::move(conversion->blueprint), summary, control)
         .and_then([&](Edited edited) -> Result<Edited> {
             edited.warnings.insert(edited.warnings.end(), conversion->warnings.begin(),

@@ -68,6 +68,12 @@ Result<void> askAbout(const Model& model, const Node& node, NodeProbe& probe) {
     });
 }
 
+/// ONNX begins a message with its kind, as in "[ShapeInferenceError] ".
+std::string withoutTag(const std::string& message) {
+    const std::size_t end = message.starts_with('[') ? message.find("] ") : std::string::npos;
+    return end == std::string::npos ? message : message.substr(end + 2);
+}
+
 /// "Add 'sum' (node 3)" as the user knows it, which is from the source.
 std::string mentionOf(const Correspondence& back, NodeId node) {
     const NodeId earlier = back.of(node) ? back.of(node) : back.replacementOf(node);
@@ -141,6 +147,11 @@ Result<Edited> refuseFaults(Edited edited, std::span<const NodeId> touched, cons
             excusedIfNew.insert(correspondence.of(fault.node) ? "" : before[fault.node].type());
         }
     }
+    for (const ShapeFault& fault : after.inference->faults) {
+        if (isMisfit(fault) && !excused.contains(fault.node) &&
+            !excusedIfNew.contains(after[fault.node].type()))
+            return refuse(fault.node, fault.message);
+    }
     NodeProbe askingBefore(before, control);
     NodeProbe askingAfter(after, control);
     for (const NodeId id : touched) {
@@ -151,12 +162,7 @@ Result<Edited> refuseFaults(Edited edited, std::span<const NodeId> touched, cons
                        ? cancelled()
                        : failure(before.mention(id) + " could not be checked: " + verdict.error().message);
         if (!verdict && askAbout(before, before[id], askingBefore))
-            return refuse(later, verdict.error().message);
-    }
-    for (const ShapeFault& fault : after.inference->faults) {
-        if (isMisfit(fault) && !excused.contains(fault.node) &&
-            !excusedIfNew.contains(after[fault.node].type()))
-            return refuse(fault.node, fault.message);
+            return refuse(later, withoutTag(verdict.error().message));
     }
     return requireSameResultsOfBodies(correspondence).map([&] { return std::move(edited); });
 }

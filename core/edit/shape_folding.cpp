@@ -59,7 +59,11 @@ Result<Edited> make(const ModelPtr& model, const FoldShapes& /*edit*/, const Con
     if (!general)
         return errorOf(general);
     ResultGatherer gatherer(**general);
-    Pass pass(**general, *(*general)->inference, control, &gatherer);
+    // What is shown of a model may rest on likely assumptions, but what is written into it may not.
+    Inference certain = *(*general)->inference;
+    certain.given.mayBeEmpty = true;
+    certain.sameAxes.clear();
+    Pass pass(**general, certain, control, &gatherer);
     if (const Result<void> done = pass.run(); !done)
         return errorOf(done);
 

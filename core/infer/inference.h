@@ -26,6 +26,8 @@ struct Given {
     std::set<ValueId> opaque;
     /// The sizes that the file stores for these do not count.
     std::set<ValueId> outdated;
+    /// Whether a free size may be 0, as that of an empty cache is.
+    bool mayBeEmpty = false;
     /// The values of these functions get their types from one call, and not from all.
     std::map<GraphId, NodeId> calls;
 

@@ -32,6 +32,7 @@ InputSizes::InputSizes(const Model& model, const Inference& inference, Ledger& l
       ledger_(ledger),
       sizes_(inference.given.sizes),
       stated_(inference.given.values) {
+    ledger.leastInputSize = inference.given.mayBeEmpty ? 0 : 1;
     takeStatements();
     std::vector<std::pair<ValueId, ValueType>> declared;
     for (const ValueId input : model.mainGraph().inputs) {

@@ -22,7 +22,7 @@ Size Ledger::add(Symbol symbol, std::int64_t least, bool isNumbered) {
 
 Size Ledger::addInputSymbol(const std::string& wanted, ValueId input, std::size_t axis, bool isUnnamed) {
     ++inputSymbolCount_;
-    return add({wanted.empty() ? "d" : wanted, input, axis, isUnnamed}, 1, wanted.empty());
+    return add({wanted.empty() ? "d" : wanted, input, axis, isUnnamed}, leastInputSize, wanted.empty());
 }
 
 Size Ledger::addSymbol(const Model& model, const Node& maker, ValueId value, std::size_t axis) {

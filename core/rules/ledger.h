@@ -79,6 +79,7 @@ public:
     /// Symbols of unnamed axes that have met in a broadcast.
     std::set<std::pair<std::uint32_t, std::uint32_t>> meetings;
     Reach reach = Reach::Certain;
+    std::int64_t leastInputSize = 1;
 
 private:
     Size add(Symbol symbol, std::int64_t least, bool isNumbered);

@@ -24,26 +24,45 @@ Execution::Plan planOfSource(const Model& source, std::span<const Successor> suc
     return plan;
 }
 
-/// With the slices along one axis taken in turn until there are `size`. Nothing for elements that are no
-/// whole bytes.
-std::optional<Tensor> repeatedAlong(const Tensor& tensor, std::size_t axis, std::int64_t size) {
+/// Null for elements that are no whole bytes.
+const Tensor::Bytes* wholeBytesOf(const Tensor& tensor) {
     const auto* bytes = std::get_if<Tensor::Bytes>(&tensor.storage);
-    Tensor repeated{tensor.element, tensor.shape, {}};
-    repeated.shape[axis] = size;
-    if (bytes == nullptr || bytes->empty() || elementBits(tensor.element) % 8 != 0 ||
-        byteCount(tensor.element, repeated.elementCount()) > limits::feedBytes)
+    return bytes != nullptr && !bytes->empty() && elementBits(tensor.element) % 8 == 0 ? bytes : nullptr;
+}
+
+/// The last `size` slices along one axis.
+std::optional<Tensor> tailAlong(const Tensor& tensor, std::size_t axis, std::int64_t size) {
+    const Tensor::Bytes* bytes = wholeBytesOf(tensor);
+    if (bytes == nullptr)
         return std::nullopt;
     const Tensor outer{
         tensor.element, {tensor.shape.begin(), tensor.shape.begin() + static_cast<std::ptrdiff_t>(axis)}, {}};
     const std::size_t block = bytes->size() / outer.elementCount();
-    const std::size_t slice = block / static_cast<std::size_t>(tensor.shape[axis]);
-    std::string& result = repeated.storage.emplace<Tensor::Bytes>();
-    for (std::size_t start = 0; start < bytes->size(); start += block) {
-        for (std::int64_t index = 0; index < size; ++index)
-            result.append(*bytes, start + static_cast<std::size_t>(index % tensor.shape[axis]) * slice,
-                          slice);
-    }
-    return repeated;
+    const std::size_t kept =
+        block / static_cast<std::size_t>(tensor.shape[axis]) * static_cast<std::size_t>(size);
+    Tensor tail{tensor.element, tensor.shape, Tensor::Bytes()};
+    tail.shape[axis] = size;
+    for (std::size_t end = block; end <= bytes->size(); end += block)
+        std::get<Tensor::Bytes>(tail.storage).append(*bytes, end - kept, kept);
+    return tail;
+}
+
+/// A batch of another size that ends as this one does. Further rows hold the same elements in reverse: they
+/// are as valid, and show where one row leaks into another.
+std::optional<Tensor> withRows(const Tensor& tensor, std::int64_t rows) {
+    const Tensor::Bytes* bytes = wholeBytesOf(tensor);
+    if (bytes == nullptr || rows < tensor.shape[0])
+        return tailAlong(tensor, 0, rows);
+    Tensor batch{tensor.element, tensor.shape, Tensor::Bytes()};
+    batch.shape[0] = rows;
+    if (byteCount(tensor.element, batch.elementCount()) > limits::feedBytes)
+        return std::nullopt;
+    const std::size_t width = elementBits(tensor.element) / 8;
+    auto& result = std::get<Tensor::Bytes>(batch.storage);
+    for (std::uint64_t index = 0; index < batch.elementCount() - tensor.elementCount(); ++index)
+        result.append(*bytes, bytes->size() - (index % tensor.elementCount() + 1) * width, width);
+    result += *bytes;
+    return batch;
 }
 
 const ValueType& typeInRun(Execution& execution, const Model& model, ValueId value) {
@@ -113,10 +132,10 @@ RunResult<std::optional<Feeds>> SuccessorTrial::feedsFor(const Successor& succes
                 widens_ && fixed < 0 && own && own->front().size >= 0 && (*feeds_.model)[pair.a].isGraphInput;
             const std::int64_t wanted =
                 isFreed ? 3 * tensor->shape[0] : (fixed < 0 ? tensor->shape[0] : fixed);
-            if (std::optional<Tensor> repeated =
-                    wanted != tensor->shape[0] ? repeatedAlong(*tensor, 0, wanted) : std::nullopt) {
+            if (std::optional<Tensor> batch =
+                    wanted != tensor->shape[0] ? withRows(*tensor, wanted) : std::nullopt) {
                 rows = rows == 0 ? wanted : rows;
-                tensor = std::make_shared<const Tensor>(std::move(*repeated));
+                tensor = std::make_shared<const Tensor>(std::move(*batch));
             }
         }
         feeds.inputs.push_back(feedLike(model, pair.b, tensor));
@@ -146,12 +165,13 @@ Result<std::optional<ValueError>> SuccessorTrial::errorAt(const ValuePair& pair,
         return errorOf(b);
     const auto axis =
         static_cast<std::size_t>(std::ranges::mismatch(a->shape, b->shape).in1 - a->shape.begin());
-    const auto repeated = axis < a->shape.size() && a->shape.size() == b->shape.size()
-                              ? repeatedAlong(*a, axis, b->shape[axis])
-                              : std::nullopt;
-    if (!isOutput && (!repeated || repeated->shape != b->shape))
+    const bool hasAxis = axis < a->shape.size() && a->shape.size() == b->shape.size();
+    const std::int64_t common = hasAxis ? std::min(a->shape[axis], b->shape[axis]) : 0;
+    const Tensor ownRows = (hasAxis ? tailAlong(*a, axis, common) : std::nullopt).value_or(*a);
+    const Tensor otherRows = (hasAxis ? tailAlong(*b, axis, common) : std::nullopt).value_or(*b);
+    if (!isOutput && ownRows.shape != otherRows.shape)
         return std::nullopt;
-    return errorBetween(repeated ? *repeated : *a, *b, options_.tolerances).map([](const ValueError& error) {
+    return errorBetween(ownRows, otherRows, options_.tolerances).map([](const ValueError& error) {
         return std::optional(error);
     });
 }
@@ -234,7 +254,7 @@ RunResult<void> SuccessorTrial::test(const Successor& successor, std::uint32_t s
         source_.release(pair.a);
         other.release(pair.b);
     }
-    if (const NodeId node = first ? (*feeds_.model)[first->a].producer : NodeId())
+    if (const NodeId node = first && rows == 0 ? (*feeds_.model)[first->a].producer : NodeId())
         warnings.insert(
             fmt::format("the outputs agree, although the result of {} differs", feeds_.model->mention(node)));
     while (!other.isDone()) {

@@ -22,7 +22,7 @@ public:
     std::optional<Divergence> divergence;
     std::size_t agreeing = 0;
     double largestError = 0;
-    /// Of the first input whose rows were repeated; 0 if there is none.
+    /// Of the first input that got another batch size; 0 if there is none.
     std::int64_t rows = 0;
     std::set<std::string> warnings;
 

@@ -40,7 +40,7 @@ struct Verification {
 };
 
 /// Runs each successor on the source's real values, at two sets of sizes where any are free. Where the two
-/// have different batch sizes, the rows of the source's batch are repeated. An error means that nothing is
+/// have different batch sizes, the rows that they share are compared. An error means that nothing is
 /// known, as when the source does not run.
 RunResult<Verification> verifySuccessors(const ModelPtr& source, std::span<const Successor> successors,
                                          const VerifyOptions& options = {}, const Control& control = {});

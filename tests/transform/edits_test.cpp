@@ -268,6 +268,12 @@ private slots:
         QCOMPARE(elementsText(*valueNamed(*folded, "t").tensor, 8), "[2, 6, -1]");
     }
 
+    void aSizeThatMayBeZeroDecidesNothing() {
+        const ModelPtr model = modelOfText(
+            R"(main (float[past] x) => (bool[1] y) <int64[1] zero = {0}> { s = Shape(x)  y = Greater(s, zero) })");
+        QCOMPARE(wiringOf(*edited(model, FoldShapes())), "s=Shape(x) y=Greater(s,zero)");
+    }
+
     void oneCallOrAllAreInlined() {
         const ModelPtr model = mustLoad(modelPath("resnet_small_functions"));
         const auto calls = [](const Model& of) {

@@ -91,6 +91,17 @@ def test_verify_tells_of_a_difference_that_fades_before_the_outputs(out):
     )
 
 
+def test_verify_catches_a_freed_batch_whose_rows_leak(tmp_path, out):
+    text = """<ir_version: 8, opset_import: ["" : 13]> main (float[1,4] x) => (float[1,4] y) <int64[1] rows = {0}> {
+        first = Gather(x, rows)  y = Add(x, first) }"""
+    onnx.save(onnx.parser.parse_model(text), tmp_path / "source.onnx")
+    refused = opscope(
+        "edit", tmp_path / "source.onnx", "--input", "x=float32[N,4]", "--verify", "-o", out, status=2
+    )
+    assert "at a batch of 3" in refused.stderr
+    assert "Gather (node 0)" in refused.stderr
+
+
 def test_a_model_that_cannot_run_is_not_called_verified(out):
     refused = opscope("edit", model_file("resnet50"), "--opset", 18, "--verify", "-o", out, status=2).stderr
     assert "cannot be verified" in refused

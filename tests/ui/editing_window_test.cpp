@@ -123,6 +123,17 @@ private slots:
         QCOMPARE(driver.document().revisions.history().steps.size(), 2U);
     }
 
+    void aReloadOffersTheStepsAgain() {
+        WindowDriver driver;
+        driver.open(modelFile("resnet_small"));
+        apply(driver, {Rename{"image", "x"}});
+        driver.trigger("reload");
+        answer(driver, QMessageBox::Discard);
+        QVERIFY(stepsIn(driver).isEmpty());
+        driver.click(driver.find("retry"));
+        QCOMPARE(stepsIn(driver), QStringList{"1. Rename 'image' to 'x'"});
+    }
+
     void undoingRandomStepsGivesTheSource() {
         WindowDriver driver;
         driver.open(modelFile("resnet_small_functions"));
@@ -160,6 +171,7 @@ private slots:
                     .endsWith("the first node that diverges is Relu '/layer1/layer1.0/relu/Relu' (node 5)."));
         QVERIFY(driver.document().beside && driver.find("divergence"));
         QCOMPARE(driver.model()[selectedNode(driver.document())].type(), "Cos");
+        QCOMPARE(selectedNode(*driver.document().beside), NodeId(5));
     }
 
     void aRuleThatNeedsANewerOpsetOffersToConvert() {

@@ -36,6 +36,7 @@ Beside::~Beside() {
 void Beside::close() {
     jobs_.cancel();
     otherModel_.reset();
+    awaited_ = {};
     delete inStep_.data();
     if (document_.beside.isNull())
         return;
@@ -98,6 +99,8 @@ void Beside::open(const RevisionPtr& revision, const std::shared_ptr<const Twins
     passSizes();
     inStep_ = new InStep({document_, there}, {other, back});
     connect(inStep_, &InStep::choseOtherNode, &own, &Inspection::showOtherNode);
+    if (awaited_ != Item())
+        showInEarlier(std::exchange(awaited_, {}));
     emit document_.changed();
 }
 
@@ -129,6 +132,8 @@ void Beside::showInEarlier(const Item& item) {
             document_.revisions.measured().side == ComparedSide::A ? &document_ : document_.beside.data()) {
         earlier->selection.choose(item);
         earlier->view.reveal({item});
+    } else {
+        awaited_ = item;
     }
 }
 

@@ -34,6 +34,8 @@ private:
     ModelPtr otherModel_;
     std::array<QLabel*, 2> titles_;
     QPointer<InStep> inStep_;
+    /// What is to be shown in the earlier model once that is open.
+    Item awaited_;
     JobRunner jobs_;
 };
 

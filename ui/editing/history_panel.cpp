@@ -24,15 +24,15 @@ HistoryPanel::HistoryPanel(Document& document, VerifySession& verifier, Commands
     };
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 8, 0, 4);
-    layout->setSpacing(4);
+    layout->setSpacing(2);
     layout->addWidget(advice_);
     layout->addWidget(steps_, 1);
     layout->addWidget(outcome_);
     layout->addWidget(
         makeWorkRow(verifier.jobs(), makeLinkRow({linkTo("verify", "verifyEdits", "Verify"), undo_,
-                                                  linkTo("save-model-as", "saveEdited", "Save Model As…"),
-                                                  linkTo("save-steps", "saveSteps", "Save Steps…"),
-                                                  linkTo("replay-steps", "replaySteps", "Replay Steps…")})));
+                                                  linkTo("save-model-as", "saveEdited", "Save Model As…")})));
+    layout->addWidget(makeLinkRow({linkTo("save-steps", "saveSteps", "Save Steps…"),
+                                   linkTo("replay-steps", "replaySteps", "Replay Steps…")}));
 
     connect(undo_, &QToolButton::clicked, this, &HistoryPanel::undoSelected);
     connect(new QShortcut(QKeySequence::Delete, steps_, nullptr, nullptr, Qt::WidgetShortcut),

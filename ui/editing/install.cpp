@@ -40,6 +40,21 @@ void replaySteps(Shell& shell, Document& document, const QString& path) {
     document.editor.apply(std::move(*edits));
 }
 
+/// A reload brings the next export, for which the steps are meant too.
+void offerStepsAfterReload(Document& document) {
+    const auto earlier = std::make_shared<EditedModel>();
+    Revisions& revisions = document.revisions;
+    QObject::connect(&revisions, &Revisions::aboutToLoad, &document,
+                     [&revisions, earlier] { *earlier = revisions.history(); });
+    QObject::connect(&revisions, &Revisions::loaded, &document, [&document, earlier] {
+        const EditedModel before = std::exchange(*earlier, {});
+        if (!before.steps.empty() && before.source->path == document.revisions.model()->path)
+            emit document.notices.offered(
+                toQt("The model had " + counted(before.steps.size(), "edit") + " before it was read again."),
+                "Replay", [&document, edits = before.edits()] { document.editor.apply(edits); });
+    });
+}
+
 void addModelEdits(Shell& shell, Section section) {
     Commands& commands = shell.commands();
     commands.add(section, {"fix-sizes", "Fix the &Given Sizes", "Ctrl+Alt+M, G",
@@ -102,6 +117,7 @@ void installEditing(Shell& shell) {
     shell.addFileKind(
         "opsteps", [&shell](Document& document, const QString& path) { replaySteps(shell, document, path); });
     const auto make = [&shell](Document& document) {
+        offerStepsAfterReload(document);
         auto& verifier = document.add(new VerifySession(document));
         QObject::connect(&verifier, &VerifySession::diverged, &document, [&shell, &document] {
             shell.docks().bringUp("compareDock");

@@ -1,7 +1,6 @@
 #include "ui/editing/verify_session.h"
 
 #include "core/operations/verify_model.h"
-#include "ui/render/strings.h"
 #include "ui/run/measure_session.h"
 
 namespace opscope {
@@ -54,7 +53,6 @@ void VerifySession::verify() {
             }
             if (compared)
                 emit diverged();
-            emit document_.notices.warned(asSentence(verification->divergence->message));
         });
     });
 }
