@@ -190,6 +190,24 @@ def test_inlining_binds_attributes_defaults_and_absent_inputs(taken, tmp_path, o
     assert_same(run(out, {"x": x, "c": np.array(taken)}), expected, expected)
 
 
+def test_an_attribute_of_a_call_gets_the_kind_that_its_function_needs(tmp_path, out):
+    onnx.save(
+        onnx.parser.parse_model(FUNCTIONS.replace("<alpha: float = 0.5>", "<alpha>")),
+        tmp_path / "source.onnx",
+    )
+    opscope(
+        "edit",
+        tmp_path / "source.onnx",
+        "--set",
+        "from outputs[0].name == 'p' through none",
+        "alpha=2",
+        "-o",
+        out,
+    )
+    (call,) = (node for node in all_nodes(onnx.load(out)) if node.output == ["p"])
+    assert (call.attribute[0].type, call.attribute[0].f) == (onnx.AttributeProto.FLOAT, 2)
+
+
 def test_each_overload_is_inlined_as_itself(out):
     opscope("edit", model_file("function_overloads"), "--inline", "-o", out)
     inputs = random_inputs(onnx.load(out))

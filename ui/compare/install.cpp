@@ -22,7 +22,7 @@ void rememberWeightsOnceShown(Document& document) {
     auto& jobs = document.add(new JobRunner);
     const auto remembered = std::make_shared<std::weak_ptr<const Model>>();
     QObject::connect(&document.view.jobs(), &JobRunner::busyChanged, &jobs, [&document, &jobs, remembered] {
-        if (document.view.jobs().busy() || !hasModel(document) ||
+        if (document.view.jobs().busy() || !hasModel(document) || document.revisions.hasEdits() ||
             std::exchange(*remembered, document.revisions.model()).lock() == document.revisions.model())
             return;
         jobs.start([model = document.revisions.model()](const Job& job) {
