@@ -218,7 +218,7 @@ Result<Edited> withTargets(const ModelPtr& model, const std::map<NodeId, Extents
         replacements.push_back({.root = id, .values = {node.outputs.front()}, .nodes = {constant, mended}});
     }
     return realize(reconnect(model, std::move(replacements), names, false).blueprint,
-                   "Set the sizes, and mended the targets of " + counted(targets.size(), "node"), control);
+                   "Set the sizes, and mended " + counted(targets.size(), "target"), control);
 }
 
 } // namespace

@@ -15,6 +15,11 @@ Result<T> ofSource(RunResult<T> result) {
     return prefixed("the source cannot be run: ", Result<T>(tl::unexpected<Error>(result.error())));
 }
 
+/// What nothing reads cannot make outputs differ, and may be left unspecified, as an old Dropout's mask is.
+bool isComputedAndRead(const Model& model, ValueId value) {
+    return value && !model[value].tensor && (model[value].isGraphOutput || !model.uses[value.index].empty());
+}
+
 /// For a value that is gone, what its readers get in its place.
 ValueId standInFor(const Correspondence& edits, ValueId value) {
     const Model& before = *edits.before();
@@ -111,7 +116,7 @@ Result<Verification> verifyEdits(const Correspondence& edits, const Given& given
     for (const NodeId id : before.mainGraph().sorted) {
         for (const ValueId output : before[id].outputs) {
             if (const ValueId later =
-                    output && !before[output].tensor ? standInFor(edits, output) : ValueId())
+                    isComputedAndRead(before, output) ? standInFor(edits, output) : ValueId())
                 successor.values.push_back({output, later});
         }
     }

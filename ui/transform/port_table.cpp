@@ -78,7 +78,8 @@ void PortTable::showPlan(const ExtractionPlan& plan, const std::set<std::string>
     const auto placeOf = [&](const Port* port) {
         return std::ranges::find(listed_, port->ownName, &Listed::ownName);
     };
-    std::ranges::stable_sort(outputs, {}, placeOf);
+    if (const bool isSameCut = !ownTypes_.empty(); isSameCut)
+        std::ranges::stable_sort(outputs, {}, placeOf);
 
     listed_.clear();
     std::vector<Row> rows;
