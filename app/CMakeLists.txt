@@ -1,6 +1,6 @@
 add_subdirectory(workers)
 
-file(GLOB command_line CONFIGURE_DEPENDS cli/*.cpp options/*.cpp)
+file(GLOB command_line CONFIGURE_DEPENDS cli/*.cpp console/*.cpp options/*.cpp)
 add_executable(opscope main.cpp ${command_line})
 target_link_libraries(opscope PRIVATE opscope::window opscope::operations opscope::platform opscope::readout CLI11::CLI11)
 target_compile_definitions(opscope PRIVATE OPSCOPE_VERSION="${PROJECT_VERSION}")

@@ -1,7 +1,7 @@
-#include "app/cli/interruption.h"
 #include "app/cli/self_description.h"
 #include "app/cli/subcommand.h"
 #include "app/cli/window_command.h"
+#include "app/console/interruption.h"
 #include "core/base/text.h"
 #include "core/io/load_model.h"
 #include "core/platform/host.h"

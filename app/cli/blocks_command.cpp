@@ -1,5 +1,5 @@
-#include "app/cli/in_order.h"
 #include "app/cli/subcommand.h"
+#include "app/console/in_order.h"
 #include "core/diagram/architecture.h"
 #include "core/diagram/summary.h"
 #include "core/report/block_report.h"

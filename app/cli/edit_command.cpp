@@ -1,5 +1,5 @@
-#include "app/cli/interruption.h"
 #include "app/cli/subcommand.h"
+#include "app/console/interruption.h"
 #include "app/options/step_options.h"
 #include "app/options/writing_options.h"
 #include "core/edit/steps_file.h"

@@ -1,5 +1,5 @@
-#include "app/cli/in_order.h"
 #include "app/cli/subcommand.h"
+#include "app/console/in_order.h"
 #include "app/options/measure_options.h"
 #include "app/options/query_options.h"
 #include "core/base/text.h"

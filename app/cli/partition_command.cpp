@@ -1,5 +1,5 @@
-#include "app/cli/interruption.h"
 #include "app/cli/subcommand.h"
+#include "app/console/interruption.h"
 #include "app/options/writing_options.h"
 #include "core/base/phrases.h"
 #include "core/base/text.h"

@@ -1,6 +1,6 @@
-#include "app/cli/interruption.h"
 #include "app/cli/offscreen_application.h"
 #include "app/cli/subcommand.h"
+#include "app/console/interruption.h"
 #include "app/options/render_options.h"
 #include "core/diagram/part.h"
 #include "core/graph/encoding.h"

@@ -1,6 +1,6 @@
 #include "app/options/measure_options.h"
 
-#include "app/cli/interruption.h"
+#include "app/console/interruption.h"
 #include "core/base/text.h"
 
 #include <CLI/CLI.hpp>

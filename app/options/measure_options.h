@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/cli/console.h"
+#include "app/console/console.h"
 #include "core/analysis/analyses.h"
 #include "core/operations/measure_model.h"
 

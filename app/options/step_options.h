@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/cli/console.h"
+#include "app/console/console.h"
 #include "core/operations/edit_model.h"
 
 namespace CLI {

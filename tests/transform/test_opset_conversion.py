@@ -203,8 +203,9 @@ def test_onnxs_operator_tests_convert_rightly_or_not_at_all(tmp_path):
                 found = run(onnx.load(result, "protobuf"), inputs)
             except Exception as error:
                 # ONNX Runtime lacks many kernels at old opsets.
-                assert "NOT_IMPLEMENTED" in str(error), f"{path.name} at {opset}: {error}"
-                continue
+                if "NOT_IMPLEMENTED" in str(error):
+                    continue
+                raise
             assert_same(found, expected, expected)
             count += 1
         return count

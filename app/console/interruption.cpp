@@ -1,4 +1,4 @@
-#include "app/cli/interruption.h"
+#include "app/console/interruption.h"
 
 #include <atomic>
 #include <csignal>

@@ -1,4 +1,4 @@
-#include "app/cli/console.h"
+#include "app/console/console.h"
 
 #include "core/base/text.h"
 #include "core/io/load_model.h"
