@@ -42,10 +42,10 @@ std::vector<Conversion> takeApart(const onnx::GraphProto& all, std::span<const o
 
     // The converter may rename an output, but keeps the order.
     std::map<std::string, std::pair<std::size_t, std::string>> owners;
-    for (int next = 0; const onnx::GraphProto& graph : lone) {
-        for (const onnx::ValueInfoProto& output : graph.output())
-            owners[all.output(next++).name()] = {static_cast<std::size_t>(&graph - lone.data()),
-                                                 output.name()};
+    int next = 0;
+    for (std::size_t place = 0; place < lone.size(); ++place) {
+        for (const onnx::ValueInfoProto& output : lone[place].output())
+            owners[all.output(next++).name()] = {place, output.name()};
     }
     std::vector<Conversion> conversions(lone.size());
     for (onnx::NodeProto& node : std::views::reverse(nodes)) {

@@ -207,7 +207,8 @@ std::string encodeSteps(std::span<const Edit> edits, const fs::path& folder) {
         const auto writeField = [&](const char* key, const auto& member, bool isNeeded) {
             const Json value = FieldWriter{folder}(member);
             const bool isBlank =
-                value.empty() || value == false || (value == "" && std::string_view(key) != "graph");
+                value.empty() || value == false ||
+                (value.is_string() && value.get<std::string>().empty() && std::string_view(key) != "graph");
             if (isNeeded || !isBlank)
                 step[key] = value;
         };
@@ -234,7 +235,8 @@ Result<std::vector<Edit>> decodeSteps(std::string_view bytes, const fs::path& fo
     }
     if (!file.is_object() || file["format"] != stepsFormat || !file["steps"].is_array() ||
         !file["version"].is_number_unsigned())
-        return failure("this is no steps file: it lacks \"format\", \"version\" or \"steps\"");
+        return failure("this is no steps file: it needs its \"format\", a whole number as \"version\", and a "
+                       "list of \"steps\"");
     if (file["version"] != stepsFileVersion)
         return failure(fmt::format("its format has version {}, and this Opscope reads version {}",
                                    file["version"].dump(), stepsFileVersion));

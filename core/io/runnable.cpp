@@ -6,6 +6,7 @@
 #include "core/io/weight_layout.h"
 #include "core/onnx/messages.h"
 #include "core/onnx/model_source.h"
+#include "core/onnx/newer_fields.h"
 #include "core/onnx/proto_conversion.h"
 #include "core/onnx/proto_making.h"
 
@@ -29,6 +30,21 @@ Result<void> requireRunnable(const WeightLayout& layout, onnx::ModelProto& proto
     if (holdsCode)
         return failure("an EPContext node holds or names compiled code, which Opscope does not load");
     return {};
+}
+
+/// ONNX Runtime 1.24 calls one body for all overloads of a function, so each gets a name of its own.
+void separateOverloads(onnx::ModelProto& proto) {
+    if (std::ranges::all_of(proto.functions(),
+                            [](const onnx::FunctionProto& each) { return overloadOf(each).empty(); }))
+        return;
+    const auto ownName = [](const std::string& name, const std::string& overload) {
+        return overload.empty() ? name : name + " overload " + overload;
+    };
+    for (onnx::FunctionProto& function : *proto.mutable_functions())
+        function.set_name(ownName(function.name(), overloadOf(function)));
+    ProtoVisitor{[](onnx::TensorProto&, TensorRole) {},
+                 [&](onnx::NodeProto& node) { node.set_op_type(ownName(node.op_type(), overloadOf(node))); }}
+        .visit(proto);
 }
 
 std::string withWeightsRounded(const std::string& serialized) {
@@ -73,6 +89,7 @@ Result<std::string> serializePiece(const RunnablePiece& piece, const Control& co
     ProtoVisitor{[](onnx::TensorProto&, TensorRole) {}, [](onnx::NodeProto& node) { node.clear_name(); }}
         .visit(proto);
 
+    separateOverloads(proto);
     WeightLayout layout(source.source->tensors, proto);
     if (layout.sizeInside() > largestMessage)
         return failure("the weights inside its bodies take more than 2 GB");
@@ -104,6 +121,7 @@ Result<void> writeRunnable(const Blueprint& blueprint, std::span<const TypedValu
         for (onnx::ValueInfoProto& output : *graph.mutable_output())
             output.clear_type();
     }
+    separateOverloads(proto);
     WeightLayout layout(assembled->tensors, proto);
     const std::string dataName = layout.dataFileName(path);
     StagedFiles files;

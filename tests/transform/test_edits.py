@@ -209,7 +209,7 @@ def test_an_attribute_of_a_call_gets_the_kind_that_its_function_needs(tmp_path, 
 
 
 def test_each_overload_is_inlined_as_itself(out):
-    opscope("edit", model_file("function_overloads"), "--inline", "-o", out)
+    opscope("edit", model_file("function_overloads"), "--inline", "--verify", "-o", out)
     inputs = random_inputs(onnx.load(out))
     expected = run(model_file("function_overloads"), inputs)
     assert_same(run(out, inputs), expected, expected)

@@ -138,7 +138,7 @@ private slots:
         WindowDriver driver;
         driver.open(modelFile("resnet_small_functions"));
         must(saveModel(driver.document().revisions.model(), scratchFile("source.onnx")));
-        std::mt19937 random(7);
+        std::mt19937 random(7); // NOLINT(bugprone-random-generator-seed): a failure has to come again.
         for (int step = 0; step < 40; ++step) {
             const std::size_t made = driver.document().revisions.history().steps.size();
             driver.document().selection.choose(ValueId(random() % driver.model().values.size()));

@@ -106,7 +106,7 @@ void EditPage::setForAllMatches(bool isForAll) {
 }
 
 void EditPage::followMatches() {
-    if (!forAll_ || revision_.lock() != document_.revisions.current())
+    if (forAll_.isNull() || revision_.lock() != document_.revisions.current())
         return;
     const bool isMatched = document_.editor.canEditMatches() && document_.match.answer()->count() > 1 &&
                            std::ranges::count(document_.match.answer()->nodes(), std::get<NodeId>(item_)) > 0;
