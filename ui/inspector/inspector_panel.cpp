@@ -55,6 +55,8 @@ InspectorPanel::InspectorPanel(Document& document, const Inspection& inspection)
         statistics_ = failure("computing the tensor was cancelled");
         writeSummary();
     });
+    // Few items have all the pages, and those should not set the panel's width.
+    bar_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     auto* row = new QHBoxLayout(bar_);
     row->setContentsMargins(10, 6, 8, 6);
     row->setSpacing(2);
