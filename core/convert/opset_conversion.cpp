@@ -323,6 +323,8 @@ Result<OpsetConversion> convertOpset(const ModelPtr& model, std::int64_t opset, 
     if (opset < 1 || opset > newestKnownOpset(""))
         return failure(fmt::format("ONNX {} has the opsets 1 to {}, and not {}", onnxVersion(),
                                    newestKnownOpset(""), opset));
+    if (partsOf(*model).model->training_info_size() > 0)
+        return failure("the model has training info, whose graphs cannot be converted");
     return OpsetConverter(model, opset, control).run();
 }
 

@@ -159,6 +159,8 @@ Result<void> StagedFiles::add(const fs::path& target,
             return refusal(target, *objection);
     }
     const fs::path real = fileBehind(target);
+    if (!targets_.insert(fs::weakly_canonical(fs::absolute(real), absent)).second)
+        return refusal(target, "two of the files to be written have that name");
     const Result<fs::path> staged = stagedPathFor(real);
     if (!staged)
         return refusal(target, staged.error().message);

@@ -7,6 +7,7 @@
 #include <iosfwd>
 #include <map>
 #include <memory>
+#include <set>
 #include <vector>
 
 /// The one writer: every file that Opscope makes goes through StagedFiles.
@@ -69,6 +70,7 @@ private:
     /// By the folder that each lies in.
     std::map<std::filesystem::path, std::unique_ptr<Stage>> stages_;
     std::vector<Entry> entries_;
+    std::set<std::filesystem::path> targets_;
     std::vector<std::filesystem::path> outdated_;
     /// Outermost first.
     std::vector<std::filesystem::path> newFolders_;

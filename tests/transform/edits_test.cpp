@@ -274,6 +274,13 @@ private slots:
         QCOMPARE(wiringOf(*edited(model, FoldShapes())), "s=Shape(x) y=Greater(s,zero)");
     }
 
+    void trainingInfoIsNotLeftBehind() {
+        ModelWriter writer = modelOf("a=Relu(x) y=Neg(a)", {"y"}, 13);
+        writer.proto().add_training_info()->mutable_algorithm()->add_output()->set_name("a");
+        QCOMPARE(refusalOf(writer.load(), Rename{"a", "b"}), "the model's training info uses the name 'a'");
+        QVERIFY(mentions(refusalOf(writer.load(), ConvertOpset{14}), "training info"));
+    }
+
     void oneCallOrAllAreInlined() {
         const ModelPtr model = mustLoad(modelPath("resnet_small_functions"));
         const auto calls = [](const Model& of) {

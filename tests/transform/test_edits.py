@@ -170,6 +170,7 @@ def test_steps_apply_in_their_order_and_are_saved(tmp_path, out):
     ).stderr
     assert "step 1 (Rename 'image' to 'a')" in refused
     opscope("edit", out, "--rename", "b=c", "-o", out, status=2)
+    opscope("edit", model_file("resnet_small"), "--inline", "--save-steps", out, "-o", out, status=2)
     assert (tmp_path / "again.onnx").read_bytes() == out.read_bytes()
 
 
