@@ -71,20 +71,19 @@ QVariant MarkdownView::loadResource(int /*type*/, const QUrl& name) {
 
 void MarkdownView::present(const QString& markdown, const Theme& theme) {
     links_.clear();
+    // Qt 6.4 would lay a table out again for each piece of text that goes into it.
+    document()->setLayoutEnabled(false);
     document()->setMarkdown(markdown, QTextDocument::MarkdownFeatures(QTextDocument::MarkdownDialectGitHub) |
                                           QTextDocument::MarkdownNoHTML);
     document()->setIndentWidth(18);
-    // All changes together are laid out once.
-    QTextCursor edit(document());
-    edit.beginEditBlock();
     unescapeBars(*document());
     styleTables(theme);
     for (QTextBlock block = document()->begin(); block.isValid(); block = block.next()) {
         styleBlock(block, theme);
         styleText(block, theme);
     }
-    edit.endEditBlock();
     fitPictures();
+    document()->setLayoutEnabled(true);
     moveCursor(QTextCursor::Start);
 }
 
