@@ -79,6 +79,20 @@ private slots:
         QCOMPARE(driver.pointAt(named(driver.model(), before)), place);
     }
 
+    void aPictureThatWasWholeInViewStaysSo() {
+        WindowDriver driver;
+        driver.open(modelFile("resnet_small"));
+        driver.trigger("overview");
+        const auto isWhole = [&] { return driver.camera().visibleArea().contains(driver.scene().bounds()); };
+        QVERIFY(driver.scene().composition().view.page && isWhole());
+        for (const char* rule : {"find Relu($a) replace $a", "find Add($a, _) replace $a"}) {
+            rewrite(driver, rule);
+            QVERIFY2(isWhole(), rule);
+        }
+        driver.trigger("undo");
+        QVERIFY(isWhole());
+    }
+
     void aNewSelectionFollowsAnUndo() {
         WindowDriver driver;
         driver.open(modelFile("llama_4_dynamo"));

@@ -78,6 +78,7 @@ void Navigator::forgetPlans() {
     emit steered();
     wanted_.clear();
     middle_.reset();
+    sawAll_ = false;
     if (!shown_)
         return;
     wantsHome_ = isAtHome_ = isReturning_ = false;
@@ -141,8 +142,10 @@ void Navigator::leave(const Counterparts* counterparts) {
     // The nearest may be gone from the next revision.
     constexpr std::size_t mostTried = 32;
     std::vector<Anchor> anchors = std::exchange(landmarks_, {});
-    if (shown_)
+    if (shown_) {
         std::ranges::copy(anchorsInView(*shown_, mostTried), std::back_inserter(anchors));
+        sawAll_ = shown_->geometry().complete && camera_.visibleArea().contains(shown_->bounds());
+    }
     if (counterparts == nullptr)
         anchors.clear();
     // What has been replaced is a last resort, since its replacement has another size.
@@ -308,10 +311,19 @@ void Navigator::returnToLandmark() {
     const bool isBack = std::ranges::any_of(
         landmarks_, [&](const Anchor& landmark) { return applyAnchor(*shown_, landmark); });
     isReturning_ = !shown_->geometry().complete;
-    if (!isBack && !isReturning_)
+    if (!isReturning_ && !isBack)
         placeAtHome();
+    if (!isReturning_ && std::exchange(sawAll_, false))
+        bringAllIntoView();
     revealWhenPlaced();
     emit moved();
+}
+
+void Navigator::bringAllIntoView() {
+    const QRectF bounds = shown_->bounds();
+    const double zoom = std::min(camera_.zoom(), camera_.zoomToFit(bounds));
+    if (!camera_.visibleArea().contains(bounds) && zoom >= std::min(camera_.zoom(), readableZoom))
+        camera_.pin(bounds.center(), camera_.centreOfRoom(), zoom);
 }
 
 void Navigator::followScene() {

@@ -90,6 +90,8 @@ private:
     std::vector<Anchor> anchorsInView(const Scene& scene, std::size_t most) const;
     std::optional<Anchor> anchorInView(const Scene& scene) const;
     void returnToLandmark();
+    /// Unless that would make the picture too small to read.
+    void bringAllIntoView();
     void followScene();
     void showNewNote(const Scene& before);
     bool applyAnchor(const Scene& scene, const Anchor& anchor);
@@ -112,6 +114,8 @@ private:
     /// serve until the user moves on, so that an undo comes back to the very same place.
     std::vector<Anchor> landmarks_;
     bool isReturning_ = false;
+    /// The whole picture of the last revision was in view.
+    bool sawAll_ = false;
     /// Where the user was in each graph that they have left, whole, for a part or another graph.
     std::map<GraphId, Anchor> places_;
 };
