@@ -7,6 +7,7 @@
 
 #include <QComboBox>
 #include <QDialog>
+#include <QDockWidget>
 #include <QListWidget>
 
 namespace editing_window_test {
@@ -49,6 +50,17 @@ class EditingWindowTest : public QObject {
 
 private slots:
     void init() { WindowDriver::resetSettings(); }
+
+    void aPanelsCommandBringsItFromBehindATabBeforeItHidesIt() {
+        WindowDriver driver;
+        driver.open(modelFile("resnet_small"));
+        const auto* dock = driver.find<QDockWidget>("historyDock");
+        QVERIFY(!dock->isHidden() && dock->visibleRegion().isEmpty());
+        driver.trigger("historyDock-toggle");
+        QVERIFY(!dock->visibleRegion().isEmpty());
+        driver.trigger("historyDock-toggle");
+        QVERIFY(dock->isHidden());
+    }
 
     void contextMenusEditOneNodeOrAllMatches() {
         WindowDriver driver;

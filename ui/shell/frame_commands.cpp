@@ -133,17 +133,18 @@ void addFrameCommands(Shell& shell) {
                                                 [&shell](Document&) { showAbout(shell); }});
 }
 
-void addPanelCommand(Shell& shell, QDockWidget& dock, const QString& keys) {
+void addPanelCommand(Shell& shell, QDockWidget& dock, const QString& keys,
+                     const std::function<bool()>& isInSight) {
     Commands& commands = shell.commands();
     const std::size_t number = shell.docks().count();
     commands.add({commands.action("panels").menu(), 0},
                  {dock.objectName() + "-toggle", dock.windowTitle(),
                   keys.isEmpty() ? QString("Ctrl+G, %1").arg(number) : keys, "Show or hide this panel",
                   hasModel,
-                  [&shell, &dock](Document&) {
-                      dock.isHidden() ? shell.docks().bringUp(dock.objectName()) : dock.hide();
+                  [&shell, &dock, isInSight](Document&) {
+                      isInSight() ? dock.hide() : shell.docks().bringUp(dock.objectName());
                   },
-                  [&dock](Document&) { return !dock.isHidden(); }});
+                  [isInSight](Document&) { return isInSight(); }});
     QObject::connect(commands.action("panels").menu(), &QMenu::aboutToShow, &commands, &Commands::refresh,
                      Qt::UniqueConnection);
 }

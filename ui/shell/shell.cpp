@@ -126,7 +126,7 @@ void Shell::addPanel(const Panel& panel) {
         connect(dock, &QDockWidget::visibilityChanged, widget, tell);
         connect(this, &Shell::currentChanged, widget, [tell, isInSight] { tell(*isInSight); });
     });
-    addPanelCommand(*this, *dock, panel.keys);
+    addPanelCommand(*this, *dock, panel.keys, [isInSight] { return *isInSight; });
 }
 
 void Shell::addToPage(Row row, const std::function<QWidget*(Document&)>& make) {
