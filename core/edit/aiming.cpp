@@ -1,6 +1,7 @@
 #include "core/edit/aiming.h"
 
 #include "core/base/text.h"
+#include "core/graph/nesting.h"
 #include "core/match/answer.h"
 #include "core/query/parser.h"
 #include "core/transform/rewrite.h"
@@ -24,6 +25,10 @@ Result<std::vector<NodeId>> nodesMatching(const Model& model, const std::string&
     std::vector<NodeId> nodes = answer->nodes();
     std::ranges::sort(nodes);
     return nodes;
+}
+
+bool isInlinable(const Model& model, NodeId node) {
+    return model[node].op->function && outermostGraph(model, model[node].graph) == mainGraphId;
 }
 
 std::vector<ValueId> valuesCalled(const Model& model, const std::string& name,

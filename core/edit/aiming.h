@@ -12,6 +12,9 @@ namespace opscope {
 Result<std::vector<NodeId>> nodesMatching(const Model& model, const std::string& query,
                                           const Control& control);
 
+/// Whether it calls a local function, and lies in none.
+bool isInlinable(const Model& model, NodeId node);
+
 /// The definitions of that name: in the graph with that Graph::idPrefix if one is given, else in the main
 /// graph or, failing that, anywhere.
 std::vector<ValueId> valuesCalled(const Model& model, const std::string& name,

@@ -44,9 +44,7 @@ Result<Edited> make(const ModelPtr& model, const InlineCalls& edit, const Contro
         return errorOf(calls);
     if (edit.query.empty())
         std::ranges::transform(model->nodes, std::back_inserter(*calls), &Node::id);
-    std::erase_if(*calls, [&](NodeId id) {
-        return !(*model)[id].op->function || outermostGraph(*model, (*model)[id].graph) != mainGraphId;
-    });
+    std::erase_if(*calls, [&](NodeId id) { return !isInlinable(*model, id); });
     if (calls->empty())
         return edit.query.empty() ? unchanged(model, "The model calls no local function")
                                   : nothingFound(model, "No call outside of a function matches");

@@ -32,6 +32,8 @@ public:
     GraphId of(GraphId graph) const { return graphs_[graph.index]; }
     /// For a node that is gone, the new node that does its work, as a fused operator does for its parts.
     NodeId replacementOf(NodeId node) const { return replacements_[node.index]; }
+    /// The node itself if it stays, and else its replacement.
+    NodeId successorOf(NodeId node) const { return of(node) ? of(node) : replacementOf(node); }
 
 private:
     Correspondence(ModelPtr before, ModelPtr after);

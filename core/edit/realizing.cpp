@@ -76,7 +76,7 @@ std::string withoutTag(const std::string& message) {
 
 /// "Add 'sum' (node 3)" as the user knows it, which is from the source.
 std::string mentionOf(const Correspondence& back, NodeId node) {
-    const NodeId earlier = back.of(node) ? back.of(node) : back.replacementOf(node);
+    const NodeId earlier = back.successorOf(node);
     return earlier ? back.after()->mention(earlier) : back.before()->mention(node);
 }
 
@@ -131,9 +131,6 @@ Result<Edited> refuseFaults(Edited edited, std::span<const NodeId> touched, cons
     const Correspondence& correspondence = edited.correspondence;
     const Model& before = *correspondence.before();
     const Model& after = *correspondence.after();
-    const auto successorOf = [&](NodeId id) {
-        return correspondence.of(id) ? correspondence.of(id) : correspondence.replacementOf(id);
-    };
     const auto refuse = [&](NodeId node, const std::string& why) {
         return failure(fmt::format("{} could not work: {}", mentionOf(correspondence.reversed(), node), why));
     };
@@ -143,7 +140,7 @@ Result<Edited> refuseFaults(Edited edited, std::span<const NodeId> touched, cons
     std::set<std::string> excusedIfNew;
     for (const ShapeFault& fault : before.inference->faults) {
         if (isMisfit(fault)) {
-            excused.insert(successorOf(fault.node));
+            excused.insert(correspondence.successorOf(fault.node));
             excusedIfNew.insert(correspondence.of(fault.node) ? "" : before[fault.node].type());
         }
     }
@@ -155,7 +152,7 @@ Result<Edited> refuseFaults(Edited edited, std::span<const NodeId> touched, cons
     NodeProbe askingBefore(before, control);
     NodeProbe askingAfter(after, control);
     for (const NodeId id : touched) {
-        const NodeId later = successorOf(id);
+        const NodeId later = correspondence.successorOf(id);
         const Result<void> verdict = later ? askAbout(after, after[later], askingAfter) : Result<void>();
         if (!verdict && verdict.error().kind != Error::Kind::Failed)
             return control.stopped()

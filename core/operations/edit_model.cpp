@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/compose/type_warnings.h"
-#include "core/match/answer.h"
+#include "core/edit/aiming.h"
 #include "core/query/parser.h"
 #include "core/transform/assignment.h"
 
@@ -66,13 +66,10 @@ EditOutcome editModel(EditedModel soFar, std::span<const Edit> edits, const Edit
 std::string queryAimedAt(const ModelPtr& model, std::vector<NodeId> nodes, const std::string& preferred,
                          const Control& control) {
     const ModelPtr stored = modelAsStored(model);
-    const Result<Query> query = preferred.empty() ? failure({}) : parseQuery(preferred);
-    const Result<Answer> answer =
-        query && !checkRule(*query) ? Answer::run(*stored, *query, control) : failure({});
-    std::vector<NodeId> found = answer && answer->complete() ? answer->nodes() : std::vector<NodeId>();
-    std::ranges::sort(found);
+    const Result<std::vector<NodeId>> found =
+        preferred.empty() ? failure({}) : nodesMatching(*stored, preferred, control);
     std::ranges::sort(nodes);
-    return found == nodes ? preferred : queryForNodes(*stored, nodes);
+    return found.value_or(std::vector<NodeId>()) == nodes ? preferred : queryForNodes(*stored, nodes);
 }
 
 } // namespace opscope

@@ -19,7 +19,7 @@ Assignment carriedOver(Assignment assignment, const Correspondence& folding) {
     const Model& after = *folding.after();
     std::vector<std::uint32_t> backendOf(after.mainGraph().nodes.size(), assignment.defaultBackend);
     for (const NodeId id : folding.before()->mainGraph().nodes) {
-        if (const NodeId later = folding.of(id) ? folding.of(id) : folding.replacementOf(id))
+        if (const NodeId later = folding.successorOf(id))
             backendOf[after[later].position] = assignment.backendOf[(*folding.before())[id].position];
     }
     assignment.backendOf = std::move(backendOf);

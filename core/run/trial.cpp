@@ -65,6 +65,11 @@ std::optional<Tensor> withRows(const Tensor& tensor, std::int64_t rows) {
     return batch;
 }
 
+/// The end of a divergence's message.
+std::string blameOn(const Model& source, NodeId node) {
+    return node ? "; the first node that diverges is " + source.mention(node) : "";
+}
+
 const ValueType& typeInRun(Execution& execution, const Model& model, ValueId value) {
     return execution.has(value) ? execution.summaries()[value.index]->type : model[value].type;
 }
@@ -186,7 +191,7 @@ void SuccessorTrial::diverge(const Successor& successor, const ValuePair& first,
                               std::isfinite(error.largest) && std::isfinite(error.snrDecibels)
                                   ? fmt::format("by up to {:.3g}", error.largest)
                                   : "in its shape or in what is finite",
-                              node ? "; the first node that diverges is " + source.mention(node) : ""),
+                              blameOn(source, node)),
                   feeds_.sizes};
 }
 
@@ -218,8 +223,7 @@ RunResult<void> SuccessorTrial::test(const Successor& successor, std::uint32_t s
         const NodeId node = first ? (*feeds_.model)[first->a].producer : NodeId();
         divergence = {
             node, error.node,
-            fmt::format("{} does not run: {}{}", successor.name, error.message,
-                        node ? "; the first node that diverges is " + feeds_.model->mention(node) : ""),
+            fmt::format("{} does not run: {}{}", successor.name, error.message, blameOn(*feeds_.model, node)),
             feeds_.sizes};
         return {};
     };

@@ -48,8 +48,7 @@ BlockChoice Counterparts::of(BlockChoice blocks) const {
 
 Item Counterparts::successorOf(const Item& item) const {
     const auto* node = std::get_if<NodeId>(&item);
-    return node != nullptr && !correspondence_.of(*node) ? itemOrNothing(correspondence_.replacementOf(*node))
-                                                         : of(item);
+    return node != nullptr ? itemOrNothing(correspondence_.successorOf(*node)) : of(item);
 }
 
 void Counterparts::carryOver(const Folding& before, Folding& after) const {

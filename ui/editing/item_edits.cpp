@@ -1,5 +1,6 @@
 #include "ui/editing/item_edits.h"
 
+#include "core/edit/aiming.h"
 #include "core/edit/attributes.h"
 #include "core/graph/nesting.h"
 #include "ui/inspector/edit_page.h"
@@ -14,10 +15,6 @@ Edit bypassing(const std::string& query) {
 
 Edit inlining(const std::string& query) {
     return InlineCalls{query};
-}
-
-bool isInlinable(const Model& model, NodeId node) {
-    return model[node].op->function && outermostGraph(model, model[node].graph) == mainGraphId;
 }
 
 bool canEditMatches(const Document& document) {
