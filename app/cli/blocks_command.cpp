@@ -1,7 +1,6 @@
 #include "app/cli/subcommand.h"
 #include "app/console/in_order.h"
-#include "core/diagram/architecture.h"
-#include "core/diagram/summary.h"
+#include "core/operations/sum_up.h"
 #include "core/report/block_report.h"
 
 namespace opscope {
@@ -27,12 +26,7 @@ ExitStatus runBlocks(const BlocksArguments& options) {
     return reportInOrder(options.models, [&](const std::string& path) {
         Report report;
         if (const ModelPtr model = report.load(path, options.sizes)) {
-            const Architecture architecture(*model);
-            const std::vector<Repeat>& repeats = architecture.repeats;
-            Summarizer summaries(*model, *architecture.detailed);
-            std::vector<std::string> titles;
-            for (const Repeat& repeat : repeats)
-                titles.push_back(summaries.of(repeat.instances.front()).text());
+            const auto [repeats, titles] = findTitledRepeats(*model);
             report.output = options.json ? blocksJson(*model, repeats, titles) + '\n'
                                          : blocksText(*model, repeats, titles);
             report.status = repeats.empty() ? ExitStatus::NothingFound : ExitStatus::Done;

@@ -1,6 +1,7 @@
 #include "app/cli/subcommand.h"
 #include "app/options/measure_options.h"
 #include "app/options/query_options.h"
+#include "core/operations/sum_up.h"
 #include "core/report/cost_report.h"
 
 namespace opscope {
@@ -36,7 +37,7 @@ void addCostsOptions(CLI::App& command, CostsArguments& options) {
     json->option_text(" ");
 }
 
-Report addUpCosts(const CostsArguments& options) {
+Report reportCosts(const CostsArguments& options) {
     Report report;
     const Result<GivenQuery> query = options.query.given() ? resolveQuery(options.query) : GivenQuery();
     if (!query)
@@ -49,24 +50,16 @@ Report addUpCosts(const CostsArguments& options) {
     if (report.status == ExitStatus::NothingFound)
         report.warn("nothing matches");
 
-    const RowsBy by =
-        options.by == "type" ? RowsBy::Type : (options.by == "scope" ? RowsBy::Scope : RowsBy::Node);
+    const RowsBy by = rowsByNamed(options.by).value();
     const ModelPtr& model = analyses->model();
-    const Costs costs = costsOf(model).value();
-    Breakdown breakdown = matched ? breakdownOf(costs, matched->answer->nodes(), by) : breakdownOf(costs, by);
-    // The nodes that the search did not reach are missing from each sum.
-    for (Amount& amount : breakdown.all.amounts)
-        amount.unknownTerms += matched && !matched->answer->complete() ? 1 : 0;
-    if (const auto& timing = analyses->measurements().timing)
-        addTimes(breakdown, by, *model, *timing,
-                 matched ? std::optional(std::span(matched->answer->nodes())) : std::nullopt);
+    const Breakdown breakdown = addUpCosts(*analyses, matched ? matched->answer.get() : nullptr, by).value();
     report.output = options.json ? costsJson(*model, breakdown, by) + '\n'
                                  : (options.csv ? costsCsv : costsText)(*model, breakdown, by);
     return report;
 }
 
 ExitStatus runCosts(const CostsArguments& options) {
-    return addUpCosts(options).print();
+    return reportCosts(options).print();
 }
 
 const Subcommand costsCommand({.place = 14,

@@ -5,7 +5,6 @@
 #include "app/options/step_options.h"
 #include "app/options/writing_options.h"
 #include "core/base/text.h"
-#include "core/edit/aiming.h"
 #include "core/graph/encoding.h"
 #include "core/io/test_data.h"
 #include "core/operations/picking.h"
@@ -121,10 +120,8 @@ Result<void> writeExtraction(const ModelPtr& model, std::span<const NodeId> node
     if (!plan)
         return errorOf(plan);
     const Extraction& submodel = plan->submodel;
-    for (const std::string& name : command.droppedOutputs) {
-        if (std::ranges::count(submodel.droppedOutputs, name, &Port::name) == 0)
-            return failure(fmt::format("--drop-output names '{}', which is no output here", printable(name)));
-    }
+    if (const std::optional<std::string> name = firstNotDropped(submodel, command.droppedOutputs))
+        return failure(fmt::format("--drop-output names '{}', which is no output here", printable(*name)));
     report.warnOfAll(submodel.warnings);
     if (const std::vector<std::string> untyped = untypedValues(submodel.blueprint); !untyped.empty())
         return failure(typeRequest(untyped));
@@ -153,13 +150,9 @@ Result<void> extractAtWire(const ExtractArguments& command, ExtractOptions cut, 
     if (!model)
         return {};
     const SideOfCut side = command.before ? SideOfCut::Before : SideOfCut::After;
-    const Result<ValueId> wire = valueCalled(*model, command.before ? *command.before : *command.after);
     const Result<std::vector<NodeId>> nodes =
-        wire.and_then([&](ValueId value) { return nodesBeside(*model, value, side); });
-    if (!nodes)
-        return errorOf(nodes);
-    cut.droppedOutputs.merge(strayOutputs(*model, *nodes, *wire, side));
-    return writeExtraction(model, *nodes, command, cut, report);
+        cutAtWire(*model, command.before ? *command.before : *command.after, side, cut);
+    return nodes ? writeExtraction(model, *nodes, command, cut, report) : errorOf(nodes);
 }
 
 Result<void> extractMatches(const ExtractArguments& command, const ExtractOptions& cut, Report& report) {

@@ -3,6 +3,7 @@
 #include "app/options/measure_options.h"
 #include "app/options/query_options.h"
 #include "core/base/text.h"
+#include "core/operations/tabulate_answer.h"
 #include "core/report/csv.h"
 #include "core/report/json_report.h"
 #include "core/report/table_report.h"
@@ -171,20 +172,6 @@ std::string outputOf(const Matched& matched, const ResultTable& table, const Giv
     }
 }
 
-Result<ResultTable> tableOf(const Matched& matched, const std::optional<std::string>& roleName,
-                            const std::vector<FieldColumn>& columns) {
-    ResultTable::Options chosen{.columns = columns};
-    if (roleName) {
-        const Result<MatchRole> role = roleNamed(*matched.answer, *roleName);
-        if (!role)
-            return errorOf(role);
-        chosen.role = *role;
-    }
-    return prepareColumns(columns, *matched.answer->analyses()).map([&] {
-        return ResultTable::ofOperators(matched.answer, chosen);
-    });
-}
-
 Report matchOne(const std::string& path, const GivenQuery& query, const std::vector<FieldColumn>& columns,
                 const MatchArguments& options) {
     Report report;
@@ -193,26 +180,13 @@ Report matchOne(const std::string& path, const GivenQuery& query, const std::vec
         analyses ? matchAndReport(analyses, query, report, matchOptionsOf(options)) : std::nullopt;
     if (!matched)
         return report;
-    const Result<ResultTable> table = tableOf(*matched, options.role, columns);
+    const Result<ResultTable> table = tabulateAnswer(matched->answer, options.role, columns);
     if (!table)
         return report.fail(table.error().message);
     if (options.role && table->rowCount() == 0)
         report.status = ExitStatus::NothingFound;
     report.output = outputOf(*matched, *table, query, options);
     return report;
-}
-
-/// Without those that are there anyway, and each once.
-Result<std::vector<FieldColumn>> columnsNamed(const std::vector<std::string>& names) {
-    std::vector<FieldColumn> columns;
-    for (const std::string& name : names) {
-        const Result<FieldColumn> column = columnNamed(trimmed(name));
-        if (!column)
-            return errorOf(column);
-        if (!ResultTable::operatorsAlwaysShow(*column) && std::ranges::count(columns, *column) == 0)
-            columns.push_back(*column);
-    }
-    return columns;
 }
 
 ExitStatus runMatch(const MatchArguments& options) {

@@ -3,9 +3,9 @@
 #include "app/options/measure_options.h"
 #include "core/base/text.h"
 #include "core/operations/take_census.h"
+#include "core/platform/program_folders.h"
 #include "core/report/json_report.h"
 #include "core/report/library_report.h"
-#include "ui/workspace/folders.h"
 
 namespace opscope {
 namespace {

@@ -1,7 +1,7 @@
 #include "app/cli/self_description.h"
 
+#include "core/platform/program_folders.h"
 #include "core/query/library.h"
-#include "ui/workspace/folders.h"
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
@@ -56,9 +56,13 @@ std::string valueName(const CLI::Option& option) {
     return name.substr(0, name.find(':'));
 }
 
+bool isListed(const CLI::Option* option) {
+    return !option->get_group().empty();
+}
+
 std::string optionsAndExamples(const CLI::App& command) {
     std::string text;
-    for (const CLI::Option* option : command.get_options()) {
+    for (const CLI::Option* option : command.get_options(isListed)) {
         if (option == command.get_help_ptr() && command.get_parent() != nullptr)
             continue;
         std::string heading =
@@ -90,7 +94,7 @@ std::vector<std::string> candidatesFor(const CLI::App& program, std::span<char* 
         else if (subcommand->get_name() == words.front())
             command = subcommand;
     }
-    for (const CLI::Option* option : command->get_options()) {
+    for (const CLI::Option* option : command->get_options(isListed)) {
         const std::vector<std::string> flags = flagsOf(*option);
         if (words.size() > 1 && takesValue(*option) && std::ranges::count(flags, words[words.size() - 2]) > 0)
             return valuesFor(*option);

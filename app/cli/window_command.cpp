@@ -2,6 +2,7 @@
 
 #include "core/io/load_model.h"
 #include "core/platform/host.h"
+#include "ui/files/supplied_models.h"
 #include "ui/render/strings.h"
 #include "ui/render/typography.h"
 #include "ui/run/measure_session.h"
@@ -49,6 +50,32 @@ void exitOnFatalMessage(QtMsgType type, const QMessageLogContext& /*context*/, c
     std::_Exit(static_cast<int>(ExitStatus::Error));
 }
 
+/// Removes a model that was written just to be shown, but nothing that the user has saved beside it.
+class TemporaryCopy {
+public:
+    explicit TemporaryCopy(const std::filesystem::path& model)
+        : folder_(model.parent_path()), exists_(folder_.filename().string().starts_with("opscope-")) {
+        if (std::error_code unlisted; exists_)
+            files_.assign(std::filesystem::directory_iterator(folder_, unlisted), {});
+    }
+    TemporaryCopy(const TemporaryCopy&) = delete;
+    TemporaryCopy& operator=(const TemporaryCopy&) = delete;
+    ~TemporaryCopy() {
+        std::error_code ignored;
+        for (const std::filesystem::path& file : files_)
+            std::filesystem::remove(file, ignored);
+        if (exists_)
+            std::filesystem::remove(folder_, ignored);
+    }
+
+    bool exists() const { return exists_; }
+
+private:
+    std::filesystem::path folder_;
+    bool exists_;
+    std::vector<std::filesystem::path> files_;
+};
+
 void measureAsTold(Shell& window, Document& document, MeasureOptions wanted) {
     auto& session = document.part<MeasureSession>();
     wanted.run.runtime.patience = session.options().runtime.patience;
@@ -68,6 +95,8 @@ void addWindowOptions(CLI::App& program, WindowOptions& options) {
     addQueryOptions(program, options.query);
     addSizeOptions(program, options.sizes);
     addMeasureOptions(program, options.measures);
+    program.add_flag("--close-errors", options.closesErrors)->group("");
+    program.add_flag("--temporary-copy", options.isTemporary)->group("");
 }
 
 ExitStatus runWindow(const WindowOptions& options, char* program) {
@@ -94,17 +123,26 @@ ExitStatus runWindow(const WindowOptions& options, char* program) {
     if (const Result<void> hasFont = requireFont(); !hasFont)
         return Report().fail(hasFont.error().message).print();
     prepareApplication();
+    const TemporaryCopy copy(options.isTemporary && files.size() == 1 ? options.files.front() : "");
     Workspace workspace({});
     Shell& window = makeWindow(workspace, allFeatures());
-    window.open(files, [&](Document& document) {
+    const auto whenOpen = [&](Document& document) {
         if (given->changesTypes() && hasModel(document))
             document.revisions.give(*given);
         if (hasModel(document))
             measureAsTold(window, document, *measures);
         if (options.query.given() && (!options.query.file || !document.query.open(toQt(*options.query.file))))
             document.query.adopt({.title = query->title, .query = std::string(trimmed(query->source))}, {});
-    });
+    };
+    if (copy.exists()) {
+        Document& document = window.blankDocument();
+        document.part<SuppliedModel>().open(files.front(), [&] { whenOpen(document); });
+    } else {
+        window.open(files, whenOpen);
+    }
     window.show();
+    if (options.closesErrors && std::freopen("/dev/null", "w", stderr) == nullptr)
+        return ExitStatus::Error;
     return QApplication::exec() == 0 ? ExitStatus::Done : ExitStatus::Error;
 }
 

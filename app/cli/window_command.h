@@ -12,6 +12,10 @@ struct WindowOptions {
     QueryOptions query;
     SizeOptions sizes;
     MeasureFlags measures;
+    /// These two are for Python's opscope.show(). The end of standard error tells it that the window is open.
+    bool closesErrors = false;
+    /// The one file is a copy in a folder of its own, which the window removes.
+    bool isTemporary = false;
 
     bool given() const {
         return !files.empty() || query.given() || !sizes.sizes.empty() || !sizes.inputs.empty() ||

@@ -1,7 +1,7 @@
 #include "app/options/query_options.h"
 
 #include "core/base/text.h"
-#include "ui/workspace/folders.h"
+#include "core/platform/program_folders.h"
 
 #include <CLI/CLI.hpp>
 
@@ -36,6 +36,10 @@ void addQueryOptions(CLI::App& command, QueryOptions& query) {
         ->group(group);
 }
 
+QueryInLibrary libraryPattern(const std::string& name) {
+    return {name, patternFolders(), "'opscope patterns' lists them."};
+}
+
 Result<GivenQuery> resolveQuery(const QueryOptions& options) {
     if (options.text)
         return resolveQuery(QueryAsText{*options.text});
@@ -47,8 +51,7 @@ Result<GivenQuery> resolveQuery(const QueryOptions& options) {
     if (options.file)
         return resolveQuery(QueryInFile{*options.file});
     if (options.pattern)
-        return resolveQuery(
-            QueryInLibrary{*options.pattern, patternFolders(), "'opscope patterns' lists them."});
+        return resolveQuery(libraryPattern(*options.pattern));
     return failure("a query is needed: -q TEXT, -f FILE.opq, -p LIBRARY-NAME or --sp PREDICATE");
 }
 

@@ -25,6 +25,8 @@ struct QueryOptions {
 
 void addQueryOptions(CLI::App& command, QueryOptions& query);
 
+QueryInLibrary libraryPattern(const std::string& name);
+
 /// An error's message is complete, with line, column and caret.
 Result<GivenQuery> resolveQuery(const QueryOptions& options);
 

@@ -16,32 +16,21 @@ namespace {
 using Flag = StepFlags::Flag;
 using Edits = std::vector<Edit>;
 
-/// No query is a single word, so one is the name of a library pattern.
-bool isOneWord(const std::string& text) {
-    return !text.empty() && std::ranges::all_of(text, [](char letter) {
-        return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '-' || letter == '_';
+Result<std::string> queryText(const std::string& text) {
+    QueryInLibrary library = libraryPattern({});
+    library.advice += fmt::format(" For all nodes of a type, write 'find {}'.", text);
+    return resolveQuery(queryOrPattern(text, library)).map([](const GivenQuery& query) {
+        return std::string(trimmed(query.source));
     });
 }
 
-Result<std::string> queryText(const std::string& text) {
-    Result<GivenQuery> given =
-        resolveQuery(isOneWord(text) ? QueryOptions{.pattern = text} : QueryOptions{.text = text});
-    if (!given && isOneWord(text))
-        given.error().message += fmt::format(" For all nodes of a type, write 'find {}'.", text);
-    return given.map([](const GivenQuery& query) { return std::string(trimmed(query.source)); });
-}
-
-Result<Edit> ruleOf(const Flag& flag) {
+QuerySource sourceOfRule(const Flag& flag) {
     const std::string& text = flag.values.front();
-    const bool isName = flag.name == "--pattern" || (flag.name == "--rewrite" && isOneWord(text));
-    const Result<GivenQuery> rule = resolveQuery(
-        isName ? QueryOptions{.pattern = text}
-               : (flag.name == "--file" ? QueryOptions{.file = text} : QueryOptions{.text = text}));
-    if (!rule)
-        return errorOf(rule);
-    if (const Result<void> usable = checkRule(rule->query); !usable)
-        return failure(describe(usable.error(), rule->source));
-    return ApplyRule{.rule = rule->source, .title = rule->title};
+    if (flag.name == "--rewrite")
+        return queryOrPattern(text, libraryPattern({}));
+    if (flag.name == "--pattern")
+        return libraryPattern(text);
+    return flag.name == "--file" ? QuerySource(QueryInFile{text}) : QueryAsText{text};
 }
 
 Result<Edit> settingOf(const Flag& flag) {
@@ -95,7 +84,7 @@ Result<Edit> editOf(const Flag& flag) {
         });
     if (flag.name == "--set")
         return settingOf(flag);
-    return flag.name == "--opset" ? opsetOf(trimmed(value)) : ruleOf(flag);
+    return flag.name == "--opset" ? opsetOf(trimmed(value)) : Result<Edit>(resolveRule(sourceOfRule(flag)));
 }
 
 } // namespace

@@ -23,7 +23,7 @@ Result<std::ifstream> openInputFile(const std::filesystem::path& path) {
     return stream;
 }
 
-Result<std::uint64_t> nonEmptySizeOf(std::ifstream& file) {
+Result<std::uint64_t> nonEmptySizeOf(std::istream& file) {
     const std::streamoff size = file.seekg(0, std::ios::end).tellg();
     if (size <= 0)
         return failure("the file is empty");

@@ -11,7 +11,7 @@ namespace opscope {
 Result<std::ifstream> openInputFile(const std::filesystem::path& path);
 
 /// In bytes; an empty file is an error. It leaves the file at its end.
-Result<std::uint64_t> nonEmptySizeOf(std::ifstream& file);
+Result<std::uint64_t> nonEmptySizeOf(std::istream& file);
 
 /// Starts a failure's message with the place where it happened.
 template <typename T>

@@ -19,6 +19,12 @@ struct TextRange {
     bool operator==(const TextRange&) const = default;
 };
 
+/// Both count from 1, and the column in characters.
+struct TextPlace {
+    std::size_t line = 0;
+    std::size_t column = 0;
+};
+
 /// A sentence for the user and, where it is about a query, the place in its text.
 struct Diagnostic {
     std::string message;
@@ -30,6 +36,8 @@ struct Error : Diagnostic {
     /// Unmeasured: a query reads a measurement that has not been made.
     enum class Kind : std::uint8_t { Failed, Cancelled, Unanswered, Unmeasured };
     Kind kind = Kind::Failed;
+    /// The place in a query that the message names, once describedFailure() has spelled it out.
+    std::optional<TextPlace> place = std::nullopt;
 };
 
 template <typename T>

@@ -151,6 +151,22 @@ std::string groupedDigits(std::string_view digits) {
     return text;
 }
 
+namespace {
+
+TextPlace placeAfter(std::string_view before) {
+    return {static_cast<std::size_t>(std::ranges::count(before, '\n')) + 1,
+            characterCount(before.substr(before.rfind('\n') + 1)) + 1};
+}
+
+} // namespace
+
+tl::unexpected<Error> describedFailure(const Diagnostic& diagnostic, std::string_view source) {
+    tl::unexpected<Error> described = failure(describe(diagnostic, source));
+    if (diagnostic.range)
+        described.value().place = placeAfter(source.substr(0, diagnostic.range->begin));
+    return described;
+}
+
 std::string describe(const Diagnostic& diagnostic, std::string_view source) {
     if (!diagnostic.range)
         return diagnostic.message;
@@ -169,8 +185,9 @@ std::string describe(const Diagnostic& diagnostic, std::string_view source) {
     const std::string_view shownRight = right.substr(0, rightSize);
     const std::size_t carets = characterCount(echoed(shownRight.substr(0, diagnostic.range->end - begin)));
 
-    return fmt::format("line {}, column {}: {}\n    {}{}\n    {}{}", std::ranges::count(before, '\n') + 1,
-                       characterCount(left) + 1, diagnostic.message, echoed(shownLeft), echoed(shownRight),
+    const TextPlace place = placeAfter(before);
+    return fmt::format("line {}, column {}: {}\n    {}{}\n    {}{}", place.line, place.column,
+                       diagnostic.message, echoed(shownLeft), echoed(shownRight),
                        std::string(characterCount(echoed(shownLeft)), ' '),
                        std::string(std::max<std::size_t>(carets, 1), '^'));
 }

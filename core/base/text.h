@@ -35,5 +35,7 @@ std::string groupedDigits(std::uint64_t number);
 
 /// The message; with a range also its line and column in `source`, that line, and carets under the place.
 std::string describe(const Diagnostic& diagnostic, std::string_view source);
+/// With that as its message.
+tl::unexpected<Error> describedFailure(const Diagnostic& diagnostic, std::string_view source);
 
 } // namespace opscope

@@ -57,7 +57,8 @@ struct Describer {
         return fmt::format("Set {} = {} on {}", edit.name, edit.value, briefQuery(edit.query));
     }
     std::string operator()(const ReplaceWeight& edit) const {
-        return fmt::format("Replace '{}' by {}", edit.name, edit.file.filename().string());
+        return fmt::format("Replace '{}' by {}", edit.name,
+                           edit.tensor ? "an array" : edit.file.filename().string());
     }
     std::string operator()(const ApplyRule& edit) const {
         return (edit.title.empty() ? "Rewrite " + briefQuery(edit.rule) : edit.title) +

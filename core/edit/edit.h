@@ -54,6 +54,8 @@ struct ReplaceWeight {
     std::filesystem::path file;
     /// As in Rename.
     std::optional<std::string> graph;
+    /// If set, in place of the file. A steps file cannot hold it.
+    std::shared_ptr<const Tensor> tensor = nullptr;
 };
 
 struct ApplyRule {

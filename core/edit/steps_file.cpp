@@ -258,6 +258,12 @@ Result<std::vector<Edit>> readStepsFile(const fs::path& path) {
 }
 
 Result<void> saveStepsFile(std::span<const Edit> edits, const fs::path& path) {
+    for (const Edit& edit : edits) {
+        if (const auto* weight = std::get_if<ReplaceWeight>(&edit); weight != nullptr && weight->tensor)
+            return failure(
+                fmt::format("a steps file cannot hold the array for '{}'; give that step a .npy file",
+                            printable(weight->name)));
+    }
     return saveFile(path, encodeSteps(edits, fs::absolute(path).parent_path()));
 }
 

@@ -21,16 +21,18 @@ Result<Edited> make(const ModelPtr& model, const ReplaceWeight& edit, const Cont
             fmt::format("'{}' is no constant, but {}", printable(edit.name),
                         weight.producer ? "the output of " + model->mention(weight.producer) : "an input"));
 
-    Result<Tensor> tensor = openTensor(edit.file, control).and_then([&](Tensor read) {
-        return read.shape == weight.tensor->shape ? narrowedFromNpy(std::move(read), weight.tensor->element)
-                                                  : read;
-    });
+    Result<Tensor> tensor =
+        (edit.tensor ? *edit.tensor : openTensor(edit.file, control)).and_then([&](Tensor read) {
+            return read.shape == weight.tensor->shape
+                       ? narrowedFromNpy(std::move(read), weight.tensor->element)
+                       : read;
+        });
     if (!tensor)
         return errorOf(tensor);
     if (tensor->element != weight.tensor->element || tensor->shape != weight.tensor->shape)
         return failure(fmt::format("'{}' is {}, but {} holds {}", printable(edit.name),
                                    spellValueType(tensorType(weight.tensor->element, weight.tensor->shape)),
-                                   printable(edit.file.string()),
+                                   edit.tensor ? "the given array" : printable(edit.file.string()),
                                    spellValueType(tensorType(tensor->element, tensor->shape))));
 
     // Whole numbers may be shapes or axes, which decide the types of what follows.

@@ -126,6 +126,15 @@ Result<std::vector<FiledTensor>> readTensorArchive(const fs::path& path, const C
 
 } // namespace
 
+Result<Tensor> decodeNpy(std::string_view bytes, const Control& control) {
+    FeedBudget budget;
+    const auto fill = [&](std::span<char> buffer) -> Result<void> {
+        bytes.remove_prefix(bytes.copy(buffer.data(), buffer.size()));
+        return {};
+    };
+    return readNpy({bytes.size(), true, fill}, budget, control);
+}
+
 Result<void> FeedBudget::spend(std::uint64_t bytes) {
     if (bytes > left_)
         return failure("the data is larger than the limit for one run, " + sizeText(limits::feedBytes));

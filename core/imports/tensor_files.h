@@ -16,7 +16,11 @@ struct FiledTensor {
 /// A `.npy` file or a TensorProto. An error starts with the path.
 Result<FiledTensor> readTensorFile(const std::filesystem::path& path, const Control& control = {});
 
-/// Likewise, but the elements of a large `.npy` file stay on disk if they are laid out as ONNX's are.
+/// The bytes of a `.npy` file.
+Result<Tensor> decodeNpy(std::string_view bytes, const Control& control = {});
+
+/// As readTensorFile, but the elements of a large `.npy` file stay on disk if they are laid out as ONNX's
+/// are.
 Result<Tensor> openTensor(const std::filesystem::path& path, const Control& control = {});
 
 /// The arrays of an `.npz` file, or the inputs in an ONNX `test_data_set_N` folder in the order of their

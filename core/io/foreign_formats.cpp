@@ -1,14 +1,13 @@
 #include "core/io/foreign_formats.h"
 
-#include "core/base/input_file.h"
 #include "core/base/text.h"
 #include "core/base/text_file.h"
-#include "core/io/text_forms.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
+#include <istream>
 
 namespace opscope {
 namespace {
@@ -66,12 +65,10 @@ std::optional<std::string_view> kindOfText(std::string_view text, bool isNamedAs
 
 } // namespace
 
-std::optional<std::string> foreignFormatOf(const std::filesystem::path& path) {
-    Result<std::ifstream> file = openInputFile(path);
-    if (!file)
-        return std::nullopt;
+std::optional<std::string> foreignFormatOf(std::istream& file, bool isNamedAsText) {
     std::string head(4096, '\0');
-    head.resize(static_cast<std::size_t>(file->read(head.data(), std::ssize(head)).gcount()));
+    file.clear();
+    head.resize(static_cast<std::size_t>(file.seekg(0).read(head.data(), std::ssize(head)).gcount()));
 
     const auto* found = std::ranges::find_if(markings, [&](const Marking& marking) {
         return head.size() > marking.offset &&
@@ -83,7 +80,7 @@ std::optional<std::string> foreignFormatOf(const std::filesystem::path& path) {
         return "this is a Git LFS pointer, not the model itself; "
                "run 'git lfs install' and 'git lfs pull' in its repository to fetch the model";
     const std::optional<std::string_view> what =
-        found != markings.end() ? found->what : kindOfText(text, hasTextEnding(path));
+        found != markings.end() ? found->what : kindOfText(text, isNamedAsText);
     if (!what)
         return std::nullopt;
     return fmt::format("not an ONNX model: it appears to be {}", *what);

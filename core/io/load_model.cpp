@@ -1,5 +1,6 @@
 #include "core/io/load_model.h"
 
+#include "core/base/input_file.h"
 #include "core/base/text.h"
 #include "core/infer/inference.h"
 #include "core/io/assembly.h"
@@ -16,6 +17,7 @@
 #include "core/onnx/signatures.h"
 #include "core/onnx/worker_tasks.h"
 #include "core/worker/pool.h"
+#include <sstream>
 #include <thread>
 
 namespace opscope {
@@ -62,14 +64,8 @@ std::string structureFor(const Blueprint& blueprint) {
     return proto.SerializeAsString();
 }
 
-Result<ModelPtr> load(const std::filesystem::path& path, const Control& control) {
-    // ONNX's registry takes as long to build as a large file takes to parse, so the two go side by side.
-    const std::jthread schemas(standardOperatorTypes);
-
-    // The reader notes the file's state first, so that a change during skimming shows later.
-    TensorReader tensors(path, openWeightFile);
-    Result<std::string> structure =
-        hasTextEnding(path) ? readTextModel(path, control) : skimModelFile(path, control);
+Result<ModelPtr> fromStructure(Result<std::string> structure, const std::filesystem::path& path,
+                               TensorReader tensors, const Control& control) {
     if (!structure)
         return errorOf(structure);
     google::protobuf::Arena arena;
@@ -82,16 +78,41 @@ Result<ModelPtr> load(const std::filesystem::path& path, const Control& control)
                  control);
 }
 
+Error aboutFile(Error error, const std::string& name, const std::optional<std::string>& foreignFormat) {
+    // Where the worker is at fault, the file's format is beside the point.
+    if (error.kind != Error::Kind::Unanswered)
+        error.message = foreignFormat.value_or(error.message);
+    error.message = name + ": " + error.message;
+    return asFinalError(std::move(error));
+}
+
 } // namespace
 
 Result<ModelPtr> loadModel(const std::filesystem::path& path, const Control& control) {
-    return load(path, control).map_error([&](Error error) {
-        // Where the worker is at fault, the file's format is beside the point.
-        if (error.kind != Error::Kind::Unanswered)
-            error.message = foreignFormatOf(path).value_or(error.message);
-        error.message = printable(path.string()) + ": " + error.message;
-        return asFinalError(std::move(error));
+    // ONNX's registry takes as long to build as a large file takes to parse, so the two go side by side.
+    const std::jthread schemas(standardOperatorTypes);
+
+    // The reader notes the file's state first, so that a change during skimming shows later.
+    TensorReader tensors(path, openWeightFile);
+    Result<std::ifstream> file = openInputFile(path);
+    if (!file)
+        return errorOf(locatedAt(path, std::move(file)));
+    const bool isText = hasTextEnding(path);
+    Result<std::string> structure = isText ? readTextModel(path, control) : skimModel(*file, control);
+    return fromStructure(std::move(structure), path, std::move(tensors), control).map_error([&](Error error) {
+        return aboutFile(std::move(error), printable(path.string()), foreignFormatOf(*file, isText));
     });
+}
+
+Result<ModelPtr> loadModelFromMemory(std::string bytes, const std::filesystem::path& folder,
+                                     const Control& control) {
+    const std::jthread schemas(standardOperatorTypes);
+    std::istringstream file(std::move(bytes));
+    Result<std::string> structure = skimModel(file, control);
+    const std::optional<std::string> foreignFormat = foreignFormatOf(file, false);
+    return fromStructure(std::move(structure), "model.onnx",
+                         {fileOfBytes(std::move(file).str()), folder, openWeightFile}, control)
+        .map_error([&](Error error) { return aboutFile(std::move(error), "the bytes", foreignFormat); });
 }
 
 Result<DerivedModel> deriveModel(const Blueprint& blueprint, const Control& control) {

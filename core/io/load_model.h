@@ -11,6 +11,11 @@ namespace opscope {
 /// message starts with the path; other faults are in Model::warnings.
 Result<ModelPtr> loadModel(const std::filesystem::path& path, const Control& control = {});
 
+/// Likewise for the bytes of a binary model, which is then called "model.onnx". Its external data is read
+/// from `folder`, and is absent without one.
+Result<ModelPtr> loadModelFromMemory(std::string bytes, const std::filesystem::path& folder = {},
+                                     const Control& control = {});
+
 /// Builds ONNX's operator registry and starts the worker opscope-onnx, which would otherwise happen
 /// when they are first needed. Safe on any thread.
 void prepareSchemas();

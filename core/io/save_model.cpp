@@ -10,6 +10,8 @@
 
 #include <fmt/format.h>
 
+#include <sstream>
+
 namespace opscope {
 namespace {
 
@@ -59,6 +61,21 @@ Result<void> check(const ModelPtr& source, const onnx::ModelProto& proto, Saved&
     return {};
 }
 
+Result<WeightLayout> assembleAndCheck(const Blueprint& blueprint, const SaveOptions& options,
+                                      onnx::ModelProto& proto, Saved& saved, const Control& control) {
+    if (const std::vector<std::string> untyped = untypedValues(blueprint); !untyped.empty())
+        return failure(untypedNotice(untyped));
+    const Result<Assembled> assembled = assemble(blueprint, proto);
+    if (!assembled)
+        return errorOf(assembled);
+    WeightLayout layout(assembled->tensors, proto);
+    saved.absentWeights = layout.absentWeights();
+    if (!saved.absentWeights.empty() && !options.keepsAbsentWeights)
+        return failure(fmt::format("the {}, so there are no values for {}", layout.whyAbsent(),
+                                   quotedList(saved.absentWeights)));
+    return check(blueprint.source, proto, saved, control).map([&] { return std::move(layout); });
+}
+
 /// A runtime looks for the data beside the path that it is given, which may be the link or the file behind
 /// it.
 std::vector<fs::path> placesForData(const fs::path& model, const std::string& name) {
@@ -82,21 +99,13 @@ Result<Saved> stageModel(const Blueprint& blueprint, const fs::path& path, const
         return failure(fmt::format("cannot write {}: its ending stands for text, and models are written in "
                                    "binary; end the name in .onnx",
                                    printable(path.string())));
-    if (const std::vector<std::string> untyped = untypedValues(blueprint); !untyped.empty())
-        return failure(untypedNotice(untyped));
     google::protobuf::Arena arena;
     auto& proto = newMessage<onnx::ModelProto>(arena);
     Saved saved{.files = {path}};
-    const Result<Assembled> assembled = assemble(blueprint, proto);
-    if (!assembled)
-        return errorOf(assembled);
-    WeightLayout layout(assembled->tensors, proto);
-    saved.absentWeights = layout.absentWeights();
-    if (!saved.absentWeights.empty() && !options.keepsAbsentWeights)
-        return failure(fmt::format("the {}, so there are no values for {}", layout.whyAbsent(),
-                                   quotedList(saved.absentWeights)));
-    if (const Result<void> checked = check(blueprint.source, proto, saved, control); !checked)
+    Result<WeightLayout> checked = assembleAndCheck(blueprint, options, proto, saved, control);
+    if (!checked)
         return errorOf(checked);
+    WeightLayout& layout = *checked;
 
     const bool isTooLarge = layout.sizeInside() > options.largestFile;
     const std::string dataName = layout.dataFileName(fileBehind(path));
@@ -123,6 +132,29 @@ Result<Saved> stageModel(const Blueprint& blueprint, const fs::path& path, const
     if (control.stopped())
         return cancelled();
     return saved;
+}
+
+Result<Serialized> serializeModel(const Blueprint& blueprint, const SaveOptions& options,
+                                  const Control& control) {
+    google::protobuf::Arena arena;
+    auto& proto = newMessage<onnx::ModelProto>(arena);
+    Saved saved;
+    Result<WeightLayout> layout = assembleAndCheck(blueprint, options, proto, saved, control);
+    if (!layout)
+        return errorOf(layout);
+    if (layout->sizeInside() > options.largestFile)
+        return failure(
+            fmt::format("the model takes {}, which is more than one message can hold; save it to a "
+                        "file instead",
+                        sizeText(layout->sizeInside())));
+    if (!saved.absentWeights.empty())
+        saved.warnings.push_back(absentWeightsWarning(saved.absentWeights));
+    std::ostringstream bytes;
+    // Otherwise a lack of memory would only cut the bytes short.
+    bytes.exceptions(std::ios::badbit);
+    return layout->place(WeightPlace::Inside, false, {})
+        .and_then([&] { return layout->modelFile().write(bytes, control); })
+        .map([&] { return Serialized{std::move(bytes).str(), std::move(saved.warnings)}; });
 }
 
 Result<Saved> saveModel(const Blueprint& blueprint, const fs::path& path, const SaveOptions& options,

@@ -40,6 +40,15 @@ Result<Saved> saveModel(const Blueprint& blueprint, const std::filesystem::path&
 Result<Saved> saveModel(const ModelPtr& model, const std::filesystem::path& path,
                         const SaveOptions& options = {}, const Control& control = {});
 
+struct Serialized {
+    std::string bytes;
+    std::vector<std::string> warnings;
+};
+
+/// What saveModel() would write with the weights inside. Past `options.largestFile` it is an error.
+Result<Serialized> serializeModel(const Blueprint& blueprint, const SaveOptions& options = {},
+                                  const Control& control = {});
+
 /// As saveModel, for several models that are committed together. It gives no warning for absent weights.
 Result<Saved> stageModel(const Blueprint& blueprint, const std::filesystem::path& path,
                          const SaveOptions& options, StagedFiles& files, const Control& control);

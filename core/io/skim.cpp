@@ -27,7 +27,7 @@ void appendDelimited(std::string& out, std::uint32_t field, std::string_view con
 
 class Skimmer {
 public:
-    Skimmer(std::ifstream& file, std::uint64_t size, const Control& control)
+    Skimmer(std::istream& file, std::uint64_t size, const Control& control)
         : file_(file), size_(size), control_(control) {}
 
     /// Up to `size` bytes, valid until the next call.
@@ -125,7 +125,7 @@ private:
             fmt::format("not an ONNX model, or a truncated or damaged one: byte {} makes no sense", offset));
     }
 
-    std::ifstream& file_;
+    std::istream& file_;
     std::uint64_t size_;
     const Control& control_;
     std::string window_;
@@ -145,12 +145,9 @@ tl::unexpected<Error> nestedTooDeeply() {
     return failure(fmt::format("its bodies are nested more than {} deep", limits::bodyNesting));
 }
 
-Result<std::string> skimModelFile(const std::filesystem::path& path, const Control& control) {
-    Result<std::ifstream> file = openInputFile(path);
-    const Result<std::uint64_t> size = file ? nonEmptySizeOf(*file) : errorOf(file);
-    if (!size)
-        return errorOf(size);
-    return Skimmer(*file, *size, control).skim(Content::Model, 0, *size, 0);
+Result<std::string> skimModel(std::istream& file, const Control& control) {
+    return nonEmptySizeOf(file).and_then(
+        [&](std::uint64_t size) { return Skimmer(file, size, control).skim(Content::Model, 0, size, 0); });
 }
 
 } // namespace opscope

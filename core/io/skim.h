@@ -3,7 +3,7 @@
 #include "core/base/control.h"
 #include "core/base/result.h"
 
-#include <filesystem>
+#include <iosfwd>
 
 namespace opscope {
 
@@ -14,6 +14,6 @@ tl::unexpected<Error> nestedTooDeeply();
 /// The serialized ModelProto in a file, less the data of its large tensors. Protobuf's own parser would copy
 /// that data, and stops at 2 GB. A tensor that is stored in several chunks is kept whole, for Protobuf to
 /// join.
-Result<std::string> skimModelFile(const std::filesystem::path& path, const Control& control);
+Result<std::string> skimModel(std::istream& file, const Control& control);
 
 } // namespace opscope

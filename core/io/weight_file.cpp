@@ -32,7 +32,29 @@ private:
     std::optional<FileStamp> stamp_;
 };
 
+class MemoryFile final : public DataFile {
+public:
+    explicit MemoryFile(std::string bytes) : bytes_(std::move(bytes)) {}
+
+    const std::filesystem::path& path() const override { return noPath_; }
+    std::uint64_t size() const override { return bytes_.size(); }
+
+    Result<std::string> read(std::uint64_t offset, std::uint64_t size) const override {
+        if (offset > bytes_.size() || size > bytes_.size() - offset)
+            return failure("the tensor's data lies past the end of the model");
+        return bytes_.substr(offset, size);
+    }
+
+private:
+    std::string bytes_;
+    std::filesystem::path noPath_;
+};
+
 } // namespace
+
+std::shared_ptr<const DataFile> fileOfBytes(std::string bytes) {
+    return std::make_shared<const MemoryFile>(std::move(bytes));
+}
 
 std::shared_ptr<const DataFile> openWeightFile(const std::filesystem::path& path) {
     return std::make_shared<const WeightFile>(path);

@@ -8,4 +8,7 @@ namespace opscope {
 /// Reading is an error once the file has changed.
 std::shared_ptr<const DataFile> openWeightFile(const std::filesystem::path& path);
 
+/// A file that is in memory. Its path is empty.
+std::shared_ptr<const DataFile> fileOfBytes(std::string bytes);
+
 } // namespace opscope

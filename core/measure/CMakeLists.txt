@@ -1,1 +1,1 @@
-opscope_library(measure PUBLIC opscope::elements opscope::io opscope::infer)
+opscope_library(measure PUBLIC opscope::elements opscope::io opscope::infer PRIVATE opscope::platform)

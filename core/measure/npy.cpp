@@ -5,11 +5,12 @@
 #include "core/elements/element_reader.h"
 #include "core/graph/encoding.h"
 #include "core/io/save_model.h"
+#include "core/platform/host.h"
 
 #include <fmt/format.h>
 
 #include <bit>
-#include <ostream>
+#include <sstream>
 
 namespace opscope {
 namespace {
@@ -118,6 +119,20 @@ Result<void> writeNumbers(std::ostream& out, const Tensor& tensor, const Control
     });
 }
 
+Result<void> writeNpy(std::ostream& out, const Tensor& tensor, const Control& control) {
+    return tensor.element == String ? writeStrings(out, tensor, control) : writeNumbers(out, tensor, control);
+}
+
+/// At least. A sparse tensor of a few bytes may stand for more than the disk holds.
+Result<std::uint64_t> npyBytesOf(const Tensor& tensor) {
+    if (const auto* absent = std::get_if<Tensor::Absent>(&tensor.storage))
+        return failure(absent->reason);
+    if (tensor.element == Unknown)
+        return failure("the tensor's element type is unknown");
+    return byteCount(tensor.element == String ? Int32 : npyElementType(tensor.element),
+                     tensor.elementCount());
+}
+
 } // namespace
 
 ElementType npyElementType(ElementType type) {
@@ -134,26 +149,32 @@ Result<Tensor> narrowedFromNpy(Tensor tensor, ElementType wanted) {
     return convertedTensor(tensor, wanted);
 }
 
+Result<std::string> encodeNpy(const Tensor& tensor, const Control& control) {
+    const Result<std::uint64_t> needed = npyBytesOf(tensor);
+    if (!needed)
+        return errorOf(needed);
+    if (*needed > host::physicalMemory() / 3)
+        return failure(
+            fmt::format("the tensor takes {}, which is too much for the memory", sizeText(*needed)));
+    std::ostringstream out;
+    out.exceptions(std::ios::badbit);
+    return writeNpy(out, tensor, control).map([&] { return std::move(out).str(); });
+}
+
 Result<void> saveNpy(const Model& model, const Tensor& tensor, const std::filesystem::path& path,
                      const Control& control) {
-    if (const auto* absent = std::get_if<Tensor::Absent>(&tensor.storage))
-        return failure(absent->reason);
-    if (tensor.element == Unknown)
-        return failure("the tensor's element type is unknown");
-    // A sparse tensor of a few bytes may stand for more than the disk holds.
-    const std::uint64_t needed =
-        byteCount(tensor.element == String ? Int32 : npyElementType(tensor.element), tensor.elementCount());
+    const Result<std::uint64_t> needed = npyBytesOf(tensor);
+    if (!needed)
+        return errorOf(needed);
     std::error_code unknown;
     const std::uintmax_t room =
         std::filesystem::space(std::filesystem::absolute(path).parent_path(), unknown).available;
-    if (!unknown && needed > room)
+    if (!unknown && *needed > room)
         return failure(fmt::format("cannot write {}: it takes {}, and the disk has {} left",
-                                   printable(path.string()), sizeText(needed), sizeText(room)));
+                                   printable(path.string()), sizeText(*needed), sizeText(room)));
     StagedFiles files(filesOf(model));
-    const Result<void> staged = files.add(path, [&](std::ostream& out) {
-        return tensor.element == String ? writeStrings(out, tensor, control)
-                                        : writeNumbers(out, tensor, control);
-    });
+    const Result<void> staged =
+        files.add(path, [&](std::ostream& out) { return writeNpy(out, tensor, control); });
     return staged ? files.commit() : staged;
 }
 

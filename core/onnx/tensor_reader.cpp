@@ -157,6 +157,9 @@ TensorReader::TensorReader(const fs::path& modelPath, DataFile::Open open)
       folder_((fs::current_path() / modelPath).parent_path()),
       modelFile_(open(folder_ / modelPath.filename())) {}
 
+TensorReader::TensorReader(std::shared_ptr<const DataFile> model, const fs::path& folder, DataFile::Open open)
+    : open_(open), folder_(folder.empty() ? folder : fs::absolute(folder)), modelFile_(std::move(model)) {}
+
 std::shared_ptr<const Tensor> TensorReader::read(const TensorProto& proto) {
     auto tensor = std::make_shared<Tensor>();
     tensor->element = elementTypeFromOnnx(proto.data_type());
@@ -230,7 +233,7 @@ TensorReader::ExternalFile& TensorReader::externalFile(const std::string& locati
     const fs::path relative(location);
     const fs::path file = folder_ / relative;
     std::error_code absent;
-    external.exists = fs::is_regular_file(file, absent);
+    external.exists = !folder_.empty() && fs::is_regular_file(file, absent);
     // A model cache links both the model and its data into one folder of blobs.
     const auto isNear = [&] {
         return liesUnder(file, folder_) ||
@@ -238,6 +241,8 @@ TensorReader::ExternalFile& TensorReader::externalFile(const std::string& locati
     };
     if (relative.has_root_path() || std::find(relative.begin(), relative.end(), "..") != relative.end())
         external.fault = "lies outside the model's folder and is not read";
+    else if (folder_.empty())
+        external.fault = "is not read without the folder that holds it";
     else if (!external.exists)
         external.fault = "is missing";
     else if (!isNear())

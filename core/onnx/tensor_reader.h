@@ -29,6 +29,9 @@ std::string heldBytes(const onnx::TensorProto& proto);
 class TensorReader {
 public:
     TensorReader(const std::filesystem::path& modelPath, DataFile::Open open);
+    /// For a model in memory. If `folder` is empty, its external data is absent.
+    TensorReader(std::shared_ptr<const DataFile> model, const std::filesystem::path& folder,
+                 DataFile::Open open);
 
     std::shared_ptr<const Tensor> read(const onnx::TensorProto& proto);
     std::shared_ptr<const Tensor> read(const onnx::SparseTensorProto& proto);
@@ -41,7 +44,9 @@ public:
 
     /// A copy that knows the files as this reader found them, but counts missing tensors from zero again.
     TensorReader forDerivedModel() const;
-    /// The model's file, then the external files that exist, read or not.
+    /// Whether the model's file is on disk, and as this reader found it.
+    bool hasItsFile() const { return !modelFile_->path().empty() && modelFile_->read(0, 0).has_value(); }
+    /// The model's file, which is empty for one in memory, then the external files that exist, read or not.
     std::vector<std::filesystem::path> files() const;
 
     /// One for each external file that some tensor could not be found in.

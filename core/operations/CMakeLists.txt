@@ -1,1 +1,1 @@
-opscope_library(operations PUBLIC opscope::compose opscope::edit opscope::explain opscope::run PRIVATE opscope::imports)
+opscope_library(operations PUBLIC opscope::compose opscope::edit opscope::explain opscope::readout PRIVATE opscope::imports)

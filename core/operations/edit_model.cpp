@@ -63,6 +63,15 @@ EditOutcome editModel(EditedModel soFar, std::span<const Edit> edits, const Edit
     return outcome;
 }
 
+Result<ApplyRule> resolveRule(const QuerySource& source) {
+    const Result<GivenQuery> rule = resolveQuery(source);
+    if (!rule)
+        return errorOf(rule);
+    if (const Result<void> usable = checkRule(rule->query); !usable)
+        return describedFailure(usable.error(), rule->source);
+    return ApplyRule{.rule = rule->source, .title = rule->title};
+}
+
 std::string queryAimedAt(const ModelPtr& model, std::vector<NodeId> nodes, const std::string& preferred,
                          const Control& control) {
     const ModelPtr stored = modelAsStored(model);

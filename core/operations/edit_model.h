@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/edit/edit.h"
+#include "core/operations/query_source.h"
 #include "core/operations/with_warnings.h"
 
 namespace opscope {
@@ -33,6 +34,9 @@ struct EditOutcome : WithWarnings<EditedModel> {
 /// Adds the edits in their order, all or none. Of several, an error and each warning name the step.
 EditOutcome editModel(EditedModel soFar, std::span<const Edit> edits, const EditOptions& options = {},
                       const Control& control = {});
+
+/// The rule that `source` gives, unless it is none.
+Result<ApplyRule> resolveRule(const QuerySource& source);
 
 /// The text of a query that finds just `nodes`: `preferred` if that does so in the model as it is stored.
 std::string queryAimedAt(const ModelPtr& model, std::vector<NodeId> nodes, const std::string& preferred = {},

@@ -1,9 +1,28 @@
 #include "core/operations/plan_extraction.h"
 
+#include "core/edit/aiming.h"
+
 namespace opscope {
 
 bool isOpenPort(const Port& port) {
     return port.type.dtype().empty() || (!port.type.shape && port.type.container.empty());
+}
+
+Result<std::vector<NodeId>> cutAtWire(const Model& model, const std::string& wire, SideOfCut side,
+                                      ExtractOptions& cut) {
+    const Result<ValueId> value = valueCalled(model, wire);
+    Result<std::vector<NodeId>> nodes = value ? nodesBeside(model, *value, side) : errorOf(value);
+    if (nodes)
+        cut.droppedOutputs.merge(strayOutputs(model, *nodes, *value, side));
+    return nodes;
+}
+
+std::optional<std::string> firstNotDropped(const Extraction& cut, const std::vector<std::string>& names) {
+    for (const std::string& name : names) {
+        if (std::ranges::count(cut.droppedOutputs, name, &Port::name) == 0)
+            return name;
+    }
+    return std::nullopt;
 }
 
 Result<ExtractionPlan> planExtraction(const ModelPtr& model, std::span<const NodeId> nodes,

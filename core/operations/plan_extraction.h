@@ -27,6 +27,14 @@ struct ExtractionPlan {
 /// Whether its element type or its rank is unknown. The user has to state the one, and may state the other.
 bool isOpenPort(const Port& port);
 
+/// The nodes on one side of the value of that name. It adds to `cut` the outputs that only the other side
+/// reads.
+Result<std::vector<NodeId>> cutAtWire(const Model& model, const std::string& wire, SideOfCut side,
+                                      ExtractOptions& cut);
+
+/// The first of `names` that is not among the outputs that `cut` has dropped.
+std::optional<std::string> firstNotDropped(const Extraction& cut, const std::vector<std::string>& names);
+
 Result<ExtractionPlan> planExtraction(const ModelPtr& model, std::span<const NodeId> nodes,
                                       const ExtractionPlanOptions& options = {}, const Control& control = {});
 

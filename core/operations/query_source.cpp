@@ -12,7 +12,7 @@ namespace {
 Result<GivenQuery> parsedFrom(const std::string& origin, std::string source) {
     Result<Query> query = parseQuery(source);
     if (!query)
-        return failure(origin + ", " + describe(query.error(), source));
+        return prefixed(origin + ", ", Result<GivenQuery>(describedFailure(query.error(), source)));
     // Near misses and their fixes are about a query's own clauses, which a call does not have.
     if (parsePpqCall(source))
         return parsedFrom(origin, printQuery(*query));
@@ -66,6 +66,16 @@ Result<GivenQuery> resolved(const QueryAsPredicates& given) {
 }
 
 } // namespace
+
+QuerySource queryOrPattern(const std::string& text, QueryInLibrary library) {
+    const bool isOneWord = !text.empty() && std::ranges::all_of(text, [](char letter) {
+        return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '-' || letter == '_';
+    });
+    if (!isOneWord)
+        return QueryAsText{text};
+    library.name = text;
+    return library;
+}
 
 Result<GivenQuery> resolveQuery(const QuerySource& source) {
     return std::visit([](const auto& given) { return resolved(given); }, source);

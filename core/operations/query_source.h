@@ -40,6 +40,9 @@ struct QueryAsPredicates {
 
 using QuerySource = std::variant<QueryAsText, QueryInFile, QueryInLibrary, QueryAsPredicates>;
 
+/// No query is a single word, so one is the name of a pattern in `library`, whose own name is not read.
+QuerySource queryOrPattern(const std::string& text, QueryInLibrary library);
+
 struct GivenQuery {
     Query query;
     /// The text that the ranges in `query` point into.

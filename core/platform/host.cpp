@@ -107,9 +107,11 @@ Result<std::shared_ptr<const TemporaryFolder>> TemporaryFolder::make() {
     return std::make_shared<const TemporaryFolder>(name);
 }
 
+TemporaryFolder::TemporaryFolder(std::filesystem::path made) : path_(std::move(made)), maker_(getpid()) {}
+
 TemporaryFolder::~TemporaryFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
+    if (std::error_code ignored; getpid() == maker_)
+        std::filesystem::remove_all(path_, ignored);
 }
 
 void keepFreedMemory() {

@@ -49,12 +49,13 @@ void volunteerToBeKilled();
 /// Loads a shared library for good, and gives the address of one of its symbols. The error is the system's.
 Result<void*> symbolOfLibrary(const std::string& library, const char* symbol);
 
-/// A new folder that only this user can enter. It is removed with all that it holds.
+/// A new folder that only this user can enter. It is removed with all that it holds, though not by a forked
+/// copy of the program.
 class TemporaryFolder {
 public:
     static Result<std::shared_ptr<const TemporaryFolder>> make();
 
-    explicit TemporaryFolder(std::filesystem::path made) : path_(std::move(made)) {}
+    explicit TemporaryFolder(std::filesystem::path made);
     TemporaryFolder(const TemporaryFolder&) = delete;
     TemporaryFolder& operator=(const TemporaryFolder&) = delete;
     ~TemporaryFolder();
@@ -63,6 +64,7 @@ public:
 
 private:
     std::filesystem::path path_;
+    int maker_;
 };
 
 /// From now on freed memory is used again, however large. The system would clear each new page first.

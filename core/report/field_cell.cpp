@@ -5,6 +5,9 @@
 #include "core/explain/miss_wording.h"
 #include "core/graph/display.h"
 
+#include <fmt/format.h>
+
+#include <charconv>
 #include <cmath>
 
 namespace opscope {
@@ -22,6 +25,14 @@ std::string ownAttributesText(const Model& model, const Node& node) {
 }
 
 } // namespace
+
+double withShortestDigits(double real) {
+    if (std::abs(real) <= std::numeric_limits<float>::max() && static_cast<float>(real) == real) {
+        const std::string digits = fmt::format("{}", static_cast<float>(real));
+        std::from_chars(digits.data(), digits.data() + digits.size(), real);
+    }
+    return real;
+}
 
 FieldCell cellOf(const Model& model, const Datum& datum, Scratch& scratch, const Quantity* quantity) {
     if (const auto* text = datum.as<std::string_view>())

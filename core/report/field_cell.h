@@ -18,6 +18,9 @@ struct FieldCell {
     SortKey sortKey;
 };
 
+/// A float32 by its shortest digits, so that 1e-05 does not become 9.999999747378752e-06.
+double withShortestDigits(double real);
+
 /// A number is written as `quantity` writes it, if there is one. Long lists are cut short.
 FieldCell cellOf(const Model& model, const Datum& datum, Scratch& scratch,
                  const Quantity* quantity = nullptr);

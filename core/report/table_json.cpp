@@ -7,22 +7,10 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <cmath>
 
 namespace opscope {
 namespace {
-
-/// A float32 keeps its shortest digits, so that 1e-05 does not become 9.999999747378752e-06.
-Json realJson(double real) {
-    if (!std::isfinite(real))
-        return fmt::format("{}", real);
-    if (std::abs(real) <= std::numeric_limits<float>::max() && static_cast<float>(real) == real) {
-        const std::string digits = fmt::format("{}", static_cast<float>(real));
-        std::from_chars(digits.data(), digits.data() + digits.size(), real);
-    }
-    return real;
-}
 
 bool isTooLargeToList(const Datum& datum) {
     constexpr double mostElements = 1024;
@@ -41,7 +29,7 @@ Json datumJson(const Model& model, const Datum& datum, Scratch& scratch) {
     if (const auto* integer = datum.as<std::int64_t>())
         return *integer;
     if (const auto* real = datum.as<double>())
-        return realJson(*real);
+        return std::isfinite(*real) ? Json(withShortestDigits(*real)) : Json(fmt::format("{}", *real));
     if (const auto* text = datum.as<std::string_view>())
         return validUtf8(*text);
     if (const auto* node = datum.as<NodeId>())

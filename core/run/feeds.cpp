@@ -143,6 +143,12 @@ Result<void> checkFeed(const Model& model, const Feed& feed) {
 
 Result<Feeds> readFeeds(const ModelPtr& model, const FeedOptions& options, const Control& control) {
     Feeds feeds{.model = model, .seed = options.seed};
+    for (const auto& [name, tensor] : options.tensors) {
+        const char* source = "the given array";
+        if (const Result<void> added = addFeed(feeds, inputCalled(*model, name, source), *tensor, source);
+            !added)
+            return errorOf(added);
+    }
     for (const auto& [name, file] : options.files) {
         const Result<ValueId> input = inputCalled(*model, name, file);
         Result<FiledTensor> filed = input ? readTensorFile(file, control) : errorOf(input);

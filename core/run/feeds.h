@@ -11,6 +11,8 @@ struct FeedOptions {
     /// An `.npz` file or a `test_data_set_N` folder; may be empty.
     std::filesystem::path set;
     std::uint64_t seed = 0;
+    /// By the input's name, in memory. These go first.
+    std::map<std::string, std::shared_ptr<const Tensor>> tensors = {};
 };
 
 struct Feed {

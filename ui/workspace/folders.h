@@ -1,19 +1,9 @@
 #pragma once
 
-#include <filesystem>
-#include <vector>
+#include "core/platform/program_folders.h"
 
-/// Where the program's files are. None of these needs a Qt application object.
+/// Where the window's files are. None of these needs a Qt application object.
 namespace opscope {
-
-/// What comes with the program: samples, patterns and lessons.
-std::filesystem::path bundledFolder();
-
-/// Where users save their own patterns. It need not exist yet.
-std::filesystem::path ownPatternFolder();
-
-/// The bundled patterns, then the user's.
-std::vector<std::filesystem::path> patternFolders();
 
 /// The bundled lessons, then the user's.
 std::vector<std::filesystem::path> lessonFolders();
