@@ -23,3 +23,9 @@ dependencies:
   - libboost-headers
   - rapidcheck
   - benchmark
+  # For the Python package. tests/environment.yml has to name the same Python.
+  - python=3.11
+  - pip
+  - numpy
+  - nanobind
+  - scikit-build-core

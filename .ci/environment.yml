@@ -6,5 +6,3 @@ dependencies:
   - clang-tools=22.1
   - clang=22.1
   - shellcheck
-  - ruff
-  - mypy

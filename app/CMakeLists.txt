@@ -1,4 +1,7 @@
 add_subdirectory(workers)
+if(OPSCOPE_PYTHON)
+    add_subdirectory(python EXCLUDE_FROM_ALL)
+endif()
 
 file(GLOB command_line CONFIGURE_DEPENDS cli/*.cpp console/*.cpp options/*.cpp)
 add_executable(opscope main.cpp ${command_line})

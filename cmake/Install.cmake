@@ -27,6 +27,15 @@ set_target_properties(opscope opscope-layout PROPERTIES INSTALL_RPATH_USE_LINK_P
 install(TARGETS opscope opscope-layout opscope-onnx opscope-run DESTINATION bin COMPONENT Program)
 install(DIRECTORY resources/samples resources/patterns resources/lessons DESTINATION share/opscope COMPONENT Program)
 
+# What a wheel holds besides the modules that are written in Python.
+if(OPSCOPE_PYTHON)
+    set(for_python COMPONENT Python EXCLUDE_FROM_ALL)
+    install(TARGETS opscope_bindings DESTINATION opscope ${for_python})
+    install(FILES ${PROJECT_BINARY_DIR}/python/opscope/_core.pyi DESTINATION opscope ${for_python})
+    install(TARGETS opscope opscope-layout opscope-onnx opscope-run DESTINATION opscope/bin ${for_python})
+    install(DIRECTORY resources/samples resources/patterns resources/lessons DESTINATION opscope/share/opscope ${for_python})
+endif()
+
 function(install_shared file destination name)
     install(FILES ${file} DESTINATION share/${destination} RENAME ${name} COMPONENT Program)
 endfunction()

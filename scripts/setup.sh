@@ -71,6 +71,7 @@ set_up() {
     export CCACHE_DEPEND=1
 
     read -ra arguments <<<"${OPSCOPE_CMAKE_ARGS:-}"
+    [[ $stack == system ]] || arguments=(-DOPSCOPE_PYTHON="$prefix/bin/python" "${arguments[@]}")
     local wanted="$root $prefix ${arguments[*]}" stamp=$build_dir/.configured-for
     if [[ ! -e $build_dir/build.ninja || $(cat "$stamp" 2>/dev/null) != "$wanted" ]]; then
         say "configuring $build_dir for the $stack stack"

@@ -40,8 +40,8 @@ int run(int argc, char** argv) {
         {"proposals", bench::proposalRows}, {"growth", bench::growthRows},
         {"blocks", bench::blockRows},       {"layout", bench::layoutRows},
         {"compare", bench::compareRows},    {"run", bench::runRows},
-        {"peer", bench::peerRows}};
-    options.add_option("--python", inputs.python, "A Python with ONNX Runtime and SymPy, to compare with");
+        {"python", bench::pythonRows},      {"peer", bench::peerRows}};
+    options.add_option("--python", inputs.python, "The Python of tests/environment.yml, to compare with");
     options.add_option("--peer", inputs.peer, "Another opscope program, to compare with")
         ->check(CLI::ExistingFile);
     std::string only;

@@ -30,7 +30,7 @@ struct Inputs {
     int dotSeconds = 0;
     /// Another build of the program, such as the last release; may be empty.
     std::filesystem::path peer;
-    /// One that has ONNX Runtime and SymPy; may be empty.
+    /// That of tests/environment.yml; may be empty.
     std::filesystem::path python;
 
     std::filesystem::path model(const std::string& name) const { return models / (name + ".onnx"); }
@@ -60,6 +60,8 @@ Rows transformRows(const Inputs& inputs);
 Rows growthRows(const Inputs& inputs);
 /// Drawing such models, as a share of the time for llama_80 unfolded.
 Rows layoutRows(const Inputs& inputs);
+/// The Python package, against loading and against onnxscript's matcher.
+Rows pythonRows(const Inputs& inputs);
 
 /// Launching, a key press and matching, as a share of the time that the peer takes. Its window driver must be
 /// beside it.
