@@ -51,19 +51,22 @@ install_debian_packages() {
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
+install_debian_stack() {
+    local packages
+    mapfile -t packages <"$root/scripts/debian-packages.txt"
+    install_debian_packages "${packages[@]}"
+}
+
 # Installs the dependencies, puts their tools on PATH and configures $build_dir. Sets $stack.
 set_up() {
-    local prefix=/usr packages arguments
+    local prefix=/usr arguments
     stack=${OPSCOPE_STACK:-}
     if [[ -z $stack ]]; then
         if conda_program >/dev/null; then stack=conda; else stack=system; fi
     fi
     case $stack in
     conda) prefix=$(conda_environment "$root/environment.yml") ;;
-    system)
-        mapfile -t packages <"$root/scripts/debian-packages.txt"
-        install_debian_packages "${packages[@]}"
-        ;;
+    system) install_debian_stack ;;
     *) die "OPSCOPE_STACK is '$stack'; it must be conda or system" ;;
     esac
     export PATH=$prefix/bin:$PATH CCACHE_BASEDIR=$root CCACHE_SLOPPINESS=pch_defines,time_macros
