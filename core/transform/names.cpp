@@ -26,19 +26,22 @@ void makeUniqueIn(GraphId graph, Blueprint& blueprint, std::vector<GraphId>& pen
     }
     for (const NodeId id : clones)
         pending.insert(pending.end(), model[id].bodies.begin(), model[id].bodies.end());
+    const auto nameOf = [&](NodeId id) -> const std::string& {
+        const auto renamed = blueprint.nodeNames.find(id);
+        return renamed == blueprint.nodeNames.end() ? model[id].name : renamed->second;
+    };
+    std::erase_if(clones, [&](NodeId id) { return nameOf(id).empty(); });
     // Mostly all is well, which can be told without copying a name.
     std::vector<std::size_t> hashes;
-    for (const NodeId id : clones) {
-        if (!model[id].name.empty())
-            hashes.push_back(std::hash<std::string>()(model[id].name));
-    }
+    for (const NodeId id : clones)
+        hashes.push_back(std::hash<std::string>()(nameOf(id)));
     std::ranges::sort(hashes);
     if (made.empty() && std::ranges::adjacent_find(hashes) == hashes.end())
         return;
-    std::erase_if(clones, [&](NodeId id) { return model[id].name.empty() || names.reserve(model[id].name); });
+    std::erase_if(clones, [&](NodeId id) { return names.reserve(nameOf(id)); });
     for (const NodeId id : clones) {
-        repeated.insert(model[id].name);
-        blueprint.nodeNames[id] = names.take(model[id].name);
+        repeated.insert(nameOf(id));
+        blueprint.nodeNames[id] = names.take(nameOf(id));
     }
     for (NewNode* node : made) {
         if (!node->name.empty())

@@ -95,6 +95,16 @@ private slots:
                  "inout");
     }
 
+    void eitherOfTwoNodesWithOneNameIsRenamed() {
+        const ModelPtr twins = mustLoad(modelPath("awkward/duplicate_node_names"));
+        const auto namesAfter = [&](const char* id) {
+            const ModelPtr model = edited(twins, Rename{id, "other"});
+            return model->nodes.at(0).name + ' ' + model->nodes.at(1).name;
+        };
+        QCOMPARE(namesAfter("#0"), "other dense");
+        QCOMPARE(namesAfter("#1"), "dense other");
+    }
+
     void aNameThatIsTakenIsRefused() {
         const ModelPtr model = modelOfText(branching);
         QCOMPARE(refusalOf(model, Rename{"x", "a"}), "the name 'a' is taken by an output of Relu (node 0)");
