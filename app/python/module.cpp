@@ -6,7 +6,7 @@ NB_MODULE(_core, module) {
     // What a daemon thread still holds at the end is no leak that a user could mend.
     nb::set_leak_warnings(false);
     watchForkAndExit();
-    module.attr("__version__") = OPSCOPE_VERSION;
+    module.attr("version") = OPSCOPE_VERSION;
     ModelClass model(module, "Model",
                      "An ONNX model, as load() gives it. It never changes: each edit gives a new one.");
     bindFields(module);

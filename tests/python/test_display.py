@@ -45,7 +45,8 @@ def test_pictures_are_those_of_render(bert, tmp_path, temporary):
     figure = rendered("-p", "gelu", "--match", 3, "--only-matches", "--dim", "seq=7")
     in_memory = opscope.load(onnx.load(BERT)).at({"seq": 7})
     assert words_in(shown(in_memory.match(pattern="gelu")[2], "image/svg+xml")) == words_in(figure)
-    bert.render(tmp_path / "own.svg", fold=["gelu", "attention"], dark=True, legend=False, fit="slide")
+    with pytest.warns(opscope.ModelWarning, match="hard to read"):
+        bert.render(tmp_path / "own.svg", fold=["gelu", "attention"], dark=True, legend=False, fit="slide")
     assert (tmp_path / "own.svg").read_text() == rendered(
         "--fold", "gelu,attention", "--dark", "--fit", "slide"
     )

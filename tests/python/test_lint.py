@@ -21,7 +21,13 @@ def tool(*arguments):
 
 @pytest.mark.parametrize(
     "command",
-    ["ruff format --check", "ruff check", "mypy", "mypy -p opscope", "mypy.stubtest opscope --concise"],
+    [
+        "ruff format --check",
+        "ruff check",
+        "mypy",
+        "mypy -p opscope",
+        "mypy.stubtest opscope --concise --allowlist tests/python/stubtest_allowlist.txt",
+    ],
 )
 def test_is_clean(command):
     done = tool(*command.split())

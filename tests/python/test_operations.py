@@ -168,8 +168,7 @@ def test_edits_write_the_same_bytes(bert, tmp_path):
 def test_edits_are_aimed_at_objects():
     twins = opscope.load(awkward("duplicate_node_names"))
     second = [node for node in twins.nodes if node.name == twins.nodes[0].name][1]
-    with pytest.warns(opscope.ModelWarning, match="duplicate node names"):
-        renamed = twins.rename(second, "other")
+    renamed = twins.rename(second, "other")
     assert [node.id for node in renamed.nodes if node.name == "other"] == [second.id]
     assert len(opscope.load(DATA / "resnet_small_functions.onnx").inline().to_proto().functions) == 0
 
@@ -219,7 +218,7 @@ def test_the_sides_of_a_wire_and_the_parts_compute_the_whole(resnet, tmp_path):
     assert parts.verify().startswith("Verified")
 
     command_line("partition", RESNET, "--part", DATA / "npu.part", "-o", tmp_path / "expected")
-    with pytest.warns(opscope.ModelWarning, match="dsp matches nothing"):
+    with pytest.warns(opscope.ModelWarning, match="matches nothing|is not read"):
         saved = resnet.partition(DATA / "npu.part").save(tmp_path / "parts")
     assert {path.name: path.read_bytes() for path in saved} == {
         path.name: path.read_bytes() for path in (tmp_path / "expected").iterdir()

@@ -16,11 +16,11 @@ from opscope._core import (
     Run,
     SearchableGraph,
     Value,
-    __version__,
     load,
     patterns,
     show,
 )
+from opscope._core import version as __version__
 from opscope._errors import Error, ModelWarning
 from opscope._program import SAMPLES
 from opscope._tables import Table
