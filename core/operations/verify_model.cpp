@@ -12,7 +12,9 @@ template <typename T>
 Result<T> ofSource(RunResult<T> result) {
     if (result)
         return std::move(*result);
-    return prefixed("the source cannot be run: ", Result<T>(tl::unexpected<Error>(result.error())));
+    // A successor that is at fault is named already.
+    return prefixed(result.error().side == ComparedSide::A ? "the source cannot be run: " : "",
+                    Result<T>(tl::unexpected<Error>(result.error())));
 }
 
 /// What nothing reads cannot make outputs differ, and may be left unspecified, as an old Dropout's mask is.

@@ -218,8 +218,11 @@ RunResult<void> SuccessorTrial::test(const Successor& successor, std::uint32_t s
     Execution other(runtime_, *feeds, std::move(plan));
     std::optional<ValuePair> first;
     const auto failed = [&](const RunError& error) -> RunResult<void> {
-        if (!error.node)
-            return tl::unexpected(error);
+        if (!error.node) {
+            RunResult<void> own = tl::unexpected(error);
+            own.error().side = ComparedSide::B;
+            return prefixed(successor.name + " cannot be run: ", own);
+        }
         const NodeId node = first ? (*feeds_.model)[first->a].producer : NodeId();
         divergence = {
             node, error.node,

@@ -212,3 +212,9 @@ def test_onnxs_operator_tests_convert_rightly_or_not_at_all(tmp_path):
 
     with ThreadPoolExecutor(2) as pool:
         assert sum(pool.map(conversions_of, paths)) > len(paths)
+
+
+def test_a_result_that_the_runtime_refuses_is_not_blamed_on_the_source(tmp_path):
+    steps = ["--opset", onnx.defs.onnx_opset_version(), "--verify"]
+    refused = opscope("edit", model_file("resnet_small"), *steps, "-o", tmp_path / "result.onnx", status=2)
+    assert "because the new model cannot be run: ONNX Runtime" in refused.stderr
