@@ -180,7 +180,6 @@ main.addEventListener(
   },
   { passive: false },
 );
-addEventListener("resize", show);
 
 // A picture that is too large to read whole opens on its first match, or else where it begins.
 function begin() {
@@ -199,4 +198,14 @@ function begin() {
   show();
 }
 
-begin();
+// In a notebook's frame, the page may get its size only after it has loaded.
+let hasBegun = false;
+function resized() {
+  if (main.clientWidth === 0 || main.clientHeight === 0) return;
+  if (hasBegun) show();
+  else begin();
+  hasBegun = true;
+}
+
+addEventListener("resize", resized);
+resized();

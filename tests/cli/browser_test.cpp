@@ -81,6 +81,17 @@ private slots:
         QVERIFY(browser_->middleOf("#node-0").y() < first.y() - 100);
     }
 
+    void itOpensOnAMatchInAFrameThatIsShownLater() {
+        QCOMPARE(run({"render", modelFile("bert"), "-p", "gelu", "-o", "figure.html"}).status, 0);
+        const QString figure = QString::fromStdString(readFile(scratchFile("figure.html")));
+        writeFile(scratchFile("notebook.html"), "<iframe hidden width=900 height=500 srcdoc=\"" +
+                                                    figure.toHtmlEscaped().toStdString() + "\"></iframe>");
+        browser_->open(scratchName("notebook.html"));
+        browser_->evaluate("document.querySelector('iframe').hidden = false");
+        const QString ring = "frames[0].document.querySelector('.ring')?.getBoundingClientRect()";
+        QTRY_VERIFY(browser_->evaluate(ring + "?.width > 60 && " + ring + ".bottom < 500").toBool());
+    }
+
     void itFindsNodesInClosedGroups() {
         openFigure({modelFile("bert")});
         QVERIFY(browser_->evaluate("document.getElementById('stepping').hidden").toBool());
