@@ -15,7 +15,7 @@ struct AnswerHandle {
     nb::list entries(const BigCount& first, std::size_t most) const;
 
     /// Of the operators, or of those who play a role.
-    Table table(const Word& role, const std::optional<std::vector<std::string>>& columns) const;
+    Table table(const Word& role, const OneOrMore<std::string>& columns) const;
     /// Of the matches; for a walk or a search, the same as table().
     Table summary() const;
 

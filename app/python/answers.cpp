@@ -98,7 +98,7 @@ void bindMatch(nb::module_& module) {
         .def("__len__", [](const MatchHandle& self) { return self.nodes.size(); })
         .def(
             "__iter__", [](const MatchHandle& self)->Typed<"collections.abc.Iterator[opscope._core.Node]"> {
-                return nb::object(nb::iter(self.whole->items->list(self.nodes)));
+                return self.whole->items->list(self.nodes).attr("__iter__")();
             })
         .def(
             "__eq__",
@@ -160,8 +160,9 @@ void bindAnswer(nb::module_& module) {
              "A row for each operator, or for each who plays `role`, with a column for each field in "
              "`column`.")
         .def("__contains__", holds, "node"_a.none())
-        .def("__repr__",
-             [](const AnswerHandle& self) { return "<Answer: " + countText(*self.answer) + '>'; });
+        .def("__repr__", [](const AnswerHandle& self) {
+            return fmt::format("<Answer: {}{}>", self.paths ? "paths over " : "", countText(*self.answer));
+        });
 }
 
 Table explainQuery(const ModelHandle& self, const Word& text, const Word& pattern, const OptionalPath& file,
@@ -188,9 +189,7 @@ AnswerHandle AnswerHandle::of(const ModelHandle& model, GivenQuery query) {
                             .answer;
     if (!answer->complete())
         warn(answer->whyIncomplete());
-    AnswerHandle handle{model,
-                        answer->isWithoutConstants() ? std::make_shared<const Items>(model.analyses(), true)
-                                                     : model.items,
+    AnswerHandle handle{model, answer->isWithoutConstants() ? model.itemsWithoutConstants() : model.items,
                         std::make_shared<const GivenQuery>(std::move(query)), answer};
     if (answer->walk() != nullptr)
         handle.paths.emplace(std::shared_ptr<const Walk>(answer, answer->walk()));
@@ -219,9 +218,8 @@ nb::list AnswerHandle::entries(const BigCount& first, std::size_t most) const {
     return list;
 }
 
-Table AnswerHandle::table(const Word& role, const std::optional<std::vector<std::string>>& columns) const {
-    const std::vector<FieldColumn> fields =
-        valueOrRaise(columnsNamed(columns.value_or(std::vector<std::string>())));
+Table AnswerHandle::table(const Word& role, const OneOrMore<std::string>& columns) const {
+    const std::vector<FieldColumn> fields = valueOrRaise(columnsNamed(listIn(columns)));
     return rowsOf([&](const Control& control) { return tabulateAnswer(answer, role, fields, control); });
 }
 
@@ -241,10 +239,10 @@ void bindAnswers(nb::module_& module, ModelClass& model) {
     model
         .def(
             "match",
-            [](const ModelHandle& self, const Word& text, const Word& pattern, const OptionalPath& file) {
-                return AnswerHandle::of(self, queryIn(text, pattern, file));
-            },
+            [](const ModelHandle& self, const Word& text, const Word& pattern, const OptionalPath& file,
+               const Sizes& sizes) { return AnswerHandle::of(self.at(sizes), queryIn(text, pattern, file)); },
             "query"_a = nb::none(), nb::kw_only(), "pattern"_a = nb::none(), "file"_a = nb::none(),
+            "dim"_a = nb::none(),
             "Answers a query: its text, the name of a library pattern, or an .opq file.")
         .def("explain", explainQuery, "query"_a = nb::none(), nb::kw_only(), "pattern"_a = nb::none(),
              "file"_a = nb::none(), "node"_a = nb::none(), "limit"_a = 100,

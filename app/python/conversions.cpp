@@ -68,10 +68,18 @@ Array arrayOf(const Tensor& tensor) {
 }
 
 std::shared_ptr<const Tensor> tensorOf(nb::handle array) {
-    const auto npy = nb::borrow<nb::bytes>(call(imported("opscope._arrays", "encode"), array));
-    const std::string_view bytes(npy.c_str(), npy.size());
+    const auto encoded = nb::borrow<nb::bytes>(call(imported("opscope._arrays", "encode"), array));
+    const std::string_view bytes(encoded.c_str(), encoded.size());
     return std::make_shared<const Tensor>(
-        await([&](const Control& control) { return decodeNpy(bytes, control); }));
+        await([&](const Control& control) { return decodeTensor(bytes, control); }));
+}
+
+DimensionSizes sizesIn(const Sizes& sizes, const nb::kwargs& more) {
+    DimensionSizes all;
+    if (!nb::try_cast(more, all))
+        throw nb::type_error("a size is a whole number");
+    all.merge(sizes.value_or(DimensionSizes()));
+    return all;
 }
 
 StatedTypes statedTypesOf(const TypeTexts& texts) {

@@ -46,6 +46,17 @@ using FileOrArray = Typed<"str | os.PathLike[str] | numpy.typing.ArrayLike">;
 using Sizes = std::optional<DimensionSizes>;
 using TypeTexts = std::optional<std::map<std::string, std::string>>;
 
+/// An argument that is a list, for which a single item may stand.
+template <typename Each>
+using OneOrMore = std::optional<std::variant<std::vector<Each>, Each>>;
+
+template <typename Each>
+std::vector<Each> listIn(const OneOrMore<Each>& given) {
+    if (const auto* one = given ? std::get_if<Each>(&*given) : nullptr)
+        return {*one};
+    return given ? std::get<std::vector<Each>>(*given) : std::vector<Each>();
+}
+
 /// Raises TypeError: "`wanted`, not int".
 [[noreturn]] void raiseTypeError(std::string_view wanted, nb::handle given);
 
@@ -67,6 +78,8 @@ nb::object placesAt(nb::handle index, const BigCount& count);
 Array arrayOf(const Tensor& tensor);
 std::shared_ptr<const Tensor> tensorOf(nb::handle array);
 
+/// Those of a dict and those of keywords.
+DimensionSizes sizesIn(const Sizes& sizes, const nb::kwargs& more);
 StatedTypes statedTypesOf(const TypeTexts& texts);
 
 /// What a subcommand prints with --json.

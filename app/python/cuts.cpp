@@ -12,8 +12,6 @@
 namespace opscope::python {
 namespace {
 
-using Names = std::optional<std::vector<std::string>>;
-
 void requireTypes(const std::vector<std::string>& untyped) {
     if (!untyped.empty())
         raiseError(fmt::format("{}; add type={{'{}': 'float32'}} or the like", untypedNotice(untyped),
@@ -36,11 +34,7 @@ ModelHandle cutOut(const ModelHandle& source, const Chooser& choose, ExtractOpti
         raiseError(fmt::format("drop_output names '{}', which is no output here", printable(*name)));
     warnOfAll(cut->warnings);
     requireTypes(untypedValues(cut->blueprint));
-    ModelHandle handle = ModelHandle::ofCut(cut->blueprint, selfContained);
-    handle.verifier = [cut](const VerifyOptions& verify, const Control& control) {
-        return verifyExtraction(*cut, verify, control);
-    };
-    return handle;
+    return ModelHandle::ofCut(cut, selfContained);
 }
 
 /// Defines extract(), which takes the options of a cut after its own arguments, which `extra` names.
@@ -48,12 +42,12 @@ template <typename Self, typename... Own, typename... Extra>
 void defineExtract(nb::class_<Self> type, ModelHandle (*method)(const Self&, const ExtractOptions&, Own...),
                    const Extra&... extra) {
     const auto extract = [method](const Self& self, Own... own, bool between, bool toInputs,
-                                  const TypeTexts& types, const Names& dropped, const TypeTexts& names,
-                                  const TypeTexts& casts) {
+                                  const TypeTexts& types, const OneOrMore<std::string>& dropped,
+                                  const TypeTexts& names, const TypeTexts& casts) {
         ExtractOptions options{
             between, toInputs, statedTypesOf(types), {}, names.value_or(TypeTexts::value_type())};
-        if (dropped)
-            options.droppedOutputs.insert(dropped->begin(), dropped->end());
+        for (const std::string& name : listIn(dropped))
+            options.droppedOutputs.insert(name);
         for (const auto& [name, cast] : statedTypesOf(casts)) {
             if (cast.shape || !cast.container.empty())
                 raiseError(
@@ -75,17 +69,18 @@ ModelHandle cutOfAnswer(const AnswerHandle& self, const ExtractOptions& options)
 }
 
 ModelHandle cutOfModel(const ModelHandle& self, const ExtractOptions& options,
-                       const Typed<"collections.abc.Iterable[opscope._core.Node]">& nodes, const Word& before,
-                       const Word& after) {
-    if ((nodes.is_none() ? 0 : 1) + (before ? 1 : 0) + (after ? 1 : 0) != 1)
+                       const Typed<"collections.abc.Iterable[opscope._core.Node]">& nodes,
+                       const ValueOrName& before, const ValueOrName& after) {
+    const bool isBefore = !before.is_none();
+    if ((nodes.is_none() ? 0 : 1) + (isBefore ? 1 : 0) + (after.is_none() ? 0 : 1) != 1)
         throw nb::type_error("give one of nodes, before= and after=");
     if (nb::isinstance<nb::str>(nodes))
         throw nb::type_error("extract() takes nodes; for a query, write model.match(query).extract()");
     const auto choose = [&](ExtractOptions& cut) {
         if (!nodes.is_none())
             return self.items->nodesIn(nodes);
-        return valueOrRaise(cutAtWire(*self.model(), before ? *before : *after,
-                                      before ? SideOfCut::Before : SideOfCut::After, cut));
+        return valueOrRaise(cutAtWire(*self.model(), self.items->mainValueName(isBefore ? before : after),
+                                      isBefore ? SideOfCut::Before : SideOfCut::After, cut));
     };
     return cutOut(self, choose, options);
 }
@@ -106,21 +101,21 @@ PartFile partFileIn(const Rules& rules, const Word& defaultBackend) {
     const nb::object& queries = std::get<1>(rules);
     // In the dict's own order, since later rules go before earlier ones.
     if (TypeTexts::value_type unordered; !nb::try_cast(queries, unordered))
-        raiseTypeError("the rules are a .part file, or a dict with a query for each backend", queries);
+        throw nb::type_error(
+            "the rules are a .part file, or a dict with the text of a query for each backend");
     for (const nb::handle key : queries) {
         const auto backend = nb::cast<std::string>(key);
-        const QuerySource source = queryOrPattern(nb::cast<std::string>(queries[key]), libraryPattern({}));
-        file.rules.push_back({PartFile::Table::Query,
-                              await([&](const Control& /*quick*/) { return resolveQuery(source); }).source,
-                              backend});
+        file.rules.push_back(
+            {PartFile::Table::Query, queryIn(nb::cast<std::string>(queries[key]), {}).source, backend});
         if (backend != file.defaultBackend)
             file.backends.push_back(backend);
     }
     return file;
 }
 
-PartitionHandle split(const ModelHandle& self, const Rules& rules, const Names& backends,
-                      const Word& defaultBackend, const Word& shapes, const TypeTexts& types) {
+PartitionHandle split(const ModelHandle& self, const Rules& rules,
+                      const std::optional<std::vector<std::string>>& backends, const Word& defaultBackend,
+                      const Word& shapes, const TypeTexts& types) {
     const PartFile file = partFileIn(rules, defaultBackend);
     PartitionPlanOptions options{backends, defaultBackend, {}, statedTypesOf(types)};
     if (shapes)
@@ -131,6 +126,12 @@ PartitionHandle split(const ModelHandle& self, const Rules& rules, const Names& 
     return {plan, [plan](const VerifyOptions& verify, const Control& control) {
                 return verifyPartition(plan->partition, plan->folded, verify, control);
             }};
+}
+
+ModelHandle partAt(const PartitionHandle& self, const Typed<"typing.SupportsIndex">& index) {
+    const std::vector<Part>& parts = self.plan->partition.parts;
+    const Part& part = parts[nb::cast<std::size_t>(placesAt(index, parts.size()))];
+    return ModelHandle::ofCut({self.plan, &part}, {});
 }
 
 Table partRows(const PartitionHandle& self) {
@@ -157,12 +158,11 @@ Table partRows(const PartitionHandle& self) {
 void bindPartition(nb::module_& module) {
     nb::class_<PartitionHandle> type(
         module, "Partition", "A sequence of models for several backends, in an order in which they can run.");
-    const auto partAt = [](const PartitionHandle& self, const Typed<"typing.SupportsIndex">& index) {
-        const std::vector<Part>& parts = self.plan->partition.parts;
-        if (nb::isinstance<nb::slice>(index))
-            raiseTypeError("a part's index is a whole number", index);
-        const nb::object place = placesAt(index, parts.size());
-        return ModelHandle::ofCut(parts[nb::cast<std::size_t>(place)].blueprint, {});
+    const auto partsIn = [](const PartitionHandle& self, const nb::slice& slice) {
+        std::vector<ModelHandle> parts;
+        for (const nb::handle place : placesAt(slice, self.plan->partition.parts.size()))
+            parts.push_back(partAt(self, nb::borrow(place)));
+        return parts;
     };
     const auto saveAll = [](const PartitionHandle& self, const std::filesystem::path& folder,
                             const Word& weights) {
@@ -175,6 +175,7 @@ void bindPartition(nb::module_& module) {
     };
     defineVerify(type);
     type.def("__len__", [](const PartitionHandle& self) { return self.plan->partition.parts.size(); })
+        .def("__getitem__", partsIn)
         .def("__getitem__", partAt)
         .def(
             "__iter__", [](nb::pointer_and_handle<PartitionHandle> self)
@@ -202,7 +203,7 @@ void bindCuts(nb::module_& module, ModelClass& model) {
                   nb::kw_only());
     defineExtract(
         model, cutOfModel,
-        "Some nodes as a model that runs; or all that lies before or after the value of a name.\n\n"
+        "Some nodes as a model that runs; or all that lies before or after a value.\n\n"
         "`between` adds the nodes that lie between these, and `to_inputs` all back to the model's inputs.\n"
         "`type`, `rename` and `cast` are dicts by the names of the cut's inputs and outputs.",
         "nodes"_a = nb::none(), nb::kw_only(), "before"_a = nb::none(), "after"_a = nb::none());

@@ -13,6 +13,21 @@ namespace {
 using Aim =
     Typed<"str | opscope._core.Node | opscope._core.Answer | collections.abc.Iterable[opscope._core.Node]">;
 
+/// Without the sizes that the steps have fixed, and the inputs that they have retyped, renamed or removed.
+Given stillGiven(Given given, const std::vector<Edit>& steps, const ModelPtr& edited,
+                 const Control& control) {
+    for (const Edit& step : steps) {
+        if (const auto* stated = std::get_if<SetSizes>(&step))
+            std::erase_if(given.inputs,
+                          [&](const auto& input) { return stated->inputs.contains(input.first); });
+    }
+    std::erase_if(given.inputs,
+                  [&](const auto& input) { return !modelAtSizes(edited, {.inputs = {input}}, control); });
+    std::erase_if(given.sizes,
+                  [&](const auto& size) { return !modelAtSizes(edited, {{size}, given.inputs}, control); });
+    return given;
+}
+
 ModelHandle editedBy(const ModelHandle& self, const std::vector<Edit>& steps,
                      const EditOptions& options = {}) {
     EditOutcome outcome =
@@ -26,19 +41,21 @@ ModelHandle editedBy(const ModelHandle& self, const std::vector<Edit>& steps,
     handle.edits = edits;
     handle.saving = self.saving;
     handle.isCut = self.isCut;
-    handle.verifier = [edits, given = self.model()->inference->given](const VerifyOptions& verify,
-                                                                      const Control& control) {
+    // It is verified against the loaded model, whose inputs may have had other names.
+    Given given = self.model()->inference->given;
+    given.isLenient = true;
+    handle.verifier = [edits, given](const VerifyOptions& verify, const Control& control) {
         return verifyEdits(edits.correspondence(), given, verify, control);
     };
-    return handle;
+    const Given kept = aside([&](const Control& control) {
+        return stillGiven(self.model()->inference->given, steps, edits.model(), control);
+    });
+    return handle.at(kept.sizes, kept.inputs);
 }
 
 std::string queryFor(const ModelHandle& self, nb::handle aim) {
-    if (std::string text; nb::try_cast(aim, text)) {
-        const QuerySource source = queryOrPattern(text, libraryPattern({}));
-        return std::string(
-            trimmed(await([&](const Control& /*quick*/) { return resolveQuery(source); }).source));
-    }
+    if (std::string text; nb::try_cast(aim, text))
+        return std::string(trimmed(queryIn(text, {}).source));
     const std::vector<NodeId> nodes = self.items->nodesIn(aim);
     if (nodes.empty())
         raiseError("no nodes are given, so there is nothing to change");
@@ -58,7 +75,7 @@ std::string attributeTextOf(nb::handle value) {
 }
 
 ModelHandle setAttributes(const ModelHandle& self, const Aim& aim, const nb::kwargs& attributes) {
-    if (attributes.size() == 0)
+    if (attributes.empty())
         throw nb::type_error("set() needs an attribute, as in alpha=0.1");
     // The first attribute may change what the query finds.
     std::string query = queryFor(self, aim);
@@ -73,11 +90,7 @@ ModelHandle setAttributes(const ModelHandle& self, const Aim& aim, const nb::kwa
 }
 
 ModelHandle fixSizes(const ModelHandle& self, const Sizes& sizes, const nb::kwargs& more) {
-    DimensionSizes all;
-    if (!nb::try_cast(more, all))
-        throw nb::type_error("a size is a whole number");
-    all.merge(sizes.value_or(DimensionSizes()));
-    return editedBy(self, {SetSizes{all}});
+    return editedBy(self, {SetSizes{sizesIn(sizes, more)}});
 }
 
 ModelHandle rename(const ModelHandle& self,
@@ -94,14 +107,9 @@ ModelHandle rename(const ModelHandle& self,
 }
 
 ModelHandle setOutputs(const ModelHandle& self, const std::vector<ValueOrName>& values, SetOutputs::Way way) {
-    const Model& model = *self.model();
     SetOutputs step{.way = way};
-    for (const ValueOrName& given : values) {
-        const Value& value = model[definitionOf(model, self.items->valueIn(given))];
-        if (value.graph != mainGraphId)
-            raiseError("'" + printable(value.name) + "' is no value of the main graph");
-        step.names.push_back(value.name);
-    }
+    for (const ValueOrName& value : values)
+        step.names.push_back(self.items->mainValueName(value));
     return editedBy(self, {step});
 }
 
@@ -185,8 +193,8 @@ void bindEdits(ModelClass& model) {
         .def("rename", rename, "old"_a, "new"_a, "A new model, in which a value or a node has another name.")
         .def(
             "outputs",
-            [](const ModelHandle& self, const std::vector<ValueOrName>& values) {
-                return setOutputs(self, values, SetOutputs::Way::Replace);
+            [](const ModelHandle& self, const OneOrMore<ValueOrName>::value_type& values) {
+                return setOutputs(self, listIn<ValueOrName>(values), SetOutputs::Way::Replace);
             },
             "values"_a, "A new model with these outputs. What is no longer needed goes.")
         .def(

@@ -5,7 +5,7 @@
 #include "core/match/datum_operations.h"
 #include "core/report/field_cell.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace opscope::python {
 namespace {
@@ -32,7 +32,7 @@ nb::object attributeObject(const Attribute& attribute) {
     } else {
         return nb::none();
     }
-    return attribute.isList || parts.size() == 0 ? nb::object(parts) : nb::object(parts[0]);
+    return attribute.isList || parts.empty() ? nb::object(parts) : nb::object(parts[0]);
 }
 
 nb::object attributesObject(const Node& node) {
@@ -172,7 +172,9 @@ void bindFields(nb::module_& module) {
                 return group.field(name);
             })
         .def("__dir__", &FieldGroup::names)
-        .def("__repr__", [](const FieldGroup& group) { return "<Fields " + group.prefix + "*>"; });
+        .def("__repr__", [](const FieldGroup& group) {
+            return fmt::format("<Fields {}{{{}}}>", group.prefix, fmt::join(group.names(), ", "));
+        });
 
     nb::class_<NodeItem> node(
         module, "Node",

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/edit/aiming.h"
+#include "core/graph/nesting.h"
 #include "core/operations/picking.h"
 
 namespace opscope::python {
@@ -54,6 +55,15 @@ ValueId Items::valueIn(nb::handle value) const {
         raiseError("the value '" + printable(item->owner->model()[item->id].name) +
                    "' belongs to another model");
     return item->id;
+}
+
+std::string Items::mainValueName(nb::handle value) const {
+    if (std::string name; nb::try_cast(value, name))
+        return name;
+    const Value& defined = model()[definitionOf(model(), valueIn(value))];
+    if (defined.graph != mainGraphId)
+        raiseError("'" + printable(defined.name) + "' is no value of the main graph");
+    return defined.name;
 }
 
 std::vector<NodeId> Items::nodesIn(nb::handle nodes) const {

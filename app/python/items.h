@@ -57,6 +57,8 @@ public:
     /// Each takes an object or its name. One of another model is an error.
     NodeId nodeIn(nb::handle node) const;
     ValueId valueIn(nb::handle value) const;
+    /// The name of a value of the main graph. A string is handed on as it is.
+    std::string mainValueName(nb::handle value) const;
     /// An answer's nodes, a single node, or anything that yields nodes.
     std::vector<NodeId> nodesIn(nb::handle nodes) const;
 

@@ -26,6 +26,11 @@ std::vector<std::filesystem::path> save(const ModelHandle& self, const std::file
     return saved.files;
 }
 
+ModelHandle seenAt(const ModelHandle& self, const Sizes& sizes, const TypeTexts& inputs,
+                   const nb::kwargs& more) {
+    return self.at(sizesIn(sizes, more), statedTypesOf(inputs));
+}
+
 std::string modelRepr(const ModelHandle& self) {
     const Model& model = *self.model();
     std::string text = fmt::format("<Model {}: {}", printable(model.path.filename().string()),
@@ -91,9 +96,11 @@ void bindModel(nb::module_& module, ModelClass& model) {
         "`folder` holds the external data of the last two. Without it, those weights are unknown.");
     bindContents(model);
     model
-        .def("at", &ModelHandle::at, "dim"_a = nb::none(), "input"_a = nb::none(),
-             "The same model seen at given sizes, as with --dim and --input: `at({'batch': 1})`.\n\n"
-             "This is no edit, so the sizes are not saved; dim() and input() write them into the model.")
+        .def("at", seenAt, "dim"_a = nb::none(), "input"_a = nb::none(), "more"_a,
+             nb::sig("def at(self, dim: collections.abc.Mapping[str, int] | None = None, input: "
+                     "collections.abc.Mapping[str, str] | None = None, **more: int) -> opscope._core.Model"),
+             "The same model seen at given sizes, as with --dim and --input: `at(batch=1)`.\n\n"
+             "Cuts and parts get these sizes. Edits and save() keep the free ones, until dim() fixes them.")
         .def("save", save, "path"_a, nb::kw_only(), "weights"_a = nb::none(), "keep_absent"_a = false,
              "Checks the model and writes it, whole or not at all, and never over the files it was read "
              "from.\n\n"

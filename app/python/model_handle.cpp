@@ -44,28 +44,39 @@ ModelHandle::ModelHandle(const ModelPtr& model)
       edits{model},
       blueprint(std::make_shared<const Blueprint>(Blueprint{model})) {}
 
-ModelHandle ModelHandle::ofCut(const Blueprint& cut, const SaveOptions& saving) {
-    ModelHandle handle(await([&](const Control& control) { return deriveModel(cut, control); }).model);
-    handle.blueprint = std::make_shared<const Blueprint>(cut);
+ModelHandle ModelHandle::ofCut(const std::shared_ptr<const Submodel>& cut, const SaveOptions& saving) {
+    ModelHandle handle(
+        await([&](const Control& control) { return deriveModel(cut->blueprint, control); }).model);
+    handle.blueprint = {cut, &cut->blueprint};
+    handle.verifier = [cut](const VerifyOptions& verify, const Control& control) {
+        return verifyExtraction(*cut, verify, control);
+    };
     handle.saving = saving;
     handle.isCut = true;
     return handle;
 }
 
+const ItemsPtr& ModelHandle::itemsWithoutConstants() const {
+    if (!withoutConstants_)
+        withoutConstants_ = std::make_shared<const Items>(analyses(), true);
+    return withoutConstants_;
+}
+
 ModelHandle ModelHandle::with(const AnalysesPtr& other) const {
     ModelHandle copy = *this;
     copy.items = std::make_shared<const Items>(other, false);
+    copy.withoutConstants_.reset();
     return copy;
 }
 
-ModelHandle ModelHandle::at(const Sizes& sizes, const TypeTexts& inputs) const {
+ModelHandle ModelHandle::at(const Sizes& sizes, const StatedTypes& inputs) const {
     Given given = model()->inference->given;
     for (const auto& [name, size] : sizes.value_or(DimensionSizes())) {
         if (size < 0)
             raiseError(fmt::format("a size is 0 or more, but '{}' is given {}", printable(name), size));
         given.sizes[name] = size;
     }
-    for (const auto& [name, type] : statedTypesOf(inputs))
+    for (const auto& [name, type] : inputs)
         given.inputs[name] = type;
     if (given == model()->inference->given)
         return *this;
@@ -104,6 +115,9 @@ QuerySource querySourceIn(const Word& text, const Word& pattern, const OptionalP
         throw nb::type_error("give one query: its text, a library pattern's name as pattern=, or a file");
     if (file)
         requireFile(*file);
+    if (const QuerySource word = queryOrPattern(text.value_or(""), libraryPattern({}));
+        std::holds_alternative<QueryInLibrary>(word) && resolveQuery(word))
+        return word;
     if (text)
         return QueryAsText{*text};
     return pattern ? QuerySource(libraryPattern(*pattern)) : QueryInFile{*file};

@@ -3,7 +3,7 @@
 #include "app/python/items.h"
 #include "core/io/save_model.h"
 #include "core/operations/edit_model.h"
-#include "core/run/verification.h"
+#include "core/operations/verify_model.h"
 
 namespace opscope::python {
 
@@ -13,15 +13,18 @@ using Verifier = std::function<Result<Verification>(const VerifyOptions&, const 
 struct ModelHandle {
     explicit ModelHandle(const ModelPtr& model);
     /// The model that a cut describes.
-    static ModelHandle ofCut(const Blueprint& cut, const SaveOptions& saving);
+    static ModelHandle ofCut(const std::shared_ptr<const Submodel>& cut, const SaveOptions& saving);
 
     const AnalysesPtr& analyses() const { return items->analyses(); }
     const ModelPtr& model() const { return analyses()->model(); }
 
+    /// As PPQ sees it. It is made when it is first needed, which the GIL guards.
+    const ItemsPtr& itemsWithoutConstants() const;
+
     /// The same model, with other types or measurements.
     ModelHandle with(const AnalysesPtr& other) const;
     /// The sizes add to those that it has been given. Its measurements were of other sizes, so they go.
-    ModelHandle at(const Sizes& sizes, const TypeTexts& inputs = {}) const;
+    ModelHandle at(const Sizes& sizes, const StatedTypes& inputs = {}) const;
 
     ItemsPtr items;
     EditedModel edits;
@@ -31,6 +34,9 @@ struct ModelHandle {
     bool isCut = false;
     /// Compares it with what it was made from. Empty if it was loaded.
     Verifier verifier;
+
+private:
+    mutable ItemsPtr withoutConstants_;
 };
 
 using ModelOrSource = Typed<"opscope._core.Model | str | os.PathLike[str] | bytes | onnx.ModelProto">;
@@ -47,7 +53,7 @@ SaveOptions withWeights(SaveOptions usual, const Word& weights);
 std::filesystem::path packagedProgram();
 QueryInLibrary libraryPattern(const std::string& name);
 
-/// Exactly one of the three has to be given.
+/// Exactly one of the three has to be given. The text may be a library pattern's name too.
 QuerySource querySourceIn(const Word& text, const Word& pattern, const OptionalPath& file);
 GivenQuery queryIn(const Word& text, const Word& pattern, const OptionalPath& file = {});
 

@@ -131,9 +131,11 @@ void defineRender(nb::class_<Handle> type, const char* what) {
 }
 
 nb::str answerHtml(const AnswerHandle& self) {
-    // Beyond this, the page of the open groups takes megabytes of the notebook.
+    // Beyond these, the page of the open groups takes megabytes of the notebook.
     constexpr std::size_t mostNodesInFull = 2000;
-    const bool isLarge = self.items->model().nodes.size() > mostNodesInFull;
+    constexpr std::size_t mostMatchedInFull = 300;
+    const bool isLarge =
+        self.items->model().nodes.size() > mostNodesInFull || self.answer->nodes().size() > mostMatchedInFull;
     const nb::object page =
         self.isEmpty() ? nb::none() : nb::object(Picture(self).text("html", isLarge ? "overview" : nullptr));
     return nb::str(call(imported("opscope._tables", "section"),
@@ -171,7 +173,8 @@ Typed<"subprocess.Popen[bytes]"> show(const ModelOrSource& source, const Word& t
         const HandedOver handed = handedOver(model, folder, anyWeights);
         Arguments arguments = argumentsFor(model, handed.file);
         if (answer && canAskAgain(model, handed))
-            arguments.push_back(pattern ? "--pattern=" + *pattern : "--query=" + *text);
+            arguments.push_back(answer->query->pattern.empty() ? "--query=" + answer->query->source
+                                                               : "--pattern=" + answer->query->pattern);
         else if (answer && !answer->isEmpty())
             arguments.push_back("--query=" + queryForNodes(*model.model(), answer->answer->nodes()));
         return bytesOf(arguments);

@@ -42,15 +42,16 @@ Facts info(const ModelHandle& self) {
     return facts;
 }
 
-Table shapes(const ModelHandle& self, const Sizes& sizes, const Word& origin,
+Table shapes(const ModelHandle& self, const Sizes& sizes, const ValueOrName& origin,
              std::optional<std::int64_t> axis) {
     const ModelPtr model = self.at(sizes).model();
-    if (axis && !origin)
+    if (axis && origin.is_none())
         throw nb::type_error("`axis` goes with `origin`");
-    if (!origin)
+    if (origin.is_none())
         return tableOf(reported([&](const Control& /*quick*/) { return shapesJson(*model); }), "values");
+    const std::string name = self.items->mainValueName(origin);
     const Facts facts = reported([&](const Control& control) {
-        return findOrigins(*model, *origin, axis, control).map([&](const std::vector<SizeOrigin>& origins) {
+        return findOrigins(*model, name, axis, control).map([&](const std::vector<SizeOrigin>& origins) {
             return originsJson(*model, origins);
         });
     });
@@ -110,11 +111,11 @@ Table library() {
 void bindReports(nb::module_& module, ModelClass& model) {
     module.def("patterns", library, "A row for each pattern of the library.");
     model.def("info", info, "Inputs, outputs, opsets, operator counts and costs.")
-        .def(
-            "shapes", shapes, nb::kw_only(), "dim"_a = nb::none(), "origin"_a = nb::none(),
-            "axis"_a = nb::none(),
-            "A row for each value of the main graph, with its type and shape.\n\n"
-            "With `origin`, a value's name, a row for each of its axes that tells where the size comes from.")
+        .def("shapes", shapes, nb::kw_only(), "dim"_a = nb::none(), "origin"_a = nb::none(),
+             "axis"_a = nb::none(),
+             "A row for each value of the main graph, with its type and shape.\n\n"
+             "With `origin`, a value or its name, a row for each of its axes that tells where the size comes "
+             "from.")
         .def("costs", costs, "query"_a = nb::none(), nb::kw_only(), "pattern"_a = nb::none(),
              "dim"_a = nb::none(), "by"_a = "type",
              "Parameters, multiply-adds and memory, of the model or of what a query matches.\n\n"

@@ -43,7 +43,8 @@ DiffHandle compare(const ModelHandle& self, const RunArguments& arguments, const
         throw nb::type_error("diff takes either another model or optimized=True");
     const std::optional<ModelHandle> given = optimized ? std::nullopt : std::optional(modelIn(other));
     const ModelHandle sized = self.at(sizes);
-    const Measured measured = measure(sized, {.runs = values,
+    const bool runs = values || feed || arguments.feeds || arguments.precision;
+    const Measured measured = measure(sized, {.runs = runs,
                                               .run = arguments.options(feed),
                                               .againstModel = given ? modelAsStored(given->model()) : nullptr,
                                               .againstOptimized = optimized,
@@ -55,9 +56,8 @@ DiffHandle compare(const ModelHandle& self, const RunArguments& arguments, const
 }
 
 ModelHandle importFiles(const ModelHandle& self, const OptionalPath& profile,
-                        const std::optional<std::vector<std::filesystem::path>>& data) {
-    const MeasureOptions options{.profile = profile.value_or(""),
-                                 .data = data.value_or(std::vector<std::filesystem::path>())};
+                        const OneOrMore<std::filesystem::path>& data) {
+    const MeasureOptions options{.profile = profile.value_or(""), .data = listIn(data)};
     if (profile)
         requireFile(*profile);
     std::ranges::for_each(options.data, requireFile);
@@ -176,7 +176,7 @@ void bindRuns(nb::module_& module, ModelClass& model) {
         "feed"_a = nb::none(), nb::kw_only(), "dim"_a = nb::none(), "time"_a = false);
     defineRunning(model, "diff", compare,
                   "Compares the model with another, or with what ONNX Runtime's optimizer makes of it.\n\n"
-                  "With `values`, both run on the same inputs, which are given as for run().",
+                  "With `values`, `feed`, `feeds` or `as_`, both run on the same inputs, as in run().",
                   "other"_a = nb::none(), nb::kw_only(), "optimized"_a = false, "values"_a = false,
                   "feed"_a = nb::none(), "dim"_a = nb::none(), "rtol"_a = Tolerances().relative,
                   "atol"_a = Tolerances().absolute);

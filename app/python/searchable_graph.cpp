@@ -67,6 +67,29 @@ struct Paths {
         return list;
     }
 
+    /// By bisection, since the paths are in order and may be too many to go through.
+    bool holds(const Typed<"object">& wanted) const {
+        Path path;
+        for (const nb::handle node : nb::isinstance<nb::list>(wanted) ? nb::list(wanted) : nb::list()) {
+            const NodeItem* item = nullptr;
+            if (!nb::try_cast(node, item) || item == nullptr || item->owner->identity() != items->identity())
+                return false;
+            path.push_back(item->id);
+        }
+        const nb::int_ one(1);
+        for (nb::object low = nb::int_(0), high = integerOf(size()); low < high;) {
+            const nb::object middle = (low + high) >> one;
+            const Path found = paths.from(countOf(middle), 1).front();
+            if (found == path)
+                return true;
+            if (found < path)
+                low = middle + one;
+            else
+                high = middle;
+        }
+        return false;
+    }
+
     ItemsPtr items;
     WalkPaths paths;
     bool hasNone = false;
@@ -86,10 +109,12 @@ WalkRules rulesIn(Callbacks& callbacks, nb::handle start, nb::handle relay, nb::
 
 class SearchableGraph {
 public:
-    explicit SearchableGraph(ModelHandle model)
-        : model_(std::move(model)), items_(std::make_shared<const Items>(model_.analyses(), true)) {}
+    explicit SearchableGraph(const ModelOrSource& source)
+        : model_(nb::isinstance<ModelHandle>(source) ? nb::object(source) : nb::cast(modelIn(source))),
+          items_(nb::cast<const ModelHandle&>(model_).itemsWithoutConstants()) {}
 
-    const ModelHandle& model() const { return model_; }
+    Typed<"opscope._core.Model"> model() const { return model_; }
+    const std::filesystem::path& path() const { return items_->model().path; }
 
     Typed<"opscope._containers.OperationSet"> opset(const NodeTest& start, const StepTest& relay,
                                                     const NodeTest& end, const std::string& direction) const {
@@ -178,7 +203,7 @@ private:
         return nb::object(ends);
     }
 
-    ModelHandle model_;
+    nb::object model_;
     ItemsPtr items_;
 };
 
@@ -196,6 +221,25 @@ NodeList neighboursOf(const ModelHandle& self, const NodeOrName& node) {
     return nb::object(neighbours);
 }
 
+using Operations = Typed<"collections.abc.Mapping[str, opscope._core.Node]">;
+
+/// Passes look up one name after another, so the model keeps the mapping.
+Operations operationsOf(nb::pointer_and_handle<ModelHandle> self) {
+    const nb::dict kept(self.h.attr("__dict__"));
+    if (!kept.contains("operations")) {
+        const Items& items = *self.p->itemsWithoutConstants();
+        nb::dict byName;
+        for (const Node& node : items.model().nodes) {
+            const nb::str name = textOf(node.name);
+            const bool needsId = node.name.empty() || byName.contains(name);
+            if (items.sees(node))
+                byName[needsId ? textOf('#' + items.model().idText(node.id)) : name] = items.object(node.id);
+        }
+        kept["operations"] = call(imported("types", "MappingProxyType"), byName);
+    }
+    return nb::object(kept["operations"]);
+}
+
 } // namespace
 
 void bindSearchableGraph(nb::module_& module, ModelClass& model) {
@@ -208,19 +252,14 @@ void bindSearchableGraph(nb::module_& module, ModelClass& model) {
         .def_prop_ro(
             "path_count", [](const Paths& self) { return integerOf(self.size()); },
             "Their exact number, which may be too large for len().")
+        .def("__contains__", &Paths::holds, "path"_a.none())
         .def("__repr__", [](const Paths& self) { return "<Paths: " + self.size().brief() + '>'; });
 
     nb::class_<SearchableGraph>(module, "SearchableGraph",
                                 "PPQ's search engine, with its names, defaults and results.\n\n"
                                 "As in PPQ, a Constant is no node, and its output is a parameter.")
-        .def(
-            "__init__",
-            [](SearchableGraph* self, const ModelOrSource& graph) {
-                new (self) SearchableGraph(modelIn(graph));
-            },
-            "graph"_a)
-        .def_prop_ro(
-            "graph", [](const SearchableGraph& self) { return self.model(); }, "The model that is searched.")
+        .def(nb::init<const ModelOrSource&>(), "graph"_a)
+        .def_prop_ro("graph", &SearchableGraph::model, "The model that is searched.")
         .def(
             "opset_matching", &SearchableGraph::opset, "sp_expr"_a, "rp_expr"_a, "ep_expr"_a = nb::none(),
             "direction"_a = "up",
@@ -236,10 +275,13 @@ void bindSearchableGraph(nb::module_& module, ModelClass& model) {
         .def("concat_matching", &SearchableGraph::concats, "relay_pattern"_a, "end_pattern"_a,
              "By the name of each Concat, the name of the end of each path that goes up from it.")
         .def("__repr__", [](const SearchableGraph& self) {
-            return "<SearchableGraph of " + printable(self.model().model()->path.filename().string()) + '>';
+            return "<SearchableGraph of " + printable(self.path().filename().string()) + '>';
         });
 
     model
+        .def_prop_ro(
+            "operations", operationsOf,
+            "As in PPQ, the nodes but the Constants, by name; by '#' and its id if one has none of its own.")
         .def("get_upstream_operations", neighboursOf<&Model::producers>, "operation"_a,
              "The nodes that feed a node, under PPQ's name.")
         .def("get_downstream_operations", neighboursOf<&Model::consumers>, "operation"_a,

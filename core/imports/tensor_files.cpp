@@ -126,13 +126,18 @@ Result<std::vector<FiledTensor>> readTensorArchive(const fs::path& path, const C
 
 } // namespace
 
-Result<Tensor> decodeNpy(std::string_view bytes, const Control& control) {
+Result<Tensor> decodeTensor(std::string_view bytes, const Control& control) {
     FeedBudget budget;
     const auto fill = [&](std::span<char> buffer) -> Result<void> {
         bytes.remove_prefix(bytes.copy(buffer.data(), buffer.size()));
         return {};
     };
-    return readNpy({bytes.size(), true, fill}, budget, control);
+    const TensorStream stream{bytes.size(), true, fill};
+    if (bytes.starts_with(npyMagic))
+        return readNpy(stream, budget, control);
+    return readTensorProto(stream, budget, control).map([](FiledTensor filed) {
+        return std::move(filed.tensor);
+    });
 }
 
 Result<void> FeedBudget::spend(std::uint64_t bytes) {

@@ -16,8 +16,8 @@ struct FiledTensor {
 /// A `.npy` file or a TensorProto. An error starts with the path.
 Result<FiledTensor> readTensorFile(const std::filesystem::path& path, const Control& control = {});
 
-/// The bytes of a `.npy` file.
-Result<Tensor> decodeNpy(std::string_view bytes, const Control& control = {});
+/// The bytes of such a file.
+Result<Tensor> decodeTensor(std::string_view bytes, const Control& control = {});
 
 /// As readTensorFile, but the elements of a large `.npy` file stay on disk if they are laid out as ONNX's
 /// are.

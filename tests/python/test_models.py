@@ -1,6 +1,8 @@
 """Loading, serializing, and the fields of nodes and values."""
 
+import copy
 import gc
+import random
 import shutil
 
 import numpy as np
@@ -137,3 +139,10 @@ def test_given_sizes_are_seen_and_not_saved(bert):
 
 def test_the_version_is_the_projects():
     assert f"project(Opscope VERSION {opscope.__version__} " in (SOURCE / "CMakeLists.txt").read_text()
+
+
+def test_objects_are_copied_and_sampled_like_any(resnet):
+    answer = resnet.match("find Relu")
+    held = {"model": resnet, "node": resnet.nodes[0], "match": answer[0], "attr": resnet.nodes[0].attr}
+    assert copy.deepcopy(held) == held
+    assert all(match in answer for match in random.Random(1).sample(answer, 2))

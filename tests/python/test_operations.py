@@ -223,3 +223,50 @@ def test_the_sides_of_a_wire_and_the_parts_compute_the_whole(resnet, tmp_path):
     assert {path.name: path.read_bytes() for path in saved} == {
         path.name: path.read_bytes() for path in (tmp_path / "expected").iterdir()
     }
+
+
+def test_given_sizes_outlast_an_edit(bert):
+    seen = bert.at(batch=2, seq=4)
+    assert seen.rename("input_ids", "tokens").graph_inputs[0].shape == [2, 4]
+    assert seen.dim(batch=3).graph_inputs[0].shape == [3, 4]
+    assert seen.dim(batch=3).to_bytes() == bert.dim(batch=3).to_bytes()
+    typed = bert.at(input={"input_ids": "int64[5,6]"})
+    assert typed.opset(17).graph_inputs[0].shape == [5, 6]
+    assert typed.input("input_ids", "int64[1,8]").graph_inputs[0].shape == [1, 8]
+    assert bert.match("find Softmax($a)", dim={"batch": 2})[0]["a"].shape[0] == 2
+
+
+def test_a_diff_with_a_feed_compares_values(resnet):
+    weight = resnet.nodes[0].inputs[1]
+    diff = resnet.diff(resnet.weight(weight, weight.value * 2), feed=image_for(resnet))
+    assert diff.first_divergence == resnet.nodes[0]
+
+
+def test_an_array_of_a_type_that_numpy_lacks():
+    kind = onnx.helper.tensor_dtype_to_np_dtype(onnx.TensorProto.BFLOAT16)
+    graph = onnx.parser.parse_graph("g () => (float[2] y) { y = Cast<to = 1>(w) }")
+    graph.initializer.append(onnx.numpy_helper.from_array(np.zeros(2, kind), "w"))
+    model = opscope.load(
+        onnx.helper.make_model(graph, opset_imports=[onnx.helper.make_opsetid("", 17)], ir_version=8)
+    )
+    assert model.weight("w", np.array([1.5, -2], kind)).run()["y"].tolist() == [1.5, -2]
+
+
+def test_a_value_stands_for_its_name_and_an_item_for_a_list(resnet):
+    wire = resnet.match("find Flatten")[0].root.outputs[0]
+    assert resnet.extract(before=wire).to_bytes() == resnet.extract(before=wire.name).to_bytes()
+    assert resnet.shapes(origin=wire) == resnet.shapes(origin=wire.name)
+    for given in (wire, wire.name, [wire]):
+        assert [value.name for value in resnet.outputs(given).graph_outputs] == [wire.name]
+    assert resnet.match("find Gemm").table(column="fan_in") == resnet.match("find Gemm").table(
+        column=["fan_in"]
+    )
+    assert resnet.match("conv-bn").nodes == resnet.match(pattern="conv-bn").nodes
+    with pytest.raises(opscope.Error, match="expected 'from', 'find'"):
+        resnet.bypass("Relu")
+
+
+def test_parts_are_a_sequence_of_cuts(resnet):
+    parts = resnet.partition({"npu": "find Gemm"})
+    assert [len(part.nodes) for part in parts[::-1]] == [1, len(resnet.nodes) - 1]
+    assert parts[-1].verify().startswith("Verified")

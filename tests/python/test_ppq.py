@@ -104,3 +104,28 @@ def test_paths_are_lazy():
     assert paths[10**299 : 10**299 + 3] == [paths[10**299 + step] for step in range(3)]
     assert paths[:: 2**1098] == [paths[0], paths[2**1098]]
     assert paths
+
+
+@pytest.mark.parametrize("direction", ["up", "down"])
+def test_a_path_is_looked_for_without_listing_the_others(resnet, direction):
+    engine = opscope.SearchableGraph(resnet)
+    some = engine.path_matching("Conv", lambda x, y: y.type != "Conv", "Conv", direction)
+    listed = list(some)
+    others = [*engine.path_matching("Conv", lambda x, y: True, "Relu", direction), [], None, [1]]
+    others += [path[:-1] for path in listed]
+    assert all(path in some for path in listed)
+    assert not any(path in some for path in others)
+
+    deep = opscope.SearchableGraph(awkward("deep_residual_chain"))
+    many = deep.path_matching(lambda x: x.id == "0", lambda x, y: True, None, "down")
+    assert many[10**299] in many
+
+
+def test_a_pass_finds_the_operations_by_name(bert):
+    engine = opscope.SearchableGraph(bert)
+    [div, _] = engine.pattern_matching(["Div", "Erf"], [[0, 1]])[0]
+    assert engine.graph.operations[div.name] is div
+    assert list(bert.operations.values()) == [node for node in bert.nodes if node.type != "Constant"]
+    assert list(opscope.load(awkward("duplicate_node_names")).operations) == ["dense", "#1", "act"]
+    with pytest.raises(TypeError, match=r"model\.set"):
+        div.attributes["axis"] = 7

@@ -21,10 +21,19 @@ def encode(array: Any) -> bytes:
     file = io.BytesIO()
     try:
         elements = numpy.asarray(array)
+        # A .npy file has no word for bfloat16, float8 or int4.
+        if elements.dtype.type.__module__.startswith("ml_dtypes"):
+            import onnx
+
+            return bytes(onnx.numpy_helper.from_array(elements).SerializeToString())
         # This is how the package onnx holds strings.
-        if elements.dtype == object and all(isinstance(each, str | bytes) for each in elements.flat):
+        if elements.dtype == object:
+            if not all(isinstance(each, str | bytes) for each in elements.flat):
+                raise ValueError("this holds other objects")
             elements = numpy.array(elements.tolist())
         numpy.save(file, elements, allow_pickle=False)
+    except ImportError:
+        raise Error(f"an array of {elements.dtype} needs the package onnx") from None
     except ValueError as error:
         raise TypeError(f"an array of numbers or strings is wanted: {error}") from None
     return file.getvalue()

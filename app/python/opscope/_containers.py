@@ -22,6 +22,16 @@ class Attributes(dict[str, Any]):
             raise AttributeError(name)
         return self[name]
 
+    def _refuse(self, *arguments: Any, **keywords: Any) -> Any:
+        """Refused, since the change would be lost."""
+        raise TypeError("a model never changes; model.set(node, name=value) gives one with other attributes")
+
+    __setitem__ = __delitem__ = __setattr__ = __ior__ = _refuse
+    clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Attributes, (dict(self),)
+
 
 class Path(list["Node"]):
     """The nodes of a path, in walking order."""

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 MOST_ROWS = 20
 MOST_LETTERS = 100
+# A notebook would typeset what stands between two labels, as in Add($a, $b).
+NO_FORMULAS = 'class="tex2jax_ignore mathjax_ignore"'
 
 
 def cell(value: object) -> str:
@@ -51,18 +53,20 @@ class Table(list[dict[str, Any]]):
 
     def _repr_html_(self) -> str:
         def row(tag: str, texts: list[str]) -> str:
-            cells = "".join(f'<{tag} style="text-align: left">{escape(text)}</{tag}>' for text in texts)
+            style = "text-align: left; padding: 0.3em 0.6em"
+            cells = "".join(f'<{tag} style="{style}">{escape(text)}</{tag}>' for text in texts)
             return f"<tr>{cells}</tr>"
 
         head, *body = self._lines()
         rows = "".join(row("td", line) for line in body)
-        return f"<table><thead>{row('th', head)}</thead><tbody>{rows}</tbody></table><p>{self._footer()}</p>"
+        table = f"<thead>{row('th', head)}</thead><tbody>{rows}</tbody>"
+        return f"<table {NO_FORMULAS}>{table}</table><p>{self._footer()}</p>"
 
 
 def section(sentences: list[str], table: Table, page: str | None = None) -> str:
     """The first sentence is the heading. `page` is a whole HTML document, which gets a frame of its own."""
     heading, *remarks = (escape(sentence) for sentence in sentences if sentence)
-    html = f"<p><b>{heading}</b></p>" + "".join(f"<p>{remark}</p>" for remark in remarks)
+    html = f"<p><b>{heading}</b></p>" + "".join(f"<p {NO_FORMULAS}>{remark}</p>" for remark in remarks)
     if table:
         html += table._repr_html_()
     if page:
