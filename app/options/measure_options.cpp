@@ -76,7 +76,7 @@ void addFeedOptions(CLI::App& command, MeasureFlags& flags) {
         .add_option_function<int>(
             "--timeout", [&flags](int seconds) { flags.runtime.patience = std::chrono::seconds(seconds); },
             "How long one step of a run may take (default: 60)")
-        ->check(CLI::Range(1, 10'000'000).description(""))
+        ->check(CLI::Range(1, RuntimeChoice::mostPatience).description(""))
         ->option_text("SECONDS")
         ->group(group);
 }

@@ -30,6 +30,8 @@ struct AnswerHandle {
 
 /// What Python knows as a Match.
 struct MatchHandle {
+    NodeId root() const { return match != nullptr ? match->root : nodes.front(); }
+
     std::shared_ptr<const AnswerHandle> whole;
     /// From 0.
     BigCount place;

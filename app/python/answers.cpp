@@ -55,7 +55,7 @@ std::string matchRepr(const MatchHandle& self) {
     const Model& model = self.whole->items->model();
     if (self.whole->paths)
         return fmt::format("<Path: {}>", pathText(model, self.nodes));
-    const NodeId root = self.match != nullptr ? self.match->root : self.nodes.front();
+    const NodeId root = self.root();
     return fmt::format("<Match of {}{}>", counted(self.nodes.size(), "node"),
                        root ? " at " + model.mention(root) : "");
 }
@@ -68,10 +68,7 @@ void bindMatch(nb::module_& module) {
             "In file order; those of a path in walking order, and those of a `graph` in the query's.")
         .def_prop_ro(
             "root",
-            [](const MatchHandle& self) -> NodeObject {
-                return self.whole->items->object(self.match != nullptr ? self.match->root
-                                                                       : self.nodes.front());
-            },
+            [](const MatchHandle& self) -> NodeObject { return self.whole->items->object(self.root()); },
             "The outermost operator of an expression or a chain, and otherwise the first node.")
         .def_prop_ro(
             "bindings",
@@ -103,9 +100,8 @@ void bindMatch(nb::module_& module) {
         .def(
             "__eq__",
             [](const MatchHandle& self, const Typed<"object">& other) {
-                const MatchHandle* same = nullptr;
-                return nb::try_cast(other, same) && same != nullptr &&
-                       same->whole->items->identity() == self.whole->items->identity() &&
+                const auto* same = instanceIn<MatchHandle>(other);
+                return same != nullptr && same->whole->items->identity() == self.whole->items->identity() &&
                        same->nodes == self.nodes;
             },
             "other"_a.none())
@@ -120,12 +116,9 @@ void bindMatch(nb::module_& module) {
 }
 
 bool holds(const AnswerHandle& self, const Typed<"object">& wanted) {
-    if (const MatchHandle* match = nullptr; nb::try_cast(wanted, match) && match != nullptr)
+    if (const auto* match = instanceIn<MatchHandle>(wanted))
         return match->whole->answer == self.answer;
-    const NodeItem* node = nullptr;
-    return nb::try_cast(wanted, node) && node != nullptr &&
-           node->owner->identity() == self.items->identity() &&
-           std::ranges::count(self.answer->nodes(), node->id) > 0;
+    return std::ranges::count(self.answer->nodes(), self.items->ownId<NodeId>(wanted)) > 0;
 }
 
 void bindAnswer(nb::module_& module) {

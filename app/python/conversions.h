@@ -57,6 +57,13 @@ std::vector<Each> listIn(const OneOrMore<Each>& given) {
     return given ? std::get<std::vector<Each>>(*given) : std::vector<Each>();
 }
 
+/// Null unless the object is of that bound class.
+template <typename Bound>
+const Bound* instanceIn(nb::handle object) {
+    const Bound* instance = nullptr;
+    return nb::try_cast(object, instance) ? instance : nullptr;
+}
+
 /// Raises TypeError: "`wanted`, not int".
 [[noreturn]] void raiseTypeError(std::string_view wanted, nb::handle given);
 

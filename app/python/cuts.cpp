@@ -18,18 +18,16 @@ void requireTypes(const std::vector<std::string>& untyped) {
                                printable(untyped.front())));
 }
 
-/// Gives the nodes to cut out, and may add to the options.
-using Chooser = std::function<std::vector<NodeId>(ExtractOptions&)>;
-
-ModelHandle cutOut(const ModelHandle& source, const Chooser& choose, ExtractOptions options) {
-    const std::vector<std::string> dropped(options.droppedOutputs.begin(), options.droppedOutputs.end());
-    const std::vector<NodeId> nodes = choose(options);
+/// `options` may drop more outputs than those that were `asked` for, which need not all be there.
+ModelHandle cutOut(const ModelHandle& source, const std::vector<NodeId>& nodes, const ExtractOptions& options,
+                   const ExtractOptions& asked) {
     if (nodes.empty())
         raiseError("there are no nodes to extract");
     const auto cut = std::make_shared<const Extraction>(await([&](const Control& control) {
                                                             return planExtraction(source.model(), nodes,
                                                                                   {.cut = options}, control);
                                                         }).submodel);
+    const std::vector<std::string> dropped(asked.droppedOutputs.begin(), asked.droppedOutputs.end());
     if (const std::optional<std::string> name = firstNotDropped(*cut, dropped))
         raiseError(fmt::format("drop_output names '{}', which is no output here", printable(*name)));
     warnOfAll(cut->warnings);
@@ -61,11 +59,11 @@ void defineExtract(nb::class_<Self> type, ModelHandle (*method)(const Self&, con
 }
 
 ModelHandle cutOfMatch(const MatchHandle& self, const ExtractOptions& options) {
-    return cutOut(self.whole->model, [&](ExtractOptions&) { return self.nodes; }, options);
+    return cutOut(self.whole->model, self.nodes, options, options);
 }
 
 ModelHandle cutOfAnswer(const AnswerHandle& self, const ExtractOptions& options) {
-    return cutOut(self.model, [&](ExtractOptions&) { return self.answer->nodes(); }, options);
+    return cutOut(self.model, self.answer->nodes(), options, options);
 }
 
 ModelHandle cutOfModel(const ModelHandle& self, const ExtractOptions& options,
@@ -76,13 +74,13 @@ ModelHandle cutOfModel(const ModelHandle& self, const ExtractOptions& options,
         throw nb::type_error("give one of nodes, before= and after=");
     if (nb::isinstance<nb::str>(nodes))
         throw nb::type_error("extract() takes nodes; for a query, write model.match(query).extract()");
-    const auto choose = [&](ExtractOptions& cut) {
-        if (!nodes.is_none())
-            return self.items->nodesIn(nodes);
-        return valueOrRaise(cutAtWire(*self.model(), self.items->mainValueName(isBefore ? before : after),
-                                      isBefore ? SideOfCut::Before : SideOfCut::After, cut));
-    };
-    return cutOut(self, choose, options);
+    ExtractOptions cut = options;
+    const std::vector<NodeId> chosen =
+        nodes.is_none()
+            ? valueOrRaise(cutAtWire(*self.model(), self.items->mainValueName(isBefore ? before : after),
+                                     isBefore ? SideOfCut::Before : SideOfCut::After, cut))
+            : self.items->nodesIn(nodes);
+    return cutOut(self, chosen, cut, options);
 }
 
 struct PartitionHandle {

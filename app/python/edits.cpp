@@ -2,7 +2,6 @@
 #include "core/base/text.h"
 #include "core/edit/aiming.h"
 #include "core/edit/steps_file.h"
-#include "core/graph/nesting.h"
 #include "core/operations/verify_model.h"
 
 #include <fmt/format.h>
@@ -102,7 +101,7 @@ ModelHandle rename(const ModelHandle& self,
     if (nb::isinstance<NodeItem>(old))
         return editedBy(self,
                         {Rename{'#' + model.idText(self.items->nodeIn(old)), name, Rename::Subject::Node}});
-    const Value& value = model[definitionOf(model, self.items->valueIn(old))];
+    const Value& value = self.items->definitionIn(old);
     return editedBy(self, {Rename{value.name, name, Rename::Subject::Value, model[value.graph].idPrefix}});
 }
 
@@ -116,9 +115,8 @@ ModelHandle setOutputs(const ModelHandle& self, const std::vector<ValueOrName>& 
 ModelHandle replaceWeight(const ModelHandle& self, const ValueOrName& weight, const FileOrArray& elements) {
     ReplaceWeight step;
     if (!nb::try_cast(weight, step.name)) {
-        const Model& model = *self.model();
-        const Value& value = model[definitionOf(model, self.items->valueIn(weight))];
-        step = {.name = value.name, .graph = model[value.graph].idPrefix};
+        const Value& value = self.items->definitionIn(weight);
+        step = {.name = value.name, .graph = (*self.model())[value.graph].idPrefix};
     }
     if (const OptionalPath file = pathIn(elements)) {
         requireFile(*file);
@@ -131,8 +129,7 @@ ModelHandle replaceWeight(const ModelHandle& self, const ValueOrName& weight, co
 
 ModelHandle applyRule(const ModelHandle& self, const Word& text, const Word& pattern,
                       const OptionalPath& file, bool once, std::size_t mostPasses, bool freezesInputs) {
-    const QuerySource source = text && !pattern && !file ? queryOrPattern(*text, libraryPattern({}))
-                                                         : querySourceIn(text, pattern, file);
+    const QuerySource source = querySourceIn(text, pattern, file);
     ApplyRule rule = await([&](const Control& /*quick*/) { return resolveRule(source); });
     rule.options = {.once = once, .mostPasses = mostPasses, .freezesInputs = freezesInputs};
     ModelHandle result = editedBy(self, {rule}, {.passesOverIdle = true});

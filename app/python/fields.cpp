@@ -153,9 +153,7 @@ void addFields(nb::class_<Item<ItemId>>& type, Sort owner) {
     type.def(
         "__eq__",
         [](const Item<ItemId>& item, const Typed<"object">& other) {
-            const Item<ItemId>* same = nullptr;
-            return nb::try_cast(other, same) && same != nullptr && same->id == item.id &&
-                   same->owner->identity() == item.owner->identity();
+            return item.owner->template ownId<ItemId>(other) == item.id;
         },
         "other"_a.none());
     // Without the model's address, a set of nodes comes in the same order in each run.

@@ -14,6 +14,23 @@ nb::object objectAmong(const Items& owner, const std::vector<Item<ItemId>>& item
               : nb::none();
 }
 
+std::string mentionOf(const NodeItem& node) {
+    return node.owner->model().mention(node.id);
+}
+
+std::string mentionOf(const ValueItem& value) {
+    return "the value '" + printable(value.owner->model()[value.id].name) + "'";
+}
+
+template <typename ItemId>
+ItemId idAmong(const Items& owner, nb::handle object, std::string_view wanted) {
+    if (const auto id = owner.ownId<ItemId>(object))
+        return id;
+    if (const auto* foreign = instanceIn<Item<ItemId>>(object))
+        raiseError(mentionOf(*foreign) + " belongs to another model");
+    raiseTypeError(wanted, object);
+}
+
 } // namespace
 
 Items::Items(AnalysesPtr analyses, bool withoutConstants)
@@ -37,30 +54,23 @@ nb::object Items::object(ValueId id) const {
 NodeId Items::nodeIn(nb::handle node) const {
     if (std::string name; nb::try_cast(node, name))
         return valueOrRaise(nodeCalled(model(), name));
-    const NodeItem* item = nullptr;
-    if (!nb::try_cast(node, item) || item == nullptr)
-        raiseTypeError("a node or its name is wanted", node);
-    if (item->owner->identity() != identity_)
-        raiseError(item->owner->model().mention(item->id) + " belongs to another model");
-    return item->id;
+    return idAmong<NodeId>(*this, node, "a node or its name is wanted");
 }
 
 ValueId Items::valueIn(nb::handle value) const {
     if (std::string name; nb::try_cast(value, name))
         return valueOrRaise(valueCalled(model(), name));
-    const ValueItem* item = nullptr;
-    if (!nb::try_cast(value, item) || item == nullptr)
-        raiseTypeError("a value or its name is wanted", value);
-    if (item->owner->identity() != identity_)
-        raiseError("the value '" + printable(item->owner->model()[item->id].name) +
-                   "' belongs to another model");
-    return item->id;
+    return idAmong<ValueId>(*this, value, "a value or its name is wanted");
+}
+
+const Value& Items::definitionIn(nb::handle value) const {
+    return model()[definitionOf(model(), valueIn(value))];
 }
 
 std::string Items::mainValueName(nb::handle value) const {
     if (std::string name; nb::try_cast(value, name))
         return name;
-    const Value& defined = model()[definitionOf(model(), valueIn(value))];
+    const Value& defined = definitionIn(value);
     if (defined.graph != mainGraphId)
         raiseError("'" + printable(defined.name) + "' is no value of the main graph");
     return defined.name;

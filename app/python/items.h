@@ -54,9 +54,18 @@ public:
         return objects;
     }
 
+    /// The id that names nothing, unless the object is a node or a value of this model.
+    template <typename ItemId>
+    ItemId ownId(nb::handle object) const {
+        const auto* item = instanceIn<Item<ItemId>>(object);
+        return item != nullptr && item->owner->identity_ == identity_ ? item->id : ItemId();
+    }
+
     /// Each takes an object or its name. One of another model is an error.
     NodeId nodeIn(nb::handle node) const;
     ValueId valueIn(nb::handle value) const;
+    /// Where a body reads a value from outside, that outer one.
+    const Value& definitionIn(nb::handle value) const;
     /// The name of a value of the main graph. A string is handed on as it is.
     std::string mainValueName(nb::handle value) const;
     /// An answer's nodes, a single node, or anything that yields nodes.

@@ -30,9 +30,9 @@ ModelPtr loaded(nb::handle source, const OptionalPath& folder) {
         return await([&](const Control& control) { return loadModel(*path, control); });
     }
     std::string bytes = bytesIn(source);
-    if (folder)
-        requireFile(std::filesystem::path(".") / *folder);
     const std::filesystem::path place = folder ? std::filesystem::path(".") / *folder : "";
+    if (folder)
+        requireFile(place);
     return await(
         [&](const Control& control) { return loadModelFromMemory(std::move(bytes), place, control); });
 }
@@ -85,7 +85,7 @@ ModelHandle ModelHandle::at(const Sizes& sizes, const StatedTypes& inputs) const
 }
 
 ModelHandle modelIn(nb::handle source, const OptionalPath& folder) {
-    if (const ModelHandle* model = nullptr; nb::try_cast(source, model) && model != nullptr)
+    if (const auto* model = instanceIn<ModelHandle>(source))
         return *model;
     const ModelPtr model = loaded(source, folder);
     for (const ModelWarning& warning : model->warnings)
@@ -115,17 +115,20 @@ QuerySource querySourceIn(const Word& text, const Word& pattern, const OptionalP
         throw nb::type_error("give one query: its text, a library pattern's name as pattern=, or a file");
     if (file)
         requireFile(*file);
-    if (const QuerySource word = queryOrPattern(text.value_or(""), libraryPattern({}));
-        std::holds_alternative<QueryInLibrary>(word) && resolveQuery(word))
-        return word;
     if (text)
-        return QueryAsText{*text};
+        return queryOrPattern(*text, libraryPattern({}));
     return pattern ? QuerySource(libraryPattern(*pattern)) : QueryInFile{*file};
 }
 
 GivenQuery queryIn(const Word& text, const Word& pattern, const OptionalPath& file) {
     const QuerySource source = querySourceIn(text, pattern, file);
-    return await([&](const Control& /*quick*/) { return resolveQuery(source); });
+    return await([&](const Control& /*quick*/) {
+        Result<GivenQuery> query = resolveQuery(source);
+        // A word that names no pattern may be a query's text after all.
+        if (!query && text && std::holds_alternative<QueryInLibrary>(source))
+            return resolveQuery(QueryAsText{*text});
+        return query;
+    });
 }
 
 } // namespace opscope::python

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/graph/encoding.h"
 #include "core/io/hand_over.h"
+#include "core/io/staged_files.h"
 #include "core/platform/host.h"
 #include "core/readout/diff_report.h"
 #include "core/report/text_report.h"
@@ -83,8 +84,7 @@ public:
 
     void save(const fs::path& path, const nb::dict& flags) const {
         // The program guards only the files that it reads, which may be copies.
-        if (std::error_code absent; std::ranges::any_of(
-                files_, [&](const fs::path& file) { return fs::equivalent(path, file, absent); }))
+        if (const GuardedModel guard(files_); GuardedModel::objectionTo(path))
             raiseError("cannot write " + printable(path.string()) + ": the model was read from it");
         call(imported("opscope._program", "render"), bytesOf(arguments_), path, flags);
     }

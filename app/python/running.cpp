@@ -8,9 +8,8 @@ namespace opscope::python {
 RunOptions RunArguments::options(const FeedArgument& feed) const {
     if (precision && precision != "float16")
         raiseError("a model can run as 'float16', but not as '" + printable(*precision) + "'");
-    constexpr int longestTimeout = 10'000'000;
-    if (timeout < 1 || timeout > longestTimeout)
-        raiseError("the timeout is from 1 to " + groupedDigits(longestTimeout) + " seconds");
+    if (timeout < 1 || timeout > RuntimeChoice::mostPatience)
+        raiseError("the timeout is from 1 to " + groupedDigits(RuntimeChoice::mostPatience) + " seconds");
     if (feeds)
         requireFile(*feeds);
     RunOptions made{{{}, feeds.value_or(""), seed},

@@ -113,8 +113,12 @@ void bindRun(nb::module_& module) {
             },
             "The nodes from that one to the output.")
         .def_prop_ro(
-            "sizes",
-            [](const RunHandle& self)->Typed<"dict[str, int]"> { return nb::object(jsonOf(self)["sizes"]); },
+            "sizes", [](const RunHandle& self)->Typed<"dict[str, int]"> {
+                nb::dict sizes;
+                for (const auto& [name, size] : self.run->feeds.sizes)
+                    sizes[textOf(name)] = size;
+                return nb::object(sizes);
+            },
             "Each free size of the inputs, as it was given or chosen.")
         .def("__getitem__", computed)
         .def("__repr__", [](const RunHandle& self) { return textOf(trimmed(runText(*self.run))); });

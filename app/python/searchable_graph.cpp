@@ -71,10 +71,10 @@ struct Paths {
     bool holds(const Typed<"object">& wanted) const {
         Path path;
         for (const nb::handle node : nb::isinstance<nb::list>(wanted) ? nb::list(wanted) : nb::list()) {
-            const NodeItem* item = nullptr;
-            if (!nb::try_cast(node, item) || item == nullptr || item->owner->identity() != items->identity())
+            const auto id = items->ownId<NodeId>(node);
+            if (!id)
                 return false;
-            path.push_back(item->id);
+            path.push_back(id);
         }
         const nb::int_ one(1);
         for (nb::object low = nb::int_(0), high = integerOf(size()); low < high;) {
@@ -211,8 +211,8 @@ private:
 template <Adjacency<NodeId> Model::* Side>
 NodeList neighboursOf(const ModelHandle& self, const NodeOrName& node) {
     const NodeId id = self.items->nodeIn(node);
-    const Items& items =
-        nb::isinstance<NodeItem>(node) ? *nb::cast<const NodeItem&>(node).owner : *self.items;
+    const auto* item = instanceIn<NodeItem>(node);
+    const Items& items = item != nullptr ? *item->owner : *self.items;
     nb::list neighbours;
     for (const NodeId other : (items.model().*Side)[id.index]) {
         if (items.sees(items.model()[other]))

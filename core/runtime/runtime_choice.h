@@ -6,6 +6,9 @@
 namespace opscope {
 
 struct RuntimeChoice {
+    /// In seconds.
+    static constexpr int mostPatience = 10'000'000;
+
     /// The path of a build of ONNX Runtime. If empty, that in OPSCOPE_RUNTIME, or else the installed one.
     std::string library;
     /// "CUDA" or "CUDAExecutionProvider", in any letter case. If empty, the CPU's.
